@@ -1,0 +1,39 @@
+// Bundles what ships into dist/. `npm run build -- probes` builds the probes alone.
+
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+
+/** Bundled CommonJS dependencies call `require`, which an ES module lacks. */
+const REQUIRE =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+
+const esm: BuildOptions = { format: 'esm', banner: { js: REQUIRE }, mainFields: ['module', 'main'] };
+const cjs: BuildOptions = { format: 'cjs', outExtension: { '.js': '.cjs' } };
+
+await buildProbes();
+
+/** A probe runs inside a project's test tool: `.ts` becomes `.cjs`, `.mts` becomes `.mjs`, and Python is copied. */
+async function buildProbes(): Promise<void> {
+  const sources = readdirSync('src/runners', { recursive: true, encoding: 'utf8' })
+    .map((path) => join('src/runners', path))
+    .filter((path) => basename(dirname(path)) === 'probes');
+  const ending = (extension: string): string[] => sources.filter((path) => extname(path) === extension);
+  const probe: BuildOptions = { outdir: 'dist/probes', entryNames: '[name]', packages: 'external' };
+  await bundle({ ...probe, ...cjs, entryPoints: ending('.ts') });
+  await bundle({ ...probe, ...esm, entryPoints: ending('.mts'), outExtension: { '.js': '.mjs' } });
+  for (const path of ending('.py')) publish(join('dist/probes', basename(path)), readFileSync(path));
+}
+
+async function bundle(options: BuildOptions): Promise<void> {
+  const { outputFiles } = await build({ bundle: true, platform: 'node', target: 'node20', ...options, write: false });
+  for (const { path, contents } of outputFiles) publish(path, contents);
+}
+
+/** Renames into place, so that a hook which starts during a build never reads half a file. */
+function publish(path: string, contents: Uint8Array): void {
+  const draft = `${path}.${process.pid}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(draft, contents, { mode: 0o755 });
+  renameSync(draft, path);
+}

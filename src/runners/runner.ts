@@ -1,0 +1,163 @@
+// What the gate asks of a test tool. Every path here is absolute.
+
+import type { Environment } from '../system/process.ts';
+
+export interface Runner {
+  name: string;
+  /** Matches the paths of this tool's source files. It decides between runners that share a folder. */
+  sources: RegExp;
+  /**
+   * The suites that test the files below `dir`, if `dir` holds this tool's manifest: its own, widened to its workspace.
+   * Called for every edit, so it reads a few files and starts nothing.
+   */
+  detect(dir: string, site: Site): Suite[];
+}
+
+/** A runner's view of the repository. */
+export interface Site {
+  /** No workspace is looked for above this folder. */
+  top: string;
+  env: Environment;
+  /** The `testCommand` of a keepgreen.json in `dir`. */
+  testCommand(dir: string): string | undefined;
+  /** Whether `excludeTests` leaves this test file out. Such a file is never started, or even loaded. */
+  excludes(path: string): boolean;
+  /**
+   * A file's text, without its BOM. Manifests are read through here alone: to notice that a change rewrote the
+   * test command, the gate also detects on the text from before it.
+   */
+  read(path: string): string | undefined;
+  /** The files below `dir`, less dependencies, build output and what git ignores. */
+  files(dir: string): SourceFile[];
+}
+
+export interface SourceFile {
+  path: string;
+  /** Changes whenever the content does. */
+  stamp: string;
+}
+
+/** One project's tests, under one runner. */
+export interface Suite {
+  /** The tool, as people call it: `pytest`, `vitest`. */
+  runner: string;
+  root: string;
+  /** The command as a person would type it. */
+  command: string;
+  /** The text that says how tests are run: scripts, recipes, options. When it changes, the gate says so. */
+  definition: string;
+  /** Absent when the suite has no result per test, and is judged as a whole. */
+  dialect?: Dialect;
+  /** The tests that the change, which is on disk, can affect. In doubt, more. */
+  select(changed: readonly ChangedFile[], job: Job): Promise<Selection>;
+  /** Goes on past failures and past units that do not load. Units that do not exist now are passed over. */
+  run(scope: Scope, job: Job): Promise<Run>;
+}
+
+export interface ChangedFile {
+  path: string;
+  /** Absent for a new file. */
+  before?: string;
+  /** Absent for a deleted file. */
+  after?: string;
+}
+
+/**
+ * A unit is what loads or builds as one: a test file, a Go package, a Cargo target. Its name is the runner's to choose,
+ * and is the same in every run and in every copy of the project.
+ */
+export type Unit = string;
+
+/** The unit of what concerns the whole suite: a crash, a step of the test script, a suite that is judged as a whole. */
+export const WHOLE_SUITE: Unit = '*';
+
+/** `likely` names the few units that are closest to the change, best first. */
+export type Selection =
+  { kind: 'none' } | { kind: 'all'; likely: Unit[] } | { kind: 'units'; units: Unit[]; likely: Unit[] };
+
+/** A runner may run more than a scope names, but never what the project's own command leaves out. */
+export type Scope = { kind: 'all' } | { kind: 'units'; units: Unit[] } | { kind: 'tests'; tests: TestId[] };
+
+export interface Job {
+  env: Environment;
+  /** Fires when the time budget is spent. */
+  signal: AbortSignal;
+  /** Takes the tool's output as a person would read it, line by line. */
+  log(line: string): void;
+  /** An empty folder outside the project, removed after the run. */
+  scratch: string;
+  /** A folder outside the project that this suite keeps between runs. */
+  cache: string;
+  /** Where the daemon keeps warm runners between calls. Absent when a call is served in-process. */
+  residents?: Map<string, Resident>;
+}
+
+export interface Resident {
+  stop(): Promise<void>;
+}
+
+export type Run =
+  | ({ ended: 'finished' } & Results)
+  /** `building`: no test had started, so nothing hung. */
+  | ({ ended: 'timeout'; building: boolean } & Results)
+  /** The tool is missing, which says nothing about the code. `reason` tells what to do. */
+  | { ended: 'unstarted'; reason: string };
+
+/** Whenever the project's own command would fail, there is a failed test or a fault. */
+export interface Results {
+  tests: TestResult[];
+  faults: Fault[];
+}
+
+export interface TestId {
+  unit: Unit;
+  /** Unique in its unit, and unchanged when lines move. */
+  name: string;
+}
+
+export interface TestResult extends TestId {
+  /** `unfinished`: it was running when the time ran out. */
+  status: 'passed' | 'failed' | 'skipped' | 'unfinished';
+  /** Where the test is written. Given for every test that did not pass. */
+  file?: string;
+  /** Any line of the test; for a failure, the failing one if that is known. */
+  line?: number;
+  /** For a failure: one line, with expected and actual. */
+  message?: string;
+  /** For a failure: the deepest frame in the project's own code, if that is not in the test itself. */
+  origin?: Place;
+}
+
+/** A unit that does not build or load, or that crashed outside any test. */
+export interface Fault {
+  unit: Unit;
+  /** The test file that does not load, if the fault is confined to one. */
+  file?: string;
+  /** The first real error, in one line. */
+  message: string;
+  /** Where each error points, in the project's own code; the first belongs to `message`. */
+  places: Place[];
+}
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** Reads test code without running it, which tells the gate what tests a change added, edited or removed. */
+export interface Dialect {
+  outline(path: string, source: string): Outline;
+}
+
+export interface Outline {
+  /** Each test with its decorators or attributes. `name` is as written in the source. */
+  tests: (Span & { name: string })[];
+  /** All the test code: the whole of a test file, a `#[cfg(test)]` module, a doctest. None in a file of helpers. */
+  regions: Span[];
+}
+
+/** Lines, counted from 1, both ends included. */
+export interface Span {
+  from: number;
+  to: number;
+}

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** The folder of keepgreen's own package, whether this code runs from source or from the bundle. */
+export const packageRoot: string = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
+
+/** The script that `keepgreen` stands for. */
+export const programPath: string = join(packageRoot, 'dist', 'keepgreen.cjs');
+
+/** A built probe, such as `jest-reporter.cjs`: our code that runs inside a project's test tool. */
+export function probePath(name: string): string {
+  return join(packageRoot, 'dist', 'probes', name);
+}
+
+function findPackageRoot(dir: string): string {
+  return existsSync(join(dir, 'package.json')) || dir === dirname(dir) ? dir : findPackageRoot(dirname(dir));
+}

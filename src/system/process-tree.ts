@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Every process that we start inherits marks in this variable, so it is found even after it leaves its process group. */
+export const TREE_MARK = 'KEEPGREEN_TREE';
+
+/** Kills the process group of `leader` and, on Linux, every process that carries `mark`. */
+export function killTree(mark: string, leader?: number): void {
+  if (leader !== undefined) {
+    if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(leader), '/t', '/f']);
+    else sendSignal(-leader, 'SIGKILL');
+  }
+  if (process.platform === 'linux') for (const pid of markedProcesses(mark)) sendSignal(pid, 'SIGKILL');
+}
+
+export function isAlive(pid: number): boolean {
+  // A killed process that nobody has waited for still takes signals.
+  return sendSignal(pid, 0) && !/\) Z /.test(readProc(pid, 'stat'));
+}
+
+function markedProcesses(mark: string): number[] {
+  const carriesMark = (variable: string): boolean => variable.startsWith(`${TREE_MARK}=`) && variable.includes(mark);
+  return readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0 && readProc(pid, 'environ').split('\0').some(carriesMark));
+}
+
+function readProc(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** Whether the process exists. */
+function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

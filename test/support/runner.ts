@@ -1,0 +1,39 @@
+import * as fs from 'node:fs';
+import { join, relative } from 'node:path';
+import picomatch from 'picomatch';
+import { temporaryFolder, userEnv } from './project.ts';
+
+const NOT_SOURCE = new Set(['.git', '.venv', 'node_modules', 'target', '__pycache__']);
+
+/** What a runner sees of `project`, with no gate around it. */
+export function siteOf(project, { env = {}, testCommand, excludeTests = [] } = {}) {
+  const files = (dir) =>
+    fs.readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(dir, entry.name);
+      if (NOT_SOURCE.has(entry.name)) return [];
+      return entry.isDirectory() ? files(path) : [{ path, stamp: `${fs.lstatSync(path, { bigint: true }).ctimeNs}` }];
+    });
+  return {
+    top: project.root,
+    env: { ...userEnv, ...env },
+    testCommand: (dir) => (dir === project.root ? testCommand : undefined),
+    excludes: (path) => picomatch(excludeTests, { dot: true })(relative(project.root, path)),
+    read: (path) =>
+      fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path, 'utf8') : undefined,
+    files,
+  };
+}
+
+/** A job for one run. `lines` collects its log. */
+export function createJob({ env = {}, timeoutMs = 200_000, ...rest } = {}) {
+  const lines = [];
+  return {
+    env: { ...userEnv, ...env },
+    signal: AbortSignal.timeout(timeoutMs),
+    log: (line) => lines.push(line),
+    scratch: temporaryFolder(),
+    cache: temporaryFolder(),
+    lines,
+    ...rest,
+  };
+}

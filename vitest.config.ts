@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // Most tests start real compilers and test runners, often on a cold cache.
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    maxWorkers: '100%',
+  },
+});
