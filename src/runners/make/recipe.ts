@@ -1,0 +1,74 @@
+import { parseScript, type SimpleCommand } from '../../shell/syntax.ts';
+import type { Site } from '../runner.ts';
+import { type Makefile, readMakefile } from './makefile.ts';
+
+/** What `make test` does. */
+export interface Recipe {
+  makefile: string;
+  /** The commands of the target and of its prerequisites, in order, with variables expanded. */
+  steps: Step[];
+}
+
+interface Step {
+  script: string;
+  env: Record<string, string>;
+}
+
+const EXPANSION = /\$[\w({]|`/;
+const ASSIGNMENT = /^(\w+)=(.*)$/s;
+/** After one of these, we no longer know where or with what a command runs. */
+const CHANGES_CONTEXT = new Set(['cd', 'pushd', '.', 'source', 'eval', 'unset']);
+
+/**
+ * The first call of a tool in the `test` recipe of the Makefile in `dir`, with the variables that make gives it.
+ * Undefined if there is none, or if any part of it is only known once make runs.
+ */
+export function recipeCall(dir: string, site: Site, isTool: (argv: string[]) => boolean): SimpleCommand | undefined {
+  for (const step of testRecipe(dir, site)?.steps ?? []) {
+    const { commands, understood } = parseScript(step.script);
+    const calls = commands.map(withoutEnvProgram);
+    const call = calls.find(({ argv }) => argv.length > 0 && isTool(argv));
+    if (!call) continue;
+    const earlier = calls.slice(0, calls.indexOf(call));
+    const env = Object.assign({}, step.env, ...earlier.map(exportsOf), call.env) as Record<string, string>;
+    const known = ![...call.argv, ...Object.values(env)].some((word) => EXPANSION.test(word));
+    const inPlace = !earlier.some(({ argv }) => CHANGES_CONTEXT.has(argv[0] ?? ''));
+    return understood && known && inPlace ? { env, argv: call.argv } : undefined;
+  }
+  return undefined;
+}
+
+/** Undefined unless `dir` has a Makefile with a `test` target. */
+export function testRecipe(dir: string, site: Site): Recipe | undefined {
+  const makefile = readMakefile(dir, site);
+  if (!makefile?.rules.has('test')) return undefined;
+  return { makefile: makefile.path, steps: stepsOf('test', makefile, new Set()) };
+}
+
+function stepsOf(target: string, makefile: Makefile, visited: Set<string>): Step[] {
+  const { rules, variables } = makefile;
+  const rule = rules.get(target);
+  if (!rule || visited.has(target)) return [];
+  visited.add(target);
+  for (const assignment of rule.assignments) variables.apply(assignment);
+  const env = variables.exports();
+  const own = rule.recipe.map((command) => ({ script: variables.expand(command).replace(/^[\s@+-]+/, ''), env }));
+  return [...rule.prerequisites.flatMap((name) => stepsOf(name, makefile, visited)), ...own];
+}
+
+/** `env A=1 tool` is `A=1 tool`. */
+function withoutEnvProgram(command: SimpleCommand): SimpleCommand {
+  const [program, ...words] = command.argv;
+  if (program !== 'env') return command;
+  const start = words.findIndex((word) => !ASSIGNMENT.test(word));
+  return { env: { ...command.env, ...assignmentsIn(words.slice(0, start)) }, argv: words.slice(start) };
+}
+
+function exportsOf({ argv: [program, ...words] }: SimpleCommand): Record<string, string> {
+  return program === 'export' ? assignmentsIn(words) : {};
+}
+
+function assignmentsIn(words: readonly string[]): Record<string, string> {
+  const pairs = words.map((word) => ASSIGNMENT.exec(word)).filter((match) => match !== null);
+  return Object.fromEntries(pairs.map(([, name = '', value = '']) => [name, value]));
+}
