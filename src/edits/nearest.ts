@@ -1,0 +1,76 @@
+// Where an entry that matches nothing was probably meant to match.
+
+import { excerpt } from '../system/excerpt.ts';
+import { sharedEnds } from './lines.ts';
+
+const MAX_LINES_COMPARED = 100;
+const MAX_COLUMNS_COMPARED = 400;
+const MAX_PLACES_PER_LINE = 200;
+const MIN_LIKENESS = 0.4;
+const LEAD_IN = 30;
+
+/** One sentence that quotes the first line of the file to differ from `wanted`, at the place most like it. */
+export function describeNearest(text: string, wanted: string): string {
+  const lines = text.split('\n');
+  const wantedLines = wanted.replace(/^\n+/, '').split('\n');
+  const start = placeBySameLines(lines, wantedLines) ?? placeByLikeLine(lines, wantedLines);
+  if (start === undefined) return 'Nothing in it is close; read it again.';
+  const differing = wantedLines.findIndex(
+    (line, index) => !fits(lines[start + index], line, index, wantedLines.length),
+  );
+  const index = Math.min(start + Math.max(differing, 0), lines.length - 1);
+  const quote = quoteDifference(lines[index] ?? '', wantedLines[Math.max(differing, 0)] ?? '');
+  if (index === start) return `Nearest is line ${start + 1}: ${quote}`;
+  return `Nearest starts at line ${start + 1}, but line ${index + 1} is ${quote}`;
+}
+
+/** An entry may start and end in the middle of a line. */
+function fits(line: string | undefined, wanted: string, index: number, count: number): boolean {
+  if (index === 0) return line?.endsWith(wanted) ?? false;
+  return index === count - 1 ? (line?.startsWith(wanted) ?? false) : line === wanted;
+}
+
+/** Each line that is in both, indentation aside, votes for a start. Longer lines count for more. */
+function placeBySameLines(lines: readonly string[], wanted: readonly string[]): number | undefined {
+  const compared = wanted.slice(0, MAX_LINES_COMPARED).map((line) => line.trim());
+  const places = new Map(compared.filter((line) => /\w/.test(line)).map((line): [string, number[]] => [line, []]));
+  for (const [index, line] of lines.entries()) places.get(line.trim())?.push(index);
+  const votes = new Map<number, number>();
+  for (const [offset, line] of compared.entries()) {
+    for (const index of places.get(line)?.slice(0, MAX_PLACES_PER_LINE) ?? []) {
+      if (index >= offset) votes.set(index - offset, (votes.get(index - offset) ?? 0) + line.length);
+    }
+  }
+  return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** Finds the line that shares the most pairs of characters with the longest wanted line. */
+function placeByLikeLine(lines: readonly string[], wanted: readonly string[]): number | undefined {
+  const longest = wanted.reduce((a, b) => (b.trim().length > a.trim().length ? b : a));
+  const probe = longest.trim().slice(0, MAX_COLUMNS_COMPARED);
+  const lastSeenIn = new Map<number, number>();
+  for (let at = 1; at < probe.length; at++) lastSeenIn.set(pairAt(probe, at), -1);
+  let best = { index: -1, score: lastSeenIn.size * MIN_LIKENESS };
+  for (const [index, line] of lines.entries()) {
+    let shared = 0;
+    for (let at = 1; at < Math.min(line.length, MAX_COLUMNS_COMPARED); at++) {
+      const pair = pairAt(line, at);
+      if ((lastSeenIn.get(pair) ?? index) === index) continue;
+      lastSeenIn.set(pair, index);
+      shared++;
+    }
+    // Among equals, the shorter line is the closer one.
+    const score = shared - line.length / (line.length + MAX_COLUMNS_COMPARED);
+    if (score > best.score) best = { index, score };
+  }
+  return best.index === -1 ? undefined : Math.max(best.index - wanted.indexOf(longest), 0);
+}
+
+function pairAt(text: string, at: number): number {
+  return (text.charCodeAt(at - 1) << 14) ^ text.charCodeAt(at);
+}
+
+function quoteDifference(line: string, wanted: string): string {
+  const { head } = sharedEnds(line, wanted);
+  return excerpt(head > LEAD_IN * 2 ? `...${line.slice(head - LEAD_IN)}` : line, LEAD_IN * 3);
+}
