@@ -93,6 +93,13 @@ export function explainOutput(root: string): OutputReader {
   };
 }
 
+/** Explains output that is already in memory. */
+export function explainLines(root: string, lines: readonly string[]): Explanation {
+  const output = explainOutput(root);
+  for (const line of lines) output.read(line);
+  return output.explain();
+}
+
 /** Joins lines of a tool's output into one of bounded length. */
 export function oneLine(lines: readonly string[]): string {
   const text = plain(lines.join(' ')).replace(/\s+/g, ' ').trim();

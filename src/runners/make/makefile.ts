@@ -5,7 +5,6 @@ import type { Site } from '../runner.ts';
 import { UNKNOWN, Variables } from './variables.ts';
 
 export interface Makefile {
-  path: string;
   variables: Variables;
   rules: Map<string, Rule>;
 }
@@ -26,7 +25,7 @@ const INCLUDE = /^[-s]?include\s+(.*)/;
 export function readMakefile(dir: string, site: Site): Makefile | undefined {
   const path = NAMES.map((name) => join(dir, name)).find((candidate) => site.read(candidate) !== undefined);
   if (!path) return undefined;
-  const makefile: Makefile = { path, variables: new Variables(dir, site.env), rules: new Map() };
+  const makefile: Makefile = { variables: new Variables(dir, site.env), rules: new Map() };
   const { variables, rules } = makefile;
   const included = new Set<string>();
   let current: Rule[] = [];

@@ -4,12 +4,14 @@ import { type Makefile, readMakefile } from './makefile.ts';
 
 /** What `make test` does. */
 export interface Recipe {
-  makefile: string;
   /** The commands of the target and of its prerequisites, in order, with variables expanded. */
   steps: Step[];
+  /** The commands that run tests, less those that build files: a new source file is no new way of testing. */
+  definition: string;
 }
 
 interface Step {
+  target: string;
   script: string;
   env: Record<string, string>;
 }
@@ -42,7 +44,9 @@ export function recipeCall(dir: string, site: Site, isTool: (argv: string[]) => 
 export function testRecipe(dir: string, site: Site): Recipe | undefined {
   const makefile = readMakefile(dir, site);
   if (!makefile?.rules.has('test')) return undefined;
-  return { makefile: makefile.path, steps: stepsOf('test', makefile, new Set()) };
+  const steps = stepsOf('test', makefile, new Set());
+  const testing = steps.filter(({ target }) => /^[\w-]*(?:test|check|lint)[\w-]*$/.test(target));
+  return { steps, definition: testing.map(({ script }) => script).join('\n') };
 }
 
 function stepsOf(target: string, makefile: Makefile, visited: Set<string>): Step[] {
@@ -52,7 +56,11 @@ function stepsOf(target: string, makefile: Makefile, visited: Set<string>): Step
   visited.add(target);
   for (const assignment of rule.assignments) variables.apply(assignment);
   const env = variables.exports();
-  const own = rule.recipe.map((command) => ({ script: variables.expand(command).replace(/^[\s@+-]+/, ''), env }));
+  const own = rule.recipe.map((command) => ({
+    target,
+    script: variables.expand(command).replace(/^[\s@+-]+/, ''),
+    env,
+  }));
   return [...rule.prerequisites.flatMap((name) => stepsOf(name, makefile, visited)), ...own];
 }
 

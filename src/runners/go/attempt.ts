@@ -1,0 +1,66 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Exit, runProgram } from '../../system/process.ts';
+import type { Job } from '../runner.ts';
+import { Transcript } from './events.ts';
+import type { Project } from './project.ts';
+
+/** One start of `go test`. */
+export interface Attempt {
+  patterns: string[];
+  /** The top-level tests to run, if not all. */
+  only?: string[];
+  /** The top-level tests that have a result already. */
+  done: string[];
+  /** Test files that are left out of the build. */
+  hidden: string[];
+  withoutVet?: boolean;
+  /** One test at a time, so that a crash has one suspect. */
+  serial?: boolean;
+}
+
+export async function runAttempt(
+  project: Project,
+  attempt: Attempt,
+  job: Job,
+): Promise<{ exit: Exit; transcript: Transcript }> {
+  const { root, call, flags } = project;
+  const transcript = new Transcript();
+  const own = flags.includes('-args') ? flags.indexOf('-args') : flags.length;
+  // Of two equal flags the last counts, and all that follows -args is for the test program.
+  const args = ['test', '-json', ...attempt.patterns, ...flags.toSpliced(own, 0, ...flagsFor(project, attempt))];
+  if (attempt.hidden.length > 0) args.splice(1, 0, `-overlay=${writeOverlay(attempt.hidden, job)}`);
+  const exit = await runProgram(
+    { file: call.argv[0] ?? 'go', args, cwd: root, env: { ...job.env, ...call.env } },
+    {
+      signal: job.signal,
+      onLine(line) {
+        const text = transcript.read(line);
+        if (text !== undefined) job.log(text);
+      },
+    },
+  );
+  return { exit, transcript };
+}
+
+function flagsFor(project: Project, { only, done, withoutVet, serial }: Attempt): string[] {
+  const exactly = (names: readonly string[]): string => `^(${names.join('|')})$`;
+  // The project's own -run may leave subtests out, which ours would start.
+  const run = project.run ?? (only && exactly(only));
+  const skip = [project.skip, done.length > 0 && exactly(done)].filter(Boolean).join('|');
+  return [
+    // Go's test cache cannot see a database or a subprocess, and a remembered pass is no proof.
+    '-count=1',
+    ...(run ? [`-run=${run}`] : []),
+    ...(skip ? [`-skip=${skip}`] : []),
+    ...(withoutVet ? ['-vet=off'] : []),
+    ...(serial ? ['-parallel=1'] : []),
+  ];
+}
+
+/** An overlay makes files vanish for one build, with nothing written to the project. */
+function writeOverlay(hidden: readonly string[], job: Job): string {
+  const path = join(job.scratch, 'overlay.json');
+  writeFileSync(path, JSON.stringify({ Replace: Object.fromEntries(hidden.map((file) => [file, ''])) }));
+  return path;
+}

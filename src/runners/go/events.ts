@@ -1,0 +1,124 @@
+// Collects what `go test -json` prints, in bounded memory.
+
+import { z } from 'zod';
+
+export interface PackageLog {
+  /** Its import path. */
+  name: string;
+  /** `running` at the end means that the time ran out. */
+  state: 'running' | 'passed' | 'failed' | 'unbuilt';
+  tests: Map<string, TestLog>;
+  /** The last lines printed outside any test. */
+  output: string[];
+  /** A panic with its stack, and the test in whose output it came. */
+  panic?: { test?: string; lines: string[] };
+  /** Whether the test program reached its end. */
+  completed: boolean;
+  /** The build that failed: the package's own, or a dependency's. */
+  failedBuild?: string;
+}
+
+export interface TestLog {
+  state: 'running' | 'paused' | 'passed' | 'failed' | 'skipped';
+  output: string[];
+}
+
+const eventSchema = z.object({
+  Action: z.string(),
+  Package: z.string().optional(),
+  Test: z.string().optional(),
+  Output: z.string().optional(),
+  ImportPath: z.string().optional(),
+  FailedBuild: z.string().optional(),
+});
+type Event = z.infer<typeof eventSchema>;
+
+const MAX_LINES = 200;
+const MAX_LINE_LENGTH = 2000;
+const TEST_STATES: Record<string, TestLog['state']> = {
+  run: 'running',
+  cont: 'running',
+  pause: 'paused',
+  pass: 'passed',
+  fail: 'failed',
+  skip: 'skipped',
+};
+const UNBUILT = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/;
+const FRAMING = /^\s*(?:=== [A-Z]+ |--- [A-Z]+: |FAIL\t|ok {2}\t|exit status \d)/;
+
+export class Transcript {
+  readonly packages = new Map<string, PackageLog>();
+  /** What the compiler and vet said, by build. */
+  readonly builds = new Map<string, string[]>();
+  /** What the go command said outside its events. Before Go 1.24 that includes compile errors. */
+  readonly remarks: string[] = [];
+
+  /** Gives back the line as a person would read it, if it has any text. */
+  read(line: string): string | undefined {
+    const event = parseEvent(line);
+    const text = event ? event.Output?.replace(/\n$/, '').slice(0, MAX_LINE_LENGTH) : line;
+    const unbuilt = UNBUILT.exec(text ?? '')?.[1];
+    if (unbuilt && !event?.Test) this.#package(unbuilt).state = 'unbuilt';
+    else if (!event) keep(this.remarks, line);
+    else if (event.ImportPath) this.#readBuild(event.ImportPath, text);
+    else if (event.Package && text !== undefined) readOutput(this.#package(event.Package), event.Test, text);
+    else if (event.Package) readAction(this.#package(event.Package), event);
+    return text?.startsWith('=== ') ? undefined : text;
+  }
+
+  /** What was said about the build that kept a package from being tested. */
+  buildOutput({ name, failedBuild }: PackageLog): string[] {
+    const reported = this.builds.get(failedBuild ?? '');
+    if (reported) return reported;
+    const sections = this.remarks.join('\n').split(/^(?=# [^[])/m);
+    const own = sections.filter((section) => section.split(/\s/)[1]?.replace(/_test$/, '') === name);
+    return (own.length > 0 ? own : sections).join('').trim().split('\n');
+  }
+
+  #readBuild(name: string, text: string | undefined): void {
+    const lines = this.builds.get(name) ?? [];
+    if (text !== undefined) keep(lines, text);
+    this.builds.set(name, lines);
+  }
+
+  #package(name: string): PackageLog {
+    const log = this.packages.get(name) ?? { name, state: 'running', tests: new Map(), output: [], completed: false };
+    this.packages.set(name, log);
+    return log;
+  }
+}
+
+function readAction(log: PackageLog, { Action, Test, FailedBuild }: Event): void {
+  const state = TEST_STATES[Action];
+  if (state === undefined) return;
+  if (Test !== undefined) {
+    const output = state === 'passed' ? [] : (log.tests.get(Test)?.output ?? []);
+    log.tests.set(Test, { state, output });
+  } else if (FailedBuild !== undefined) {
+    log.state = 'unbuilt';
+    log.failedBuild = FailedBuild;
+  } else if (log.state === 'running') log.state = state === 'failed' ? 'failed' : 'passed';
+}
+
+function readOutput(log: PackageLog, test: string | undefined, text: string): void {
+  if (test === undefined && (text === 'PASS' || text === 'FAIL')) log.completed = true;
+  else if (!FRAMING.test(text)) {
+    if (/^(?:panic|fatal error): /.test(text)) log.panic = { test, lines: [] };
+    if (log.panic && log.panic.lines.length < MAX_LINES) log.panic.lines.push(text);
+    keep(log.tests.get(test ?? '')?.output ?? log.output, text);
+  }
+}
+
+/** Keeps the start and the end of a long text. */
+function keep(lines: string[], line: string): void {
+  if (lines.push(line) > MAX_LINES * 2) lines.splice(MAX_LINES / 2, MAX_LINES);
+}
+
+function parseEvent(line: string): Event | undefined {
+  if (!line.startsWith('{')) return undefined;
+  try {
+    return eventSchema.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,94 @@
+import { resolve } from 'node:path';
+import { explainLines } from '../output.ts';
+import { type Job, type Results, type Run, type Scope, type TestResult, type Unit, WHOLE_SUITE } from '../runner.ts';
+import { type Attempt, runAttempt } from './attempt.ts';
+import { readBuildFailure } from './build-errors.ts';
+import type { PackageLog, Transcript } from './events.ts';
+import { isTestFile } from './outline.ts';
+import { covers, folderOf, hasPlainPatterns, type Project, unitOf } from './project.ts';
+import { readPackage } from './results.ts';
+import { goFilesIn, hiddenWith } from './test-files.ts';
+
+/** What one attempt found in one package, and the attempt that reaches the tests that it could not. */
+interface Progress extends Results {
+  next?: Attempt;
+}
+
+/** Each crash costs a new start of the package. Past this many, its remaining tests go without a result. */
+const MAX_RESTARTS = 12;
+const OFFLINE = /dial tcp|module lookup disabled|toolchain not available/;
+
+export async function runPackages(project: Project, scope: Scope, job: Job): Promise<Run> {
+  const first = firstAttempt(project, scope);
+  const queue = first.patterns.length > 0 ? [{ attempt: first, restarts: 0 }] : [];
+  const tests = new Map<string, TestResult>();
+  const faults: Results['faults'] = [];
+  for (const { attempt, restarts } of queue) {
+    const { exit, transcript } = await runAttempt(project, attempt, job);
+    if (exit.ended === 'unstarted')
+      return { ended: 'unstarted', reason: `${exit.reason}; install Go, or put it on PATH` };
+    const offline = [...transcript.remarks, ...[...transcript.builds.values()].flat()].find((line) =>
+      OFFLINE.test(line),
+    );
+    if (offline) return { ended: 'unstarted', reason: 'go cannot fetch what it needs; run `go mod download`' };
+
+    const logs = [...transcript.packages];
+    for (const [name, log] of logs) {
+      const dir = folderOf(project, name) ?? resolve(project.root, name);
+      const progress = readProgress(project, { unit: unitOf(project.root, dir), log, transcript, attempt });
+      for (const test of progress.tests) tests.set(`${test.unit} ${test.name}`, test);
+      faults.push(...progress.faults);
+      if (progress.next && restarts < MAX_RESTARTS) queue.push({ attempt: progress.next, restarts: restarts + 1 });
+    }
+    if (exit.ended === 'aborted') {
+      const building = !logs.some(([, { state }]) => state === 'running');
+      return { ended: 'timeout', building, tests: [...tests.values()], faults };
+    }
+    const noPackages = transcript.remarks.includes('no packages to test');
+    if (exit.code !== 0 && !noPackages && logs.every(([, { state }]) => state === 'passed')) {
+      faults.push({ unit: WHOLE_SUITE, ...explainLines(project.root, transcript.remarks) });
+    }
+  }
+  return { ended: 'finished', tests: [...tests.values()], faults };
+}
+
+function firstAttempt(project: Project, scope: Scope): Attempt {
+  const { root, site } = project;
+  const hiddenAmong = (files: readonly string[]): string[] =>
+    files.filter((file) => isTestFile(file) && site.excludes(file)).flatMap((file) => hiddenWith(file, site));
+  const named = scope.kind === 'tests' ? scope.tests.map(({ unit }) => unit) : scope.kind === 'units' && scope.units;
+  if (!named || named.includes(WHOLE_SUITE) || !hasPlainPatterns(project)) {
+    return { patterns: project.patterns, done: [], hidden: hiddenAmong(site.files(root).map(({ path }) => path)) };
+  }
+  const filesOf = (unit: Unit): string[] => goFilesIn(resolve(root, unit));
+  const patterns = [...new Set(named)].filter(
+    (unit) => filesOf(unit).length > 0 && covers(project, resolve(root, unit)),
+  );
+  const only = scope.kind === 'tests' ? [...new Set(scope.tests.map(({ name }) => topOf(name)))] : undefined;
+  return { patterns, only, done: [], hidden: hiddenAmong(patterns.flatMap(filesOf)) };
+}
+
+function readProgress(
+  project: Project,
+  { unit, log, transcript, attempt }: { unit: Unit; log: PackageLog; transcript: Transcript; attempt: Attempt },
+): Progress {
+  const again = { ...attempt, patterns: [unit] };
+  if (log.state === 'unbuilt') {
+    const { faults, hide, vet } = readBuildFailure(project, unit, transcript.buildOutput(log), attempt.hidden);
+    const next = { ...again, hidden: [...attempt.hidden, ...hide], withoutVet: attempt.withoutVet || vet };
+    return { tests: [], faults, next: hide.length > 0 || (vet && !attempt.withoutVet) ? next : undefined };
+  }
+  const { tests, faults, crashed } = readPackage(project, unit, log);
+  if (!crashed) return { tests, faults };
+  const settled = tests.filter(({ name, status }) => status === 'failed' || name === topOf(name));
+  const done = [...new Set([...attempt.done, ...settled.map(({ name }) => topOf(name))])];
+  if (attempt.serial && done.length === attempt.done.length) {
+    return { tests, faults: [{ unit, ...explainLines(project.root, log.panic?.lines ?? log.output) }] };
+  }
+  const finished = attempt.only?.every((name) => done.includes(name));
+  return { tests, faults, next: finished ? undefined : { ...again, done, serial: true } };
+}
+
+function topOf(name: string): string {
+  return name.replace(/\/.*/s, '');
+}

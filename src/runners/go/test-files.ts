@@ -1,0 +1,42 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { spans } from '../braces.ts';
+import type { Place, Site, Span, TestResult } from '../runner.ts';
+import { isTestFile, outline } from './outline.ts';
+
+export type Locator = (name: string, places?: readonly Place[]) => Pick<TestResult, 'file' | 'line' | 'origin'>;
+
+export function goFilesIn(dir: string): string[] {
+  try {
+    return readdirSync(dir).flatMap((name) => (name.endsWith('.go') ? [join(dir, name)] : []));
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * The files to hide from the build so that `file` is not loaded. If it sets the package's tests up, that is all of
+ * them: without its TestMain they might run against the wrong database.
+ */
+export function hiddenWith(file: string, site: Site): string[] {
+  const setsUp = /^func (?:TestMain|init)\(/m.test(site.read(file) ?? '');
+  return setsUp ? goFilesIn(join(file, '..')).filter(isTestFile) : [file];
+}
+
+/** Finds where the tests of the package in `dir` are written. `places` are those of a failure, the deepest first. */
+export function locateTests(dir: string, site: Site): Locator {
+  let written: (Span & { name: string; file: string })[] | undefined;
+  return (name, places = []) => {
+    written ??= goFilesIn(dir)
+      .filter(isTestFile)
+      .flatMap((file) => outline(file, site.read(file) ?? '').tests.map((test) => ({ ...test, file })));
+    const [top, method] = name.split('/');
+    const isSuiteMethod = (test: Span & { name: string; file: string }): boolean =>
+      test.name === method && /^func \(/.test(site.read(test.file)?.split('\n')[test.from - 1] ?? '');
+    const candidates = [...written.filter(isSuiteMethod), ...written.filter((test) => test.name === top)];
+    const inTest = places.find(({ file, line }) => candidates.some((test) => test.file === file && spans(test, line)));
+    const [test] = candidates;
+    const place = inTest ?? (test && { file: test.file, line: test.from });
+    return { ...place, ...(places[0] !== inTest && { origin: places[0] }) };
+  };
+}

@@ -1,0 +1,24 @@
+import { runWhole, selectAll } from '../command/whole.ts';
+import type { Runner } from '../runner.ts';
+import { testRecipe } from './recipe.ts';
+
+const COMMAND = 'make test';
+
+export const make: Runner = {
+  name: 'make',
+  sources: /(?:\.(?:[ch](?:c|h|pp|xx)?|[sS]|mk)|[Mm]akefile)$/,
+  detect(root, site) {
+    const recipe = testRecipe(root, site);
+    if (!recipe) return [];
+    return [
+      {
+        runner: 'make',
+        root,
+        command: COMMAND,
+        definition: recipe.definition,
+        select: selectAll,
+        run: (_scope, job) => runWhole({ name: COMMAND, file: 'make', args: ['test'], cwd: root }, job),
+      },
+    ];
+  },
+};

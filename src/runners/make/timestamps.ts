@@ -1,0 +1,20 @@
+import { statSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+
+const SECOND_MS = 1000;
+/** The kernel stamps files from a clock that moves in ticks of up to 10 ms. */
+const TICK_MS = 12;
+
+/**
+ * Waits until a file that is written next counts as newer than what a build in `root` has just produced.
+ * Otherwise a revert right after a run would leave the reverted code in the build.
+ */
+export async function outlastTimestamps(root: string): Promise<void> {
+  // The make that comes with macOS compares whole seconds, whatever the file system keeps.
+  const coarse = process.platform === 'darwin' || keepsWholeSeconds(root);
+  await delay(TICK_MS + (coarse ? SECOND_MS - (Date.now() % SECOND_MS) : 0));
+}
+
+function keepsWholeSeconds(dir: string): boolean {
+  return (statSync(dir, { throwIfNoEntry: false })?.ctimeMs ?? 1) % SECOND_MS === 0;
+}
