@@ -20,7 +20,7 @@ interface Line {
 /** The places of one unchanged line in the old and in the new text. */
 type Pair = [number, number];
 
-const MAX_LINES_ALIGNED = 400_000;
+const MAX_LINES_ALIGNED = 1_200_000;
 const MAX_EDIT_LENGTH = 1000;
 const MAX_COMPARISONS = 20_000_000;
 

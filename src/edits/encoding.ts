@@ -13,7 +13,10 @@ interface Encoding {
 export function editText(bytes: Buffer, edit: (text: string) => string): Buffer {
   const { decode, encode } = encodingOf(bytes);
   const text = decode(bytes);
-  return encode(text.startsWith(BOM) ? BOM + withoutBom(edit(text.slice(1))) : edit(text));
+  if (!text.startsWith(BOM)) return encode(edit(text));
+  const body = text.slice(1);
+  // An edit that quotes the BOM must not add a second one.
+  return encode(BOM + (body.startsWith(BOM) ? edit(body) : withoutBom(edit(body))));
 }
 
 export function withoutBom(text: string): string {

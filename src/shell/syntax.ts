@@ -1,4 +1,4 @@
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
+import { parseSteps, type Step } from './steps.ts';
 
 /** One program call of a script, wherever it stands: in a pipeline, a loop or a substitution. */
 export interface SimpleCommand {
@@ -9,6 +9,7 @@ export interface SimpleCommand {
 }
 
 export interface Script {
+  /** In the order that they start: a substitution comes before the call that holds it. */
   commands: SimpleCommand[];
   /** The targets of its output redirections. */
   writes: string[];
@@ -16,20 +17,13 @@ export interface Script {
   understood: boolean;
 }
 
-const WRITING = new Set(['>', '>>', '>|', '&>', '&>>', '<>']);
-
 export function parseScript(source: string): Script {
-  const script: Script = { commands: [], writes: [], understood: true };
-  const visit = (node: SyntaxNode): void => {
-    if (node.type === 'Script' && 'errors' in node && Array.isArray(node.errors) && node.errors.length > 0) {
-      script.understood = false;
-    }
-    if (node.type === 'Command') script.commands.push(simplify(node));
-    if (node.type === 'Redirect' && node.target && writesFile(node, node.target)) script.writes.push(node.target.value);
-    forEachChild(node, visit);
+  const steps = flatten(parseSteps(source));
+  return {
+    commands: steps.filter((step) => step.kind === 'call').map(({ env, argv }) => ({ env, argv })),
+    writes: steps.filter((step) => step.kind === 'write').map(({ target }) => target),
+    understood: steps.every((step) => step.kind !== 'syntax-error'),
   };
-  visit(parse(source));
-  return script;
 }
 
 /** Quotes a word so that a POSIX shell reads it as text. */
@@ -37,14 +31,6 @@ export function quoteWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-function simplify({ name, prefix, args }: Command): SimpleCommand {
-  const assignments = prefix.flatMap((word) =>
-    word.type === 'Assignment' && word.value.type === 'Word' ? [[word.name, word.value.value] as const] : [],
-  );
-  const words = args.map((word) => (word.type === 'Word' ? word.value : word.text));
-  return { env: Object.fromEntries(assignments), argv: name ? [name.value, ...words] : [] };
-}
-
-function writesFile({ operator }: Redirection, target: Word): boolean {
-  return operator === '>&' ? !/^(\d+-?|-)$/.test(target.value) : WRITING.has(operator);
+function flatten(steps: readonly Step[]): Step[] {
+  return steps.flatMap((step) => (step.kind === 'subshell' ? flatten(step.steps) : [step]));
 }

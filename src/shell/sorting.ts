@@ -1,0 +1,112 @@
+// Sorts a shell command before it runs. What we do not know counts as an edit, and is then judged by its effect.
+
+import { inPlaceEditOf } from './in-place.ts';
+import { folderAfterCd, namedPath } from './named-paths.ts';
+import { type Args, byName, programName } from './options.ts';
+import { isSink, READERS } from './readers.ts';
+import { applyRule, type Nature } from './rule.ts';
+import { parseSteps, type Step } from './steps.ts';
+import { TOOLCHAINS } from './toolchains.ts';
+import { VERSION_CONTROL } from './version-control.ts';
+import { findActions, type Inner, unwrap } from './wrappers.ts';
+
+export interface SortedCommand {
+  /** `upkeep`: every part is read-only, version control, an install, a test or build run, or keepgreen itself. */
+  effect: 'reads' | 'upkeep' | 'edits';
+  /** The first in-place edit that we recognise, such as `sed -i`. */
+  inPlaceEdit?: string;
+  /** Some part may move HEAD or the stash. */
+  commits: boolean;
+  callsKeepgreen: boolean;
+  runsTests: boolean;
+  /** Words that may name files: relative to the starting folder, absolute, or starting with `~`. */
+  paths: string[];
+}
+
+export function sortCommand(source: string): SortedCommand {
+  return summarise(examineSteps(parseSteps(source), { folder: '.', depth: 0 }));
+}
+
+/** For a command that runs with no shell. */
+export function sortArgv(argv: readonly string[]): SortedCommand {
+  const words = argv.slice(1).map((text): Step => ({ kind: 'word', text }));
+  return summarise(examineSteps([...words, { kind: 'call', argv: [...argv], env: {} }], { folder: '.', depth: 0 }));
+}
+
+interface Finding {
+  nature?: Nature;
+  inPlaceEdit?: string;
+  path?: string;
+}
+
+interface Scope {
+  folder: string;
+  /** How many wrappers we are inside. */
+  depth: number;
+}
+
+const MAX_PATHS = 200;
+const MAX_DEPTH = 16;
+const RULES = byName({ ...READERS, ...VERSION_CONTROL, ...TOOLCHAINS });
+
+function summarise(findings: readonly Finding[]): SortedCommand {
+  const natures = new Set(findings.flatMap(({ nature }) => nature ?? []));
+  const inPlaceEdit = findings.find((finding) => finding.inPlaceEdit)?.inPlaceEdit;
+  natures.delete('reads');
+  return {
+    effect: natures.has('edits') ? 'edits' : natures.size > 0 ? 'upkeep' : 'reads',
+    ...(inPlaceEdit && { inPlaceEdit }),
+    commits: natures.has('commits'),
+    callsKeepgreen: natures.has('keepgreen'),
+    runsTests: natures.has('tests'),
+    paths: [...new Set(findings.flatMap(({ path }) => path ?? []))].slice(0, MAX_PATHS),
+  };
+}
+
+function examineSteps(steps: readonly Step[], outer: Scope): Finding[] {
+  const scope = { ...outer };
+  const pushed: string[] = [];
+  let previous = scope.folder;
+  return steps.flatMap((step) => {
+    const [program, ...args] = step.kind === 'call' ? step.argv : [];
+    if (program === 'pushd') pushed.push(scope.folder);
+    if (program === 'popd') scope.folder = pushed.pop() ?? scope.folder;
+    if (program === 'cd' || program === 'pushd') {
+      [previous, scope.folder] = [scope.folder, args[0] === '-' ? previous : folderAfterCd(args, scope.folder)];
+    }
+    return examineStep(step, scope);
+  });
+}
+
+function examineStep(step: Step, scope: Scope): Finding[] {
+  switch (step.kind) {
+    case 'call':
+      return examineCall(step.argv, scope, step.input);
+    case 'word':
+      return [{ path: namedPath(step.text, scope.folder) }];
+    case 'write':
+      return isSink(step.target) ? [] : [{ nature: 'edits' }];
+    case 'subshell':
+      return examineSteps(step.steps, scope);
+    case 'syntax-error':
+      return [{ nature: 'edits' }];
+  }
+}
+
+function examineCall([word, ...args]: Args, scope: Scope, input?: string): Finding[] {
+  if (word === undefined) return [];
+  if (scope.depth > MAX_DEPTH) return [{ nature: 'edits' }];
+  if (/(^|[\\/])keepgreen(\.cjs|\.cmd)?$/.test(word)) return [{ nature: 'keepgreen' }];
+  const program = programName(word);
+  const inPlaceEdit = inPlaceEditOf(program, args);
+  if (inPlaceEdit) return [{ nature: 'edits', inPlaceEdit }];
+  if (!program.includes('/') && args.length === 1 && args[0] === '--version') return [];
+  const examineInner = (inner: Inner): Finding[] => {
+    const inside = { ...scope, depth: scope.depth + 1 };
+    return 'argv' in inner ? examineCall(inner.argv, inside, input) : examineSteps(parseSteps(inner.script), inside);
+  };
+  const wrapped = unwrap(program, args, input);
+  if (wrapped) return wrapped.flatMap(examineInner);
+  const actions = program === 'find' ? findActions(args) : [];
+  return [{ nature: applyRule(RULES.get(program), args) }, ...actions.flatMap(examineInner)];
+}

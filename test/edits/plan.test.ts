@@ -1,0 +1,131 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { plan, planText } from './planning.ts';
+
+const entry = (oldText, newText, replaceAll = false) => ({ oldText, newText, replaceAll });
+const edit = (text, ...edits) => planText({ a: text }, { path: 'a', edits }).a;
+
+describe('entries', () => {
+  it('are each matched against the original, and $& is text', () => {
+    expect(edit('left right', entry('right', 'left $&'), entry('left', 'right'))).toBe('right left $&');
+  });
+
+  it('are applied in sequence when spelled old_string', () => {
+    const edits = [
+      { old_string: 'a', new_string: 'b b' },
+      { old_string: 'b', new_string: 'c', replace_all: true },
+    ];
+    expect(planText({ f: 'a' }, { file_path: 'f', edits })).toEqual({ f: 'c c' });
+  });
+
+  it('create a file from an empty old_string, but never overwrite one', () => {
+    const change = { file_path: 'f', old_string: '', new_string: 'a\r\n' };
+    expect(planText({}, change)).toEqual({ f: 'a\r\n' });
+    expect(() => plan({ f: 'b' }, change)).toThrow('f: old_string is empty');
+  });
+
+  it('fall back to ignoring trailing space and typography, in the match alone', () => {
+    expect(edit('“x”  \r\nsay(“hi”) \r\nend \r\n', entry('say("hi")\nend', 'a\nb'))).toBe('“x”  \r\na\r\nb \r\n');
+    expect(edit('summary\nsum\n', entry('sum ', 'total'))).toBe('summary\ntotal\n');
+    expect(edit('"a" “a”', entry('"a"', 'b'))).toBe('b “a”');
+  });
+});
+
+describe('a rejection', () => {
+  const source = 'def sale(cents):\n    half = cents // 2\n    return half\n\ndef tax(cents):\n    return 0\n';
+
+  it.each([
+    [
+      'a: oldText of entry 2 is not in the file. Nearest is line 2: "    half = cents // 2"',
+      [entry('tax', 'x'), entry('half = cents // 7', '')],
+    ],
+    [
+      'Nearest starts at line 1, but line 3 is "    return half"',
+      [entry('def sale(cents):\n    half = cents // 2\n    return whole', '')],
+    ],
+    ['Nearest is line 6: "    return 0"', [entry('\treturn 0', '')]],
+    ['Nothing in it is close', [entry('zzzz', '')]],
+    ['oldText matches 2 times, at lines 3, 6', [entry('return', '')]],
+    ['matches over 5 times, first at lines 1, 2', [entry('e', '')]],
+    ['entries 1 and 2 overlap at line 1', [entry('sale(cents):', ''), entry('def sale', '')]],
+    ['oldText is empty', [entry('', 'x')]],
+  ])('says: %s', (message, edits) => expect(() => edit(source, ...edits)).toThrow(message));
+
+  it('counts matches that overlap themselves', () => {
+    expect(() => edit('aaa', entry('aa', 'b'))).toThrow('matches 2 times');
+  });
+
+  it('names a file that is missing', () => {
+    expect(() => plan({}, { path: 'a', ...entry('x', 'y') })).toThrow('a: no such file');
+    expect(() => plan({}, { path: 'a', delete: true })).toThrow('a: no such file');
+  });
+
+  it('finds the nearest line of a big file, and stays short', () => {
+    const big = Array.from({ length: 200_000 }, (_, n) => `value_${n} = compute(${n})\r\n`).join('');
+    expect(() => edit(big, entry('value_123456 = compute(-123456)', ''))).toThrow('Nearest is line 123457');
+    expect(() => edit(`${' '.repeat(1e6)}x`, entry('  y', ''))).toThrow(/^.{0,200}$/);
+  });
+});
+
+describe('several requests', () => {
+  it('apply in order to one file, however it is spelled', () => {
+    const change = [
+      { path: 'a', content: '1' },
+      { path: './a', ...entry('1', '2') },
+      { path: 'link', ...entry('2', '3') },
+    ];
+    expect(planText({}, change, { link: 'a' })).toEqual({ a: '3' });
+  });
+
+  it('delete and replace a link, not its target', () => {
+    const deletion = { path: 'link', delete: true };
+    expect(planText({ a: '1' }, deletion, { link: 'a' })).toStrictEqual({ link: undefined });
+    expect(planText({ a: '1' }, [deletion, { path: 'link', content: '2' }], { link: 'a' })).toEqual({ link: '2' });
+  });
+});
+
+describe('bytes', () => {
+  it.each([
+    ['CRLF', 'a\r\nb\r\n', entry('a\nb', 'a\nx\nb'), 'a\r\nx\r\nb\r\n'],
+    ['CRLF at the edges of the match', 'a\r\nb\r\nc', entry('\nb\n', ' '), 'a c'],
+    ['CRLF in the request only', 'a\nb\n', entry('a\r\nb', 'x\r\ny'), 'x\ny\n'],
+    ['mixed line ends', 'a\r\nb\nc\r\n', entry('a\nb\nc\n', 'a\nx\nc\n'), 'a\r\nx\nc\r\n'],
+    ['a BOM', '\uFEFFa\n', entry('a', 'b'), '\uFEFFb\n'],
+    ['a BOM that the request quotes', '\uFEFFa\n', entry('\uFEFFa', '\uFEFFb'), '\uFEFFb\n'],
+    ['no final newline', 'a\r\nb', entry('b', 'b\nc'), 'a\r\nb\r\nc'],
+  ])('keep %s', (_, before, change, after) => expect(edit(before, change)).toBe(after));
+
+  it.each([
+    ['latin1', ''],
+    ['utf16le', '\uFEFF'],
+  ])('keep the encoding %s', (encoding, bom) => {
+    const { a } = plan({ a: Buffer.from(`${bom}café ü`, encoding) }, { path: 'a', ...entry('café', 'thé') });
+    expect(a).toEqual(Buffer.from(`${bom}thé ü`, encoding));
+  });
+
+  it('are not mangled by a character that the encoding lacks', () => {
+    const files = { a: Buffer.from('café', 'latin1') };
+    expect(() => plan(files, { path: 'a', ...entry('caf', '→') })).toThrow('cannot hold "\\u2192"');
+  });
+
+  it('outside the match never change', () => {
+    const piece = fc.oneof(fc.uint8Array({ maxLength: 3 }), fc.constantFrom('\r\n', '\n', ' ', 'é', '💀', '\uFEFF'));
+    const noise = fc.array(piece).map((pieces) => Buffer.concat(pieces.map((bytes) => Buffer.from(bytes))));
+    const property = fc.property(noise, noise, fc.string(), (head, tail, text) => {
+      fc.pre(head[0] !== 0xff && !(text === '' && head.toString() === '\uFEFF'));
+      const around = (middle) => Buffer.concat([head, Buffer.from(middle), tail]);
+      expect(plan({ a: around('<old>') }, { path: 'a', ...entry('<old>', text) }).a).toEqual(around(text));
+    });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
+  });
+
+  it('of a CRLF file change as those of its LF twin do', () => {
+    const text = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '\n'), minLength: 1 });
+    const crlf = (lf) => lf.replaceAll('\n', '\r\n');
+    const property = fc.property(text, text, text, text, (head, find, tail, put) => {
+      const lf = `${head}${find}${tail}\n`;
+      expect(edit(crlf(lf), entry(find, put, true))).toBe(crlf(lf.replaceAll(find, put)));
+    });
+    fc.assert(property, { seed: 2, numRuns: 1000 });
+  });
+});
