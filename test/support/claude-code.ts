@@ -1,0 +1,31 @@
+import { join, resolve } from 'node:path';
+import { runHeadless, type Session } from './headless.ts';
+
+// This launcher finds the native binary even where npm skipped the package's install script.
+const LAUNCHER = resolve('node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs');
+
+interface Options extends Session {
+  /** The path of a settings file. The project's own `.claude/settings.json` is read too. */
+  settings?: string;
+  /** The permission flags. By default edits and Bash are allowed; with `[]`, both are denied. */
+  permissions?: string[];
+}
+
+/** Runs the real Claude Code. It wants a Read of a file before an Edit or a Write of it. */
+export function runClaudeCode({
+  settings,
+  permissions = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
+  ...session
+}: Options) {
+  return runHeadless(session, ({ home, modelUrl }) => ({
+    argv: [LAUNCHER, '-p', 'go', ...permissions, ...(settings ? ['--settings', settings] : [])],
+    env: {
+      CLAUDE_CONFIG_DIR: join(home, '.claude'),
+      ANTHROPIC_BASE_URL: modelUrl,
+      ANTHROPIC_API_KEY: 'made-up',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_TELEMETRY: '1',
+      DISABLE_AUTOUPDATER: '1',
+    },
+  }));
+}

@@ -1,0 +1,42 @@
+import { runProgram } from '../../src/system/process.ts';
+import { temporaryFolder } from './project.ts';
+import { type Step, startScriptedModel } from './scripted-model.ts';
+
+export interface Session {
+  /** The project folder. */
+  cwd: string;
+  script: Step[];
+  /** Nothing is inherited but PATH, so pass what the project's tools need, such as RUSTUP_HOME. */
+  env?: Record<string, string>;
+  /** More arguments for the harness. */
+  args?: string[];
+}
+
+type Launch = (place: { home: string; modelUrl: string }) => { argv: string[]; env: Record<string, string> };
+
+const TIME_LIMIT_MS = 200_000;
+
+/** Runs a harness's Node script to its end, with a fresh home and a scripted model. Throws unless it exits with 0. */
+export async function runHeadless({ cwd, script, env, args = [] }: Session, launch: Launch) {
+  const home = temporaryFolder();
+  const model = await startScriptedModel(script);
+  try {
+    const harness = launch({ home, modelUrl: model.url });
+    const lines = [];
+    const exit = await runProgram(
+      {
+        file: process.execPath,
+        args: [...harness.argv, ...args],
+        cwd,
+        env: { PATH: process.env.PATH, ...env, HOME: home, TMPDIR: temporaryFolder(), ...harness.env },
+      },
+      { signal: AbortSignal.timeout(TIME_LIMIT_MS), onLine: (line) => lines.push(line) },
+    );
+    const output = lines.join('\n');
+    if (exit.ended !== 'exited' || exit.code !== 0)
+      throw new Error(`The harness failed: ${JSON.stringify(exit)}\n${output}`);
+    return { told: model.told(), requests: model.requests, output, home };
+  } finally {
+    model.close();
+  }
+}
