@@ -29,13 +29,18 @@ export function lineAt(text: string, offset: number): number {
   return line;
 }
 
-/** `addition` with the line ends that `text` has at `offset`. */
-export function withLineEndsAt(text: string, offset: number, addition: string): string {
-  if (!addition.includes('\n')) return addition;
-  const next = text.indexOf('\n', offset);
-  const nearest = next === -1 ? text.lastIndexOf('\n') : next;
-  if (nearest === -1) return addition;
-  return addition.replace(/\r?\n/g, text[nearest - 1] === '\r' ? '\r\n' : '\n');
+/** Gives an addition the line ends of the place where it goes. */
+export type LineEndFitter = (addition: string, offset?: number) => string;
+
+/** For additions to `text`, in ascending order: it scans forward once, however many there are on one long line. */
+export function lineEndFitter(text: string): LineEndFitter {
+  const last = text.lastIndexOf('\n');
+  let nearest = -1;
+  return (addition, offset = 0) => {
+    if (last === -1) return addition;
+    if (nearest < offset) nearest = text.indexOf('\n', Math.min(offset, last));
+    return addition.replace(/\r?\n/g, text[nearest - 1] === '\r' ? '\r\n' : '\n');
+  };
 }
 
 /** How many items two sequences share at their start, and then at their end. */

@@ -1,6 +1,6 @@
 import { Rejection } from '../system/rejection.ts';
 import { withoutBom } from './encoding.ts';
-import { splitLines, toLf, withLineEndsAt, withoutLineEnd } from './lines.ts';
+import { lineEndFitter, splitLines, toLf, withoutLineEnd } from './lines.ts';
 import { describeNearest } from './nearest.ts';
 import type { Hunk } from './request.ts';
 
@@ -47,9 +47,10 @@ function findPlace(
 function rewrite(hunk: Hunk, old: readonly string[], neighbour: string): string {
   // A hunk with a CR in it was made from the real bytes, and means its line ends.
   const isLiteral = hunk.lines.some(({ text }) => text.endsWith('\r\n'));
+  const fit = lineEndFitter(neighbour);
   let next = 0;
   const lines = hunk.lines.map(({ sign, text }) => {
-    if (sign === '+') return isLiteral ? text : withLineEndsAt(neighbour, 0, text);
+    if (sign === '+') return isLiteral ? text : fit(text);
     const line = old[next++] ?? '';
     return sign === '-' ? '' : line;
   });
@@ -58,7 +59,7 @@ function rewrite(hunk: Hunk, old: readonly string[], neighbour: string): string 
 
 /** A last line that is last no more needs a line end, even where the diff left out its "No newline" marker. */
 function joinLines(pieces: readonly string[], sample: string): string {
-  const lineEnd = withLineEndsAt(sample, 0, '\n');
+  const lineEnd = lineEndFitter(sample)('\n');
   return pieces
     .filter((piece) => piece !== '')
     .map((piece, index, all) => (piece.endsWith('\n') || index === all.length - 1 ? piece : piece + lineEnd))

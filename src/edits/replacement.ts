@@ -1,6 +1,6 @@
 import { Rejection } from '../system/rejection.ts';
 import { withoutBom } from './encoding.ts';
-import { lineAt, sharedEnds, toLf, withLineEndsAt } from './lines.ts';
+import { type LineEndFitter, lineAt, lineEndFitter, sharedEnds, toLf } from './lines.ts';
 import { describeNearest } from './nearest.ts';
 import type { Dialect, Entry } from './request.ts';
 import { looseView, plainView, type View } from './views.ts';
@@ -85,21 +85,22 @@ function describePlaces(text: string, starts: readonly number[]): string {
 }
 
 function splice(text: string, matches: readonly Match[]): string {
+  const fit = lineEndFitter(text);
   const pieces = matches.map(
-    (match, index) => text.slice(matches[index - 1]?.end ?? 0, match.start) + rewrite(text, match),
+    (match, index) => text.slice(matches[index - 1]?.end ?? 0, match.start) + rewrite(text, match, fit),
   );
   return pieces.join('') + text.slice(matches.at(-1)?.end ?? 0);
 }
 
 /** What an entry quotes only as context keeps its own line ends, which matters where a file mixes them. */
-function rewrite(text: string, { start, end, put }: Match): string {
+function rewrite(text: string, { start, end, put }: Match, fit: LineEndFitter): string {
   if (!put.includes('\n')) return put;
   const old = text.slice(start, end);
-  if (!old.includes('\n')) return withLineEndsAt(text, start, put);
+  if (!old.includes('\n')) return fit(put, start);
   const view = plainView(old);
   const next = toLf(put);
   const { head, tail } = sharedEnds(view.text, next);
   const changed = view.locate(head, view.text.length - tail);
-  const middle = withLineEndsAt(text, start + changed.start, next.slice(head, next.length - tail));
+  const middle = fit(next.slice(head, next.length - tail), start + changed.start);
   return old.slice(0, changed.start) + middle + old.slice(changed.end);
 }

@@ -24,6 +24,10 @@ describe('entries', () => {
     expect(() => plan({ f: 'b' }, change)).toThrow('f: old_string is empty');
   });
 
+  it('split a minified file into lines without hanging', () => {
+    expect(edit(`${'a();'.repeat(200_000)}\r\n`, entry(';', ';\n', true))).toHaveLength(6 * 200_000 + 2);
+  });
+
   it('fall back to ignoring trailing space and typography, in the match alone', () => {
     expect(edit('“x”  \r\nsay(“hi”) \r\nend \r\n', entry('say("hi")\nend', 'a\nb'))).toBe('“x”  \r\na\r\nb \r\n');
     expect(edit('summary\nsum\n', entry('sum ', 'total'))).toBe('summary\ntotal\n');
