@@ -1,0 +1,36 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { z } from 'zod';
+
+const frame = z.object({ file: z.string(), line: z.number(), function: z.string() });
+const failure = z.object({ message: z.string(), frames: z.array(frame) });
+const test = { unit: z.string(), name: z.string() };
+
+const eventSchema = z.discriminatedUnion('event', [
+  z.object({ event: z.literal('start'), ...test, ...frame.shape, line: z.number().nullable() }),
+  z.object({
+    event: z.literal('result'),
+    ...test,
+    status: z.enum(['passed', 'failed', 'skipped']),
+    failure: failure.optional(),
+  }),
+  z.object({ event: z.literal('fault'), unit: z.string(), failure }),
+  /** The environment has no pytest, and the tests need it. */
+  z.object({ event: z.literal('missing') }),
+  /** The tool came to its end: the interpreter did not crash. */
+  z.object({ event: z.literal('end') }),
+]);
+
+export type Event = z.infer<typeof eventSchema>;
+export type EventOf<Kind> = Extract<Event, { event: Kind }>;
+/** `frames` are the project's own, outermost first. */
+export type Failure = z.infer<typeof failure>;
+
+export function readEvents(path: string): Event[] {
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
+  // What follows the last line end is empty, or was cut off by a kill.
+  return lines.slice(0, -1).map((line) => eventSchema.parse(JSON.parse(line)));
+}
+
+export function hasEvent(events: readonly Event[], kind: Event['event']): boolean {
+  return events.some(({ event }) => event === kind);
+}

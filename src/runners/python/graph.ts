@@ -1,0 +1,62 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ancestors } from '../../system/paths.ts';
+import { type Module, rememberByStamp } from '../import-graph.ts';
+import type { Site, SourceFile } from '../runner.ts';
+import { readPyproject } from './manifest.ts';
+import { createResolver } from './modules.ts';
+import type { Project } from './project.ts';
+import { type References, referencesOf } from './references.ts';
+
+const UNREADABLE: References = { names: [], opaque: true, collects: false };
+
+const readReferences = rememberByStamp((path): References => {
+  try {
+    return referencesOf(readFileSync(path, 'utf8'));
+  } catch {
+    return UNREADABLE;
+  }
+});
+
+/** Who loads whom in the workspace. Undefined if the project collects its tests in a way of its own. */
+export function buildGraph(project: Project, site: Site): Map<string, Module> | undefined {
+  const { workspace, settings } = project;
+  const files = site.files(workspace.root);
+  const sources = new Map(files.filter(isPython).map((file) => [file.path, readReferences(file)]));
+  if ([...sources.values()].some(({ collects }) => collects)) return undefined;
+
+  const resolve = createResolver(workspace.root, [...sources.keys()]);
+  const above = (path: string, name: string): string[] =>
+    ancestors(dirname(path), workspace.root)
+      .map((dir) => join(dir, name))
+      .filter((file) => sources.has(file));
+  const plugins = pluginNames(project, site).flatMap((name) => resolve(name, workspace.root));
+
+  const graph = new Map<string, Module>();
+  for (const [path, { names, opaque }] of sources) {
+    const fixtures = settings.isTestFile(path) ? [...above(path, 'conftest.py'), ...plugins] : [];
+    const imports = [...names.flatMap((name) => resolve(name, path)), ...above(path, '__init__.py'), ...fixtures];
+    graph.set(path, { imports: [...new Set(imports)], opaque });
+  }
+  for (const { path } of files) if (settings.isDoctestFile(path)) graph.set(path, { imports: [], opaque: true });
+  return graph;
+}
+
+/** Modules that are loaded by configuration: `-p name`, a class in `filterwarnings`, an entry point. */
+function pluginNames({ workspace, settings: { words } }: Project, site: Site): string[] {
+  const configured = words.flatMap((word, index) =>
+    words[index - 1] === '-p' ? word : (word.match(/(?<=^-p)\w[\w.]*|\w+(\.\w+)+/g) ?? []),
+  );
+  const entryPoints = [workspace.root, ...workspace.members].flatMap((dir) => {
+    const { project, tool } = readPyproject(dir, site);
+    const groups = Object.values({ ...project?.['entry-points'], ...tool?.poetry?.plugins });
+    const setup = ['setup.py', 'setup.cfg'].map((name) => site.read(join(dir, name)) ?? '').join('\n');
+    const legacy = setup.includes('pytest11') ? (setup.match(/(?<==\s*)\w[\w.]*/g) ?? []) : [];
+    return [...groups.flatMap((group) => Object.values(group)), ...legacy];
+  });
+  return [...configured, ...entryPoints.map((target) => target.replace(/\s*:.*/, ''))];
+}
+
+function isPython({ path }: SourceFile): boolean {
+  return path.endsWith('.py');
+}

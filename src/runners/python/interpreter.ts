@@ -1,0 +1,88 @@
+import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { ancestors } from '../../system/paths.ts';
+import { type Environment, readProgram } from '../../system/process.ts';
+import type { Job, Site } from '../runner.ts';
+import { readPyproject } from './manifest.ts';
+import type { Project } from './project.ts';
+
+export interface Interpreter {
+  file: string;
+  /** What activating its environment sets. */
+  env: Environment;
+}
+
+const WINDOWS = process.platform === 'win32';
+const SCRIPTS = WINDOWS ? 'Scripts' : 'bin';
+const PYTHON = WINDOWS ? 'python.exe' : 'python';
+
+/** The Python of the project's own environment, or what to do to get one. Nothing is created or installed. */
+export async function findInterpreter(
+  project: Project,
+  site: Site,
+  job: Job,
+): Promise<Interpreter | { advice: string }> {
+  const { root, workspace, recipe } = project;
+  const named = recipe?.program && dirname(dirname(resolve(root, recipe.program)));
+  const venv = named && isVenv(named) ? named : findVenv(root, site.top, job.env);
+  if (venv) return activate(venv, job.env);
+  if (existsSync(join(workspace.root, 'uv.lock'))) return { advice: 'the project has no environment yet: run uv sync' };
+  if (usesPoetry(root, site) && isOnPath('poetry', job.env)) {
+    const managed = await poetryEnvironment(root, job);
+    if (!managed) return { advice: 'the project has no environment yet: run poetry install' };
+    if (isVenv(managed)) return activate(managed, job.env);
+  }
+  const file = ['python3', 'python'].find((name) => isOnPath(name, job.env));
+  return file ? { file, env: {} } : { advice: 'python3 not found: install Python, or create a .venv in the project' };
+}
+
+/** A guess that starts nothing, good enough to name the suite. The probe finds out for certain. */
+export function seemsToHavePytest(root: string, site: Site): boolean {
+  const venv = findVenv(root, site.top, site.env);
+  return isOnPath('pytest', venv ? { PATH: join(venv, SCRIPTS) } : site.env);
+}
+
+function findVenv(root: string, top: string, env: Environment): string | undefined {
+  const names = [env.UV_PROJECT_ENVIRONMENT, '.venv', 'venv'].filter((name) => name !== undefined);
+  const local = ancestors(root, top).flatMap((dir) => names.map((name) => resolve(dir, name)));
+  return [...local, ...(env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [])].find(isVenv);
+}
+
+function isVenv(dir: string): boolean {
+  return existsSync(join(dir, SCRIPTS, PYTHON));
+}
+
+function activate(venv: string, env: Environment): Interpreter {
+  // By its real path, a borrowed environment keeps its bytecode in every copy of the project.
+  const real = realpathSync(venv);
+  const scripts = join(real, SCRIPTS);
+  return { file: join(scripts, PYTHON), env: { VIRTUAL_ENV: real, PATH: `${scripts}${delimiter}${env.PATH ?? ''}` } };
+}
+
+function usesPoetry(root: string, site: Site): boolean {
+  return existsSync(join(root, 'poetry.lock')) || readPyproject(root, site).tool?.poetry !== undefined;
+}
+
+/** Poetry takes a second to answer, so the answer is kept until its folder of environments changes. */
+async function poetryEnvironment(root: string, job: Job): Promise<string | undefined> {
+  const note = join(job.cache, 'poetry-environment');
+  const known = existsSync(note) ? readFileSync(note, 'utf8') : '';
+  const watched = [dirname(known), join(dirname(known), 'envs.toml')];
+  if (known && existsSync(known) && watched.every((path) => modifiedAt(path) < modifiedAt(note))) return known;
+  const answer = await readProgram(
+    { file: 'poetry', args: ['env', 'info', '--path'], cwd: root, env: job.env },
+    job.signal,
+  );
+  const path = answer?.trim().split('\n').at(-1);
+  if (path) writeFileSync(note, path);
+  return path;
+}
+
+function modifiedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+function isOnPath(name: string, env: Environment): boolean {
+  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+  return folders.some((folder) => existsSync(join(folder, WINDOWS ? `${name}.exe` : name)));
+}

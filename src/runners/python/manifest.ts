@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { parse } from 'smol-toml';
+import { z } from 'zod';
+import type { Site } from '../runner.ts';
+
+export const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'pytest.toml', 'tox.ini'];
+
+const table = z.record(z.string(), z.unknown());
+const globs = z.array(z.string()).default([]);
+const entryPoints = z.record(z.string(), z.record(z.string(), z.string())).optional();
+
+const pyprojectSchema = z.object({
+  project: z.object({ 'entry-points': entryPoints }).optional(),
+  tool: z
+    .object({
+      pytest: z.looseObject({ ini_options: table.optional() }).optional(),
+      uv: z.object({ workspace: z.object({ members: globs, exclude: globs }).optional() }).optional(),
+      poetry: z.object({ plugins: entryPoints }).optional(),
+    })
+    .optional(),
+});
+
+export type Pyproject = z.infer<typeof pyprojectSchema>;
+export type Table = z.infer<typeof table>;
+
+export function hasManifest(dir: string, site: Site): boolean {
+  return MANIFESTS.some((name) => site.read(join(dir, name)) !== undefined);
+}
+
+/** Empty if the file is absent or broken. A broken one is pytest's to report. */
+export function readPyproject(dir: string, site: Site): Pyproject {
+  return pyprojectSchema.safeParse(parseToml(site.read(join(dir, 'pyproject.toml')))).data ?? {};
+}
+
+export function tomlTable(text: string | undefined, name: string): Table | undefined {
+  return table.safeParse(parseToml(text)[name]).data;
+}
+
+export function iniSection(text: string | undefined, name: string): Table | undefined {
+  const section = text?.split(/^(?=\[)/m).find((part) => part.startsWith(`[${name}]`));
+  if (section === undefined) return undefined;
+  const entries = section.replace(/^\s*[#;].*$/gm, '').matchAll(/^([\w-]+)[ \t]*[=:](.*(?:\s*\n[ \t].*)*)/gm);
+  return Object.fromEntries([...entries].map(([, key, value = '']) => [key, value.trim().replace(/\s+/g, ' ')]));
+}
+
+function parseToml(text = ''): Table {
+  try {
+    return parse(text);
+  } catch {
+    return {};
+  }
+}

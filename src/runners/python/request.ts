@@ -1,0 +1,60 @@
+import { join, sep } from 'node:path';
+import { isWithin, relativePosix } from '../../system/paths.ts';
+import { type Scope, type Site, type TestId, type Unit, WHOLE_SUITE } from '../runner.ts';
+import type { Project } from './project.ts';
+import type { Tool } from './recipe.ts';
+
+/** What the probes are asked to run. `null` sets no limit. */
+export interface Request {
+  root: string;
+  workspace: string;
+  importRoots: string[];
+  tool: Tool | null;
+  args: string[];
+  units: Unit[] | null;
+  tests: Pair[] | null;
+  /** Files and folders that are never loaded. */
+  excluded: Unit[];
+  /** Whether xdist's workers, if the project asks for them, are worth their start. */
+  parallel: boolean;
+}
+
+export type Pair = [unit: Unit, name: string];
+
+const FEW_UNITS = 3;
+
+/** `files` are those of the workspace. */
+export function requestFor(scope: Scope, project: Project, files: readonly string[], site: Site): Request {
+  const { root, workspace, nested, tool, recipe } = project;
+  const units = unitsOf(scope);
+  const excluded = files.filter((path) => isWithin(root, path) && site.excludes(path));
+  const ofMembers = files.filter((path) => path.endsWith('.py') && nested.some((member) => isWithin(member, path)));
+  return {
+    root,
+    workspace: workspace.root,
+    importRoots: [workspace.root, ...workspace.members].map((dir) => importRootOf(dir, files)),
+    tool: tool ?? null,
+    args: recipe?.args ?? [],
+    units,
+    tests: scope.kind === 'tests' ? scope.tests.map(pairOf) : null,
+    excluded: [...excluded, ...nested, ...ofMembers].map((path) => relativePosix(root, path)),
+    parallel: units === null || units.length > FEW_UNITS,
+  };
+}
+
+export function pairOf({ unit, name }: TestId): Pair {
+  return [unit, name];
+}
+
+function unitsOf(scope: Scope): Unit[] | null {
+  if (scope.kind === 'all') return null;
+  const units = scope.kind === 'units' ? scope.units : scope.tests.map(({ unit }) => unit);
+  return units.includes(WHOLE_SUITE) ? null : [...new Set(units)];
+}
+
+/** `src`, where that holds packages and is not one itself. */
+function importRootOf(dir: string, files: readonly string[]): string {
+  const src = join(dir, 'src');
+  const packages = files.filter((path) => path.startsWith(src + sep) && path.endsWith(`${sep}__init__.py`));
+  return packages.length > 0 && !packages.includes(join(src, '__init__.py')) ? src : dir;
+}

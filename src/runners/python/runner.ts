@@ -1,0 +1,27 @@
+import type { Runner, Site, Suite } from '../runner.ts';
+import { seemsToHavePytest } from './interpreter.ts';
+import { outline } from './outline.ts';
+import { findProjects, type Project } from './project.ts';
+import { runTests } from './run.ts';
+import { selectTests } from './selection.ts';
+
+/** pytest, or unittest where the project's environment has no pytest. */
+export const python: Runner = {
+  name: 'python',
+  sources: /\.pyi?$/,
+  detect: (dir, site) => findProjects(dir, site).map((project) => suiteOf(project, site)),
+};
+
+function suiteOf(project: Project, site: Site): Suite {
+  const { root, recipe, settings } = project;
+  const runner = project.tool ?? (seemsToHavePytest(root, site) ? 'pytest' : 'unittest');
+  return {
+    runner,
+    root,
+    command: recipe?.text ?? `python3 -m ${runner}`,
+    definition: [recipe?.text, settings.text].filter(Boolean).join('\n'),
+    dialect: { outline: (path, source) => outline(path, source, settings) },
+    select: async (changed) => selectTests(changed, project, site),
+    run: (scope, job) => runTests(scope, project, site, job),
+  };
+}

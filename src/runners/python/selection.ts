@@ -1,0 +1,48 @@
+import { basename, join } from 'node:path';
+import { isWithin, relativePosix } from '../../system/paths.ts';
+import { type Module, selectImporters } from '../import-graph.ts';
+import type { ChangedFile, Selection, Site, Unit } from '../runner.ts';
+import { buildGraph } from './graph.ts';
+import type { Project } from './project.ts';
+
+type Graph = ReadonlyMap<string, Module>;
+
+const CONFIGURATION = new Set(['conftest.py', 'setup.py', 'sitecustomize.py']);
+const PROSE = /^(docs?\/.*\.(md|rst)|[^/]*\.(md|rst)|(LICEN[CS]E|NOTICE|AUTHORS|README|CHANGELOG)[^/]*)$/;
+
+export function selectTests(changed: readonly ChangedFile[], project: Project, site: Site): Selection {
+  const { root, workspace, nested, settings } = project;
+  const graph = buildGraph(project, site);
+  if (!graph) return { kind: 'all', likely: [] };
+
+  const isTest = (path: string): boolean => settings.isTestFile(path) || settings.isDoctestFile(path);
+  const isOurs = (path: string): boolean => isWithin(root, path) && !nested.some((member) => isWithin(member, path));
+  const unitOf = (path: string): Unit | undefined =>
+    graph.has(path) && isTest(path) && isOurs(path) && !site.excludes(path) ? relativePosix(root, path) : undefined;
+  const selection = selectImporters(
+    graph,
+    changed.map(({ path }) => path),
+    unitOf,
+  );
+
+  const tested = reachedFrom([...graph.keys()].filter(isTest), graph);
+  const isTraced = (file: ChangedFile): boolean =>
+    PROSE.test(relativePosix(workspace.root, file.path)) || (graph.has(file.path) && showsInGraph(file, tested));
+  const certain = settings.predictable && site.read(join(root, 'manage.py')) === undefined && changed.every(isTraced);
+  return certain ? selection : { kind: 'all', likely: selection.kind === 'none' ? [] : selection.likely };
+}
+
+/** Whether the imports show all that a change of this module can do. */
+function showsInGraph({ path, before }: ChangedFile, tested: ReadonlySet<string>): boolean {
+  if (CONFIGURATION.has(basename(path))) return false;
+  // A new __init__.py renames the modules below it.
+  if (before === undefined) return basename(path) !== '__init__.py';
+  // An old module that no test seems to import may well be loaded by a framework.
+  return tested.has(path);
+}
+
+function reachedFrom(start: readonly string[], graph: Graph): Set<string> {
+  const reached = new Set(start);
+  for (const path of reached) for (const imported of graph.get(path)?.imports ?? []) reached.add(imported);
+  return reached;
+}
