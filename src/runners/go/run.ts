@@ -46,7 +46,7 @@ export async function runPackages(project: Project, scope: Scope, job: Job): Pro
     }
     const noPackages = transcript.remarks.includes('no packages to test');
     if (exit.code !== 0 && !noPackages && logs.every(([, { state }]) => state === 'passed')) {
-      faults.push({ unit: WHOLE_SUITE, ...explainLines(project.root, transcript.remarks) });
+      faults.push(...readBuildFailure(project, WHOLE_SUITE, transcript.remarks, []).faults);
     }
   }
   return { ended: 'finished', tests: [...tests.values()], faults };

@@ -1,0 +1,113 @@
+// Turns targets into starts of `cargo test`. The options never change how anything is compiled, so the build cache is
+// the one that the user's own `cargo test` fills.
+
+import { type Environment, type Exit, type Program, runProgram, shellScript } from '../../system/process.ts';
+import type { Job } from '../runner.ts';
+import { wordsOf } from './arguments.ts';
+import type { Crate, Target } from './crate.ts';
+import type { Project } from './project.ts';
+import { Transcript } from './transcript.ts';
+
+/** What one start of Cargo covers. */
+export interface Batch {
+  targets: Target[];
+  /** Absent for the project's own command, as it stands. */
+  crate?: Crate;
+  /** The tests to run, if not all. */
+  names?: string[];
+  /** `serial`: one test at a time, so that a crash has one suspect. `list`: name the tests and run none. */
+  mode?: 'serial' | 'list';
+}
+
+const QUIET_TOOLS: Environment = {
+  CARGO_TERM_COLOR: 'never',
+  CARGO_TERM_QUIET: 'false',
+  CARGO_TERM_VERBOSE: 'false',
+  CARGO_TERM_PROGRESS_WHEN: 'never',
+  RUST_TEST_NOCAPTURE: undefined,
+  // No snapshot is written, or passed unseen, by insta, expect-test, snapbox or trybuild.
+  INSTA_UPDATE: 'no',
+  INSTA_FORCE_PASS: undefined,
+  UPDATE_EXPECT: undefined,
+  SNAPSHOTS: undefined,
+  TRYBUILD: undefined,
+};
+
+/** Crate by crate, since Cargo merges the features of crates that are named together, and would build anew for each set. */
+export function batchesOf(crates: readonly Crate[], targets: readonly Target[]): Batch[] {
+  const names = [...new Set(targets.map((target) => target.crate))];
+  return names.flatMap((name) => {
+    const crate = crates.find((candidate) => candidate.name === name);
+    const own = targets.filter((target) => target.crate === name);
+    if (own.length === crate?.targets.length) return [{ crate, targets: own }];
+    // Cargo takes neither --doc nor --no-run together with targets that are run.
+    const groups = [
+      own.filter(({ kind, tested }) => tested && kind !== 'doc'),
+      own.filter(({ tested }) => !tested),
+      own.filter(({ kind }) => kind === 'doc'),
+    ];
+    return groups.filter((group) => group.length > 0).map((group) => ({ crate, targets: group }));
+  });
+}
+
+export async function runBatch(
+  project: Project,
+  batch: Batch,
+  job: Job,
+): Promise<{ exit: Exit; transcript: Transcript }> {
+  const { root, call } = project;
+  const transcript = new Transcript(root, batch.targets);
+  const env = { ...job.env, ...call.env, ...QUIET_TOOLS };
+  const exit = await runProgram(
+    { ...withOneStream(call.argv[0] ?? 'cargo', argumentsFor(project, batch)), cwd: root, env },
+    {
+      signal: job.signal,
+      onLine(line) {
+        const text = transcript.read(line);
+        if (batch.mode !== 'list') for (const part of text?.split('\n') ?? []) job.log(part);
+      },
+    },
+  );
+  return { exit, transcript };
+}
+
+function argumentsFor(project: Project, batch: Batch): string[] {
+  const { crate, names, mode } = batch;
+  const features = project.features.filter((feature) => !crate || offers(crate, feature));
+  const harnessFlags = project.harnessFlags.filter((flag) => mode !== 'serial' || !flag.startsWith('--test-threads'));
+  return [
+    ...project.subcommand,
+    '--no-fail-fast',
+    '--message-format=json',
+    ...(crate ? [`--package=${crate.name}@${crate.version}`] : wordsOf(project.packages)),
+    ...targetFlags(project, batch),
+    ...features.map((feature) => `--features=${feature}`),
+    ...project.flags,
+    '--',
+    ...harnessFlags,
+    ...(names ? ['--exact', ...names] : project.filters),
+    ...(mode ? [mode === 'list' ? '--list' : '--test-threads=1'] : []),
+  ];
+}
+
+function targetFlags(project: Project, { crate, targets }: Batch): string[] {
+  if (!crate) return wordsOf(project.targets);
+  const mixed = targets.some(({ kind, tested }) => kind === 'doc' || !tested) && targets.length > 1;
+  if (mixed && targets.length === crate.targets.length) return [];
+  const flags = targets.map(({ kind, name }) => (kind === 'lib' || kind === 'doc' ? `--${kind}` : `--${kind}=${name}`));
+  return targets.some(({ tested }) => tested) ? flags : [...flags, '--no-run'];
+}
+
+function offers({ name, features, dependencies }: Crate, feature: string): boolean {
+  const [owner, own] = feature.split(/\??\//);
+  return own === undefined
+    ? features.includes(feature)
+    : [name, ...dependencies.map((one) => one.name)].includes(owner ?? '');
+}
+
+/** Cargo names each test program on stderr, and the program answers on stdout. Only one pipe keeps them in order. */
+function withOneStream(file: string, args: readonly string[]): Pick<Program, 'file' | 'args'> {
+  return process.platform === 'win32'
+    ? shellScript(file, [...args, '2>&1'])
+    : shellScript('exec "$@" 2>&1', [file, ...args]);
+}

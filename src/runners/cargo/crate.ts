@@ -1,0 +1,40 @@
+import type { Unit } from '../runner.ts';
+
+/** A member of the workspace. */
+export interface Crate {
+  name: string;
+  version: string;
+  dir: string;
+  /** Whether a bare `cargo test` in the root tests it. */
+  isDefault: boolean;
+  features: string[];
+  dependencies: { name: string; dir?: string; forTests: boolean }[];
+  targets: Target[];
+}
+
+export type Kind = 'lib' | 'bin' | 'test' | 'bench' | 'example' | 'doc';
+
+export interface Target {
+  /** `shop:lib`, `shop:doc`, `shop:test:totals`. */
+  unit: Unit;
+  crate: string;
+  kind: Kind;
+  name: string;
+  /** Its root source file. */
+  source: string;
+  /** False for a target that `cargo test` only builds. */
+  tested: boolean;
+}
+
+/** The crates in `dirs` and those whose tests use them, nearest first. */
+export function withDependents(crates: readonly Crate[], dirs: readonly string[]): Crate[] {
+  const usersOf = (used: string, forTests: boolean): string[] =>
+    crates
+      .filter(({ dependencies }) => dependencies.some((one) => one.dir === used && one.forTests === forTests))
+      .map(({ dir }) => dir);
+  const built = new Set(dirs);
+  for (const dir of built) for (const user of usersOf(dir, false)) built.add(user);
+  // A dev-dependency reaches a crate's tests, and not its users.
+  const reached = new Set([...built, ...[...built].flatMap((dir) => usersOf(dir, true))]);
+  return [...reached].flatMap((dir) => crates.filter((crate) => crate.dir === dir));
+}

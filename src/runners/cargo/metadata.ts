@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { readProgram } from '../../system/process.ts';
+import type { Job } from '../runner.ts';
+import { coveredTargets } from './coverage.ts';
+import type { Crate, Kind, Target } from './crate.ts';
+import type { Project } from './project.ts';
+
+const targetSchema = z.object({
+  kind: z.array(z.string()),
+  name: z.string(),
+  src_path: z.string(),
+  test: z.boolean(),
+  doctest: z.boolean(),
+});
+const packageSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  version: z.string(),
+  manifest_path: z.string(),
+  features: z.record(z.string(), z.unknown()),
+  targets: z.array(targetSchema),
+  dependencies: z.array(
+    z.object({
+      name: z.string(),
+      rename: z.string().nullish(),
+      kind: z.string().nullish(),
+      path: z.string().optional(),
+    }),
+  ),
+});
+const metadataSchema = z.object({
+  packages: z.array(packageSchema),
+  workspace_default_members: z.array(z.string()).optional(),
+});
+type Metadata = z.infer<typeof metadataSchema>;
+
+const KINDS: readonly Kind[] = ['bin', 'test', 'bench', 'example'];
+
+/** The workspace's crates, each with the targets that the project tests. Undefined if Cargo cannot read them. */
+export async function readCrates(project: Project, job: Job): Promise<Crate[] | undefined> {
+  const metadata = await readMetadata(project, job);
+  return metadata?.packages.map((entry) => {
+    const crate: Crate = {
+      name: entry.name,
+      version: entry.version,
+      dir: dirname(entry.manifest_path),
+      isDefault: metadata.workspace_default_members?.includes(entry.id) ?? true,
+      features: Object.keys(entry.features),
+      dependencies: entry.dependencies.map(({ name, rename, kind, path }) => ({
+        name: rename ?? name,
+        dir: path,
+        forTests: kind === 'dev',
+      })),
+      targets: entry.targets.flatMap((target) => targetsOf(entry.name, target)),
+    };
+    return { ...crate, targets: coveredTargets(project, crate) };
+  });
+}
+
+/** Cargo's many kinds of library are one to us, and a build script is none. */
+export function kindOf([kind]: readonly string[]): Kind | undefined {
+  return kind === 'custom-build' ? undefined : (KINDS.find((known) => known === kind) ?? 'lib');
+}
+
+function targetsOf(crate: string, entry: z.infer<typeof targetSchema>): Target[] {
+  const { name, src_path: source, test, doctest } = entry;
+  const kind = kindOf(entry.kind);
+  if (kind === undefined) return [];
+  if (kind !== 'lib') return [{ unit: `${crate}:${kind}:${name}`, crate, kind, name, source, tested: test }];
+  const lib: Target = { unit: `${crate}:lib`, crate, kind, name, source, tested: test };
+  return doctest ? [lib, { ...lib, unit: `${crate}:doc`, kind: 'doc', tested: true }] : [lib];
+}
+
+/** Asks Cargo only when a manifest changed, or a source file came or went. */
+async function readMetadata({ root, site, call, subcommand }: Project, job: Job): Promise<Metadata | undefined> {
+  const hash = createHash('sha256').update(root);
+  for (const { path } of site.files(root)) {
+    if (path.endsWith('.rs')) hash.update(path);
+    else if (path.endsWith('Cargo.toml')) hash.update(`${path}\0${site.read(path)}`);
+  }
+  const key = hash.digest('hex');
+  const store = join(job.cache, 'metadata');
+  const stored = readStored(store, key);
+  if (stored) return stored;
+
+  const args = [...subcommand.slice(0, -1), 'metadata', '--no-deps', '--format-version=1'];
+  const env = { ...job.env, ...call.env };
+  const metadata = parseMetadata(
+    await readProgram({ file: call.argv[0] ?? 'cargo', args, cwd: root, env }, job.signal),
+  );
+  if (metadata) writeFileSync(store, key + JSON.stringify(metadata));
+  return metadata;
+}
+
+function readStored(path: string, key: string): Metadata | undefined {
+  try {
+    const text = readFileSync(path, 'utf8');
+    return text.startsWith(key) ? parseMetadata(text.slice(key.length)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function parseMetadata(text = ''): Metadata | undefined {
+  try {
+    return metadataSchema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,24 @@
+import { type Scope, WHOLE_SUITE } from '../runner.ts';
+import { type Batch, batchesOf } from './batch.ts';
+import type { Crate, Target } from './crate.ts';
+import type { Project } from './project.ts';
+
+/** The starts of Cargo that cover `scope`, if all goes well. */
+export function planBatches({ site }: Project, crates: readonly Crate[], scope: Scope): Batch[] {
+  const all = crates.flatMap(({ targets }) => targets);
+  const allowed = all.filter(({ source }) => !site.excludes(source));
+  const units = scope.kind === 'tests' ? scope.tests.map(({ unit }) => unit) : scope.kind === 'units' && scope.units;
+  if (!units || units.includes(WHOLE_SUITE)) {
+    return allowed.length === all.length ? [{ targets: all }] : batchesOf(crates, allowed);
+  }
+  const targets = [...new Set(units)].flatMap((name) => allowed.filter(({ unit }) => unit === name));
+  if (scope.kind !== 'tests') return batchesOf(crates, targets);
+
+  const namesIn = (target: Target): string[] =>
+    scope.tests.filter(({ unit }) => unit === target.unit).map(({ name }) => name);
+  // Our names for doctests and for programs without a harness are not ones that a filter would match.
+  const filterable = targets.filter((target) => target.kind !== 'doc' && !namesIn(target).includes(target.name));
+  const others = targets.filter((target) => !filterable.includes(target));
+  const filtered = batchesOf(crates, filterable).map((batch) => ({ ...batch, names: batch.targets.flatMap(namesIn) }));
+  return [...filtered, ...batchesOf(crates, others)];
+}

@@ -1,0 +1,54 @@
+import { join, resolve } from 'node:path';
+import { parse } from 'smol-toml';
+import { z } from 'zod';
+import type { SimpleCommand } from '../../shell/syntax.ts';
+import { ancestors, isWithin } from '../../system/paths.ts';
+import { ownCall } from '../make/own-call.ts';
+import type { Site } from '../runner.ts';
+import { type Arguments, parseArguments } from './arguments.ts';
+
+/** A crate or a workspace, and how it is tested. */
+export interface Project extends Arguments {
+  root: string;
+  site: Site;
+  call: SimpleCommand;
+}
+
+const paths = z.array(z.string()).optional();
+const manifestSchema = z.object({
+  package: z.object({ workspace: z.string().optional() }).optional(),
+  workspace: z.object({ members: paths, exclude: paths, 'default-members': paths }).optional(),
+});
+type Manifest = z.infer<typeof manifestSchema>;
+
+export function findProject(dir: string, site: Site): Project | undefined {
+  const manifest = readManifest(dir, site);
+  if (!manifest) return undefined;
+  const declared = manifest.package?.workspace;
+  const candidates = declared === undefined ? ancestors(dir, site.top) : [resolve(dir, declared)];
+  const root = candidates.find((folder) => isWithin(site.top, folder) && holds(folder, dir, site)) ?? dir;
+  const workspace = readManifest(root, site)?.workspace;
+  // A workspace that names its default members leaves the others out on purpose.
+  const scope = workspace && !workspace['default-members'] ? ['--workspace'] : [];
+  const call = ownCall(root, site, ['cargo', 'test', ...scope]);
+  const parsed = call && parseArguments(call.argv.slice(1));
+  return call && parsed && { root, site, call, ...parsed };
+}
+
+/** Whether `root` is a workspace that takes in the crate in `dir`. */
+function holds(root: string, dir: string, site: Site): boolean {
+  const workspace = readManifest(root, site)?.workspace;
+  const names = (list: string[] = []): boolean => list.some((path) => isWithin(resolve(root, path), dir));
+  return workspace !== undefined && (!names(workspace.exclude) || names(workspace.members));
+}
+
+function readManifest(dir: string, site: Site): Manifest | undefined {
+  const text = site.read(join(dir, 'Cargo.toml'));
+  if (text === undefined) return undefined;
+  try {
+    return manifestSchema.parse(parse(text));
+  } catch {
+    // An edit that breaks a manifest must be judged by the same suite as before. Cargo will name the error.
+    return /^\[workspace/m.test(text) ? { workspace: {} } : {};
+  }
+}

@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { isWithin } from '../../system/paths.ts';
+import { rememberByStamp } from '../import-graph.ts';
+import type { ChangedFile, Selection } from '../runner.ts';
+import { type Crate, type Target, withDependents } from './crate.ts';
+import type { Project } from './project.ts';
+
+interface Source {
+  path: string;
+  /** The names of the files that it may compile in: by `mod`, `#[path]` or `include_str!`. */
+  borrows: string[];
+  readsDisk: boolean;
+  /** It may build or start another crate's program. */
+  startsCargo: boolean;
+}
+
+const BORROWED = /(?:#\[path\s*=|\binclude(?:_str|_bytes)?!)[^;\]]*?([^"/\\]+\.\w+)"|\bmod (\w+);/g;
+const READS_DISK = /\b(?:read_dir|read_to_string|File::open|fs::read|WalkDir|glob|include_dir|RustEmbed)\b|\.md"/;
+const STARTS_CARGO = /"(?:cargo|CARGO)"|\bcargo_bin|\bescargot\b|\bcurrent_exe\b|target\/(?:debug|release)/;
+const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE.*|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
+const LIKELY_COUNT = 3;
+
+const readSource = rememberByStamp((path): Source => {
+  const text = readText(path);
+  const borrows = [...text.matchAll(BORROWED)].map(([, file, module]) => file ?? `mod ${module}`);
+  return { path, borrows, readsDisk: READS_DISK.test(text), startsCargo: STARTS_CARGO.test(text) };
+});
+
+export function selectTargets(
+  { root, site }: Project,
+  crates: readonly Crate[] | undefined,
+  changed: readonly ChangedFile[],
+): Selection {
+  if (!crates) return { kind: 'all', likely: [] };
+  const files = site.files(root).filter(({ path }) => path.endsWith('.rs'));
+  const sources = files.map(readSource);
+  const reached = changed.map(({ path }) => targetsUsing(path, crates, sources));
+  const units = [...new Set(reached.flatMap((targets) => targets ?? []).map(({ unit }) => unit))];
+  const likely = units.slice(0, LIKELY_COUNT);
+  const everything = crates.every(({ targets }) => targets.every(({ unit }) => units.includes(unit)));
+  if (reached.includes(undefined) || everything) return { kind: 'all', likely };
+  return units.length > 0 ? { kind: 'units', units, likely } : { kind: 'none' };
+}
+
+/** Undefined if any target may use the file. */
+function targetsUsing(path: string, crates: readonly Crate[], sources: readonly Source[]): Target[] | undefined {
+  const name = basename(path);
+  const reachedFrom = (uses: (source: Source) => boolean): Target[] =>
+    sources.filter(uses).flatMap((source) => targetsBuiltFrom(source.path, crates));
+  if (PROSE.test(name)) return reachedFrom(({ borrows, readsDisk }) => readsDisk || borrows.includes(name));
+  if (!name.endsWith('.rs') || !ownerOf(path, crates)) return undefined;
+
+  const own = targetsBuiltFrom(path, crates);
+  const isModuleOf = (source: Source): boolean =>
+    dirname(source.path) === dirname(path) && source.borrows.includes(`mod ${basename(name, '.rs')}`);
+  const borrowers = reachedFrom(
+    (source) => source.borrows.includes(name) || (isEntry(path, crates) && isModuleOf(source)),
+  );
+  const isProgram = own.some(({ kind }) => kind !== 'test' && kind !== 'bench');
+  const starters = sources.filter(({ startsCargo }) => startsCargo && isProgram);
+  return [...own, ...borrowers, ...starters.flatMap((source) => targetsBuiltFrom(source.path, crates))];
+}
+
+function targetsBuiltFrom(path: string, crates: readonly Crate[]): Target[] {
+  const crate = ownerOf(path, crates);
+  if (!crate) return [];
+  const ofKind = (...kinds: Target['kind'][]): Target[] => crate.targets.filter(({ kind }) => kinds.includes(kind));
+  const entries = crate.targets.filter(({ source }) => source === path);
+  // Integration tests can start the crate's programs.
+  if (isEntry(path, crates)) return [...entries, ...(entries.some(({ kind }) => kind === 'bin') ? ofKind('test') : [])];
+  if (isWithin(join(crate.dir, 'tests'), path)) return ofKind('test', 'lib', 'bin', 'bench', 'example');
+  return withDependents(crates, [crate.dir]).flatMap(({ targets }) => targets);
+}
+
+/** Whether the file is the root of a target that no other target links to. */
+function isEntry(path: string, crates: readonly Crate[]): boolean {
+  const entries = ownerOf(path, crates)?.targets.filter(({ source }) => source === path) ?? [];
+  return entries.length > 0 && entries.every(({ kind }) => kind !== 'lib' && kind !== 'doc');
+}
+
+function ownerOf(path: string, crates: readonly Crate[]): Crate | undefined {
+  return crates.filter(({ dir }) => isWithin(dir, path)).sort((a, b) => b.dir.length - a.dir.length)[0];
+}
+
+function readText(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}

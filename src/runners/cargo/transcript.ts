@@ -1,0 +1,119 @@
+// Collects what one `cargo test --message-format=json` prints: the build's messages, then each test program's text.
+
+import { basename, resolve } from 'node:path';
+import { z } from 'zod';
+import { oneLine } from '../output.ts';
+import type { Place } from '../runner.ts';
+import type { Target } from './crate.ts';
+import { Libtest } from './libtest.ts';
+import { kindOf } from './metadata.ts';
+
+export interface CompileError {
+  /** Undefined for a dependency, a build script, or a target that is built and not tested. */
+  target?: Target;
+  kind?: Target['kind'];
+  message: string;
+  /** Where it points, and then the macro calls that led there. */
+  places: Place[];
+}
+
+export interface TestProgram {
+  target: Target;
+  harness: Libtest;
+  /** Cargo saw it fail. */
+  failed: boolean;
+}
+
+const spanSchema = z.object({
+  file_name: z.string(),
+  line_start: z.number(),
+  is_primary: z.boolean(),
+  label: z.string().nullable(),
+  get expansion() {
+    return z.object({ span: spanSchema }).nullable();
+  },
+});
+const messageSchema = z.object({
+  target: z.object({ kind: z.array(z.string()), src_path: z.string() }),
+  executable: z.string().nullish(),
+  message: z
+    .object({ level: z.string(), message: z.string(), rendered: z.string().nullable(), spans: z.array(spanSchema) })
+    .optional(),
+});
+
+const RUNNING = /^ {5}Running .*\((.+)\)$/;
+const DOCTESTS = /^ {3}Doc-tests (\S+)$/;
+const PROGRAM_FAILED = /error: (?:doc)?test failed, to rerun.*/;
+const MAX_KEPT = 200;
+
+export class Transcript {
+  readonly errors: CompileError[] = [];
+  readonly programs: TestProgram[] = [];
+  /** What Cargo itself said before the tests. */
+  readonly remarks: string[] = [];
+  readonly #executables = new Map<string, Target>();
+  readonly #root: string;
+  readonly #targets: readonly Target[];
+
+  constructor(root: string, targets: readonly Target[]) {
+    this.#root = root;
+    this.#targets = targets;
+  }
+
+  /** Gives back the text that a person would have seen. */
+  read(line: string): string | undefined {
+    const program = this.programs.at(-1);
+    if (!program && line.startsWith('{"reason":')) return this.#readMessage(line);
+    const target = program?.harness.stage === 'explaining' ? undefined : this.#targetStartedBy(line);
+    if (target) this.programs.push({ target, harness: new Libtest(), failed: false });
+    else if (!program) this.remarks.splice(0, this.remarks.push(line) - MAX_KEPT);
+    else readProgramLine(program, line);
+    return line;
+  }
+
+  #targetStartedBy(line: string): Target | undefined {
+    const documented = DOCTESTS.exec(line)?.[1]?.replaceAll('-', '_');
+    if (documented === undefined) return this.#executables.get(basename(RUNNING.exec(line)?.[1] ?? ''));
+    return this.#targets.find(({ kind, name }) => kind === 'doc' && name.replaceAll('-', '_') === documented);
+  }
+
+  #readMessage(line: string): string | undefined {
+    const parsed = parseMessage(line);
+    if (!parsed) return undefined;
+    const { executable, message } = parsed;
+    const kind = kindOf(parsed.target.kind);
+    const target = this.#targets.find((known) => known.kind === kind && known.source === parsed.target.src_path);
+    if (executable && target) this.#executables.set(basename(executable), target);
+    if (message?.level.startsWith('error') && !message.message.startsWith('aborting due to')) {
+      const span = message.spans.find(({ is_primary }) => is_primary);
+      const label = span?.label && !/^(?:not found|unexpected|expected expression)/.test(span.label) ? span.label : '';
+      const text = oneLine([label ? `${message.message}: ${label}` : message.message]);
+      if (this.errors.length < MAX_KEPT)
+        this.errors.push({ target, kind, message: text, places: this.#placesOf(span) });
+    }
+    return message?.rendered?.trimEnd();
+  }
+
+  #placesOf(span: z.infer<typeof spanSchema> | undefined): Place[] {
+    if (!span) return [];
+    return [
+      { file: resolve(this.#root, span.file_name), line: span.line_start },
+      ...this.#placesOf(span.expansion?.span),
+    ];
+  }
+}
+
+function readProgramLine(program: TestProgram, line: string): void {
+  // After a crash, Cargo's words continue the line on which the harness named the test.
+  const own = program.harness.stage === 'explaining' ? line : line.replace(PROGRAM_FAILED, '');
+  if (!program.failed || line.includes("process didn't exit")) program.harness.read(own);
+  if (own !== line) program.failed = true;
+}
+
+function parseMessage(line: string): z.infer<typeof messageSchema> | undefined {
+  try {
+    return messageSchema.safeParse(JSON.parse(line)).data;
+  } catch {
+    return undefined;
+  }
+}

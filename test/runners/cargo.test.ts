@@ -1,0 +1,205 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { cargo } from '../../src/runners/cargo/runner.ts';
+import { createProject, userEnv } from '../support/project.ts';
+import { createJob, siteOf } from '../support/runner.ts';
+
+const manifest = (name, rest = '') => `[package]\nname = "${name}"\nversion = "1.0.0"\nedition = "2021"\n${rest}`;
+const spec = (name, body = '') => `#[test]\nfn ${name}() {\n    ${body}\n}\n`;
+const statuses = ({ tests }) => Object.fromEntries(tests.map(({ name, status }) => [name, status]));
+const named = ({ tests }, name) => tests.find((result) => result.name === name);
+
+function open(files, options) {
+  const project = createProject({ 'Cargo.toml': manifest('shop'), ...files });
+  const [suite] = cargo.detect(project.root, siteOf(project, options));
+  const job = createJob();
+  return {
+    ...project,
+    suite,
+    run: (scope = { kind: 'all' }, overrides = {}) => suite.run(scope, { ...job, ...overrides }),
+    select: (name) => suite.select([{ path: project.path(name) }], job),
+  };
+}
+
+test('failures carry left, right and their place, and doctests keep their names when lines move', async () => {
+  const project = open({
+    'src/lib.rs': 'pub mod price;\n',
+    'src/price.rs': `/// \`\`\`
+/// assert_eq!(shop::price::share(4, 2), 2);
+/// \`\`\`
+/// \`\`\`
+/// assert_eq!(shop::price::share(4, 1), 5);
+/// \`\`\`
+pub fn share(cents: u32, people: u32) -> u32 { cents / people }
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn halves() {
+        println!("test fake ... ok");
+        assert_eq!(super::share(4, 2), 3);
+    }
+    #[test]
+    fn nobody() { super::share(4, 0); }
+    #[test]
+    #[ignore = "slow"]
+    fn later() {}
+}
+`,
+  });
+  const file = project.path('src/price.rs');
+  const run = await project.run();
+  expect(statuses(run)).toEqual({
+    'price::tests::halves': 'failed',
+    'price::tests::nobody': 'failed',
+    'price::tests::later': 'skipped',
+    'src/price.rs - price::share': 'passed',
+    'src/price.rs - price::share #2': 'failed',
+  });
+  expect(named(run, 'price::tests::halves')).toMatchObject({ message: 'left: 2 right: 3', file, line: 13 });
+  expect(named(run, 'price::tests::nobody')).toMatchObject({ file, origin: { file, line: 7 } });
+  expect(named(run, 'src/price.rs - price::share #2')).toMatchObject({ message: 'left: 4 right: 5', file, line: 4 });
+  expect(project.exists('Cargo.lock')).toBe(false);
+
+  project.replace('src/price.rs', '///', '\n\n///');
+  const again = await project.run({ kind: 'tests', tests: run.tests.filter(({ status }) => status === 'failed') });
+  expect(statuses(again)).toEqual({ ...statuses(run), 'price::tests::later': undefined });
+});
+
+test('a target that does not compile is a fault, and the others still run', async () => {
+  const project = open({
+    'Cargo.toml': manifest('shop', '[features]\ndb = []\n[[test]]\nname = "db"\nrequired-features = ["db"]\n'),
+    'src/lib.rs': `pub fn tax() -> u32 { 1 }\n${spec('inline', 'missing();')}`,
+    'tests/db.rs': spec('needs_a_feature'),
+    'tests/tax.rs': spec('tax', 'shop::tax();'),
+    'tests/tip.rs': spec('tip', 'assert_eq!(shop::tip(), 1);'),
+  });
+  const run = await project.run();
+  const file = project.path('tests/tip.rs');
+  expect(statuses(run)).toEqual({ tax: 'passed' });
+  expect(run.faults.toSorted((a, b) => a.unit.localeCompare(b.unit))).toMatchObject([
+    { unit: 'shop:lib', places: [{ file: project.path('src/lib.rs'), line: 4 }] },
+    { unit: 'shop:test:tip', file, message: expect.stringContaining('`tip`'), places: [{ file, line: 3 }] },
+  ]);
+
+  project.replace('src/lib.rs', '{ 1 }', '{ "1" }');
+  expect((await project.run({ kind: 'units', units: ['shop:test:tax'] })).faults).toEqual([
+    {
+      unit: 'shop:test:tax',
+      message: 'mismatched types: expected `u32`, found `&str`',
+      places: [{ file: project.path('src/lib.rs'), line: 1 }],
+    },
+  ]);
+  project.replace('Cargo.toml', '[features]', '[features');
+  expect((await project.run()).faults).toMatchObject([{ unit: '*', places: [{ line: 5 }] }]);
+});
+
+test('a crash fails the test that ran, and a target without a harness is one test', async () => {
+  const project = open({
+    'Cargo.toml': manifest('shop', '[[test]]\nname = "plain"\nharness = false\n'),
+    'tests/plain.rs': 'fn main() {\n    assert_eq!(1, 2);\n}\n',
+    'tests/crash.rs': [
+      'fn deep(n: u64) -> u64 { if n == 0 { 0 } else { deep(n + 1) + 1 } }\n',
+      spec('a_fails', 'assert_eq!(3, 4);'),
+      spec('b_overflows', 'deep(1);'),
+      spec('c_aborts', 'std::process::abort();'),
+      spec('d_passes'),
+    ].join(''),
+  });
+  const run = await project.run();
+  expect(run.faults).toEqual([]);
+  expect(Object.fromEntries(run.tests.map(({ name, message, status }) => [name, message ?? status]))).toEqual({
+    a_fails: 'left: 3 right: 4',
+    b_overflows: expect.stringContaining('stack overflow'),
+    c_aborts: expect.stringContaining('SIGABRT'),
+    d_passes: 'passed',
+    plain: 'left: 1 right: 2',
+  });
+});
+
+test("a change selects its target, crate and dependents, and the user's own build stays fresh", async () => {
+  const project = open({
+    'Cargo.toml': '[workspace]\nmembers = ["price", "cart", "mail"]\nresolver = "2"\n',
+    '.gitignore': 'target\nCargo.lock\n',
+    'price/Cargo.toml': manifest('price', '[lib]\ndoctest = false\n'),
+    'price/src/lib.rs': '',
+    'cart/Cargo.toml': manifest('cart', '[dependencies]\nprice = { path = "../price" }\n'),
+    'cart/src/lib.rs': '',
+    'cart/tests/totals.rs': spec('totals'),
+    'mail/Cargo.toml': manifest('mail'),
+    'mail/src/main.rs': `fn main() { print!(include_str!("../letter.md")); }\n${spec('mail')}`,
+    'mail/letter.md': '',
+  });
+  expect(cargo.detect(project.path('cart'), siteOf(project))[0].root).toBe(project.root);
+  const selection = await project.select('price/src/lib.rs');
+  expect(selection.units).toEqual(['price:lib', 'cart:lib', 'cart:doc', 'cart:test:totals']);
+  expect((await project.select('cart/tests/totals.rs')).units).toEqual(['cart:test:totals']);
+  expect((await project.select('mail/letter.md')).units).toEqual(['mail:bin:mail']);
+  expect((await project.select('rates.csv')).kind).toBe('all');
+
+  expect(statuses(await project.run(selection))).toEqual({ totals: 'passed' });
+  const args = ['test', '-q', '-p', 'cart', '--no-run', '--message-format=json'];
+  expect(execFileSync('cargo', args, { cwd: project.root, env: userEnv, encoding: 'utf8' })).not.toContain(
+    '"fresh":false',
+  );
+});
+
+test("the Makefile's variables, features and filters are kept, and an excluded target is not built", async () => {
+  const check = 'assert_eq!(std::env::var("DATABASE").unwrap(), "scratch"); assert!(cfg!(feature = "db"));';
+  const project = open(
+    {
+      'Cargo.toml': manifest('shop', '[features]\ndb = []\n'),
+      Makefile: 'export DATABASE = scratch\ntest:\n\tcargo test -q --tests --features db -- --skip live --nocapture\n',
+      'tests/db.rs': spec('database', check) + spec('live'),
+      'tests/slow.rs': 'does not compile',
+    },
+    { excludeTests: ['tests/slow.rs'] },
+  );
+  expect(await project.run()).toMatchObject({ tests: [{ name: 'database', status: 'passed' }], faults: [] });
+});
+
+test('a timeout names the test that hung, and blames none while building', async () => {
+  const project = open({ 'tests/hang.rs': spec('hangs', 'loop { std::thread::park() }') + spec('quick') });
+  const stopAt = (text) => {
+    const budget = new AbortController();
+    const log = (line) => line.includes(text) && budget.abort();
+    return { signal: budget.signal, log, env: { ...userEnv, RUST_TEST_THREADS: '2' } };
+  };
+  expect(await project.run({ kind: 'all' }, stopAt('Compiling'))).toMatchObject({ ended: 'timeout', building: true });
+  const run = await project.run({ kind: 'all' }, stopAt('quick ... ok'));
+  expect(run).toMatchObject({ ended: 'timeout', building: false });
+  expect(statuses(run)).toEqual({ quick: 'passed', hangs: 'unfinished' });
+});
+
+test('without Cargo nothing is said about the code', async () => {
+  const project = open({ Makefile: 'test:\n\t/nowhere/cargo test\n' });
+  expect(await project.run()).toMatchObject({ ended: 'unstarted', reason: expect.stringContaining('cargo') });
+});
+
+test('the outline finds tests, test modules and doctests', () => {
+  const source = `/// \`\`\`
+/// tax();
+/// \`\`\`
+/// \`\`\`text
+/// \`\`\`
+#[cfg(not(test))]
+fn tax<'a>() -> char { '{' }
+#[cfg(test)]
+mod tests {
+    #[ignore]
+    #[tokio::test(flavor = "multi_thread")]
+    async fn braces() {
+        let _ = r#"}"#;
+    }
+}
+fn after() {}
+`;
+  const { outline } = open({}).suite.dialect;
+  expect(outline('/shop/src/lib.rs', source)).toEqual({
+    tests: [{ name: 'braces', from: 10, to: 14 }],
+    regions: [
+      { from: 8, to: 15 },
+      { from: 1, to: 3 },
+    ],
+  });
+  expect(outline('/shop/tests/common/mod.rs', 'pub fn setup() {}\n').regions).toEqual([]);
+});
