@@ -1,0 +1,78 @@
+// A probe's link to the runner: the plan comes in, events go out.
+
+import { appendFileSync, readFileSync } from 'node:fs';
+import { inspect } from 'node:util';
+import { OFFERED_PLAN, type Plan, TAKEN_PLAN, TOOL_OVER } from '../protocol.ts';
+import type { Event, Thrown } from '../results/events.ts';
+
+const MAX_TEXT_LENGTH = 50_000;
+
+// Held from the start, since tests replace all of these.
+const append = appendFileSync;
+const { stringify } = JSON;
+let plan: Plan | undefined;
+let excused = false;
+
+export function currentPlan(): Plan {
+  return plan ?? openPlan(process.env[OFFERED_PLAN] ?? process.env[TAKEN_PLAN] ?? '');
+}
+
+export function openPlan(path: string): Plan {
+  plan = JSON.parse(readFileSync(path, 'utf8')) as Plan;
+  return plan;
+}
+
+/** Marks this process as the test tool, and hides the probes from every process that it starts. */
+export function takePlan(): void {
+  const { env } = process;
+  const options = env.NODE_OPTIONS?.replaceAll(currentPlan().preload, '').trim();
+  if (options) env.NODE_OPTIONS = options;
+  else delete env.NODE_OPTIONS;
+  env[TAKEN_PLAN] = env[OFFERED_PLAN];
+  delete env[OFFERED_PLAN];
+  record({ type: 'tool' });
+}
+
+/** Writes at once, so that the event outlives a test that never yields. */
+export function record(event: Event): void {
+  append(currentPlan().events, `${stringify(event)}\n`);
+}
+
+/**
+ * For a tool whose failures are all on record. The script then goes on to its next step,
+ * so that an old failure hides no new one, and its exit code speaks of the other steps alone.
+ */
+export function exitWithSuccess(): void {
+  if (excused) return;
+  excused = true;
+  const { emit } = process;
+  // Tools set their code in `exit` listeners that they add last.
+  process.emit = function (this: NodeJS.Process, ...args: unknown[]) {
+    const listened = Reflect.apply(emit, this, args);
+    if (args[0] === 'exit') {
+      process.exitCode = 0;
+      process.stdout.write(`\n${TOOL_OVER}\n`);
+    }
+    return listened;
+  } as typeof emit;
+}
+
+/** `show` prints a compared value. */
+export function describeThrown(thrown: unknown, show: (value: unknown) => string = showValue): Thrown {
+  const { name, message, stack, expected, actual } = Object(thrown) as Record<string, unknown>;
+  const compared = expected !== undefined || actual !== undefined;
+  return {
+    name: typeof name === 'string' ? name : undefined,
+    message: cut(typeof message === 'string' ? message : showValue(thrown)),
+    stack: typeof stack === 'string' ? stack.slice(-MAX_TEXT_LENGTH) : '',
+    values: compared ? { expected: cut(show(expected)), actual: cut(show(actual)) } : undefined,
+  };
+}
+
+function showValue(value: unknown): string {
+  return inspect(value, { depth: 8, sorted: true, maxArrayLength: 5000, maxStringLength: MAX_TEXT_LENGTH });
+}
+
+function cut(text: string): string {
+  return text.slice(0, MAX_TEXT_LENGTH);
+}

@@ -1,0 +1,76 @@
+import type { EventEmitter } from 'node:events';
+import type { TestEvent } from '../results/events.ts';
+import { describeThrown, exitWithSuccess, record } from './channel.ts';
+
+export interface MochaSuite {
+  file?: string;
+  suites: MochaSuite[];
+  tests: Runnable[];
+}
+
+export interface MochaRunner extends EventEmitter {
+  /** How many of a suite's tests pass `--grep`. */
+  grepTotal(suite: { eachTest(visit: (test: Runnable) => void): void }): number;
+}
+
+interface Runnable {
+  type?: 'test' | 'hook';
+  file?: string;
+  parent?: MochaSuite;
+  titlePath(): string[];
+  isPending(): boolean;
+  retriedTest?(): Runnable | undefined;
+}
+
+/** Listens beside the project's own reporter. */
+export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunner {
+  // Taken before the start, which drops the tests that a `.only` leaves out.
+  const all = testsOf(root);
+  const open = new Set(all);
+  const runner = start();
+  let failed = false;
+
+  const settle = (test: Runnable, status: TestEvent['status'], thrown?: unknown): void => {
+    open.delete(original(test));
+    record({
+      type: 'test',
+      ...identify(test),
+      status,
+      error: status === 'failed' ? describeThrown(thrown) : undefined,
+    });
+  };
+  const isDue = (test: Runnable): boolean =>
+    open.has(test) && !test.isPending() && runner.grepTotal({ eachTest: (visit) => visit(test) }) > 0;
+  /** A failed hook takes the rest of its suite with it. */
+  const victimsOf = (culprit: Runnable): Runnable[] =>
+    (culprit.type === 'hook' && culprit.parent ? testsOf(culprit.parent) : [original(culprit)]).filter(isDue);
+
+  runner.on('test', (test: Runnable) => record({ type: 'start', ...identify(test) }));
+  runner.on('pass', (test: Runnable) => settle(test, 'passed'));
+  runner.on('pending', (test: Runnable) => settle(test, 'skipped'));
+  runner.on('fail', (culprit: Runnable, thrown: unknown) => {
+    failed = true;
+    const victims = victimsOf(culprit);
+    for (const test of victims) settle(test, 'failed', thrown);
+    if (victims.length === 0) record({ type: 'fault', file: culprit.file, error: describeThrown(thrown) });
+  });
+  runner.on('end', () => {
+    for (const test of open) settle(test, 'skipped');
+    for (const file of new Set(all.map((test) => identify(test).file))) record({ type: 'end', file });
+    if (failed) exitWithSuccess();
+  });
+  return runner;
+}
+
+function testsOf(suite: MochaSuite): Runnable[] {
+  return [...suite.tests, ...suite.suites.flatMap(testsOf)];
+}
+
+/** Each retry is a copy. */
+function original(test: Runnable): Runnable {
+  return test.retriedTest?.() ?? test;
+}
+
+function identify(test: Runnable): { file: string; names: string[] } {
+  return { file: test.file ?? test.parent?.file ?? '', names: test.titlePath() };
+}

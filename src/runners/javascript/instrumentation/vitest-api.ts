@@ -1,0 +1,70 @@
+// The parts of vitest that the probes touch. Its task tree is used because every major version has it.
+
+export interface Task {
+  id: string;
+  type: 'suite' | 'test' | 'custom';
+  name: string;
+  mode: string;
+  suite?: Task;
+  file?: Task;
+  tasks?: Task[];
+  location?: { line: number };
+  result?: { state: string; duration?: number; errors?: TaskError[] };
+  /** These two are set on a file's task alone. */
+  filepath?: string;
+  projectName?: string;
+}
+
+export interface TaskError {
+  message?: string;
+  stacks?: { file: string; line: number }[];
+  /** Where a transform failed. */
+  id?: string;
+  loc?: { file?: string; line: number };
+  VITEST_TEST_PATH?: string;
+}
+
+export interface Config {
+  pool: string;
+  isolate?: boolean;
+  setupFiles: string[];
+  globalSetup: string[];
+  includeTaskLocation?: boolean;
+  snapshotOptions: { updateSnapshot: string };
+  dangerouslyIgnoreUnhandledErrors?: boolean;
+  browser?: { enabled: boolean };
+  typecheck?: { enabled: boolean };
+  changed?: unknown;
+  related?: unknown;
+}
+
+export interface Project {
+  config: Config;
+  vite: { environments?: Record<string, { moduleGraph: { invalidateAll(): void } }> };
+  globTestFiles(...args: unknown[]): Promise<string[] | Record<string, string[]>>;
+}
+
+export interface Vitest {
+  version?: string;
+  config: Config;
+  projects: Project[];
+  state: { idMap: Map<string, Task>; filesMap: Map<string, unknown> };
+  /** The script's own file filters. */
+  filenamePattern?: string[];
+  clearSpecificationsCache(): void;
+  getRelevantTestSpecifications(filters?: string[]): Promise<unknown[]>;
+  runTestSpecifications(specifications: unknown[], allTestsRun: boolean): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+/** The file of a task, and the names that lead to it. One file may run in several projects. */
+export function identify(task: Task): { file: string; names: string[] } {
+  const { filepath = '', projectName } = task.file ?? task;
+  const names = (step?: Task): string[] => (!step || step.filepath ? [] : [...names(step.suite), step.name]);
+  return { file: filepath, names: [...(projectName ? [`[${projectName}]`] : []), ...names(task)] };
+}
+
+/** Whether tests run in plain Node, where a probe can write files. */
+export function runsInNode({ pool, browser }: Config): boolean {
+  return !browser?.enabled && /^(vm)?(forks|threads)$/i.test(pool);
+}

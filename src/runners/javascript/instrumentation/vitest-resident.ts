@@ -1,0 +1,51 @@
+import { createInterface } from 'node:readline';
+import { RUN_OVER, TAKEN_PLAN } from '../protocol.ts';
+import { openPlan, record } from './channel.ts';
+import { type Config, runsInNode, type Vitest } from './vitest-api.ts';
+
+/** Before this version, workers and caches outlive a run in ways that cannot be reset from outside. */
+const FIRST_SOUND_VERSION = 4;
+
+/** Where vitest would close after its run, it serves more runs. If that is not sound, this was a cold run. */
+export function stayIfSound(vitest: Vitest, onNextRun: () => void): void {
+  const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
+  if (!(Number.parseInt(vitest.version ?? '', 10) >= FIRST_SOUND_VERSION && configs.every(startsAfresh))) return;
+  const close = vitest.close.bind(vitest);
+  vitest.close = async () => {
+    vitest.close = close;
+    endRun();
+    for await (const planPath of createInterface({ input: process.stdin })) {
+      onNextRun();
+      await runAgain(vitest, planPath);
+      endRun();
+    }
+    await close();
+  };
+}
+
+/** A global setup runs once in a process, and would keep what it built from old code. */
+function startsAfresh(config: Config): boolean {
+  const { globalSetup, typecheck, changed, related, isolate } = config;
+  return (
+    runsInNode(config) && isolate !== false && globalSetup.length === 0 && !typecheck?.enabled && !changed && !related
+  );
+}
+
+async function runAgain(vitest: Vitest, planPath: string): Promise<void> {
+  process.env[TAKEN_PLAN] = planPath;
+  process.exitCode = 0;
+  openPlan(planPath);
+  record({ type: 'tool' });
+  // Every transform is dropped, not just those of files known to have changed: start-up is what a cold run pays for.
+  for (const { vite } of vitest.projects) {
+    for (const { moduleGraph } of Object.values(vite.environments ?? {})) moduleGraph.invalidateAll();
+  }
+  vitest.state.filesMap.clear();
+  vitest.state.idMap.clear();
+  vitest.clearSpecificationsCache();
+  await vitest.runTestSpecifications(await vitest.getRelevantTestSpecifications(vitest.filenamePattern), true);
+}
+
+function endRun(): void {
+  process.stdout.write(`\n${RUN_OVER} ${process.exitCode ?? 0}\n`);
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { currentPlan, takePlan } from './channel.ts';
+import { changeOwnFlags } from './flags.ts';
+
+export function instrumentVitest(): void {
+  takePlan();
+  if (process.argv[2] === 'watch' || process.argv[2] === 'dev') process.argv[2] = 'run';
+  changeOwnFlags({
+    switches: /^(-w|--(watch|run|ui|open|standalone|coverage(\.enabled)?|allow-?only|pass-?with-?no-?tests))$/i,
+    valued: [
+      [/^(-u|--update)$/, /^(true|false|all|new|none)$/],
+      [/^--bail$/, /^\d+$/],
+    ],
+    add: [
+      '--run',
+      '--bail=0',
+      '--coverage.enabled=false',
+      '--allowOnly',
+      '--passWithNoTests',
+      '--reporter=default',
+      `--reporter=${join(currentPlan().probes, 'vitest-reporter.mjs')}`,
+    ],
+  });
+}

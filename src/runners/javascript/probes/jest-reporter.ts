@@ -1,0 +1,78 @@
+import { describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
+import type { Thrown } from '../results/events.ts';
+
+interface TestFile {
+  path: string;
+  context: { config: { displayName?: { name: string } } };
+}
+
+interface Titled {
+  ancestorTitles: string[];
+  title: string;
+}
+
+interface Case extends Titled {
+  status: string;
+  location?: { line: number } | null;
+  failureMessages: string[];
+  failureDetails?: ({ matcherResult?: object } | undefined)[];
+}
+
+interface FileResult {
+  testResults: Case[];
+  testExecError?: { message?: string; stack?: string | null };
+  failureMessage?: string | null;
+}
+
+export default class Reporter {
+  private failed = false;
+
+  onTestFileStart(): void {
+    record({ type: 'loading' });
+  }
+
+  onTestCaseStart(file: TestFile, test: Titled): void {
+    record({ type: 'start', ...identify(file, test) });
+  }
+
+  onTestCaseResult(file: TestFile, test: Case): void {
+    reportTest(file, test);
+  }
+
+  /** Only this has the skipped tests and the last word on retries, so it replaces what was streamed. */
+  onTestFileResult(file: TestFile, { testResults, testExecError, failureMessage }: FileResult): void {
+    for (const test of testResults) record({ type: 'retract', ...identify(file, test) });
+    for (const test of testResults) reportTest(file, test);
+    if (testExecError) {
+      const error = describeThrown(testExecError);
+      const message = error.message || error.stack || (failureMessage ?? '');
+      record({
+        type: 'fault',
+        file: file.path,
+        error: { ...error, message, stack: `${error.stack}\n${failureMessage}` },
+      });
+    }
+    record({ type: 'end', file: file.path });
+    this.failed ||= testExecError !== undefined || testResults.some(({ status }) => status === 'failed');
+  }
+
+  onRunComplete(): void {
+    if (this.failed) exitWithSuccess();
+  }
+}
+
+function identify({ path, context }: TestFile, { ancestorTitles, title }: Titled): { file: string; names: string[] } {
+  const project = context.config.displayName?.name;
+  return { file: path, names: [...(project ? [`[${project}]`] : []), ...ancestorTitles, title] };
+}
+
+function reportTest(file: TestFile, test: Case): void {
+  const status = test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped';
+  const error = status === 'failed' ? describe(test) : undefined;
+  record({ type: 'test', ...identify(file, test), status, line: test.location?.line, error });
+}
+
+function describe({ failureMessages: [stack = ''], failureDetails }: Case): Thrown {
+  const details = failureDetails?.[0];
+  return { ...describeThrown(details?.matcherResult ?? details), name: undefined, message: stack, stack };
+}

@@ -1,0 +1,114 @@
+import { join, resolve } from 'node:path';
+import { currentPlan, describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
+import {
+  identify,
+  type Project,
+  runsInNode,
+  type Task,
+  type TaskError,
+  type Vitest,
+} from '../instrumentation/vitest-api.ts';
+import { stayIfSound } from '../instrumentation/vitest-resident.ts';
+import type { Thrown } from '../results/events.ts';
+
+/** Vitest says this only because we forbid it to write snapshots. */
+const OBSOLETE_SNAPSHOTS = /^Obsolete snapshots found/;
+
+export default class Reporter {
+  private vitest!: Vitest;
+  private readonly reported = new Set<Task>();
+
+  onInit(vitest: Vitest): void {
+    this.vitest = vitest;
+    vitest.config.snapshotOptions.updateSnapshot = 'none';
+    for (const project of vitest.projects) prepare(project);
+    if (currentPlan().stay) stayIfSound(vitest, () => this.reported.clear());
+  }
+
+  onTestModuleQueued(): void {
+    record({ type: 'loading' });
+  }
+
+  onTaskUpdate(updates: [id: string][]): void {
+    for (const [id] of updates) {
+      const task = this.vitest.state.idMap.get(id);
+      // Until a test has a duration, a hook or a retry may still change its state.
+      if (task && !task.tasks && task.result?.duration !== undefined) this.reportTest(task);
+    }
+  }
+
+  onTestRunEnd(modules: { task: Task }[], errors: TaskError[]): void {
+    this.onFinished(
+      modules.map(({ task }) => task),
+      errors,
+    );
+  }
+
+  /** The last hook up to vitest 2. Vitest 3 calls both. */
+  onFinished(files: Task[] = [], errors: TaskError[] = []): void {
+    for (const file of files.filter((task) => !this.reported.has(task))) {
+      this.reportSuite(file);
+      if (isOver(file)) record({ type: 'end', file: identify(file).file });
+    }
+    const unhandled = this.vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : errors;
+    for (const error of unhandled) record({ type: 'fault', file: error.VITEST_TEST_PATH, error: describe(error) });
+    if (unhandled.length > 0 || files.some((file) => file.result?.state === 'fail')) exitWithSuccess();
+  }
+
+  private reportSuite(suite: Task): void {
+    this.reported.add(suite);
+    const error = suite.result?.errors?.find(({ message = '' }) => !OBSOLETE_SNAPSHOTS.test(message));
+    if (error) {
+      // Vitest calls the tests behind a failed hook skipped.
+      const blocked = testsOf(suite).filter((test) => test.mode === 'run' && !this.reported.has(test));
+      for (const test of blocked) this.reportTest(test, error);
+      if (blocked.length === 0) record({ type: 'fault', file: identify(suite).file, error: describe(error) });
+    }
+    for (const task of suite.tasks ?? []) {
+      if (task.tasks) this.reportSuite(task);
+      else if (task.mode !== 'run' || isOver(task)) this.reportTest(task);
+    }
+  }
+
+  private reportTest(test: Task, blocker?: TaskError): void {
+    if (this.reported.has(test)) return;
+    this.reported.add(test);
+    const state = blocker ? 'fail' : test.result?.state;
+    const status = state === 'fail' ? 'failed' : state === 'pass' ? 'passed' : 'skipped';
+    const error = status === 'failed' ? describe(blocker ?? test.result?.errors?.at(0) ?? {}) : undefined;
+    record({ type: 'test', ...identify(test), status, line: test.location?.line, error });
+  }
+}
+
+function prepare(project: Project): void {
+  const { config } = project;
+  config.snapshotOptions.updateSnapshot = 'none';
+  config.includeTaskLocation = true;
+  if (runsInNode(config)) config.setupFiles.unshift(join(currentPlan().probes, 'vitest-setup.mjs'));
+
+  const glob = project.globTestFiles.bind(project);
+  project.globTestFiles = async (...args) => {
+    const skip = new Set(currentPlan().skip);
+    const narrow = (files: string[]): string[] => files.filter((file) => !skip.has(resolve(file)));
+    const found = await glob(...args);
+    if (Array.isArray(found)) return narrow(found);
+    return Object.fromEntries(Object.entries(found).map(([kind, files]) => [kind, narrow(files)]));
+  };
+}
+
+function testsOf(task: Task): Task[] {
+  return task.tasks?.flatMap(testsOf) ?? [task];
+}
+
+function isOver({ result }: Task): boolean {
+  return result !== undefined && result.state !== 'run' && result.state !== 'queued';
+}
+
+/** Vitest has printed the compared values already, and has its own source-mapped frames. */
+function describe(error: TaskError): Thrown {
+  const thrown = describeThrown(error, String);
+  const { id, loc, stacks = [] } = error;
+  const frames = [...(loc ? [{ file: loc.file ?? id, line: loc.line }] : []), ...stacks];
+  const mapped = frames.map(({ file, line }) => `at ${file}:${line}:1`).join('\n');
+  return { ...thrown, stack: mapped || thrown.stack };
+}

@@ -1,0 +1,23 @@
+// What the runner and its probes say to each other. Probes bundle this file, so it imports nothing.
+
+/** Names the plan's file until a test tool takes it. What the tests start in turn never sees it. */
+export const OFFERED_PLAN = 'KEEPGREEN_JS_OFFERED';
+/** Names the plan's file inside the test tool and its workers. */
+export const TAKEN_PLAN = 'KEEPGREEN_JS_TAKEN';
+/** A tool's last line when its failures are all on record. What the script prints next is about another step. */
+export const TOOL_OVER = 'keepgreen: the test tool has reported';
+/** Starts the line with which a warm vitest ends each run. The exit code that it would have had follows. */
+export const RUN_OVER = 'keepgreen: waiting for the next run';
+
+export interface Plan {
+  /** The file that probes append events to, one JSON value a line. */
+  events: string;
+  /** The test files not to load. Naming what to leave out can only narrow the project's own command. */
+  skip: string[];
+  /** The folder of the built probes. */
+  probes: string;
+  /** The part of NODE_OPTIONS that loads the first of them. */
+  preload: string;
+  /** Asks vitest to stay after the run, and to read the path of each further plan from its input. */
+  stay: boolean;
+}

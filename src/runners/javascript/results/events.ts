@@ -1,0 +1,52 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { z } from 'zod';
+
+const thrown = z.object({
+  name: z.string().optional(),
+  message: z.string(),
+  stack: z.string(),
+  values: z.object({ expected: z.string(), actual: z.string() }).optional(),
+});
+
+const identity = { file: z.string(), names: z.array(z.string()) };
+
+const test = z.object({
+  type: z.literal('test'),
+  ...identity,
+  status: z.enum(['passed', 'failed', 'skipped']),
+  line: z.number().optional(),
+  error: thrown.optional(),
+});
+
+const event = z.discriminatedUnion('type', [
+  // A test tool took the plan.
+  z.object({ type: z.literal('tool') }),
+  // The code of a test file is about to run.
+  z.object({ type: z.literal('loading') }),
+  z.object({ type: z.literal('start'), ...identity }),
+  test,
+  // The results so far under this name were provisional.
+  z.object({ type: z.literal('retract'), ...identity }),
+  z.object({ type: z.literal('fault'), file: z.string().optional(), error: thrown }),
+  // Every test of the file has its result.
+  z.object({ type: z.literal('end'), file: z.string() }),
+  // The file had a process of its own. `failure` is what that printed, if it failed.
+  z.object({ type: z.literal('exit'), file: z.string(), failure: z.string().optional() }),
+]);
+
+export type Thrown = z.infer<typeof thrown>;
+export type TestEvent = z.infer<typeof test>;
+export type Event = z.infer<typeof event>;
+
+export function readEvents(path: string): Event[] {
+  return existsSync(path) ? readFileSync(path, 'utf8').split('\n').flatMap(parseLine) : [];
+}
+
+function parseLine(line: string): Event[] {
+  try {
+    return [event.parse(JSON.parse(line))];
+  } catch {
+    // A probe that is killed leaves half a line.
+    return [];
+  }
+}

@@ -1,0 +1,43 @@
+import { explainOutput } from '../../output.ts';
+import type { Job, Place } from '../../runner.ts';
+import { TOOL_OVER } from '../protocol.ts';
+
+/** What a script's output says that no probe could. */
+export interface Transcript {
+  read(line: string): void;
+  explain(): { message: string; places: Place[] };
+  missingProgram(): string | undefined;
+  foundNoTests(): boolean;
+}
+
+const NOT_FOUND = [
+  /^(?:\S*\/)?(?:ba|da)?sh: (?:(?:line )?\d+: )?(\S+): (?:command )?not found$/,
+  /^command not found: (\S+)$/,
+  /^'(\S+)' is not recognized as an internal or external command/,
+  /^Error: spawn (\S+) ENOENT$/,
+  /npx canceled due to missing packages.*\["(@?[^@"]+)/,
+  /^Error: Cannot find module '.*node_modules[\\/](?:\.bin[\\/])?(vitest|jest|_?mocha)\b/,
+];
+/** Mocha and Node fail on this before any probe is asked. */
+const NO_TESTS = /^(Error: No test files found|Could not find '.*'$)/;
+
+export function openTranscript(root: string, job: Job): Transcript {
+  let output = explainOutput(root);
+  let missing: string | undefined;
+  let noTests = false;
+  return {
+    read(line) {
+      if (line === TOOL_OVER) {
+        output = explainOutput(root);
+        return;
+      }
+      job.log(line);
+      output.read(line);
+      missing ??= NOT_FOUND.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
+      noTests ||= NO_TESTS.test(line);
+    },
+    explain: () => output.explain(),
+    missingProgram: () => missing,
+    foundNoTests: () => noTests,
+  };
+}

@@ -1,0 +1,45 @@
+import type { Runner, Site, Suite } from '../runner.ts';
+import { readPackage } from './manifest.ts';
+import { outline } from './outline.ts';
+import type { Project } from './project.ts';
+import { runSuite } from './run.ts';
+import { CODE_FILE } from './selection/scan.ts';
+import { selectTests } from './selection/select.ts';
+import { defineScript, readTestScript, type TestScript } from './test-script.ts';
+import { dependents, findWorkspace } from './workspace.ts';
+
+/** A root script that only calls `test` in every member. Calling those that matter does the same, sooner. */
+const PLAIN_FAN_OUT =
+  /^(npm|pnpm|yarn)( (run|test|-r|--recursive|-ws|--workspaces|workspaces|foreach|--all|-[Aptv]+|--if-present|--parallel|--stream|--no-bail))+$/;
+
+export const javascript: Runner = { name: 'javascript', sources: CODE_FILE, detect };
+
+function detect(dir: string, site: Site): Suite[] {
+  const own = readPackage(dir, site.read);
+  if (!own) return [];
+  const workspace = findWorkspace(own, site);
+  const atRoot = readTestScript(workspace.root, workspace.members);
+  const inMembers = dependents(own, workspace).flatMap((member) => readTestScript(member, []) ?? []);
+  return chooseScripts(atRoot, inMembers).map((script) => toSuite({ root: script.owner.dir, script, workspace, site }));
+}
+
+function chooseScripts(atRoot: TestScript | undefined, inMembers: TestScript[]): TestScript[] {
+  if (!atRoot) return inMembers;
+  if (!atRoot.steps.some(({ kind }) => kind === 'members' || kind === 'cached')) return [...inMembers, atRoot];
+  const { test = '', pretest, posttest } = atRoot.owner.scripts;
+  return PLAIN_FAN_OUT.test(test.trim()) && !pretest && !posttest ? inMembers : [atRoot];
+}
+
+function toSuite(project: Project): Suite {
+  const { root, script, workspace } = project;
+  const command = `${workspace.manager} test`;
+  return {
+    runner: script.tools.join(', ') || command,
+    root,
+    command,
+    definition: defineScript(script),
+    dialect: script.tools.length > 0 ? { outline } : undefined,
+    select: async (changed) => selectTests(project, changed),
+    run: (scope, job) => runSuite(project, scope, job),
+  };
+}

@@ -1,0 +1,45 @@
+import { isWithin, relativePosix } from '../../../system/paths.ts';
+import { selectImporters } from '../../import-graph.ts';
+import type { ChangedFile, Selection, Unit } from '../../runner.ts';
+import type { Project } from '../project.ts';
+import { openGraph, reachableFrom } from './graph.ts';
+import { CODE_FILE, scanFile } from './scan.ts';
+import { findSetup } from './setup.ts';
+
+/** No tool reads these by convention, so only a test that reads the disk itself can depend on one. */
+const PROSE = /\.(md|rst|adoc)$|[\\/](LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|CODEOWNERS)(\.txt)?$/i;
+const SNAPSHOTS = /[\\/]__\w*snapshots__[\\/]/;
+
+export function selectTests(project: Project, changed: readonly ChangedFile[]): Selection {
+  const { root, script, site } = project;
+  if (script.tools.length === 0) return { kind: 'all', likely: [] };
+
+  const graph = openGraph(project);
+  const tests = new Set(
+    [...graph.files.values()]
+      .filter((file) => isWithin(root, file.path) && !site.excludes(file.path) && scanFile(file).holdsTests)
+      .map(({ path }) => path),
+  );
+  const unitOf = (path: string): Unit | undefined => (tests.has(path) ? relativePosix(root, path) : undefined);
+  const modules = new Map([...reachableFrom([...tests], graph)].map((path) => [path, graph.moduleOf(path)]));
+  const related = selectImporters(
+    modules,
+    changed.map(({ path }) => path),
+    unitOf,
+  );
+
+  const { configs, fixtures } = findSetup(project, graph);
+  const setup = reachableFrom([...configs, ...fixtures], graph);
+  // Code that no test imports may still be loaded: by a framework, by name, through a folder.
+  const isTraceable = ({ path, after }: ChangedFile): boolean =>
+    !setup.has(path) &&
+    ((PROSE.test(path) && !SNAPSHOTS.test(path)) || (CODE_FILE.test(path) && after !== undefined && modules.has(path)));
+  const has = (wanted: string): boolean => script.steps.some(({ kind }) => kind === wanted);
+
+  const isInDoubt =
+    !changed.every(isTraceable) ||
+    [...setup].some((path) => graph.moduleOf(path).opaque) ||
+    has('unknown') ||
+    (has('check') && related.kind === 'none');
+  return isInDoubt ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
+}

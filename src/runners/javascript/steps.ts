@@ -1,0 +1,77 @@
+// Sorts the commands of a package's scripts.
+
+import { basename } from 'node:path';
+import picomatch from 'picomatch';
+
+export type Tool = 'vitest' | 'jest' | 'mocha' | 'node --test';
+
+export type Step =
+  | { kind: 'tests'; tool: Tool }
+  /** Runs other scripts of the same package. */
+  | { kind: 'scripts'; names: string[] }
+  /** Runs scripts in the members of the workspace. */
+  | { kind: 'members' }
+  /** A task runner that remembers results. It must never see a partial run, which it would take for a pass. */
+  | { kind: 'cached' }
+  /** Reads the code and builds nothing. */
+  | { kind: 'check' }
+  | { kind: 'inert' }
+  | { kind: 'unknown' };
+
+const MANAGER = /^(npm|pnpm|yarn)$/;
+const WRAPPER =
+  /^(npm|pnpm|yarn|npx|node|tsx|ts-node|env|cross-env(-shell)?|dotenvx?|env-cmd|nyc|c8|time|timeout|exec|xvfb-run)$/;
+const SEQUENCER = /^(run-[sp]|npm-run-all2?|concurrently)$/;
+const CACHING = /^(turbo|nx|lerna|wireit|lage|moon|rush)$/;
+const CHECKER = /^(eslint|oxlint|biome|prettier|standard|xo|jshint|stylelint|tsd|knip)$/;
+const COMPILER = /^(tsc|tsgo|vue-tsc)$/;
+const INERT = /^(echo|true|export|exit|set)$/;
+const ACROSS_MEMBERS = /^(-r|--recursive|-ws?|--workspaces?|workspaces?|--filter|-F)(=|$)/;
+const TOOLS: [RegExp, Tool][] = [
+  [/^vitest(\.mjs)?$/, 'vitest'],
+  [/^jest(\.js)?$/, 'jest'],
+  [/^(_|ts-)?mocha(\.js)?$/, 'mocha'],
+];
+
+export function classify(argv: readonly string[], scriptNames: readonly string[]): Step {
+  const words = argv.map((word) => basename(word));
+  const [program = 'true'] = words;
+  // A wrapper's own options are unknown, so any word after it may be the program.
+  const candidates = WRAPPER.test(program) ? words : [program];
+  const runs = (pattern: RegExp): boolean => candidates.some((word) => pattern.test(word));
+  const after = (pattern: RegExp): string[] =>
+    runs(pattern) ? argv.slice(words.findIndex((word) => pattern.test(word)) + 1) : [];
+
+  if (runs(CACHING)) return { kind: 'cached' };
+  const managerArgs = after(MANAGER);
+  const tool = TOOLS.find(([pattern]) => runs(pattern))?.[1];
+  if (!tool && ownArgs(managerArgs).some((word) => ACROSS_MEMBERS.test(word))) return { kind: 'members' };
+  const names = [
+    ...calledScript(managerArgs, scriptNames),
+    ...calledScript(after(/^--run$/), program === 'node' && !tool ? scriptNames : []),
+    ...after(SEQUENCER).flatMap((word) => matchScripts(word, scriptNames)),
+  ];
+  if (names.length > 0) return { kind: 'scripts', names };
+  if (tool) return { kind: 'tests', tool };
+  if (runs(/^(node|tsx)$/) && argv.includes('--test')) return { kind: 'tests', tool: 'node --test' };
+  if (runs(CHECKER) || (runs(COMPILER) && argv.includes('--noEmit'))) return { kind: 'check' };
+  const isCoverageReport = /^(nyc|c8)$/.test(program) && /^(report|check-coverage)$/.test(argv[1] ?? '');
+  return { kind: INERT.test(program) || isCoverageReport ? 'inert' : 'unknown' };
+}
+
+function ownArgs(args: readonly string[]): readonly string[] {
+  return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+}
+
+function calledScript(args: readonly string[], scriptNames: readonly string[]): string[] {
+  const name = args.find((word) => !/^(-|run(-script)?$)/.test(word));
+  return name !== undefined && scriptNames.includes(name) ? [name] : [];
+}
+
+/** Sequencers take `lint`, `test:*`, `npm:test:*` and `npm run lint`. */
+function matchScripts(word: string, scriptNames: readonly string[]): string[] {
+  const [pattern] = word.replace(/^(npm|pnpm|yarn)(:| run | )/, '').split(' ');
+  if (!pattern) return [];
+  const asPath = (name: string): string => name.replaceAll(':', '/');
+  return scriptNames.filter((name) => name && picomatch.isMatch(asPath(name), asPath(pattern)));
+}

@@ -1,0 +1,67 @@
+import { parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
+import type { Package } from './manifest.ts';
+import { classify, type Step, type Tool } from './steps.ts';
+
+/** A package's `test` script, with every script that it sets off. */
+export interface TestScript {
+  owner: Package;
+  scripts: { owner: Package; name: string; text: string }[];
+  steps: (Step & SimpleCommand)[];
+  /** None when the script has to be judged as a whole. */
+  tools: Tool[];
+}
+
+const PLACEHOLDER = /no test specified/;
+const SCRIPT_CALL =
+  /\b(?:(?:npm|pnpm|yarn)(?: +(?:-s|--silent|run-script|run))*|node --run) +(?:(?:-s|--silent) +)?([\w:.-]+)(?: +(?:-s|--silent)\b)?(?: +--(?= ))?/g;
+
+export function readTestScript(owner: Package, members: readonly Package[]): TestScript | undefined {
+  if (!owner.scripts.test?.trim() || PLACEHOLDER.test(owner.scripts.test)) return undefined;
+  const scripts: TestScript['scripts'] = [];
+  const steps: TestScript['steps'] = [];
+
+  const visit = (pack: Package, called: string): void => {
+    for (const name of lifecycle(pack, called)) {
+      if (scripts.some((known) => known.owner === pack && known.name === name)) continue;
+      const text = pack.scripts[name] ?? '';
+      scripts.push({ owner: pack, name, text });
+      for (const command of parseScript(text).commands) {
+        const step = classify(command.argv, Object.keys(pack.scripts));
+        steps.push({ ...step, ...command });
+        if (step.kind === 'scripts') for (const next of step.names) visit(pack, next);
+        if (step.kind === 'members') for (const member of members) for (const word of command.argv) visit(member, word);
+      }
+    }
+  };
+  visit(owner, 'test');
+
+  // `echo "no tests yet"` is a placeholder too, and must not be taken for a pass.
+  if (steps.every(({ argv }) => /^(echo|exit|true|:)$/.test(argv[0] ?? ''))) return undefined;
+  const tools = new Set(steps.flatMap((step) => (step.kind === 'tests' ? [step.tool] : [])));
+  return { owner, scripts, steps, tools: steps.some(({ kind }) => kind === 'cached') ? [] : [...tools] };
+}
+
+export function defineScript({ owner, scripts }: TestScript): string {
+  const label = (pack: Package): string => (pack === owner ? '' : `${pack.name} `);
+  return scripts.map((script) => `${label(script.owner)}${script.name}: ${script.text}`).join('\n');
+}
+
+/** A script as shell text that no longer needs package.json: the scripts that it calls are written out. */
+export function inlineScript(pack: Package, name: string, callers: readonly string[] = []): string {
+  const writeOut = (call: string, called: string): string =>
+    Object.hasOwn(pack.scripts, called) && ![...callers, name].includes(called)
+      ? `sh -c ${quoteWord(inlineScript(pack, called, [...callers, name]))} sh`
+      : call;
+  return lifecycle(pack, name)
+    .map((part) => {
+      const text = (pack.scripts[part] ?? '').replace(SCRIPT_CALL, writeOut);
+      const passesArgs = part === name && callers.length > 0 && !/[);&}]\s*$/.test(text);
+      return `(${text}${passesArgs ? ' "$@"' : ''}\n)`;
+    })
+    .join(' && ');
+}
+
+function lifecycle({ scripts }: Package, name: string): string[] {
+  const exists = (candidate: string): boolean => Object.hasOwn(scripts, candidate);
+  return exists(name) ? [`pre${name}`, name, `post${name}`].filter(exists) : [];
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import picomatch from 'picomatch';
+import { ancestors, relativePosix } from '../../system/paths.ts';
+import type { Site } from '../runner.ts';
+import { type Package, readPackage } from './manifest.ts';
+
+/** A package on its own is a workspace with no members. */
+export interface Workspace {
+  root: Package;
+  members: Package[];
+  manager: Manager;
+}
+
+export type Manager = 'npm' | 'pnpm' | 'yarn';
+
+const LOCK_FILES: [string, Manager][] = [
+  ['pnpm-lock.yaml', 'pnpm'],
+  ['pnpm-workspace.yaml', 'pnpm'],
+  ['yarn.lock', 'yarn'],
+];
+
+export function findWorkspace(own: Package, site: Site): Workspace {
+  for (const dir of ancestors(own.dir, site.top)) {
+    const root = readPackage(dir, site.read) ?? {
+      dir,
+      scripts: {},
+      dependencies: [],
+      workspaces: [],
+      toolSettings: '',
+    };
+    const globs = [...root.workspaces, ...pnpmGlobs(site.read(join(dir, 'pnpm-workspace.yaml')) ?? '')];
+    if (globs.length === 0) continue;
+    const isMember = matchMembers(dir, globs);
+    if (dir !== own.dir && !isMember(own.dir)) continue;
+    const members = site
+      .files(dir)
+      .filter(({ path }) => basename(path) === 'package.json' && isMember(dirname(path)))
+      .flatMap(({ path }) => readPackage(dirname(path), site.read) ?? []);
+    return { root, members, manager: managerOf(root) };
+  }
+  return { root: own, members: [], manager: managerOf(own) };
+}
+
+/** The members that a change in `changed` can affect, nearest first. */
+export function dependents(changed: Package, { root, members }: Workspace): Package[] {
+  if (changed.dir === root.dir) return members;
+  const affected = new Map([[changed.dir, changed]]);
+  for (const { name } of affected.values()) {
+    for (const member of members) if (name && member.dependencies.includes(name)) affected.set(member.dir, member);
+  }
+  return [...affected.values()];
+}
+
+function matchMembers(root: string, globs: readonly string[]): (dir: string) => boolean {
+  const clean = (glob: string): string => glob.replace(/^!?(\.\/)?/, '').replace(/\/$/, '') || '.';
+  const ignore = globs.filter((glob) => glob.startsWith('!')).map(clean);
+  const matches = picomatch(globs.filter((glob) => !glob.startsWith('!')).map(clean), { ignore });
+  return (dir) => dir !== root && matches(relativePosix(root, dir));
+}
+
+/** The `packages` list, in either of YAML's spellings. */
+function pnpmGlobs(yaml: string): string[] {
+  const list = /^packages:((?:.*)(?:\n(?:[\s-].*)?)*)/m.exec(yaml.replace(/\r|(?<!\S)#.*/g, ''))?.[1] ?? '';
+  return [...list.matchAll(/'([^']+)'|"([^"]+)"|([^\s,[\]'"-][^\s,[\]]*)/g)].map(([, a, b, c]) => a ?? b ?? c ?? '');
+}
+
+function managerOf({ dir, packageManager }: Package): Manager {
+  const declared = (['npm', 'pnpm', 'yarn'] as const).find((name) => packageManager?.startsWith(`${name}@`));
+  return declared ?? LOCK_FILES.find(([name]) => existsSync(join(dir, name)))?.[1] ?? 'npm';
+}
