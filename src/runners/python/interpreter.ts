@@ -10,6 +10,8 @@ export interface Interpreter {
   file: string;
   /** What activating its environment sets. */
   env: Environment;
+  /** The text of `.python-version`, by which a version manager picks what `file` starts. */
+  version?: string;
 }
 
 const WINDOWS = process.platform === 'win32';
@@ -33,7 +35,9 @@ export async function findInterpreter(
     if (isVenv(managed)) return activate(managed, job.env);
   }
   const file = ['python3', 'python'].find((name) => isOnPath(name, job.env));
-  return file ? { file, env: {} } : { advice: 'python3 not found: install Python, or create a .venv in the project' };
+  return file
+    ? { file, env: {}, version: site.read(join(root, '.python-version')) }
+    : { advice: 'python3 not found: install Python, or create a .venv in the project' };
 }
 
 /** A guess that starts nothing, good enough to name the suite. The probe finds out for certain. */

@@ -19,6 +19,18 @@ export function resultsOf(events: readonly Event[], root: string): Results {
   return { tests: [...tests.values()], faults: [...faults.values()] };
 }
 
+export function failUnfinished({ tests, faults }: Results, message: string): Results {
+  const settle = (test: TestResult): TestResult =>
+    test.status === 'unfinished' ? { ...test, status: 'failed', message } : test;
+  return { tests: tests.map(settle), faults };
+}
+
+/** A unit keeps its first fault. */
+export function combine(first: Results, second: Results): Results {
+  const faults = second.faults.filter(({ unit }) => !first.faults.some((known) => known.unit === unit));
+  return { tests: first.tests.concat(second.tests), faults: first.faults.concat(faults) };
+}
+
 function testOf(start: EventOf<'start'>, latest: EventOf<'start' | 'result'>): TestResult {
   const test = { unit: start.unit, name: start.name, file: start.file, line: start.line ?? undefined };
   if (latest.event === 'start') return { ...test, status: 'unfinished' };

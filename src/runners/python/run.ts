@@ -1,27 +1,16 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { probePath } from '../../system/installation.ts';
-import { type Exit, type Program, runProgram } from '../../system/process.ts';
-import { type Job, type Results, type Run, type Scope, type Site, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { type Job, type Results, type Run, type Scope, type Site, WHOLE_SUITE } from '../runner.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
-import { type Event, hasEvent, readEvents } from './events.ts';
-import { findInterpreter, type Interpreter } from './interpreter.ts';
+import { hasEvent } from './events.ts';
+import { findInterpreter } from './interpreter.ts';
+import { bytecodeCache, createProbe, type Probe, startProbe } from './probe.ts';
 import type { Project } from './project.ts';
-import { pairOf, type Request, requestFor } from './request.ts';
-import { resultsOf } from './results.ts';
+import { requestFor } from './request.ts';
+import { combine, failUnfinished, resultsOf } from './results.ts';
 
-/** One start of the probe. */
-interface Attempt {
-  exit: Exit;
-  events: Event[];
-  /** The line of its output that best explains a failure outside any test. */
-  complaint?: string;
-}
-
-/** Success, and "no tests were collected". */
-const GOOD_CODES = [0, 5];
-const COMPLAINT = /^(Fatal Python error|ERROR|Exit|\S*(Error|Exception|: error))\b/;
-const MAX_COMPLAINT_LENGTH = 240;
+const PASSED = 0;
+const FAILED = 1;
+const NO_TESTS = 5;
+const NOTHING: Results = { tests: [], faults: [] };
 
 export async function runTests(scope: Scope, project: Project, site: Site, job: Job): Promise<Run> {
   const interpreter = await findInterpreter(project, site, job);
@@ -30,74 +19,37 @@ export async function runTests(scope: Scope, project: Project, site: Site, job: 
   const files = site.files(project.workspace.root).map(({ path }) => path);
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
-  return runToEnd(probeFor(project, interpreter, job), requestFor(scope, project, files, site), job);
+  return runRest(createProbe(requestFor(scope, project, files, site), project, interpreter, job), NOTHING, job);
 }
 
-/** A test that takes the interpreter down has failed, and the tests after it run in a new one. */
-async function runToEnd(probe: Program, request: Request, job: Job): Promise<Run> {
-  const results: Results = { tests: [], faults: [] };
-  for (;;) {
-    const attempt = await startProbe(probe, request, results.tests, job);
-    const { exit, events } = attempt;
-    if (exit.ended === 'unstarted') return exit;
-    if (hasEvent(events, 'missing')) {
-      return {
-        ended: 'unstarted',
-        reason: `pytest is not installed for ${probe.file}: install the project's test dependencies`,
-      };
-    }
-    const { tests, faults } = resultsOf(events, request.root);
-    results.faults.push(...faults.filter(({ unit }) => !results.faults.some((known) => known.unit === unit)));
-    if (exit.ended === 'aborted') {
-      results.tests = results.tests.concat(tests);
-      return { ended: 'timeout', building: results.tests.length === 0, ...results };
-    }
-    const message = attempt.complaint ?? `Python exited with code ${exit.code}`;
-    const crashed = tests.some(({ status }) => status === 'unfinished');
-    results.tests = results.tests.concat(
-      tests.map((test) => (test.status === 'unfinished' ? { ...test, status: 'failed', message } : test)),
-    );
-    if (crashed && !hasEvent(events, 'end')) continue;
-    const explained = faults.length > 0 || crashed || tests.some(({ status }) => status === 'failed');
-    const clean = hasEvent(events, 'end') && GOOD_CODES.includes(exit.code);
-    if (!clean && !(explained && hasEvent(events, 'end')) && !results.faults.some(({ unit }) => unit === WHOLE_SUITE)) {
-      results.faults.push({ unit: WHOLE_SUITE, message, places: [] });
-    }
-    return { ended: 'finished', ...results };
+/** Runs the tests that have no result yet. One that takes the interpreter down has failed, and the rest go on. */
+async function runRest(probe: Probe, earlier: Results, job: Job): Promise<Run> {
+  const { exit, events, complaint } = await startProbe(probe, earlier.tests, job);
+  if (exit.ended === 'unstarted') return exit;
+  if (hasEvent(events, 'missing')) {
+    return {
+      ended: 'unstarted',
+      reason: `${probe.program.file} has no pytest: install the project's test dependencies`,
+    };
   }
-}
-
-async function startProbe(probe: Program, request: Request, done: readonly TestResult[], job: Job): Promise<Attempt> {
-  const scratch = mkdtempSync(join(job.scratch, 'python-'));
-  const events = join(scratch, 'events.jsonl');
-  const path = join(scratch, 'request.json');
-  writeFileSync(path, JSON.stringify({ ...request, done: done.map(pairOf), scratch, events }));
-  let complaint: string | undefined;
-  const onLine = (line: string): void => {
-    job.log(line);
-    if (COMPLAINT.test(line)) complaint = line.slice(0, MAX_COMPLAINT_LENGTH);
+  const latest = resultsOf(events, probe.request.root);
+  if (exit.ended === 'aborted') {
+    const results = combine(earlier, latest);
+    return { ended: 'timeout', building: results.tests.length === 0, ...results };
+  }
+  const cause = complaint?.startsWith('Fatal') ? complaint : 'Python exited in the middle of this test';
+  const results = combine(earlier, failUnfinished(latest, cause));
+  const ended = hasEvent(events, 'end');
+  if (!ended && latest.tests.some(({ status }) => status === 'unfinished')) return runRest(probe, results, job);
+  if (ended && explains(results, exit.code)) return { ended: 'finished', ...results };
+  const message = complaint ?? `Python exited with code ${exit.code}${ended ? '' : ' before the tests ended'}`;
+  return {
+    ended: 'finished',
+    ...combine(results, { tests: [], faults: [{ unit: WHOLE_SUITE, message, places: [] }] }),
   };
-  const exit = await runProgram(
-    { ...probe, env: { ...probe.env, KEEPGREEN_REQUEST: path } },
-    { signal: job.signal, onLine },
-  );
-  return { exit, events: readEvents(events), complaint };
 }
 
-function probeFor(project: Project, interpreter: Interpreter, job: Job): Program {
-  const env = {
-    HYPOTHESIS_STORAGE_DIRECTORY: join(job.cache, 'hypothesis'),
-    ...job.env,
-    ...interpreter.env,
-    ...project.recipe?.env,
-    PYTHONPYCACHEPREFIX: bytecodeCache(job),
-    PYTHONDONTWRITEBYTECODE: undefined,
-    PYTHONSAFEPATH: undefined,
-    PYTHONUNBUFFERED: '1',
-  };
-  return { file: interpreter.file, args: [probePath('keepgreen_main.py')], cwd: project.root, env };
-}
-
-function bytecodeCache(job: Job): string {
-  return join(job.cache, 'bytecode');
+function explains({ tests, faults }: Results, code: number): boolean {
+  if (code === FAILED) return faults.length > 0 || tests.some(({ status }) => status === 'failed');
+  return code === PASSED || code === NO_TESTS;
 }

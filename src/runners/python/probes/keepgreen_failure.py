@@ -37,7 +37,9 @@ def one_line(text: str) -> str:
 
 
 def frames_of(error: BaseException, root: str) -> Iterator[Json]:
-    places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in traceback.walk_tb(error.__traceback__)]
+    places = [
+        (frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places.append((error.filename, error.lineno, "<module>"))
     for file, line, function in places:

@@ -36,7 +36,7 @@ def reuse_installed_bytecode() -> None:
                 raise
             return read(self, os.path.join(os.path.dirname(self.path), "__pycache__", os.path.basename(path)))
 
-    SourceFileLoader.get_data = get_data  # type: ignore[method-assign]
+    SourceFileLoader.get_data = get_data  # type: ignore[method-assign, assignment]
 
 
 def prefer_project(root: str, import_roots: list[str]) -> None:

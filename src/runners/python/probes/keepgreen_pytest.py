@@ -9,7 +9,7 @@ from typing import Any, Generator
 import pytest
 from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
-from keepgreen_reporter import Reporter, identify
+from keepgreen_pytest_reporter import Reporter, identify
 
 Wrapper = Generator[None, Any, None]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 import sys
 import unittest
@@ -10,8 +9,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Iterator
 
-from keepgreen_channel import WHOLE_SUITE, Channel, Json
+from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
+from keepgreen_unittest_reporter import Reporter, identify
 
 
 def run(channel: Channel) -> int:
@@ -65,11 +65,16 @@ class Loader(unittest.TestLoader):
         try:
             if module is None and unit != WHOLE_SUITE:
                 if not self.channel.wants_unit(unit):
-                    return self.suiteClass()
+                    return unittest.TestSuite()
                 self._get_module_from_name(self.module_named(name)[0])
         except unittest.SkipTest:
-            return self.suiteClass()
-        return super().loadTestsFromName(name, module)
+            return unittest.TestSuite()
+        return claim(super().loadTestsFromName(name, module), unit)
+
+    def loadTestsFromModule(self, module: ModuleType, *args: Any, **options: Any) -> unittest.TestSuite:
+        path = getattr(module, "__file__", None)
+        unit = self.channel.unit_of(path) if path else WHOLE_SUITE
+        return claim(super().loadTestsFromModule(module, *args, **options), unit)
 
     def report(self, error: BaseException, name: str) -> None:
         if isinstance(error, ModuleNotFoundError) and error.name == "pytest":
@@ -91,75 +96,9 @@ class Loader(unittest.TestLoader):
         return name, None
 
 
-class Reporter(unittest.TextTestResult):
-    def __init__(self, channel: Channel, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.channel = channel
-        self.result: Json = {}
-
-    def startTest(self, test: unittest.TestCase) -> None:
-        super().startTest(test)
-        self.result = {"status": "skipped"}
-        self.send_start(test)
-
-    def stopTest(self, test: unittest.TestCase) -> None:
-        super().stopTest(test)
-        if self.result:
-            self.send_result(test, self.result)
-        self.result = {}
-
-    def addSuccess(self, test: unittest.TestCase) -> None:
-        super().addSuccess(test)
-        self.result = {"status": "passed"}
-
-    def addSkip(self, test: unittest.TestCase, reason: str) -> None:
-        super().addSkip(test, reason)
-        if hasattr(test, "test_case") and self.result.get("status") != "failed":
-            # A skipped subtest keeps addSuccess from being called for the rest.
-            self.result = {"status": "passed"}
-
-    def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
-        super().addUnexpectedSuccess(test)
-        self.result = {"status": "failed", "failure": {"message": "unexpected success", "frames": []}}
-
-    def addFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self.fail(test, err[1])
-        super().addFailure(test, err)
-
-    def addError(self, test: unittest.TestCase, err: Any) -> None:
-        self.fail(test, err[1])
-        super().addError(test, err)
-
-    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
-        if err:
-            self.fail(test, err[1])
-        super().addSubTest(test, subtest, err)
-
-    def fail(self, test: unittest.TestCase, error: BaseException) -> None:
-        failure = describe(error, self.channel)
-        if not isinstance(test, unittest.TestCase):
-            # A fixture of a class or module, whose id reads "setUpClass (tests.test_cart.Totals)".
-            owner = test.id().partition("(")[2].rstrip(")")
-            module = sys.modules.get(owner) or sys.modules.get(owner.rpartition(".")[0])
-            self.channel.send("fault", unit=self.channel.unit_of(module.__file__) if module else WHOLE_SUITE, failure=failure)
-        elif self.result.get("status") != "failed":
-            self.result = {"status": "failed", "failure": failure}
-
-    def send_start(self, test: unittest.TestCase) -> None:
-        unit, name = identify(test, self.channel)
-        code = getattr(inspect.unwrap(getattr(test, test._testMethodName, None)), "__code__", None)
-        place = {"file": os.path.join(self.channel.root, unit), "line": None}
-        if code and self.channel.owns(code.co_filename):
-            place = {"file": code.co_filename, "line": code.co_firstlineno}
-        self.channel.send("start", unit=unit, name=name, function=test._testMethodName, **place)
-
-    def send_result(self, test: unittest.TestCase, result: Json) -> None:
-        unit, name = identify(test, self.channel)
-        self.channel.send("result", unit=unit, name=name, **result)
-
-
 def narrow(suite: unittest.TestSuite, channel: Channel) -> unittest.TestSuite:
-    return unittest.TestSuite(test for test in leaves(suite) if is_real(test) and channel.wants_test(*identify(test, channel)))
+    real = [test for test in leaves(suite) if type(test).__name__ != "ModuleSkipped"]
+    return unittest.TestSuite(test for test in real if channel.wants_test(*identify(test)))
 
 
 def leaves(suite: Any) -> Iterator[unittest.TestCase]:
@@ -167,15 +106,8 @@ def leaves(suite: Any) -> Iterator[unittest.TestCase]:
         yield from leaves(test) if isinstance(test, unittest.TestSuite) else [test]
 
 
-def is_real(test: unittest.TestCase) -> bool:
-    return type(test).__name__ != "ModuleSkipped"
-
-
-def identify(test: unittest.TestCase, channel: Channel) -> tuple[str, str]:
-    doctest = getattr(test, "_dt_test", None)
-    if doctest:
-        return channel.unit_of(doctest.filename), doctest.name
-    path = getattr(sys.modules.get(type(test).__module__), "__file__", None) or ""
-    if not channel.owns(path):
-        return WHOLE_SUITE, test.id()
-    return channel.unit_of(path), f"{type(test).__qualname__}::{test._testMethodName}"
+def claim(suite: unittest.TestSuite, unit: str) -> unittest.TestSuite:
+    """A test belongs to the file that it was loaded from, wherever its class is written."""
+    for test in leaves(suite):
+        vars(test).setdefault("keepgreen_unit", unit)
+    return suite

@@ -1,0 +1,87 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { probePath } from '../../system/installation.ts';
+import { type Exit, type Program, runProgram, type Watch } from '../../system/process.ts';
+import type { Job, TestId } from '../runner.ts';
+import { type Event, hasEvent, readEvents } from './events.ts';
+import type { Interpreter } from './interpreter.ts';
+import type { Project } from './project.ts';
+import { pairOf, type Request } from './request.ts';
+import { runWarm } from './resident.ts';
+
+/** Our Python program, ready to run a request. */
+export interface Probe {
+  program: Program;
+  request: Request;
+  /** All that a warm server has read, its environment aside. */
+  setup: string;
+}
+
+/** One start of the probe. */
+export interface Attempt {
+  exit: Exit;
+  events: Event[];
+  /** The line of its output that best explains a failure outside any test. */
+  complaint?: string;
+}
+
+type Launch = (program: Program, watch: Required<Watch>) => Promise<Exit>;
+
+const COMPLAINT =
+  /^(Fatal Python error|ERROR:|(_pytest\.outcomes\.)?Exit:|!+ \S*(Exit|Interrupt)|[\w.]*(Error|Exception):)|: error: /;
+const MAX_COMPLAINT_LENGTH = 240;
+
+export function createProbe(request: Request, project: Project, interpreter: Interpreter, job: Job): Probe {
+  const env = {
+    HYPOTHESIS_STORAGE_DIRECTORY: join(job.cache, 'hypothesis'),
+    ...job.env,
+    ...interpreter.env,
+    ...project.recipe?.env,
+    PYTHONPYCACHEPREFIX: bytecodeCache(job),
+    PYTHONDONTWRITEBYTECODE: undefined,
+    // It would keep the probe's modules from finding each other.
+    PYTHONSAFEPATH: undefined,
+    PYTHONUNBUFFERED: '1',
+  };
+  return {
+    program: { file: interpreter.file, args: [probePath('keepgreen_main.py')], cwd: project.root, env },
+    request,
+    setup: JSON.stringify([request.tool, request.importRoots, project.settings.words, interpreter.version]),
+  };
+}
+
+export function bytecodeCache(job: Job): string {
+  return join(job.cache, 'bytecode');
+}
+
+/** Runs the request, less the tests that are `done`: warm if it can, and cold after any crash there. */
+export async function startProbe(probe: Probe, done: readonly TestId[], job: Job): Promise<Attempt> {
+  const { residents } = job;
+  if (residents && process.platform !== 'win32') {
+    const warm = await attempt(probe, done, job, (program, watch) => runWarm(program, probe.setup, residents, watch));
+    if ((warm.exit.ended === 'aborted' && job.signal.aborted) || hasEvent(warm.events, 'end')) return warm;
+  }
+  return attempt(probe, done, job, runProgram);
+}
+
+async function attempt(
+  { program, request }: Probe,
+  done: readonly TestId[],
+  job: Job,
+  launch: Launch,
+): Promise<Attempt> {
+  const scratch = mkdtempSync(join(job.scratch, 'python-'));
+  const events = join(scratch, 'events.jsonl');
+  const path = join(scratch, 'request.json');
+  writeFileSync(path, JSON.stringify({ ...request, done: done.map(pairOf), scratch, events }));
+  let complaint: string | undefined;
+  const onLine = (line: string): void => {
+    job.log(line);
+    if (COMPLAINT.test(line)) complaint = line.slice(0, MAX_COMPLAINT_LENGTH).replace(/^!+ | !+$/g, '');
+  };
+  const exit = await launch(
+    { ...program, env: { ...program.env, KEEPGREEN_REQUEST: path } },
+    { signal: job.signal, onLine },
+  );
+  return { exit, events: readEvents(events), complaint };
+}

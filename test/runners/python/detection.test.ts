@@ -1,0 +1,59 @@
+import { expect, it } from 'vitest';
+import { createJob } from '../../support/runner.ts';
+import { configured, PYPROJECT, pythonProject, SHOP, statuses } from './support.ts';
+
+it('finds nothing without a manifest', () => {
+  expect(pythonProject({ 'a.py': '' }).suites()).toEqual([]);
+});
+
+it.each([
+  ['pyproject.toml', configured('addopts = "-q  -x"\nmarkers = ["live"]')],
+  ['pyproject.toml', '[tool.pytest]\naddopts = ["-q", "-x"]\n'],
+  ['pytest.ini', '[pytest]\naddopts =\n    -q\n    # why\n\n    -x\nmarkers = live\n'],
+  ['tox.ini', '[tox]\nenvlist = py\n[pytest]\naddopts = -q -x\n[flake8]\n'],
+  ['setup.cfg', '[tool:pytest]\r\naddopts = -q -x\r\n'],
+])('takes only what says how tests run from %s', (name, text) => {
+  expect(pythonProject({ [name]: text }).suite()).toMatchObject({ runner: 'pytest', definition: 'addopts = -q -x' });
+});
+
+const withRecipe = (recipe) => pythonProject({ 'setup.py': '', Makefile: `test:\n\t${recipe}\n` }).suites();
+
+it.each([
+  'DB=scratch pytest tests',
+  'uv run --frozen --group dev pytest',
+  'poetry run python -m pytest',
+  '.venv/bin/coverage run -m pytest',
+])('runs the recipe `%s` itself', (recipe) => {
+  expect(withRecipe(recipe)).toMatchObject([{ runner: 'pytest', command: recipe, definition: recipe }]);
+});
+
+it.each(['docker compose run app pytest', 'uv run --env-file .env.test pytest', 'DB=$$(./new-db) pytest'])(
+  'leaves the recipe `%s` to make',
+  (recipe) => expect(withRecipe(recipe)).toEqual([]),
+);
+
+it.each([
+  ['run uv sync', { 'uv.lock': '' }, { VIRTUAL_ENV: undefined }],
+  ['python3 not found', {}, { VIRTUAL_ENV: undefined, PATH: '' }],
+])('says "%s" instead of starting', async (advice, files, env) => {
+  const run = await pythonProject({ ...SHOP, ...files }, { env }).run();
+  expect(run).toEqual({ ended: 'unstarted', reason: expect.stringContaining(advice) });
+});
+
+it('widens to a uv workspace, whose members run apart and select across each other', async () => {
+  const project = pythonProject({
+    'pyproject.toml': '[tool.uv.workspace]\nmembers = ["packages/*"]\nexclude = ["packages/old"]\n',
+    'packages/core/pyproject.toml': PYPROJECT,
+    'packages/core/src/core/__init__.py': 'RATE = 1\n',
+    'packages/app/pyproject.toml': PYPROJECT,
+    'packages/app/tests/test_app.py': 'import core\ndef test_app(): assert core.RATE\n',
+    'packages/old/pyproject.toml': PYPROJECT,
+  });
+  const suites = project.suites('packages/core');
+  expect(suites.map(({ root }) => root)).toEqual(['.', 'packages/app', 'packages/core'].map(project.path));
+  const selections = suites.map((suite) => project.select('packages/core/src/core/__init__.py', undefined, suite));
+  expect(await Promise.all(selections)).toEqual(['none', ['tests/test_app.py'], 'none']);
+  expect(statuses(await project.run())).toEqual({});
+  expect(statuses(await suites[1].run({ kind: 'all' }, createJob()))).toEqual({ test_app: 'passed' });
+  expect(project.suites('packages/old')).toHaveLength(1);
+});
