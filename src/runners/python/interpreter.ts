@@ -31,8 +31,9 @@ export async function findInterpreter(
   if (existsSync(join(workspace.root, 'uv.lock'))) return { advice: 'the project has no environment yet: run uv sync' };
   if (usesPoetry(root, site) && isOnPath('poetry', job.env)) {
     const managed = await poetryEnvironment(root, job);
-    if (!managed) return { advice: 'the project has no environment yet: run poetry install' };
-    if (isVenv(managed)) return activate(managed, job.env);
+    if (managed && isVenv(managed)) return activate(managed, job.env);
+    const usesPath = (await askPoetry(['config', 'virtualenvs.create'], root, job)) === 'false';
+    if (!usesPath) return { advice: 'the project has no environment yet: run poetry install' };
   }
   const file = ['python3', 'python'].find((name) => isOnPath(name, job.env));
   return file
@@ -73,13 +74,14 @@ async function poetryEnvironment(root: string, job: Job): Promise<string | undef
   const known = existsSync(note) ? readFileSync(note, 'utf8') : '';
   const watched = [dirname(known), join(dirname(known), 'envs.toml')];
   if (known && existsSync(known) && watched.every((path) => modifiedAt(path) < modifiedAt(note))) return known;
-  const answer = await readProgram(
-    { file: 'poetry', args: ['env', 'info', '--path'], cwd: root, env: job.env },
-    job.signal,
-  );
-  const path = answer?.trim().split('\n').at(-1);
+  const path = await askPoetry(['env', 'info', '--path'], root, job);
   if (path) writeFileSync(note, path);
   return path;
+}
+
+async function askPoetry(args: readonly string[], cwd: string, { env, signal }: Job): Promise<string | undefined> {
+  const answer = await readProgram({ file: 'poetry', args, cwd, env }, signal);
+  return answer?.trim().split('\n').at(-1);
 }
 
 function modifiedAt(path: string): number {

@@ -18,7 +18,7 @@ const COLLECTS = /\b(pytest_collect_file|pytest_collect_directory|load_tests)\b/
 
 const LOADS_CODE = [
   String.raw`import_module|__import__|spec_from_\w+|find_spec|\w+FileLoader|load_source|runpy|pkgutil|pkg_resources|entry_points`,
-  String.raw`pydoc|doctest|pickle|joblib|lazy_loader|import_string|autodiscover\w*|stevedore|django|alembic|hydra|pytester|testdir`,
+  String.raw`pydoc|doctest|lazy_loader|import_string|autodiscover\w*|stevedore|django|alembic|hydra|pytester|testdir`,
 ];
 const STARTS_PROGRAMS = [
   String.raw`subprocess|create_subprocess_\w+|popen|spawn\w*|exec[lv]p?e?|pexpect|plumbum|sh|script_runner`,

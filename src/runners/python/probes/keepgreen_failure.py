@@ -67,6 +67,9 @@ def assertion_of(error: AssertionError, compared: tuple[object, object] | None) 
         # unittest puts both values in its first line and a diff below; other libraries spread them out.
         return lines[0] if " != " in lines[0] else " ".join(lines)
     shown = lines[claim]
+    if "[+ received]" in shown:
+        # syrupy shows the values of a snapshot only in the diff below.
+        return " ".join([shown, *(line for line in lines[claim + 1 :] if line.lstrip().startswith(("+", "-")))])
     if compared and " == " in shown and "..." in shown:
         shown = "assert {} == {}".format(*contrast(*map(repr, differing_parts(*compared))))
     return f"{shown} ({' '.join(lines[:claim])})" if claim else shown
