@@ -45,10 +45,13 @@ export function testProgram(project: Project, job: Job, plan?: WrittenPlan): Pro
     const args = workspace.manager === 'npm' ? ['run', '--silent', 'test'] : ['run', 'test'];
     return { file: workspace.manager, args, cwd: root, env };
   }
-  const text = inlineScript(script.owner, 'test');
+  const texts = Object.entries(script.owner.scripts).map(([name, text]) => [
+    name,
+    plan ? keepPreload(text, PRELOAD) : text,
+  ]);
   const bins = ancestors(root).map((dir) => join(dir, 'node_modules', '.bin'));
   return {
-    ...shellScript(plan ? keepPreload(text, PRELOAD) : text),
+    ...shellScript(inlineScript({ ...script.owner, scripts: Object.fromEntries(texts) }, 'test')),
     cwd: root,
     env: { ...env, PATH: [...bins, env.PATH].join(delimiter), npm_lifecycle_event: 'test' },
   };

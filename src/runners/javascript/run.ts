@@ -5,9 +5,10 @@ import { testProgram, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { type Event, readEvents } from './results/events.ts';
 import { collectResults } from './results/results.ts';
+import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
 import { scanFile } from './selection/scan.ts';
-import { runWarm } from './warm-vitest.ts';
+import { runWarm } from './warm/resident.ts';
 
 interface Attempt {
   exit: Exit;
@@ -24,7 +25,8 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
     return conclude(project, { exit, events: [], transcript });
   }
   const skip = filesToSkip(project, scope);
-  return conclude(project, (await tryWarm(project, skip, job)) ?? (await runCold(project, skip, job)));
+  const run = conclude(project, (await tryWarm(project, skip, job)) ?? (await runCold(project, skip, job)));
+  return run.ended === 'finished' ? { ...run, faults: await locateSyntaxErrors(run.faults, project, job) } : run;
 }
 
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */

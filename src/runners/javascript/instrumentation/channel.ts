@@ -1,11 +1,19 @@
 // A probe's link to the runner: the plan comes in, events go out.
 
 import { appendFileSync, readFileSync } from 'node:fs';
-import { inspect } from 'node:util';
+import { type InspectOptions, inspect } from 'node:util';
 import { OFFERED_PLAN, type Plan, TAKEN_PLAN, TOOL_OVER } from '../protocol.ts';
 import type { Event, Thrown } from '../results/events.ts';
 
 const MAX_TEXT_LENGTH = 50_000;
+const ON_ONE_LINE: InspectOptions = {
+  compact: true,
+  breakLength: Infinity,
+  depth: 8,
+  sorted: true,
+  maxArrayLength: 5000,
+  maxStringLength: MAX_TEXT_LENGTH,
+};
 
 // Held from the start, since tests replace all of these.
 const append = appendFileSync;
@@ -70,7 +78,7 @@ export function describeThrown(thrown: unknown, show: (value: unknown) => string
 }
 
 function showValue(value: unknown): string {
-  return inspect(value, { depth: 8, sorted: true, maxArrayLength: 5000, maxStringLength: MAX_TEXT_LENGTH });
+  return inspect(value, ON_ONE_LINE);
 }
 
 function cut(text: string): string {

@@ -48,7 +48,8 @@ export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunn
   runner.on('test', (test: Runnable) => record({ type: 'start', ...identify(test) }));
   runner.on('pass', (test: Runnable) => settle(test, 'passed'));
   runner.on('pending', (test: Runnable) => settle(test, 'skipped'));
-  runner.on('fail', (culprit: Runnable, thrown: unknown) => {
+  // First, because mocha's own reporter turns the compared values into strings.
+  runner.prependListener('fail', (culprit: Runnable, thrown: unknown) => {
     failed = true;
     const victims = victimsOf(culprit);
     for (const test of victims) settle(test, 'failed', thrown);

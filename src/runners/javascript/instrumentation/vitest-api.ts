@@ -15,13 +15,16 @@ export interface Task {
   projectName?: string;
 }
 
-export interface TaskError {
+export interface TaskError extends TransformError {
   message?: string;
   stacks?: { file: string; line: number }[];
-  /** Where a transform failed. */
+  __vitest_rollup_error__?: TransformError;
+  VITEST_TEST_PATH?: string;
+}
+
+interface TransformError {
   id?: string;
   loc?: { file?: string; line: number };
-  VITEST_TEST_PATH?: string;
 }
 
 export interface Config {
@@ -40,8 +43,15 @@ export interface Config {
 
 export interface Project {
   config: Config;
-  vite: { environments?: Record<string, { moduleGraph: { invalidateAll(): void } }> };
+  vite?: Vite;
+  /** What `vite` was called up to vitest 2. */
+  server?: Vite;
   globTestFiles(...args: unknown[]): Promise<string[] | Record<string, string[]>>;
+}
+
+interface Vite {
+  config: { server: { fs: { allow: string[] } } };
+  environments?: Record<string, { moduleGraph: { invalidateAll(): void } }>;
 }
 
 export interface Vitest {
@@ -60,7 +70,7 @@ export interface Vitest {
 /** The file of a task, and the names that lead to it. One file may run in several projects. */
 export function identify(task: Task): { file: string; names: string[] } {
   const { filepath = '', projectName } = task.file ?? task;
-  const names = (step?: Task): string[] => (!step || step.filepath ? [] : [...names(step.suite), step.name]);
+  const names = (step?: Task): string[] => (!step?.name || step.filepath ? [] : [...names(step.suite), step.name]);
   return { file: filepath, names: [...(projectName ? [`[${projectName}]`] : []), ...names(task)] };
 }
 

@@ -7,15 +7,17 @@ import { type Config, runsInNode, type Vitest } from './vitest-api.ts';
 const FIRST_SOUND_VERSION = 4;
 
 /** Where vitest would close after its run, it serves more runs. If that is not sound, this was a cold run. */
-export function stayIfSound(vitest: Vitest, onNextRun: () => void): void {
+export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): void {
   const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
   if (!(Number.parseInt(vitest.version ?? '', 10) >= FIRST_SOUND_VERSION && configs.every(startsAfresh))) return;
   const close = vitest.close.bind(vitest);
+  const endRun = (): void => {
+    process.stdout.write(`\n${RUN_OVER} ${hasReportedFailure() ? 0 : (process.exitCode ?? 0)}\n`);
+  };
   vitest.close = async () => {
     vitest.close = close;
     endRun();
     for await (const planPath of createInterface({ input: process.stdin })) {
-      onNextRun();
       await runAgain(vitest, planPath);
       endRun();
     }
@@ -38,14 +40,10 @@ async function runAgain(vitest: Vitest, planPath: string): Promise<void> {
   record({ type: 'tool' });
   // Every transform is dropped, not just those of files known to have changed: start-up is what a cold run pays for.
   for (const { vite } of vitest.projects) {
-    for (const { moduleGraph } of Object.values(vite.environments ?? {})) moduleGraph.invalidateAll();
+    for (const { moduleGraph } of Object.values(vite?.environments ?? {})) moduleGraph.invalidateAll();
   }
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();
   vitest.clearSpecificationsCache();
   await vitest.runTestSpecifications(await vitest.getRelevantTestSpecifications(vitest.filenamePattern), true);
-}
-
-function endRun(): void {
-  process.stdout.write(`\n${RUN_OVER} ${process.exitCode ?? 0}\n`);
 }

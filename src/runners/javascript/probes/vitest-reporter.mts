@@ -14,19 +14,31 @@ import type { Thrown } from '../results/events.ts';
 /** Vitest says this only because we forbid it to write snapshots. */
 const OBSOLETE_SNAPSHOTS = /^Obsolete snapshots found/;
 
+/** `onCollected` and `onFinished` are the hooks of vitest 1 and 2. Vitest 3 calls both those and their successors. */
 export default class Reporter {
   private vitest!: Vitest;
-  private readonly reported = new Set<Task>();
+  private readonly reported = new WeakSet<Task>();
+  /** The tests that were meant to run. Vitest later calls those behind a failed hook skipped. */
+  private readonly due = new WeakSet<Task>();
+  private failed = false;
 
   onInit(vitest: Vitest): void {
     this.vitest = vitest;
     vitest.config.snapshotOptions.updateSnapshot = 'none';
     for (const project of vitest.projects) prepare(project);
-    if (currentPlan().stay) stayIfSound(vitest, () => this.reported.clear());
+    if (currentPlan().stay) stayIfSound(vitest, () => this.failed);
   }
 
   onTestModuleQueued(): void {
     record({ type: 'loading' });
+  }
+
+  onTestModuleCollected({ task }: { task: Task }): void {
+    this.onCollected([task]);
+  }
+
+  onCollected(files: Task[] = []): void {
+    for (const test of files.flatMap(testsOf)) if (test.mode === 'run') this.due.add(test);
   }
 
   onTaskUpdate(updates: [id: string][]): void {
@@ -44,7 +56,6 @@ export default class Reporter {
     );
   }
 
-  /** The last hook up to vitest 2. Vitest 3 calls both. */
   onFinished(files: Task[] = [], errors: TaskError[] = []): void {
     for (const file of files.filter((task) => !this.reported.has(task))) {
       this.reportSuite(file);
@@ -52,15 +63,15 @@ export default class Reporter {
     }
     const unhandled = this.vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : errors;
     for (const error of unhandled) record({ type: 'fault', file: error.VITEST_TEST_PATH, error: describe(error) });
-    if (unhandled.length > 0 || files.some((file) => file.result?.state === 'fail')) exitWithSuccess();
+    this.failed = unhandled.length > 0 || files.some((file) => file.result?.state === 'fail');
+    if (this.failed) exitWithSuccess();
   }
 
   private reportSuite(suite: Task): void {
     this.reported.add(suite);
     const error = suite.result?.errors?.find(({ message = '' }) => !OBSOLETE_SNAPSHOTS.test(message));
     if (error) {
-      // Vitest calls the tests behind a failed hook skipped.
-      const blocked = testsOf(suite).filter((test) => test.mode === 'run' && !this.reported.has(test));
+      const blocked = testsOf(suite).filter((test) => this.due.has(test) && !this.reported.has(test));
       for (const test of blocked) this.reportTest(test, error);
       if (blocked.length === 0) record({ type: 'fault', file: identify(suite).file, error: describe(error) });
     }
@@ -84,7 +95,12 @@ function prepare(project: Project): void {
   const { config } = project;
   config.snapshotOptions.updateSnapshot = 'none';
   config.includeTaskLocation = true;
-  if (runsInNode(config)) config.setupFiles.unshift(join(currentPlan().probes, 'vitest-setup.mjs'));
+  if (runsInNode(config)) {
+    const { probes } = currentPlan();
+    config.setupFiles.unshift(join(probes, 'vitest-setup.mjs'));
+    // Under jsdom, Vite serves only the folders on this list.
+    (project.vite ?? project.server)?.config.server.fs.allow.push(probes.replaceAll('\\', '/'));
+  }
 
   const glob = project.globTestFiles.bind(project);
   project.globTestFiles = async (...args) => {
@@ -107,8 +123,8 @@ function isOver({ result }: Task): boolean {
 /** Vitest has printed the compared values already, and has its own source-mapped frames. */
 function describe(error: TaskError): Thrown {
   const thrown = describeThrown(error, String);
-  const { id, loc, stacks = [] } = error;
-  const frames = [...(loc ? [{ file: loc.file ?? id, line: loc.line }] : []), ...stacks];
+  const { id, loc } = error.__vitest_rollup_error__ ?? error;
+  const frames = [...(loc ? [{ file: loc.file ?? id, line: loc.line }] : []), ...(error.stacks ?? [])];
   const mapped = frames.map(({ file, line }) => `at ${file}:${line}:1`).join('\n');
   return { ...thrown, stack: mapped || thrown.stack };
 }

@@ -3,7 +3,10 @@
 import { beforeEach } from 'vitest';
 import { currentPlan, record } from '../instrumentation/channel.ts';
 import { identify, type Task } from '../instrumentation/vitest-api.ts';
+import { TAKEN_PLAN } from '../protocol.ts';
 
-// Read now, before a test can replace the environment.
-currentPlan();
-beforeEach(({ task }) => record({ type: 'start', ...identify(task as Task) }));
+// Where files share a worker, an earlier one may have emptied the environment.
+if (process.env[TAKEN_PLAN]) {
+  currentPlan();
+  beforeEach(({ task }) => record({ type: 'start', ...identify(task as Task) }));
+}

@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Thrown } from './events.ts';
 
@@ -9,13 +10,14 @@ const LEAD = 20;
 
 const FRAME = /^\s+at .*(:\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$/;
 const CODE_FRAME = /^\s*(>?\s*\d*\s*[|│]|[╭╰─]|Require stack:)/;
+const NOISE = /^Error: | \/\/ .* equality$|^Failed to parse source for .* contains | If you are using .*/g;
 const DIFFERENCE = /^[-+] (?!Expected|Received|actual|expected)/;
 
-/** One line that says what went wrong, with expected and actual where there are such. */
-export function summarize({ name, message, values }: Thrown): string {
-  const [first = 'failed', ...rest] = proseOf(message);
+/** One line that says what went wrong, with expected and actual where there are such. Paths are from `root`. */
+export function summarize({ name, message, values }: Thrown, root: string): string {
+  const [first = 'failed', ...rest] = proseOf(message.replaceAll(root + sep, ''));
   const kind = name && !/^(Assertion)?Error$/.test(name) && !first.includes(name) ? `${name}: ` : '';
-  const headline = kind + first.replace(/^Error: /, '').replace(/ \/\/ .* equality$/, '');
+  const headline = kind + first.replace(NOISE, '');
   if (!values || values.expected === values.actual) {
     const differences = rest.filter((line) => DIFFERENCE.test(line));
     return shorten(flatten([headline, ...(differences.length > 0 ? differences : rest)].join(' ')), MAX_LENGTH);

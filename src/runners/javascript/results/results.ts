@@ -63,7 +63,7 @@ function advance(progress: Progress, event: Exclude<Event, { type: 'tool' | 'loa
     case 'fault':
       progress.faults.push({
         ...faultIn(event.file, folders),
-        message: summarize(event.error),
+        message: summarize(event.error, folders.root),
         places: placesOf(event.error, folders.root, folders.top),
       });
       break;
@@ -119,7 +119,7 @@ function toResult(outcome: Outcome, index: number, { root, top }: Folders): Test
   const line = chooseLine(outcome, frames);
   const [deepest] = places;
   const origin = deepest?.file === file && deepest.line === line ? undefined : deepest;
-  return { ...result, line, message: error && summarize(error), origin };
+  return { ...result, line, message: error && summarize(error, root), origin };
 }
 
 /** A frame in a hook or a helper is no line of the test. Under a compiler, the tool's own line may not be either. */

@@ -2,6 +2,7 @@ import { isWithin, relativePosix } from '../../../system/paths.ts';
 import { selectImporters } from '../../import-graph.ts';
 import type { ChangedFile, Selection, Unit } from '../../runner.ts';
 import type { Project } from '../project.ts';
+import type { Step } from '../steps.ts';
 import { openGraph, reachableFrom } from './graph.ts';
 import { CODE_FILE, scanFile } from './scan.ts';
 import { findSetup } from './setup.ts';
@@ -30,14 +31,17 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
 
   const { configs, fixtures } = findSetup(project, graph);
   const setup = reachableFrom([...configs, ...fixtures], graph);
-  // Code that no test imports may still be loaded: by a framework, by name, through a folder.
-  const isTraceable = ({ path, after }: ChangedFile): boolean =>
-    !setup.has(path) &&
-    ((PROSE.test(path) && !SNAPSHOTS.test(path)) || (CODE_FILE.test(path) && after !== undefined && modules.has(path)));
-  const has = (wanted: string): boolean => script.steps.some(({ kind }) => kind === wanted);
+  const isTraceable = ({ path }: ChangedFile): boolean => {
+    if (setup.has(path) || SNAPSHOTS.test(path)) return false;
+    if (PROSE.test(path)) return true;
+    const file = graph.files.get(path);
+    // Code that no test imports may still be loaded: by a framework, by name, through a folder.
+    return file !== undefined && CODE_FILE.test(path) && (modules.has(path) || scanFile(file).holdsTests);
+  };
+  const has = (wanted: Step['kind']): boolean => script.steps.some(({ kind }) => kind === wanted);
 
   const isInDoubt =
-    !changed.every(isTraceable) ||
+    changed.some((file) => file.after === undefined || !isTraceable(file)) ||
     [...setup].some((path) => graph.moduleOf(path).opaque) ||
     has('unknown') ||
     (has('check') && related.kind === 'none');

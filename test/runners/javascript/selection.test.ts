@@ -1,0 +1,85 @@
+import { expect, it } from 'vitest';
+import { createJob } from '../../support/runner.ts';
+import { createPackage } from './support.ts';
+
+const spec = (head) => `${head}\nit('works', () => {});`;
+const SHOP = {
+  'src/price.ts': 'export const price = 1;',
+  'src/cart.ts': "import { price } from './price.js';",
+  'test/price.test.ts': spec("import '../src/price';"),
+  'test/cart.test.ts': spec("import '../src/cart.ts';"),
+};
+
+async function select(path, { script = 'vitest', files = {}, deleted = false } = {}) {
+  const [suite] = createPackage(script, { ...SHOP, ...files }).detect();
+  const change = { path: `${suite.root}/${path}`, before: '', after: deleted ? undefined : '' };
+  const selection = await suite.select([change], createJob());
+  return selection.units?.map((unit) => /(\w+)\.test/.exec(unit)[1]).join(' ') ?? selection.kind;
+}
+
+it('selects the tests that import a file, nearest first', async () => {
+  expect(await select('src/cart.ts')).toBe('cart');
+  expect(await select('src/price.ts')).toBe('price cart');
+  expect(await select('README.md')).toBe('none');
+});
+
+it.each([
+  ['a tsconfig path', "import '@/cart';", { 'tsconfig.json': '{"compilerOptions":{"paths":{"@/*":["./src/*"],}}}' }],
+  ["the package's name", "import 'shop';", {}],
+  ['an index file', "require('../src');", { 'src/index.js': "export * from './cart';" }],
+  ['a mock', "vi.mock('../src/cart');", {}],
+  ['an unknown alias', "import '~/cart';", {}],
+  ['a computed import', "await import('../src/' + name);", {}],
+  ['a glob import', "import.meta.glob('../src/*');", {}],
+  ['a subprocess', "import './run.ts';", { 'test/run.ts': "import { fork } from 'node:child_process';" }],
+  ['a read of the disk', "import fs from 'fs/promises';", {}],
+])('follows %s', async (_, head, files) => {
+  expect(await select('src/cart.ts', { files: { ...files, 'test/extra.test.ts': spec(head) } })).toBe('cart extra');
+});
+
+const setup = { 'test/setup.ts': "import '../src/cart';" };
+
+it.each([
+  ['a data file', 'src/rates.json', {}],
+  ['a deleted file', 'src/cart.ts', { deleted: true }],
+  ['code that no test imports', 'src/job.ts', { files: { 'src/job.ts': '' } }],
+  ['a build step', 'src/cart.ts', { script: 'tsc && vitest' }],
+  ['prose, when a step checks it', 'README.md', { script: 'prettier --check . && vitest' }],
+  ['a setup file in the script', 'src/cart.ts', { script: 'mocha -r ./test/setup', files: setup }],
+  [
+    'a setup file in the configuration',
+    'src/cart.ts',
+    { files: { ...setup, 'vitest.config.ts': "setupFiles: ['test/setup.ts']" } },
+  ],
+  [
+    'a setup file in YAML',
+    'src/cart.ts',
+    { script: 'mocha', files: { ...setup, '.mocharc.yml': 'require: test/setup.ts' } },
+  ],
+  [
+    'a root hook',
+    'src/cart.ts',
+    { script: 'mocha', files: { 'test/db.js': "require('../src/cart');\nbefore(() => {});" } },
+  ],
+])('runs everything for %s', async (_, path, options) => {
+  expect(await select(path, options)).toBe('all');
+});
+
+it('stays narrow beside a linter and the entry of a library', async () => {
+  const files = { 'vite.config.ts': "export default { build: { lib: { entry: 'src/cart.ts' } } };" };
+  expect(await select('src/cart.ts', { script: 'eslint . && vitest', files })).toBe('cart');
+});
+
+it("selects a package's tests by what they import of another", async () => {
+  const project = createPackage('', {
+    'package.json': '{"workspaces":["packages/*"]}',
+    'packages/price/package.json': '{"name":"@shop/price","main":"lib/main.js"}',
+    'packages/price/lib/main.js': '',
+    'packages/cart/package.json': '{"scripts":{"test":"jest"},"dependencies":{"@shop/price":"*"}}',
+    'packages/cart/total.test.js': spec("require('@shop/price');"),
+    'packages/cart/empty.test.js': spec(''),
+  });
+  const [suite] = project.detect('packages/price');
+  const change = { path: project.path('packages/price/lib/main.js'), after: '' };
+  expect(await suite.select([change], createJob())).toMatchObject({ units: ['total.test.js'] });
+});

@@ -1,0 +1,71 @@
+import { rmSync } from 'node:fs';
+import { expect, it, onTestFinished } from 'vitest';
+import { createPackage, HEADS } from './support.ts';
+
+/** Its one test fails with what it saw, and with the process that served it. */
+function createWitness(script, files = {}) {
+  const project = createPackage(script, {
+    'src/price/index.js': 'export default 1;',
+    'src/cart.js': "export { default } from './price';",
+    'test/cart.test.js': `${HEADS.vitest}
+      import price from '../src/cart.js';
+      it('tells', () => { throw new Error([process.ppid, price, process.env.DATABASE, process.env.REGION].join(' ').trim()); });`,
+    'live/billing.test.js': `${HEADS.vitest}\nit('charges', () => {});`,
+    ...files,
+  });
+  const residents = new Map();
+  onTestFinished(() => Promise.all([...residents.values()].map((resident) => resident.stop())));
+  const observe = async (env = {}) => {
+    const { tests, faults } = await project.run(undefined, { residents, env });
+    expect(tests.length + faults.length).toBe(1);
+    const [pid, ...seen] = (tests[0] ?? faults[0]).message.split(' ');
+    return { pid, seen: seen.join(' ') };
+  };
+  return { ...project, residents, observe };
+}
+
+it("stays with the script's environment and filters, and tests the bytes on disk", async () => {
+  const project = createWitness('DATABASE=scratch vitest test/');
+  const { pid } = await project.observe();
+  for (const price of [2, 1]) {
+    project.write('src/price/index.js', `export default ${price};`);
+    expect(await project.observe()).toEqual({ pid, seen: `${price} scratch` });
+  }
+  project.write('src/price/index.js', 'export default );');
+  expect((await project.observe()).pid).not.toBe(pid);
+  project.write('src/price/index.js', 'export default 3;');
+  expect(await project.observe()).toEqual({ pid, seen: '3 scratch' });
+});
+
+it('starts again when the configuration, the environment or the meaning of an import changes', async () => {
+  const project = createWitness('vitest test/', {
+    'database.js': "export default 'one';",
+    'vitest.config.mjs': "import DATABASE from './database.js';\nexport default { test: { env: { DATABASE } } };",
+  });
+  await project.observe();
+  project.write('database.js', "export default 'two';");
+  expect((await project.observe()).seen).toBe('1 two');
+  project.write('src/price.js', 'export default 5;');
+  expect((await project.observe()).seen).toBe('5 two');
+  rmSync(project.path('src/price.js'));
+  expect((await project.observe({ REGION: 'north' })).seen).toBe('1 two north');
+});
+
+it('falls back to a cold run after a crash', async () => {
+  const project = createWitness('vitest test/');
+  process.kill(Number((await project.observe()).pid), 'SIGKILL');
+  expect((await project.observe()).seen).toBe('1');
+});
+
+it.each([
+  ['another step', 'true && vitest test/', {}],
+  [
+    'a global setup',
+    'vitest test/',
+    { 'vitest.config.mjs': "export default { test: { globalSetup: 'up.js' } };", 'up.js': 'export default () => {};' },
+  ],
+])('does not stay when there is %s', async (_, script, files) => {
+  const project = createWitness(script, files);
+  expect((await project.observe()).seen).toBe('1');
+  expect(project.residents.size).toBe(0);
+});
