@@ -17,9 +17,10 @@ export interface OutputReader {
   explain(): Explanation;
 }
 
-/** A line that may be the error, with the lines that follow it. */
+/** A line that may be the error, with the lines around it. */
 interface Clue {
   line: string;
+  before: string[];
   after: string[];
   /** The last line that was a bare path: linters print one above each file's findings. */
   heading: string;
@@ -56,7 +57,7 @@ const COMPLAINT = /\b(?:errors?|fail(?:s|ed|ure)?|fatal|expected|aborted)\b|\*\*
 const KINDS: readonly (readonly RegExp[])[] = [DIAGNOSTICS, [FAILURE], [COMPLAINT]];
 
 const VALUES = /\b(?:expected|actual|got|want|received|left|right|which is)\b/i;
-const MENTION = new RegExp(String.raw`${FILE}(?::|", line )(?<line>\d+)`, 'g');
+const MENTION = new RegExp(String.raw`${FILE}(?::|"?,? line )(?<line>\d+)`, 'g');
 
 /** Reads any amount of output in flat memory. Relative paths in it are taken from `root`. */
 export function explainOutput(root: string): OutputReader {
@@ -66,11 +67,16 @@ export function explainOutput(root: string): OutputReader {
   let heading = '';
   let open: Clue[] = [];
 
+  function remembered(): string[] {
+    const oldest = count % LINES_REMEMBERED;
+    return [...recent.slice(oldest), ...recent.slice(0, oldest)];
+  }
+
   function consider(line: string): void {
     if (ECHO.test(line) || HARMLESS.test(line)) return;
     const found = clues[KINDS.findIndex((patterns) => patterns.some((pattern) => pattern.test(line)))];
     if (!found || found.length >= MAX_CLUES_PER_KIND) return;
-    const clue: Clue = { line, after: [], heading };
+    const clue: Clue = { line, before: remembered(), after: [], heading };
     found.push(clue);
     open.push(clue);
   }
@@ -87,8 +93,7 @@ export function explainOutput(root: string): OutputReader {
     explain() {
       const [first, ...others] = (clues.find((found) => found.length > 0) ?? []).map((clue) => interpret(clue, root));
       if (first) return { ...first, places: [first, ...(first.places.length > 0 ? others : [])].flatMap(firstPlace) };
-      const oldest = count % LINES_REMEMBERED;
-      return { message: tailOf([...recent.slice(oldest), ...recent.slice(0, oldest)]), places: [] };
+      return { message: tailOf(remembered()), places: [] };
     },
   };
 }
@@ -100,24 +105,40 @@ export function explainLines(root: string, lines: readonly string[]): Explanatio
   return output.explain();
 }
 
+/** The places in the project that `lines` name, as `a.c:3` or as a frame of a stack trace. */
+export function placesMentioned(root: string, lines: readonly string[]): Place[] {
+  return lines
+    .flatMap((text) => [...text.slice(0, MAX_LINE_LENGTH).matchAll(MENTION)])
+    .flatMap(({ groups }) => placeIn(root, groups?.file ?? '', groups?.line));
+}
+
 /** Joins lines of a tool's output into one of bounded length. */
 export function oneLine(lines: readonly string[]): string {
   const text = plain(lines.join(' ')).replace(/\s+/g, ' ').trim();
   return text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}...` : text;
 }
 
-function interpret({ line, after, heading }: Clue, root: string): Explanation {
+function interpret({ line, before, after, heading }: Clue, root: string): Explanation {
   const diagnostic = DIAGNOSTICS.map((pattern) => pattern.exec(line)?.groups).find(Boolean);
   if (diagnostic) {
     const places = placeIn(root, diagnostic.file ?? heading, diagnostic.line);
     return { message: oneLine([places.length > 0 || !diagnostic.line ? (diagnostic.text ?? line) : line]), places };
   }
   const details = after.filter((text) => !ECHO.test(text));
-  const mentions = [line, ...details].flatMap((text) => [...text.matchAll(MENTION)]);
+  // Python prints its frames before the error, the deepest last; Node puts the place of a syntax error there.
+  const frames = before.map(plain).filter((text) => /^ +File "|^\S+:\d+$/.test(text));
   return {
-    message: oneLine([line, ...(VALUES.test(line) ? [] : details.filter((text) => VALUES.test(text)))]),
-    places: mentions.flatMap(({ groups }) => placeIn(root, groups?.file ?? '', groups?.line)),
+    message: oneLine([line, ...(VALUES.test(line) ? [] : valuesIn(details))]),
+    places: placesMentioned(root, [line, ...frames.reverse(), ...details]),
   };
+}
+
+/** The paragraph that gives expected and actual. */
+function valuesIn(lines: readonly string[]): string[] {
+  const start = lines.findIndex((text) => VALUES.test(text));
+  const paragraph = start < 0 ? [] : lines.slice(start);
+  const end = paragraph.findIndex((text) => !VALUES.test(text) && !/^\s+(?!at )\S/.test(text));
+  return end < 0 ? paragraph : paragraph.slice(0, end);
 }
 
 function placeIn(root: string, path: string, line: string | undefined): Place[] {

@@ -19,7 +19,6 @@ const BORROWED = /(?:#\[path\s*=|\binclude(?:_str|_bytes)?!)[^;\]]*?([^"/\\]+\.\
 const READS_DISK = /\b(?:read_dir|read_to_string|File::open|fs::read|WalkDir|glob|include_dir|RustEmbed)\b|\.md"/;
 const STARTS_CARGO = /"(?:cargo|CARGO)"|\bcargo_bin|\bescargot\b|\bcurrent_exe\b|target\/(?:debug|release)/;
 const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE.*|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
-const LIKELY_COUNT = 3;
 
 const readSource = rememberByStamp((path): Source => {
   const text = readText(path);
@@ -36,8 +35,11 @@ export function selectTargets(
   const files = site.files(root).filter(({ path }) => path.endsWith('.rs'));
   const sources = files.map(readSource);
   const reached = changed.map(({ path }) => targetsUsing(path, crates, sources));
-  const units = [...new Set(reached.flatMap((targets) => targets ?? []).map(({ unit }) => unit))];
-  const likely = units.slice(0, LIKELY_COUNT);
+  const selected = [...new Set(reached.flatMap((targets) => targets ?? []))];
+  const units = selected.map(({ unit }) => unit);
+  // Part of a crate is not worth a start of its own: Cargo builds a crate's targets side by side.
+  const nearest = selected.filter(({ crate }) => crate === selected[0]?.crate);
+  const likely = nearest.length < selected.length ? nearest.map(({ unit }) => unit) : [];
   const everything = crates.every(({ targets }) => targets.every(({ unit }) => units.includes(unit)));
   if (reached.includes(undefined) || everything) return { kind: 'all', likely };
   return units.length > 0 ? { kind: 'units', units, likely } : { kind: 'none' };

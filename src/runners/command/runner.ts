@@ -1,6 +1,6 @@
-import { shellScript } from '../../system/process.ts';
 import type { Runner } from '../runner.ts';
-import { runWhole, selectAll } from './whole.ts';
+import { runReporting } from './reporting.ts';
+import { selectAll } from './whole.ts';
 
 /** The `testCommand` of keepgreen.json. */
 export const command: Runner = {
@@ -16,7 +16,7 @@ export const command: Runner = {
         command: script,
         definition: script,
         select: selectAll,
-        run: (_scope, job) => runWhole({ name: script, cwd: root, ...shellScript(script) }, job),
+        run: (_scope, job) => runReporting(script, root, job),
       },
     ];
   },

@@ -17,6 +17,8 @@ interface Module {
   dir: string;
   /** The prefix of its packages' import paths. */
   path: string;
+  /** The folders that its go.mod hides from `./...`. */
+  ignores: string[];
 }
 
 /** Folders that `./...` does not enter. */
@@ -49,12 +51,17 @@ export function folderOf({ modules }: Project, importPath: string): string | und
 export function covers(project: Project, dir: string): boolean {
   const { root, site, modules, patterns } = project;
   const moduleDir = ancestors(dir).find((folder) => site.read(join(folder, 'go.mod')) !== undefined);
-  if (!modules.some((module) => module.dir === moduleDir)) return false;
+  const module = modules.find((candidate) => candidate.dir === moduleDir);
+  if (!module) return false;
+  const path = `./${relativePosix(module.dir, dir)}/`;
+  const ignored = module.ignores.some((name) =>
+    name.startsWith('./') ? path.startsWith(`${name}/`) : path.includes(`/${name}/`),
+  );
   return patterns.some((pattern) => {
     const stem = pattern.replace(/\/\.\.\.$/, '');
     const base = stem.startsWith('.') ? resolve(root, stem) : folderOf(project, stem);
     if (base === undefined) return false;
-    return stem === pattern ? base === dir : isWithin(base, dir) && !HIDDEN.test(relativePosix(base, dir));
+    return stem === pattern ? base === dir : isWithin(base, dir) && !ignored && !HIDDEN.test(relativePosix(base, dir));
   });
 }
 
@@ -68,12 +75,9 @@ export function hasPlainPatterns(project: Project): boolean {
 function findWorkspace(dir: string, site: Site): { root: string; dirs: string[] } | undefined {
   if (site.env.GOWORK === 'off') return undefined;
   for (const root of ancestors(dir, site.top)) {
-    const text = site.read(join(root, 'go.work'))?.replace(/\/\/.*/g, '');
+    const text = site.read(join(root, 'go.work'));
     if (text === undefined) continue;
-    const uses = [...text.matchAll(/^\s*use\s*(?:\(([^)]*)\)|(.*))/gm)].flatMap(([, block, single]) =>
-      (block ?? single ?? '').split('\n').map((line) => line.trim().replaceAll('"', '')),
-    );
-    const dirs = uses.filter(Boolean).map((use) => resolve(root, use));
+    const dirs = directives(text, 'use').map((use) => resolve(root, use));
     return root === dir || dirs.includes(dir) ? { root, dirs } : undefined;
   }
   return undefined;
@@ -81,5 +85,15 @@ function findWorkspace(dir: string, site: Site): { root: string; dirs: string[] 
 
 function readModule(dir: string, site: Site): Module[] {
   const text = site.read(join(dir, 'go.mod'));
-  return text === undefined ? [] : [{ dir, path: /^\s*module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? '' }];
+  if (text === undefined) return [];
+  return [{ dir, path: directives(text, 'module')[0] ?? '', ignores: directives(text, 'ignore') }];
+}
+
+/** The values of a directive of go.mod or go.work, on its line or in a block. */
+function directives(text: string, name: string): string[] {
+  const pattern = new RegExp(String.raw`^\s*${name}\b\s*(?:\(([^)]*)\)|(.*))`, 'gm');
+  return [...text.replace(/\/\/.*/g, '').matchAll(pattern)]
+    .flatMap(([, block, single]) => (block ?? single ?? '').split('\n'))
+    .map((value) => value.trim().replaceAll('"', ''))
+    .filter(Boolean);
 }

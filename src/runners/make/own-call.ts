@@ -15,7 +15,7 @@ export function ownCall(dir: string, site: Site, plain: readonly [string, ...str
   const recipe = testRecipe(dir, site);
   if (!recipe) return { env: {}, argv: [...plain] };
   const isTool = ([file = '', ...args]: string[]): boolean =>
-    basename(file) === plain[0] && args.find((word) => !/^[+-]/.test(word)) === 'test';
+    basename(file) === basename(plain[0]) && args.find((word) => !/^[+-]/.test(word)) === 'test';
   const commands = recipe.steps.flatMap(({ script }) => parseScript(script).commands.map(({ argv }) => argv));
   const position = commands.findIndex((argv) => argv.some((_, start) => isTool(argv.slice(start))));
   const unprepared = commands.slice(0, position).every((argv) => INCIDENTAL.test(argv.join(' ')));

@@ -18,8 +18,9 @@ interface Step {
 
 const EXPANSION = /\$[\w({]|`/;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
-/** After one of these, we no longer know where or with what a command runs. */
-const CHANGES_CONTEXT = new Set(['cd', 'pushd', '.', 'source', 'eval', 'unset']);
+const BRANCHES = /(?:^|[;&(]) *(?:if|case|for|while) /;
+/** After one of these, we no longer know whether, where or with what a command runs. */
+const CHANGES_CONTEXT = new Set(['cd', 'pushd', '.', 'source', 'eval', 'unset', 'test', '[', 'exit']);
 
 /**
  * The first call of a tool in the `test` recipe of the Makefile in `dir`, with the variables that make gives it.
@@ -34,7 +35,7 @@ export function recipeCall(dir: string, site: Site, isTool: (argv: string[]) => 
     const earlier = calls.slice(0, calls.indexOf(call));
     const env = Object.assign({}, step.env, ...earlier.map(exportsOf), call.env) as Record<string, string>;
     const known = ![...call.argv, ...Object.values(env)].some((word) => EXPANSION.test(word));
-    const inPlace = !earlier.some(({ argv }) => CHANGES_CONTEXT.has(argv[0] ?? ''));
+    const inPlace = !BRANCHES.test(step.script) && !earlier.some(({ argv }) => CHANGES_CONTEXT.has(argv[0] ?? ''));
     return understood && known && inPlace ? { env, argv: call.argv } : undefined;
   }
   return undefined;

@@ -1,0 +1,65 @@
+// Gives a command results per test, when it prints TAP or writes JUnit XML.
+
+import { join, resolve } from 'node:path';
+import { parseScript } from '../../shell/syntax.ts';
+import { isWithin } from '../../system/paths.ts';
+import { shellScript } from '../../system/process.ts';
+import { placesMentioned } from '../output.ts';
+import { type Job, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import type { Case } from './junit.ts';
+import { entriesOf, watchReports, xmlFilesIn } from './report-files.ts';
+import { TapReader } from './tap.ts';
+import { runWhole } from './whole.ts';
+
+const USUAL_FOLDERS = ['reports', 'test-results', 'test-reports', 'junit', 'target/nextest'];
+const USUAL_IN_MODULES = ['build/test-results', 'target/surefire-reports'];
+
+export async function runReporting(script: string, root: string, job: Job): Promise<Run> {
+  const tap = new TapReader();
+  const readReports = watchReports(() => reportCandidates(script, root));
+  const run = await runWhole({ name: script, cwd: root, ...shellScript(script) }, job, (line) => tap.read(line));
+  if (run.ended === 'unstarted') return run;
+  const written = readReports();
+  const report = written.length > 0 ? { cases: written, complete: true } : tap.report();
+  if (!report) return run;
+
+  const tests = withUniqueNames(report.cases.map((entry) => resultOf(entry, root)));
+  // The command keeps a result of its own, since a build that breaks leaves no report to compare. That result
+  // fails only for what the failed tests do not account for.
+  const accounted = run.ended === 'finished' && report.complete && tests.some(({ status }) => status === 'failed');
+  const own: TestResult[] = accounted ? [{ unit: WHOLE_SUITE, name: script, status: 'passed' }] : run.tests;
+  const nothingRan = tests.every(({ status }) => status === 'skipped') && own[0]?.status === 'passed';
+  return { ...run, tests: nothingRan ? tests : [...tests, ...own] };
+}
+
+/** Numbers the second and later tests of one name. */
+export function withUniqueNames(tests: readonly TestResult[]): TestResult[] {
+  const counts = new Map<string, number>();
+  return tests.map((test) => {
+    const count = (counts.get(test.name) ?? 0) + 1;
+    counts.set(test.name, count);
+    return count > 1 ? { ...test, name: `${test.name} #${count}` } : test;
+  });
+}
+
+function resultOf({ group, name, status, message, trace }: Case, root: string): TestResult {
+  const [place] = status === 'passed' ? [] : placesMentioned(root, trace);
+  return { unit: WHOLE_SUITE, name: group ? `${group} > ${name}` : name, status, message, ...place };
+}
+
+function reportCandidates(script: string, root: string): string[] {
+  const { commands, writes } = parseScript(script);
+  const words = [...writes, ...commands.flatMap(({ env, argv }) => [...Object.values(env), ...argv.slice(1)])];
+  const named = words.map((word) => resolve(root, word.replace(/^[^/]*=(?:xml:)?/, '')));
+  const modules = [root, ...entriesOf(root).flatMap((entry) => (entry.isDirectory() ? [join(root, entry.name)] : []))];
+  const folders = [
+    ...named.filter((path) => path !== root && isWithin(root, path)),
+    ...USUAL_FOLDERS.map((folder) => join(root, folder)),
+    ...modules.flatMap((module) => USUAL_IN_MODULES.map((folder) => join(module, folder))),
+  ];
+  return [
+    ...named.filter((path) => path.endsWith('.xml')),
+    ...[root, join(root, 'build')].flatMap((dir) => xmlFilesIn(dir, 0)),
+    ...folders.flatMap((dir) => xmlFilesIn(dir)),
+  ];
+}

@@ -1,0 +1,74 @@
+import { join, resolve } from 'node:path';
+import { XMLParser } from 'fast-xml-parser';
+import { z } from 'zod';
+import type { SimpleCommand } from '../../shell/syntax.ts';
+import { ancestors, relativePosix } from '../../system/paths.ts';
+import { ownCall } from '../make/own-call.ts';
+import type { Site, Unit } from '../runner.ts';
+
+/** A reactor: a POM, with the modules that it lists. */
+export interface Project {
+  root: string;
+  site: Site;
+  modules: Module[];
+  call: SimpleCommand;
+}
+
+export interface Module {
+  /** Its folder, as `--projects` takes it: `.`, `cart`. */
+  unit: Unit;
+  dir: string;
+  artifact: string;
+  /** Every artifact that its POM names: its parent, dependencies and plugins. */
+  uses: string[];
+}
+
+const pomSchema = z.object({
+  project: z.object({
+    artifactId: z.string().catch(''),
+    modules: z.object({ module: z.array(z.string()) }).catch({ module: [] }),
+  }),
+});
+
+export function findProject(dir: string, site: Site): Project | undefined {
+  if (site.read(join(dir, 'pom.xml')) === undefined) return undefined;
+  const reactors = ancestors(dir, site.top).map((root) => ({ root, modules: modulesOf(root, root, site, new Set()) }));
+  const reactor = reactors.findLast(({ modules }) => modules.some((module) => module.dir === dir));
+  if (!reactor) return undefined;
+  const wrapper = process.platform === 'win32' ? 'mvnw.cmd' : 'mvnw';
+  const program = site.read(join(reactor.root, wrapper)) === undefined ? 'mvn' : `./${wrapper}`;
+  const call = ownCall(reactor.root, site, [program, 'test']);
+  return call && { ...reactor, site, call };
+}
+
+/** `modules` and those that use them, nearest first. */
+export function withDependents(project: Project, modules: readonly Module[]): Module[] {
+  const reached = new Set(modules);
+  for (const { artifact } of reached) {
+    for (const user of project.modules) if (user.uses.includes(artifact)) reached.add(user);
+  }
+  return [...reached];
+}
+
+function modulesOf(dir: string, root: string, site: Site, seen: Set<string>): Module[] {
+  const text = site.read(join(dir, 'pom.xml'));
+  if (text === undefined || seen.has(dir)) return [];
+  seen.add(dir);
+  const { artifactId, modules } = parsePom(text);
+  const uses = text.match(/(?<=<artifactId>\s*)[^<\s]+/g) ?? [];
+  const children = modules.module.map((path) => resolve(dir, path.replace(/pom\.xml$/, '')));
+  return [
+    { unit: relativePosix(root, dir) || '.', dir, artifact: artifactId, uses },
+    ...children.flatMap((child) => modulesOf(child, root, site, seen)),
+  ];
+}
+
+function parsePom(text: string): z.infer<typeof pomSchema>['project'] {
+  try {
+    const parser = new XMLParser({ parseTagValue: false, isArray: (name) => name === 'module' });
+    return pomSchema.parse(parser.parse(text)).project;
+  } catch {
+    // Maven will name the error.
+    return { artifactId: '', modules: { module: [] } };
+  }
+}

@@ -1,0 +1,102 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isWithin } from '../../system/paths.ts';
+import { runProgram } from '../../system/process.ts';
+import { watchReports, xmlFilesIn } from '../command/report-files.ts';
+import { outlastTimestamps } from '../make/timestamps.ts';
+import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { BuildLog } from './build-log.ts';
+import type { Project } from './project.ts';
+import { readCases, sourceOf } from './results.ts';
+
+const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=true', '-DtrimStackTrace=false'];
+/** A project that chooses its modules or tests itself is not narrowed further. */
+const CHOOSES = /^(?:-pl|--projects|-Dtest=)/;
+
+export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
+  const { root, call, modules } = project;
+  const [file = 'mvn', ...own] = call.argv.filter((word) => word !== '-q' && word !== '--quiet');
+  const narrowing = own.some((word) => CHOOSES.test(word)) ? [] : flagsFor(project, scope);
+  const args = [...own, ...GO_ON, ...narrowing, ...exclusions(project, job)];
+  const watched = modules.map((module) => ({
+    module,
+    readReports: watchReports(() => xmlFilesIn(join(module.dir, 'target', 'surefire-reports'))),
+  }));
+  const log = new BuildLog();
+  const onLine = (line: string): void => {
+    job.log(line);
+    log.read(line);
+  };
+  const exit = await runProgram(
+    { file, args, cwd: root, env: { ...job.env, ...call.env } },
+    { signal: job.signal, onLine },
+  );
+  await outlastTimestamps(root);
+  if (exit.ended === 'unstarted')
+    return { ended: 'unstarted', reason: `${exit.reason}; install Maven, or put it on PATH` };
+  if (log.offline) return { ended: 'unstarted', reason: `Maven cannot fetch what it needs; run \`${file} test\` once` };
+
+  const results = watched.map(({ module, readReports }) => readCases(project, module, readReports()));
+  const cases = results.flatMap((result) => result.tests);
+  const tests = [...cases, ...classesAskedFor(scope, cases)];
+  const faults = results.flatMap((result) => result.faults);
+  const cutShort = (status: TestResult['status'], message?: string): TestResult[] =>
+    [...log.running].map((name) => ({ ...classResult(project, name), status, message }));
+  if (exit.ended === 'aborted') {
+    return { ended: 'timeout', building: log.running.size === 0, tests: [...tests, ...cutShort('unfinished')], faults };
+  }
+  if (exit.code !== 0) return { ended: 'finished', tests, faults: [...faults, ...log.faults(project)] };
+  // Told to go on past failures, Surefire also goes on past a test that ended the JVM.
+  const died = cutShort('failed').map(({ unit, name, file: source }) => ({
+    unit,
+    file: source,
+    message: `the JVM exited in ${name}`,
+    places: [],
+  }));
+  return { ended: 'finished', tests, faults: [...faults, ...died] };
+}
+
+function flagsFor({ modules }: Project, scope: Scope): string[] {
+  if (scope.kind === 'all') return [];
+  const named = scope.kind === 'units' ? scope.units : scope.tests.map(({ unit }) => unit);
+  const units = modules.map(({ unit }) => unit).filter((unit) => named.includes(unit));
+  if (named.includes(WHOLE_SUITE) || units.length === 0) return [];
+  // Without --also-make, the modules that these use would come from an old jar in the local repository.
+  const projects = ['--projects', units.join(','), '--also-make'];
+  const classes =
+    scope.kind === 'tests' ? [...new Set(scope.tests.map(({ name }) => name.replace(/[#$].*/s, '')))] : [];
+  if (classes.length === 0 || !classes.every((name) => /^[\w.]+$/.test(name))) return projects;
+  const nested = scope.kind === 'tests' && scope.tests.some(({ name }) => name.includes('$'));
+  const patterns = classes.flatMap((name) => (nested ? [name, `${name}$*`] : [name]));
+  return [
+    ...projects,
+    `-Dtest=${patterns.join(',')}`,
+    '-Dsurefire.failIfNoSpecifiedTests=false',
+    '-DfailIfNoTests=false',
+  ];
+}
+
+function exclusions({ root, site }: Project, job: Job): string[] {
+  const patterns = site.files(root).flatMap(({ path }) => {
+    const name = /\/src\/test\/\w+\/(.+)\.(?:java|kt)$/.exec(path.replaceAll('\\', '/'))?.[1];
+    return name && site.excludes(path) ? [`${name}.java`] : [];
+  });
+  if (patterns.length === 0) return [];
+  const list = join(job.scratch, 'excludes');
+  writeFileSync(list, patterns.join('\n'));
+  return [`-Dsurefire.excludesFile=${list}`];
+}
+
+function classResult(project: Project, name: string): Pick<TestResult, 'unit' | 'name' | 'file' | 'line'> {
+  const file = sourceOf(project, name);
+  const module = project.modules.find(({ dir }) => file !== undefined && isWithin(join(dir, 'src'), file));
+  return { unit: module?.unit ?? WHOLE_SUITE, name, file, line: 1 };
+}
+
+/** Of a hang we learn only the class. Asked for such a class again, we tell whether it now gets through. */
+function classesAskedFor(scope: Scope, cases: readonly TestResult[]): TestResult[] {
+  return (scope.kind === 'tests' ? scope.tests : []).flatMap(({ unit, name }): TestResult[] => {
+    const own = cases.filter((test) => test.unit === unit && test.name.startsWith(`${name}#`));
+    return own.length > 0 && own.every(({ status }) => status !== 'failed') ? [{ unit, name, status: 'passed' }] : [];
+  });
+}

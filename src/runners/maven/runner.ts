@@ -1,0 +1,26 @@
+import { typed } from '../make/own-call.ts';
+import type { Runner } from '../runner.ts';
+import { outline } from './outline.ts';
+import { findProject } from './project.ts';
+import { runModules } from './run.ts';
+import { selectModules } from './selection.ts';
+
+export const maven: Runner = {
+  name: 'maven',
+  sources: /(?:\.(?:java|kt|scala|groovy)|[\\/]pom\.xml)$/,
+  detect(dir, site) {
+    const project = findProject(dir, site);
+    if (!project) return [];
+    return [
+      {
+        runner: 'maven',
+        root: project.root,
+        command: typed(project.call),
+        definition: typed(project.call),
+        dialect: { outline },
+        select: async (changed) => selectModules(project, changed),
+        run: (scope, job) => runModules(project, scope, job),
+      },
+    ];
+  },
+};

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { isWithin } from '../../system/paths.ts';
+import type { ChangedFile, Selection } from '../runner.ts';
+import { type Project, withDependents } from './project.ts';
+
+/** A file in a module's `src` affects that module and its dependents. Any other may affect all. */
+export function selectModules(project: Project, changed: readonly ChangedFile[]): Selection {
+  const owners = changed.map(({ path }) => project.modules.find(({ dir }) => isWithin(join(dir, 'src'), path)));
+  const known = owners.filter((owner) => owner !== undefined);
+  const units = withDependents(project, known).map(({ unit }) => unit);
+  // Starting Maven costs too much to run likely modules apart, so none is named.
+  const narrower = known.length === owners.length && units.length < project.modules.length;
+  return narrower ? { kind: 'units', units, likely: [] } : { kind: 'all', likely: [] };
+}

@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { maven } from '../../src/runners/maven/runner.ts';
+import { createProject } from '../support/project.ts';
+import { createJob, siteOf } from '../support/runner.ts';
+
+const id = (name) => `<groupId>shop</groupId><artifactId>${name}</artifactId><version>1</version>`;
+const pom = (body) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
+const module = (name, rest = '') => pom(`<parent>${id('shop')}</parent><artifactId>${name}</artifactId>${rest}`);
+const plugin = (name, version) =>
+  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
+const spec = (name, body) => `package shop;\nimport org.junit.*;\npublic class ${name} {\n${body}\n}\n`;
+
+const PRICE = 'price/src/main/java/shop/Price.java';
+const CART_TEST = 'cart/src/test/java/shop/CartTest.java';
+
+function open(files, options) {
+  const project = createProject({
+    'pom.xml': pom(`${id('shop')}<packaging>pom</packaging>
+      <modules><module>price</module><module>cart</module><module>mail</module></modules>
+      <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+      <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency></dependencies>
+      <build><plugins>${plugin('compiler', '3.13.0')}${plugin('surefire', '3.2.5')}</plugins></build>`),
+    'price/pom.xml': module('price'),
+    'cart/pom.xml': module('cart', `<dependencies><dependency>${id('price')}</dependency></dependencies>`),
+    'mail/pom.xml': module('mail'),
+    [PRICE]: 'package shop;\nclass Price {\n  static int share(int people) { return 900 / people; }\n}\n',
+    ...files,
+  });
+  return { ...project, suite: maven.detect(project.path('price'), siteOf(project, options))[0] };
+}
+
+test("a change is tested in the modules that use it, with Surefire's result per test", async () => {
+  const body = `@Test public void halves() {
+  Assert.assertEquals(400, Price.share(2));
+}
+@Test public void nobody() { Price.share(0); }
+@Test public void alone() { Price.share(1); }`;
+  const project = open(
+    {
+      [CART_TEST]: spec('CartTest', body),
+      'cart/src/test/java/shop/SlowTest.java': spec('SlowTest', '@Test public void slow() {}'),
+      'mail/src/test/java/shop/MailTest.java': spec('MailTest', '@Test public void sends() {}'),
+    },
+    { excludeTests: ['**/SlowTest.java'] },
+  );
+  const selection = await project.suite.select([{ path: project.path(PRICE) }], createJob());
+  expect(selection.units).toEqual(['price', 'cart']);
+  const { tests, faults } = await project.suite.run(selection, createJob());
+  const file = project.path(CART_TEST);
+  expect(faults).toEqual([]);
+  expect(tests.toSorted((a, b) => a.name.localeCompare(b.name))).toMatchObject([
+    { unit: 'cart', name: 'shop.CartTest#alone', status: 'passed' },
+    { name: 'shop.CartTest#halves', message: 'expected:<400> but was:<450>', file, line: 5 },
+    { message: 'ArithmeticException: / by zero', file, line: 7, origin: { file: project.path(PRICE), line: 3 } },
+  ]);
+
+  project.replace(PRICE, '/ people', '/ heads');
+  const fault = { message: 'cannot find symbol variable heads', places: [{ file: project.path(PRICE), line: 3 }] };
+  expect(await project.suite.run({ kind: 'tests', tests }, createJob())).toEqual({
+    ended: 'finished',
+    tests: [],
+    faults: [
+      { unit: 'price', ...fault },
+      { unit: 'cart', ...fault },
+    ],
+  });
+});
+
+test('a test that ends the JVM is a fault, and one that hangs is named by its class', async () => {
+  const project = open({
+    [CART_TEST]: spec('CartTest', '@Test public void ends() throws Exception { System.exit(0); }'),
+  });
+  const scope = { kind: 'tests', tests: [{ unit: 'cart', name: 'shop.CartTest#ends' }] };
+  expect((await project.suite.run(scope, createJob())).faults).toMatchObject([{ unit: 'cart' }]);
+
+  project.replace(CART_TEST, 'System.exit(0)', 'Thread.sleep(999999)');
+  const budget = new AbortController();
+  const job = createJob({ signal: budget.signal, log: (line) => line.includes('Running shop') && budget.abort() });
+  expect(await project.suite.run(scope, job)).toMatchObject({
+    ended: 'timeout',
+    building: false,
+    tests: [{ unit: 'cart', name: 'shop.CartTest', status: 'unfinished' }],
+  });
+});
