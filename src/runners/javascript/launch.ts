@@ -13,13 +13,8 @@ import { defineScript, inlineScript, readTestScript } from './test-script.ts';
 
 const PRELOAD = `--require ${JSON.stringify(probePath('javascript-preload.cjs'))}`;
 
-/** No colour to strip, no notice of a newer npm, and no `npx` that downloads a missing tool. */
-const QUIET: Environment = {
-  NO_COLOR: '1',
-  FORCE_COLOR: undefined,
-  npm_config_update_notifier: 'false',
-  npm_config_yes: 'false',
-};
+/** No notice of a newer npm, and no `npx` that downloads a missing tool. Colour is left alone: tests may depend on it. */
+const QUIET: Environment = { npm_config_update_notifier: 'false', npm_config_yes: 'false' };
 
 export interface WrittenPlan {
   path: string;

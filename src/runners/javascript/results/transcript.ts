@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { explainOutput } from '../../output.ts';
 import type { Job, Place } from '../../runner.ts';
 import { TOOL_OVER } from '../protocol.ts';
@@ -26,7 +27,8 @@ export function openTranscript(root: string, job: Job): Transcript {
   let missing: string | undefined;
   let noTests = false;
   return {
-    read(line) {
+    read(coloured) {
+      const line = stripVTControlCharacters(coloured);
       if (line === TOOL_OVER) {
         output = explainOutput(root);
         return;
