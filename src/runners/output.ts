@@ -86,9 +86,9 @@ export function explainOutput(root: string): OutputReader {
       if (whole === '') return;
       const line = whole.length > MAX_LINE_LENGTH ? whole.slice(0, MAX_LINE_LENGTH) : whole;
       recent[count++ % LINES_REMEMBERED] = line;
-      if (open.length > 0) open = open.filter(({ after }) => after.push(plain(line)) < LINES_AFTER);
-      if (HEADING.test(line)) heading = plain(line);
-      else if (SUSPECT.test(line)) consider(plain(line));
+      if (open.length > 0) open = open.filter(({ after }) => after.push(withoutColour(line)) < LINES_AFTER);
+      if (HEADING.test(line)) heading = withoutColour(line);
+      else if (SUSPECT.test(line)) consider(withoutColour(line));
     },
     explain() {
       const [first, ...others] = (clues.find((found) => found.length > 0) ?? []).map((clue) => interpret(clue, root));
@@ -114,8 +114,12 @@ export function placesMentioned(root: string, lines: readonly string[]): Place[]
 
 /** Joins lines of a tool's output into one of bounded length. */
 export function oneLine(lines: readonly string[]): string {
-  const text = plain(lines.join(' ')).replace(/\s+/g, ' ').trim();
+  const text = withoutColour(lines.join(' ')).replace(/\s+/g, ' ').trim();
   return text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}...` : text;
+}
+
+export function withoutColour(line: string): string {
+  return line.includes('\u001b') ? stripVTControlCharacters(line) : line;
 }
 
 function interpret({ line, before, after, heading }: Clue, root: string): Explanation {
@@ -126,7 +130,7 @@ function interpret({ line, before, after, heading }: Clue, root: string): Explan
   }
   const details = after.filter((text) => !ECHO.test(text));
   // Python prints its frames before the error, the deepest last; Node puts the place of a syntax error there.
-  const frames = before.map(plain).filter((text) => /^ +File "|^\S+:\d+$/.test(text));
+  const frames = before.map(withoutColour).filter((text) => /^ +File "|^\S+:\d+$/.test(text));
   return {
     message: oneLine([line, ...(VALUES.test(line) ? [] : valuesIn(details))]),
     places: placesMentioned(root, [line, ...frames.reverse(), ...details]),
@@ -161,11 +165,7 @@ function firstPlace({ places }: Explanation): Place[] {
 }
 
 function tailOf(recent: readonly string[]): string {
-  const lines = recent.map(plain).filter((line) => line.trim() !== '');
+  const lines = recent.map(withoutColour).filter((line) => line.trim() !== '');
   const own = lines.filter((line) => !ECHO.test(line));
   return oneLine((own.length > 0 ? own : lines).slice(-LINES_IN_TAIL)) || 'failed with no output';
-}
-
-function plain(line: string): string {
-  return line.includes('\u001b') ? stripVTControlCharacters(line) : line;
 }

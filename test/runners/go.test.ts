@@ -124,10 +124,22 @@ test("the Makefile's variables, tags and packages are kept, and excluded files a
   expect(project.exists('c.out')).toBe(false);
 });
 
-test.each(['./scripts/test.sh', 'go test $(shell go list ./... | grep -v live)', './start-db\n\tgo test ./...'])(
-  'a recipe that only make can run rightly is left to make: %j',
-  (recipe) => expect(open({ Makefile: `test:\n\t${recipe}\n` }).suite).toBeUndefined(),
+test.each([
+  './scripts/test.sh',
+  'go test .\n\tgo test -tags db .',
+  'go test $(shell go list ./... | grep -v live)',
+  './start-db\n\tgo test ./...',
+])('a recipe that only make can run rightly is left to make: %j', (recipe) =>
+  expect(open({ Makefile: `test:\n\t${recipe}\n` }).suite).toBeUndefined(),
 );
+
+test('calls that differ only in their packages are one suite, also through a sub-make', async () => {
+  const Makefile =
+    'test:\n\t$(info testing)\n\tgo clean && $(MAKE) a && $(MAKE) b\na:\n\tgo test ./a\nb:\n\tgo test ./b\n';
+  const project = open({ Makefile, 'a/a.go': 'package a\n', 'b/b.go': 'package b\n' });
+  expect(project.suite.command).toBe('go test ./a && go test ./b');
+  expect((await project.select('b/b.go')).units).toEqual(['./b']);
+});
 
 test('a change selects its package and the dependents, across a go.work', async () => {
   const project = open({
@@ -146,7 +158,8 @@ test('a change selects its package and the dependents, across a go.work', async 
   expect((await project.select('README.md')).kind).toBe('none');
   for (const name of ['go.mod', 'rates.csv']) expect((await project.select(name)).kind).toBe('all');
 
-  project.write('cli/cli_test.go', spec('cli', '', 'os/exec'));
+  project.write('cli/cli_test.go', spec('cli', 'var _ = exec.Command("go", "run", "..")', 'os/exec'));
+  project.write('vcs/vcs_test.go', spec('vcs', 'var _ = exec.Command("git", "init")', 'os/exec'));
   expect((await project.select('cart/cart.go')).units).toEqual(['./cart', './tools', './cli']);
 });
 

@@ -54,7 +54,7 @@ function explainPanic(
   const lines = [inline, ...(end < 0 ? rest : rest.slice(0, end))];
   const hasValues = lines.some((line) => /^\s*left: /.test(line));
   const message = oneLine(hasValues ? lines.map(shorten) : [...lines, ...diff]).replace(
-    /^assertion `left == right` failed:? /,
+    /^assertion (?:`left == right` failed:?|failed: `\(left == right\)`) /,
     '',
   );
   const frames = rest.map((line) => /^\s+at (.*)/.exec(line)?.[1]);

@@ -1,5 +1,7 @@
 // Reads what one test program prints. Its JSON format needs a nightly compiler, so this is the text.
 
+import { withoutColour } from '../output.ts';
+
 export type Status = 'passed' | 'failed' | 'skipped';
 
 const STATUSES: Record<string, Status> = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' };
@@ -23,7 +25,7 @@ export class Libtest {
   #capture: string[] | undefined;
 
   read(whole: string): void {
-    const line = whole.slice(0, MAX_LINE_LENGTH);
+    const line = withoutColour(whole.slice(0, MAX_LINE_LENGTH));
     if (this.stage === 'explaining') this.#readExplanation(line);
     else if (this.stage === 'testing') this.#readProgress(line);
     else if (/^running \d+ tests?$/.test(line)) this.stage = 'testing';

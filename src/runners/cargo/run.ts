@@ -3,33 +3,32 @@ import { type Job, type Results, type Run, type Scope, type TestResult, WHOLE_SU
 import { type Batch, batchesOf, runBatch } from './batch.ts';
 import { explainRemarks, readBuildFailure } from './build-errors.ts';
 import type { Crate, Target } from './crate.ts';
+import { explainDeath } from './failure.ts';
 import { readCrates } from './metadata.ts';
 import { planBatches } from './plan.ts';
 import type { Project } from './project.ts';
 import { crashed, isPlainProgram, readPlainProgram, readProgram } from './results.ts';
+import { whyUnstarted } from './toolchain.ts';
 import type { TestProgram, Transcript } from './transcript.ts';
 
 /** Each crash costs a new start of the target. Past this many, the remaining tests go without a result. */
 const MAX_RESTARTS = 20;
 /** How far past the budget we go to learn which test hung. */
 const LISTING_MS = 3000;
-const NOT_INSTALLED =
-  /^sh: .*not found|is not recognized as|^error: (?:rustup could not|toolchain .* is not installed|linker `.*` not found)/;
-const OFFLINE = /spurious network error|failed to download|Could not resolve host/;
 
 export async function runTargets(project: Project, scope: Scope, job: Job): Promise<Run> {
   const crates = await readCrates(project, job);
   // Where Cargo cannot read its manifests, the project's own command tells why.
   const queue: Batch[] = crates ? planBatches(project, crates, scope) : [{ targets: [] }];
-  return new Session(project, crates ?? [], job).run(queue);
+  return new Campaign(project, crates ?? [], job).run(queue);
 }
 
 /** Starts Cargo as often as it takes to get past the targets that do not build and the tests that crash. */
-class Session {
-  readonly #tests = new Map<string, TestResult>();
-  readonly #faults: Results['faults'] = [];
-  #queue: Batch[] = [];
-  #restarts = 0;
+class Campaign {
+  private readonly tests = new Map<string, TestResult>();
+  private readonly faults: Results['faults'] = [];
+  private queue: Batch[] = [];
+  private restarts = 0;
 
   constructor(
     private readonly project: Project,
@@ -38,101 +37,88 @@ class Session {
   ) {}
 
   async run(batches: Batch[]): Promise<Run> {
-    this.#queue = batches;
-    for (let batch = this.#queue.shift(); batch; batch = this.#queue.shift()) {
+    this.queue = batches;
+    for (let batch = this.queue.shift(); batch; batch = this.queue.shift()) {
       const { exit, transcript } = await runBatch(this.project, batch, this.job);
       if (exit.ended === 'unstarted') return exit;
-      if (exit.ended === 'aborted') return this.#timeOut(batch, transcript);
+      if (exit.ended === 'aborted') return this.timeOut(batch, transcript);
       const reason = exit.code === 0 || transcript.programs.length > 0 ? undefined : whyUnstarted(transcript);
       if (reason) return { ended: 'unstarted', reason };
-      for (const program of transcript.programs) await this.#settle(batch, program);
-      if (exit.code !== 0 && !transcript.programs.some(({ failed }) => failed)) this.#buildFailed(batch, transcript);
+      for (const program of transcript.programs) await this.settle(batch, program);
+      if (exit.code !== 0 && !transcript.programs.some(({ failed }) => failed)) this.buildFailed(batch, transcript);
     }
-    return { ended: 'finished', ...this.#results() };
+    return { ended: 'finished', ...this.results() };
   }
 
-  #buildFailed(batch: Batch, transcript: Transcript): void {
+  private buildFailed(batch: Batch, transcript: Transcript): void {
     const { project, crates } = this;
     const tried = batch.targets;
     if (tried.length === 0 || transcript.programs.length > 0) {
       const said = transcript.programs.at(-1)?.harness.output ?? transcript.remarks;
-      this.#faults.push({ unit: WHOLE_SUITE, ...explainRemarks(project, said) });
+      this.faults.push({ unit: WHOLE_SUITE, ...explainRemarks(project, said) });
       return;
     }
-    const waiting = this.#queue.flatMap(({ targets }) => targets);
+    const waiting = this.queue.flatMap(({ targets }) => targets);
     const { faults, passedOver } = readBuildFailure(project, transcript, { crates, tried, waiting });
-    this.#faults.push(...faults);
+    this.faults.push(...faults);
     const isOpen = (target: Target): boolean =>
       !passedOver.includes(target) && !faults.some(({ unit }) => unit === target.unit);
     const rest = batchesOf(crates, tried.filter(isOpen)).map((next) => ({ ...next, names: batch.names }));
-    this.#queue = [...rest, ...this.#queue.filter(({ targets }) => targets.some(isOpen))];
+    this.queue = [...rest, ...this.queue.filter(({ targets }) => targets.some(isOpen))];
   }
 
-  async #settle(batch: Batch, program: TestProgram): Promise<void> {
-    this.#record(program);
+  private async settle(batch: Batch, program: TestProgram): Promise<void> {
+    this.record(program);
     if (!crashed(program)) return;
     const { target, harness } = program;
-    if (harness.running === undefined && (batch.mode === 'serial' || target.kind === 'doc')) {
-      this.#faults.push({ unit: target.unit, ...explainRemarks(this.project, harness.output) });
-      return;
-    }
+    const culprit = harness.running;
     // The crash also lost what the failed tests printed, so they run again with those that had not run.
-    const isOpen = (name: string): boolean =>
-      name !== harness.running && (harness.results.get(name) ?? 'failed') === 'failed';
-    const names = (await this.#list(batch, target, this.job.signal)).filter(isOpen);
-    if (names.length > 0 && this.#restarts++ < MAX_RESTARTS) {
-      this.#queue.unshift({ crate: this.#crateOf(target), targets: [target], names, mode: 'serial' });
-    } else if (harness.running === undefined) {
-      this.#faults.push({ unit: target.unit, ...explainRemarks(this.project, harness.output) });
-    }
+    const isOpen = (name: string): boolean => name !== culprit && (harness.results.get(name) ?? 'failed') === 'failed';
+    const canProgress = culprit !== undefined || batch.mode !== 'serial';
+    const names = canProgress && this.restarts++ < MAX_RESTARTS ? await this.list(batch, target, this.job.signal) : [];
+    const open = names.filter(isOpen);
+    if (open.length > 0)
+      this.queue.unshift({ crate: this.crateOf(target), targets: [target], names: open, mode: 'serial' });
+    else if (culprit === undefined)
+      this.faults.push({ unit: target.unit, ...explainDeath(this.project, harness.output) });
   }
 
-  async #timeOut(batch: Batch, { programs }: Transcript): Promise<Run> {
-    for (const program of programs.slice(0, -1)) this.#record(program);
+  private async timeOut(batch: Batch, { programs }: Transcript): Promise<Run> {
+    for (const program of programs.slice(0, -1)) this.record(program);
     const last = programs.at(-1);
-    if (!last) return { ended: 'timeout', building: true, ...this.#results() };
+    if (!last) return { ended: 'timeout', building: true, ...this.results() };
     const { stage, running, results } = last.harness;
     let unfinished = running === undefined ? [] : [running];
     if (stage === 'testing' && running === undefined) {
       // Tests that run side by side are named only as they end. They start in the order of the list.
-      const names = await this.#list(batch, last.target, AbortSignal.timeout(LISTING_MS));
+      const names = await this.list(batch, last.target, AbortSignal.timeout(LISTING_MS));
       unfinished = names.filter((name) => !results.has(name)).slice(0, availableParallelism());
     }
-    this.#record(last, unfinished);
+    this.record(last, unfinished);
     const building = last.target.kind === 'doc' ? stage !== 'testing' : stage === 'completed';
-    return { ended: 'timeout', building, ...this.#results() };
+    return { ended: 'timeout', building, ...this.results() };
   }
 
-  async #list({ names }: Batch, target: Target, signal: AbortSignal): Promise<string[]> {
-    const listing: Batch = { crate: this.#crateOf(target), targets: [target], names, mode: 'list' };
+  private async list({ names }: Batch, target: Target, signal: AbortSignal): Promise<string[]> {
+    const listing: Batch = { crate: this.crateOf(target), targets: [target], names, mode: 'list' };
     const { transcript } = await runBatch(this.project, listing, { ...this.job, signal });
     return transcript.programs.flatMap(({ harness }) => harness.listed);
   }
 
   /** `unfinished` is given for the program that the timeout cut short. */
-  #record(program: TestProgram, unfinished?: readonly string[]): void {
-    const { tests, faults } = isPlainProgram(this.project, this.#crateOf(program.target), program)
+  private record(program: TestProgram, unfinished?: readonly string[]): void {
+    const { tests, faults } = isPlainProgram(this.project, this.crateOf(program.target), program)
       ? { tests: [readPlainProgram(this.project, program, unfinished !== undefined)], faults: [] }
       : readProgram(this.project, program, unfinished);
-    for (const test of tests) this.#tests.set(`${test.unit} ${test.name}`, test);
-    this.#faults.push(...faults);
+    for (const test of tests) this.tests.set(`${test.unit} ${test.name}`, test);
+    this.faults.push(...faults);
   }
 
-  #crateOf(target: Target): Crate | undefined {
+  private crateOf(target: Target): Crate | undefined {
     return this.crates.find(({ name }) => name === target.crate);
   }
 
-  #results(): Results {
-    return { tests: [...this.#tests.values()], faults: this.#faults };
+  private results(): Results {
+    return { tests: [...this.tests.values()], faults: this.faults };
   }
-}
-
-function whyUnstarted({ remarks, errors }: Transcript): string | undefined {
-  const missing = [...remarks, ...errors.map(({ message }) => `error: ${message}`)].find((line) =>
-    NOT_INSTALLED.test(line),
-  );
-  if (missing)
-    return `${missing.replace(/^(?:sh: (?:line )?\d+: exec|error): /, '')}; install Rust's tools, or put them on PATH`;
-  const offline = errors.length === 0 && remarks.some((line) => OFFLINE.test(line));
-  return offline ? 'cargo cannot fetch the dependencies; run `cargo fetch`' : undefined;
 }

@@ -24,14 +24,14 @@ export async function runAttempt(
   attempt: Attempt,
   job: Job,
 ): Promise<{ exit: Exit; transcript: Transcript }> {
-  const { root, call, flags } = project;
+  const { root, program, env, flags } = project;
   const transcript = new Transcript();
   const own = flags.includes('-args') ? flags.indexOf('-args') : flags.length;
   // Of two equal flags the last counts, and all that follows -args is for the test program.
   const args = ['test', '-json', ...attempt.patterns, ...flags.toSpliced(own, 0, ...flagsFor(project, attempt))];
   if (attempt.hidden.length > 0) args.splice(1, 0, `-overlay=${writeOverlay(attempt.hidden, job)}`);
   const exit = await runProgram(
-    { file: call.argv[0] ?? 'go', args, cwd: root, env: { ...job.env, ...call.env } },
+    { file: program, args, cwd: root, env: { ...job.env, ...env } },
     {
       signal: job.signal,
       onLine(line) {

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import type { SimpleCommand } from '../../shell/syntax.ts';
+import { isDeepStrictEqual } from 'node:util';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
-import { ownCall } from '../make/own-call.ts';
+import { ownCalls, typed } from '../make/own-call.ts';
 import type { Site, Unit } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 
@@ -10,7 +10,10 @@ export interface Project extends Arguments {
   root: string;
   site: Site;
   modules: Module[];
-  call: SimpleCommand;
+  program: string;
+  env: Record<string, string>;
+  /** As a person would type it. */
+  command: string;
 }
 
 interface Module {
@@ -29,9 +32,18 @@ export function findProject(dir: string, site: Site): Project | undefined {
   const modules = dirs.flatMap((moduleDir) => readModule(moduleDir, site));
   if (modules.length === 0) return undefined;
   const everything = modules.map((module) => `${unitOf(root, module.dir)}/...`);
-  const call = ownCall(root, site, ['go', 'test', ...everything]);
-  const parsed = call?.argv[1] === 'test' ? parseArguments(call.argv.slice(2)) : undefined;
-  return call && parsed && { root, site, modules, call, ...parsed };
+  const calls = ownCalls(root, site, ['go', 'test', ...everything]);
+  const ways = calls.map(({ env, argv: [program = 'go', , ...words] }) => {
+    const parsed = parseArguments(words);
+    return parsed && { program, env, ...parsed };
+  });
+  const [first] = ways;
+  // Several calls are one suite if they differ only in their packages.
+  if (!first || !ways.every((way) => isDeepStrictEqual({ ...way, patterns: [] }, { ...first, patterns: [] }))) {
+    return undefined;
+  }
+  const patterns = ways.flatMap((way) => way?.patterns ?? []);
+  return { ...first, root, site, modules, patterns, command: calls.map(typed).join(' && ') };
 }
 
 /** A package's unit is its folder, as `go test` takes it: `.`, `./cart`. */

@@ -16,7 +16,8 @@ interface Progress extends Results {
 
 /** Each crash costs a new start of the package. Past this many, its remaining tests go without a result. */
 const MAX_RESTARTS = 12;
-const OFFLINE = /dial tcp|module lookup disabled|toolchain not available/;
+const OFFLINE = /dial tcp|module lookup disabled/;
+const TOO_OLD = /toolchain not available|requires go >= /;
 
 export async function runPackages(project: Project, scope: Scope, job: Job): Promise<Run> {
   const first = firstAttempt(project, scope);
@@ -27,10 +28,8 @@ export async function runPackages(project: Project, scope: Scope, job: Job): Pro
     const { exit, transcript } = await runAttempt(project, attempt, job);
     if (exit.ended === 'unstarted')
       return { ended: 'unstarted', reason: `${exit.reason}; install Go, or put it on PATH` };
-    const offline = [...transcript.remarks, ...[...transcript.builds.values()].flat()].find((line) =>
-      OFFLINE.test(line),
-    );
-    if (offline) return { ended: 'unstarted', reason: 'go cannot fetch what it needs; run `go mod download`' };
+    const reason = whyUnstarted(transcript);
+    if (reason) return { ended: 'unstarted', reason };
 
     const logs = [...transcript.packages];
     for (const [name, log] of logs) {
@@ -87,6 +86,15 @@ function readProgress(
   }
   const finished = attempt.only?.every((name) => done.includes(name));
   return { tests, faults, next: finished ? undefined : { ...again, done, serial: true } };
+}
+
+/** What the machine lacks, if that and not the code kept the tests from starting. */
+function whyUnstarted({ remarks, builds }: Transcript): string | undefined {
+  const said = [remarks, ...builds.values()].flat();
+  if (said.some((line) => TOO_OLD.test(line))) return 'the project needs a newer Go; install it';
+  return said.some((line) => OFFLINE.test(line))
+    ? 'go cannot fetch the dependencies; run `go mod download`'
+    : undefined;
 }
 
 function topOf(name: string): string {

@@ -1,4 +1,3 @@
-import { typed } from '../make/own-call.ts';
 import type { Runner } from '../runner.ts';
 import { outline } from './outline.ts';
 import { findProject } from './project.ts';
@@ -15,8 +14,8 @@ export const go: Runner = {
       {
         runner: 'go',
         root: project.root,
-        command: typed(project.call),
-        definition: typed(project.call),
+        command: project.command,
+        definition: project.command,
         dialect: { outline },
         select: async (changed) => selectPackages(project, changed),
         run: (scope, job) => runPackages(project, scope, job),

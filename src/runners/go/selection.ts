@@ -19,7 +19,10 @@ interface Source {
 /** In the graph, a package is its folder, and its tests are that folder with this suffix. */
 const TESTS = '\0tests';
 const IMPORTS = /^import\s*(?:\((?:\/\/.*|[^)])*\)|.*)/gm;
-const REACHES_OUT = /^(?:os\/exec|go\/(?:parser|build)|plugin)$|\/(?:go\/packages|testscript|icmd|gexec)$/;
+/** Starts anything but the test program itself, or a plainly named outside tool such as git. */
+const STARTS_PROGRAM =
+  /\bexec\.Command(?:\(|Context\([^,]*,)(?!\s*(?:os\.Args\[0\]|"(?!(?:go|make|(?:ba|z)?sh|env|docker)")[\w-]+"))/;
+const REACHES_OUT = /^(?:go\/(?:parser|build)|plugin)$|\/(?:go\/packages|testscript|icmd|gexec)$/;
 const READS_DISK = /\b(?:ReadFile|ReadDir|Open|OpenFile|DirFS|Walk|WalkDir|Glob|Stat)\(|\.md"/;
 const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
 
@@ -31,7 +34,7 @@ const readSource = rememberByStamp((path): Source => {
     imports,
     embeds: text.includes('//go:embed'),
     readsDisk: READS_DISK.test(text),
-    opaque: forTests && imports.some((name) => REACHES_OUT.test(name)),
+    opaque: forTests && (STARTS_PROGRAM.test(text) || imports.some((name) => REACHES_OUT.test(name))),
   };
 });
 

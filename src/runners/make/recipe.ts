@@ -17,6 +17,7 @@ interface Step {
 }
 
 const EXPANSION = /\$[\w({]|`/;
+const SUBMAKE = /^make((?: +\w[\w.-]*)+) *$/;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 const BRANCHES = /(?:^|[;&(]) *(?:if|case|for|while) /;
 /** After one of these, we no longer know whether, where or with what a command runs. */
@@ -27,18 +28,23 @@ const CHANGES_CONTEXT = new Set(['cd', 'pushd', '.', 'source', 'eval', 'unset', 
  * Undefined if there is none, or if any part of it is only known once make runs.
  */
 export function recipeCall(dir: string, site: Site, isTool: (argv: string[]) => boolean): SimpleCommand | undefined {
-  for (const step of testRecipe(dir, site)?.steps ?? []) {
+  return callsIn(testRecipe(dir, site)?.steps ?? [], isTool)[0];
+}
+
+/** Every call of a tool in `steps`; undefined in place of one that is only known once make runs. */
+export function callsIn(steps: readonly Step[], isTool: (argv: string[]) => boolean): (SimpleCommand | undefined)[] {
+  return steps.flatMap((step) => {
     const { commands, understood } = parseScript(step.script);
     const calls = commands.map(withoutEnvProgram);
-    const call = calls.find(({ argv }) => argv.length > 0 && isTool(argv));
-    if (!call) continue;
-    const earlier = calls.slice(0, calls.indexOf(call));
-    const env = Object.assign({}, step.env, ...earlier.map(exportsOf), call.env) as Record<string, string>;
-    const known = ![...call.argv, ...Object.values(env)].some((word) => EXPANSION.test(word));
-    const inPlace = !BRANCHES.test(step.script) && !earlier.some(({ argv }) => CHANGES_CONTEXT.has(argv[0] ?? ''));
-    return understood && known && inPlace ? { env, argv: call.argv } : undefined;
-  }
-  return undefined;
+    return calls.flatMap((call, index) => {
+      if (call.argv.length === 0 || !isTool(call.argv)) return [];
+      const earlier = calls.slice(0, index);
+      const env: Record<string, string> = Object.assign({}, step.env, ...earlier.map(exportsOf), call.env);
+      const known = ![...call.argv, ...Object.values(env)].some((word) => EXPANSION.test(word));
+      const inPlace = !BRANCHES.test(step.script) && !earlier.some(({ argv }) => CHANGES_CONTEXT.has(argv[0] ?? ''));
+      return [understood && known && inPlace ? { env, argv: call.argv } : undefined];
+    });
+  });
 }
 
 /** Undefined unless `dir` has a Makefile with a `test` target. */
@@ -57,12 +63,24 @@ function stepsOf(target: string, makefile: Makefile, visited: Set<string>): Step
   visited.add(target);
   for (const assignment of rule.assignments) variables.apply(assignment);
   const env = variables.exports();
-  const own = rule.recipe.map((command) => ({
-    target,
-    script: variables.expand(command).replace(/^[\s@+-]+/, ''),
-    env,
-  }));
-  return [...rule.prerequisites.flatMap((name) => stepsOf(name, makefile, visited)), ...own];
+  const stepsOfAll = (targets: readonly string[]): Step[] =>
+    targets.flatMap((name) => stepsOf(name, makefile, visited));
+  const scripts = rule.recipe.map((command) => variables.expand(command).replace(/^[\s@+-]+/, ''));
+  const first = stepsOfAll(rule.prerequisites);
+  const own = scripts.flatMap(splitAtMake).flatMap((script) => {
+    const called = SUBMAKE.exec(script)?.[1]?.trim().split(/ +/);
+    return called?.every((name) => rules.has(name)) ? stepsOfAll(called) : [{ target, script, env }];
+  });
+  return [...first, ...own];
+}
+
+/** `a && make b` is two steps, provided that nothing carries over from one to the next. */
+function splitAtMake(script: string): string[] {
+  const parts = script.split(/ *&& */);
+  const independent = parts.every(
+    (part) => /^[\w ./-]+$/.test(part) && !/^(?:cd|pushd|\.|source|export|unset|test) /.test(part),
+  );
+  return independent && parts.some((part) => SUBMAKE.test(part)) ? parts : [script];
 }
 
 /** `env A=1 tool` is `A=1 tool`. */

@@ -40,9 +40,9 @@ export class Variables {
   expand(text: string, depth = 0): string {
     return text.replace(REFERENCE, (reference) => {
       if (reference === '$$') return '$';
+      if (/^\$[({](?:info|warning) /.test(reference)) return '';
       const name = /^\$[({]([\w.-]+)[)}]$/.exec(reference)?.[1];
-      if (name === undefined || depth > MAX_DEPTH) return UNKNOWN;
-      if (reference === UNKNOWN) return UNKNOWN;
+      if (name === undefined || reference === UNKNOWN || depth > MAX_DEPTH) return UNKNOWN;
       const value = this.#values.get(name);
       return value === undefined ? (this.#env[name] ?? '') : this.expand(value, depth + 1);
     });
