@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -11,6 +11,10 @@ export const programPath: string = join(packageRoot, 'dist', 'keepgreen.cjs');
 /** A built probe, such as `jest-reporter.cjs`: our code that runs inside a project's test tool. */
 export function probePath(name: string): string {
   return join(packageRoot, 'dist', 'probes', name);
+}
+
+export function installedVersion(): string {
+  return (JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string }).version;
 }
 
 function findPackageRoot(dir: string): string {

@@ -2,9 +2,11 @@
 
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
+import { onExit } from 'signal-exit';
 import { killTree, TREE_MARK } from './process-tree.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -37,6 +39,7 @@ const MAX_LINE_LENGTH = 1024 * 1024;
 /** How long to read on after the exit, for a pipe that a background child holds open. */
 const DRAIN_MS = 300;
 const KILLED_BY_SIGNAL = 128;
+const NOT_FOUND = 127;
 
 /** Runs a program to its end, with no input. Never throws, and holds no output in memory. */
 export function runProgram(program: Program, watch: Watch = {}): Promise<Exit> {
@@ -53,6 +56,24 @@ export async function readProgram(program: Program, signal?: AbortSignal): Promi
   const lines: string[] = [];
   const exit = await runProgram(program, { signal, onLine: (line, stream) => stream === 'stdout' && lines.push(line) });
   return exit.ended === 'exited' && exit.code === 0 ? lines.join('\n') : undefined;
+}
+
+/** Runs the user's own command on our input and output, and gives its exit code as a shell would. */
+export async function runAttached({ file, args, cwd, env }: Program, output: 'stdout' | 'stderr'): Promise<number> {
+  const stdio = ['inherit', output === 'stdout' ? 'inherit' : 2, 'inherit'] as const;
+  const result = await execa(file, args, { cwd, env, extendEnv: false, stdio, reject: false });
+  if (result.signal) return KILLED_BY_SIGNAL + constants.signals[result.signal];
+  if (result.exitCode === undefined) process.stderr.write(`keepgreen: cannot run ${file}: ${result.code}\n`);
+  return result.exitCode ?? NOT_FOUND;
+}
+
+/** Starts a program that outlives us. `killTree` ends it. */
+export function launchProgram({ file, args, cwd, env }: Program): { mark: string; pid?: number } {
+  const mark = randomUUID();
+  const options = { cwd, env: { ...env, [TREE_MARK]: mark }, extendEnv: false, windowsHide: true };
+  const child = execa(file, args, { ...options, stdio: 'ignore', detached: true, reject: false });
+  child.unref();
+  return { mark, pid: child.pid };
 }
 
 /** A script for the platform's shell. `args` are its positional parameters, and are never read as code. */
@@ -90,9 +111,12 @@ function start({ file, args, cwd, env }: Program, { signal, onLine }: Watch, std
     );
     if (signal?.aborted) abort();
     signal?.addEventListener('abort', abort);
+    // In a process group of its own, it would outlive a Ctrl-C.
+    const forget = onExit(abort);
     child.stdin?.on('error', () => {});
     const [code] = (await once(child, 'exit')) as [number | null];
     signal?.removeEventListener('abort', abort);
+    forget();
     await Promise.race([Promise.all(streams), delay(DRAIN_MS, undefined, { ref: false })]);
     child.stdout.destroy();
     child.stderr.destroy();

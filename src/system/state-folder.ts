@@ -1,0 +1,11 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Environment } from './process.ts';
+
+/** Stored formats that change shape get a new folder, and a migration from this one. */
+const FORMAT = 'v1';
+
+export function stateFolder(env: Environment): string {
+  const platformFolder = env.XDG_STATE_HOME || env.LOCALAPPDATA || join(env.HOME || homedir(), '.local', 'state');
+  return resolve(env.KEEPGREEN_HOME || join(platformFolder, 'keepgreen'), FORMAT);
+}

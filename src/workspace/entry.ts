@@ -1,0 +1,86 @@
+import * as fs from 'node:fs';
+import { z } from 'zod';
+import { hasCode, ifPresent } from '../system/errors.ts';
+import type { Blobs } from './blobs.ts';
+import { native } from './native-path.ts';
+
+export const MAX_FILE_BYTES = 64 * 1024 * 1024;
+
+/** All that a revert restores about one path. */
+export const entrySchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('absent') }),
+  z.object({ kind: z.literal('file'), hash: z.string(), mode: z.number() }),
+  z.object({ kind: z.literal('link'), target: z.string() }),
+  z.object({ kind: z.literal('folder'), mode: z.number() }),
+  // Too large or not readable: a change of it is seen, but cannot be taken back.
+  z.object({ kind: z.literal('uncopied'), stamp: z.string() }),
+]);
+export type Entry = z.infer<typeof entrySchema>;
+
+export const fileChangeSchema = z.object({ path: z.string(), before: entrySchema, after: entrySchema });
+export type FileChange = z.infer<typeof fileChangeSchema>;
+
+export const ABSENT: Entry = { kind: 'absent' };
+
+export function statOf(path: string): fs.Stats | undefined {
+  return ifPresent(() => fs.lstatSync(native(path)));
+}
+
+/** What is at `path` now. A file's content is put in `blobs`. */
+export function readEntry(blobs: Blobs, path: string, stats: fs.Stats | undefined = statOf(path)): Entry {
+  if (!stats) return ABSENT;
+  const mode = stats.mode & 0o7777;
+  if (stats.isDirectory()) return { kind: 'folder', mode };
+  if (stats.isSymbolicLink()) return { kind: 'link', target: fs.readlinkSync(native(path)) };
+  const uncopied: Entry = { kind: 'uncopied', stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}` };
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return uncopied;
+  try {
+    const bytes = ifPresent(() => fs.readFileSync(native(path)));
+    return bytes ? { kind: 'file', hash: blobs.put(bytes), mode } : ABSENT;
+  } catch (error) {
+    if (hasCode(error, 'EACCES')) return uncopied;
+    throw error;
+  }
+}
+
+export function isSame(a: Entry, b: Entry): boolean {
+  return identity(a) === identity(b);
+}
+
+export function identity(entry: Entry): string {
+  switch (entry.kind) {
+    case 'absent':
+      return 'absent';
+    case 'file':
+      return `file ${entry.mode} ${entry.hash}`;
+    case 'link':
+      return `link ${entry.target}`;
+    case 'folder':
+      return `folder ${entry.mode}`;
+    case 'uncopied':
+      return `uncopied ${entry.stamp}`;
+  }
+}
+
+export function contentOf(blobs: Blobs, entry: Entry): Buffer | undefined {
+  if (entry.kind === 'file') return blobs.get(entry.hash);
+  return entry.kind === 'link' ? Buffer.from(entry.target) : undefined;
+}
+
+export function reverse(files: readonly FileChange[]): FileChange[] {
+  return files.map(({ path, before, after }) => ({ path, before: after, after: before }));
+}
+
+export function isRealChange({ before, after }: FileChange): boolean {
+  return !isSame(before, after);
+}
+
+/** False for a change that only makes or removes a folder. */
+export function concernsFile({ before, after }: FileChange): boolean {
+  return [before, after].some(({ kind }) => kind !== 'folder' && kind !== 'absent');
+}
+
+/** The files that are no longer as the change left them. */
+export function movedSince(blobs: Blobs, files: readonly FileChange[]): FileChange[] {
+  return files.filter((file) => concernsFile(file) && !isSame(readEntry(blobs, file.path), file.after));
+}

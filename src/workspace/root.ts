@@ -1,0 +1,49 @@
+// Loaded by the thin client too, so it imports nothing heavy.
+
+import { existsSync, readlinkSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { ifPresent } from '../system/errors.ts';
+import { ancestors } from '../system/paths.ts';
+
+export const MANIFESTS: readonly string[] = [
+  'keepgreen.json',
+  'package.json',
+  'pnpm-workspace.yaml',
+  'pyproject.toml',
+  'setup.py',
+  'setup.cfg',
+  'pytest.ini',
+  'tox.ini',
+  'Cargo.toml',
+  'go.mod',
+  'go.work',
+  'pom.xml',
+  'Makefile',
+  'makefile',
+  'GNUmakefile',
+];
+
+/**
+ * The folder that is locked and watched as one: the repository that holds `dir` or, without git, the outermost folder
+ * with a manifest. Never the home folder, whose dotfiles repository or stray package.json is no project.
+ */
+export function findWorkspaceRoot(dir: string): string | undefined {
+  const shared = [homedir(), tmpdir()];
+  const above = ancestors(dir).filter((folder) => !shared.includes(folder) && folder !== dirname(folder));
+  const holds = (folder: string, name: string): boolean => existsSync(join(folder, name));
+  return (
+    above.find((folder) => holds(folder, '.git')) ??
+    above.findLast((folder) => MANIFESTS.some((name) => holds(folder, name)))
+  );
+}
+
+/** The real path of a file that need not exist yet. A link that points nowhere leads to where it points. */
+export function locate(path: string, { followLink = true } = {}): string {
+  const real = followLink ? ifPresent(() => realpathSync.native(path)) : undefined;
+  if (real) return real;
+  if (path === dirname(path)) return path;
+  const inRealFolder = join(locate(dirname(path)), basename(path));
+  const target = followLink ? ifPresent(() => readlinkSync(inRealFolder)) : undefined;
+  return target ? locate(resolve(dirname(inRealFolder), target), { followLink: false }) : inRealFolder;
+}

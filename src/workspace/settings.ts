@@ -1,0 +1,50 @@
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { z } from 'zod';
+
+export const SETTINGS_FILE = 'keepgreen.json';
+
+export const settingsSchema = z.strictObject({
+  $schema: z.string().optional(),
+  testCommand: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('A shell command that runs the tests, in place of the detected one.'),
+  timeoutSeconds: z.number().positive().max(120).default(30).describe('The time budget of one test run.'),
+  ignore: z.array(z.string()).default([]).describe('Paths that are neither watched nor judged, as in .gitignore.'),
+  excludeTests: z.array(z.string()).default([]).describe('Test files that are never run, as in .gitignore.'),
+  shellEdits: z
+    .enum(['judge', 'block'])
+    .default('judge')
+    .describe('"block" refuses sed -i and the like before they run.'),
+  fetchByIdSupported: z.boolean().default(true).describe('False when the agent has no way to run keepgreen commands.'),
+  mode: z
+    .enum(['revert', 'report', 'off'])
+    .default('revert')
+    .describe('"report" tells what broke and leaves it on disk.'),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
+
+export class InvalidSettings extends Error {}
+
+/** Throws `InvalidSettings`, naming the key or the line. */
+export function parseSettings(text: string): Settings {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) {
+    const line = text.slice(0, error.offset).split('\n').length;
+    throw new InvalidSettings(`${SETTINGS_FILE}:${line} is not JSON (${printParseErrorCode(error.error)})`);
+  }
+  const result = settingsSchema.safeParse(value ?? {});
+  if (result.success) return result.data;
+  throw new InvalidSettings(`${SETTINGS_FILE}: ${result.error.issues.map(describeIssue).join('; ')}`);
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.code !== 'unrecognized_keys') return `"${issue.path.join('.')}": ${issue.message}`;
+  const known = Object.keys(settingsSchema.shape).slice(1).join(', ');
+  return `unknown key "${issue.keys.join('", "')}" (known: ${known})`;
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import ignore from 'ignore';
+import type { Site, SourceFile } from '../runners/runner.ts';
+import { ifPresent } from '../system/errors.ts';
+import { ancestors, isWithin, relativePosix } from '../system/paths.ts';
+import type { Environment } from '../system/process.ts';
+import type { Blobs } from './blobs.ts';
+import { contentOf, type Entry } from './entry.ts';
+import { DEFAULT_SETTINGS, parseSettings, SETTINGS_FILE, type Settings } from './settings.ts';
+import type { Workspace } from './workspace.ts';
+
+interface Scoped {
+  dir: string;
+  settings: Settings;
+  matches(key: 'ignore' | 'excludeTests', path: string): boolean;
+}
+
+/** A workspace as runners and settings see it: the disk, with some files read as they were before. */
+export class View implements Site {
+  readonly top: string;
+  /** Every path that was asked for. */
+  readonly consulted = new Set<string>();
+  private readonly scopes = new Map<string, Scoped>();
+
+  constructor(
+    readonly workspace: Pick<Workspace, 'root' | 'tree'>,
+    readonly env: Environment,
+    private readonly blobs: Blobs,
+    readonly overlay: ReadonlyMap<string, Entry>,
+  ) {
+    this.top = workspace.root;
+  }
+
+  read = (path: string): string | undefined => {
+    this.consulted.add(path);
+    const entry = this.overlay.get(path);
+    const bytes = entry && entry.kind !== 'link' ? contentOf(this.blobs, entry) : ifPresent(() => readFileSync(path));
+    return bytes?.toString().replace(/^\ufeff/, '');
+  };
+
+  files = (dir: string): SourceFile[] => this.workspace.tree.files(dir);
+
+  testCommand = (dir: string): string | undefined => {
+    const scope = this.scopeOf(dir);
+    return scope.dir === dir ? scope.settings.testCommand : undefined;
+  };
+
+  excludes = (path: string): boolean => this.scopeOf(dirname(path)).matches('excludeTests', path);
+
+  ignores(path: string): boolean {
+    return this.scopeOf(dirname(path)).matches('ignore', path);
+  }
+
+  /** From the nearest keepgreen.json at or above `dir`. Throws `InvalidSettings`. */
+  settings(dir: string): Settings {
+    return this.scopeOf(dir).settings;
+  }
+
+  private scopeOf(dir: string): Scoped {
+    const scope = this.scopes.get(dir) ?? this.findScope(dir);
+    this.scopes.set(dir, scope);
+    return scope;
+  }
+
+  private findScope(dir: string): Scoped {
+    const text = this.read(join(dir, SETTINGS_FILE));
+    const parent = isWithin(this.top, dir) ? ancestors(dir, this.top)[1] : undefined;
+    if (text === undefined && parent) return this.scopeOf(parent);
+    const settings = text === undefined ? DEFAULT_SETTINGS : parseSettings(text);
+    const matchers = { ignore: ignore().add(settings.ignore), excludeTests: ignore().add(settings.excludeTests) };
+    return {
+      dir,
+      settings,
+      matches: (key, path) =>
+        settings[key].length > 0 && isWithin(dir, path) && matchers[key].ignores(relativePosix(dir, path)),
+    };
+  }
+}

@@ -1,0 +1,43 @@
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { Blobs } from './blobs.ts';
+import { findWorkspaceRoot } from './root.ts';
+import { digest, type Store } from './store.ts';
+import { Tree } from './tree.ts';
+
+/** A repository, or a project without one, with the state that keepgreen keeps about it. */
+export interface Workspace {
+  root: string;
+  store: Store;
+  tree: Tree;
+}
+
+/** A long-lived process remembers the trees that it used last. */
+const trees = new Map<string, Tree>();
+const REMEMBERED_TREES = 4;
+
+export function openWorkspace(home: Store, root: string): Workspace {
+  const store = home.within('workspaces', digest(root));
+  const tree = trees.get(store.dir) ?? new Tree(root, store, new Blobs(home));
+  trees.delete(store.dir);
+  trees.set(store.dir, tree);
+  for (const key of [...trees.keys()].slice(0, -REMEMBERED_TREES)) trees.delete(key);
+  return { root, store, tree };
+}
+
+/** The workspaces that hold these files. A file outside any project has its folder for one. */
+export function workspacesOf(home: Store, paths: readonly string[]): Workspace[] {
+  const dirs = new Set(paths.map((path) => dirname(path)));
+  const roots = new Set([...dirs].map((dir) => findWorkspaceRoot(dir) ?? dir));
+  return [...roots].map((root) => openWorkspace(home, root));
+}
+
+/** Records that the user lets keepgreen run this workspace's tests, which a per-user install asks for. */
+export function setTrusted({ store, root }: Workspace, trusted: boolean): void {
+  if (trusted) store.write('trusted.json', root);
+  else store.remove('trusted.json');
+}
+
+export function isTrusted({ store, root }: Workspace): boolean {
+  return store.read('trusted.json', z.string()) === root;
+}
