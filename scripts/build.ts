@@ -2,7 +2,7 @@
 
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 /** Bundled CommonJS dependencies call `require`, which an ES module lacks. */
 const REQUIRE =
@@ -12,6 +12,20 @@ const esm: BuildOptions = { format: 'esm', banner: { js: REQUIRE }, mainFields: 
 const cjs: BuildOptions = { format: 'cjs', outExtension: { '.js': '.cjs' } };
 
 await buildProbes();
+if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgram()]);
+
+async function buildModules(): Promise<void> {
+  await bundle({ ...esm, entryPoints: { main: 'src/cli/main.ts', index: 'src/index.ts' }, outdir: 'dist' });
+}
+
+/** The program is CommonJS, which starts sooner, and loads the rest only when it needs it. */
+async function buildProgram(): Promise<void> {
+  const lazyMain: Plugin = {
+    name: 'lazy-main',
+    setup: ({ onResolve }) => onResolve({ filter: /\/main\.ts$/ }, () => ({ path: './main.js', external: true })),
+  };
+  await bundle({ ...cjs, entryPoints: { keepgreen: 'src/cli/bin.ts' }, outdir: 'dist', plugins: [lazyMain] });
+}
 
 /** A probe runs inside a project's test tool: `.ts` becomes `.cjs`, `.mts` becomes `.mjs`, and Python is copied. */
 async function buildProbes(): Promise<void> {

@@ -1,0 +1,78 @@
+import { apply } from '../../gate/apply.ts';
+import { finishRun } from '../../gate/background.ts';
+import { check } from '../../gate/check.ts';
+import { exec } from '../../gate/exec.ts';
+import { abort, hold, resume, undo } from '../../gate/holds.ts';
+import { sortArgv } from '../../shell/sorting.ts';
+import { Rejection } from '../../system/rejection.ts';
+import { type Command, EXIT, exitCodeOf, print, printVerdict } from '../command.ts';
+
+export const GATE_COMMANDS: Command[] = [
+  {
+    name: 'apply',
+    summary: 'Apply the change on standard input (JSON or a unified diff), test it, and keep or revert it',
+    example: `echo '{"path": "src/a.py", "oldText": "x + 1", "newText": "x + 2"}' | keepgreen apply`,
+    run: async (invocation) =>
+      printVerdict(invocation, await apply(invocation.context, await invocation.terminal.input())),
+  },
+  {
+    name: 'exec',
+    usage: '-- COMMAND...',
+    summary: 'Run a command, and judge what it did to the files',
+    example: "keepgreen exec -- sed -i 's/x + 1/x + 2/' src/a.py",
+    maxArgs: Number.POSITIVE_INFINITY,
+    async run(invocation) {
+      const { args, context, json, terminal } = invocation;
+      if (args.length === 0) throw new Rejection('exec needs a command after "--".');
+      // With --json the verdict has the standard output to itself, and without it the command does.
+      const { verdict, result: exitCode } = await exec(context, sortArgv(args), () =>
+        terminal.run(args, context.cwd, json ? 'stderr' : 'stdout'),
+      );
+      print(invocation, { ...verdict, exitCode }, verdict.text);
+      return exitCodeOf(verdict) || (exitCode ?? EXIT.ok);
+    },
+  },
+  {
+    name: 'check',
+    summary: 'Run the whole suite, and say in a few lines how it went',
+    example: 'keepgreen check',
+    async run(invocation) {
+      const verdict = await check(invocation.context);
+      return printVerdict(invocation, verdict) || Number(verdict.outcome === 'flagged');
+    },
+  },
+  {
+    name: 'hold',
+    summary: 'Revert nothing until the tests have been red and pass again',
+    example: 'keepgreen hold',
+    run: async (invocation) => printVerdict(invocation, await hold(invocation.context)),
+  },
+  {
+    name: 'resume',
+    usage: '[REF]',
+    summary: 'Put a shelved change back, by default the latest, and open a hold',
+    example: 'keepgreen resume 3c4b2513',
+    maxArgs: 1,
+    run: async (invocation) => printVerdict(invocation, await resume(invocation.context, invocation.args[0])),
+  },
+  {
+    name: 'abort',
+    summary: 'Take back every change of the open hold',
+    example: 'keepgreen abort',
+    run: async (invocation) => printVerdict(invocation, await abort(invocation.context)),
+  },
+  {
+    name: 'undo',
+    summary: 'Take back the last change that was kept',
+    example: 'keepgreen undo',
+    run: async (invocation) => printVerdict(invocation, await undo(invocation.context)),
+  },
+  {
+    name: 'finish-run',
+    maxArgs: 1,
+    async run({ context, args: [id = ''] }) {
+      await finishRun(context, id);
+      return EXIT.ok;
+    },
+  },
+];

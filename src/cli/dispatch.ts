@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { type Caller, openContext } from '../gate/context.ts';
+import { plainVerdict } from '../report/verdict.ts';
+import { ifPresent, messageOf } from '../system/errors.ts';
+import { installedVersion } from '../system/installation.ts';
+import { Rejection } from '../system/rejection.ts';
+import { type Command, EXIT, type Invocation, type Terminal } from './command.ts';
+import { COMMANDS } from './commands/list.ts';
+import { COMMON_OPTIONS, commandHelp, overviewHelp } from './help.ts';
+
+/** Runs one command line, and gives its exit code. */
+export async function dispatch(argv: readonly string[], terminal: Terminal): Promise<number> {
+  // Common options may stand before the command's name.
+  const { tokens, values } = parseArgs({ args: [...argv], options: COMMON_OPTIONS, strict: false, tokens: true });
+  const named = tokens.find((token) => token.kind === 'positional');
+  const command = COMMANDS.find(({ name }) => name === named?.value);
+  try {
+    if (!named || named.value === 'help') {
+      terminal.out(`${values.version ? installedVersion() : overviewHelp(COMMANDS)}\n`);
+      return EXIT.ok;
+    }
+    if (!command) throw new Rejection(`there is no command ${JSON.stringify(named.value)}. See keepgreen --help.`);
+    const invocation = parseInvocation(command, argv.toSpliced(named.index, 1), terminal);
+    if (!invocation.options.help) return await command.run(invocation);
+    terminal.out(`${commandHelp(command)}\n`);
+    return EXIT.ok;
+  } catch (error) {
+    const text = `${error instanceof Rejection ? 'REJECTED' : 'keepgreen failed'}: ${messageOf(error)}`;
+    if (values.json) terminal.out(`${JSON.stringify(plainVerdict(randomUUID(), 'rejected', text))}\n`);
+    else terminal.err(`${text}\n`);
+    // To a harness, exit code 2 means that the agent's call is to be blocked.
+    return command?.name === 'hook' ? 1 : EXIT.rejected;
+  }
+}
+
+function parseInvocation(command: Command, args: string[], terminal: Terminal): Invocation {
+  const { values, positionals } = parseOptions(command, args);
+  const extra = positionals[command.maxArgs ?? 0];
+  if (extra !== undefined)
+    throw new Rejection(`unexpected argument ${JSON.stringify(extra)}. See keepgreen ${command.name} --help.`);
+  const cwd = resolve(terminal.cwd, String(values.cwd ?? '.'));
+  if (!ifPresent(() => statSync(cwd))?.isDirectory()) throw new Rejection(`${cwd} is not a folder.`);
+  const { env, changeId, residents } = terminal;
+  const caller: Caller = {
+    cwd,
+    env,
+    changeId,
+    residents,
+    session: typeof values.session === 'string' ? values.session : undefined,
+  };
+  return {
+    caller,
+    context: openContext(caller),
+    terminal,
+    args: positionals,
+    options: values,
+    json: values.json === true,
+  };
+}
+
+function parseOptions(command: Command, args: string[]): { values: Invocation['options']; positionals: string[] } {
+  try {
+    return parseArgs({ args, options: { ...command.options, ...COMMON_OPTIONS }, allowPositionals: true });
+  } catch (error) {
+    throw new Rejection(`${messageOf(error).split(/\.\s/)[0]}. See keepgreen ${command.name} --help.`);
+  }
+}

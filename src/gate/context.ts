@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import { Audience } from '../report/audience.ts';
+import type { Resident } from '../runners/runner.ts';
+import type { Environment } from '../system/process.ts';
+import { stateFolder } from '../system/state-folder.ts';
+import { Blobs } from '../workspace/blobs.ts';
+import { CallBook } from '../workspace/call-book.ts';
+import { pinnedEntries } from '../workspace/pins.ts';
+import { findWorkspaceRoot, locate } from '../workspace/root.ts';
+import { DEFAULT_SETTINGS, InvalidSettings, type Settings } from '../workspace/settings.ts';
+import { Store } from '../workspace/store.ts';
+import { Stream } from '../workspace/stream.ts';
+import { View } from '../workspace/view.ts';
+import { openWorkspace, type Workspace } from '../workspace/workspace.ts';
+
+/** Who calls the gate, and from where. Nothing below reads this process's own folder or environment. */
+export interface Caller {
+  cwd: string;
+  env: Environment;
+  /** Names the agent. Holds, todos and the stop gate are its own. */
+  session?: string;
+  /** How the agent gets a change back by its ref. The default is `shell`. */
+  fetchBy?: 'shell' | 'tool' | 'nothing';
+  /** For a per-user install: tests run only in workspaces that the user has trusted. */
+  trustedOnly?: boolean;
+  /** The id of the change that this call makes. Sending a call again under the same id makes it once. */
+  changeId?: string;
+  /** Present in the daemon, which keeps runners warm and watches large trees. */
+  residents?: Map<string, Resident>;
+}
+
+export interface Context extends Caller {
+  changeId: string;
+  /** When the call came in. */
+  began: number;
+  home: Store;
+  blobs: Blobs;
+  calls: CallBook;
+  /** The workspace of `cwd`. */
+  here: Workspace;
+  stream: Stream;
+}
+
+export function openContext(caller: Caller): Context {
+  const cwd = locate(resolve(caller.cwd));
+  const home = new Store(locate(stateFolder(caller.env)));
+  const here = openWorkspace(home, findWorkspaceRoot(cwd) ?? cwd);
+  const calls = new CallBook(home);
+  // A command pasted into the agent's shell carries no session, but the hook saw whose shell it is.
+  const session = caller.session ?? (caller.env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));
+  const stream = session === undefined ? Stream.anonymous(home, here.root) : new Stream(home, session);
+  return {
+    ...caller,
+    cwd,
+    session,
+    changeId: caller.changeId ?? randomUUID(),
+    began: Date.now(),
+    home,
+    blobs: new Blobs(home),
+    calls,
+    here,
+    stream,
+  };
+}
+
+/** The settings in force in `dir`. Invalid ones read as the defaults here; a verdict reports them. */
+export function settingsIn({ env, blobs }: Context, workspace: Workspace, dir: string): Settings {
+  try {
+    return new View(workspace, env, blobs, pinnedEntries(workspace, blobs)).settings(dir);
+  } catch (error) {
+    if (error instanceof InvalidSettings) return DEFAULT_SETTINGS;
+    throw error;
+  }
+}
+
+export function audienceOf(
+  context: Context,
+  settings: Settings = settingsIn(context, context.here, context.cwd),
+): Audience {
+  const fetchBy = settings.fetchByIdSupported ? (context.fetchBy ?? 'shell') : 'nothing';
+  return new Audience({ cwd: context.cwd, root: context.here.root, env: context.env, fetchBy });
+}

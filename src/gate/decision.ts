@@ -1,0 +1,53 @@
+import { type Decision, type Doubt, type Findings, NO_FINDINGS, type Obstacle } from '../model/findings.ts';
+
+export interface Situation {
+  holding: boolean;
+  /** Why restoring is not safe, if it is not. */
+  doubt?: Doubt;
+}
+
+/** The verdict table. The first row that fits gives the outcome. */
+export function decide(findings: Findings, { holding, doubt }: Situation): Decision {
+  const { obstacle, broken, unproven, newFailing, alreadyFailing } = findings;
+  const isRed = broken.length + unproven.length > 0;
+
+  if (obstacle && !isRed) return { outcome: 'unverified', obstacle };
+  if (isRed && holding) return { outcome: 'held' };
+  if (isRed && doubt) return { outcome: 'flagged', doubt };
+  if (broken.length > 0) return { outcome: 'reverted' };
+  if (unproven.length > 0) return { outcome: 'flagged', doubt: 'unproven' };
+  if (newFailing.length > 0) return { outcome: 'kept', tests: 'newly-red' };
+  if (alreadyFailing.length > 0) return { outcome: 'kept', tests: 'already-red' };
+  return { outcome: 'kept', tests: 'green' };
+}
+
+/** The findings of several suites as one. A suite with nothing to run does not detract from one that ran. */
+export function combine(parts: readonly Findings[]): Findings {
+  const active = parts.filter(({ obstacle }) => !obstacle || !isIdle(obstacle));
+  const sum = (key: 'ran' | 'passed'): number => parts.reduce((total, part) => total + part[key], 0);
+  const isAll = parts.every(({ scope }) => scope === 'all');
+  return {
+    ...NO_FINDINGS,
+    scope: parts.every(({ scope }) => scope === 'none') ? 'none' : isAll ? 'all' : 'related',
+    ran: sum('ran'),
+    passed: sum('passed'),
+    broken: parts.flatMap((part) => part.broken),
+    unproven: parts.flatMap((part) => part.unproven),
+    alreadyFailing: parts.flatMap((part) => part.alreadyFailing),
+    newFailing: parts.flatMap((part) => part.newFailing),
+    flaky: parts.flatMap((part) => part.flaky),
+    fixed: parts.flatMap((part) => part.fixed),
+    lost: parts.flatMap((part) => part.lost),
+    changedExpectations: parts.flatMap((part) => part.changedExpectations),
+    wholeCommands: parts.flatMap((part) => part.wholeCommands),
+    obstacle: (active.length > 0 ? active : parts).find((part) => part.obstacle)?.obstacle,
+  };
+}
+
+export function obstructed(obstacle: Obstacle): Findings {
+  return { ...NO_FINDINGS, obstacle };
+}
+
+function isIdle({ kind }: Obstacle): boolean {
+  return kind === 'inert' || kind === 'unreached' || kind === 'no-tests' || kind === 'no-runner';
+}

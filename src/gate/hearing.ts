@@ -1,0 +1,135 @@
+import type { Doubt, Findings, Note } from '../model/findings.ts';
+import type { Selection } from '../runners/runner.ts';
+import type { FileChange } from '../workspace/entry.ts';
+import { updatePins } from '../workspace/pins.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../workspace/settings.ts';
+import { isTrusted, type Workspace } from '../workspace/workspace.ts';
+import { Authorship } from './authorship.ts';
+import type { Context } from './context.ts';
+import { combine, obstructed } from './decision.ts';
+import { type Docket, prepareDocket, snapshotOf } from './docket.ts';
+import { type Examination, examine } from './examination.ts';
+import { Lab, type LabSetup, type Station } from './lab.ts';
+import { Recollection } from './memory.ts';
+
+export interface Matter extends LabSetup {
+  workspaces: readonly Workspace[];
+  /** What changed since the last verdict. */
+  step: readonly FileChange[];
+  hold?: string;
+  /** `all` runs whole suites, and judges against the old bytes alone. */
+  reach: 'related' | 'all';
+  /** In place of the project's own budget. */
+  budgetMs?: number;
+}
+
+/** What the tests say about a change, in every suite that it concerns. */
+export interface Hearing {
+  findings: Findings;
+  /** Why the change must be left on disk, by what was set or what happened during the runs. */
+  doubt?: Doubt;
+  settings: Settings;
+  notes: Note[];
+  lab: Lab;
+  /** Remembers the results, once it is known whether the change stays. */
+  conclude(stays: boolean): Promise<void>;
+}
+
+interface Sitting extends Examination {
+  station: Station;
+  known: Recollection;
+}
+
+export async function hear(context: Context, matter: Matter): Promise<Hearing> {
+  const { workspaces, files, step } = matter;
+  // A file that the step put back as the hold found it still has tests to run.
+  const judged = [...files, ...step.filter(({ path }) => !files.some((file) => file.path === path))];
+  const dockets: Docket[] = [];
+  for (const workspace of workspaces) dockets.push(await prepareDocket(context, workspace, judged, step));
+  const isReporting = dockets.some(({ settings }) => settings.mode === 'report');
+  const lab = new Lab(context, { ...matter, journal: isReporting ? undefined : matter.journal });
+
+  const sittings: Sitting[] = [];
+  const parts: Findings[] = [];
+  for (const docket of dockets) {
+    const excuse = excuseOf(context, docket);
+    if (excuse) parts.push(excuse);
+    for (const one of excuse ? [] : docket.cases) {
+      const isDecided =
+        !matter.hold && matter.reach === 'related' && sittings.some(({ findings }) => findings.broken.length > 0);
+      if (!isDecided) sittings.push(await sit(context, matter, lab, { docket, case: one }));
+    }
+  }
+
+  const findings = combine([...parts, ...sittings.map((sitting) => sitting.findings)]);
+  const isOutdated = lab.disturbance === 'changed-meanwhile';
+  return {
+    findings: isOutdated ? { ...findings, obstacle: { kind: 'changed-meanwhile' } } : findings,
+    doubt: isReporting ? 'report-mode' : lab.disturbance,
+    settings: dockets[0]?.settings ?? DEFAULT_SETTINGS,
+    notes: dockets.flatMap(({ notes }) => notes),
+    lab,
+    async conclude(stays) {
+      if (stays) for (const { workspace, pins } of dockets) updatePins(workspace, step, lab.current(pins));
+      if (!isOutdated) for (const sitting of sittings) await learn(context, sitting, stays, matter.hold);
+    },
+  };
+}
+
+/** Why nothing is run in this workspace, if nothing is. */
+function excuseOf({ trustedOnly }: Context, { workspace, settings, matters, cases }: Docket): Findings | undefined {
+  if (settings.mode === 'off') return obstructed({ kind: 'off' });
+  if (!matters) return obstructed({ kind: 'inert' });
+  if (cases.length === 0) return obstructed({ kind: 'no-runner' });
+  return trustedOnly && !isTrusted(workspace) ? obstructed({ kind: 'untrusted' }) : undefined;
+}
+
+async function sit(
+  context: Context,
+  { step, hold, reach, budgetMs: ownBudget }: Matter,
+  lab: Lab,
+  station: Station,
+): Promise<Sitting> {
+  const { workspace, snapshot, settings } = station.docket;
+  const { suite, oldSuite, files } = station.case;
+  const budgetMs = ownBudget ?? settings.timeoutSeconds * 1000;
+  const known = new Recollection(suite, { workspace, blobs: context.blobs, env: context.env, snapshot, step, hold });
+  if (reach === 'all' && known.wasAllGreen) return { station, known, findings: obstructed({ kind: 'inert' }) };
+
+  const selection: Selection = reach === 'all' ? { kind: 'all', likely: [] } : await lab.select(station, budgetMs);
+  const examination = await examine(
+    {
+      suite,
+      budgetMs,
+      authorship: new Authorship(files, suite.dialect),
+      known: reach === 'all' ? known.withoutExcuses() : known,
+      commandChanged: suite.definition !== oldSuite.definition,
+      run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
+      runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
+    },
+    selection,
+  );
+  return { ...examination, station, known };
+}
+
+async function learn(
+  context: Context,
+  { station, known, findings, results }: Sitting,
+  stays: boolean,
+  hold?: string,
+): Promise<void> {
+  if (!results) return;
+  const { scope, obstacle, broken, unproven, alreadyFailing, newFailing, flaky } = findings;
+  const brought = [
+    ...broken.map((failure) => ({ ...failure, hold })),
+    ...unproven.map((failure) => ({ ...failure, stale: true })),
+    ...newFailing,
+  ];
+  const failing = stays ? [...brought, ...alreadyFailing] : alreadyFailing;
+  const allGreen = stays && scope === 'all' && !obstacle && failing.length === 0;
+  // A hang that was taken back says nothing of how long the suite takes.
+  const ms = !stays && obstacle?.kind === 'timeout' ? 0 : results.ms;
+  await known.learn({ results: stays ? results : undefined, failing, flaky, allGreen, ms }, () =>
+    snapshotOf(context, station.docket.workspace),
+  );
+}

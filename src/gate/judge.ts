@@ -1,0 +1,109 @@
+import type { Decision, Doubt, Note } from '../model/findings.ts';
+import type { Verdict } from '../model/verdict.ts';
+import { describeForPerson } from '../report/notes.ts';
+import { composeVerdict } from '../report/verdict.ts';
+import type { Blobs } from '../workspace/blobs.ts';
+import { type FileChange, movedSince, reverse } from '../workspace/entry.ts';
+import { rejoinLinks } from '../workspace/hard-links.ts';
+import { pruneHourly } from '../workspace/prune.ts';
+import { takeBack } from '../workspace/replay.ts';
+import type { Store } from '../workspace/store.ts';
+import type { Hold, StreamState } from '../workspace/stream.ts';
+import { cancelBackgroundRuns, finishInBackground } from './background.ts';
+import { audienceOf, type Context } from './context.ts';
+import type { Custody } from './custody.ts';
+import { decide } from './decision.ts';
+import { doubtAbout } from './doubts.ts';
+import { type Hearing, hear } from './hearing.ts';
+import { measureFiles } from './measures.ts';
+import { advance, holdFor, signatureOf } from './progress.ts';
+import { saveRecord } from './records.ts';
+
+/** What one step of an agent did to the files. It is on disk. */
+export interface Change {
+  files: FileChange[];
+  source: 'edit' | 'shell';
+  /** Whether the agent has already been told by its own tool that the edit was made. */
+  announced: boolean;
+  doubt?: Doubt;
+  anchors: Store[];
+}
+
+/** The one flow: run, decide, shelve, restore, remember, tell. */
+export async function judge(context: Context, custody: Custody, sent: Change): Promise<Verdict> {
+  const { changeId: id, blobs, stream } = context;
+  const { workspaces, journal, mark } = custody;
+  cancelBackgroundRuns(workspaces);
+  journal.judging(id, sent.files);
+
+  const hold = holdFor(context, sent.files);
+  const files = hold ? sinceOpening(blobs, hold, sent.files) : sent.files;
+  const doubt = sent.doubt ?? doubtAbout(sent.files, workspaces, stream.othersHolds());
+  const matter = { workspaces, files, step: sent.files, hold: hold?.id, mark, journal: doubt ? undefined : journal };
+  const hearing = await hear(context, { ...matter, reach: 'related' });
+
+  const change = { ...sent, files: hearing.lab.current(sent.files) };
+  const trial: Trial = { context, custody, change, hearing, hold, signature: signatureOf(sent.files) };
+  const lateDoubt = movedSince(blobs, change.files).length > 0 ? 'changed-meanwhile' : undefined;
+  let ruling = rule(trial, decide(hearing.findings, { holding: !!hold, doubt: hearing.doubt ?? doubt ?? lateDoubt }));
+  if (ruling.verdict.outcome === 'reverted' && !restore(trial))
+    ruling = rule(trial, { outcome: 'flagged', doubt: 'unwritable' });
+  journal.clear();
+
+  stream.update(() => ruling.state);
+  await hearing.conclude(ruling.verdict.outcome !== 'reverted');
+  const isUnfinished = ruling.verdict.outcome === 'unverified' && hearing.findings.obstacle?.kind === 'timeout';
+  if (isUnfinished && !hold) finishInBackground(context, workspaces);
+  pruneHourly(context.home);
+  return ruling.verdict;
+}
+
+interface Trial {
+  context: Context;
+  custody: Custody;
+  change: Change;
+  hearing: Hearing;
+  hold?: Hold;
+  signature: string;
+}
+
+/** Words a decision and records it, so that a change is on the shelf before it leaves the disk. */
+function rule(
+  { context, custody, change, hearing, hold, signature }: Trial,
+  decision: Decision,
+): { verdict: Verdict; state: Partial<StreamState> } {
+  const { changeId: id, blobs, stream } = context;
+  const { findings, lab } = hearing;
+  const { files, source, announced } = change;
+  const audience = audienceOf(context, hearing.settings);
+  const stays = decision.outcome !== 'reverted';
+  const old = stream.read();
+  const progress = advance(old, { id, files, signature, hold, decision, findings });
+
+  const notes: Note[] = [...(stays ? hearing.notes : []), ...progress.notes];
+  if (lab.conflicts.length > 0) notes.push({ kind: 'not-restored', paths: lab.conflicts, id });
+  const verdict = composeVerdict(
+    { id, decision, findings, notes, announced, files: measureFiles(blobs, files) },
+    audience,
+  );
+  saveRecord(context, custody.workspaces, { verdict, files, source, place: stays ? 'disk' : 'shelf' }, hearing);
+
+  const forPerson = new Set([...old.forPerson, ...(stays ? describeForPerson(findings, notes, audience) : [])]);
+  return { verdict, state: { ...progress.state, forPerson: [...forPerson] } };
+}
+
+/** False if the old bytes cannot be written, in which case the change is still whole on disk. */
+function restore({ context: { changeId, blobs }, custody, change }: Trial): boolean {
+  const restored = reverse(change.files);
+  try {
+    custody.journal.write(changeId, restored);
+  } catch {
+    return false;
+  }
+  for (const anchors of change.anchors) rejoinLinks(anchors, blobs, restored);
+  return true;
+}
+
+function sinceOpening(blobs: Blobs, hold: Hold, step: FileChange[]): FileChange[] {
+  return reverse(takeBack(blobs, [...hold.steps.map(({ files }) => files), step]).files);
+}

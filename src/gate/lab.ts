@@ -1,0 +1,217 @@
+import { randomUUID } from 'node:crypto';
+import { basename, join, relative } from 'node:path';
+import { onExit } from 'signal-exit';
+import type { Doubt } from '../model/findings.ts';
+import type { Job, Run, Scope, Selection, Suite } from '../runners/runner.ts';
+import { isWithin } from '../system/paths.ts';
+import type { Environment } from '../system/process.ts';
+import { TREE_MARK } from '../system/process-tree.ts';
+import { copyTree } from '../workspace/copy.ts';
+import { writeFiles } from '../workspace/disk.ts';
+import { type Entry, type FileChange, isSame, movedSince, readEntry, reverse } from '../workspace/entry.ts';
+import { gitPosition } from '../workspace/git.ts';
+import type { Journal } from '../workspace/journal.ts';
+import { digest, type Store } from '../workspace/store.ts';
+import { Tree } from '../workspace/tree.ts';
+import { View } from '../workspace/view.ts';
+import type { Context } from './context.ts';
+import { type Case, type Docket, snapshotOf } from './docket.ts';
+import type { OldRun } from './examination.ts';
+import { RunLog } from './run-log.ts';
+
+export interface LabSetup {
+  /** All that lies between the old bytes and the new. */
+  files: readonly FileChange[];
+  /** Without a journal the project is never written, and the old bytes are tried in a copy. */
+  journal?: Journal;
+  /** Marks the processes that are started. */
+  mark?: string;
+}
+
+/** Where one suite runs. */
+export interface Station {
+  docket: Docket;
+  case: Case;
+}
+
+const NO_COPY: Run = { ended: 'unstarted', reason: 'the project could not be copied' };
+
+/** Runs suites on the new bytes and on the old, and notices when someone else touches the files meanwhile. */
+export class Lab {
+  /** Why the files may no longer be written, if something happened during the runs. */
+  disturbance?: Doubt;
+  /** Files where someone saved over the old bytes, in the very lines of the change. */
+  conflicts: string[] = [];
+  readonly logs: RunLog[] = [];
+  /** What the project's own scripts, such as a `pretest` formatter, made of the change's files. */
+  private readonly rewritten = new Map<string, Entry>();
+  private readonly positions = new Map<string, string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly setup: LabSetup,
+  ) {}
+
+  /** `files` as they are on disk now. */
+  current(files: readonly FileChange[] = this.setup.files): FileChange[] {
+    return files.map((file) => ({ ...file, after: this.rewritten.get(file.path) ?? file.after }));
+  }
+
+  select(station: Station, limitMs: number): Promise<Selection> {
+    const { suite, files } = station.case;
+    if (!station.docket.snapshot) return Promise.resolve({ kind: 'all', likely: [] });
+    return this.withJob(station, limitMs, (job) => suite.select(files, job));
+  }
+
+  async run(station: Station, scope: Scope, limitMs: number): Promise<Run> {
+    this.watchHead(station);
+    const run = await this.runSuite(
+      station,
+      station.case.suite,
+      scope,
+      limitMs,
+      this.logs.length === 0 ? 'tests' : 'tests, again',
+    );
+    const rewrites = await this.ownRewrites(station, this.current(), scope, limitMs);
+    for (const { path, before } of rewrites) this.rewritten.set(path, before);
+    this.watchHead(station);
+    return run;
+  }
+
+  async runOld(station: Station, scope: Scope, limitMs: number): Promise<OldRun> {
+    const { journal } = this.setup;
+    const started = Date.now();
+    if (movedSince(this.context.blobs, this.current()).length > 0) this.disturbance ??= 'changed-meanwhile';
+    const inCopy = !journal || this.disturbance !== undefined;
+    const run = inCopy
+      ? await this.inCopy(station, reverse(this.current()), (suite) => this.runCopy(station, suite, scope, limitMs))
+      : await this.inPlace(journal, station, scope, limitMs);
+    return { run: run ?? NO_COPY, ms: Date.now() - started, inCopy };
+  }
+
+  private async inPlace(journal: Journal, station: Station, scope: Scope, limitMs: number): Promise<Run> {
+    const { blobs, changeId } = this.context;
+    const rollForward = (): void =>
+      void this.conflicts.push(...journal.recover().flatMap(({ conflicts }) => conflicts));
+    const forget = onExit(rollForward);
+    try {
+      journal.tryOldBytes(changeId, this.current());
+      const run = await this.runSuite(station, station.case.oldSuite, scope, limitMs, 'tests, on the old bytes');
+      writeFiles(blobs, await this.ownRewrites(station, reverse(this.current()), scope, limitMs));
+      return run;
+    } finally {
+      forget();
+      rollForward();
+      journal.judging(changeId, this.current());
+      this.watchHead(station);
+    }
+  }
+
+  /**
+   * The files that are no longer as `expected`, each leading from what is on disk back to that. They are the project's
+   * own doing if a run in a copy rewrites them the same way. If not, someone else is at work, and none is given.
+   */
+  private async ownRewrites(
+    station: Station,
+    expected: FileChange[],
+    scope: Scope,
+    limitMs: number,
+  ): Promise<FileChange[]> {
+    const { blobs } = this.context;
+    const moved = movedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
+    if (moved.length === 0 || this.disturbance) return [];
+    const isOwn = await this.inCopy(station, expected, async (suite, inCopy) => {
+      await this.runCopy(station, suite, scope, limitMs);
+      return moved.every(({ path, before }) =>
+        [inCopy(path), path].every((one) => isSame(readEntry(blobs, one), before)),
+      );
+    });
+    if (!isOwn) this.disturbance = 'changed-meanwhile';
+    return isOwn ? moved : [];
+  }
+
+  private watchHead({ docket: { workspace } }: Station): void {
+    const position = gitPosition(workspace.root);
+    if ((this.positions.get(workspace.root) ?? position) !== position) this.disturbance ??= 'head-moved';
+    this.positions.set(workspace.root, position);
+  }
+
+  /** Gives `use` the suite of a copy in which each of `files` is at its `after`. */
+  private async inCopy<T>(
+    { docket, case: { runner, dir, suite } }: Station,
+    files: FileChange[],
+    use: (suite: Suite, inCopy: (path: string) => string) => Promise<T>,
+  ): Promise<T | undefined> {
+    const { blobs, env } = this.context;
+    const { root } = docket.workspace;
+    const snapshot = await snapshotOf(this.context, docket.workspace);
+    return this.withScratch(async (scratch) => {
+      const target = join(scratch.dir, 'copy', basename(root));
+      const inCopy = (path: string): string => (isWithin(root, path) ? join(target, relative(root, path)) : path);
+      if (!snapshot || !copyTree(blobs, root, snapshot, files, target)) return undefined;
+      const tree = new Tree(target, scratch, blobs);
+      await tree.snapshot({ env, ignore: [], watch: false });
+      const overlay = new Map([...docket.view.overlay].map(([path, entry]) => [inCopy(path), entry]));
+      const twins = runner.detect(inCopy(dir), new View({ root: target, tree }, env, blobs, overlay));
+      const twin = twins.find((other) => other.root === inCopy(suite.root));
+      return twin && use(twin, inCopy);
+    });
+  }
+
+  private runCopy(station: Station, suite: Suite, scope: Scope, limitMs: number): Promise<Run> {
+    return this.withJob(station, limitMs, ({ cache, ...job }) => {
+      // Cargo would take the copy's build for the project's own if they shared a folder.
+      const env = { ...job.env, CARGO_TARGET_DIR: join(cache, 'target') };
+      return suite.run(scope, {
+        ...job,
+        env,
+        cache: job.scratch,
+        residents: undefined,
+        log: this.openLog('tests, in a copy').add,
+      });
+    });
+  }
+
+  private runSuite(station: Station, suite: Suite, scope: Scope, limitMs: number, title: string): Promise<Run> {
+    return this.withJob(station, limitMs, (job) =>
+      suite.run(scope, { ...job, log: this.openLog(`${title}: ${suite.command}`).add }),
+    );
+  }
+
+  private openLog(title: string): RunLog {
+    const log = new RunLog(title);
+    this.logs.push(log);
+    return log;
+  }
+
+  private withJob<T>({ docket, case: { suite } }: Station, limitMs: number, use: (job: Job) => Promise<T>): Promise<T> {
+    const cache = docket.workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
+    cache.reserve('.keep');
+    return this.withScratch((scratch) =>
+      use({
+        env: this.environment(),
+        signal: AbortSignal.timeout(Math.ceil(limitMs)),
+        log: () => {},
+        scratch: scratch.dir,
+        cache: cache.dir,
+        residents: this.context.residents,
+      }),
+    );
+  }
+
+  private async withScratch<T>(use: (scratch: Store) => Promise<T>): Promise<T> {
+    const scratch = this.context.home.within('scratch', randomUUID());
+    scratch.reserve('.keep');
+    try {
+      return await use(scratch);
+    } finally {
+      scratch.remove('');
+    }
+  }
+
+  private environment(): Environment {
+    // Inherited, NODE_TEST_CONTEXT makes `node --test` report to a parent that is not there.
+    const { NODE_TEST_CONTEXT: _, ...env } = this.context.env;
+    return { ...env, [TREE_MARK]: `${env[TREE_MARK] ?? ''} ${this.setup.mark ?? ''}`.trim() };
+  }
+}

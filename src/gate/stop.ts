@@ -1,0 +1,87 @@
+// When an agent is about to stop, the whole suite runs against the tree without its changes.
+
+import { type Failure, type Findings, NO_FINDINGS } from '../model/findings.ts';
+import { describeParting, describeSendingBack } from '../report/stop.ts';
+import { readTodos } from '../todos/storage.ts';
+import { concernsFile, reverse } from '../workspace/entry.ts';
+import { takeBack } from '../workspace/replay.ts';
+import type { Step } from '../workspace/stream.ts';
+import { workspacesOf } from '../workspace/workspace.ts';
+import { obstacleOf } from './answers.ts';
+import { cancelBackgroundRuns } from './background.ts';
+import { audienceOf, type Context } from './context.ts';
+import { withCustody } from './custody.ts';
+import { obstructed } from './decision.ts';
+import { doubtAbout } from './doubts.ts';
+import { hear } from './hearing.ts';
+import { settle } from './settle.ts';
+
+const MAX_LIKELY = 3;
+
+export type Stopping = { outcome: 'sent-back'; forAgent: string } | { outcome: 'stopped'; forPerson?: string };
+
+/** `again`: the harness knows that this stop follows a sending back. The agent is never sent back twice in a row. */
+export async function stop(context: Context, { again }: { again: boolean }): Promise<Stopping> {
+  const { stream } = context;
+  const late = await settle(context, { announced: true });
+  const { steps, hold, sentBack, forPerson } = stream.read();
+  const findings = await hearWholeSuite(context, steps).catch((error: unknown) => obstructed(obstacleOf(error)));
+
+  const failures = [...findings.broken, ...findings.newFailing];
+  const isCutShort = findings.obstacle !== undefined && findings.obstacle.kind !== 'inert';
+  const parting = {
+    failures,
+    unproven: findings.unproven,
+    obstacle: findings.obstacle,
+    isHoldRed: hold?.colour === 'red' && (isCutShort || failures.length + findings.unproven.length > 0),
+    likely: likelyCauses(failures, steps),
+    todos: readTodos(stream.store).filter((todo) => todo.status !== 'completed'),
+    lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : '',
+  };
+  const isAmiss = failures.length > 0 || parting.isHoldRed || late.outcome === 'reverted';
+  if (isAmiss && !again && !sentBack) {
+    stream.update(() => ({ sentBack: true }));
+    return { outcome: 'sent-back', forAgent: describeSendingBack(parting, audienceOf(context)) };
+  }
+  if (steps.length > 0 || hold || sentBack)
+    stream.update(() => ({ hold: undefined, steps: [], forPerson: [], sentBack: false }));
+  return { outcome: 'stopped', forPerson: describeParting(parting, forPerson, audienceOf(context)) };
+}
+
+async function hearWholeSuite(context: Context, steps: readonly Step[]): Promise<Findings> {
+  const changes = steps.map(({ files }) => files);
+  const workspaces = workspacesOf(
+    context.home,
+    changes
+      .flat()
+      .filter(concernsFile)
+      .map(({ path }) => path),
+  );
+  if (workspaces.length === 0) return NO_FINDINGS;
+  return withCustody(context, workspaces, async ({ journal, mark }) => {
+    cancelBackgroundRuns(workspaces);
+    const files = reverse(takeBack(context.blobs, changes).files);
+    const doubt = doubtAbout(files, workspaces, context.stream.othersHolds());
+    const hearing = await hear(context, {
+      workspaces,
+      files,
+      step: [],
+      reach: 'all',
+      mark,
+      journal: doubt ? undefined : journal,
+    });
+    journal.clear();
+    await hearing.conclude(true);
+    return hearing.findings;
+  });
+}
+
+/** The latest steps that touched a file where a failure shows, or else simply the latest. */
+function likelyCauses(failures: readonly Failure[], steps: readonly Step[]): string[] {
+  const places = new Set(failures.flatMap(({ file, origins }) => [file, ...origins.map((origin) => origin.file)]));
+  const near = steps.filter(({ files }) => files.some(({ path }) => places.has(path)));
+  return (near.length > 0 ? near : steps)
+    .slice(-MAX_LIKELY)
+    .reverse()
+    .map(({ id }) => id);
+}

@@ -1,0 +1,7 @@
+import type { Caller } from '../gate/context.ts';
+import { answerClaudeCode } from './claude-code.ts';
+
+/** Answers one hook event with what is to be printed as JSON, if anything. */
+export type Harness = (event: unknown, caller: Caller) => Promise<object | undefined>;
+
+export const HARNESSES: ReadonlyMap<string, Harness> = new Map([['claude-code', answerClaudeCode]]);

@@ -1,0 +1,52 @@
+import { realpathSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { quoteWord } from '../shell/syntax.ts';
+import { ifPresent } from '../system/errors.ts';
+import { programPath } from '../system/installation.ts';
+import { isWithin, relativePosix } from '../system/paths.ts';
+import type { Environment } from '../system/process.ts';
+import { printable } from './text.ts';
+
+export interface Whereabouts {
+  cwd: string;
+  root: string;
+  env: Environment;
+  fetchBy: 'shell' | 'tool' | 'nothing';
+}
+
+/** How paths and commands are spelled for one reader. */
+export class Audience {
+  constructor(private readonly at: Whereabouts) {}
+
+  get canFetch(): boolean {
+    return this.at.fetchBy !== 'nothing';
+  }
+
+  /** Relative where that is shorter to read, and always usable as a tool's argument. */
+  path(path: string): string {
+    return isWithin(this.at.root, path) ? relativePosix(this.at.cwd, path) : path;
+  }
+
+  /** As `path`, with no control codes. */
+  label(path: string): string {
+    return printable(this.path(path));
+  }
+
+  /** A command that works when pasted, such as `keepgreen resume 3c4b2513`. */
+  command(words: string): string {
+    return this.at.fetchBy === 'tool' ? `use the keepgreen tool ${words}` : `${invocation(this.at.env)} ${words}`;
+  }
+}
+
+export function refOf(id: string): string {
+  return id.slice(0, 8);
+}
+
+export function invocation({ PATH = '' }: Environment): string {
+  // npm and npx put node_modules/.bin on our PATH, and not on the agent's.
+  const folders = PATH.split(delimiter).filter((dir) => dir !== '' && !/node_modules[/\\]\.bin$/.test(dir));
+  const find = (name: string): string | undefined =>
+    folders.map((dir) => ifPresent(() => realpathSync(join(dir, name)))).find(Boolean);
+  if (find('keepgreen') === programPath) return 'keepgreen';
+  return `${find('node') ? 'node' : quoteWord(process.execPath)} ${quoteWord(programPath)}`;
+}

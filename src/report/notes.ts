@@ -1,0 +1,66 @@
+import { isLargeRewrite } from '../edits/magnitude.ts';
+import type { Findings, Note } from '../model/findings.ts';
+import type { FileMagnitude, NamedTest } from '../model/verdict.ts';
+import { type Audience, refOf } from './audience.ts';
+import { labels } from './sentences.ts';
+import { fit, listSome } from './text.ts';
+
+export function describeTestNotes({ fixed, flaky, lost, changedExpectations }: Findings): string[] {
+  return [
+    ...named('Fixed', fixed),
+    ...named('Flaky, passed on a re-run', flaky),
+    ...named('Lost (deleted or skipped)', lost),
+    ...named('Changed expectation', changedExpectations),
+  ];
+}
+
+export function describeRewrites(files: readonly FileMagnitude[], audience: Audience): string[] {
+  const share = ({ removed, priorLineCount }: FileMagnitude): number =>
+    Math.round((100 * removed) / (priorLineCount ?? 1));
+  const rewrites = files.filter(isLargeRewrite).map((file) => `${share(file)}% of ${audience.label(file.path)}`);
+  return rewrites.length > 0 ? [`Large rewrite: ${listSome(rewrites, 3)} is replaced or gone.`] : [];
+}
+
+export function describeNote(note: Note, audience: Audience): string {
+  switch (note.kind) {
+    case 'hold-opened':
+      return `Nothing is reverted until they pass.${audience.canFetch ? ` To give up: ${audience.command('abort')}` : ''}`;
+    case 'hold-closed':
+      return 'The hold is closed.';
+    case 'still-shelved':
+      return audience.canFetch
+        ? `Still shelved, if you need it: ${audience.command(`resume ${refOf(note.id)}`)}`
+        : `Change ${refOf(note.id)} is still reverted. If you need it, send it again.`;
+    case 'judge-pinned':
+      return `The change to ${audience.label(note.path)} is not obeyed: the old test settings judge until the user accepts it.`;
+    case 'command-changed':
+      return `The test command changed (${fit(note.command, 20)}). The user will be told.`;
+    case 'not-restored':
+      return `Someone saved over this change in ${labels(note.paths, audience)}. Their version stays; yours is kept as ${refOf(note.id)}.`;
+  }
+}
+
+/** What the person hears when the agent stops: all that makes the tests say less than they did. */
+export function describeForPerson(
+  { lost, changedExpectations }: Findings,
+  notes: readonly Note[],
+  audience: Audience,
+): string[] {
+  const judges = notes.flatMap((note) => {
+    if (note.kind === 'command-changed') return `The agent changed the test command (${fit(note.command, 20)}).`;
+    if (note.kind !== 'judge-pinned') return [];
+    return `The agent changed ${audience.label(note.path)}. To let that change how tests are run: ${audience.command('trust')}`;
+  });
+  return [...named('Tests deleted or skipped', lost), ...named('Expectations changed', changedExpectations), ...judges];
+}
+
+function named(title: string, tests: readonly NamedTest[]): string[] {
+  return tests.length > 0
+    ? [
+        `${title}: ${listSome(
+          tests.map(({ name }) => fit(name, 20)),
+          3,
+        )}.`,
+      ]
+    : [];
+}

@@ -1,0 +1,123 @@
+// What agents are told beside verdicts on tests.
+
+import { describeMagnitude } from '../edits/magnitude.ts';
+import type { Doubt, Obstacle } from '../model/findings.ts';
+import type { FileMagnitude } from '../model/verdict.ts';
+import { type Audience, refOf } from './audience.ts';
+import { fit, listSome } from './text.ts';
+
+export const UNCHANGED = 'UNCHANGED: the new content equals the old.';
+
+export const NOTHING_TO = {
+  resume: 'the shelf is empty.',
+  abort: 'no hold is open.',
+  undo: 'there is no kept change to undo.',
+  putBack: 'UNCHANGED: that change is on disk already.',
+};
+
+export const DOUBTS: Record<Doubt, string> = {
+  'report-mode': 'mode is "report"',
+  'changed-meanwhile': 'someone else changed the files meanwhile',
+  'head-moved': 'HEAD or the stash moved with it',
+  'lock-file': 'a lock file changed with it',
+  'long-command': 'the command ran over 10 s, so the change may not be all its own',
+  overlap: "it overlapped another agent's call",
+  'other-hold': "another agent's hold is red",
+  uncopied: 'one of its files is too large to restore',
+  unproven: 'nothing proves that it passed before',
+  unwritable: 'the old bytes cannot be written',
+};
+
+/** Why, and what to do. Nothing where the magnitude alone is the answer. */
+export function describeObstacle(obstacle: Obstacle, audience: Audience): string | undefined {
+  switch (obstacle.kind) {
+    case 'inert':
+    case 'off':
+      return undefined;
+    case 'untrusted':
+      return `no test runs here until the user runs: ${audience.command('trust')}`;
+    case 'no-runner':
+      return 'no test runner found. Set testCommand in keepgreen.json.';
+    case 'no-tests':
+      return `\`${fit(obstacle.command, 20)}\` ran no tests. Add one.`;
+    case 'unreached':
+      return 'no test reaches this change.';
+    case 'unstarted':
+      return `the tests cannot start: ${sentence(obstacle.reason)}`;
+    case 'timeout':
+      return `the tests need over ${obstacle.seconds} s (timeoutSeconds in keepgreen.json).`;
+    case 'changed-meanwhile':
+      return 'someone else changed the files while the tests ran. Read them again.';
+    case 'new-command':
+      return 'the new test command succeeds, but names no tests.';
+    case 'nested':
+      return 'called from a test that keepgreen is running.';
+    case 'invalid-settings':
+      return `${sentence(obstacle.reason, 90)} Fix it to switch the gate on again.`;
+    case 'unseen':
+      return `what the call changed was not seen: ${sentence(obstacle.reason)} Run the tests yourself.`;
+    case 'own-fault':
+      return `keepgreen failed: ${sentence(obstacle.reason)} Run the tests yourself.`;
+  }
+}
+
+export function describeMagnitudes(files: readonly FileMagnitude[], audience: Audience): string {
+  return listSome(
+    files.map((file) => `${audience.label(file.path)} ${describeMagnitude(file)}`),
+    12,
+    '; ',
+  );
+}
+
+export function describeRejection(reason: string): string {
+  return `REJECTED: ${reason} Nothing was written.`;
+}
+
+export function describeBlockedEdit(spelling: string): string {
+  return `REJECTED: \`${spelling}\` is blocked here (shellEdits: "block"), and the command did not run. Use the edit tool.`;
+}
+
+export function describeWithheldCommand(verdict: string): string {
+  return `This command did not run, because the edits before it were reverted.\n${verdict}`;
+}
+
+export function describeHold(audience: Audience): string {
+  const exit = audience.canFetch ? ` To take it all back: ${audience.command('abort')}` : '';
+  return `HOLD: nothing is reverted until the tests have been red and pass again.${exit}`;
+}
+
+export function describeTakenBack(
+  how: 'aborted' | 'undone',
+  id: string,
+  files: readonly FileMagnitude[],
+  audience: Audience,
+): string {
+  if (files.length === 0) return `${how.toUpperCase()}: there was nothing to take back.`;
+  return `${how.toUpperCase()}, and shelved as ${refOf(id)}. ${describeMagnitudes(files, audience)}`;
+}
+
+export function describeConflicts(paths: readonly string[], id: string, audience: Audience): string {
+  const diff = audience.canFetch ? ` Make the edit by hand from: ${audience.command(`show ${refOf(id)}`)} .` : '';
+  return `the same lines of ${labels(paths, audience)} have changed since.${diff}`;
+}
+
+export function describeRecovery(
+  recovery: { isOnDisk: boolean; paths: string[]; conflicts: string[] },
+  audience: Audience,
+): string {
+  const fate = recovery.isOnDisk ? 'is on disk, untested' : 'was rolled back';
+  const spared =
+    recovery.conflicts.length > 0 ? ` Left as someone saved it since: ${labels(recovery.conflicts, audience)}.` : '';
+  return `RECOVERED: an interrupted change to ${labels(recovery.paths, audience)} ${fate}.${spared}`;
+}
+
+export function labels(paths: readonly string[], audience: Audience): string {
+  return listSome(
+    paths.map((path) => audience.label(path)),
+    3,
+  );
+}
+
+function sentence(text: string, tokens = 60): string {
+  return `${fit(text, tokens).replace(/\.$/, '')}.`;
+}

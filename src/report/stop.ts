@@ -1,0 +1,64 @@
+import type { Failure, Obstacle } from '../model/findings.ts';
+import type { Todo } from '../todos/list.ts';
+import { type Audience, refOf } from './audience.ts';
+import { describeFailures } from './failures.ts';
+import { describeObstacle } from './sentences.ts';
+import { fit, listSome } from './text.ts';
+import { tally } from './verdict.ts';
+
+const FAILURE_TOKENS = 120;
+
+/** How an agent is about to leave things. */
+export interface Parting {
+  /** Those that it caused. */
+  failures: Failure[];
+  unproven: Failure[];
+  obstacle?: Obstacle;
+  isHoldRed: boolean;
+  /** The ids of the changes that most likely caused them. */
+  likely: string[];
+  todos: Todo[];
+  /** What the agent has not been told yet. */
+  lateVerdict: string;
+}
+
+export function describeSendingBack(parting: Parting, audience: Audience): string {
+  const { failures, isHoldRed, lateVerdict } = parting;
+  const giveUp = isHoldRed && audience.canFetch ? `, or take the hold back: ${audience.command('abort')}` : '.';
+  const red =
+    failures.length > 0 || isHoldRed
+      ? [`NOT DONE: ${describeRed(parting, 'your', audience)}`, `Fix that, say why it stays${giveUp}`]
+      : [];
+  return [lateVerdict, ...red, describeOpenTodos(parting.todos)].filter(Boolean).join('\n');
+}
+
+export function describeParting(parting: Parting, notes: readonly string[], audience: Audience): string | undefined {
+  const { failures, unproven, isHoldRed, obstacle, lateVerdict, todos } = parting;
+  const isRed = failures.length + unproven.length > 0 || isHoldRed;
+  const isUnchecked = obstacle && ['timeout', 'unstarted', 'invalid-settings', 'own-fault'].includes(obstacle.kind);
+  const lines = [
+    lateVerdict,
+    isRed && describeRed(parting, "the agent's", audience),
+    isUnchecked && `The whole suite was not checked: ${describeObstacle(obstacle, audience)}`,
+    ...notes,
+    describeOpenTodos(todos),
+  ].filter(Boolean);
+  return lines.length > 0 ? `keepgreen: ${lines.join('\n')}` : undefined;
+}
+
+function describeRed({ failures, unproven, likely }: Parting, whose: string, audience: Audience): string {
+  const red = [...failures, ...unproven];
+  if (red.length === 0) return `${whose} hold is still red.`;
+  const head = `${whose} changes leave ${tally(red)} red. Likely: ${likely.map(refOf).join(', ')}.`;
+  return [head, ...describeFailures(red, FAILURE_TOKENS, undefined, audience)].join('\n');
+}
+
+function describeOpenTodos(todos: readonly Todo[]): string {
+  return todos.length > 0
+    ? `Open todos: ${listSome(
+        todos.map(({ content }) => fit(content, 16)),
+        5,
+        '; ',
+      )}.`
+    : '';
+}

@@ -1,0 +1,169 @@
+import type { Decision, Failure, Findings, Note } from '../model/findings.ts';
+import {
+  type FileMagnitude,
+  type NamedTest,
+  NO_TESTS,
+  type Outcome,
+  type TestSummary,
+  type Verdict,
+} from '../model/verdict.ts';
+import { type Audience, refOf } from './audience.ts';
+import { describeFailures } from './failures.ts';
+import { describeNote, describeRewrites, describeTestNotes } from './notes.ts';
+import { DOUBTS, describeMagnitudes, describeObstacle } from './sentences.ts';
+import { count, estimateTokens, fit, listSome } from './text.ts';
+
+const REVERT_TOKENS = 145;
+const FAILURE_TOKENS = 90;
+const CHECK_TOKENS = 300;
+const MESSAGE_TOKENS = 200;
+
+export interface Judgement {
+  id: string;
+  decision: Decision;
+  findings: Findings;
+  files: FileMagnitude[];
+  notes: Note[];
+  /** Whether the agent's own tool has told it that the edit was made. */
+  announced: boolean;
+}
+
+export function composeVerdict(judgement: Judgement, audience: Audience): Verdict {
+  const { id, decision, findings, files } = judgement;
+  const lines =
+    decision.outcome === 'reverted' ? describeRevert(judgement, audience) : describeStay(judgement, decision, audience);
+  return {
+    id,
+    outcome: decision.outcome,
+    text: lines.filter(Boolean).join('\n'),
+    files: files.map((file) => ({ ...file, path: audience.path(file.path) })),
+    tests: summarise(findings, audience),
+  };
+}
+
+/** A verdict that rests on no test. */
+export function plainVerdict(id: string, outcome: Outcome, text: string): Verdict {
+  return { id, outcome, text, files: [], tests: NO_TESTS };
+}
+
+export function composeCheck(id: string, findings: Findings, audience: Audience): Verdict {
+  const { alreadyFailing: failing, obstacle, passed } = findings;
+  const verdict = (outcome: Outcome, lines: string[]): Verdict => ({
+    ...plainVerdict(id, outcome, lines.join('\n')),
+    tests: summarise(findings, audience),
+  });
+  if (failing.length > 0) {
+    const head = `RED ${refOf(id)}: ${tally(failing)} failing, ${passed} passing.`;
+    return verdict('flagged', [head, ...describeFailures(failing, CHECK_TOKENS, id, audience)]);
+  }
+  return obstacle
+    ? verdict('unverified', [`UNVERIFIED: ${describeObstacle(obstacle, audience)}`])
+    : verdict('kept', [passing(findings)]);
+}
+
+export function describeLateFailure(
+  id: string,
+  { broken, unproven, newFailing }: Findings,
+  audience: Audience,
+): string | undefined {
+  const failures = [...broken, ...unproven, ...newFailing];
+  if (failures.length === 0) return undefined;
+  const finding = broken.length > 0 ? `broke ${tally(broken)}` : `left ${tally(failures)} red`;
+  const head = `LATE ${refOf(id)}: its tests have finished, and it ${finding}. It is still on disk.`;
+  return [head, ...describeFailures(failures, FAILURE_TOKENS, undefined, audience)].join('\n');
+}
+
+function describeRevert({ id, findings, files, notes, announced }: Judgement, audience: Audience): string[] {
+  const backTo = ({ path, priorLineCount }: FileMagnitude): string =>
+    `${audience.label(path)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
+  const restored = listSome(files.map(backTo), estimateTokens(files.slice(0, 2).map(backTo).join()) > 24 ? 1 : 2, '; ');
+  const gone = announced ? ` Your edit is NOT in the ${files.length === 1 ? 'file' : 'files'}:` : '';
+  const head = `REVERTED ${refOf(id)}: broke ${tally(findings.broken)}.${gone} ${restored}.`;
+  const wayBack = `Intended, or step one of several? ${audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'Send the same change again.'}`;
+  const asides = notes
+    .slice(0, 1)
+    .map((note) =>
+      note.kind === 'still-shelved' ? `${refOf(note.id)} is still shelved too.` : describeNote(note, audience),
+    );
+  const room = REVERT_TOKENS - estimateTokens([head, ...asides, wayBack].join('\n'));
+  return [head, ...describeFailures(findings.broken, room, id, audience), ...asides, wayBack];
+}
+
+function describeStay(
+  { id, findings, files, notes }: Judgement,
+  decision: Exclude<Decision, { outcome: 'reverted' }>,
+  audience: Audience,
+): string[] {
+  const { broken, unproven, newFailing } = findings;
+  return [
+    [headline(id, decision, findings, audience), describeMagnitudes(files, audience)].filter(Boolean).join(' '),
+    ...describeFailures([...broken, ...unproven, ...newFailing], FAILURE_TOKENS, id, audience),
+    ...describeTestNotes(findings),
+    ...describeRewrites(files, audience),
+    ...notes.map((note) => describeNote(note, audience)),
+  ];
+}
+
+function headline(
+  id: string,
+  decision: Exclude<Decision, { outcome: 'reverted' }>,
+  findings: Findings,
+  audience: Audience,
+): string {
+  const { broken, unproven, newFailing, alreadyFailing } = findings;
+  switch (decision.outcome) {
+    case 'unverified': {
+      const reason = describeObstacle(decision.obstacle, audience);
+      return reason ? `UNVERIFIED: ${reason}` : '';
+    }
+    case 'held':
+      return `HELD ${refOf(id)}: ${tally([...broken, ...unproven, ...newFailing])} red now.`;
+    case 'flagged': {
+      const finding = broken.length > 0 ? `broke ${tally(broken)}` : `${tally(unproven)} red`;
+      return `FLAGGED ${refOf(id)}: ${finding}. It is still on disk: ${DOUBTS[decision.doubt]}.`;
+    }
+    case 'kept':
+      if (decision.tests === 'green') return passing(findings);
+      if (decision.tests === 'already-red') return `KEPT: no new failure; ${tally(alreadyFailing)} already failing.`;
+      if (newFailing.some(({ kind }) => kind === 'build'))
+        return 'KEPT: tests that you wrote do not build yet, so the tests built with them cannot run.';
+      return `KEPT: ${tally(newFailing)} that you wrote or edited ${newFailing.length === 1 ? 'is' : 'are'} red.`;
+  }
+}
+
+function passing({ scope, ran, wholeCommands }: Findings): string {
+  const counted = ran - wholeCommands.length;
+  const tests = counted === 0 ? [] : [scope === 'all' ? `all ${counted}` : `${counted} related`];
+  return `OK: tests pass (${[...tests, ...wholeCommands.map((command) => fit(command, 8))].join(', ')}).`;
+}
+
+/** Such as `2 tests` or `the build`. A unit that does not build has no count of tests. */
+export function tally(failures: readonly Failure[]): string {
+  const tests = failures.filter(({ kind }) => kind !== 'build').length;
+  if (tests === failures.length) return count(tests, 'test');
+  return tests === 0 ? 'the build' : `the build and ${count(tests, 'test')}`;
+}
+
+function summarise(findings: Findings, audience: Audience): TestSummary {
+  const named = (tests: readonly (NamedTest | Failure)[]): NamedTest[] =>
+    tests.map((test) => {
+      const { file, line } = ('kind' in test && test.kind === 'build' && test.origins[0]) || test;
+      return {
+        name: test.name,
+        file: file && audience.path(file),
+        line,
+        message: test.message && fit(test.message, MESSAGE_TOKENS),
+      };
+    });
+  return {
+    scope: findings.scope,
+    ran: findings.ran,
+    passed: findings.passed,
+    broken: named([...findings.broken, ...(findings.broken.length > 0 ? [] : findings.unproven)]),
+    alreadyFailing: named(findings.alreadyFailing),
+    newFailing: named(findings.newFailing),
+    flaky: named(findings.flaky),
+    fixed: named(findings.fixed),
+    lost: named(findings.lost),
+  };
+}

@@ -1,0 +1,71 @@
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { execa } from 'execa';
+import { createGate } from '../../src/index.ts';
+import { createProject, userEnv } from './project.ts';
+
+export const PROGRAM = resolve('dist/keepgreen.cjs');
+
+const BUILD_OUTPUT = new Set(['.git', 'node_modules', 'target', 'out', '__pycache__', 'Cargo.lock']);
+
+/** A throwaway project with a state folder of its own, the library (`gate`) and the built command line (`cli`). */
+export function gatedProject(files, { git = false, env: extraEnv = {}, folder } = {}) {
+  const project = createProject(files, { folder });
+  const env = { ...userEnv, KEEPGREEN_HOME: project.outside('state'), KEEPGREEN_DAEMON: '0', ...extraEnv };
+  const shell = (command) =>
+    execFileSync('bash', ['-c', command], { cwd: project.root, env, encoding: 'utf8', stdio: 'pipe' });
+  const cli = (args, options = {}) =>
+    execa(process.execPath, [PROGRAM, ...args], {
+      cwd: project.root,
+      input: '',
+      reject: false,
+      ...options,
+      env: { ...env, ...options.env },
+      extendEnv: false,
+    });
+  const as = (session) => createGate({ cwd: project.root, env, session });
+  const gate = as(undefined);
+  if (git)
+    shell(
+      'git init -qb main && git config user.name t && git config user.email t@example.com && git add -A && git commit -qm first',
+    );
+  return {
+    ...project,
+    env,
+    shell,
+    cli,
+    gate,
+    /** The gate of one named agent. */
+    as,
+    exec: async (command) => (await gate.exec(command, () => shell(command))).verdict,
+    /** Sends one Claude Code event, and gives the hook's reply. */
+    async hook(event, fields = {}) {
+      const input = JSON.stringify({ hook_event_name: event, session_id: 's1', cwd: project.root, ...fields });
+      return JSON.parse((await cli(['hook', 'claude-code'], { input })).stdout || '{}');
+    },
+    /** Every path with its mode and bytes, build output aside. */
+    tree: () => describeTree(project.root, project.root),
+  };
+}
+
+export const edit = (path, oldText, newText) => ({ path, oldText, newText });
+export const namesOf = (tests) => tests.map(({ name }) => name).join(' ');
+
+function describeTree(root, dir) {
+  const entries = fs
+    .readdirSync(dir)
+    .filter((name) => !BUILD_OUTPUT.has(name))
+    .flatMap((name) => {
+      const path = join(dir, name);
+      const stats = fs.lstatSync(path);
+      const content = stats.isSymbolicLink()
+        ? fs.readlinkSync(path)
+        : stats.isFile()
+          ? fs.readFileSync(path, 'latin1')
+          : '';
+      const below = stats.isDirectory() ? Object.entries(describeTree(root, path)) : [];
+      return [[relative(root, path), `${stats.mode.toString(8)} ${content}`], ...below];
+    });
+  return Object.fromEntries(entries);
+}
