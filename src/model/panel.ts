@@ -1,0 +1,22 @@
+// Where the work stands: one model, told to agents and shown to people. Paths here are absolute.
+
+import type { Todo } from '../todos/list.ts';
+import type { NamedTest, Outcome } from './verdict.ts';
+
+export interface Panel {
+  /** What failed when it last ran. */
+  red: NamedTest[];
+  hold?: { changes: number; red: boolean };
+  /** Newest first. */
+  shelf: PanelChange[];
+  /** The latest changes that are on disk, newest first. */
+  recent: PanelChange[];
+  /** Those that are not completed. */
+  todos: Todo[];
+}
+
+export interface PanelChange {
+  id: string;
+  outcome: Outcome;
+  paths: string[];
+}

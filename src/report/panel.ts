@@ -1,0 +1,63 @@
+// The context panel as an agent reads it.
+
+import type { Panel, PanelChange } from '../model/panel.ts';
+import { type Audience, refOf } from './audience.ts';
+import { count, estimateTokens, fit, listSome } from './text.ts';
+
+const PANEL_TOKENS = 190;
+const ITEM_TOKENS = 14;
+/** How many items of each list are named, from the fullest panel to one of counts alone. */
+const DETAILS = [3, 2, 1, 0];
+
+/** Empty when there is nothing to say. */
+export function describePanel(panel: Panel, audience: Audience): string {
+  return fitPanel(panel, audience, audience.command('show REF'));
+}
+
+/** One line on how the gate works, then the panel. */
+export function describeBriefing(mode: 'revert' | 'report', panel: Panel, audience: Audience): string {
+  if (mode === 'report')
+    return lines('keepgreen tests each edit and says what it broke.', describePanel(panel, audience));
+  const severalSteps = audience.canFetch
+    ? `Before a change in several steps: ${audience.command('hold')}`
+    : 'If that was step one of several, send it again.';
+  return lines(
+    `keepgreen tests each edit and reverts one that breaks a test. ${severalSteps}`,
+    // The program's path can be long, and has just been spelled out.
+    fitPanel(panel, audience, 'show REF, in place of hold,'),
+  );
+}
+
+function fitPanel(panel: Panel, audience: Audience, showCommand: string): string {
+  const legend = describeLegend(panel, audience, showCommand);
+  const candidates = DETAILS.map((most) => lines(...describeState(panel, most, audience), legend));
+  return candidates.find((text) => estimateTokens(text) <= PANEL_TOKENS) ?? lines(...describeState(panel, 1, audience));
+}
+
+function describeState({ red, hold, shelf, recent, todos }: Panel, most: number, audience: Audience): string[] {
+  const row = (title: string, items: readonly string[]): string =>
+    items.length === 0 ? '' : `${title}: ${most > 0 ? listSome(items, most, '; ') : items.length}`;
+  const change = ({ id, paths: [path = '', ...others] }: PanelChange): string =>
+    `${refOf(id)} ${fit(audience.path(path), ITEM_TOKENS)}${others.length > 0 ? ` +${others.length}` : ''}`;
+  const tests = red.map(({ name }) => fit(name, ITEM_TOKENS));
+  const steps = todos.map(({ content }) => fit(content, ITEM_TOKENS));
+  return [
+    row('Red', tests),
+    hold ? `Hold open (${count(hold.changes, 'change')}): nothing is reverted.` : '',
+    row('Shelved, not on disk', shelf.map(change)),
+    row('Recent', recent.slice(0, Math.max(most, 1)).map(change)),
+    row('Open todos', steps),
+  ];
+}
+
+function describeLegend({ shelf, recent }: Panel, audience: Audience, showCommand: string): string {
+  if (shelf.length + recent.length === 0) return '';
+  const isShelved = shelf.length > 0;
+  return audience.canFetch
+    ? lines(`${showCommand} gives a diff and log.`, isShelved ? 'Likewise, resume REF puts a shelved change back.' : '')
+    : lines('Refs are labels only.', isShelved ? 'To put a shelved change back, send it again.' : '');
+}
+
+function lines(...texts: string[]): string {
+  return texts.filter(Boolean).join('\n');
+}
