@@ -64,6 +64,7 @@ export function explainOutput(root: string): OutputReader {
   const clues = KINDS.map((): Clue[] => []);
   const recent: string[] = [];
   let count = 0;
+  let previous = '';
   let heading = '';
   let open: Clue[] = [];
 
@@ -83,7 +84,8 @@ export function explainOutput(root: string): OutputReader {
 
   return {
     read(whole) {
-      if (whole === '') return;
+      if (whole === '' || whole === previous) return;
+      previous = whole;
       const line = whole.length > MAX_LINE_LENGTH ? whole.slice(0, MAX_LINE_LENGTH) : whole;
       recent[count++ % LINES_REMEMBERED] = line;
       if (open.length > 0) open = open.filter(({ after }) => after.push(withoutColour(line)) < LINES_AFTER);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { ifPresent } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import { rememberByStamp } from '../import-graph.ts';
 import type { ChangedFile, Selection } from '../runner.ts';
@@ -21,7 +22,7 @@ const STARTS_CARGO = /"(?:cargo|CARGO)"|\bcargo_bin|\bescargot\b|\bcurrent_exe\b
 const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE.*|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
 
 const readSource = rememberByStamp((path): Source => {
-  const text = readText(path);
+  const text = ifPresent(() => readFileSync(path, 'utf8')) ?? '';
   const borrows = [...text.matchAll(BORROWED)].map(([, file, module]) => file ?? `mod ${module}`);
   return { path, borrows, readsDisk: READS_DISK.test(text), startsCargo: STARTS_CARGO.test(text) };
 });
@@ -83,12 +84,4 @@ function isEntry(path: string, crates: readonly Crate[]): boolean {
 
 function ownerOf(path: string, crates: readonly Crate[]): Crate | undefined {
   return crates.filter(({ dir }) => isWithin(dir, path)).sort((a, b) => b.dir.length - a.dir.length)[0];
-}
-
-function readText(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
 }

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
+import { ifPresent } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import { rememberByStamp, selectImporters } from '../import-graph.ts';
 import type { ChangedFile, Selection } from '../runner.ts';
@@ -27,7 +28,7 @@ const READS_DISK = /\b(?:ReadFile|ReadDir|Open|OpenFile|DirFS|Walk|WalkDir|Glob|
 const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
 
 const readSource = rememberByStamp((path): Source => {
-  const text = readText(path);
+  const text = ifPresent(() => readFileSync(path, 'utf8')) ?? '';
   const imports = (text.match(IMPORTS) ?? []).flatMap((block) => block.match(/(?<=")[^"\s]+(?=")/g) ?? []);
   const forTests = isTestFile(path) || imports.includes('testing') || text.includes('"go"');
   return {
@@ -95,12 +96,4 @@ function isCode(project: Project, path: string): boolean {
 function testdataHolder({ root }: Project, path: string): string | undefined {
   const at = path.indexOf(`${sep}testdata${sep}`, root.length);
   return at < 0 ? undefined : path.slice(0, at);
-}
-
-function readText(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
 }
