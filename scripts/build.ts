@@ -10,12 +10,21 @@ const REQUIRE =
 
 const esm: BuildOptions = { format: 'esm', banner: { js: REQUIRE }, mainFields: ['module', 'main'] };
 const cjs: BuildOptions = { format: 'cjs', outExtension: { '.js': '.cjs' } };
+/** CommonJS lacks `import.meta`. */
+const withModuleUrl: BuildOptions = {
+  banner: { js: "'use strict'; const __moduleUrl = require('node:url').pathToFileURL(__filename);" },
+  define: { 'import.meta.url': '__moduleUrl' },
+};
 
 await buildProbes();
 if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgram()]);
 
 async function buildModules(): Promise<void> {
-  await bundle({ ...esm, entryPoints: { main: 'src/cli/main.ts', index: 'src/index.ts' }, outdir: 'dist' });
+  await bundle({
+    ...esm,
+    entryPoints: { main: 'src/cli/main.ts', daemon: 'src/daemon/main.ts', index: 'src/index.ts' },
+    outdir: 'dist',
+  });
 }
 
 /** The program is CommonJS, which starts sooner, and loads the rest only when it needs it. */
@@ -24,7 +33,13 @@ async function buildProgram(): Promise<void> {
     name: 'lazy-main',
     setup: ({ onResolve }) => onResolve({ filter: /\/main\.ts$/ }, () => ({ path: './main.js', external: true })),
   };
-  await bundle({ ...cjs, entryPoints: { keepgreen: 'src/cli/bin.ts' }, outdir: 'dist', plugins: [lazyMain] });
+  await bundle({
+    ...cjs,
+    ...withModuleUrl,
+    entryPoints: { keepgreen: 'src/cli/bin.ts' },
+    outdir: 'dist',
+    plugins: [lazyMain],
+  });
 }
 
 /** A probe runs inside a project's test tool: `.ts` becomes `.cjs`, `.mts` becomes `.mjs`, and Python is copied. */

@@ -2,7 +2,7 @@ import type { Caller, Context } from '../gate/context.ts';
 import type { Verdict } from '../model/verdict.ts';
 
 /** One end of a call: this process's own streams, or a client of the daemon. */
-export interface Terminal extends Pick<Caller, 'cwd' | 'env' | 'changeId' | 'residents'> {
+export interface Terminal extends Pick<Caller, 'cwd' | 'env' | 'changeId' | 'isRepeat' | 'ifUnheard' | 'residents'> {
   /** Whether a person is looking at the output. */
   isInteractive: boolean;
   /** All of the standard input. Rejects past the request limit. */

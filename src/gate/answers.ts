@@ -7,7 +7,7 @@ import { Rejection } from '../system/rejection.ts';
 import type { FileChange } from '../workspace/entry.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
 import { audienceOf, type Context } from './context.ts';
-import { type Custody, NestedCall } from './custody.ts';
+import { type Custody, NestedCall, recoverIfAbandoned } from './custody.ts';
 import { obstructed } from './decision.ts';
 import { type Change, judge } from './judge.ts';
 import { measureFiles } from './measures.ts';
@@ -17,6 +17,8 @@ import { saveRecord } from './records.ts';
 export async function answer(context: Context, work: () => Verdict | Promise<Verdict>): Promise<Verdict> {
   let verdict: Verdict;
   try {
+    // If this fails, so does any work that depends on it, and with the right outcome.
+    await recoverIfAbandoned(context).catch(() => {});
     verdict = await work();
   } catch (error) {
     verdict =
@@ -24,7 +26,13 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
         ? plainVerdict(context.changeId, 'rejected', describeRejection(error.message))
         : unverified(context, [], obstacleOf(error));
   }
-  return { ...verdict, text: [verdict.text, ...waitingNotices(context)].filter(Boolean).join('\n') };
+  const notices = waitingNotices(context);
+  // Good news is not passed on late: by then it may no longer be true.
+  const isUrgent = ['reverted', 'flagged', 'held'].includes(verdict.outcome);
+  context.ifUnheard?.(() => {
+    for (const text of isUrgent ? [verdict.text, ...notices] : notices) context.stream.notify(text);
+  });
+  return { ...verdict, text: [verdict.text, ...notices].filter(Boolean).join('\n') };
 }
 
 /** Judges a change that is on disk. If that fails, the change stays. */

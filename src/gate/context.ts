@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { Audience } from '../report/audience.ts';
 import type { Resident } from '../runners/runner.ts';
 import type { Environment } from '../system/process.ts';
 import { stateFolder } from '../system/state-folder.ts';
 import { Blobs } from '../workspace/blobs.ts';
-import { CallBook } from '../workspace/call-book.ts';
+import { CallBook, isRunning } from '../workspace/call-book.ts';
 import { pinnedEntries } from '../workspace/pins.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
-import { DEFAULT_SETTINGS, InvalidSettings, type Settings } from '../workspace/settings.ts';
+import { DEFAULT_SETTINGS, InvalidSettings, SETTINGS_FILE, type Settings } from '../workspace/settings.ts';
 import { Store } from '../workspace/store.ts';
 import { Stream } from '../workspace/stream.ts';
 import { View } from '../workspace/view.ts';
@@ -26,6 +26,10 @@ export interface Caller {
   trustedOnly?: boolean;
   /** The id of the change that this call makes. Sending a call again under the same id makes it once. */
   changeId?: string;
+  /** The call was sent before, to a daemon that was lost. */
+  isRepeat?: boolean;
+  /** Takes what is to be done if the answer does not reach the agent. */
+  ifUnheard?: (remind: () => void) => void;
   /** Present in the daemon, which keeps runners warm and watches large trees. */
   residents?: Map<string, Resident>;
 }
@@ -65,9 +69,21 @@ export function openContext(caller: Caller): Context {
 }
 
 /** The settings in force in `dir`. Invalid ones read as the defaults here; a verdict reports them. */
-export function settingsIn({ env, blobs }: Context, workspace: Workspace, dir: string): Settings {
+export function settingsIn({ env, blobs, calls }: Context, workspace: Workspace, dir: string): Settings {
+  // What a call of this very step has done to the settings is not pinned yet.
+  const unjudged = calls
+    .all()
+    .filter((call) => call.ended !== undefined || isRunning(call))
+    .flatMap(({ files }) => files)
+    .filter(({ path }) => basename(path) === SETTINGS_FILE);
+  const befores = unjudged.toReversed().map(({ path, before }) => [path, before] as const);
   try {
-    return new View(workspace, env, blobs, pinnedEntries(workspace, blobs)).settings(dir);
+    return new View(
+      workspace,
+      env,
+      blobs,
+      new Map([...befores, ...pinnedEntries(workspace, blobs, unjudged)]),
+    ).settings(dir);
   } catch (error) {
     if (error instanceof InvalidSettings) return DEFAULT_SETTINGS;
     throw error;

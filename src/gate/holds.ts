@@ -18,6 +18,7 @@ import { measureFiles } from './measures.ts';
 import { forgetFailures } from './memory.ts';
 import { newHold } from './progress.ts';
 import { saveRecord } from './records.ts';
+import { answerOnce } from './repeats.ts';
 
 export function hold(context: Context): Promise<Verdict> {
   return answer(context, () => {
@@ -28,7 +29,7 @@ export function hold(context: Context): Promise<Verdict> {
 
 /** Puts a shelved change back, by default the latest, and opens a hold. */
 export function resume(caller: Context, ref?: string): Promise<Verdict> {
-  return answer(caller, () => {
+  return answerOnce(caller, () => {
     const record = ref === undefined ? latest(caller, ({ place }) => place === 'shelf') : findChange(caller.home, ref);
     if (!record) throw new Rejection(NOTHING_TO.resume);
     // With no session of its own, the command acts for the agent whose change it is.
@@ -52,7 +53,7 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
 
 /** Takes back the agent's changes in its hold, and shelves them as one. */
 export function abort(caller: Context): Promise<Verdict> {
-  return answer(caller, async () => {
+  return answerOnce(caller, async () => {
     const context = caller.stream.read().hold
       ? caller
       : actingFor(
@@ -69,7 +70,7 @@ export function abort(caller: Context): Promise<Verdict> {
 
 /** Takes back the last change that stayed, and shelves it. */
 export function undo(caller: Context): Promise<Verdict> {
-  return answer(caller, () => {
+  return answerOnce(caller, () => {
     const record = latest(caller, ({ place, files }) => place === 'disk' && files.length > 0);
     if (!record) throw new Rejection(NOTHING_TO.undo);
     return takeBackSteps(actingFor(caller, record), [{ id: record.verdict.id, files: record.files }], 'undone');

@@ -9,6 +9,7 @@ import { answer, judgeOrExcuse, unverified } from './answers.ts';
 import { mergeCalls } from './attribution.ts';
 import type { Context } from './context.ts';
 import { withCustody } from './custody.ts';
+import { earlierVerdict } from './repeats.ts';
 
 export interface Settling {
   /** Whether the agent's own tools have already told it that its edits were made. */
@@ -38,7 +39,7 @@ async function judgeCalls(context: Context, calls: readonly Call[], announced: b
   const merged = mergeCalls(calls);
   const blind = calls.find((call) => call.blind)?.blind;
   if (blind) return unverified(context, merged.files, { kind: 'unseen', reason: blind });
-  const nothing = plainVerdict(changeId, 'unchanged', '');
+  const nothing = earlierVerdict(context) ?? plainVerdict(changeId, 'unchanged', '');
   if (!merged.files.some(concernsFile)) return nothing;
 
   const workspaces = workspacesOf(

@@ -1,8 +1,7 @@
-// The one module that starts processes.
+// Starts every process but two of the thin client's: the user's own command (attached.ts), and the daemon.
 
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -39,7 +38,6 @@ const MAX_LINE_LENGTH = 1024 * 1024;
 /** How long to read on after the exit, for a pipe that a background child holds open. */
 const DRAIN_MS = 300;
 const KILLED_BY_SIGNAL = 128;
-const NOT_FOUND = 127;
 
 /** Runs a program to its end, with no input. Never throws, and holds no output in memory. */
 export function runProgram(program: Program, watch: Watch = {}): Promise<Exit> {
@@ -56,15 +54,6 @@ export async function readProgram(program: Program, signal?: AbortSignal): Promi
   const lines: string[] = [];
   const exit = await runProgram(program, { signal, onLine: (line, stream) => stream === 'stdout' && lines.push(line) });
   return exit.ended === 'exited' && exit.code === 0 ? lines.join('\n') : undefined;
-}
-
-/** Runs the user's own command on our input and output, and gives its exit code as a shell would. */
-export async function runAttached({ file, args, cwd, env }: Program, output: 'stdout' | 'stderr'): Promise<number> {
-  const stdio = ['inherit', output === 'stdout' ? 'inherit' : 2, 'inherit'] as const;
-  const result = await execa(file, args, { cwd, env, extendEnv: false, stdio, reject: false });
-  if (result.signal) return KILLED_BY_SIGNAL + constants.signals[result.signal];
-  if (result.exitCode === undefined) process.stderr.write(`keepgreen: cannot run ${file}: ${result.code}\n`);
-  return result.exitCode ?? NOT_FOUND;
 }
 
 /** Starts a program that outlives us. `killTree` ends it. */

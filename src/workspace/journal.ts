@@ -20,6 +20,11 @@ export interface Recovery extends JournalEntry {
   conflicts: string[];
 }
 
+/** The id of the change that is being written or judged in this workspace, or was when its call died. */
+export function unfinishedChange(store: Store): string | undefined {
+  return store.read(NAME, journalSchema)?.change;
+}
+
 /** Makes the writes of one change all or nothing, even across `kill -9`. Use it under the lock. */
 export class Journal {
   /** `stores` has one store for each workspace that the change touches. */
@@ -85,4 +90,11 @@ export class Journal {
     );
     return isTorn ? { ...file, before: current } : file;
   }
+}
+
+/** The files of a change that is under way or was interrupted, in whichever workspace. */
+export function journalledFiles(home: Store, change: string): FileChange[] {
+  const workspaces = home.within('workspaces');
+  const entries = workspaces.list().map((name) => workspaces.within(name).read(NAME, journalSchema));
+  return entries.find((entry) => entry?.change === change)?.files ?? [];
 }

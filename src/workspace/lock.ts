@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { z } from 'zod';
@@ -14,6 +15,8 @@ const POLL_MS = 20;
 const STALE_MS = 120_000;
 /** A holder names itself straight after it takes the lock. */
 const NAMELESS_MS = 3000;
+/** One for all the locks of this process, because a warm runner keeps the mark that it was started with. */
+const MARK: string = randomUUID();
 
 const holderSchema = z.object({ pid: z.number(), host: z.string(), mark: z.string() });
 
@@ -27,16 +30,19 @@ export interface Lock {
 
 /** Takes the lock of each store, in one order for everybody, so that two callers cannot deadlock. */
 export async function lockAll(stores: readonly Store[]): Promise<Lock> {
-  const mark = randomUUID();
   const releases: (() => Promise<void>)[] = [];
   const release = async (): Promise<void> => void (await Promise.allSettled(releases.map((one) => one())));
   try {
-    for (const store of stores.toSorted((a, b) => (a.dir < b.dir ? -1 : 1))) releases.push(await lock(store, mark));
+    for (const store of stores.toSorted((a, b) => (a.dir < b.dir ? -1 : 1))) releases.push(await lock(store, MARK));
   } catch (error) {
     await release();
     throw error;
   }
-  return { mark, release };
+  return { mark: MARK, release };
+}
+
+export function isLocked(store: Store): boolean {
+  return statOf(join(store.dir, 'lock')) !== undefined && !isAbandoned(store);
 }
 
 /** Whether the holder of this lock started the process whose marks these are. Waiting for it would never end. */

@@ -1,0 +1,58 @@
+// Every hook pays for what this file imports.
+
+import type { Streams } from '../cli/streams.ts';
+import { Line, type Outcome } from './line.ts';
+import { currentBuild, currentRealm, type Post } from './post.ts';
+import type { CallRequest, Errand } from './protocol.ts';
+
+/** `unserved`: nothing was done. `lost`: any part of the call may have been. */
+export type Service = { ended: 'served'; code: number } | { ended: 'unserved' | 'lost' };
+
+/** Has the daemon of `post` serve a call, after starting or replacing it if need be. */
+export async function callDaemon(post: Post, call: CallRequest, streams: Streams): Promise<Service> {
+  const outcome = await askDaemon(post, call, streams);
+  if (outcome.type === 'done') return { ended: 'served', code: outcome.code };
+  return { ended: outcome.type === 'lost' ? 'lost' : 'unserved' };
+}
+
+export async function askDaemon(
+  post: Post,
+  request: CallRequest | { type: 'hello' },
+  streams?: Streams,
+): Promise<Outcome> {
+  for (let attempt = 0; attempt < 2; attempt++) {
+    const build = currentBuild();
+    const line = await reach(post, build).catch(() => undefined);
+    if (!line) break;
+    try {
+      if (line.card.realm !== currentRealm()) break;
+      const outcome = await line.ask(
+        { ...request, build },
+        (errand) => streams && void runErrand(line, errand, streams),
+      );
+      if (outcome.type === 'done') {
+        streams?.out(outcome.out);
+        streams?.err(outcome.err);
+        line.send({ type: 'heard' });
+      }
+      if (outcome.type !== 'outdated') return outcome;
+    } finally {
+      line.close();
+    }
+  }
+  return { type: 'declined' };
+}
+
+async function reach(post: Post, build: string): Promise<Line | undefined> {
+  const card = post.card();
+  const line = card && (await Line.open(card));
+  if (line) return line;
+  post.vacate(card);
+  const { launchDaemon } = await import('./launch.ts');
+  return launchDaemon(post, build);
+}
+
+async function runErrand(line: Line, errand: Errand, streams: Streams): Promise<void> {
+  if (errand.type === 'read') line.send({ type: 'input', text: streams.read(errand.limit) });
+  else line.send({ type: 'ran', code: await streams.run(errand.argv, errand.cwd, errand.output) });
+}
