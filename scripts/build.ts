@@ -22,23 +22,25 @@ if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgra
 async function buildModules(): Promise<void> {
   await bundle({
     ...esm,
-    entryPoints: { main: 'src/cli/main.ts', daemon: 'src/daemon/main.ts', index: 'src/index.ts' },
+    plugins: [lazy(/\/mcp\/server\.ts$/, './mcp.js')],
+    entryPoints: {
+      main: 'src/cli/main.ts',
+      daemon: 'src/daemon/main.ts',
+      mcp: 'src/mcp/server.ts',
+      index: 'src/index.ts',
+    },
     outdir: 'dist',
   });
 }
 
 /** The program is CommonJS, which starts sooner, and loads the rest only when it needs it. */
 async function buildProgram(): Promise<void> {
-  const lazyMain: Plugin = {
-    name: 'lazy-main',
-    setup: ({ onResolve }) => onResolve({ filter: /\/main\.ts$/ }, () => ({ path: './main.js', external: true })),
-  };
   await bundle({
     ...cjs,
     ...withModuleUrl,
     entryPoints: { keepgreen: 'src/cli/bin.ts' },
     outdir: 'dist',
-    plugins: [lazyMain],
+    plugins: [lazy(/\/main\.ts$/, './main.js')],
   });
 }
 
@@ -52,6 +54,15 @@ async function buildProbes(): Promise<void> {
   await bundle({ ...probe, ...cjs, entryPoints: ending('.ts') });
   await bundle({ ...probe, ...esm, entryPoints: ending('.mts'), outExtension: { '.js': '.mjs' } });
   for (const path of ending('.py')) publish(join('dist/probes', basename(path)), readFileSync(path));
+}
+
+/** Leaves the imports that match `filter` to another bundle, which is loaded only when it is needed. */
+function lazy(filter: RegExp, path: string): Plugin {
+  return {
+    name: `lazy ${path}`,
+    setup: ({ onResolve }) =>
+      onResolve({ filter }, ({ kind }) => (kind === 'entry-point' ? null : { path, external: true })),
+  };
 }
 
 async function bundle(options: BuildOptions): Promise<void> {

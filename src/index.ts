@@ -2,16 +2,25 @@
 
 import type { ChangeRequest } from './edits/request.ts';
 import { apply } from './gate/apply.ts';
+import { briefing } from './gate/briefing.ts';
 import { check } from './gate/check.ts';
 import { type Context, openContext } from './gate/context.ts';
 import { exec } from './gate/exec.ts';
+import { show } from './gate/history.ts';
 import { abort, hold, resume, undo } from './gate/holds.ts';
 import { type Stopping, stop } from './gate/stop.ts';
+import { replaceTodos, type TodoAnswer } from './gate/todos.ts';
+import type { Shown } from './model/history.ts';
 import type { Verdict } from './model/verdict.ts';
+import { plainVerdict } from './report/verdict.ts';
 import { sortCommand } from './shell/sorting.ts';
+import { Rejection } from './system/rejection.ts';
+import type { Todo } from './todos/list.ts';
+import { readTodos } from './todos/storage.ts';
 
+export { claudeAgentHooks } from './harnesses/claude-agent-sdk.ts';
 export type { FileMagnitude, NamedTest, Outcome, TestSummary } from './model/verdict.ts';
-export type { ChangeRequest, Stopping, Verdict };
+export type { ChangeRequest, Shown, Stopping, Todo, TodoAnswer, Verdict };
 
 export interface GateOptions {
   /** Relative paths start here. The default is the process's folder. */
@@ -35,8 +44,17 @@ export interface Gate {
   resume(ref?: string): Promise<Verdict>;
   abort(): Promise<Verdict>;
   undo(): Promise<Verdict>;
+  /** One page of a change's verdict, diff and log. An unknown ref or page gives `rejected`, with no pages. */
+  show(ref: string, page?: number): Promise<Shown>;
+  /** What to tell the agent at the start and after a compaction: how the gate works, and where its work stands. */
+  context(): Promise<string>;
+  /** Replaces the whole list. It is checked first, so a model's input can be passed as it came. */
+  todoWrite(list: { todos: readonly Todo[] }): Promise<TodoAnswer>;
+  todoRead(): Promise<{ todos: Todo[] }>;
   /** Call it when the agent is about to stop. It is never sent back twice in a row. */
   stop(): Promise<Stopping>;
+  /** Forgets the agent's hold and todos. Its changes stay where they are, and their refs still fetch. */
+  end(): Promise<void>;
 }
 
 export function createGate({
@@ -54,6 +72,21 @@ export function createGate({
     resume: (ref) => resume(open(), ref),
     abort: () => abort(open()),
     undo: () => undo(open()),
+    show: async (ref, page) => showOrReject(open(), ref, page),
+    context: async () => briefing(open()),
+    todoWrite: async (list) => replaceTodos(open(), list),
+    todoRead: async () => ({ todos: readTodos(open().stream.store) }),
     stop: () => stop(open(), { again: false }),
+    end: async () => open().stream.end(),
   };
+}
+
+/** A ref comes from a model, so a wrong one is an answer and not an exception. */
+function showOrReject(context: Context, ref: string, page?: number): Shown {
+  try {
+    return show(context, ref, page);
+  } catch (error) {
+    if (!(error instanceof Rejection)) throw error;
+    return { ...plainVerdict(context.changeId, 'rejected', `REJECTED: ${error.message}`), page: 0, pages: 0 };
+  }
 }

@@ -2,9 +2,10 @@ import type { Panel, PanelChange } from '../model/panel.ts';
 import { isWithin } from '../system/paths.ts';
 import { readTodos } from '../todos/storage.ts';
 import { concernsFile } from '../workspace/entry.ts';
-import { type ChangeRecord, History } from '../workspace/history.ts';
+import type { ChangeRecord } from '../workspace/history.ts';
 import type { Hold } from '../workspace/stream.ts';
-import type { Context } from './context.ts';
+import { audienceOf, type Context } from './context.ts';
+import { changesIn } from './history.ts';
 import { knownFailures } from './memory.ts';
 
 const MAX_RECENT = 5;
@@ -12,15 +13,19 @@ const MAX_RECENT = 5;
 /** An agent sees its own changes and hold. From a terminal, everybody's in this workspace are seen. */
 export function readPanel(context: Context): Panel {
   const { here, stream } = context;
-  const records = [...new History(here.store).recent()].filter(
-    (record) => record.source !== 'check' && (stream.isAnonymous || record.stream === stream.id),
-  );
+  const audience = audienceOf(context);
+  const changeOf = ({ verdict: { id, outcome }, files }: ChangeRecord): PanelChange => ({
+    id,
+    outcome,
+    paths: files.filter(concernsFile).map(({ path }) => audience.path(path)),
+  });
+  const records = changesIn(context).filter((record) => stream.isAnonymous || record.stream === stream.id);
   const at = (place: ChangeRecord['place']): PanelChange[] =>
     records.filter((record) => record.place === place).map(changeOf);
   const hold = openHold(context);
   return {
-    red: knownFailures(here).map(({ name, file, line }) => ({ name, file, line })),
-    hold: hold && { changes: hold.steps.length, red: hold.colour === 'red' },
+    red: knownFailures(here).map(({ name, file, line }) => ({ name, file: file && audience.path(file), line })),
+    hold: hold ? { changes: hold.steps.length, red: hold.colour === 'red' } : null,
     shelf: at('shelf'),
     recent: at('disk').slice(0, MAX_RECENT),
     todos: readTodos(stream.store).filter(({ status }) => status !== 'completed'),
@@ -31,8 +36,4 @@ function openHold({ here, stream }: Context): Hold | undefined {
   const isHere = ({ steps }: Hold): boolean =>
     steps.some(({ files }) => files.some(({ path }) => isWithin(here.root, path)));
   return stream.read().hold ?? (stream.isAnonymous ? stream.othersHolds().find(isHere) : undefined);
-}
-
-function changeOf({ verdict: { id, outcome }, files }: ChangeRecord): PanelChange {
-  return { id, outcome, paths: files.filter(concernsFile).map(({ path }) => path) };
 }

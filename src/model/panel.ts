@@ -1,4 +1,4 @@
-// Where the work stands: one model, told to agents and shown to people. Paths here are absolute.
+// Where the work stands: one model, told to agents, shown to people and printed by `context --json`.
 
 import type { Todo } from '../todos/list.ts';
 import type { NamedTest, Outcome } from './verdict.ts';
@@ -6,7 +6,7 @@ import type { NamedTest, Outcome } from './verdict.ts';
 export interface Panel {
   /** What failed when it last ran. */
   red: NamedTest[];
-  hold?: { changes: number; red: boolean };
+  hold: { changes: number; red: boolean } | null;
   /** Newest first. */
   shelf: PanelChange[];
   /** The latest changes that are on disk, newest first. */

@@ -34,7 +34,9 @@ export class Audience {
 
   /** A command that works when pasted, such as `keepgreen resume 3c4b2513`. */
   command(words: string): string {
-    return this.at.fetchBy === 'tool' ? `use the keepgreen tool ${words}` : `${invocation(this.at.env)} ${words}`;
+    // Only a person may trust a project, so no tool does that.
+    const isTool = this.at.fetchBy === 'tool' && words !== 'trust';
+    return isTool ? describeToolCall(words) : `${invocation(this.at.env)} ${words}`;
   }
 }
 
@@ -49,4 +51,11 @@ export function invocation({ PATH = '' }: Environment): string {
     folders.map((dir) => ifPresent(() => realpathSync(join(dir, name)))).find(Boolean);
   if (find('keepgreen') === programPath) return 'keepgreen';
   return `${find('node') ? 'node' : quoteWord(process.execPath)} ${quoteWord(programPath)}`;
+}
+
+/** `show 3c4b2513 --page 2` becomes `keepgreen's show tool, ref 3c4b2513, page 2`. */
+function describeToolCall(words: string): string {
+  const [command = '', ...options] = words.split(' --');
+  const [name, ref] = command.split(' ');
+  return [`keepgreen's ${name} tool`, ...(ref ? [`ref ${ref}`] : []), ...options].join(', ');
 }

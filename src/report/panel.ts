@@ -2,7 +2,7 @@
 
 import type { Panel, PanelChange } from '../model/panel.ts';
 import { type Audience, refOf } from './audience.ts';
-import { count, estimateTokens, fit, listSome } from './text.ts';
+import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 
 const PANEL_TOKENS = 190;
 const ITEM_TOKENS = 14;
@@ -24,21 +24,21 @@ export function describeBriefing(mode: 'revert' | 'report', panel: Panel, audien
   return lines(
     `keepgreen tests each edit and reverts one that breaks a test. ${severalSteps}`,
     // The program's path can be long, and has just been spelled out.
-    fitPanel(panel, audience, 'show REF, in place of hold,'),
+    fitPanel(panel, audience, 'show REF, in place of hold.'),
   );
 }
 
 function fitPanel(panel: Panel, audience: Audience, showCommand: string): string {
   const legend = describeLegend(panel, audience, showCommand);
-  const candidates = DETAILS.map((most) => lines(...describeState(panel, most, audience), legend));
-  return candidates.find((text) => estimateTokens(text) <= PANEL_TOKENS) ?? lines(...describeState(panel, 1, audience));
+  const candidates = DETAILS.map((most) => lines(...describeState(panel, most), legend));
+  return candidates.find((text) => estimateTokens(text) <= PANEL_TOKENS) ?? lines(...describeState(panel, 1));
 }
 
-function describeState({ red, hold, shelf, recent, todos }: Panel, most: number, audience: Audience): string[] {
+function describeState({ red, hold, shelf, recent, todos }: Panel, most: number): string[] {
   const row = (title: string, items: readonly string[]): string =>
     items.length === 0 ? '' : `${title}: ${most > 0 ? listSome(items, most, '; ') : items.length}`;
   const change = ({ id, paths: [path = '', ...others] }: PanelChange): string =>
-    `${refOf(id)} ${fit(audience.path(path), ITEM_TOKENS)}${others.length > 0 ? ` +${others.length}` : ''}`;
+    `${refOf(id)} ${fitPath(path, ITEM_TOKENS)}${others.length > 0 ? ` +${others.length}` : ''}`;
   const tests = red.map(({ name }) => fit(name, ITEM_TOKENS));
   const steps = todos.map(({ content }) => fit(content, ITEM_TOKENS));
   return [
@@ -54,7 +54,7 @@ function describeLegend({ shelf, recent }: Panel, audience: Audience, showComman
   if (shelf.length + recent.length === 0) return '';
   const isShelved = shelf.length > 0;
   return audience.canFetch
-    ? lines(`${showCommand} gives a diff and log.`, isShelved ? 'Likewise, resume REF puts a shelved change back.' : '')
+    ? lines(`Diff and log: ${showCommand}`, isShelved ? 'Likewise, resume REF puts a shelved change back.' : '')
     : lines('Refs are labels only.', isShelved ? 'To put a shelved change back, send it again.' : '');
 }
 

@@ -31,6 +31,13 @@ export function fit(text: string, tokens: number): string {
     .join('')}`;
 }
 
+/** Drops the leading folders first, since the file's name says most. */
+export function fitPath(path: string, tokens: number): string {
+  const parts = printable(path).split('/');
+  const tails = parts.map((_, index) => (index > 0 ? '.../' : '') + parts.slice(index).join('/'));
+  return tails.find((tail) => estimateTokens(tail) <= tokens) ?? fit(parts.at(-1) ?? '', tokens);
+}
+
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -1,0 +1,79 @@
+import { audienceOf, settingsIn } from '../../gate/context.ts';
+import { readLog, readTotals, show } from '../../gate/history.ts';
+import { readPanel } from '../../gate/panel.ts';
+import { formatLog, formatPanel, formatStatus, type Status } from '../../report/overview.ts';
+import { PLAIN, paintFor } from '../../report/paint.ts';
+import { describePanel } from '../../report/panel.ts';
+import { Rejection } from '../../system/rejection.ts';
+import { type Command, EXIT, type Invocation, print } from '../command.ts';
+
+const LOG_LIMIT = 20;
+
+export const HISTORY_COMMANDS: Command[] = [
+  {
+    name: 'show',
+    usage: 'REF',
+    summary: 'Show the verdict, diff and test log of a change',
+    example: 'keepgreen show 3c4b2513 --page 2',
+    options: {
+      page: { type: 'string', help: 'Show this page (default: 1)' },
+      all: { type: 'boolean', help: 'Show every page at once' },
+    },
+    maxArgs: 1,
+    run(invocation) {
+      const { args, context, json, options, terminal } = invocation;
+      if (!args[0]) throw new Rejection('show needs a ref. keepgreen log lists them.');
+      const page = options.all ? 'all' : wholeNumber(invocation, 'page');
+      const shown = show(context, args[0], page, json ? PLAIN : paintFor(terminal));
+      print(invocation, shown, shown.text);
+      return EXIT.ok;
+    },
+  },
+  {
+    name: 'log',
+    summary: "List this project's changes, newest first",
+    example: 'keepgreen log --limit 5',
+    options: { limit: { type: 'string', help: `List this many (default: ${LOG_LIMIT})` } },
+    run(invocation) {
+      const changes = readLog(invocation.context, wholeNumber(invocation, 'limit') ?? LOG_LIMIT);
+      print(invocation, { changes }, formatLog(changes, paintFor(invocation.terminal)));
+      return EXIT.ok;
+    },
+  },
+  {
+    name: 'status',
+    summary: 'Count what was kept and reverted here, and say what is red, held or shelved',
+    example: 'keepgreen status',
+    run(invocation) {
+      const { context, terminal } = invocation;
+      const { mode } = settingsIn(context, context.here, context.cwd);
+      const { red, hold, shelf } = readPanel(context);
+      const status: Status = { root: context.here.root, mode, ...readTotals(context), red, hold, shelf };
+      print(invocation, status, formatStatus(status, paintFor(terminal)));
+      return EXIT.ok;
+    },
+  },
+  {
+    name: 'context',
+    summary: 'Say where the work stands, in at most 200 tokens for an agent',
+    example: 'keepgreen context',
+    run(invocation) {
+      const { context, terminal } = invocation;
+      const [panel, audience] = [readPanel(context), audienceOf(context)];
+      const text = describePanel(panel, audience);
+      print(
+        invocation,
+        { text, ...panel },
+        terminal.isInteractive ? formatPanel(panel, audience, paintFor(terminal)) : text,
+      );
+      return EXIT.ok;
+    },
+  },
+];
+
+function wholeNumber({ options }: Invocation, name: string): number | undefined {
+  const value = options[name];
+  if (value === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(String(value))) return Number(value);
+  throw new Rejection(`--${name} must be a whole number from 1, not ${JSON.stringify(value)}.`);
+}

@@ -1,0 +1,23 @@
+import { Rejection } from '../../system/rejection.ts';
+import { formatTodos, parseTodos } from '../../todos/list.ts';
+import { readTodos, writeTodos } from '../../todos/storage.ts';
+import { type Command, EXIT, print } from '../command.ts';
+
+export const TODO_COMMANDS: Command[] = [
+  {
+    name: 'todo',
+    usage: 'read | write',
+    summary: "Print an agent's todo list, or replace it with the one on standard input",
+    example: `echo '{"todos": [{"content": "Fix it", "status": "pending", "activeForm": "Fixing it"}]}' | keepgreen todo write`,
+    maxArgs: 1,
+    async run(invocation) {
+      const { args, context, terminal } = invocation;
+      const { store } = context.stream;
+      if (args[0] === 'write') writeTodos(store, parseTodos(await terminal.input()));
+      else if (args[0] !== 'read') throw new Rejection('todo needs "read" or "write". See keepgreen todo --help.');
+      const todos = readTodos(store);
+      print(invocation, { todos }, formatTodos(todos));
+      return EXIT.ok;
+    },
+  },
+];

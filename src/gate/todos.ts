@@ -1,0 +1,25 @@
+import { describeRejection } from '../report/sentences.ts';
+import { Rejection } from '../system/rejection.ts';
+import { parseTodos } from '../todos/list.ts';
+import { writeTodos } from '../todos/storage.ts';
+import type { Context } from './context.ts';
+
+export interface TodoAnswer {
+  /** False if the list was refused, and the old one stays. */
+  accepted: boolean;
+  /** What the agent reads. */
+  text: string;
+}
+
+/** Replaces the agent's list. The answer does not repeat it, since the agent has just spelled it out. */
+export function replaceTodos({ stream }: Context, input: unknown): TodoAnswer {
+  try {
+    const todos = parseTodos(input);
+    writeTodos(stream.store, todos);
+    const open = todos.filter(({ status }) => status !== 'completed').length;
+    return { accepted: true, text: `OK: ${open} of ${todos.length} open.` };
+  } catch (error) {
+    if (error instanceof Rejection) return { accepted: false, text: describeRejection(error.message) };
+    throw error;
+  }
+}

@@ -1,0 +1,23 @@
+// The Claude Agent SDK sends Claude Code's hook events to callbacks.
+
+import type { Environment } from '../system/process.ts';
+import { answerClaudeCode } from './claude-code/hook.ts';
+import { CLAUDE_CODE_HOOKS } from './claude-code-events.ts';
+
+/** The shape of the SDK's `hooks` option, spelled out so that keepgreen does not depend on the SDK. */
+export type ClaudeAgentHooks = Record<
+  string,
+  { matcher?: string; timeout: number; hooks: ((event: { cwd: string }) => Promise<object>)[] }[]
+>;
+
+/** `env` is the environment of the tests. The folder and the session come with each event. */
+export function claudeAgentHooks({ env = process.env }: { env?: Environment } = {}): ClaudeAgentHooks {
+  const answer = async (event: { cwd: string }): Promise<object> =>
+    (await answerClaudeCode(event, { cwd: event.cwd, env })) ?? {};
+  return Object.fromEntries(
+    CLAUDE_CODE_HOOKS.map(({ event, matcher, timeoutSeconds }) => [
+      event,
+      [{ matcher, timeout: timeoutSeconds, hooks: [answer] }],
+    ]),
+  );
+}

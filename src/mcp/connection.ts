@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { briefing } from '../gate/briefing.ts';
+import { type Caller, openContext } from '../gate/context.ts';
+import { describeRejection } from '../report/sentences.ts';
+import type { Resident } from '../runners/runner.ts';
+import { messageOf } from '../system/errors.ts';
+import { Rejection } from '../system/rejection.ts';
+import { isProject } from './confinement.ts';
+import type { Reply, Tool } from './tool.ts';
+
+/** One client: its stream, its warm runners, and its calls, which are served in the order they came. */
+export class Connection {
+  private readonly caller: Caller;
+  private readonly residents = new Map<string, Resident>();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor({ cwd, env }: Pick<Caller, 'cwd' | 'env'>) {
+    this.caller = { cwd, env, session: `mcp ${randomUUID()}`, fetchBy: 'tool', residents: this.residents };
+    if (!isProject(openContext(this.caller))) throw new Error(`${cwd} is not a project. Name one with --cwd.`);
+  }
+
+  briefing(): string {
+    return briefing(openContext(this.caller));
+  }
+
+  call(tool: Tool, input: unknown, signal: AbortSignal): Promise<Reply> {
+    const reply = this.queue
+      .then(() => {
+        // A call that has begun is seen through, but one cancelled while it waited must not write.
+        signal.throwIfAborted();
+        return tool.run(openContext(this.caller), input);
+      })
+      .catch(replyToError);
+    this.queue = reply;
+    return reply;
+  }
+
+  /** Lets the calls under way reach their verdicts first. */
+  async close(): Promise<void> {
+    await this.queue;
+    await Promise.allSettled([...this.residents.values()].map((resident) => resident.stop()));
+    this.forget();
+  }
+
+  forget(): void {
+    openContext(this.caller).stream.end();
+  }
+}
+
+function replyToError(error: unknown): Reply {
+  const text = error instanceof Rejection ? describeRejection(error.message) : `keepgreen failed: ${messageOf(error)}`;
+  return { text, isError: true };
+}

@@ -1,0 +1,70 @@
+import { structuredPatch } from 'diff';
+import type { Entry } from '../workspace/entry.ts';
+import type { Style } from './paint.ts';
+
+/** Past this many changed lines, finding the shortest diff takes seconds. */
+const MAX_EDIT_LENGTH = 2000;
+const SIGN_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+export interface Line {
+  text: string;
+  style?: Style;
+}
+
+/** A file before or after a change. */
+export interface Side {
+  entry: Entry;
+  content?: Buffer;
+}
+
+/** A unified diff of one file, in which control codes are spelled out. */
+export function describeDiff(path: string, before: Side, after: Side): Line[] {
+  const nameOf = ({ entry }: Side): string => (entry.kind === 'absent' ? '/dev/null' : path);
+  const heads = [`--- ${nameOf(before)}`, `+++ ${nameOf(after)}`];
+  const body = [...describeKinds(before.entry, after.entry), ...describeContent(before, after)];
+  return [
+    ...heads.map((text): Line => ({ text, style: 'bold' })),
+    ...body.map((text) => ({ text: spellOutCodes(text), style: SIGN_STYLES[text.charAt(0)] })),
+  ];
+}
+
+function describeKinds(before: Entry, after: Entry): string[] {
+  if (before.kind === 'link' || after.kind === 'link') return [`(${before.kind}, then ${after.kind})`];
+  if (before.kind !== 'file' || after.kind !== 'file' || before.mode === after.mode) return [];
+  return [`(mode ${before.mode.toString(8)}, then ${after.mode.toString(8)})`];
+}
+
+function describeContent(before: Side, after: Side): string[] {
+  const sides = [before, after];
+  if (sides.some(({ entry }) => entry.kind === 'uncopied')) return ['(no copy was kept)'];
+  if (sides.some(({ content }) => content?.includes(0)))
+    return [`(binary: ${before.content?.length ?? 0} bytes, then ${after.content?.length ?? 0})`];
+  const lines = describeHunks(before.content?.toString() ?? '', after.content?.toString() ?? '');
+  // A carriage return is worth showing only where the change may be about it.
+  const isCrlf = sides.every(({ content }) => content?.includes('\r\n') ?? true);
+  return isCrlf ? lines.map((line) => line.replace(/\r$/, '')) : lines;
+}
+
+function describeHunks(old: string, next: string): string[] {
+  const patch = structuredPatch('', '', old, next, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH });
+  if (!patch) return describeReplacement(old, next);
+  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+    ...lines,
+  ]);
+}
+
+function describeReplacement(old: string, next: string): string[] {
+  const signed = (sign: string, text: string): string[] =>
+    (text ? text.replace(/\n$/, '').split('\n') : []).map((line) => sign + line);
+  const [removed, added] = [signed('-', old), signed('+', next)];
+  return [`@@ -${range(1, removed.length)} +${range(1, added.length)} @@`, ...removed, ...added];
+}
+
+function range(start: number, length: number): string {
+  return `${length === 0 ? start - 1 : start},${length}`;
+}
+
+function spellOutCodes(text: string): string {
+  return text.replace(/(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (code) => `\\u{${code.codePointAt(0)?.toString(16)}}`);
+}

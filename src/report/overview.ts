@@ -1,0 +1,116 @@
+// The panel, the status and the log as a person reads them.
+
+import type { LogEntry, Totals } from '../model/history.ts';
+import type { Panel, PanelChange } from '../model/panel.ts';
+import type { NamedTest } from '../model/verdict.ts';
+import { formatTodos } from '../todos/list.ts';
+import { type Audience, refOf } from './audience.ts';
+import { OUTCOME_STYLES, type Paint } from './paint.ts';
+import { count, listSome, printable } from './text.ts';
+
+const MOST_ROWS = 8;
+const TITLE_WIDTH = 9;
+const OUTCOME_WIDTH = 'unverified'.length;
+
+const PLACES: Record<LogEntry['place'], string> = {
+  disk: '',
+  shelf: 'on the shelf',
+  resumed: 'resumed',
+  'taken-back': 'taken back',
+};
+
+export type Status = { root: string; mode: string } & Totals & Pick<Panel, 'red' | 'hold' | 'shelf'>;
+
+export function formatPanel(panel: Panel, audience: Audience, paint: Paint): string {
+  const { shelf, recent, todos } = panel;
+  const rows = [
+    ...unfinished(panel, paint),
+    ...section(
+      'Recent',
+      recent.map((change) => formatChange(change, paint)),
+      paint,
+    ),
+    ...section(
+      'Todos',
+      todos.map((todo) => formatTodos([todo])),
+      paint,
+    ),
+  ];
+  const hasRefs = shelf.length + recent.length > 0 && audience.canFetch;
+  const legend = hasRefs ? ['', paint('dim', `For a diff and log: ${audience.command('show REF')}`)] : [];
+  return [...rows, ...legend].join('\n') || 'Nothing is red, held or shelved.';
+}
+
+export function formatStatus(status: Status, paint: Paint): string {
+  const { root, mode, changes, kept, reverted, seconds, estimatedTokensSaved } = status;
+  const others = changes - kept - reverted;
+  const outcomes = [paint('green', `${kept} kept`), paint('red', `${reverted} reverted`)];
+  if (others > 0) outcomes.push(`${others} unverified, held or flagged`);
+  const saved = `about ${estimatedTokensSaved.toLocaleString('en')} tokens`;
+  return [
+    ...section('Project', [`${printable(root)} ${paint('dim', `(mode: ${mode})`)}`], paint),
+    ...section('Changes', [changes > 0 ? `${changes}: ${outcomes.join(', ')}` : 'none yet'], paint),
+    ...section('Time', changes > 0 ? [`${seconds} s, ${(seconds / changes).toFixed(1)} s a change`] : [], paint),
+    ...section(
+      'Saved',
+      changes > 0 ? [`${saved} ${paint('dim', '(an estimate, from unread test output)')}`] : [],
+      paint,
+    ),
+    ...unfinished(status, paint),
+  ].join('\n');
+}
+
+export function formatLog(entries: readonly LogEntry[], paint: Paint): string {
+  const lines = entries.map(({ id, time, outcome, place, paths }) =>
+    [
+      paint('cyan', id),
+      paint('dim', localTime(time)),
+      paint(OUTCOME_STYLES[outcome], outcome.padEnd(OUTCOME_WIDTH)),
+      formatPaths(paths) + (PLACES[place] && paint('dim', ` (${PLACES[place]})`)),
+    ].join('  '),
+  );
+  return lines.join('\n') || 'No changes yet.';
+}
+
+function unfinished({ red, hold, shelf }: Pick<Panel, 'red' | 'hold' | 'shelf'>, paint: Paint): string[] {
+  const holding = hold && `open${hold.red ? ' and red' : ''}, with ${count(hold.changes, 'change')}`;
+  return [
+    ...section(
+      'Red',
+      red.map((test) => formatTest(test, paint)),
+      paint,
+    ),
+    ...section('Hold', holding ? [paint('yellow', holding)] : [], paint),
+    ...section(
+      'Shelf',
+      shelf.map((change) => formatChange(change, paint)),
+      paint,
+    ),
+  ];
+}
+
+/** Rows beside a title, or nothing if there are none. */
+function section(title: string, rows: readonly string[], paint: Paint): string[] {
+  const more = rows.length > MOST_ROWS ? [paint('dim', `and ${rows.length - MOST_ROWS} more`)] : [];
+  return [...rows.slice(0, MOST_ROWS), ...more].map(
+    (row, index) => (index === 0 ? paint('bold', title.padEnd(TITLE_WIDTH)) : ' '.repeat(TITLE_WIDTH)) + row,
+  );
+}
+
+function formatTest({ name, file, line }: NamedTest, paint: Paint): string {
+  const place = file ? `  ${paint('dim', printable(line ? `${file}:${line}` : file))}` : '';
+  return paint('red', printable(name)) + place;
+}
+
+function formatChange({ id, paths }: PanelChange, paint: Paint): string {
+  return `${paint('cyan', refOf(id))}  ${formatPaths(paths)}`;
+}
+
+function formatPaths(paths: readonly string[]): string {
+  return listSome(paths.map(printable), 2);
+}
+
+/** The Swedish locale writes dates as ISO 8601 does. */
+function localTime(time: string): string {
+  return new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+}
