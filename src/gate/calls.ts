@@ -1,7 +1,7 @@
 // Calls whose writing is done by the harness or the shell: note the files before, look again after.
 
 import { randomUUID } from 'node:crypto';
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Doubt } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { describeBlockedEdit, describeWithheldCommand } from '../report/sentences.ts';
@@ -10,12 +10,14 @@ import type { SortedCommand } from '../shell/sorting.ts';
 import { messageOf } from '../system/errors.ts';
 import { isWithin } from '../system/paths.ts';
 import { type Call, isRunning } from '../workspace/call-book.ts';
+import { freshenOlder } from '../workspace/disk.ts';
 import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../workspace/entry.ts';
 import { gitPosition } from '../workspace/git.ts';
 import { anchorLinks } from '../workspace/hard-links.ts';
 import { History } from '../workspace/history.ts';
 import { withMissingFolders } from '../workspace/planning.ts';
 import { locate } from '../workspace/root.ts';
+import { SETTINGS_FILE } from '../workspace/settings.ts';
 import { compareSnapshots } from '../workspace/snapshot.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../workspace/workspace.ts';
 import { areasOf, existingPaths } from './areas.ts';
@@ -29,6 +31,8 @@ import { settle } from './settle.ts';
 const LONG_COMMAND_MS = 10_000;
 /** How late after a command's end the harness may tell us of it. */
 const HOOK_DELAY_MS = 5000;
+/** The clock that dates files lags ours by up to this. */
+const CLOCK_TICK_MS = 10;
 
 export interface Ending {
   /** How long the tool itself ran, without the permission prompt. */
@@ -66,7 +70,11 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     const named = paths.filter(
       (path) => statOf(path)?.isFile() && (command.inPlaceEdit || basename(path).startsWith('.env')),
     );
-    await begin(context, { id, kind: 'shell' }, areasOf(context, paths), named);
+    const areas = areasOf(context, paths);
+    await begin(context, { id, kind: 'shell' }, areas, [
+      ...named,
+      ...areas.map(({ root }) => join(root, SETTINGS_FILE)),
+    ]);
   } else if (command.callsKeepgreen || command.commits) {
     const kind = command.callsKeepgreen ? 'keepgreen' : 'upkeep';
     calls.save({
@@ -159,7 +167,9 @@ async function effectOfCommand(
   }
   if (seen.size === 0) return { files: [] };
   const { files, doubt } = attribute([...seen.values()], rivalsOf(context, call, alone));
-  return { files, doubt: doubt ?? doubtAboutTiming(files, call.ended, durationMs ?? call.ended - call.began) };
+  const timing = doubtAboutTiming(files, call.ended, durationMs ?? call.ended - call.began);
+  freshenOlder(files, call.began - CLOCK_TICK_MS);
+  return { files, doubt: doubt ?? timing };
 }
 
 function doubtAboutTiming(files: readonly FileChange[], ended: number, durationMs: number): Doubt | undefined {

@@ -1,7 +1,8 @@
 import { describeRecovery } from '../report/sentences.ts';
 import { TREE_MARK } from '../system/process-tree.ts';
-import { Journal, type Recovery } from '../workspace/journal.ts';
-import { isHeldByAncestor, lockAll } from '../workspace/lock.ts';
+import { moveRecords } from '../workspace/history.ts';
+import { Journal, type Recovery, unfinishedChange } from '../workspace/journal.ts';
+import { isHeldByAncestor, isLocked, lockAll } from '../workspace/lock.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { audienceOf, type Context } from './context.ts';
 
@@ -30,7 +31,9 @@ export async function withCustody<T>(
     const journal = new Journal(stores, context.blobs);
     const recoveries = journal.recover();
     const interrupted = recoveries.find(({ change }) => change === context.changeId);
-    for (const { phase, files, conflicts } of recoveries.filter((recovery) => recovery !== interrupted)) {
+    for (const { change, phase, files, conflicts } of recoveries.filter((recovery) => recovery !== interrupted)) {
+      // It may have been shelved for a revert that never finished.
+      if (phase !== 'writing') moveRecords(context.home, [change], 'disk');
       const paths = files.map(({ path }) => path);
       context.stream.notify(describeRecovery({ isOnDisk: phase !== 'writing', paths, conflicts }, audienceOf(context)));
     }
@@ -38,4 +41,11 @@ export async function withCustody<T>(
   } finally {
     await release();
   }
+}
+
+/** For calls that take no lock: they too must not find, or show the agent, what a crash left half done. */
+export async function recoverIfAbandoned(context: Context): Promise<void> {
+  const { here, changeId } = context;
+  const unfinished = unfinishedChange(here.store);
+  if (unfinished && unfinished !== changeId && !isLocked(here.store)) await withCustody(context, [here], () => {});
 }

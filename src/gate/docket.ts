@@ -1,17 +1,15 @@
-// Which suites judge a change, under which settings. A change does not get to pick its own judge.
-
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import type { Note } from '../model/findings.ts';
-import { Detector, type Found, suiteKey } from '../runners/detection.ts';
+import type { Found } from '../runners/detection.ts';
 import type { ChangedFile, Suite } from '../runners/runner.ts';
 import { isWithin } from '../system/paths.ts';
-import { concernsFile, type Entry, type FileChange, isRealChange } from '../workspace/entry.ts';
-import { pinnedEntries } from '../workspace/pins.ts';
+import { concernsFile, type Entry, type FileChange } from '../workspace/entry.ts';
 import { TreeTooLarge } from '../workspace/scan.ts';
-import { DEFAULT_SETTINGS, SETTINGS_FILE, type Settings } from '../workspace/settings.ts';
+import type { Settings } from '../workspace/settings.ts';
 import type { Snapshot } from '../workspace/snapshot.ts';
-import { View } from '../workspace/view.ts';
+import type { View } from '../workspace/view.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { assignSuites } from './assignment.ts';
 import { type Context, settingsIn } from './context.ts';
 import { isInert, isProse } from './relevance.ts';
 
@@ -46,92 +44,46 @@ export async function prepareDocket(
   files: readonly FileChange[],
   step: readonly FileChange[],
 ): Promise<Docket> {
-  const { blobs, env } = context;
   const isHere = (file: FileChange): boolean => concernsFile(file) && isWithin(workspace.root, file.path);
-  const [own, ownStep] = [files.filter(isHere), step.filter(isHere)];
-  const pinned = pinnedEntries(workspace, blobs, ownStep);
-  const trusted = (file: FileChange): FileChange => ({ ...file, before: pinned.get(file.path) ?? file.before });
-  const viewWith = (...layers: Iterable<[string, Entry]>[]): View =>
-    new View(workspace, env, blobs, new Map(layers.flatMap((layer) => [...layer])));
-  const befores = (changes: FileChange[]): [string, Entry][] => changes.map(({ path, before }) => [path, before]);
-
-  const settingsPins = ownStep.filter(({ path }) => basename(path) === SETTINGS_FILE).map(trusted);
-  const otherPins = [...pinned].filter(([path]) => !ownStep.some((file) => file.path === path));
-  const oldView = viewWith(
-    befores(own.filter(({ path }) => basename(path) !== SETTINGS_FILE)),
-    befores(settingsPins),
-    pinned,
+  const { view, judged, suites, pins, notes } = assignSuites(
+    context,
+    workspace,
+    files.filter(isHere),
+    step.filter(isHere),
   );
-  const newView = viewWith(otherPins, befores(settingsPins));
-  const judged = own.filter(({ path }) => basename(path) !== SETTINGS_FILE && !newView.ignores(path));
-
-  const oldCases = assign(judged, oldView);
-  const isManifest = ({ path, after }: FileChange): boolean => oldView.consulted.has(path) && after.kind === 'file';
-  const manifestPins = isDowngrade(oldCases, assign(judged, newView)) ? ownStep.filter(isManifest).map(trusted) : [];
-  const pins = [...new Map([...settingsPins, ...manifestPins].map((pin) => [pin.path, pin])).values()].filter(
-    isRealChange,
-  );
-  const view = viewWith(otherPins, befores(pins));
-  const settings = own[0] ? view.settings(dirname((judged[0] ?? own[0]).path)) : DEFAULT_SETTINGS;
-
-  const isActive = settings.mode !== 'off' && assign(judged, view).size > 0;
-  const snapshot = isActive ? await snapshotOf(context, workspace) : undefined;
-  const relevant = judged.filter(({ path }) => (snapshot ? !isInert(path, view) : isActive || !isProse(path)));
-  const cases = [...assign(isActive ? relevant : [], view)].map(([key, { found, files }]) => ({
-    ...found,
-    oldSuite: oldCases.get(key)?.found.suite ?? found.suite,
-    files: files.map((file) => withText(context, file)),
-  }));
-  const redefined = ownStep.some(isManifest)
-    ? cases.filter(({ suite, oldSuite }) => suite.definition !== oldSuite.definition)
-    : [];
-  const notes: Note[] = [
-    ...pins.map(({ path }): Note => ({ kind: 'judge-pinned', path })),
-    ...redefined.map(({ suite }): Note => ({ kind: 'command-changed', command: suite.command })),
-  ];
-  return { workspace, view, settings, cases, matters: relevant.length > 0, snapshot, pins, notes };
+  const settings = view.settings(judged[0] ? dirname(judged[0].path) : workspace.root);
+  const isActive = settings.mode !== 'off' && suites.length > 0;
+  const snapshot = isActive ? await snapshotOf(context, workspace, view.settings(workspace.root)) : undefined;
+  const relevant = new Set(judged.filter(({ path }) => (snapshot ? !isInert(path, view) : isActive || !isProse(path))));
+  const cases = (isActive ? suites : [])
+    .map((one) => ({
+      ...one,
+      files: one.files.filter((file) => relevant.has(file)).map((file) => withText(context, file)),
+    }))
+    .filter((one) => one.files.length > 0);
+  return { workspace, view, settings, cases, matters: relevant.size > 0, snapshot, pins, notes };
 }
 
 /** Nothing, if the tree is past the limits. */
-export async function snapshotOf(context: Context, workspace: Workspace): Promise<Snapshot | undefined> {
+export async function snapshotOf(
+  context: Context,
+  workspace: Workspace,
+  settings?: Settings,
+): Promise<Snapshot | undefined> {
   try {
-    return await takeSnapshot(context, workspace);
+    return await takeSnapshot(context, workspace, settings);
   } catch (error) {
     if (error instanceof TreeTooLarge) return undefined;
     throw error;
   }
 }
 
-export function takeSnapshot(context: Context, workspace: Workspace): Promise<Snapshot> {
-  const { ignore } = settingsIn(context, workspace, workspace.root);
+export function takeSnapshot(
+  context: Context,
+  workspace: Workspace,
+  { ignore }: Settings = settingsIn(context, workspace, workspace.root),
+): Promise<Snapshot> {
   return workspace.tree.snapshot({ env: context.env, ignore, watch: context.residents !== undefined });
-}
-
-type Assignment = Map<string, { found: Found; files: FileChange[] }>;
-
-function assign(files: readonly FileChange[], view: View): Assignment {
-  const detector = new Detector(view);
-  const assignment: Assignment = new Map();
-  for (const file of files) {
-    for (const found of detector.suitesFor(file.path)) {
-      const entry = assignment.get(suiteKey(found)) ?? { found, files: [] };
-      entry.files.push(file);
-      assignment.set(suiteKey(found), entry);
-    }
-  }
-  return assignment;
-}
-
-/** Whether a suite is gone, or no longer has a result per test. */
-function isDowngrade(before: Assignment, after: Assignment): boolean {
-  return [...before].some(([key, { found }]) => {
-    const successor =
-      after.get(key)?.found ??
-      [...after.values()].find(
-        (other) => isWithin(other.found.suite.root, found.suite.root) && other.found.suite.dialect,
-      )?.found;
-    return !successor || (found.suite.dialect !== undefined && successor.suite.dialect === undefined);
-  });
 }
 
 function withText({ blobs }: Context, { path, before, after }: FileChange): ChangedFile {

@@ -94,13 +94,13 @@ function rule(
 
 /** False if the old bytes cannot be written, in which case the change is still whole on disk. */
 function restore({ context: { changeId, blobs }, custody, change }: Trial): boolean {
-  const restored = reverse(change.files);
   try {
-    custody.journal.write(changeId, restored);
+    custody.journal.tryOldBytes(changeId, change.files);
   } catch {
+    custody.journal.recover();
     return false;
   }
-  for (const anchors of change.anchors) rejoinLinks(anchors, blobs, restored);
+  for (const anchors of change.anchors) rejoinLinks(anchors, blobs, reverse(change.files));
   return true;
 }
 

@@ -7,6 +7,7 @@ import {
   type TestSummary,
   type Verdict,
 } from '../model/verdict.ts';
+import { WHOLE_SUITE } from '../runners/runner.ts';
 import { type Audience, refOf } from './audience.ts';
 import { describeFailures } from './failures.ts';
 import { describeNote, describeRewrites, describeTestNotes } from './notes.ts';
@@ -124,6 +125,8 @@ function headline(
     }
     case 'kept':
       if (decision.tests === 'green') return passing(findings);
+      if (decision.tests === 'already-red' && isWholeSuite(alreadyFailing))
+        return 'KEPT: the suite was red before and still is, so a new failure would not show.';
       if (decision.tests === 'already-red') return `KEPT: no new failure; ${tally(alreadyFailing)} already failing.`;
       if (newFailing.some(({ kind }) => kind === 'build'))
         return 'KEPT: tests that you wrote do not build yet, so the tests built with them cannot run.';
@@ -139,9 +142,14 @@ function passing({ scope, ran, wholeCommands }: Findings): string {
 
 /** Such as `2 tests` or `the build`. A unit that does not build has no count of tests. */
 export function tally(failures: readonly Failure[]): string {
+  if (isWholeSuite(failures)) return 'the suite';
   const tests = failures.filter(({ kind }) => kind !== 'build').length;
   if (tests === failures.length) return count(tests, 'test');
   return tests === 0 ? 'the build' : `the build and ${count(tests, 'test')}`;
+}
+
+function isWholeSuite(failures: readonly Failure[]): boolean {
+  return failures.length > 0 && failures.every(({ unit, kind }) => unit === WHOLE_SUITE && kind !== 'build');
 }
 
 function summarise(findings: Findings, audience: Audience): TestSummary {

@@ -5,11 +5,12 @@ import { command } from './command/runner.ts';
 import { go } from './go/runner.ts';
 import { javascript } from './javascript/runner.ts';
 import { make } from './make/runner.ts';
+import { maven } from './maven/runner.ts';
 import { python } from './python/runner.ts';
 import type { Runner, Site, Suite } from './runner.ts';
 
 /** Runners with a result per test. A `testCommand` goes before them, and Make after. */
-const LANGUAGES: readonly Runner[] = [cargo, python, javascript, go];
+const LANGUAGES: readonly Runner[] = [cargo, python, javascript, go, maven];
 
 export interface Found {
   runner: Runner;

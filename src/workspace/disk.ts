@@ -23,6 +23,13 @@ export function linkTo(anchor: string, path: string): void {
   freshen(native(path));
 }
 
+/** `mv`, `cp -p` and `tar` keep a file's old date, which a build would take to mean that nothing changed. */
+export function freshenOlder(files: readonly FileChange[], time: number): void {
+  for (const { path, after } of files) {
+    if (after.kind === 'file' && (statOf(path)?.mtimeMs ?? time) < time) freshen(native(path));
+  }
+}
+
 /** Removes what a write that was cut short left beside `path`. */
 export function removeDraft(path: string): void {
   ifPresent(() => fs.unlinkSync(draftOf(path)));

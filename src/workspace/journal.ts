@@ -50,7 +50,7 @@ export class Journal {
     this.note({ change, phase: 'judging', files });
   }
 
-  /** Puts the old bytes on disk. `recover` brings the new ones back, in this process or the next. */
+  /** Puts the old bytes on disk. Until `clear`, `recover` brings the new ones back, in this process or the next. */
   tryOldBytes(change: string, files: FileChange[]): void {
     this.note({ change, phase: 'trying', files });
     writeFiles(this.blobs, reverse(files));

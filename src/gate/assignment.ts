@@ -1,0 +1,91 @@
+// Which suites judge which files. A change does not get to pick its own judge.
+
+import { basename } from 'node:path';
+import type { Note } from '../model/findings.ts';
+import { Detector, type Found, suiteKey } from '../runners/detection.ts';
+import type { Suite } from '../runners/runner.ts';
+import { isWithin } from '../system/paths.ts';
+import { type Entry, type FileChange, isRealChange, statOf } from '../workspace/entry.ts';
+import { pinnedEntries } from '../workspace/pins.ts';
+import { SETTINGS_FILE } from '../workspace/settings.ts';
+import { View } from '../workspace/view.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Context } from './context.ts';
+
+export interface Assignment {
+  /** The workspace with every pinned file as it was. */
+  view: View;
+  /** The files that tests may be asked about: not the settings, and not what they ignore. */
+  judged: FileChange[];
+  suites: (Assigned & { oldSuite: Suite })[];
+  /** The pins that the step's files need, if it stays. */
+  pins: FileChange[];
+  notes: Note[];
+}
+
+interface Assigned extends Found {
+  files: FileChange[];
+}
+
+/** `files` is all that is judged, which in a hold is more than the latest `step`. Throws `InvalidSettings`. */
+export function assignSuites(
+  { blobs, env }: Context,
+  workspace: Workspace,
+  files: FileChange[],
+  step: FileChange[],
+): Assignment {
+  const pinned = pinnedEntries(workspace, blobs, step);
+  const pinOf = (file: FileChange): FileChange => ({ ...file, before: pinned.get(file.path) ?? file.before });
+  const otherPins = [...pinned].filter(([path]) => !step.some((file) => file.path === path));
+  const viewBefore = (changes: FileChange[]): View => {
+    const befores = changes.map(({ path, before }): [string, Entry] => [path, before]);
+    return new View(workspace, env, blobs, new Map([...befores, ...otherPins]));
+  };
+
+  const settingsPins = step.filter(isSettings).map(pinOf);
+  const newView = viewBefore(settingsPins);
+  const judged = files.filter((file) => !isSettings(file) && !newView.ignores(file.path));
+  const oldView = viewBefore([...judged.map(pinOf), ...settingsPins]);
+  const [oldSuites, newSuites] = [suitesOf(judged, oldView), suitesOf(judged, newView)];
+
+  const manifests = step.filter((file) => !isSettings(file) && oldView.consulted.has(file.path));
+  const isWeakened = oldSuites.some((old) => !hasSuccessor(old, newSuites));
+  const manifestPins = isWeakened ? manifests.filter(({ after }) => after.kind === 'file').map(pinOf) : [];
+  const pins = [...settingsPins, ...manifestPins].filter(isRealChange);
+  const view = manifestPins.length > 0 ? viewBefore(pins) : newView;
+  const suites = (view === newView ? newSuites : suitesOf(judged, view)).map((one) => ({
+    ...one,
+    oldSuite: oldSuites.find((old) => suiteKey(old) === suiteKey(one))?.suite ?? one.suite,
+  }));
+
+  const isKept = (old: Assigned): boolean =>
+    suites.some((one) => suiteKey(one) === suiteKey(old) && one.suite.definition === old.suite.definition);
+  const replaced = manifests.length > 0 ? oldSuites.filter((old) => !isKept(old) && statOf(old.suite.root)) : [];
+  const notes = [
+    ...pins.map(({ path }): Note => ({ kind: 'judge-pinned', path })),
+    ...replaced.map(({ suite }): Note => ({ kind: 'command-changed', command: suite.command })),
+  ];
+  return { view, judged, suites, pins, notes };
+}
+
+function isSettings({ path }: FileChange): boolean {
+  return basename(path) === SETTINGS_FILE;
+}
+
+function suitesOf(files: readonly FileChange[], view: View): Assigned[] {
+  const detector = new Detector(view);
+  const suites = new Map<string, Assigned>();
+  for (const file of files) {
+    for (const found of detector.suitesFor(file.path)) {
+      const assigned = suites.get(suiteKey(found)) ?? { ...found, files: [] };
+      assigned.files.push(file);
+      suites.set(suiteKey(found), assigned);
+    }
+  }
+  return [...suites.values()];
+}
+
+/** Whether some suite still covers the old one's folder, with a result per test if the old one had that. */
+function hasSuccessor({ suite: old }: Assigned, suites: readonly Assigned[]): boolean {
+  return suites.some(({ suite }) => isWithin(suite.root, old.root) && (suite.dialect !== undefined || !old.dialect));
+}
