@@ -1,0 +1,47 @@
+import { createInterface } from 'node:readline';
+import type { Invocation } from '../cli/command.ts';
+import { Rejection } from '../system/rejection.ts';
+
+const TICK_MS = 1000;
+const CLEAR_LINE = '\r\x1b[K';
+
+/** With `--json`, the standard output is kept for the result. */
+export function say({ json, terminal }: Invocation, text: string): void {
+  if (text) (json ? terminal.err : terminal.out)(`${text}\n`);
+}
+
+/** Whether to carry out the plan that was just shown. */
+export async function isAgreed(invocation: Invocation): Promise<boolean> {
+  const { options, terminal } = invocation;
+  if (options.yes) return true;
+  if (!terminal.isInteractive || !process.stdin.isTTY)
+    throw new Rejection('nothing was written, since there is no terminal to ask at. Add --yes to go ahead.');
+  const reader = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve) => {
+    // Ctrl-C and Ctrl-D close the reader with no answer.
+    reader.once('close', () => resolve(false));
+    reader.question('Go ahead? [Y/n] ', (answer) => {
+      resolve(/^(y|yes|)$/i.test(answer.trim()));
+      reader.close();
+    });
+  });
+}
+
+/** Counts the seconds on a terminal while `work` goes on. */
+export async function withProgress<T>(invocation: Invocation, title: string, work: () => Promise<T>): Promise<T> {
+  const { json, terminal } = invocation;
+  if (json || !terminal.isInteractive) {
+    say(invocation, `${title}...`);
+    return work();
+  }
+  const began = Date.now();
+  const draw = (): void => terminal.out(`${CLEAR_LINE}${title}... ${Math.round((Date.now() - began) / 1000)} s`);
+  const ticker = setInterval(draw, TICK_MS);
+  draw();
+  try {
+    return await work();
+  } finally {
+    clearInterval(ticker);
+    terminal.out(CLEAR_LINE);
+  }
+}

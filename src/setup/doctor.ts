@@ -1,0 +1,160 @@
+// Finds what keeps the gate from working here, and how to put it right.
+
+import { join } from 'node:path';
+import { type DaemonState, daemonState } from '../daemon/control.ts';
+import type { Context } from '../gate/context.ts';
+import { invocation } from '../report/audience.ts';
+import { messageOf } from '../system/errors.ts';
+import { installedVersion, packageRoot } from '../system/installation.ts';
+import { Rejection } from '../system/rejection.ts';
+import { pinnedEntries } from '../workspace/pins.ts';
+import { InvalidSettings } from '../workspace/settings.ts';
+import { isTrusted } from '../workspace/workspace.ts';
+import { WIRINGS } from './harnesses/list.ts';
+import { describeSuite, shorten } from './sentences.ts';
+import { stateOf } from './steps.ts';
+import { findSuites, type TimedRun } from './suites.ts';
+import {
+  harnessNames,
+  hasDependency,
+  isInProject,
+  isInstalled,
+  isWiredInProject,
+  projectScope,
+  rivalSplices,
+  spliceOf,
+} from './survey.ts';
+import type { Splice, Wiring } from './wiring.ts';
+
+export interface Finding {
+  subject: string;
+  text: string;
+  /** Present for a fault. */
+  fix?: string;
+}
+
+type Remark = Omit<Finding, 'subject'>;
+
+/** `runTests` is called only in a project where the user has switched the gate on. */
+export async function diagnose(context: Context, runTests: () => Promise<TimedRun>): Promise<Finding[]> {
+  const about = (subject: string, remarks: Remark[]): Finding[] => remarks.map((remark) => ({ subject, ...remark }));
+  return [
+    { subject: 'keepgreen', text: `${installedVersion()} in ${packageRoot}, on Node ${process.versions.node}` },
+    ...examineHarnesses(context),
+    ...(isInProject(context)
+      ? [...about('settings', examinePins(context)), ...about('tests', await examineTests(context, runTests))]
+      : []),
+    { subject: 'daemon', ...assessDaemon(context, await daemonState(context)) },
+  ];
+}
+
+/** A harness that is not wired is a fault only if none is. */
+function examineHarnesses(context: Context): Finding[] {
+  const installed = WIRINGS.filter((wiring) => isInstalled(context, wiring));
+  const examined = installed.map((wiring) => ({ wiring, remarks: examineWiring(context, wiring) }));
+  const init = command(context, isInProject(context) ? 'init' : 'init --user');
+  if (installed.length === 0)
+    return [{ subject: 'harness', text: 'none was found', fix: `${init} --harness NAME (${harnessNames()})` }];
+  const unwired = { text: 'not wired', fix: examined.some(({ remarks }) => remarks.length > 0) ? undefined : init };
+  return examined.flatMap(({ wiring, remarks }) =>
+    (remarks.length > 0 ? remarks : [unwired]).map((remark) => ({ subject: wiring.title, ...remark })),
+  );
+}
+
+function examineWiring(context: Context, wiring: Wiring): Remark[] {
+  const userFolder = wiring.userFolder(context.env);
+  try {
+    const wirings = [
+      ...(wiring.hasPlugin(userFolder) ? [{ text: 'loads keepgreen as a plugin' }] : []),
+      ...examineSplice(context, spliceOf(context, wiring, 'user'), 'init --user'),
+      ...(isInProject(context) ? examineProjectWiring(context, wiring) : []),
+    ];
+    if (wirings.length === 0) return [];
+    const faults: Remark[] = [userFolder, join(context.here.root, wiring.projectFolder)]
+      .flatMap((folder) => wiring.hindrance?.(folder) ?? [])
+      .map((fix) => ({ text: 'its settings switch keepgreen off', fix }));
+    if (wirings.length > 1)
+      faults.push({
+        text: 'calls keepgreen more than once for each event',
+        fix: `keep one: ${command(context, `uninstall --harness ${wiring.name}`)}, with or without --user`,
+      });
+    if (isInProject(context) && !isWiredInProject(context, wiring) && !isTrusted(context.here))
+      faults.push({ text: 'runs no tests here, since the project is not trusted', fix: command(context, 'trust') });
+    return [...wirings, ...faults];
+  } catch (error) {
+    if (error instanceof Rejection) return [{ text: error.message, fix: 'correct that file' }];
+    throw error;
+  }
+}
+
+function examineProjectWiring(context: Context, wiring: Wiring): Remark[] {
+  const scope = projectScope(context, wiring);
+  const splice = spliceOf(context, wiring, scope);
+  if (scope === 'shared' && !hasDependency(context))
+    return [
+      {
+        text: `${shorten(context, splice.path)} calls the keepgreen in node_modules, which is not there`,
+        fix: "install the project's dependencies",
+      },
+    ];
+  return [splice, ...rivalSplices(context, wiring, scope)].flatMap((one) => examineSplice(context, one, 'init'));
+}
+
+function examineSplice(context: Context, splice: Splice, repair: string): Remark[] {
+  const path = shorten(context, splice.path);
+  switch (stateOf(splice)) {
+    case 'absent':
+      return [];
+    case 'current':
+      return [{ text: `wired in ${path}` }];
+    case 'stale':
+      return [{ text: `${path} is wired for another keepgreen or another Node`, fix: command(context, repair) }];
+  }
+}
+
+function examinePins(context: Context): Remark[] {
+  return [...pinnedEntries(context.here, context.blobs).keys()].map((path) => ({
+    text: `an agent changed ${shorten(context, path)}, and the gate still reads the old version`,
+    fix: `look at the change, and accept it with ${command(context, 'trust')}`,
+  }));
+}
+
+async function examineTests(context: Context, runTests: () => Promise<TimedRun>): Promise<Remark[]> {
+  try {
+    const { suites, settings } = await findSuites(context);
+    if (settings.mode === 'off') return [{ text: 'the gate is off', fix: 'take "mode": "off" out of keepgreen.json' }];
+    if (suites.length === 0) return [{ text: 'no test runner was found', fix: 'set testCommand in keepgreen.json' }];
+    const found = suites.map((suite) => ({ text: describeSuite(context, suite) }));
+    if (!isTrusted(context.here))
+      return [...found, { text: `not run, since that waits for ${command(context, 'trust')}` }];
+    return [...found, assessRun(await runTests(), settings.timeoutSeconds)];
+  } catch (error) {
+    if (error instanceof InvalidSettings) return [{ text: messageOf(error), fix: 'correct keepgreen.json' }];
+    throw error;
+  }
+}
+
+/** A red test is the project's affair: the gate works with it. */
+function assessRun({ verdict, seconds }: TimedRun, budget: number): Remark {
+  if (verdict.outcome === 'unverified')
+    return {
+      text: verdict.text,
+      fix: 'make that command run tests in this shell, or set testCommand in keepgreen.json',
+    };
+  const text = `ran in ${seconds.toFixed(1)} s of a budget of ${budget} s. ${verdict.text}`;
+  return seconds > budget ? { text, fix: 'set timeoutSeconds or excludeTests in keepgreen.json' } : { text };
+}
+
+function assessDaemon(context: Context, state: DaemonState): Remark {
+  if (state.running) return { text: `running as process ${state.pid}, version ${state.version}` };
+  if (state.switchedOff) return { text: 'switched off, so each call starts cold' };
+  if (!state.failure) return { text: 'not running; the next call starts it' };
+  return {
+    text: `the last one failed: ${state.failure}`,
+    fix: `${command(context, 'daemon start')}, or set KEEPGREEN_DAEMON=0 to do without`,
+  };
+}
+
+function command({ env }: Context, words: string): string {
+  return `${invocation(env)} ${words}`;
+}

@@ -1,0 +1,5 @@
+import type { Wiring } from '../wiring.ts';
+import { claudeCode } from './claude-code.ts';
+import { pi } from './pi.ts';
+
+export const WIRINGS: readonly Wiring[] = [claudeCode, pi];

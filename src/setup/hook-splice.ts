@@ -1,0 +1,57 @@
+// Hooks in Claude Code's form: {"hooks": {EVENT: [{"matcher": ..., "hooks": [{"command": ...}]}]}}.
+
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { appendTo, type JsonPath, removeAt, valueAt } from './jsonc.ts';
+import type { Splice } from './wiring.ts';
+
+export interface HookGroup {
+  matcher?: string;
+  hooks: { type: 'command'; command: string; timeout: number }[];
+}
+
+/** Ours is any hook that calls `keepgreen hook`, from whichever installation. */
+const OUR_COMMAND = /\bkeepgreen(\.cjs)?['"]? hook /;
+
+/** Other people's hooks may have any shape. */
+const groupSchema = z.object({
+  matcher: z.string().optional().catch(undefined),
+  hooks: z.array(z.object({ command: z.string() }).catch({ command: '' })),
+});
+const eventsSchema = z.record(z.string(), z.array(groupSchema.catch({ hooks: [] })).catch([])).catch({});
+
+/** `groups` holds our hook for each event. */
+export function hookSplice(path: string, groups: Record<string, HookGroup>): Splice {
+  const wanted = Object.entries(groups).flatMap(([event, { matcher, hooks }]) =>
+    hooks.map(({ command }) => signatureOf(event, matcher, command)),
+  );
+  return {
+    path,
+    summary: "keepgreen's hooks",
+    stateIn(text) {
+      const found = findOurs(text).map(({ signature }) => signature);
+      if (found.length === 0) return 'absent';
+      return isDeepStrictEqual(found.toSorted(), wanted.toSorted()) ? 'current' : 'stale';
+    },
+    addTo: (text) =>
+      Object.entries(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
+    // Last first, so that the indexes of the others hold.
+    removeFrom: (text, original) => findOurs(text).reduceRight((sofar, { at }) => removeAt(sofar, at, original), text),
+  };
+}
+
+/** `at` is the hook's whole group, unless the user has put hooks of their own in it. */
+function findOurs(text: string): { at: JsonPath; signature: string }[] {
+  return Object.entries(eventsSchema.parse(valueAt(text, ['hooks']))).flatMap(([event, groups]) =>
+    groups.flatMap(({ matcher, hooks }, group) =>
+      hooks.flatMap(({ command }, hook) => {
+        const at = ['hooks', event, group, ...(hooks.length > 1 ? ['hooks', hook] : [])];
+        return OUR_COMMAND.test(command) ? [{ at, signature: signatureOf(event, matcher, command) }] : [];
+      }),
+    ),
+  );
+}
+
+function signatureOf(event: string, matcher: string | undefined, command: string): string {
+  return JSON.stringify([event, matcher, command]);
+}

@@ -1,0 +1,79 @@
+// What the person reads during setup.
+
+import type { Context } from '../gate/context.ts';
+import type { Paint } from '../report/paint.ts';
+import { printable } from '../report/text.ts';
+import type { Suite } from '../runners/runner.ts';
+import { isWithin, relativePosix } from '../system/paths.ts';
+import type { Finding } from './doctor.ts';
+import type { Part, Plan } from './plans.ts';
+import type { Step } from './steps.ts';
+import type { Suites, TimedRun } from './suites.ts';
+
+const NO_SUITES = 'No test runner was found. Edits stay unverified until keepgreen.json has a testCommand.';
+
+const PREPOSITIONS: Record<Step['action'], string> = { add: 'to', update: 'in', remove: 'from' };
+
+export function describePlan(context: Context, { parts, trust }: Plan): string {
+  const { root } = context.here;
+  const trusting = {
+    grant: section(root, ['trust it, so that keepgreen may run its tests']),
+    revoke: section(root, ['stop trusting it']),
+  };
+  return [...parts.map((part) => describePart(context, part)), ...(trust ? [trusting[trust]] : [])].join('\n');
+}
+
+export function describeSuites(context: Context, { suites }: Suites): string {
+  if (suites.length === 0) return NO_SUITES;
+  return section(
+    'The tests that keepgreen runs',
+    suites.map((suite) => describeSuite(context, suite)),
+  );
+}
+
+export function describeSuite(context: Context, { command, root, runner }: Suite): string {
+  return printable(`${command}  (${runner}${root === context.here.root ? '' : `, in ${shorten(context, root)}`})`);
+}
+
+export function describeCost({ suites, settings }: Suites, { verdict, seconds }: TimedRun): string {
+  if (verdict.outcome === 'unverified') return 'Until that is put right, edits stay on disk and are called unverified.';
+  const selects = suites.every(({ dialect }) => dialect);
+  const perEdit = selects ? 'An edit runs only the tests that it can affect' : 'An edit runs it all';
+  const lines = [
+    `The whole suite took ${seconds.toFixed(1)} s. ${perEdit}, and it runs once more when the agent stops.`,
+  ];
+  if (seconds > settings.timeoutSeconds)
+    lines.push(
+      `That is over the budget of ${settings.timeoutSeconds} s, after which an edit stays unverified.`,
+      'Set timeoutSeconds, excludeTests or a quicker testCommand in keepgreen.json.',
+    );
+  if (verdict.outcome === 'flagged')
+    lines.push(
+      selects
+        ? 'Tests that already fail never revert an edit.'
+        : 'A suite with no result per test reverts nothing until it has passed.',
+    );
+  return lines.join('\n');
+}
+
+export function describeFinding({ subject, text, fix }: Finding, paint: Paint): string {
+  const indent = '\n       ';
+  const line = `${fix ? paint('red', 'FAULT') : paint('green', 'ok   ')}  ${subject}: ${text.replaceAll('\n', indent)}`;
+  return fix ? `${line}${indent}Fix: ${fix}` : line;
+}
+
+/** Relative to the project, where it is inside. */
+export function shorten({ here }: Context, path: string): string {
+  return isWithin(here.root, path) ? relativePosix(here.root, path) : path;
+}
+
+function describePart(context: Context, { wiring, steps, note }: Part): string {
+  const lines = steps.map(
+    ({ action, splice }) => `${action} ${splice.summary} ${PREPOSITIONS[action]} ${shorten(context, splice.path)}`,
+  );
+  return section(wiring.title, [...(lines.length > 0 ? lines : ['nothing to change']), ...(note ? [note] : [])]);
+}
+
+function section(title: string, lines: readonly string[]): string {
+  return [title, ...lines].join('\n  ');
+}

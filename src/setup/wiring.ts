@@ -1,0 +1,41 @@
+// What `init`, `uninstall` and `doctor` ask of a harness.
+
+import type { Environment } from '../system/process.ts';
+
+export interface Wiring {
+  /** As `--harness` takes it. */
+  name: string;
+  title: string;
+  /** The harness's own command. */
+  program: string;
+  /** Its folder of settings in a project. */
+  projectFolder: string;
+  userFolder(env: Environment): string;
+  /** What makes the harness call keepgreen, in its settings folder `folder`. */
+  splice(scope: Scope, folder: string): Splice;
+  /** Whether the harness loads keepgreen by itself, as a plugin or package that the user installed. */
+  hasPlugin(userFolder: string): boolean;
+  /** A setting in `folder` that keeps the harness from calling keepgreen, and what to do about it. */
+  hindrance?(folder: string): string | undefined;
+}
+
+/**
+ * `user` is every project, with tests only in trusted ones. `personal` is one project, by this machine's paths.
+ * `shared` is one project that depends on keepgreen, by paths that can be committed.
+ */
+export type Scope = 'user' | 'personal' | 'shared';
+
+/** Our part of a file that is the user's. A missing file reads as empty. All three throw if the text is broken. */
+export interface Splice {
+  path: string;
+  /** What is added, for a person. It also tells the splices of one file apart. */
+  summary: string;
+  /** `stale`: it is ours, but not as this installation would write it. */
+  stateIn(text: string): 'absent' | 'stale' | 'current';
+  addTo(text: string): string;
+  /** `original` is the file before our part went in. It tells what we made from what was there. */
+  removeFrom(text: string, original: string): string;
+}
+
+/** Where a project that depends on keepgreen has it. */
+export const DEPENDENCY = 'node_modules/keepgreen';
