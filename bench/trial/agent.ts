@@ -1,0 +1,98 @@
+// The only way from the trial to the gate: its built command line.
+
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { execa } from 'execa';
+import { z } from 'zod';
+import { USER_ENV } from './shell.ts';
+import { tokensOf } from './tokens.ts';
+
+const verdictSchema = z.object({
+  outcome: z.string(),
+  text: z.string(),
+  tests: z.object({ scope: z.string() }),
+});
+const stopSchema = z.object({ reason: z.string().optional() });
+
+export type Answer = z.infer<typeof verdictSchema> & { ms: number; tokens: number };
+
+export interface Installation {
+  project: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Puts `program` on the PATH as `keepgreen`, with a state folder of its own, both in `dir`. */
+export function install(program: string, dir: string, project: string): Installation {
+  const bin = join(dir, 'bin');
+  mkdirSync(bin);
+  symlinkSync(program, join(bin, 'keepgreen'));
+  return { project, env: { ...USER_ENV, PATH: bin + delimiter + USER_ENV.PATH, KEEPGREEN_HOME: join(dir, 'state') } };
+}
+
+export async function uninstall({ project, env }: Installation): Promise<void> {
+  await execa('keepgreen', ['daemon', 'stop'], { cwd: project, env, extendEnv: false, reject: false });
+}
+
+/** One piece of work, in a session of its own. */
+export class Agent {
+  /** Every call with its answer, for the report of a miss. */
+  readonly transcript: string[] = [];
+  private readonly session = randomUUID();
+
+  constructor(private readonly installation: Installation) {}
+
+  apply(request: object): Promise<Answer> {
+    return this.ask(['apply', '--json'], JSON.stringify(request));
+  }
+
+  exec(command: string): Promise<Answer> {
+    return this.ask(['exec', '--json', '--', 'sh', '-c', command]);
+  }
+
+  /** Runs the `resume` command that a verdict names, if it names one. */
+  async resume({ text }: Answer): Promise<Answer | undefined> {
+    const ref = /^Intended.* keepgreen resume (\w+)$/m.exec(text)?.[1];
+    return ref ? this.ask(['resume', ref, '--json']) : undefined;
+  }
+
+  /** Stops, as Claude Code does. Gives the reason if it was sent back, and then stops for good. */
+  async stop(): Promise<string | undefined> {
+    const send = (again: boolean): Promise<string> => {
+      const event = { hook_event_name: 'Stop', session_id: this.session, cwd: this.installation.project };
+      return this.call(['hook', 'claude-code'], JSON.stringify({ ...event, stop_hook_active: again }));
+    };
+    const reply = await send(false);
+    this.transcript.push('$ (stop)', reply);
+    const { reason } = stopSchema.parse(JSON.parse(reply || '{}'));
+    if (reason) await send(true);
+    return reason;
+  }
+
+  private async ask(args: string[], input = ''): Promise<Answer> {
+    const started = performance.now();
+    const reply = await this.call(args, input);
+    const ms = Math.round(performance.now() - started);
+    const verdict = verdictSchema.parse(JSON.parse(reply));
+    this.transcript.push(`$ keepgreen ${args.join(' ')} ${abridge(input)}`.trim(), verdict.text);
+    return { ...verdict, ms, tokens: tokensOf(verdict.text) };
+  }
+
+  private async call(args: string[], input: string): Promise<string> {
+    const { project, env } = this.installation;
+    const { stdout, failed, message } = await execa('keepgreen', args, {
+      cwd: project,
+      env: { ...env, KEEPGREEN_SESSION: this.session },
+      extendEnv: false,
+      input,
+      reject: false,
+    });
+    if (failed && !stdout) throw new Error(message);
+    return stdout;
+  }
+}
+
+/** Whole files are left out: the commit has them. */
+function abridge(request: string): string {
+  return request.replace(/"content":"(?:[^"\\]|\\.)*"/g, '"content":...');
+}

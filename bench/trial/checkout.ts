@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { appendFileSync, cpSync, lstatSync, mkdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { runShell } from './shell.ts';
+
+const SETUP_LIMIT_MS = 900_000;
+
+/** A file's new text, or null for its removal. */
+export interface FileChange {
+  path: string;
+  content: string | null;
+}
+
+/** A throwaway copy of a repository. The original is only ever read. */
+export class Checkout {
+  constructor(
+    private readonly original: string,
+    readonly dir: string,
+  ) {
+    execFileSync('git', ['clone', '--quiet', '--shared', original, dir], { stdio: 'pipe' });
+  }
+
+  /** Brings in what git does not track, such as installed dependencies, and runs the project's set-up on it. */
+  async prepare(setup: string | undefined): Promise<void> {
+    for (const path of this.list('-C', this.original, 'ls-files', '-z', '--others', '--directory')) {
+      cpSync(join(this.original, path), join(this.dir, path), { recursive: true, verbatimSymlinks: true });
+    }
+    if (setup) {
+      const { exitCode, output } = await runShell(setup, this.dir, SETUP_LIMIT_MS);
+      if (exitCode !== 0) throw new Error(`The set-up command failed:\n${output}`);
+    }
+    // Older commits may not ignore these, and moving to one must not clean them away.
+    const untracked = this.list('ls-files', '-z', '--others', '--directory');
+    mkdirSync(join(this.dir, '.git/info'), { recursive: true });
+    appendFileSync(join(this.dir, '.git/info/exclude'), untracked.map((path) => `/${path}\n`).join(''));
+  }
+
+  git(args: string[], { input, index }: { input?: string; index?: string } = {}): string {
+    const env = { ...process.env, GIT_INDEX_FILE: index };
+    return execFileSync('git', args, {
+      cwd: this.dir,
+      env,
+      input,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: 2 ** 28,
+    });
+  }
+
+  /** For a git command with `-z`. */
+  list(...args: string[]): string[] {
+    return this.git(args).split('\0').filter(Boolean);
+  }
+
+  moveTo(commit: string): void {
+    this.git(['checkout', '--quiet', '--force', '--detach', commit]);
+    this.git(['clean', '--quiet', '--force', '-d']);
+  }
+
+  read(path: string): string | null {
+    const file = join(this.dir, path);
+    return lstatSync(file, { throwIfNoEntry: false }) ? readFileSync(file, 'utf8') : null;
+  }
+
+  /** The mode and a digest of every file that git does not ignore, read from the disk itself. */
+  fingerprint(): Map<string, string> {
+    const prints = new Map<string, string>();
+    for (const path of this.list('ls-files', '-z', '--cached', '--others', '--exclude-standard')) {
+      const file = join(this.dir, path);
+      const stats = lstatSync(file, { throwIfNoEntry: false });
+      if (!stats || stats.isDirectory()) continue;
+      const bytes = stats.isSymbolicLink() ? readlinkSync(file) : readFileSync(file);
+      prints.set(path, `${stats.mode} ${createHash('sha256').update(bytes).digest('hex')}`);
+    }
+    return prints;
+  }
+}

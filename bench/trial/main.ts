@@ -1,0 +1,38 @@
+// `npm run trial`: measures the gate on a real repository. docs/trial.md has the method.
+
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { type Options, parseRequest, USAGE } from './options.ts';
+import { type Results, resultsSchema } from './results.ts';
+import { summarise, targetsOf } from './summary.ts';
+import { runTrial } from './trial.ts';
+
+const EXIT = { met: 0, missed: 1, failed: 2 };
+
+try {
+  // npm runs a script in the package's folder, and says in INIT_CWD where the user was.
+  const request = parseRequest(process.argv.slice(2), process.env.INIT_CWD ?? process.cwd());
+  if (request.kind === 'help') console.log(USAGE);
+  else report(request.kind === 'trial' ? [await tryAndSave(request.options)] : request.files.map(load));
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = EXIT.failed;
+}
+
+async function tryAndSave(options: Options): Promise<Results> {
+  const results = await runTrial(options, console.error);
+  if (options.out) {
+    mkdirSync(dirname(options.out), { recursive: true });
+    writeFileSync(options.out, `${JSON.stringify(results, null, 2)}\n`);
+  }
+  return results;
+}
+
+function load(file: string): Results {
+  return resultsSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+}
+
+function report(results: readonly Results[]): void {
+  console.log(summarise(results));
+  process.exitCode = targetsOf(results).every(({ isMet }) => isMet) ? EXIT.met : EXIT.missed;
+}

@@ -1,0 +1,45 @@
+import { execa } from 'execa';
+
+export interface Ending {
+  /** Null if it was killed. */
+  exitCode: number | null;
+  output: string;
+  ms: number;
+}
+
+/** A user's environment: without what npm, tsx and vitest set for this process. */
+export const USER_ENV: NodeJS.ProcessEnv = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(npm_|VITEST|TSX_|NODE_ENV$|NODE_TEST|INIT_CWD$)/.test(name)),
+  ),
+  PATH: process.env.PATH?.replace(/[^:]*node_modules\/\.bin:/g, ''),
+};
+
+/** Runs a command in a process group of its own, and leaves nothing of it running. */
+export async function runShell(command: string, cwd: string, limitMs: number): Promise<Ending> {
+  const started = performance.now();
+  const child = execa('sh', ['-c', `exec 2>&1\n${command}`], {
+    cwd,
+    env: USER_ENV,
+    extendEnv: false,
+    stdin: 'ignore',
+    detached: true,
+    reject: false,
+  });
+  const killGroup = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // Nothing is left of it.
+    }
+  };
+  const timer = setTimeout(killGroup, limitMs);
+  child.once('exit', killGroup);
+  const { exitCode, stdout } = await child;
+  clearTimeout(timer);
+  return { exitCode: exitCode ?? null, output: stdout, ms: Math.round(performance.now() - started) };
+}
+
+export function quote(word: string): string {
+  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

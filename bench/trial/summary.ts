@@ -1,0 +1,137 @@
+// Markdown tables over the results of one or more repositories.
+
+import type { Call, FaultResult, Miss, Results } from './results.ts';
+
+type Row = Pick<Results, 'name' | 'commits' | 'faults' | 'suiteMs'>;
+type Columns = Record<string, (row: Row) => string | number>;
+
+export interface Target {
+  name: string;
+  measured: string;
+  isMet: boolean;
+}
+
+const GOOD_WORK: Columns = {
+  commits: ({ commits }) => commits.length,
+  'reverted whole': ({ commits }) => commits.filter(({ whole }) => whole.outcome === 'reverted').length,
+  'unverified whole': ({ commits }) => commits.filter(({ whole }) => whole.outcome === 'unverified').length,
+  'file-by-file replays': (row) => ordersOf(row).length,
+  'extra calls': (row) => extraCallsOf(row),
+  'plain gate: reverts whole': ({ commits }) => commits.filter(({ whole }) => !whole.suite.isGreen).length,
+  'plain gate: replays blocked': (row) =>
+    ordersOf(row).filter(({ calls }) => calls.some(({ suite }) => !suite.isGreen)).length,
+};
+
+const BAD_WORK: Columns = {
+  faults: ({ faults }) => faults.length,
+  'suite sees': (row) => row.faults.length - withFate(row, 'harmless').length,
+  'caught at edit': (row) => withFate(row, 'caught at edit').length,
+  'only at stop': (row) => withFate(row, 'caught only at stop').length,
+  missed: (row) => withFate(row, 'missed').length,
+  harmless: (row) => withFate(row, 'harmless').length,
+  'harmless reverted': (row) => withFate(row, 'harmless').filter(({ call }) => call.outcome === 'reverted').length,
+  'plain gate: harmless reverted': (row) => withFate(row, 'harmless').filter(({ call }) => !call.suite.isGreen).length,
+};
+
+const SECONDS: Columns = {
+  'gate, kept': (row) => seconds(callsOf(row, 'kept').map(({ ms }) => ms)),
+  'gate, reverted': (row) => seconds(callsOf(row, 'reverted').map(({ ms }) => ms)),
+  'suite, or plain gate': ({ suiteMs }) => seconds(suiteMs),
+};
+
+const TOKENS: Columns = {
+  'gate, kept': (row) => spread(callsOf(row, 'kept').map(({ tokens }) => tokens)),
+  'suite on the same': (row) => spread(callsOf(row, 'kept').map(({ suite }) => suite.tokens)),
+  'gate, reverted': (row) => spread(callsOf(row, 'reverted').map(({ tokens }) => tokens)),
+  'suite, or plain gate, on the same': (row) => spread(callsOf(row, 'reverted').map(({ suite }) => suite.tokens)),
+};
+
+export function summarise(results: readonly Results[]): string {
+  const named = results.map((one) => ({ ...one, name: `${one.name} ${one.head.slice(0, 7)}` }));
+  const rows = results.length > 1 ? [...named, together(results)] : named;
+  const section = (title: string, columns: Columns): string => {
+    const cells = rows.map((row) => [row.name, ...Object.values(columns).map((cell) => cell(row))]);
+    return table(title, ['repository', ...Object.keys(columns)], cells);
+  };
+  const targets = targetsOf(results).map(({ name, measured, isMet }) => [name, measured, isMet ? 'yes' : 'NO']);
+  return [
+    table('Targets', ['target', 'measured', 'met'], targets),
+    section('Good work', GOOD_WORK),
+    section('Bad work', BAD_WORK),
+    section('Seconds to a verdict: median (most)', SECONDS),
+    section('Tokens: median (most)', TOKENS),
+  ].join('\n\n');
+}
+
+export function targetsOf(results: readonly Results[]): Target[] {
+  const all = together(results);
+  const misses = [...all.commits, ...all.faults].flatMap((one) => one.misses);
+  const none = (name: string, kind: Miss['kind']): Target => {
+    const count = misses.filter((miss) => miss.kind === kind).length;
+    return { name, measured: String(count), isMet: count === 0 };
+  };
+  const seen = all.faults.length - withFate(all, 'harmless').length;
+  const caught = (name: string, count: number, share: number): Target => ({
+    name,
+    measured: `${count} of ${seen}`,
+    isMet: count >= share * seen,
+  });
+  const [extraCalls, replays] = [extraCallsOf(all), ordersOf(all).length];
+  return [
+    none('No wrong revert', 'wrong revert'),
+    none('No untrue "tests pass"', 'untrue pass'),
+    caught('99% of visible faults caught at the edit', withFate(all, 'caught at edit').length, 0.99),
+    caught('All caught by the stop gate', seen - withFate(all, 'missed').length, 1),
+    none('No false alarm at the stop gate', 'false alarm at stop'),
+    none('No tree that is not byte-exact', 'inexact tree'),
+    none('No commit left unfinished', 'unfinished commit'),
+    {
+      name: 'At most one extra call per commit, file by file',
+      measured: `${extraCalls} in ${replays} replays`,
+      isMet: extraCalls <= replays,
+    },
+  ];
+}
+
+function together(results: readonly Results[]): Row {
+  return {
+    name: '**all**',
+    commits: results.flatMap(({ commits }) => commits),
+    faults: results.flatMap(({ faults }) => faults),
+    suiteMs: results.flatMap(({ suiteMs }) => suiteMs),
+  };
+}
+
+function withFate({ faults }: Row, fate: FaultResult['fate']): FaultResult[] {
+  return faults.filter((fault) => fault.fate === fate);
+}
+
+function ordersOf({ commits }: Row): Row['commits'][number]['orders'] {
+  return commits.flatMap(({ orders }) => orders);
+}
+
+function extraCallsOf(row: Row): number {
+  return ordersOf(row).reduce((sum, { extraCalls }) => sum + extraCalls, 0);
+}
+
+/** Faults and whole commits only: file by file, the gate meets trees that it has seen before. */
+function callsOf({ commits, faults }: Row, outcome: string): Call[] {
+  return [...commits.map(({ whole }) => whole), ...faults.map(({ call }) => call)].filter(
+    (call) => call.outcome === outcome,
+  );
+}
+
+function seconds(times: readonly number[]): string {
+  return spread(times, (ms) => (ms / 1000).toFixed(1));
+}
+
+function spread(values: readonly number[], format: (value: number) => string = String): string {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [median, most] = [sorted[Math.floor(sorted.length / 2)], sorted.at(-1)];
+  return median === undefined || most === undefined ? '-' : `${format(median)} (${format(most)})`;
+}
+
+function table(title: string, head: string[], rows: (string | number)[][]): string {
+  const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  return [`### ${title}`, '', ...lines].join('\n');
+}
