@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isWithin } from '../system/paths.ts';
+import { contrastWithin } from './contrast.ts';
 import type { Place } from './runner.ts';
 
 export interface Explanation {
@@ -86,7 +87,7 @@ export function explainOutput(root: string): OutputReader {
     read(whole) {
       if (whole === '' || whole === previous) return;
       previous = whole;
-      const line = whole.length > MAX_LINE_LENGTH ? whole.slice(0, MAX_LINE_LENGTH) : whole;
+      const line = whole.length > MAX_LINE_LENGTH ? cutLine(whole) : whole;
       recent[count++ % LINES_REMEMBERED] = line;
       if (open.length > 0) open = open.filter(({ after }) => after.push(withoutColour(line)) < LINES_AFTER);
       if (HEADING.test(line)) heading = withoutColour(line);
@@ -116,12 +117,18 @@ export function placesMentioned(root: string, lines: readonly string[]): Place[]
 
 /** Joins lines of a tool's output into one of bounded length. */
 export function oneLine(lines: readonly string[]): string {
-  const text = withoutColour(lines.join(' ')).replace(/\s+/g, ' ').trim();
+  const text = contrastWithin(withoutColour(lines.join(' ')).replace(/\s+/g, ' ').trim());
   return text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}...` : text;
 }
 
 export function withoutColour(line: string): string {
   return line.includes('\u001b') ? stripVTControlCharacters(line) : line;
+}
+
+/** What tells two long values apart may lie far past the cut. */
+function cutLine(line: string): string {
+  const start = line.slice(0, MAX_LINE_LENGTH);
+  return VALUES.test(start) ? contrastWithin(line).slice(0, MAX_LINE_LENGTH) : start;
 }
 
 function interpret({ line, before, after, heading }: Clue, root: string): Explanation {

@@ -53,15 +53,10 @@ function explainPanic(
   const diff = [...before, ...rest].filter((line) => /^[<>]|│[-+]/.test(line)).map((line) => line.replace(/.*│/, ''));
   const lines = [inline, ...(end < 0 ? rest : rest.slice(0, end))];
   const hasValues = lines.some((line) => /^\s*left: /.test(line));
-  const message = oneLine(hasValues ? lines.map(shorten) : [...lines, ...diff]).replace(
+  const message = oneLine(hasValues ? lines : [...lines, ...diff]).replace(
     /^assertion (?:`left == right` failed:?|failed: `\(left == right\)`) /,
     '',
   );
   const frames = rest.map((line) => /^\s+at (.*)/.exec(line)?.[1]);
   return { message, places: [at, ...frames].flatMap((text) => (text ? placeOf(project, text) : [])) };
-}
-
-/** A long left value must leave room for the right one. */
-function shorten(line: string): string {
-  return line.length > 170 ? `${line.slice(0, 170)}...` : line;
 }

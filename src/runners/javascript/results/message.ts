@@ -1,16 +1,17 @@
 import { sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { contrast, shorten } from '../../contrast.ts';
 import type { Thrown } from './events.ts';
 
 const MAX_LENGTH = 200;
 const MAX_HEADLINE_LENGTH = 70;
-const MAX_VALUE_LENGTH = 60;
-/** How much of what two values share is shown before their first difference. */
-const LEAD = 20;
 
 const FRAME = /^\s+at .*(:\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$/;
 const CODE_FRAME = /^\s*(>?\s*\d*\s*[|│]|[╭╰─]|Require stack:)/;
 const NOISE = /^Error: | \/\/ .* equality$|^Failed to parse source for .* contains | If you are using .*/g;
+/** Headlines that say no more than "expected ..., got ..." does. */
+const EQUALITY =
+  /^Expected values to be [\w -]+equal:?$|^expect\(received\)\.to(Be|Equal|StrictEqual)\(expected\)$|^expected .* to (deeply|strictly) equal /;
 const DIFFERENCE = /^[-+] (?!Expected|Received|actual|expected)/;
 
 /** One line that says what went wrong, with expected and actual where there are such. Paths are from `root`. */
@@ -24,7 +25,8 @@ export function summarize({ name, message, values }: Thrown, root: string): stri
   }
   const [expected, actual] = contrast(flatten(values.expected), flatten(values.actual));
   if (headline.includes(expected) && headline.includes(actual)) return shorten(headline, MAX_LENGTH);
-  return `${shorten(headline.replace(/:$/, ''), MAX_HEADLINE_LENGTH)}: expected ${expected}, got ${actual}`;
+  const lead = EQUALITY.test(headline) ? '' : `${shorten(headline.replace(/:$/, ''), MAX_HEADLINE_LENGTH)}: `;
+  return `${lead}expected ${expected}, got ${actual}`;
 }
 
 /** The lines of a message, up to the stack or the excerpt of source that tools append. */
@@ -37,20 +39,6 @@ function proseOf(message: string): string[] {
     .filter(Boolean);
 }
 
-/** Cuts long values down to where they first differ. */
-function contrast(one: string, other: string): [string, string] {
-  if (Math.max(one.length, other.length) <= MAX_VALUE_LENGTH) return [one, other];
-  let shared = 0;
-  while (shared < one.length && one[shared] === other[shared]) shared++;
-  const from = Math.max(0, shared - LEAD);
-  const excerpt = (value: string): string => shorten((from > 0 ? '...' : '') + value.slice(from), MAX_VALUE_LENGTH);
-  return [excerpt(one), excerpt(other)];
-}
-
 function flatten(text: string): string {
   return stripVTControlCharacters(text).replace(/\s*\n\s*/g, ' ');
-}
-
-function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 3)}...` : text;
 }

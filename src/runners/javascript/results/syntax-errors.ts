@@ -8,16 +8,21 @@ import { placesOf } from './places.ts';
 /** The culprit is nearly always among the files that were written last. */
 const MAX_CHECKS = 3;
 
-/** Node gives no place for a syntax error in an imported ES module, but does when asked to check that file. */
+/**
+ * Node gives no place for a syntax error in an imported ES module, and vitest only the `require` that met one.
+ * Asked to check that file, Node does.
+ */
 export async function locateSyntaxErrors(faults: Fault[], project: Project, job: Job): Promise<Fault[]> {
-  const unplaced = faults.filter(({ message, places }) => message.startsWith('SyntaxError') && places.length === 0);
+  const unplaced = faults.filter(
+    ({ file, message, places }) => message.startsWith('SyntaxError') && places.every((place) => place.file === file),
+  );
   if (unplaced.length === 0) return faults;
   const loaded = reachableFrom(
     unplaced.flatMap(({ file }) => file ?? []),
     openGraph(project),
   );
   const suspects = [...loaded]
-    .filter((path) => /\.m?js$/.test(path))
+    .filter((path) => /\.[cm]?js$/.test(path))
     .map((path) => ({ path, written: statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0 }))
     .sort((one, other) => other.written - one.written)
     .slice(0, MAX_CHECKS);
