@@ -1,11 +1,16 @@
 import type { Failure } from '../model/findings.ts';
 import { type Audience, refOf } from './audience.ts';
-import { estimateTokens, fit } from './text.ts';
+import { estimateTokens, fit, fitPath } from './text.ts';
 
-const NAME_TOKENS = 24;
-const LEAST_MESSAGE_TOKENS = 24;
 const MOST_CAUSES = 3;
 const LABELS: Record<Failure['kind'], string> = { test: 'FAIL', build: 'ERROR', hang: 'HANG' };
+/** Names and paths are cut no further than it takes to leave the message this much. */
+const MESSAGE_TOKENS = 32;
+const LEAST_MESSAGE_TOKENS = 16;
+/** The tokens for a test's name, and for each path, from generous to tight. */
+const ALLOWANCES = [40, 28, 20, 14, 10, 7];
+/** A command whose program has a long path is not worth the room that it takes from the first failure. */
+const POINTER_SHARE = 0.4;
 
 /** One line for each cause, as many as fit in `tokens`. The first always does. */
 export function describeFailures(
@@ -15,9 +20,10 @@ export function describeFailures(
   audience: Audience,
 ): string[] {
   const causes = groupByCause(failures);
-  const pointer = id && audience.canFetch ? `: ${audience.command(`show ${refOf(id)}`)}` : '';
+  const command = id && audience.canFetch ? `: ${audience.command(`show ${refOf(id)}`)}` : '';
+  const pointer = estimateTokens(command) <= tokens * POINTER_SHARE ? command : '';
   const lines: string[] = [];
-  let left = tokens - (causes.length > 1 ? estimateTokens(`+99 more${pointer}`) : 0);
+  let left = tokens - (causes.length > 1 ? estimateTokens(`\n+99 more${pointer}`) : 0);
   let shown = 0;
   for (const [failure, ...alike] of causes.slice(0, MOST_CAUSES)) {
     const line = describeFailure(failure, alike.length, lines.length === 0 ? left : tokens, audience);
@@ -30,19 +36,34 @@ export function describeFailures(
 }
 
 function describeFailure(failure: Failure, alike: number, tokens: number, audience: Audience): string {
-  const { kind, name, file, line, message, origins } = failure;
-  const placeOf = (path: string, at?: number): string => audience.label(path) + (at ? `:${at}` : '');
-  const origin = origins[0] && placeOf(origins[0].file, origins[0].line);
+  const detail = failure.kind === 'hang' ? 'does not finish' : (failure.message ?? 'failed');
+  const needed = Math.min(MESSAGE_TOKENS, estimateTokens(detail));
+  const echoes = alike > 0 ? ` (+${alike} like it)` : '';
+  let line = '';
+  for (const allowance of ALLOWANCES) {
+    const { subject, origin } = describePlaces(failure, allowance, audience);
+    const around = (message: string): string => `${LABELS[failure.kind]} ${subject}: ${message}${origin}${echoes}`;
+    const room = tokens - estimateTokens(around(''));
+    line = around(fit(detail, Math.max(LEAST_MESSAGE_TOKENS, room)));
+    if (room >= needed) break;
+  }
+  return line;
+}
+
+/** What failed, and where in the project's code if that is somewhere else. */
+function describePlaces(
+  { kind, name, file, line, message, origins: [deepest] }: Failure,
+  tokens: number,
+  audience: Audience,
+): { subject: string; origin: string } {
+  const placeOf = (path: string, at?: number): string => fitPath(audience.path(path), tokens) + (at ? `:${at}` : '');
+  const origin = deepest && placeOf(deepest.file, deepest.line);
   const own = file && placeOf(file, line);
-  const subject =
-    kind === 'build'
-      ? (origin ?? own ?? fit(name, NAME_TOKENS))
-      : [own, fit(name, NAME_TOKENS)].filter(Boolean).join(' ');
-  const head = `${LABELS[kind]} ${subject}`;
-  const where = kind !== 'build' && origin && origin !== own && !message?.includes(origin) ? ` (at ${origin})` : '';
-  const tail = where + (alike > 0 ? ` (+${alike} like it)` : '');
-  const detail = kind === 'hang' ? 'does not finish' : (message ?? 'failed');
-  return `${head}: ${fit(detail, Math.max(LEAST_MESSAGE_TOKENS, tokens - estimateTokens(head + tail) - 1))}${tail}`;
+  if (kind === 'build') return { subject: origin ?? own ?? fit(name, tokens), origin: '' };
+  return {
+    subject: [own, fit(name, tokens)].filter(Boolean).join(' '),
+    origin: origin && origin !== own && !message?.includes(origin) ? ` (at ${origin})` : '',
+  };
 }
 
 /** Build errors come first, since the failures after them are often their echoes. */

@@ -1,7 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** Tokenizers split about like this. Counting pieces errs on the high side for code and paths. */
-const PIECE = / ?[A-Z]?[a-z]{1,6}| ?[A-Z]{1,3}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}|\s+|./gsu;
+/** Tokenizers split about like this, and a run of letters too long for a word more finely. The count errs high. */
+const PIECE = /(?<=[a-z]{12})[a-z]{1,2}| ?[A-Z]?[a-z]{1,6}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}|\s+|./gsu;
+/** Each of these tends to end a token. Words have few of them, and keys and hashes have many. */
+const ODD_SPELLING = /[jqz]|x(?![pt])|[b-df-hj-np-tv-xz](?=[b-df-hj-np-tv-xz]{3})|[#$%&*@\\^|~](?=\S)|[\^~]/gi;
 
 /** One line, with no colour, control or direction codes. */
 export function printable(text: string): string {
@@ -17,18 +19,12 @@ export function estimateTokens(text: string): number {
 
 /** Cuts the middle, since an assertion has one value at each end. */
 export function fit(text: string, tokens: number): string {
-  const pieces = piecesOf(printable(text));
-  if (estimateTokens(pieces.join('')) <= tokens) return pieces.join('');
-  const take = (from: string[], allowance: number): string[] => {
-    let spent = 0;
-    return from.filter((piece) => {
-      spent += costOf(piece);
-      return spent <= allowance;
-    });
-  };
-  return `${take(pieces, tokens * 0.6).join('')}...${take(pieces.toReversed(), tokens * 0.4 - 1)
-    .reverse()
-    .join('')}`;
+  const line = printable(text);
+  if (estimateTokens(line) <= tokens) return line;
+  const pieces = piecesOf(line);
+  const start = take(pieces, tokens * 0.6);
+  const end = take(pieces.toReversed(), tokens - estimateTokens(`${start.join('')}...`));
+  return [...start, '...', ...end.reverse()].join('');
 }
 
 /** Drops the leading folders first, since the file's name says most. */
@@ -53,5 +49,16 @@ function piecesOf(text: string): string[] {
 }
 
 function costOf(piece: string): number {
-  return Math.ceil(Buffer.byteLength(piece) / piece.length / 1.5);
+  const bytes = Buffer.byteLength(piece);
+  if (bytes === piece.length) return 1 + (piece.match(ODD_SPELLING)?.length ?? 0);
+  // An alphabet costs about a token a letter, and a rare ideograph or an emoji up to one a byte.
+  return bytes - 1;
+}
+
+function take(pieces: readonly string[], tokens: number): string[] {
+  let spent = 0;
+  return pieces.filter((piece) => {
+    spent += costOf(piece);
+    return spent <= tokens;
+  });
 }
