@@ -2,46 +2,26 @@
 
 import { randomUUID } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
-import type { Doubt } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { describeBlockedEdit, describeWithheldCommand } from '../report/sentences.ts';
 import { plainVerdict } from '../report/verdict.ts';
 import type { SortedCommand } from '../shell/sorting.ts';
 import { messageOf } from '../system/errors.ts';
-import { isWithin } from '../system/paths.ts';
-import { type Call, isRunning } from '../workspace/call-book.ts';
-import { freshenOlder } from '../workspace/disk.ts';
-import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../workspace/entry.ts';
+import type { Call } from '../workspace/call-book.ts';
+import { readEntry, statOf } from '../workspace/entry.ts';
 import { gitPosition } from '../workspace/git.ts';
 import { anchorLinks } from '../workspace/hard-links.ts';
-import { History } from '../workspace/history.ts';
 import { withMissingFolders } from '../workspace/planning.ts';
 import { locate } from '../workspace/root.ts';
 import { SETTINGS_FILE } from '../workspace/settings.ts';
-import { compareSnapshots } from '../workspace/snapshot.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../workspace/workspace.ts';
 import { areasOf, existingPaths } from './areas.ts';
-import { type Attribution, attribute, type Rival } from './attribution.ts';
 import { cancelBackgroundRuns } from './background.ts';
 import { type Context, settingsIn } from './context.ts';
 import { withCustody } from './custody.ts';
 import { takeSnapshot } from './docket.ts';
+import { type Ending, effectOfCommand, effectOfEdit } from './effects.ts';
 import { settle } from './settle.ts';
-
-const LONG_COMMAND_MS = 10_000;
-/** How late after a command's end the harness may tell us of it. */
-const HOOK_DELAY_MS = 5000;
-/** The clock that dates files lags ours by up to this. */
-const CLOCK_TICK_MS = 10;
-
-export interface Ending {
-  /** How long the tool itself ran, without the permission prompt. */
-  durationMs?: number;
-  /** The text that an edit tool found in its file. */
-  original?: string;
-  /** It gets a verdict of its own, so the agent's other calls are rivals too. */
-  alone?: boolean;
-}
 
 /** Before a tool that writes these files. */
 export async function beginEdit(context: Context, id: string, names: readonly string[]): Promise<void> {
@@ -142,69 +122,4 @@ async function begin(
   } catch (error) {
     calls.save({ ...call, ended: call.began, blind: messageOf(error) });
   }
-}
-
-function effectOfEdit(context: Context, call: Call, { original }: Ending): Attribution {
-  const files = namedChanges(context, call);
-  const noted = contentOf(context.blobs, files.at(-1)?.before ?? { kind: 'absent' })?.toString();
-  // Harnesses decode and normalise the text, so only its printable ASCII is compared.
-  const gist = (text: string): string => text.replace(/[^!-~]/g, '');
-  const wasSavedMeanwhile = original !== undefined && noted !== undefined && gist(original) !== gist(noted);
-  const rivals = rivalsOf(context, call, false).filter(({ isExact }) => isExact);
-  const isShared = rivals.some((rival) => rival.files.some(({ path }) => files.some((file) => file.path === path)));
-  return { files, doubt: wasSavedMeanwhile ? 'changed-meanwhile' : isShared ? 'overlap' : undefined };
-}
-
-async function effectOfCommand(
-  context: Context,
-  call: Call & { ended: number },
-  { durationMs, alone = false }: Ending,
-): Promise<Attribution> {
-  const seen = new Map(namedChanges(context, call).map((file) => [file.path, file]));
-  for (const { root, snapshot } of call.areas) {
-    const now = await takeSnapshot(context, openWorkspace(context.home, root));
-    for (const file of compareSnapshots(context.blobs, root, snapshot, now)) seen.set(file.path, file);
-  }
-  if (seen.size === 0) return { files: [] };
-  const { files, doubt } = attribute([...seen.values()], rivalsOf(context, call, alone));
-  const timing = doubtAboutTiming(files, call.ended, durationMs ?? call.ended - call.began);
-  freshenOlder(files, call.began - CLOCK_TICK_MS);
-  return { files, doubt: doubt ?? timing };
-}
-
-function doubtAboutTiming(files: readonly FileChange[], ended: number, durationMs: number): Doubt | undefined {
-  if (durationMs > LONG_COMMAND_MS) return 'long-command';
-  // Saved while the permission prompt was open. A file that moved with its folder keeps its times, so new ones say nothing.
-  const isEarlier = ({ path, before }: FileChange): boolean =>
-    before.kind === 'file' && (statOf(path)?.ctimeMs ?? ended) < ended - durationMs - HOOK_DELAY_MS;
-  return files.some(isEarlier) ? 'changed-meanwhile' : undefined;
-}
-
-function namedChanges({ blobs }: Context, { files }: Call): FileChange[] {
-  return files.map((file) => ({ ...file, after: readEntry(blobs, file.path) })).filter(isRealChange);
-}
-
-function rivalsOf({ calls, home }: Context, call: Call, alone: boolean): Rival[] {
-  const roots = call.areas.map(({ root }) => root);
-  const isNear = ({ areas }: Call): boolean =>
-    areas.some((area) => roots.some((root) => isWithin(root, area.root) || isWithin(area.root, root)));
-  const rivals = calls
-    .all()
-    .filter(
-      (other) =>
-        (other.stream !== call.stream || (alone && other.id !== call.id)) &&
-        other.kind !== 'keepgreen' &&
-        isNear(other),
-    )
-    .filter((other) => isRunning(other) || (other.ended ?? 0) > call.began)
-    .map(
-      (other): Rival => ({ isExact: other.kind === 'edit', isRunning: other.ended === undefined, files: other.files }),
-    );
-  for (const root of roots) {
-    for (const { at, source, files } of new History(openWorkspace(home, root).store).recent()) {
-      if (at <= call.began) break;
-      rivals.push({ isExact: source === 'edit', isRunning: false, files });
-    }
-  }
-  return rivals;
 }

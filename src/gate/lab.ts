@@ -16,7 +16,7 @@ import { Tree } from '../workspace/tree.ts';
 import { View } from '../workspace/view.ts';
 import type { Context } from './context.ts';
 import { type Case, type Docket, snapshotOf } from './docket.ts';
-import type { OldRun } from './examination.ts';
+import type { OldRun } from './examinee.ts';
 import { RunLog } from './run-log.ts';
 
 export interface LabSetup {

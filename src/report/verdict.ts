@@ -12,7 +12,7 @@ import { type Audience, refOf } from './audience.ts';
 import { describeFailures } from './failures.ts';
 import { describeNote, describeRewrites, describeTestNotes } from './notes.ts';
 import { DOUBTS, describeMagnitudes, describeObstacle } from './sentences.ts';
-import { count, estimateTokens, fit, listSome } from './text.ts';
+import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 
 const REVERT_TOKENS = 145;
 const FAILURE_TOKENS = 90;
@@ -76,7 +76,7 @@ export function describeLateFailure(
 
 function describeRevert({ id, findings, files, notes, announced }: Judgement, audience: Audience): string[] {
   const backTo = ({ path, priorLineCount }: FileMagnitude): string =>
-    `${audience.label(path)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
+    `${fitPath(audience.path(path), 20)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
   const restored = listSome(files.map(backTo), estimateTokens(files.slice(0, 2).map(backTo).join()) > 24 ? 1 : 2, '; ');
   const gone = announced ? ` Your edit is NOT in the ${files.length === 1 ? 'file' : 'files'}:` : '';
   const head = `REVERTED ${refOf(id)}: broke ${tally(findings.broken)}.${gone} ${restored}.`;

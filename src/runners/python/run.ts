@@ -35,7 +35,7 @@ async function runRest(probe: Probe, earlier: Results, job: Job): Promise<Run> {
   const latest = resultsOf(events, probe.request.root);
   if (exit.ended === 'aborted') {
     const results = combine(earlier, latest);
-    return { ended: 'timeout', building: results.tests.length === 0, ...results };
+    return { ended: 'timeout', building: false, ...results };
   }
   const cause = complaint?.startsWith('Fatal') ? complaint : 'Python exited in the middle of this test';
   const results = combine(earlier, failUnfinished(latest, cause));

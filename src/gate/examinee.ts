@@ -1,0 +1,20 @@
+import type { Run, Scope, Suite } from '../runners/runner.ts';
+import type { Authorship } from './authorship.ts';
+import type { Recollection } from './memory.ts';
+
+/** One suite, with the means to run it on both sides of a change. */
+export interface Examinee {
+  suite: Pick<Suite, 'command' | 'dialect'>;
+  authorship: Authorship;
+  known: Recollection;
+  commandChanged: boolean;
+  budgetMs: number;
+  run(scope: Scope, limitMs?: number): Promise<Run>;
+  runOld(scope: Scope, limitMs?: number): Promise<OldRun>;
+}
+
+export interface OldRun {
+  run: Run;
+  ms: number;
+  inCopy: boolean;
+}

@@ -1,0 +1,94 @@
+// A test is broken only if it fails twice, passes on the old bytes, and fails again.
+
+import type { Failure } from '../model/findings.ts';
+import type { Results, Run, Scope } from '../runners/runner.ts';
+import { type Standing, standingOf } from './comparison.ts';
+import type { Examinee } from './examinee.ts';
+import { failuresOf, narrowTo, passedKeys, saysTheSame } from './failures.ts';
+
+export interface Finding {
+  failure: Failure;
+  standing: Standing | 'flaky';
+}
+
+/** The failures that are still there after some re-runs, and what became of the others. */
+interface Repetition {
+  failing: Failure[];
+  others: Finding[];
+}
+
+const RE_RUNS_OF_SHAKY = 4;
+
+/** Finds the standing of failures that nothing excuses. They showed in `first`, a run of `wide`. */
+export async function prove(examinee: Examinee, suspects: Failure[], first: Results, wide: Scope): Promise<Finding[]> {
+  const { scope, failing, others } = await reproduce(examinee, suspects, wide);
+  const compared = failing.length > 0 ? await compareWithOld(examinee, failing, first, scope) : [];
+  const accused = compared.filter(({ standing }) => standing === 'broken').map(({ failure }) => failure);
+  const confirmed = await repeat(examinee, accused, scope, confirmationsFor(examinee, accused));
+  return [
+    ...others,
+    ...compared.filter(({ standing }) => standing !== 'broken'),
+    ...confirmed.others,
+    ...confirmed.failing.map((failure): Finding => ({ failure, standing: 'broken' })),
+  ];
+}
+
+/** Re-runs the suspects alone. If any passes alone, or fails differently, they are tried in their first company. */
+async function reproduce(examinee: Examinee, suspects: Failure[], wide: Scope): Promise<Repetition & { scope: Scope }> {
+  const narrow = narrowTo(suspects, wide);
+  const again = failuresByKey(await examinee.run(narrow));
+  const isSteady = suspects.every(
+    (failure) => again.has(failure.key) && saysTheSame(failure, again.get(failure.key) ?? {}),
+  );
+  if (isSteady) return { scope: narrow, failing: suspects, others: [] };
+  const times = suspects.every(({ key }) => again.has(key)) ? 0 : 2;
+  return { scope: wide, ...(await repeat(examinee, suspects, wide, times)) };
+}
+
+async function compareWithOld(
+  examinee: Examinee,
+  failures: Failure[],
+  current: Results,
+  scope: Scope,
+): Promise<Finding[]> {
+  const { run: old, inCopy } = await examinee.runOld(scope);
+  const comparison = { current, old, inCopy, isTouched: (test: { name: string }) => examinee.authorship.touches(test) };
+  const findings = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
+  // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
+  const needsWitness =
+    findings.some(({ failure, standing }) => failure.kind === 'build' && standing === 'unproven') &&
+    findings.every(({ standing }) => standing !== 'broken');
+  return needsWitness && scope.kind !== 'all' ? compareWithOld(examinee, failures, current, { kind: 'all' }) : findings;
+}
+
+/** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */
+function confirmationsFor({ known }: Examinee, accused: readonly Failure[]): number {
+  if (accused.some(({ kind, origins }) => kind === 'build' && origins.length > 0)) return 0;
+  return accused.every(({ key }) => known.wasFlaky(key)) ? RE_RUNS_OF_SHAKY : 1;
+}
+
+async function repeat(examinee: Examinee, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
+  if (failures.length === 0 || times === 0) return { failing: failures, others: [] };
+  const run = await examinee.run(scope);
+  const again = failuresByKey(run);
+  const gone = failures
+    .filter(({ key }) => !again.has(key))
+    .map((failure): Finding => ({ failure, standing: passesIn(run, failure) ? 'flaky' : 'unproven' }));
+  const rest = await repeat(
+    examinee,
+    failures.filter(({ key }) => again.has(key)),
+    scope,
+    times - 1,
+  );
+  return { failing: rest.failing, others: [...gone, ...rest.others] };
+}
+
+function failuresByKey(run: Run): Map<string, Failure> {
+  return new Map(run.ended === 'unstarted' ? [] : failuresOf(run).map((failure) => [failure.key, failure]));
+}
+
+function passesIn(run: Run, { kind, key, unit }: Failure): boolean {
+  if (run.ended === 'unstarted') return false;
+  if (kind !== 'build') return passedKeys(run).has(key);
+  return run.ended === 'finished' && !run.faults.some((fault) => fault.unit === unit);
+}
