@@ -27,13 +27,14 @@ export class IgnoreRules {
     return new IgnoreRules(digest(this.key + text), [{ dir, patterns }, ...this.innermostFirst], this.exempt);
   }
 
-  ignores(path: string, isFolder: boolean): boolean {
-    if (NEVER_SOURCE.has(basename(path))) return true;
-    if (this.exempt.has(path)) return false;
+  /** What has `path` ignored, if anything: its name, or a marker file inside it. */
+  reasonToIgnore(path: string, isFolder: boolean): 'name' | 'marker' | undefined {
+    if (NEVER_SOURCE.has(basename(path))) return 'name';
+    if (this.exempt.has(path)) return undefined;
     for (const { dir, patterns } of this.innermostFirst) {
       const { ignored, unignored } = patterns.test(path.slice(dir.length + 1) + (isFolder ? '/' : ''));
-      if (ignored || unignored) return ignored;
+      if (ignored || unignored) return ignored ? 'name' : undefined;
     }
-    return isFolder && NOT_SOURCE_MARKERS.some((name) => existsSync(join(path, name)));
+    return isFolder && NOT_SOURCE_MARKERS.some((name) => existsSync(join(path, name))) ? 'marker' : undefined;
   }
 }

@@ -1,15 +1,17 @@
 import { readFileSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { hasCode, ifPresent } from '../system/errors.ts';
 import type { Blobs } from './blobs.ts';
 import { MAX_FILE_BYTES, readEntry, statOf } from './entry.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
-import { listNames } from './native-path.ts';
-import { type Item, type Listing, loadListing, type Snapshot, saveListing } from './snapshot.ts';
+import { listNames, native } from './native-path.ts';
+import { type Item, type Listing, parseListing, type Snapshot, saveListing } from './snapshot.ts';
 import type { Watcher } from './watcher.ts';
 
 export const MAX_PATHS = 250_000;
 const MAX_COPIED_BYTES = 2 * 1024 ** 3;
+const PAUSE_EVERY_MS = 50;
 
 export class TreeTooLarge extends Error {}
 
@@ -30,6 +32,7 @@ export interface Folder {
 export class Scan {
   private paths = 0;
   private copiedBytes = 0;
+  private lastPause = Date.now();
 
   constructor(
     private readonly blobs: Blobs,
@@ -37,41 +40,38 @@ export class Scan {
     private readonly watcher?: Watcher,
   ) {}
 
-  folder(dir: string, inherited: IgnoreRules, known?: Folder): Folder {
-    if (known?.rules === inherited.key && this.watcher?.isQuiet(dir)) return known;
-    this.watcher?.watch(dir);
+  async folder(dir: string, stats: Stats | undefined, inherited: IgnoreRules, known?: Folder): Promise<Folder> {
+    if (known?.rules === inherited.key && this.watcher?.isQuiet(dir, stats)) {
+      this.count(known.size);
+      return known;
+    }
+    this.watcher?.watch(dir, stats);
     const names = this.namesIn(dir);
-    const own = names.includes('.gitignore') ? ifPresent(() => readFileSync(`${dir}${sep}.gitignore`, 'utf8')) : '';
-    const rules = inherited.with(dir, own ?? '');
-    const folder: Folder = {
-      snapshot: '',
-      listing: new Map(),
-      subfolders: new Map(),
-      size: 0,
-      hardLinks: [],
-      rules: inherited.key,
-    };
+    const own = names.includes('.gitignore') ? ifPresent(() => readFileSync(native(`${dir}${sep}.gitignore`))) : '';
+    const rules = inherited.with(dir, String(own ?? ''));
+    const folder = emptyFolder(inherited.key);
     for (const name of names) {
+      if (Date.now() - this.lastPause > PAUSE_EVERY_MS) await this.pause();
       const path = `${dir}${sep}${name}`;
       const stats = statOf(path);
       if (!stats) continue;
       folder.size++;
-      if (path === this.skipped || rules.ignores(path, stats.isDirectory())) {
+      if (this.passesOver(path, stats, rules)) {
         folder.listing.set(name, {});
       } else if (stats.isDirectory()) {
-        const subfolder = this.folder(
-          path,
-          rules,
-          known?.subfolders.get(name) ?? this.load(known?.listing.get(name)?.listing),
-        );
+        const before = known?.subfolders.get(name) ?? this.load(known?.listing.get(name)?.listing);
+        const subfolder = await this.folder(path, stats, rules, before);
         folder.subfolders.set(name, subfolder);
         folder.listing.set(name, { entry: readEntry(this.blobs, path, stats), listing: subfolder.snapshot });
         folder.size += subfolder.size;
-        folder.hardLinks = folder.hardLinks.concat(subfolder.hardLinks);
+        if (subfolder.hardLinks.length > 0) folder.hardLinks = folder.hardLinks.concat(subfolder.hardLinks);
       } else {
         folder.listing.set(name, this.file(path, stats, known?.listing.get(name)));
         if (stats.nlink > 1) folder.hardLinks.push(path);
       }
+    }
+    for (const name of known?.subfolders.keys() ?? []) {
+      if (!folder.listing.has(name)) this.watcher?.forget(`${dir}${sep}${name}`);
     }
     // A write through a hard link's other name raises no event here.
     if (folder.hardLinks.length > 0) this.watcher?.disturb(dir);
@@ -82,15 +82,27 @@ export class Scan {
 
   /** A stored folder, for its stamps. */
   load(snapshot: Snapshot | undefined): Folder | undefined {
-    if (!snapshot || !this.blobs.find(snapshot)) return undefined;
-    return {
-      snapshot,
-      listing: loadListing(this.blobs, snapshot),
-      subfolders: new Map(),
-      size: 0,
-      hardLinks: [],
-      rules: '',
-    };
+    const bytes = snapshot && this.blobs.find(snapshot);
+    return bytes ? { ...emptyFolder(''), snapshot, listing: parseListing(bytes) } : undefined;
+  }
+
+  /** A first scan can take long, and meanwhile the daemon must go on answering. */
+  private async pause(): Promise<void> {
+    await setImmediate();
+    this.lastPause = Date.now();
+  }
+
+  private passesOver(path: string, stats: Stats, rules: IgnoreRules): boolean {
+    const reason = path === this.skipped ? 'name' : rules.reasonToIgnore(path, stats.isDirectory());
+    if (reason) this.watcher?.forget(path);
+    // It counts again once its marker is gone.
+    if (reason === 'marker') this.watcher?.watch(path, stats);
+    return reason !== undefined;
+  }
+
+  private count(paths: number): void {
+    this.paths += paths;
+    if (this.paths > MAX_PATHS) throw new TreeTooLarge(`the project has over ${MAX_PATHS} files`);
   }
 
   private namesIn(dir: string): string[] {
@@ -100,8 +112,7 @@ export class Scan {
     } catch (error) {
       if (!hasCode(error, 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR')) throw error;
     }
-    this.paths += names.length;
-    if (this.paths > MAX_PATHS) throw new TreeTooLarge(`the project has over ${MAX_PATHS} files`);
+    this.count(names.length);
     return names;
   }
 
@@ -115,6 +126,10 @@ export class Scan {
     const isSettled = Date.now() - stats.ctimeMs > tickMs;
     return { entry: readEntry(this.blobs, path, stats), stamp: isSettled ? stamp : undefined };
   }
+}
+
+function emptyFolder(rules: string): Folder {
+  return { snapshot: '', listing: new Map(), subfolders: new Map(), size: 0, hardLinks: [], rules };
 }
 
 function isEqual(a: Listing, b: Listing): boolean {

@@ -23,7 +23,11 @@ export function saveListing(blobs: Blobs, listing: Listing): Snapshot {
 }
 
 export function loadListing(blobs: Blobs, snapshot: Snapshot | undefined): Listing {
-  return new Map(snapshot ? (JSON.parse(blobs.get(snapshot).toString()) as [string, Item][]) : []);
+  return snapshot ? parseListing(blobs.get(snapshot)) : new Map();
+}
+
+export function parseListing(bytes: Buffer): Listing {
+  return new Map(JSON.parse(bytes.toString()) as [string, Item][]);
 }
 
 /** A path that either snapshot ignores is left out: a file that a new rule hides or shows was not deleted or made. */

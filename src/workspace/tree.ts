@@ -1,9 +1,11 @@
-import { dirname, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import type { SourceFile } from '../runners/runner.ts';
-import { ancestors, isWithin } from '../system/paths.ts';
+import { ancestors } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import type { Blobs } from './blobs.ts';
+import { statOf } from './entry.ts';
+import { listFiles } from './file-list.ts';
 import { gitExcludes, indexStamp, trackedDespiteRules } from './git.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { type Folder, Scan, TreeTooLarge } from './scan.ts';
@@ -11,12 +13,14 @@ import type { Snapshot } from './snapshot.ts';
 import type { Store } from './store.ts';
 import { Watcher } from './watcher.ts';
 
-/** Below this, looking at every file is as quick as asking a watcher, and needs no trust. */
-const WATCH_FROM_PATHS = 2000;
+const NAME = 'tree.json';
+/** Below this, looking at every file is quick enough, and needs no trust. */
+const WATCH_FROM_PATHS = 500;
 const RETRY_TOO_LARGE_MS = 600_000;
 
 const savedSchema = z.object({
   snapshot: z.string().optional(),
+  size: z.number().default(0),
   index: z.string(),
   tracked: z.array(z.string()),
   refusal: z.object({ reason: z.string(), at: z.number(), rules: z.string() }).optional(),
@@ -35,6 +39,7 @@ export interface TreeOptions {
 export class Tree {
   private top?: Folder;
   private watcher?: Watcher;
+  private latest: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly root: string,
@@ -47,58 +52,67 @@ export class Tree {
   }
 
   /** Looks again. Throws `TreeTooLarge` past the limits, and at once if it did so a moment ago. */
-  async snapshot(options: TreeOptions): Promise<Snapshot> {
-    const saved = await this.withTrackedFiles(this.store.read('tree.json', savedSchema), options.env);
-    const rules = IgnoreRules.exempting(saved.tracked.flatMap((path) => ancestors(path, this.root)))
-      .with(this.root, gitExcludes(this.root))
-      .with(this.root, options.ignore.join('\n'));
-    if (saved.refusal?.rules === rules.key && Date.now() - saved.refusal.at < RETRY_TOO_LARGE_MS) {
-      throw new TreeTooLarge(saved.refusal.reason);
-    }
-    if (options.watch && (this.top?.size ?? 0) > WATCH_FROM_PATHS && Watcher.isReliable(this.root)) {
-      this.watcher ??= new Watcher(this.root, this.store.within('cookies'));
-    }
-    await this.watcher?.catchUp();
-    const scan = new Scan(this.blobs, dirname(this.blobs.store.dir), this.watcher);
-    // Only the saved snapshot is safe from pruning, so what we remember counts only while it is that one.
-    const known = this.top?.snapshot === saved.snapshot ? this.top : scan.load(saved.snapshot);
-    try {
-      this.top = undefined;
-      this.top = scan.folder(this.root, rules, known);
-    } catch (error) {
-      if (error instanceof TreeTooLarge) {
-        this.store.write('tree.json', {
-          ...saved,
-          refusal: { reason: error.message, at: Date.now(), rules: rules.key },
-        });
-      }
-      throw error;
-    }
-    this.store.write('tree.json', { index: saved.index, tracked: saved.tracked, snapshot: this.top.snapshot });
-    return this.top.snapshot;
+  snapshot(options: TreeOptions): Promise<Snapshot> {
+    // One at a time: a folder counts as quiet from the moment that a scan begins to read it.
+    const snapshot = this.latest.then(() => this.look(options));
+    this.latest = snapshot.catch(() => {});
+    return snapshot;
   }
 
   /** The files below `dir` in the last snapshot. */
   files(dir: string): SourceFile[] {
     if (!this.top) throw new TreeTooLarge('the project could not be listed');
-    const files: SourceFile[] = [];
-    const collect = (path: string, { listing, subfolders }: Folder): void => {
-      const isInside = isWithin(dir, path);
-      if (!isInside && !isWithin(path, dir)) return;
-      for (const [name, { entry }] of isInside ? listing : []) {
-        if (entry?.kind === 'file') files.push({ path: `${path}${sep}${name}`, stamp: entry.hash });
-        // What a link leads to can change while the link does not.
-        if (entry?.kind === 'link') files.push({ path: `${path}${sep}${name}`, stamp: this.top?.snapshot ?? '' });
+    return listFiles(this.root, this.top, dir);
+  }
+
+  stopWatching(): void {
+    this.watcher?.forget(this.root);
+    this.watcher = undefined;
+  }
+
+  private async look({ env, ignore, watch }: TreeOptions): Promise<Snapshot> {
+    const saved = await this.withTrackedFiles(this.store.read(NAME, savedSchema), env);
+    const rules = IgnoreRules.exempting(saved.tracked.flatMap((path) => ancestors(path, this.root)))
+      .with(this.root, gitExcludes(this.root))
+      .with(this.root, ignore.join('\n'));
+    if (saved.refusal?.rules === rules.key && Date.now() - saved.refusal.at < RETRY_TOO_LARGE_MS) {
+      throw new TreeTooLarge(saved.refusal.reason);
+    }
+    if (watch && !this.watcher && (this.top?.size ?? saved.size) > WATCH_FROM_PATHS && Watcher.isReliable(this.root)) {
+      this.watcher = new Watcher(this.root, this.store.within('cookies'));
+    }
+    try {
+      this.top = await this.read(rules, saved.snapshot);
+    } catch (error) {
+      this.top = undefined;
+      this.stopWatching();
+      if (error instanceof TreeTooLarge) {
+        this.store.write(NAME, { ...saved, refusal: { reason: error.message, at: Date.now(), rules: rules.key } });
       }
-      for (const [name, subfolder] of subfolders) collect(`${path}${sep}${name}`, subfolder);
-    };
-    collect(this.root, this.top);
-    return files;
+      throw error;
+    }
+    const { snapshot, size } = this.top;
+    this.store.write(NAME, { index: saved.index, tracked: saved.tracked, snapshot, size });
+    return snapshot;
+  }
+
+  private async read(rules: IgnoreRules, saved: Snapshot | undefined): Promise<Folder> {
+    const { blobs, root, watcher } = this;
+    const newScan = (): Scan => new Scan(blobs, dirname(blobs.store.dir), watcher);
+    await watcher?.catchUp();
+    // Only the saved snapshot is safe from pruning, so what we remember counts only while it is that one.
+    const known = this.top?.snapshot === saved ? this.top : newScan().load(saved);
+    const top = await newScan().folder(root, statOf(root), rules, known);
+    const knownLinks = new Set(known?.hardLinks);
+    if (!watcher || top.hardLinks.every((path) => knownLinks.has(path))) return top;
+    // The folder of a new hard link's twin has heard nothing, neither of the link nor of writes through it.
+    watcher.distrust();
+    return newScan().folder(root, statOf(root), rules, top);
   }
 
   private async withTrackedFiles(saved: Saved | undefined, env: Environment): Promise<Saved> {
     const index = indexStamp(this.root);
     if (saved?.index === index) return saved;
-    return { ...saved, index, tracked: index ? await trackedDespiteRules(this.root, env) : [] };
+    return { size: 0, ...saved, index, tracked: index ? await trackedDespiteRules(this.root, env) : [] };
   }
 }

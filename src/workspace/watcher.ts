@@ -1,20 +1,21 @@
-import { type FSWatcher, statfsSync, watch } from 'node:fs';
-import { setTimeout as delay } from 'node:timers/promises';
+import { randomUUID } from 'node:crypto';
+import { type FSWatcher, readFileSync, type Stats, statfsSync, unlinkSync, watch, writeFileSync } from 'node:fs';
 import { ancestors } from '../system/paths.ts';
-import { statOf } from './entry.ts';
 import { native } from './native-path.ts';
 import type { Store } from './store.ts';
 
 /** ext4, btrfs, XFS, ZFS, F2FS, tmpfs and overlayfs. On network and FUSE mounts, other machines' writes raise no event. */
 const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x9123683e, 0x58465342, 0x2fc12fc1, 0xf2f52010, 0x01021994, 0x794c7630]);
-/** The kernel drops events in silence once 16,384 are queued. */
-const SAFE_EVENT_COUNT = 4000;
+const DEFAULT_QUEUE_LENGTH = 16_384;
 const CATCH_UP_MS = 1000;
 
 /** Knows which folders of a tree have not changed since they were read. Whenever it cannot be sure, none is quiet. */
 export class Watcher {
   private readonly watches = new Map<string, FSWatcher>();
-  private readonly quiet = new Set<string>();
+  /** Each quiet folder's stamp. A folder hears nothing when one above it moves, and another may then have its name. */
+  private readonly quiet = new Map<string, string>();
+  /** The kernel drops events once its queue is full, and Node does not pass that on. */
+  private readonly safeEventCount = queueLength() / 4;
   private events = 0;
 
   /** Only inotify queues an event before the write returns, which `catchUp` relies on. */
@@ -27,57 +28,78 @@ export class Watcher {
     private readonly cookies: Store,
   ) {}
 
-  isQuiet(dir: string): boolean {
-    return this.quiet.has(dir);
+  /** Whether nothing has changed in or below `dir`. */
+  isQuiet(dir: string, stats: Stats | undefined): boolean {
+    return this.quiet.get(dir) === stampOf(stats);
   }
 
   /** Call it before reading `dir`. */
-  watch(dir: string): void {
+  watch(dir: string, stats: Stats | undefined): void {
     // The name may now belong to another folder, so the watch is made anew before the old one goes.
     const stale = this.watches.get(dir);
     try {
-      const watcher = watch(native(dir), { persistent: false }, (event, name) => this.notice(dir, event, name));
-      this.watches.set(
-        dir,
-        watcher.on('error', () => this.quiet.clear()),
-      );
-      this.quiet.add(dir);
+      const watcher = watch(native(dir), { persistent: false }, () => this.notice(dir));
+      watcher.on('error', () => this.distrust());
+      this.watches.set(dir, watcher);
+      this.quiet.set(dir, stampOf(stats));
     } catch {
       this.disturb(dir);
     }
     stale?.close();
   }
 
+  /** Stops watching `dir` and all below it. */
+  forget(dir: string): void {
+    if (!this.watches.has(dir)) return;
+    for (const [path, watcher] of this.watches) {
+      if (path !== dir && !path.startsWith(`${dir}/`)) continue;
+      watcher.close();
+      this.watches.delete(path);
+      this.quiet.delete(path);
+    }
+  }
+
   disturb(dir: string): void {
     for (const folder of ancestors(dir, this.root)) this.quiet.delete(folder);
   }
 
+  distrust(): void {
+    this.quiet.clear();
+  }
+
   /** Waits until every write made before now has been heard of: events arrive in order, so one of our own comes last. */
   async catchUp(): Promise<void> {
-    this.cookies.reserve('cookie');
+    // Named anew each time, because events of the last one may still be queued.
+    const cookie = randomUUID();
     let cookieWatch: FSWatcher | undefined;
-    const heard = new Promise<boolean>((resolve) => {
-      cookieWatch = watch(this.cookies.dir, () => resolve(true));
-      this.cookies.writeBytes('cookie', '');
-    });
-    const isCurrent = await Promise.race([heard, delay(CATCH_UP_MS, false, { ref: false })]).catch(() => false);
+    let timer: NodeJS.Timeout | undefined;
+    const isCurrent = await new Promise<boolean>((resolve) => {
+      timer = setTimeout(resolve, CATCH_UP_MS, false);
+      const path = this.cookies.reserve(cookie);
+      cookieWatch = watch(this.cookies.dir, (_, name) => name === cookie && resolve(true));
+      writeFileSync(path, '');
+      unlinkSync(path);
+    }).catch(() => false);
+    clearTimeout(timer);
     cookieWatch?.close();
-    if (!isCurrent || this.events > SAFE_EVENT_COUNT) this.quiet.clear();
+    if (!isCurrent || this.events > this.safeEventCount) this.distrust();
     this.events = 0;
   }
 
-  private notice(dir: string, event: string, name: string | null): void {
+  private notice(dir: string): void {
     this.events++;
     this.disturb(dir);
-    // A folder that moves takes its subfolders along, and they hear nothing.
-    const moved = `${dir}/${name}`;
-    if (event !== 'rename' || !this.watches.has(moved)) return;
-    for (const [path, watcher] of this.watches) {
-      if (path !== moved && !path.startsWith(`${moved}/`)) continue;
-      this.quiet.delete(path);
-      if (statOf(path)) continue;
-      watcher.close();
-      this.watches.delete(path);
-    }
+  }
+}
+
+function stampOf(stats: Stats | undefined): string {
+  return `${stats?.ino}:${stats?.ctimeMs}`;
+}
+
+function queueLength(): number {
+  try {
+    return Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'));
+  } catch {
+    return DEFAULT_QUEUE_LENGTH;
   }
 }

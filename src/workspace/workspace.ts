@@ -21,7 +21,10 @@ export function openWorkspace(home: Store, root: string): Workspace {
   const tree = trees.get(store.dir) ?? new Tree(root, store, new Blobs(home));
   trees.delete(store.dir);
   trees.set(store.dir, tree);
-  for (const key of [...trees.keys()].slice(0, -REMEMBERED_TREES)) trees.delete(key);
+  for (const [key, forgotten] of [...trees].slice(0, -REMEMBERED_TREES)) {
+    forgotten.stopWatching();
+    trees.delete(key);
+  }
   return { root, store, tree };
 }
 
