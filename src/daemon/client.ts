@@ -5,11 +5,13 @@ import { Line, type Outcome } from './line.ts';
 import { currentBuild, currentRealm, type Post } from './post.ts';
 import type { CallRequest, Errand } from './protocol.ts';
 
+type ClientStreams = Pick<Streams, 'read' | 'out' | 'err' | 'run'>;
+
 /** `unserved`: nothing was done. `lost`: any part of the call may have been. */
 export type Service = { ended: 'served'; code: number } | { ended: 'unserved' | 'lost' };
 
 /** Has the daemon of `post` serve a call, after starting or replacing it if need be. */
-export async function callDaemon(post: Post, call: CallRequest, streams: Streams): Promise<Service> {
+export async function callDaemon(post: Post, call: CallRequest, streams: ClientStreams): Promise<Service> {
   const outcome = await askDaemon(post, call, streams);
   if (outcome.type === 'done') return { ended: 'served', code: outcome.code };
   return { ended: outcome.type === 'lost' ? 'lost' : 'unserved' };
@@ -18,7 +20,7 @@ export async function callDaemon(post: Post, call: CallRequest, streams: Streams
 export async function askDaemon(
   post: Post,
   request: CallRequest | { type: 'hello' },
-  streams?: Streams,
+  streams?: ClientStreams,
 ): Promise<Outcome> {
   for (let attempt = 0; attempt < 2; attempt++) {
     const build = currentBuild();
@@ -52,7 +54,7 @@ async function reach(post: Post, build: string): Promise<Line | undefined> {
   return launchDaemon(post, build);
 }
 
-async function runErrand(line: Line, errand: Errand, streams: Streams): Promise<void> {
+async function runErrand(line: Line, errand: Errand, streams: ClientStreams): Promise<void> {
   if (errand.type === 'read') line.send({ type: 'input', text: streams.read(errand.limit) });
   else line.send({ type: 'ran', code: await streams.run(errand.argv, errand.cwd, errand.output) });
 }

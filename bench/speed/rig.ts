@@ -1,0 +1,61 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Verdict } from '../../src/model/verdict.ts';
+import { programPath } from '../../src/system/installation.ts';
+
+export interface RunOptions {
+  input?: string;
+  env?: Record<string, string>;
+  /** For a real project's suite, which may have old failures. */
+  mayFail?: boolean;
+}
+
+/** A throwaway project with a state folder of its own, and the means to run programs in it. */
+export class Rig {
+  readonly base: string = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-bench-')));
+  readonly root: string = join(this.base, 'project');
+  readonly env: Record<string, string | undefined> = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|KEEPGREEN_TREE)/.test(name))),
+    KEEPGREEN_HOME: join(this.base, 'state'),
+  };
+
+  constructor() {
+    mkdirSync(this.root);
+  }
+
+  write(path: string, content: string): void {
+    mkdirSync(dirname(join(this.root, path)), { recursive: true });
+    writeFileSync(join(this.root, path), content);
+  }
+
+  /** Runs a program to its end, and gives its output. Throws if it fails, since a failure is often quick. */
+  run([file = '', ...args]: readonly string[], { input = '', env, mayFail }: RunOptions = {}): string {
+    const options = { cwd: this.root, env: { ...this.env, ...env }, input, maxBuffer: 1024 ** 3 };
+    const { status, error, stdout, stderr } = spawnSync(file, args, { ...options, encoding: 'utf8' });
+    if (status === 0 || (mayFail && status !== null)) return stdout;
+    throw new Error(`${file} ${args.join(' ')}: ${error?.message ?? `${stdout}${stderr}`.slice(-1000)}`);
+  }
+
+  keepgreen(args: readonly string[], input?: unknown): string {
+    return this.run([process.execPath, programPath, ...args], { input: JSON.stringify(input) });
+  }
+
+  /** Runs a command that gives a verdict, and insists that tests ran and the change was kept. */
+  keep([command = '', ...args]: readonly string[], input?: unknown): Verdict {
+    const verdict = JSON.parse(this.keepgreen([command, '--json', ...args], input)) as Verdict;
+    if (verdict.outcome !== 'kept') throw new Error(`expected a kept change, got: ${verdict.text}`);
+    return verdict;
+  }
+
+  hook(event: string, fields: object): string {
+    const common = { hook_event_name: event, session_id: 'bench', cwd: this.root };
+    return this.keepgreen(['hook', 'claude-code'], { ...common, ...fields });
+  }
+
+  dispose(): void {
+    this.keepgreen(['daemon', 'stop']);
+    rmSync(this.base, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
