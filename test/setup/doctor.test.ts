@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { LOCAL, newcomer } from './newcomer.ts';
+
+const INIT = 'init --yes --harness claude-code';
+
+async function faultsOf(project) {
+  const { stdout, exitCode } = await project.cli(['doctor', '--json']);
+  const faults = JSON.parse(stdout).findings.filter(({ fix }) => fix);
+  expect(exitCode).toBe(faults.length > 0 ? 1 : 0);
+  return faults.map(({ text, fix }) => `${text} => ${fix}`).join('\n');
+}
+
+test('doctor sends a newcomer to init, running no test until then, and then finds all well', async () => {
+  const project = newcomer({ 'check.sh': 'touch ran', '.claude/notes': '' });
+  expect(await faultsOf(project)).toMatch(/not wired => .* init/);
+  expect(project.exists('ran')).toBe(false);
+  await project.run(INIT);
+  expect((await project.run('doctor')).text).toMatch(/wired in .*sh check\.sh.*daemon.*All is well\.$/s);
+});
+
+test('init repairs the wiring of a keepgreen that has moved', async () => {
+  const project = newcomer();
+  await project.run(INIT);
+  const wired = project.read(LOCAL);
+  project.write(LOCAL, wired.replaceAll('/dist/', '/gone/dist/'));
+  expect(await faultsOf(project)).toMatch(/another keepgreen.* => .* init$/);
+  await project.run(INIT);
+  expect(project.read(LOCAL)).toBe(wired);
+});
+
+test.each([
+  ['keepgreen.json', '{"testComand": "x"}', /unknown key "testComand"/],
+  ['keepgreen.json', '{}', /no test runner was found => set testCommand/],
+  ['keepgreen.json', '{"testCommand": "no-such-runner"}', /cannot start.*no-such-runner/],
+  ['.claude/settings.json', '{"disableAllHooks": true}', /take "disableAllHooks" out/],
+  ['.claude/settings.json', '{', /settings\.json: line 1 is not JSON/],
+])('doctor names the fault of %s holding %s', async (file, content, fault) => {
+  const project = newcomer();
+  await project.run(INIT);
+  project.write(file, content);
+  expect(await faultsOf(project)).toMatch(fault);
+});
+
+test('doctor notices a harness that is wired twice', async () => {
+  const project = newcomer();
+  await project.run(INIT);
+  await project.run(`${INIT} --user`);
+  expect(await faultsOf(project)).toContain('more than once');
+});
