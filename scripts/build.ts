@@ -17,7 +17,7 @@ const withModuleUrl: BuildOptions = {
 };
 
 await buildProbes();
-if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgram()]);
+if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgram(), buildHooks()]);
 
 async function buildModules(): Promise<void> {
   await bundle({
@@ -27,6 +27,7 @@ async function buildModules(): Promise<void> {
       main: 'src/cli/main.ts',
       daemon: 'src/daemon/main.ts',
       mcp: 'src/mcp/server.ts',
+      pi: 'src/harnesses/pi/extension.ts',
       index: 'src/index.ts',
     },
     outdir: 'dist',
@@ -42,6 +43,18 @@ async function buildProgram(): Promise<void> {
     outdir: 'dist',
     plugins: [lazy(/\/main\.ts$/, './main.js')],
   });
+}
+
+/** These stay a few lines long. pi compiles an extension that imports pi, which would be slow for a whole bundle. */
+async function buildHooks(): Promise<void> {
+  const hooks: BuildOptions = {
+    outdir: 'dist/hooks',
+    packages: 'external',
+    plugins: [lazy(/\/bin\.ts$/, '../keepgreen.cjs'), lazy(/\/pi\/extension\.ts$/, '../pi.js')],
+  };
+  const scripts = ['hooks/pre-tool-use.ts', 'hooks/post-tool-use.ts'];
+  await bundle({ ...hooks, ...cjs, entryPoints: scripts, supported: { 'dynamic-import': false } });
+  await bundle({ ...hooks, format: 'esm', entryPoints: ['hooks/gate.ts'] });
 }
 
 /** A probe runs inside a project's test tool: `.ts` becomes `.cjs`, `.mts` becomes `.mjs`, and Python is copied. */

@@ -17,6 +17,7 @@ export const CLAUDE_CODE_HOOKS: readonly ClaudeCodeHook[] = [
   { event: 'PostToolUseFailure', matcher: WRITING_TOOLS, timeoutSeconds },
   { event: 'PostToolBatch', timeoutSeconds },
   { event: 'Stop', timeoutSeconds },
+  { event: 'SubagentStart', timeoutSeconds },
   { event: 'SubagentStop', timeoutSeconds },
   { event: 'SessionEnd', timeoutSeconds },
 ];

@@ -1,5 +1,5 @@
 import type { Caller } from '../gate/context.ts';
-import { answerClaudeCode } from './claude-code.ts';
+import { answerClaudeCode } from './claude-code/hook.ts';
 
 /** Answers one hook event with what is to be printed as JSON, if anything. */
 export type Harness = (event: unknown, caller: Caller) => Promise<object | undefined>;

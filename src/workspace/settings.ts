@@ -18,6 +18,10 @@ export const settingsSchema = z.strictObject({
     .default('judge')
     .describe('"block" refuses sed -i and the like before they run.'),
   fetchByIdSupported: z.boolean().default(true).describe('False when the agent has no way to run keepgreen commands.'),
+  compressTestOutput: z
+    .boolean()
+    .default(false)
+    .describe("Shortens the output of the agent's own test runs, where its harness allows."),
   mode: z
     .enum(['revert', 'report', 'off'])
     .default('revert')

@@ -1,3 +1,5 @@
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
 import { runProgram } from '../../src/system/process.ts';
 import { temporaryFolder } from './project.ts';
 import { type Step, startScriptedModel } from './scripted-model.ts';
@@ -38,5 +40,12 @@ export async function runHeadless({ cwd, script, env, args = [] }: Session, laun
     return { told: model.told(), requests: model.requests, output, home };
   } finally {
     model.close();
+  }
+}
+
+export function layOut(folder: string, files: Record<string, string>) {
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
+    fs.writeFileSync(join(folder, name), content);
   }
 }

@@ -1,20 +1,20 @@
-import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { runHeadless, type Session } from './headless.ts';
+import { layOut, runHeadless, type Session } from './headless.ts';
 
 const PROGRAM = resolve('node_modules/@mariozechner/pi-coding-agent/dist/cli.js');
 
 interface Options extends Session {
   /** The absolute path of an extension. The project's own `.pi/extensions` are loaded too. */
   extension?: string;
+  /** Laid out in the user's `.pi/agent` folder. */
+  userFiles?: Record<string, string>;
 }
 
 /** Runs the real pi. */
-export function runPi({ extension, ...session }: Options) {
+export function runPi({ extension, userFiles = {}, ...session }: Options) {
   return runHeadless(session, ({ home, modelUrl }) => {
     const mock = { baseUrl: modelUrl, api: 'anthropic-messages', apiKey: 'made-up', models: [{ id: 'm' }] };
-    fs.mkdirSync(join(home, '.pi/agent'), { recursive: true });
-    fs.writeFileSync(join(home, '.pi/agent/models.json'), JSON.stringify({ providers: { mock } }));
+    layOut(join(home, '.pi/agent'), { 'models.json': JSON.stringify({ providers: { mock } }), ...userFiles });
     return {
       argv: [PROGRAM, '-p', '--provider', 'mock', '--model', 'm', ...(extension ? ['-e', extension] : []), 'go'],
       env: { PI_OFFLINE: '1', PI_TELEMETRY: '0' },

@@ -1,0 +1,71 @@
+import { briefing } from '../../gate/briefing.ts';
+import { endCall } from '../../gate/calls.ts';
+import { type Caller, type Context, openContext } from '../../gate/context.ts';
+import { settle } from '../../gate/settle.ts';
+import { stop } from '../../gate/stop.ts';
+import type { Store } from '../../workspace/store.ts';
+import { Stream } from '../../workspace/stream.ts';
+import { addContext, deny, type Reply, replyToStop, specificTo } from '../replies.ts';
+import { compressTestOutput } from '../test-output.ts';
+import { beginToolUse, endStream } from '../tool-use.ts';
+import { type Event, eventSchema } from './event.ts';
+import { followLists } from './lists.ts';
+import { Pace } from './pace.ts';
+import { toolUseOf } from './tools.ts';
+
+export async function answerClaudeCode(input: unknown, caller: Caller): Promise<Reply> {
+  const event = eventSchema.parse(input);
+  const { hook_event_name: name, session_id, agent_id, cwd } = event;
+  const context = openContext({ ...caller, cwd, session: agent_id ? `${session_id}/${agent_id}` : session_id });
+  const session = new Stream(context.home, session_id).store;
+  switch (name) {
+    case 'SessionStart':
+    case 'SubagentStart':
+      return addContext(name, briefing(context));
+    case 'PreToolUse':
+      return deny(await beginToolUse(context, event.tool_use_id, toolUseOf(event)));
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return afterTool(context, event, session);
+    case 'PostToolBatch':
+      new Pace(session).noteBatch();
+      // Context only: `decision: "block"` here would end the whole run.
+      return addContext(name, (await settle(context, { announced: true })).text);
+    case 'Stop':
+    case 'SubagentStop': {
+      new Pace(session).noteStop(context);
+      const stopping = await stop(context, { again: event.stop_hook_active });
+      if (agent_id && stopping.outcome === 'stopped') endStream(context);
+      return replyToStop(stopping);
+    }
+    case 'SessionEnd':
+      endStream(context);
+      return undefined;
+    default:
+      return undefined;
+  }
+}
+
+async function afterTool(context: Context, event: Event, session: Store): Promise<Reply> {
+  const { hook_event_name, tool_use_id, tool_response, duration_ms, transcript_path } = event;
+  await endCall(context, tool_use_id, { durationMs: duration_ms, original: tool_response.originalFile ?? undefined });
+  if (hook_event_name === 'PostToolUse') followLists(event, { agent: context.stream.store, session });
+  const verdict = new Pace(session).isByCall(context, transcript_path)
+    ? await settle(context, { announced: true, keepOpenCalls: true })
+    : undefined;
+  return specificTo(hook_event_name, {
+    additionalContext: verdict?.text,
+    updatedToolOutput: await compressedOutput(context, event).catch(() => undefined),
+  });
+}
+
+/** Claude Code lets us replace the output only of a command that exited with 0. */
+async function compressedOutput(context: Context, event: Event): Promise<object | undefined> {
+  const use = toolUseOf(event);
+  if (use?.kind !== 'command') return undefined;
+  const { stdout, stderr, persistedOutputPath, persistedOutputSize: _, ...rest } = event.tool_response;
+  const output = [stdout, stderr].filter(Boolean).join('\n');
+  const run = { command: use.source, output, failed: false, wholeOutputPath: persistedOutputPath };
+  const text = await compressTestOutput(context, run);
+  return text ? { ...rest, stdout: text, stderr: '' } : undefined;
+}

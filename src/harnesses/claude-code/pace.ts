@@ -1,0 +1,45 @@
+// A verdict belongs at `PostToolBatch`, but old versions never send it, and settings may leave it out.
+
+import { z } from 'zod';
+import type { Context } from '../../gate/context.ts';
+import type { Store } from '../../workspace/store.ts';
+import { readTranscript } from './transcript.ts';
+
+const FIRST_VERSION_WITH_BATCHES = '2.1.118';
+const NAME = 'pace.json';
+
+const paceSchema = z.enum(['by-step', 'by-call']);
+
+/** How often one session gets a verdict. Until there is evidence, we wait for the batch. */
+export class Pace {
+  constructor(private readonly store: Store) {}
+
+  /** To be asked when a call has ended. */
+  isByCall(context: Context, transcriptPath: string | undefined): boolean {
+    if (!this.known) {
+      const { version = FIRST_VERSION_WITH_BATCHES, earlierCalls } = readTranscript(transcriptPath);
+      const isOld = version.localeCompare(FIRST_VERSION_WITH_BATCHES, 'en', { numeric: true }) < 0;
+      if (isOld || unjudgedCalls(context).some((id) => earlierCalls.includes(id))) this.store.write(NAME, 'by-call');
+    }
+    return this.known === 'by-call';
+  }
+
+  noteBatch(): void {
+    if (this.known !== 'by-step') this.store.write(NAME, 'by-step');
+  }
+
+  noteStop(context: Context): void {
+    if (!this.known && unjudgedCalls(context).length > 0) this.store.write(NAME, 'by-call');
+  }
+
+  private get known(): z.infer<typeof paceSchema> | undefined {
+    return this.store.read(NAME, paceSchema);
+  }
+}
+
+function unjudgedCalls({ calls, stream }: Context): string[] {
+  return calls
+    .all()
+    .filter((call) => call.stream === stream.id && call.ended !== undefined)
+    .map(({ id }) => id);
+}

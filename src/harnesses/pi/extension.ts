@@ -1,0 +1,39 @@
+import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
+import { briefing } from '../../gate/briefing.ts';
+import { gateCalls } from './calls.ts';
+import { type BuiltInTools, takeOverEdits } from './edit-tools.ts';
+import { COMMAND, type Message, messageFor, Session } from './session.ts';
+import { gateStops } from './stop.ts';
+import { addTodoTools } from './todo-tools.ts';
+
+export function installGate(pi: ExtensionAPI, builtIn: BuiltInTools): void {
+  // Only once the session has started can we see which tools other extensions have taken.
+  pi.on('session_start', (_event, { cwd }) => {
+    const isLoadedTwice = pi.getCommands().some(({ name }) => name === COMMAND);
+    if (isLoadedTwice) return;
+    const session = new Session(pi);
+    pi.registerCommand(COMMAND, {
+      description: 'Show what keepgreen tells the agent',
+      handler: async (_args, ctx) => ctx.ui.notify(briefing(session.open(ctx)) || 'keepgreen is not at work here.'),
+    });
+    addTodoTools(pi, session);
+    gateCalls(pi, session, takeOverEdits(pi, session, [builtIn.edit(cwd), builtIn.write(cwd)]));
+    gateStops(pi, session);
+    brief(pi, session);
+    pi.on('session_shutdown', ({ reason }, ctx) => session.close(ctx, { isOver: reason !== 'reload' }));
+  });
+}
+
+function brief(pi: ExtensionAPI, session: Session): void {
+  let isBriefed = false;
+  const compose = (ctx: ExtensionContext): Message | undefined => {
+    isBriefed = true;
+    const text = briefing(session.open(ctx));
+    return text ? messageFor(text, { display: false }) : undefined;
+  };
+  pi.on('before_agent_start', (_event, ctx) => (isBriefed ? undefined : { message: compose(ctx) }));
+  pi.on('session_compact', (_event, ctx) => {
+    const message = compose(ctx);
+    if (message) pi.sendMessage(message);
+  });
+}

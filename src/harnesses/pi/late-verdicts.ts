@@ -1,0 +1,27 @@
+import type { ExtensionAPI } from '@mariozechner/pi-coding-agent';
+import { settle } from '../../gate/settle.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { withVerdict } from './results.ts';
+import type { Session } from './session.ts';
+
+/**
+ * When the last call of a step is invalid or blocked, no `tool_result` is left to carry the verdict. It is then added
+ * on the way to the model, and again for each later request, since pi does not store what `context` returns.
+ */
+export function tellLateVerdicts(pi: ExtensionAPI, session: Session): void {
+  const verdicts = new Map<string, Verdict>();
+  pi.on('context', async ({ messages }, ctx) => {
+    const callId = messages.findLast((message) => message.role === 'toolResult')?.toolCallId;
+    if (callId && !verdicts.has(callId)) {
+      const verdict = await settle(session.open(ctx), { announced: true });
+      if (verdict.text) verdicts.set(callId, verdict);
+    }
+    return {
+      messages: messages.map((message) => {
+        if (message.role !== 'toolResult') return message;
+        const verdict = verdicts.get(message.toolCallId);
+        return verdict ? { ...message, ...withVerdict(message, verdict) } : message;
+      }),
+    };
+  });
+}

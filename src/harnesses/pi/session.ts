@@ -1,0 +1,45 @@
+import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
+import { type Context, openContext } from '../../gate/context.ts';
+import type { Resident } from '../../runners/runner.ts';
+import { endStream } from '../tool-use.ts';
+
+export type Message = Parameters<ExtensionAPI['sendMessage']>[0];
+
+/** Our slash command. pi's record of it is the only place that says where this extension was loaded from. */
+export const COMMAND = 'keepgreen';
+
+/** The gate inside pi's process, which lives long enough to keep runners warm. */
+export class Session {
+  private readonly residents = new Map<string, Resident>();
+
+  constructor(private readonly pi: ExtensionAPI) {}
+
+  open({ cwd, sessionManager }: ExtensionContext): Context {
+    const { env } = process;
+    const isPerUser = this.pi.getCommands().some((one) => one.name === COMMAND && one.sourceInfo.scope === 'user');
+    return openContext({
+      cwd,
+      env,
+      session: sessionManager.getSessionId(),
+      fetchBy: this.pi.getActiveTools().includes('bash') ? 'shell' : 'nothing',
+      trustedOnly: isPerUser || env.KEEPGREEN_TRUSTED_ONLY === '1',
+      residents: this.residents,
+    });
+  }
+
+  async close(ctx: ExtensionContext, { isOver }: { isOver: boolean }): Promise<void> {
+    await Promise.allSettled([...this.residents.values()].map((resident) => resident.stop()));
+    this.residents.clear();
+    if (isOver) endStream(this.open(ctx));
+  }
+}
+
+/** For the agent. `display` shows it to the person too. */
+export function messageFor(content: string, { display }: { display: boolean }): Message {
+  return { customType: 'keepgreen', content, display };
+}
+
+export function tellPerson({ hasUI, ui }: ExtensionContext, text: string): void {
+  if (hasUI) ui.notify(text, 'warning');
+  else process.stderr.write(`${text}\n`);
+}

@@ -1,0 +1,57 @@
+import { setImmediate } from 'node:timers/promises';
+import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
+import { stop } from '../../gate/stop.ts';
+import { messageFor, type Session, tellPerson } from './session.ts';
+
+export function gateStops(pi: ExtensionAPI, session: Session): void {
+  let work: { done: Promise<void>; finish(): void } | undefined;
+  let wasSentBack = false;
+
+  pi.on('agent_start', () => {
+    work ??= deferred();
+  });
+
+  pi.on('agent_end', async (event, ctx) => {
+    const again = wasSentBack;
+    wasSentBack = false;
+    try {
+      wasSentBack = !wasCutShort(event) && (await sendBackIfAmiss(ctx, again));
+    } finally {
+      if (!wasSentBack) {
+        work?.finish();
+        work = undefined;
+      }
+    }
+  });
+
+  // `pi -p` shuts down without waiting for `agent_end`. If it is not idle, it is being killed.
+  pi.on('session_shutdown', async (_event, ctx) => {
+    if (!ctx.hasUI && ctx.isIdle()) await work?.done;
+  });
+
+  async function sendBackIfAmiss(ctx: ExtensionContext, again: boolean): Promise<boolean> {
+    // A message that is sent while the run is still winding down would be queued and never read.
+    await setImmediate();
+    const stopping = await stop(session.open(ctx), { again });
+    if (stopping.outcome === 'sent-back') {
+      pi.sendMessage(messageFor(stopping.forAgent, { display: true }), { triggerTurn: true, deliverAs: 'followUp' });
+    } else if (stopping.forPerson) {
+      tellPerson(ctx, stopping.forPerson);
+    }
+    return stopping.outcome === 'sent-back';
+  }
+}
+
+/** The person interrupted the agent, or its model failed. */
+function wasCutShort({ messages }: AgentEndEvent): boolean {
+  const reason = messages.findLast((message) => message.role === 'assistant')?.stopReason;
+  return reason === 'aborted' || reason === 'error';
+}
+
+function deferred(): { done: Promise<void>; finish(): void } {
+  let finish = (): void => {};
+  const done = new Promise<void>((resolve) => {
+    finish = resolve;
+  });
+  return { done, finish };
+}

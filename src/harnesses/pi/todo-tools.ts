@@ -1,0 +1,41 @@
+import type { AgentToolResult, ExtensionAPI } from '@mariozechner/pi-coding-agent';
+import { z } from 'zod';
+import { replaceTodos } from '../../gate/todos.ts';
+import { formatTodos, TODO_READ_DESCRIPTION, TODO_WRITE_DESCRIPTION, todoListSchema } from '../../todos/list.ts';
+import { readTodos } from '../../todos/storage.ts';
+import type { Session } from './session.ts';
+
+export function addTodoTools(pi: ExtensionAPI, session: Session): void {
+  pi.registerTool({
+    name: 'TodoWrite',
+    label: 'todos',
+    description: TODO_WRITE_DESCRIPTION,
+    parameters: parametersOf(todoListSchema),
+    async execute(_id, input, _signal, _onUpdate, ctx) {
+      const context = session.open(ctx);
+      const { accepted, text } = replaceTodos(context, input);
+      if (!accepted) throw new Error(text);
+      const todos = readTodos(context.stream.store);
+      ctx.ui.setWidget('keepgreen-todos', todos.length > 0 ? formatTodos(todos).split('\n') : undefined);
+      return resultOf(text);
+    },
+  });
+  pi.registerTool({
+    name: 'TodoRead',
+    label: 'todos',
+    description: TODO_READ_DESCRIPTION,
+    parameters: parametersOf(z.object({})),
+    execute: async (_id, _input, _signal, _onUpdate, ctx) =>
+      resultOf(JSON.stringify({ todos: readTodos(session.open(ctx).stream.store) })),
+  });
+}
+
+/** Some providers refuse a tool whose schema names its dialect. */
+function parametersOf(schema: z.ZodType): object {
+  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: 'input' });
+  return parameters;
+}
+
+function resultOf(text: string): AgentToolResult<undefined> {
+  return { content: [{ type: 'text', text }], details: undefined };
+}

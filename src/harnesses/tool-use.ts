@@ -1,0 +1,35 @@
+import { beginCommand, beginEdit } from '../gate/calls.ts';
+import type { Context } from '../gate/context.ts';
+import { sortCommand } from '../shell/sorting.ts';
+
+/** What a call of one of the harness's own tools may do to the files. */
+export type ToolUse =
+  | { kind: 'edit'; paths: string[] }
+  | { kind: 'command'; source: string }
+  /** A tool that we do not know, which may write these paths and others. */
+  | { kind: 'foreign'; paths: string[] };
+
+/** Notes the files before the call. Gives the reason if it must not run. */
+export async function beginToolUse(
+  context: Context,
+  id: string,
+  use: ToolUse | undefined,
+): Promise<string | undefined> {
+  switch (use?.kind) {
+    case undefined:
+      return undefined;
+    case 'edit':
+      await beginEdit(context, id, use.paths);
+      return undefined;
+    case 'command':
+      return (await beginCommand(context, id, sortCommand(use.source)))?.text;
+    case 'foreign':
+      return (await beginCommand(context, id, { ...sortCommand(''), effect: 'edits', paths: use.paths }))?.text;
+  }
+}
+
+/** Drops all that is kept about an agent that has gone. Its shelved changes stay. */
+export function endStream({ calls, stream }: Context): void {
+  for (const call of calls.all()) if (call.stream === stream.id) calls.remove(call);
+  stream.end();
+}

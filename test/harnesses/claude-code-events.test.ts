@@ -1,0 +1,88 @@
+// Events that the installed Claude Code does not send in a headless run.
+
+import * as fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { answerClaudeCode } from '../../src/harnesses/claude-code/hook.ts';
+import { CLAUDE_CODE_HOOKS } from '../../src/harnesses/claude-code-events.ts';
+import { harnessProject, todo } from './support.ts';
+
+function hookedProject() {
+  const project = harnessProject();
+  const send = async (hook_event_name, more = {}) => {
+    const event = { hook_event_name, session_id: 's', cwd: project.root, transcript_path: project.outside('log') };
+    return JSON.stringify((await answerClaudeCode({ ...event, ...more }, project.session)) ?? '');
+  };
+  const breakWith = async (tool_name, tool_input) => {
+    const call = { tool_name, tool_input, tool_use_id: crypto.randomUUID() };
+    await send('PreToolUse', call);
+    project.write('a.txt', `BAD ${call.tool_use_id}`);
+    return send('PostToolUse', call);
+  };
+  return { ...project, send, breakWith };
+}
+
+test('the example settings list every event that the gate needs', () => {
+  const { hooks } = JSON.parse(fs.readFileSync('settings.example.json', 'utf8'));
+  const listed = Object.entries(hooks).map(([event, [group]]) => ({
+    event,
+    matcher: group.matcher,
+    timeoutSeconds: group.hooks[0].timeout,
+  }));
+  expect(listed).toEqual(CLAUDE_CODE_HOOKS);
+});
+
+test.each([
+  ['2.1.99', true],
+  ['2.1.117', true],
+  ['2.1.118', false],
+])('version %s gets its verdict at PostToolUse: %s', async (version, isAtOnce) => {
+  const project = hookedProject();
+  fs.writeFileSync(project.outside('log'), `${JSON.stringify({ version })}\n{"half a li`);
+  expect((await project.breakWith('Write', { file_path: 'a.txt' })).includes('REVERTED')).toBe(isAtOnce);
+});
+
+test('a verdict that no batch came for is given at Stop, and later ones at once', async () => {
+  const { breakWith, send } = hookedProject();
+  expect(await breakWith('Write', { file_path: 'a.txt' })).toBe('""');
+  expect(await send('Stop')).toMatch(/"block".*REVERTED/);
+  expect(await breakWith('Write', { file_path: 'a.txt' })).toContain('REVERTED');
+});
+
+test.each([
+  ['mcp__files__write_file', { path: 'a.txt' }, true],
+  ['mcp__files__read_file', { path: 'a.txt' }, false],
+  ['mcp__tracker__create_issue', { title: 'a.txt' }, false],
+  ['mcp__keepgreen__edit', { path: 'a.txt' }, false],
+])('%s with %j is judged: %s', async (tool, input, isJudged) => {
+  const { breakWith, send } = hookedProject();
+  await breakWith(tool, input);
+  expect((await send('PostToolBatch')).includes('REVERTED')).toBe(isJudged);
+});
+
+test('open items of a TodoWrite list, in any order, are named after a compaction', async () => {
+  const { send } = hookedProject();
+  const todos = [todo('Paint', 'pending'), todo('Sand', 'completed'), todo('long '.repeat(200), 'in_progress')];
+  await send('PostToolUse', { tool_name: 'TodoWrite', tool_input: { todos } });
+  expect(await send('SessionStart', { source: 'compact' })).toContain('Open todos: Paint; long');
+});
+
+test('open tasks are named at Stop, whichever agent updated them', async () => {
+  const { send } = hookedProject();
+  for (const subject of ['Sand', 'Paint', 'Wax']) {
+    const tool_response = { task: { id: subject } };
+    await send('PostToolUse', { tool_name: 'TaskCreate', tool_input: { subject }, tool_response });
+  }
+  for (const [taskId, status] of [
+    ['Sand', 'completed'],
+    ['Wax', 'deleted'],
+  ]) {
+    const tool_response = { success: true, taskId };
+    await send('PostToolUse', {
+      agent_id: 'a',
+      tool_name: 'TaskUpdate',
+      tool_input: { taskId, status },
+      tool_response,
+    });
+  }
+  expect(await send('Stop')).toContain('Open todos: Paint.');
+});

@@ -1,0 +1,104 @@
+// The real pi, against a scripted model.
+
+import * as fs from 'node:fs';
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { runPi } from '../support/pi.ts';
+import { harnessProject, keepgreen, noisySuite, resumeCommandIn, todo } from './support.ts';
+
+const extension = resolve('dist/hooks/gate.js');
+const LOADER = `export { default } from ${JSON.stringify(extension)};`;
+
+const bash = (command) => ({ name: 'bash', input: { command } });
+const edit = (path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } });
+const write = (path, content) => ({ name: 'write', input: { path, content } });
+
+test('edits and commands are kept or reverted, with one verdict a step', async () => {
+  const veto = `export default (pi) => pi.on('tool_call', ({ input }) => input.path === 'secret.txt' ? { block: true } : undefined);`;
+  const project = harnessProject({ ...noisySuite, '.pi/extensions/veto.js': veto }, { compressTestOutput: true });
+  const { told, requests } = await runPi({
+    ...project.session,
+    extension,
+    script: [
+      edit('@a.txt', 'one', 'uno'),
+      write('c.txt', 'BAD'),
+      edit('a.txt', 'missing', 'x'),
+      [bash("sed -i 's/four/BAD/' b.txt"), bash('ls'), bash('git commit -qam racing')],
+      [edit('a.txt', 'three', 'BAD'), edit('a.txt', 'BAD', 'tres')],
+      [edit('b.txt', 'four', 'BAD four'), bash('git commit -qam bad')],
+      [edit('a.txt', 'two', 'BAD'), write('secret.txt', 'x'), { name: 'edit', input: {} }],
+      bash('FAIL=1 make test'),
+      (output) => bash(`wc -l < ${/lines: (.+)/.exec(output)[1]}`),
+    ],
+  });
+  const [kept, reverted, rejected, sed, together, commit, blocked, testRun, wholeOutput] = told;
+
+  expect(JSON.stringify(requests[0].messages)).toContain('keepgreen tests each edit');
+  expect(kept.results).toEqual([{ isError: false, text: expect.stringMatching(/^OK: tests pass/) }]);
+  expect(reverted.results).toEqual([{ isError: true, text: expect.stringMatching(/^REVERTED/) }]);
+  expect(rejected.results).toEqual([{ isError: true, text: expect.stringMatching(/^REJECTED/) }]);
+  expect(sed.text.match(/REVERTED/g)).toHaveLength(1);
+  expect(together.text.match(/OK: tests pass|REVERTED/g)).toEqual(['OK: tests pass']);
+  expect(commit.results[1]).toEqual({ isError: true, text: expect.stringMatching(/did not run[\s\S]*REVERTED/) });
+  expect(blocked.text).toContain('REVERTED');
+  expect(JSON.stringify(requests.at(-1).messages)).toContain(/REVERTED \w{8}/.exec(blocked.text)[0]);
+  expect(testRun.results[0].isError).toBe(true);
+  expect(testRun.text).toMatch(/expected 4, got 5[\s\S]*Command exited with code 2$/);
+  expect(testRun.text).not.toContain('ok 200 ');
+  expect(Number(wholeOutput.text)).toBeGreaterThan(300);
+  expect(project.shell('git status --short; git log --format=%s')).toBe(' M a.txt\nfirst\n');
+  expect(project.read('a.txt')).toBe('uno\ntwo\ntres\n');
+});
+
+test('pasted commands and todos work, and the stop gate sends the agent back once', async () => {
+  const project = harnessProject({ '.pi/extensions/keepgreen.js': LOADER });
+  const todos = [todo('Sand', 'completed'), todo('Paint', 'pending')];
+  const { told, output } = await runPi({
+    ...project.session,
+    script: [
+      edit('a.txt', 'one', 'BAD'),
+      (verdict) => bash(resumeCommandIn(verdict)),
+      bash(keepgreen('abort')),
+      { name: 'TodoWrite', input: { todos } },
+      { name: 'TodoWrite', input: { todos: todos.toReversed() } },
+      { name: 'TodoRead', input: {} },
+      [bash(keepgreen('hold')), edit('b.txt', 'four', 'BAD')],
+      'Done.',
+      'It stays red.',
+    ],
+  });
+  const [, resumed, aborted, , misordered, list, held, sentBack, ...more] = told;
+
+  expect(resumed.text).toContain('HELD');
+  expect(aborted.text).toContain('ABORTED');
+  expect(misordered.results[0].isError).toBe(true);
+  expect(JSON.parse(list.text)).toEqual({ todos });
+  expect(held.text).toContain('HELD');
+  expect(sentBack.text).toMatch(/NOT DONE[\s\S]*Open todos: Paint/);
+  expect(more).toEqual([]);
+  expect(output).toContain("keepgreen: the agent's changes leave");
+  expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['one\ntwo\nthree\n', 'BAD\n']);
+  expect(fs.readdirSync(project.outside('state/v1/streams'))).toEqual([]);
+});
+
+test("loaded from the user's folder, it runs no test in a project that is not trusted", async () => {
+  const project = harnessProject();
+  const userFiles = { 'extensions/keepgreen.js': LOADER };
+  const { told } = await runPi({ ...project.session, userFiles, script: [write('a.txt', 'BAD')] });
+  expect(told[0].text).toContain('trust');
+  expect(project.read('a.txt')).toBe('BAD');
+});
+
+test('loaded for the user and the project, it gates once, and briefs again after a compaction', async () => {
+  const compact = `export default (pi) => pi.registerCommand('squeeze', {
+    handler: (_, ctx) => new Promise((done) => ctx.compact({ onComplete: done, onError: done })) });`;
+  const project = harnessProject({ '.pi/extensions/keepgreen.js': LOADER, '.pi/extensions/squeeze.js': compact });
+  const { told } = await runPi({
+    ...project.session,
+    userFiles: { 'extensions/keepgreen.js': LOADER },
+    args: ['/squeeze', 'go on'],
+    script: [write('a.txt', 'BAD'), 'Done.'],
+  });
+  expect(told[0].text.match(/REVERTED/g)).toHaveLength(1);
+  expect(told[1].text).toMatch(/keepgreen tests each edit[\s\S]*Shelved/);
+});
