@@ -10,11 +10,10 @@ const REQUIRE =
 
 const esm: BuildOptions = { format: 'esm', banner: { js: REQUIRE }, mainFields: ['module', 'main'] };
 const cjs: BuildOptions = { format: 'cjs', outExtension: { '.js': '.cjs' } };
-/** CommonJS lacks `import.meta`. */
-const withModuleUrl: BuildOptions = {
-  banner: { js: "'use strict'; const __moduleUrl = require('node:url').pathToFileURL(__filename);" },
-  define: { 'import.meta.url': '__moduleUrl' },
-};
+/** CommonJS lacks `import.meta`, and the program has no time to turn its path into a URL and back. */
+const ownFilename: BuildOptions = { define: { 'import.meta.filename': '__filename', 'import.meta.url': '""' } };
+/** Zod's messages in fifty other languages would be a fifth of each bundle. */
+const noLocales: Plugin = replace(/zod.v4.locales.index\.js$/, '');
 
 await buildProbes();
 if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgram(), buildHooks()]);
@@ -22,7 +21,7 @@ if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgra
 async function buildModules(): Promise<void> {
   await bundle({
     ...esm,
-    plugins: [lazy(/\/mcp\/server\.ts$/, './mcp.js')],
+    plugins: [noLocales, lazy(/\/mcp\/server\.ts$/, './mcp.js')],
     entryPoints: {
       main: 'src/cli/main.ts',
       daemon: 'src/daemon/main.ts',
@@ -38,11 +37,17 @@ async function buildModules(): Promise<void> {
 async function buildProgram(): Promise<void> {
   await bundle({
     ...cjs,
-    ...withModuleUrl,
+    ...ownFilename,
     entryPoints: { keepgreen: 'src/cli/bin.ts' },
     outdir: 'dist',
-    plugins: [lazy(/\/main\.ts$/, './main.js')],
+    external: ['./attached.cjs'],
+    plugins: [
+      lazy(/\/main\.ts$/, './main.js'),
+      replace(/attached\.ts$/, "module.exports = require('./attached.cjs');"),
+    ],
   });
+  // Only `exec` needs this half of the program, and `require` loads it sooner than `import` would.
+  await bundle({ ...cjs, entryPoints: ['src/system/attached.ts'], outdir: 'dist' });
 }
 
 /** These stay a few lines long. pi compiles an extension that imports pi, which would be slow for a whole bundle. */
@@ -76,6 +81,10 @@ function lazy(filter: RegExp, path: string): Plugin {
     setup: ({ onResolve }) =>
       onResolve({ filter }, ({ kind }) => (kind === 'entry-point' ? null : { path, external: true })),
   };
+}
+
+function replace(filter: RegExp, contents: string): Plugin {
+  return { name: `replace ${filter}`, setup: ({ onLoad }) => onLoad({ filter }, () => ({ contents })) };
 }
 
 async function bundle(options: BuildOptions): Promise<void> {

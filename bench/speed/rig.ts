@@ -5,6 +5,9 @@ import { dirname, join } from 'node:path';
 import type { Verdict } from '../../src/model/verdict.ts';
 import { programPath } from '../../src/system/installation.ts';
 
+/** Extra certificates make every start of Node slow, which would flatter each ratio to `node -e 0`. */
+const LEFT_OUT = /^(NODE_EXTRA_CA_CERTS$|NODE_OPTIONS$|KEEPGREEN_TREE$|npm_)/;
+
 export interface RunOptions {
   input?: string;
   env?: Record<string, string>;
@@ -17,7 +20,7 @@ export class Rig {
   readonly base: string = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-bench-')));
   readonly root: string = join(this.base, 'project');
   readonly env: Record<string, string | undefined> = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|KEEPGREEN_TREE)/.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LEFT_OUT.test(name))),
     KEEPGREEN_HOME: join(this.base, 'state'),
   };
 

@@ -26,21 +26,18 @@ export async function askDaemon(
     const build = currentBuild();
     const line = await reach(post, build).catch(() => undefined);
     if (!line) break;
-    try {
-      if (line.card.realm !== currentRealm()) break;
-      const outcome = await line.ask(
-        { ...request, build },
-        (errand) => streams && void runErrand(line, errand, streams),
-      );
-      if (outcome.type === 'done') {
-        streams?.out(outcome.out);
-        streams?.err(outcome.err);
-        line.send({ type: 'heard' });
-      }
-      if (outcome.type !== 'outdated') return outcome;
-    } finally {
+    const onErrand = (errand: Errand): void => streams && void runErrand(line, errand, streams);
+    const isNear = line.card.realm === currentRealm();
+    const outcome: Outcome = isNear ? await line.ask({ ...request, build }, onErrand) : { type: 'declined' };
+    if (outcome.type === 'done') {
+      streams?.out(outcome.out);
+      streams?.err(outcome.err);
+      // The daemon hangs up, which the client need not wait for.
+      line.send({ type: 'heard' });
+    } else {
       line.close();
     }
+    if (outcome.type !== 'outdated') return outcome;
   }
   return { type: 'declined' };
 }

@@ -57,6 +57,7 @@ export class RemoteClient {
     const code = await dispatch(argv, terminal);
     this.tell({ type: 'done', code, ...output });
     if (!(await this.next<'heard'>())) for (const remind of reminders) remind();
+    this.socket.destroy();
   }
 
   private async ask<Type extends ClientMessage['type']>(errand: Errand): Promise<ClientMessage & { type: Type }> {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** The folder of keepgreen's own package, whether this code runs from source or from the bundle. */
-export const packageRoot: string = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
+export const packageRoot: string = findPackageRoot(dirname(import.meta.filename ?? fileURLToPath(import.meta.url)));
 
 /** The script that `keepgreen` stands for. */
 export const programPath: string = join(packageRoot, 'dist', 'keepgreen.cjs');

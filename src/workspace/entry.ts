@@ -23,7 +23,7 @@ export type FileChange = z.infer<typeof fileChangeSchema>;
 export const ABSENT: Entry = { kind: 'absent' };
 
 export function statOf(path: string): fs.Stats | undefined {
-  return ifPresent(() => fs.lstatSync(native(path)));
+  return ifPresent(() => fs.lstatSync(native(path), { throwIfNoEntry: false }));
 }
 
 /** What is at `path` now. A file's content is put in `blobs`. */

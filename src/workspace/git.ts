@@ -1,8 +1,7 @@
 // Git is optional, and is only ever read.
 
-import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ifPresent } from '../system/errors.ts';
+import { readIfPresent } from '../system/files.ts';
 import { type Environment, readProgram } from '../system/process.ts';
 import { statOf } from './entry.ts';
 
@@ -49,5 +48,5 @@ function gitFolders(root: string): { own: string; common: string } {
 }
 
 function readText(path: string): string {
-  return ifPresent(() => readFileSync(path, 'utf8'))?.trim() ?? '';
+  return readIfPresent(path)?.toString().trim() ?? '';
 }

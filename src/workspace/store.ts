@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
 import { ifPresent } from '../system/errors.ts';
+import { readIfPresent } from '../system/files.ts';
 
 /** A private folder of keepgreen's own state, outside any project. Every write is atomic. */
 export class Store {
@@ -24,7 +25,7 @@ export class Store {
   }
 
   readBytes(name: string): Buffer | undefined {
-    return ifPresent(() => fs.readFileSync(join(this.dir, name)));
+    return readIfPresent(join(this.dir, name));
   }
 
   /** A damaged file reads as absent: it must not stop every later call. */

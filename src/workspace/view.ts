@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ignore from 'ignore';
 import type { Site, SourceFile } from '../runners/runner.ts';
-import { ifPresent } from '../system/errors.ts';
+import { readIfPresent } from '../system/files.ts';
 import { ancestors, isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import type { Blobs } from './blobs.ts';
@@ -35,7 +34,7 @@ export class View implements Site {
   read = (path: string): string | undefined => {
     this.consulted.add(path);
     const entry = this.overlay.get(path);
-    const bytes = entry && entry.kind !== 'link' ? contentOf(this.blobs, entry) : ifPresent(() => readFileSync(path));
+    const bytes = entry && entry.kind !== 'link' ? contentOf(this.blobs, entry) : readIfPresent(path);
     return bytes?.toString().replace(/^\ufeff/, '');
   };
 
