@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import picomatch from 'picomatch';
-import { ancestors, relativePosix } from '../../system/paths.ts';
+import { join } from 'node:path';
+import { ancestors } from '../../system/paths.ts';
+import { memberFolders } from '../members.ts';
 import type { Site } from '../runner.ts';
 import { type Package, readPackage } from './manifest.ts';
 
@@ -31,12 +31,9 @@ export function findWorkspace(own: Package, site: Site): Workspace {
     };
     const globs = [...root.workspaces, ...pnpmGlobs(site.read(join(dir, 'pnpm-workspace.yaml')) ?? '')];
     if (globs.length === 0) continue;
-    const isMember = matchMembers(dir, globs);
-    if (dir !== own.dir && !isMember(own.dir)) continue;
-    const members = site
-      .files(dir)
-      .filter(({ path }) => basename(path) === 'package.json' && isMember(dirname(path)))
-      .flatMap(({ path }) => readPackage(dirname(path), site.read) ?? []);
+    const folders = foldersOf(dir, globs);
+    if (dir !== own.dir && !folders.includes(own.dir)) continue;
+    const members = folders.flatMap((folder) => readPackage(folder, site.read) ?? []);
     return { root, members, manager: managerOf(root) };
   }
   return { root: own, members: [], manager: managerOf(own) };
@@ -52,11 +49,10 @@ export function dependents(changed: Package, { root, members }: Workspace): Pack
   return [...affected.values()];
 }
 
-function matchMembers(root: string, globs: readonly string[]): (dir: string) => boolean {
+function foldersOf(root: string, globs: readonly string[]): string[] {
   const clean = (glob: string): string => glob.replace(/^!?(\.\/)?/, '').replace(/\/$/, '') || '.';
   const ignore = globs.filter((glob) => glob.startsWith('!')).map(clean);
-  const matches = picomatch(globs.filter((glob) => !glob.startsWith('!')).map(clean), { ignore });
-  return (dir) => dir !== root && matches(relativePosix(root, dir));
+  return memberFolders(root, globs.filter((glob) => !glob.startsWith('!')).map(clean), ignore);
 }
 
 /** The `packages` list, in either of YAML's spellings. */

@@ -1,6 +1,6 @@
-import { basename, dirname, join } from 'node:path';
-import picomatch from 'picomatch';
-import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
+import { join } from 'node:path';
+import { ancestors, isWithin } from '../../system/paths.ts';
+import { memberFolders } from '../members.ts';
 import type { Site } from '../runner.ts';
 import { hasManifest, readPyproject } from './manifest.ts';
 import { type Recipe, readRecipe, type Tool } from './recipe.ts';
@@ -44,12 +44,11 @@ function findWorkspace(dir: string, site: Site): Workspace {
   for (const root of ancestors(dir, site.top)) {
     const declared = readPyproject(root, site).tool?.uv?.workspace;
     if (!declared) continue;
-    const matches = picomatch(declared.members.map(withoutEndSlash), { ignore: declared.exclude.map(withoutEndSlash) });
-    const members = site
-      .files(root)
-      .filter(({ path }) => basename(path) === 'pyproject.toml')
-      .map(({ path }) => dirname(path))
-      .filter((member) => member !== root && matches(relativePosix(root, member)));
+    const members = memberFolders(
+      root,
+      declared.members.map(withoutEndSlash),
+      declared.exclude.map(withoutEndSlash),
+    ).filter((member) => site.read(join(member, 'pyproject.toml')) !== undefined);
     if (root === dir || members.includes(dir)) return { root, members };
   }
   return { root: dir, members: [] };
