@@ -24,7 +24,11 @@ export class Checkout {
   /** Brings in what git does not track, such as installed dependencies, and runs the project's set-up on it. */
   async prepare(setup: string | undefined): Promise<void> {
     for (const path of this.list('-C', this.original, 'ls-files', '-z', '--others', '--directory')) {
-      cpSync(join(this.original, path), join(this.dir, path), { recursive: true, verbatimSymlinks: true });
+      cpSync(join(this.original, path), join(this.dir, path), {
+        recursive: true,
+        verbatimSymlinks: true,
+        preserveTimestamps: true,
+      });
     }
     if (setup) {
       const { exitCode, output } = await runShell(setup, this.dir, SETUP_LIMIT_MS);

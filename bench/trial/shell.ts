@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { onExit } from 'signal-exit';
 
 export interface Ending {
   /** Null if it was killed. */
@@ -34,9 +35,11 @@ export async function runShell(command: string, cwd: string, limitMs: number): P
     }
   };
   const timer = setTimeout(killGroup, limitMs);
+  const forget = onExit(killGroup);
   child.once('exit', killGroup);
   const { exitCode, stdout } = await child;
   clearTimeout(timer);
+  forget();
   return { exitCode: exitCode ?? null, output: stdout, ms: Math.round(performance.now() - started) };
 }
 

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { onExit } from 'signal-exit';
 import { install, uninstall } from './agent.ts';
 import { Checkout } from './checkout.ts';
 import { goodCommits } from './commits.ts';
@@ -21,6 +22,7 @@ type Tell = (line: string) => void;
 export async function runTrial(options: Options, tell: Tell): Promise<Results> {
   const { repo, name, seed, test, program } = options;
   const work = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-trial-')));
+  onExit(() => rmSync(work, { recursive: true, force: true, maxRetries: 5 }));
   const gated = new Checkout(repo, join(work, 'gated'));
   const installation = install(program, work, gated.dir);
   try {
@@ -39,7 +41,6 @@ export async function runTrial(options: Options, tell: Tell): Promise<Results> {
     return { name, head, seed, test, isGreen: isGreen(baseline), suiteMs: reference.timings, commits, faults };
   } finally {
     await uninstall(installation);
-    rmSync(work, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
