@@ -43,7 +43,7 @@ async function buildProgram(): Promise<void> {
     external: ['./attached.cjs'],
     plugins: [
       lazy(/\/main\.ts$/, './main.js'),
-      replace(/attached\.ts$/, "module.exports = require('./attached.cjs');"),
+      replace(/attached\.ts$/, "export { runAttached } from './attached.cjs';"),
     ],
   });
   // Only `exec` needs this half of the program, and `require` loads it sooner than `import` would.
