@@ -13,7 +13,7 @@ import { diagnose } from './doctor.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type Wish } from './plans.ts';
 import { describeCost, describeFinding, describePlan, describeSuites, shorten } from './sentences.ts';
 import { findSuites, runSuites, type TimedRun } from './suites.ts';
-import { requireProject } from './survey.ts';
+import { hindrancesOf, requireProject } from './survey.ts';
 
 const DECLINED = 1;
 const FAULTY = 1;
@@ -28,12 +28,15 @@ export async function init(invocation: Invocation): Promise<number> {
   if (found) say(invocation, describeSuites(context, found));
   return propose(invocation, plan, async () => {
     const program = programName(context.env);
-    if (!found) return `Done. Tests run only in projects where you have run: ${program} trust`;
-    if (found.suites.length > 0) {
+    if (found && found.suites.length > 0) {
       const run = await runTests(invocation);
       say(invocation, `${run.verdict.text}\n${describeCost(found, run)}\n`);
     }
-    return `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${program} uninstall`;
+    const hindrances = plan.parts.flatMap(({ wiring }) => hindrancesOf(context, wiring));
+    if (hindrances.length > 0) return ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ');
+    return found
+      ? `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${program} uninstall`
+      : `Done. Tests run only in projects where you have run: ${program} trust`;
   });
 }
 

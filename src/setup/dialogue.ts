@@ -19,10 +19,14 @@ export async function isAgreed(invocation: Invocation): Promise<boolean> {
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
     // Ctrl-C and Ctrl-D close the reader with no answer.
-    reader.once('close', () => resolve(false));
+    const decline = (): void => {
+      terminal.err('\n');
+      resolve(false);
+    };
+    reader.once('close', decline);
     reader.question('Go ahead? [Y/n] ', (answer) => {
       resolve(/^(y|yes|)$/i.test(answer.trim()));
-      reader.close();
+      reader.off('close', decline).close();
     });
   });
 }

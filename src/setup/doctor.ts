@@ -1,6 +1,5 @@
 // Finds what keeps the gate from working here, and how to put it right.
 
-import { join } from 'node:path';
 import { type DaemonState, daemonState } from '../daemon/control.ts';
 import type { Context } from '../gate/context.ts';
 import { invocation } from '../report/audience.ts';
@@ -17,6 +16,7 @@ import { findSuites, type TimedRun } from './suites.ts';
 import {
   harnessNames,
   hasDependency,
+  hindrancesOf,
   isInProject,
   isInstalled,
   isWiredInProject,
@@ -62,17 +62,17 @@ function examineHarnesses(context: Context): Finding[] {
 }
 
 function examineWiring(context: Context, wiring: Wiring): Remark[] {
-  const userFolder = wiring.userFolder(context.env);
   try {
     const wirings = [
-      ...(wiring.hasPlugin(userFolder) ? [{ text: 'loads keepgreen as a plugin' }] : []),
+      ...(wiring.hasPlugin(wiring.userFolder(context.env)) ? [{ text: 'loads keepgreen as a plugin' }] : []),
       ...examineSplice(context, spliceOf(context, wiring, 'user'), 'init --user'),
       ...(isInProject(context) ? examineProjectWiring(context, wiring) : []),
     ];
     if (wirings.length === 0) return [];
-    const faults: Remark[] = [userFolder, join(context.here.root, wiring.projectFolder)]
-      .flatMap((folder) => wiring.hindrance?.(folder) ?? [])
-      .map((fix) => ({ text: 'its settings switch keepgreen off', fix }));
+    const faults: Remark[] = hindrancesOf(context, wiring).map((fix) => ({
+      text: 'its settings keep it from calling keepgreen',
+      fix,
+    }));
     if (wirings.length > 1)
       faults.push({
         text: 'calls keepgreen more than once for each event',
@@ -108,7 +108,7 @@ function examineSplice(context: Context, splice: Splice, repair: string): Remark
     case 'current':
       return [{ text: `wired in ${path}` }];
     case 'stale':
-      return [{ text: `${path} is wired for another keepgreen or another Node`, fix: command(context, repair) }];
+      return [{ text: `${path} is wired by hand, or for another keepgreen or Node`, fix: command(context, repair) }];
   }
 }
 

@@ -14,7 +14,7 @@ export async function gitExclusion(context: Context, path: string): Promise<Spli
   const name = relativePosix(root, path);
   return lineSplice({
     path: resolve(root, excludes),
-    summary: `a rule that keeps ${name} out of commits`,
+    summary: `an ignore rule for ${name}`,
     mark: `# Added by keepgreen init: ${name} holds paths of this machine.`,
     line: `/${name}`,
   });

@@ -24,8 +24,15 @@ export function valueAt(text: string, path: JsonPath): unknown {
 
 /** A top-level value of a settings file, as far as it can be read. */
 export function readSetting(file: string, key: string): unknown {
-  const settings = parse(ifPresent(() => readFileSync(file, 'utf8')) ?? '') as Record<string, unknown> | undefined;
+  const settings = parse(readText(file)) as Record<string, unknown> | undefined;
   return settings?.[key];
+}
+
+/** Whether a file does without comments and trailing commas. */
+export function isPlainJson(file: string): boolean {
+  const errors: ParseError[] = [];
+  parse(readText(file), errors, { disallowComments: true, allowEmptyContent: true });
+  return errors.length === 0;
 }
 
 /** Adds `item` to the end of the list at `keys`, making the list and the objects above it where they are missing. */
@@ -62,6 +69,10 @@ export function removeAt(text: string, path: JsonPath, original: string): string
   return isBlank(original, old)
     ? rest.slice(0, container.offset) + original.slice(old.offset, endOf(old)) + rest.slice(endOf(container))
     : rest;
+}
+
+function readText(file: string): string {
+  return ifPresent(() => readFileSync(file, 'utf8'))?.replace(/^\ufeff/, '') ?? '';
 }
 
 function nodeAt(text: string, path: JsonPath): Node | undefined {

@@ -38,10 +38,8 @@ export function describeSuite(context: Context, { command, root, runner }: Suite
 export function describeCost({ suites, settings }: Suites, { verdict, seconds }: TimedRun): string {
   if (verdict.outcome === 'unverified') return 'Until that is put right, edits stay on disk and are called unverified.';
   const selects = suites.every(({ dialect }) => dialect);
-  const perEdit = selects ? 'An edit runs only the tests that it can affect' : 'An edit runs it all';
-  const lines = [
-    `The whole suite took ${seconds.toFixed(1)} s. ${perEdit}, and it runs once more when the agent stops.`,
-  ];
+  const perEdit = selects ? 'An edit runs only the tests that it can affect.' : 'Every edit runs all of it.';
+  const lines = [`The whole suite took ${seconds.toFixed(1)} s. It runs again when the agent stops.`, perEdit];
   if (seconds > settings.timeoutSeconds)
     lines.push(
       `That is over the budget of ${settings.timeoutSeconds} s, after which an edit stays unverified.`,

@@ -70,3 +70,11 @@ export function isWiredInProject(context: Context, wiring: Wiring): boolean {
   const scopes = isInProject(context) ? (['personal', 'shared'] as const) : [];
   return scopes.some((scope) => stateOf(spliceOf(context, wiring, scope)) !== 'absent');
 }
+
+/** What the user must change in the harness's settings before it calls keepgreen. */
+export function hindrancesOf(context: Context, wiring: Wiring): string[] {
+  const scopes: Scope[] = isInProject(context) ? ['user', 'personal', 'shared'] : ['user'];
+  return scopes
+    .map((scope) => spliceOf(context, wiring, scope))
+    .flatMap((splice) => wiring.hindrance?.(splice.path, { holdsWiring: stateOf(splice) !== 'absent' }) ?? []);
+}

@@ -15,8 +15,8 @@ export interface Wiring {
   splice(scope: Scope, folder: string): Splice;
   /** Whether the harness loads keepgreen by itself, as a plugin or package that the user installed. */
   hasPlugin(userFolder: string): boolean;
-  /** A setting in `folder` that keeps the harness from calling keepgreen, and what to do about it. */
-  hindrance?(folder: string): string | undefined;
+  /** What to change in this settings file, if it keeps the harness from calling keepgreen. */
+  hindrance?(file: string, role: { holdsWiring: boolean }): string | undefined;
 }
 
 /**

@@ -47,3 +47,9 @@ test('doctor notices a harness that is wired twice', async () => {
   await project.run(`${INIT} --user`);
   expect(await faultsOf(project)).toContain('more than once');
 });
+
+test('init and doctor both say that Claude Code does not load settings with comments', async () => {
+  const project = newcomer({ [LOCAL]: '{ /* mine */ }' });
+  expect((await project.run(INIT)).text).toMatch(/the gate is not on until you:\s+take the comments/);
+  expect(await faultsOf(project)).toContain('take the comments');
+});

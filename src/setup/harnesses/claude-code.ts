@@ -5,7 +5,7 @@ import { quoteWord } from '../../shell/syntax.ts';
 import { programPath } from '../../system/installation.ts';
 import { homeFolder } from '../home.ts';
 import { type HookGroup, hookSplice } from '../hook-splice.ts';
-import { readSetting } from '../jsonc.ts';
+import { isPlainJson, readSetting } from '../jsonc.ts';
 import { DEPENDENCY, type Scope, type Wiring } from '../wiring.ts';
 
 const FILES: Record<Scope, string> = {
@@ -27,10 +27,11 @@ export const claudeCode: Wiring = {
       ([id, isEnabled]) => id.startsWith('keepgreen@') && isEnabled,
     );
   },
-  hindrance(folder) {
-    const files = Object.values(FILES).map((name) => join(folder, name));
-    const file = files.find((path) => readSetting(path, 'disableAllHooks') === true);
-    return file && `take "disableAllHooks" out of ${file}`;
+  hindrance(file, { holdsWiring }) {
+    if (readSetting(file, 'disableAllHooks') === true) return `take "disableAllHooks" out of ${file}`;
+    if (holdsWiring && !isPlainJson(file))
+      return `take the comments and trailing commas out of ${file}, or Claude Code does not load it`;
+    return undefined;
   },
 };
 
