@@ -1,0 +1,26 @@
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { userEnv } from '../support/project.ts';
+
+/** Copies the tracked files as they are now. Packages are built there, since other tests are using our own dist/. */
+export async function copyCheckout(target) {
+  const { stdout } = await execa('git', ['ls-files', '-z', '--', ':!test', ':!bench']);
+  for (const name of stdout.split('\0').filter(fs.existsSync)) {
+    fs.mkdirSync(dirname(join(target, name)), { recursive: true });
+    fs.copyFileSync(name, join(target, name));
+  }
+}
+
+export function npm(cwd, ...args) {
+  return execa('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
+    cwd,
+    env: userEnv,
+    extendEnv: false,
+  });
+}
+
+/** Runs an installed keepgreen in `project`. */
+export function runInstalled(program, project, args, input = '') {
+  return execa(program, args, { cwd: project.root, env: project.env, extendEnv: false, input, reject: false });
+}
