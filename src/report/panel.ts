@@ -45,7 +45,7 @@ function describeState({ red, hold, shelf, recent, todos }: Panel, most: number)
     row('Red', tests),
     hold ? `Hold open (${count(hold.changes, 'change')}): nothing is reverted.` : '',
     row('Shelved, not on disk', shelf.map(change)),
-    row('Recent', recent.slice(0, Math.max(most, 1)).map(change)),
+    row('Recent', recent.slice(0, most).map(change)),
     row('Open todos', steps),
   ];
 }

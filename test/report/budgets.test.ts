@@ -77,18 +77,13 @@ describe.each(Object.entries(SPELLINGS))('with names, paths and messages in %s',
 
   test.each([
     ['one file', () => ({})],
+    ['files with long paths', (seed) => ({ paths: [1, 2, 3].map((n) => pathOf(`edited ${seed} ${n}`)) })],
     ['one file, with a reminder', () => ({ notes: [{ kind: 'still-shelved', id: ID }] })],
     ['one file, by a program with a long path', () => ({ program: LONG_PROGRAM })],
   ])('a revert of %s is at most 150 tokens', (_, options) => {
     expect(
       most((seed) => verdictText({ outcome: 'reverted' }, { broken: failures(seed) }, options(seed))),
     ).toBeLessThanOrEqual(150);
-  });
-
-  test('a revert of files with long paths is at most 150 tokens, the first path aside', () => {
-    const paths = [1, 2, 3].map((n) => pathOf(`edited ${n}`));
-    const textOf = (seed) => verdictText({ outcome: 'reverted' }, { broken: failures(seed) }, { paths });
-    expect(most((seed) => textOf(seed).replace(paths[0].slice('/shop/'.length), ''))).toBeLessThanOrEqual(150);
   });
 
   test.each(['keepgreen', LONG_PROGRAM, `node ${pathOf('program').repeat(9)}`, ''])(
