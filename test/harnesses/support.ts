@@ -1,3 +1,5 @@
+import * as fs from 'node:fs';
+import { resolve } from 'node:path';
 import { gatedProject, PROGRAM } from '../support/gated.ts';
 import { scripted } from '../support/samples.ts';
 
@@ -9,6 +11,15 @@ export function harnessProject(files = {}, settings = {}) {
   );
   const { KEEPGREEN_HOME, KEEPGREEN_DAEMON } = project.env;
   return { ...project, session: { cwd: project.root, env: { KEEPGREEN_HOME, KEEPGREEN_DAEMON } } };
+}
+
+/** A project that depends on keepgreen, after `keepgreen init`. */
+export async function initialisedProject(harness) {
+  const project = harnessProject({ '.gitignore': 'node_modules\n' });
+  fs.mkdirSync(project.path('node_modules'));
+  fs.symlinkSync(resolve('.'), project.path('node_modules/keepgreen'));
+  await project.cli(['init', '--yes', '--harness', harness], { env: { HOME: project.outside('home') }, reject: true });
+  return project;
 }
 
 export const keepgreen = (words) => `node ${PROGRAM} ${words}`;

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { runProgram } from '../../src/system/process.ts';
 import { temporaryFolder } from './project.ts';
-import { type Step, startScriptedModel } from './scripted-model.ts';
+import { type Api, type Step, startScriptedModel } from './scripted-model.ts';
 
 export interface Session {
   /** The project folder. */
@@ -19,9 +19,9 @@ type Launch = (place: { home: string; modelUrl: string }) => { argv: string[]; e
 const TIME_LIMIT_MS = 200_000;
 
 /** Runs a harness's Node script to its end, with a fresh home and a scripted model. Throws unless it exits with 0. */
-export async function runHeadless({ cwd, script, env, args = [] }: Session, launch: Launch) {
+export async function runHeadless({ cwd, script, env, args = [] }: Session, launch: Launch, api?: Api) {
   const home = temporaryFolder();
-  const model = await startScriptedModel(script);
+  const model = await startScriptedModel(script, api);
   try {
     const harness = launch({ home, modelUrl: model.url });
     const lines = [];

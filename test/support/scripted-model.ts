@@ -1,8 +1,9 @@
-// A model on localhost that speaks the Messages API, plays back a script and records what it is sent.
+// A model on localhost that plays back a script and records what it is sent.
 
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { messagesApi } from './messages-api.ts';
 
 export type ToolCall = { name: string; input: object };
 /** One call, several sent together, or words that end the model's turn. */
@@ -16,8 +17,16 @@ export interface Told {
   results: { text: string; isError: boolean }[];
 }
 
+/** One provider's protocol. */
+export interface Api {
+  path: RegExp;
+  toldBy(request): Told;
+  /** The server-sent events of one reply. */
+  eventsOf(reply: Reply, model: string, step: number): { type?: string }[];
+}
+
 /** After its last step, the model answers "Done." to everything. */
-export async function startScriptedModel(script: Step[]) {
+export async function startScriptedModel(script: Step[], { path, toldBy, eventsOf }: Api = messagesApi) {
   const requests = [];
 
   function replyTo(request): Reply {
@@ -28,12 +37,12 @@ export async function startScriptedModel(script: Step[]) {
   }
 
   const server = createServer(async (incoming, response) => {
-    if (!/^\/v1\/messages(\?|$)/.test(incoming.url)) return void response.writeHead(404).end();
+    if (!path.test(incoming.url)) return void response.writeHead(404).end();
     try {
       const request = await json(incoming);
       const stream = eventsOf(replyTo(request), request.model, requests.length);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.end(stream.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+      response.end(stream.map(frameOf).join(''));
     } catch (error) {
       // Harnesses print a 400 and stop, where they would retry a 500 for minutes.
       response.writeHead(400, { 'content-type': 'application/json' });
@@ -55,40 +64,6 @@ export async function startScriptedModel(script: Step[]) {
   };
 }
 
-function toldBy({ messages }): Told {
-  const fresh = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
-  const results = fresh
-    .flatMap(({ content }) => content)
-    .filter((block) => block.type === 'tool_result')
-    .map((block) => ({ text: textOf(block), isError: block.is_error === true }));
-  return { text: textOf(fresh), results };
-}
-
-function textOf(content) {
-  if (typeof content === 'string') return content;
-  return Array.isArray(content) ? content.map(textOf).join('\n') : textOf(content.text ?? content.content ?? '');
-}
-
-function eventsOf(reply: Reply, model: string, step: number) {
-  const usage = { input_tokens: 1, output_tokens: 1 };
-  const isWords = typeof reply === 'string';
-  const blocks = isWords
-    ? [{ start: { type: 'text', text: '' }, delta: { type: 'text_delta', text: reply } }]
-    : [reply].flat().map(({ name, input }, index) => ({
-        start: { type: 'tool_use', id: `toolu_${step}_${index}`, name, input: {} },
-        delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) },
-      }));
-  return [
-    {
-      type: 'message_start',
-      message: { id: `msg_${step}`, type: 'message', role: 'assistant', model, content: [], usage },
-    },
-    ...blocks.flatMap(({ start, delta }, index) => [
-      { type: 'content_block_start', index, content_block: start },
-      { type: 'content_block_delta', index, delta },
-      { type: 'content_block_stop', index },
-    ]),
-    { type: 'message_delta', delta: { stop_reason: isWords ? 'end_turn' : 'tool_use' }, usage },
-    { type: 'message_stop' },
-  ];
+function frameOf(event) {
+  return `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
 }

@@ -1,0 +1,51 @@
+// Codex CLI has no event for the end of a step, but one patch can span many files.
+
+import { z } from 'zod';
+import { briefing } from '../gate/briefing.ts';
+import { endCall } from '../gate/calls.ts';
+import { type Caller, openContext } from '../gate/context.ts';
+import { settle } from '../gate/settle.ts';
+import { stop } from '../gate/stop.ts';
+import { addContext, deny, type Reply, replyToStop } from './replies.ts';
+import { beginToolUse, type ToolUse } from './tool-use.ts';
+
+const eventSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string(),
+  agent_id: z.string().nullish(),
+  cwd: z.string(),
+  tool_name: z.string().optional(),
+  tool_use_id: z.string().default(''),
+  tool_input: z.object({ command: z.string() }).catch({ command: '' }),
+  stop_hook_active: z.boolean().default(false),
+});
+type Event = z.infer<typeof eventSchema>;
+
+const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+export async function answerCodex(input: unknown, caller: Caller): Promise<Reply> {
+  const event = eventSchema.parse(input);
+  const { hook_event_name: name, session_id, agent_id, cwd, tool_use_id } = event;
+  const session = agent_id ? `${session_id}/${agent_id}` : session_id;
+  // The agent's shell is sandboxed, and a keepgreen command there could not write our state.
+  const context = openContext({ ...caller, cwd, session, fetchBy: 'nothing' });
+  switch (name) {
+    case 'SessionStart':
+      return addContext(name, briefing(context));
+    case 'PreToolUse':
+      return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
+    case 'PostToolUse':
+      await endCall(context, tool_use_id);
+      return addContext(name, (await settle(context, { announced: true, keepOpenCalls: true })).text);
+    case 'Stop':
+      return replyToStop(await stop(context, { again: event.stop_hook_active }));
+    default:
+      return undefined;
+  }
+}
+
+function toolUseOf({ tool_name, tool_input: { command } }: Event): ToolUse | undefined {
+  if (tool_name === 'Bash') return { kind: 'command', source: command };
+  const paths = [...command.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
+  return tool_name === 'apply_patch' && paths.length > 0 ? { kind: 'edit', paths } : undefined;
+}

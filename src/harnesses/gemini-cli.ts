@@ -1,0 +1,63 @@
+// Gemini CLI has no event for the end of a step, so each call gets a verdict of its own.
+
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { briefing } from '../gate/briefing.ts';
+import { endCall } from '../gate/calls.ts';
+import { type Caller, type Context, openContext } from '../gate/context.ts';
+import { settle } from '../gate/settle.ts';
+import { stop } from '../gate/stop.ts';
+import { addContext, type Reply, replyToStop } from './replies.ts';
+import { beginToolUse, endStream, type ToolUse } from './tool-use.ts';
+
+const eventSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string(),
+  cwd: z.string(),
+  tool_name: z.string().optional(),
+  tool_input: z.object({ command: z.string(), dir_path: z.string(), file_path: z.string() }).partial().catch({}),
+  stop_hook_active: z.boolean().default(false),
+});
+type Event = z.infer<typeof eventSchema>;
+
+export async function answerGeminiCli(input: unknown, caller: Caller): Promise<Reply> {
+  const event = eventSchema.parse(input);
+  const { hook_event_name: name, session_id: session } = event;
+  const context = openContext({ ...caller, cwd: event.cwd, session });
+  const use = toolUseOf(event);
+  // Its events carry no id for a call.
+  const id = JSON.stringify(use);
+  switch (name) {
+    case 'SessionStart':
+      return addContext(name, briefing(context));
+    case 'BeforeTool': {
+      const cwd = resolve(event.cwd, event.tool_input.dir_path ?? '');
+      const reason = await beginToolUse(openContext({ ...caller, cwd, session }), id, use);
+      return reason ? { decision: 'deny', reason } : undefined;
+    }
+    case 'AfterTool':
+      return use && afterTool(context, id, use);
+    case 'AfterAgent':
+      return replyToStop(await stop(context, { again: event.stop_hook_active }));
+    case 'SessionEnd':
+      endStream(context);
+      return undefined;
+    default:
+      return undefined;
+  }
+}
+
+async function afterTool(context: Context, id: string, use: ToolUse): Promise<Reply> {
+  await endCall(context, id);
+  const { outcome, text } = await settle(context, { announced: use.kind !== 'edit', keepOpenCalls: true });
+  // Denying a result replaces the tool's "Successfully modified". A command's output is still wanted.
+  return outcome === 'reverted' && use.kind === 'edit'
+    ? { decision: 'deny', reason: text }
+    : addContext('AfterTool', text);
+}
+
+function toolUseOf({ tool_name, tool_input: { command, file_path } }: Event): ToolUse | undefined {
+  if (tool_name === 'run_shell_command' && command) return { kind: 'command', source: command };
+  if ((tool_name === 'replace' || tool_name === 'write_file') && file_path) return { kind: 'edit', paths: [file_path] };
+  return undefined;
+}

@@ -1,0 +1,37 @@
+// The real Codex CLI, against a scripted model.
+
+import { expect, test } from 'vitest';
+import { runCodex } from '../support/codex.ts';
+import { initialisedProject } from './support.ts';
+
+const shell = (cmd) => ({ name: 'exec_command', input: { cmd } });
+const patch = (body) => ({ name: 'apply_patch', input: { patch: `*** Begin Patch\n${body}\n*** End Patch` } });
+
+test('after init, patches and commands are kept or reverted, and the stop gate fires once', async () => {
+  const project = await initialisedProject('codex');
+  const breaking = patch('*** Update File: b.txt\n@@\n-four\n+BAD');
+  const { told, requests } = await runCodex({
+    ...project.session,
+    script: [
+      patch('*** Update File: a.txt\n@@\n-one\n+uno'),
+      patch('*** Delete File: b.txt\n*** Update File: a.txt\n*** Move to: sub/c.txt\n@@\n-two\n+BAD'),
+      shell("sed -i 's/three/BAD/' a.txt; exit 3"),
+      breaking,
+      breaking,
+      'Done.',
+      'It stays red.',
+    ],
+  });
+  const [kept, reverted, sed, first, again, sentBack, ...more] = told;
+
+  expect(JSON.stringify(requests[0].input)).toContain('keepgreen tests each edit');
+  expect(kept.text).toContain('OK: tests pass');
+  expect(reverted.text).toContain('REVERTED');
+  expect(sed.text).toContain('REVERTED');
+  expect(first.text).toMatch(/REVERTED[\s\S]*again/);
+  expect(again.text).toContain('HELD');
+  expect(sentBack.text).toContain('NOT DONE');
+  expect(more).toEqual([]);
+  expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['uno\ntwo\nthree\n', 'BAD\n']);
+  expect(project.exists('sub')).toBe(false);
+});
