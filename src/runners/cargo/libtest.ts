@@ -9,7 +9,8 @@ const STARTED = /test (\S.*?)(?: - (?:should panic|compile(?: fail)?))? +\.\.\. 
 const RESULT = /^(ok|FAILED|ignored)(?:$|, | <)/;
 const CAPTURED = /^---- (.+) stdout ----$/;
 const MAX_LINES = 200;
-const MAX_LINE_LENGTH = 2000;
+/** Long enough to reach where two large values differ. */
+const MAX_LINE_LENGTH = 32_000;
 
 export class Libtest {
   readonly results = new Map<string, Status>();

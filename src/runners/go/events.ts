@@ -34,7 +34,10 @@ const eventSchema = z.object({
 type Event = z.infer<typeof eventSchema>;
 
 const MAX_LINES = 200;
-const MAX_LINE_LENGTH = 2000;
+/** Long enough to reach where two large values differ. */
+const MAX_LINE_LENGTH = 32_000;
+/** Go sends a long line in pieces of about a kilobyte. */
+const LEAST_PIECE_BYTES = 1000;
 const TEST_STATES: Record<string, TestLog['state']> = {
   run: 'running',
   cont: 'running',
@@ -52,11 +55,13 @@ export class Transcript {
   readonly builds = new Map<string, string[]>();
   /** What the go command said outside its events. Before Go 1.24 that includes compile errors. */
   readonly remarks: string[] = [];
+  readonly #unfinished = new Map<Event['Package'], string>();
 
   /** Gives back the line as a person would read it, if it has any text. */
   read(line: string): string | undefined {
     const event = parseEvent(line);
-    const text = event ? event.Output?.replace(/\n$/, '').slice(0, MAX_LINE_LENGTH) : line;
+    if (event && this.#holdsBack(event)) return undefined;
+    const text = event ? this.#wholeLine(event) : line;
     const unbuilt = UNBUILT.exec(text ?? '')?.[1];
     if (unbuilt && !event?.Test) this.#package(unbuilt).state = 'unbuilt';
     else if (!event) keep(this.remarks, line);
@@ -73,6 +78,20 @@ export class Transcript {
     const sections = this.remarks.join('\n').split(/^(?=# [^[])/m);
     const own = sections.filter((section) => section.split(/\s/)[1]?.replace(/_test$/, '') === name);
     return (own.length > 0 ? own : sections).join('').trim().split('\n');
+  }
+
+  /** Keeps a piece of a long line until its end comes. */
+  #holdsBack({ Package, Output = '' }: Event): boolean {
+    if (Output.endsWith('\n') || Buffer.byteLength(Output) < LEAST_PIECE_BYTES) return false;
+    this.#unfinished.set(Package, ((this.#unfinished.get(Package) ?? '') + Output).slice(0, MAX_LINE_LENGTH));
+    return true;
+  }
+
+  #wholeLine({ Package, Output }: Event): string | undefined {
+    if (Output === undefined) return undefined;
+    const start = this.#unfinished.get(Package) ?? '';
+    this.#unfinished.delete(Package);
+    return (start + Output).replace(/\n$/, '').slice(0, MAX_LINE_LENGTH);
   }
 
   #readBuild(name: string, text: string | undefined): void {
