@@ -59,7 +59,7 @@ async function buildHooks(): Promise<void> {
   };
   const scripts = ['hooks/pre-tool-use.ts', 'hooks/post-tool-use.ts'];
   await bundle({ ...hooks, ...cjs, entryPoints: scripts, supported: { 'dynamic-import': false } });
-  await bundle({ ...hooks, format: 'esm', entryPoints: ['hooks/gate.ts'] });
+  await bundle({ ...hooks, format: 'esm', entryPoints: ['hooks/gate.ts', 'hooks/opencode.ts'] });
 }
 
 /** A probe runs inside a project's test tool: `.ts` becomes `.cjs`, `.mts` becomes `.mjs`, and Python is copied. */

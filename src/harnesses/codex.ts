@@ -6,6 +6,7 @@ import { endCall } from '../gate/calls.ts';
 import { type Caller, openContext } from '../gate/context.ts';
 import { settle } from '../gate/settle.ts';
 import { stop } from '../gate/stop.ts';
+import { patchedPaths } from './patched-paths.ts';
 import { addContext, deny, type Reply, replyToStop } from './replies.ts';
 import { beginToolUse, type ToolUse } from './tool-use.ts';
 
@@ -20,8 +21,6 @@ const eventSchema = z.object({
   stop_hook_active: z.boolean().default(false),
 });
 type Event = z.infer<typeof eventSchema>;
-
-const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 export async function answerCodex(input: unknown, caller: Caller): Promise<Reply> {
   const event = eventSchema.parse(input);
@@ -46,6 +45,6 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
 
 function toolUseOf({ tool_name, tool_input: { command } }: Event): ToolUse | undefined {
   if (tool_name === 'Bash') return { kind: 'command', source: command };
-  const paths = [...command.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
+  const paths = patchedPaths(command);
   return tool_name === 'apply_patch' && paths.length > 0 ? { kind: 'edit', paths } : undefined;
 }

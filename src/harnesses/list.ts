@@ -2,6 +2,7 @@ import type { Caller } from '../gate/context.ts';
 import { answerClaudeCode } from './claude-code/hook.ts';
 import { answerCodex } from './codex.ts';
 import { answerGeminiCli } from './gemini-cli.ts';
+import { answerOpenCode } from './opencode/hook.ts';
 
 /** Answers one hook event with what is to be printed as JSON, if anything. */
 export type Harness = (event: unknown, caller: Caller) => Promise<object | undefined>;
@@ -10,4 +11,5 @@ export const HARNESSES: ReadonlyMap<string, Harness> = new Map([
   ['claude-code', answerClaudeCode],
   ['gemini-cli', answerGeminiCli],
   ['codex', answerCodex],
+  ['opencode', answerOpenCode],
 ]);

@@ -14,11 +14,16 @@ export interface Session {
   args?: string[];
 }
 
-type Launch = (place: { home: string; modelUrl: string }) => { argv: string[]; env: Record<string, string> };
+type Launch = (place: { home: string; modelUrl: string }) => {
+  /** Node, unless the harness is a native program. */
+  file?: string;
+  argv: string[];
+  env: Record<string, string>;
+};
 
 const TIME_LIMIT_MS = 200_000;
 
-/** Runs a harness's Node script to its end, with a fresh home and a scripted model. Throws unless it exits with 0. */
+/** Runs a harness to its end, with a fresh home and a scripted model. Throws unless it exits with 0. */
 export async function runHeadless({ cwd, script, env, args = [] }: Session, launch: Launch, api?: Api) {
   const home = temporaryFolder();
   const model = await startScriptedModel(script, api);
@@ -27,7 +32,7 @@ export async function runHeadless({ cwd, script, env, args = [] }: Session, laun
     const lines = [];
     const exit = await runProgram(
       {
-        file: process.execPath,
+        file: harness.file ?? process.execPath,
         args: [...harness.argv, ...args],
         cwd,
         env: { PATH: process.env.PATH, ...env, HOME: home, TMPDIR: temporaryFolder(), ...harness.env },

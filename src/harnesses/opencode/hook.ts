@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import { briefing } from '../../gate/briefing.ts';
+import { endCall } from '../../gate/calls.ts';
+import { type Caller, openContext } from '../../gate/context.ts';
+import { settle } from '../../gate/settle.ts';
+import { stop } from '../../gate/stop.ts';
+import { patchedPaths } from '../patched-paths.ts';
+import { beginToolUse, endStream, type ToolUse } from '../tool-use.ts';
+import { type Answer, type Event, eventSchema } from './protocol.ts';
+
+export async function answerOpenCode(input: unknown, caller: Caller): Promise<Answer> {
+  const event = eventSchema.parse(input);
+  const { session, callId, args } = event;
+  const context = openContext({ ...caller, cwd: event.cwd, session });
+  switch (event.name) {
+    case 'start':
+      return { text: briefing(context) };
+    case 'before': {
+      const cwd = resolve(event.cwd, args.workdir ?? '');
+      return { text: await beginToolUse(openContext({ ...caller, cwd, session }), callId, toolUseOf(event)) };
+    }
+    case 'after': {
+      const isCommand = event.tool === 'bash';
+      await endCall(context, callId);
+      const { outcome, text } = await settle(context, { announced: isCommand, keepOpenCalls: true });
+      return { text, replaces: outcome === 'reverted' && !isCommand };
+    }
+    case 'idle': {
+      // The run is over by now, and the person may have ended it, so the agent is not sent back.
+      const stopping = await stop(context, { again: true });
+      return stopping.outcome === 'stopped' ? { text: stopping.forPerson } : {};
+    }
+    case 'end':
+      endStream(context);
+      return {};
+  }
+}
+
+function toolUseOf({ tool, args: { command, filePath, patchText = '' } }: Event): ToolUse | undefined {
+  if (tool === 'bash') return command ? { kind: 'command', source: command } : undefined;
+  const paths = filePath ? [filePath] : patchedPaths(patchText);
+  return paths.length > 0 ? { kind: 'edit', paths } : undefined;
+}

@@ -1,0 +1,23 @@
+// What our plugin inside OpenCode and `keepgreen hook opencode` say to each other.
+
+import { z } from 'zod';
+
+export const eventSchema = z.object({
+  name: z.enum(['start', 'before', 'after', 'idle', 'end']),
+  session: z.string(),
+  cwd: z.string(),
+  tool: z.string().default(''),
+  callId: z.string().default(''),
+  args: z
+    .object({ command: z.string(), workdir: z.string(), filePath: z.string(), patchText: z.string() })
+    .partial()
+    .catch({}),
+});
+export type Event = z.infer<typeof eventSchema>;
+
+export interface Answer {
+  /** A briefing, a refusal, a verdict or a word for the person, as the event asks. */
+  text?: string;
+  /** The tool's own output is no longer true. */
+  replaces?: boolean;
+}
