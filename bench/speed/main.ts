@@ -1,7 +1,9 @@
 // Measures the targets of docs/speed.md, and prints them as a Markdown table.
 
 import { cpus, loadavg } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { onExit } from 'signal-exit';
 import { messageOf } from '../../src/system/errors.ts';
 import { Rig } from './rig.ts';
 import type { Options, Row } from './row.ts';
@@ -24,12 +26,16 @@ console.log(`\nThe run took ${Math.round((Date.now() - began) / 1000)} s.`);
 
 async function measure(name: string): Promise<void> {
   const rig = new Rig();
+  const forget = onExit(() => rig.dispose());
   try {
     for (const line of (await ROWS[name]?.(rig, options)) ?? []) console.log(formatLine(line));
   } catch (error) {
     console.error(`${name} could not be measured: ${messageOf(error)}`);
     process.exitCode = 1;
   } finally {
+    // A row is mostly synchronous, so this is where a Ctrl-C gets its turn.
+    await delay(1);
+    forget();
     rig.dispose();
   }
 }
