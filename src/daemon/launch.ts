@@ -10,8 +10,6 @@ const START_LIMIT_MS = 10_000;
 const POLL_MS = 5;
 /** Where a daemon cannot start, as in a sandbox without sockets, not every call should pay for trying. */
 const RETRY_MS = 60_000;
-/** By default V8 keeps up to 48 MB for new objects, far more than a call needs. */
-const SMALL_NURSERY = '--max-semi-space-size=2';
 
 /** Starts a daemon, and connects to whichever wins the post. Why one failed is in the post's `log` file. */
 export async function launchDaemon(post: Post, build: string): Promise<Line | undefined> {
@@ -22,7 +20,7 @@ export async function launchDaemon(post: Post, build: string): Promise<Line | un
   const log = openSync(logPath, 'w', 0o600);
   // The caller's NODE_OPTIONS are meant for its tests, and reach them with each call.
   const { NODE_OPTIONS: _, ...env } = process.env;
-  const child = spawn(process.execPath, [SMALL_NURSERY, daemonPath, post.home, post.root, build], {
+  const child = spawn(process.execPath, [daemonPath, post.home, post.root, build], {
     // It must keep neither the caller's folder busy nor the caller's pipes open.
     cwd: parse(process.execPath).root,
     stdio: ['ignore', 'ignore', log],
