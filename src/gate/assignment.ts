@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import type { Note } from '../model/findings.ts';
 import { Detector, type Found, suiteKey } from '../runners/detection.ts';
 import type { Suite } from '../runners/runner.ts';
-import { isWithin } from '../system/paths.ts';
+import { relativePosix } from '../system/paths.ts';
 import { type Entry, type FileChange, isRealChange, statOf } from '../workspace/entry.ts';
 import { pinnedEntries } from '../workspace/pins.ts';
 import { SETTINGS_FILE } from '../workspace/settings.ts';
@@ -17,7 +17,7 @@ export interface Assignment {
   view: View;
   /** The files that tests may be asked about: not the settings, and not what they ignore. */
   judged: FileChange[];
-  suites: (Assigned & { oldSuite: Suite })[];
+  suites: (Assigned & { oldSuite: Suite; commandChanged: boolean })[];
   /** The pins that the step's files need, if it stays. */
   pins: FileChange[];
   notes: Note[];
@@ -53,14 +53,17 @@ export function assignSuites(
   const manifestPins = isWeakened ? manifests.filter(({ after }) => after.kind === 'file').map(pinOf) : [];
   const pins = [...settingsPins, ...manifestPins].filter(isRealChange);
   const view = manifestPins.length > 0 ? viewBefore(pins) : newView;
-  const suites = (view === newView ? newSuites : suitesOf(judged, view)).map((one) => ({
-    ...one,
-    oldSuite: oldSuites.find((old) => suiteKey(old) === suiteKey(one))?.suite ?? one.suite,
-  }));
+  const suites = (view === newView ? newSuites : suitesOf(judged, view)).map((one) => {
+    const oldSuite = oldSuites.find((old) => suiteKey(old) === suiteKey(one))?.suite ?? one.suite;
+    const editsScript = step.some((file) => isScriptOf(oldSuite, file));
+    return { ...one, oldSuite, commandChanged: editsScript || oldSuite.definition !== one.suite.definition };
+  });
 
   const isKept = (old: Assigned): boolean =>
-    suites.some((one) => suiteKey(one) === suiteKey(old) && one.suite.definition === old.suite.definition);
-  const replaced = manifests.length > 0 ? oldSuites.filter((old) => !isKept(old) && statOf(old.suite.root)) : [];
+    suites.some((one) => suiteKey(one) === suiteKey(old) && !one.commandChanged);
+  const isRedefined = ({ suite }: Assigned): boolean =>
+    manifests.some(({ before }) => before.kind === 'file') || step.some((file) => isScriptOf(suite, file));
+  const replaced = oldSuites.filter((old) => isRedefined(old) && !isKept(old) && statOf(old.suite.root));
   const notes = [
     ...pins.map(({ path }): Note => ({ kind: 'judge-pinned', path })),
     ...replaced.map(({ suite }): Note => ({ kind: 'command-changed', command: suite.command })),
@@ -85,7 +88,14 @@ function suitesOf(files: readonly FileChange[], view: View): Assigned[] {
   return [...suites.values()];
 }
 
-/** Whether some suite still covers the old one's folder, with a result per test if the old one had that. */
-function hasSuccessor({ suite: old }: Assigned, suites: readonly Assigned[]): boolean {
-  return suites.some(({ suite }) => isWithin(suite.root, old.root) && (suite.dialect !== undefined || !old.dialect));
+/** Whether each of the old suite's files still has a suite, with a result per test if the old one had that. */
+function hasSuccessor(old: Assigned, suites: readonly Assigned[]): boolean {
+  const heirs = suites.filter(({ suite }) => suite.dialect !== undefined || !old.suite.dialect);
+  const covered = new Set(heirs.flatMap(({ files }) => files));
+  return old.files.every((file) => covered.has(file));
+}
+
+/** A shell script that the test command calls is part of the command. */
+function isScriptOf({ root, definition }: Suite, { path, before }: FileChange): boolean {
+  return before.kind === 'file' && /\.(ba)?sh$/.test(path) && definition.includes(relativePosix(root, path));
 }

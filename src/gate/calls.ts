@@ -51,20 +51,15 @@ export async function beginCommand(context: Context, id: string, command: Sorted
       (path) => statOf(path)?.isFile() && (command.inPlaceEdit || basename(path).startsWith('.env')),
     );
     const areas = areasOf(context, paths);
-    await begin(context, { id, kind: 'shell' }, areas, [
+    const doubt = command.restoresFiles ? 'version-control' : undefined;
+    await begin(context, { id, kind: 'shell', doubt, callsKeepgreen: command.callsKeepgreen }, areas, [
       ...named,
       ...areas.map(({ root }) => join(root, SETTINGS_FILE)),
     ]);
   } else if (command.callsKeepgreen || command.commits) {
-    const kind = command.callsKeepgreen ? 'keepgreen' : 'upkeep';
-    calls.save({
-      id,
-      kind,
-      stream: stream.id,
-      areas: [{ root: here.root, position: '' }],
-      files: [],
-      began: Date.now(),
-    });
+    const areas = [{ root: here.root, position: '' }];
+    const { callsKeepgreen } = command;
+    calls.save({ id, kind: 'upkeep', callsKeepgreen, stream: stream.id, areas, files: [], began: Date.now() });
   }
   return undefined;
 }
@@ -74,7 +69,7 @@ export async function endCall(context: Context, id: string, ending: Ending = {})
   const { calls, home, stream } = context;
   const call = calls.find(stream.id, id);
   if (!call || call.ended !== undefined) return;
-  if (call.kind === 'upkeep' || call.kind === 'keepgreen') return calls.remove(call);
+  if (call.kind === 'upkeep') return calls.remove(call);
   const ended = Date.now();
   try {
     const workspaces = call.areas.map(({ root }) => openWorkspace(home, root));
@@ -92,17 +87,18 @@ export async function endCall(context: Context, id: string, ending: Ending = {})
 
 async function begin(
   context: Context,
-  { id, kind }: Pick<Call, 'id' | 'kind'>,
+  opening: Pick<Call, 'id' | 'kind' | 'doubt' | 'callsKeepgreen'>,
   all: Workspace[],
   paths: string[],
 ): Promise<void> {
   const { blobs, calls, stream, trustedOnly } = context;
+  const { kind } = opening;
   const isOn = (workspace: Workspace): boolean => settingsIn(context, workspace, workspace.root).mode !== 'off';
   const workspaces = all.filter(
     (workspace) => isOn(workspace) && (kind === 'edit' || !trustedOnly || isTrusted(workspace)),
   );
   if (workspaces.length === 0 && (all.length > 0 || paths.length === 0)) return;
-  const call: Call = { id, kind, stream: stream.id, areas: [], files: [], began: Date.now() };
+  const call: Call = { ...opening, stream: stream.id, areas: [], files: [], began: Date.now() };
   try {
     // Under the lock, or we might note the old bytes that another verdict is trying.
     await withCustody(context, workspaces, async () => {

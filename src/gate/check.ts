@@ -59,7 +59,12 @@ export async function wholeDocket(context: Context): Promise<Docket> {
       );
     for (const found of detector.suitesIn(dir).filter((one) => !isInner(one))) suites.set(suiteKey(found), found);
   }
-  const cases = [...suites.values()].map((found) => ({ ...found, oldSuite: found.suite, files: [] }));
+  const cases = [...suites.values()].map((found) => ({
+    ...found,
+    oldSuite: found.suite,
+    commandChanged: false,
+    files: [],
+  }));
   return { workspace: here, view, settings, cases, matters: true, snapshot, pins: [], notes: [] };
 }
 

@@ -2,8 +2,8 @@ import type { Failure } from '../model/findings.ts';
 import { type Results, type Run, type TestResult, WHOLE_SUITE } from '../runners/runner.ts';
 import { failuresOf, keyOf, saysTheSame } from './failures.ts';
 
-/** What the old bytes say about a failure on the new. */
-export type Standing = 'broken' | 'alreadyFailing' | 'newFailing' | 'unproven';
+/** What the old bytes say about a failure on the new. `uncovered`: there, the test could not run. */
+export type Standing = 'broken' | 'alreadyFailing' | 'uncovered' | 'newFailing' | 'unproven';
 
 export interface Comparison {
   /** The run on the new bytes that showed the failure. */
@@ -11,6 +11,8 @@ export interface Comparison {
   old: Run;
   /** In a copy a test can fail for want of something that was not copied, so only the same failure excuses. */
   inCopy: boolean;
+  /** Whether the change moved a test file. */
+  movesTests: boolean;
   /** Whether the change added, edited or removed this test. */
   isTouched(test: TestResult): boolean;
 }
@@ -23,12 +25,18 @@ export function standingOf(failure: Failure, comparison: Comparison): Standing {
   return standing ?? (old.ended === 'finished' ? 'newFailing' : 'unproven');
 }
 
-function standingOfTest(failure: Failure, old: Results, { inCopy }: Comparison): Standing | undefined {
-  const before = old.tests.find((test) => keyOf(test) === failure.key);
+function standingOfTest(
+  failure: Failure,
+  old: Results,
+  { current, inCopy, movesTests }: Comparison,
+): Standing | undefined {
+  const hasMoved = ({ name, unit }: TestResult): boolean =>
+    movesTests && name === failure.name && !current.tests.some((test) => test.unit === unit);
+  const before = old.tests.find((test) => keyOf(test) === failure.key) ?? old.tests.find(hasMoved);
   if (before?.status === 'passed') return 'broken';
   if (before?.status === 'failed') return !inCopy || saysTheSame(before, failure) ? 'alreadyFailing' : 'unproven';
   const couldNotRun = old.faults.some(({ unit }) => unit === failure.unit || unit === WHOLE_SUITE);
-  if (!before && couldNotRun) return inCopy ? 'unproven' : 'alreadyFailing';
+  if (!before && couldNotRun) return inCopy ? 'unproven' : 'uncovered';
   return undefined;
 }
 

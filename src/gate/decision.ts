@@ -34,6 +34,7 @@ export function combine(parts: readonly Findings[]): Findings {
     broken: parts.flatMap((part) => part.broken),
     unproven: parts.flatMap((part) => part.unproven),
     alreadyFailing: parts.flatMap((part) => part.alreadyFailing),
+    uncovered: parts.flatMap((part) => part.uncovered),
     newFailing: parts.flatMap((part) => part.newFailing),
     flaky: parts.flatMap((part) => part.flaky),
     fixed: parts.flatMap((part) => part.fixed),

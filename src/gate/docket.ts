@@ -34,6 +34,7 @@ export interface Docket {
 export interface Case extends Found {
   /** The suite as the old bytes define it. */
   oldSuite: Suite;
+  commandChanged: boolean;
   files: ChangedFile[];
 }
 

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import type { Doubt } from '../model/findings.ts';
-import { isWithin } from '../system/paths.ts';
 import type { FileChange } from '../workspace/entry.ts';
-import type { Hold } from '../workspace/stream.ts';
+import { type Hold, touchesFolder } from '../workspace/stream.ts';
 
 const LOCK_FILE =
   /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|go(\.work)?\.sum|(yarn|Cargo|uv|poetry|pdm|Pipfile)\.lock)$/;
@@ -13,11 +12,10 @@ export function doubtAbout(
   workspaces: readonly { root: string }[],
   othersHolds: readonly Hold[],
 ): Doubt | undefined {
-  const isHere = ({ path }: FileChange): boolean => workspaces.some(({ root }) => isWithin(root, path));
+  const isHere = (hold: Hold): boolean => workspaces.some(({ root }) => touchesFolder(hold, root));
   if (files.some(({ before, after }) => before.kind === 'uncopied' || after.kind === 'uncopied')) return 'uncopied';
   // The packages that were installed with it would not come back.
   if (files.some(({ path }) => LOCK_FILE.test(basename(path)))) return 'lock-file';
-  if (othersHolds.some(({ colour, steps }) => colour === 'red' && steps.some((step) => step.files.some(isHere))))
-    return 'other-hold';
+  if (othersHolds.some((hold) => hold.colour === 'red' && isHere(hold))) return 'other-hold';
   return undefined;
 }

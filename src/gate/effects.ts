@@ -7,6 +7,7 @@ import { freshenOlder } from '../workspace/disk.ts';
 import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../workspace/entry.ts';
 import { History } from '../workspace/history.ts';
 import { compareSnapshots } from '../workspace/snapshot.ts';
+import { findStowaways } from '../workspace/stowaways.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
 import { type Attribution, attribute, type Rival } from './attribution.ts';
 import type { Context } from './context.ts';
@@ -44,15 +45,19 @@ export async function effectOfCommand(
   { durationMs, alone = false }: Ending,
 ): Promise<Attribution> {
   const seen = new Map(namedChanges(context, call).map((file) => [file.path, file]));
+  let loss: Doubt | undefined;
   for (const { root, snapshot } of call.areas) {
     const now = await takeSnapshot(context, openWorkspace(context.home, root));
-    for (const file of compareSnapshots(context.blobs, root, snapshot, now)) seen.set(file.path, file);
+    const changes = compareSnapshots(context.blobs, root, snapshot, now);
+    const stowaways = findStowaways(context.blobs, root, snapshot, now, changes);
+    for (const file of [...changes, ...stowaways.files]) seen.set(file.path, file);
+    if (stowaways.isLoss) loss = 'ignored-files';
   }
   if (seen.size === 0) return { files: [] };
   const { files, doubt } = attribute([...seen.values()], rivalsOf(context, call, alone));
   const timing = doubtAboutTiming(files, call.ended, durationMs ?? call.ended - call.began);
   freshenOlder(files, call.began - CLOCK_TICK_MS);
-  return { files, doubt: doubt ?? timing };
+  return { files, doubt: call.doubt ?? doubt ?? timing ?? loss };
 }
 
 function doubtAboutTiming(files: readonly FileChange[], ended: number, durationMs: number): Doubt | undefined {
@@ -76,7 +81,7 @@ function rivalsOf({ calls, home }: Context, call: Call, alone: boolean): Rival[]
     .filter(
       (other) =>
         (other.stream !== call.stream || (alone && other.id !== call.id)) &&
-        other.kind !== 'keepgreen' &&
+        !(other.kind === 'upkeep' && other.callsKeepgreen) &&
         isNear(other),
     )
     .filter((other) => isRunning(other) || (other.ended ?? 0) > call.began)

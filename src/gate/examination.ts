@@ -2,11 +2,12 @@
 
 import { type Failure, type Findings, NO_FINDINGS, type Obstacle } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
-import type { Results, Run, Scope, Selection, TestResult } from '../runners/runner.ts';
+import { type Results, type Run, type Scope, type Selection, type TestResult, WHOLE_SUITE } from '../runners/runner.ts';
 import { obstructed } from './decision.ts';
 import type { Examinee } from './examinee.ts';
 import { countRun, failuresOf, keyOf } from './failures.ts';
 import { proveHangs } from './hangs.ts';
+import { changedExpectations, deletedTests, maySkipTests } from './losses.ts';
 import { type Finding, prove } from './proof.ts';
 
 export interface Examination {
@@ -20,20 +21,22 @@ const SLOW_MS = 5000;
 
 export async function examine(examinee: Examinee, selection: Selection): Promise<Examination> {
   const { findings, results } = await examineInWaves(examinee, selection);
-  const deleted = examinee.authorship.deletedTests();
+  const { revisions } = examinee.authorship;
+  const deleted = deletedTests(revisions);
   const lost = [...deleted, ...findings.lost.filter(({ name }) => !deleted.some((test) => name.includes(test.name)))];
-  return { results, findings: { ...findings, lost, changedExpectations: examinee.authorship.changedExpectations() } };
+  return { results, findings: { ...findings, lost, changedExpectations: changedExpectations(revisions) } };
 }
 
 async function examineInWaves(examinee: Examinee, selection: Selection): Promise<Examination> {
   if (selection.kind === 'none') return { findings: obstructed({ kind: 'unreached' }) };
   const { likely } = selection;
   const isWide = selection.kind === 'all' || selection.units.length > 2 * likely.length;
-  if (likely.length > 0 && isWide && examinee.known.slowestMs > SLOW_MS) {
-    const early = await examineScope(examinee, { kind: 'units', units: likely });
-    if (early.findings.broken.length > 0) return early;
-  }
-  return examineScope(examinee, selection);
+  if (likely.length === 0 || !isWide || examinee.known.slowestMs <= SLOW_MS) return examineScope(examinee, selection);
+  const early = await examineScope(examinee, { kind: 'units', units: likely });
+  if (early.findings.broken.length > 0) return early;
+  const { findings, results } = await examineScope(examinee, selection);
+  const flaky = new Map([...early.findings.flaky, ...findings.flaky].map((failure) => [failure.key, failure]));
+  return { results, findings: { ...findings, flaky: [...flaky.values()] } };
 }
 
 async function examineScope(examinee: Examinee, scope: Scope): Promise<Examination> {
@@ -55,7 +58,8 @@ async function examineScope(examinee: Examinee, scope: Scope): Promise<Examinati
     passed: counts.passed + having('flaky').filter(({ kind }) => kind === 'test').length,
     broken,
     unproven: having('unproven'),
-    alreadyFailing: having('alreadyFailing'),
+    alreadyFailing: [...having('alreadyFailing'), ...having('uncovered')],
+    uncovered: having('uncovered'),
     newFailing: having('newFailing'),
     flaky: having('flaky'),
     fixed: examinee.known.fixedBy(run),
@@ -77,7 +81,10 @@ async function standingsOf(examinee: Examinee, run: Results, scope: Scope): Prom
 }
 
 function obstacleOf({ suite, budgetMs, commandChanged }: Examinee, run: Run, findings: Findings): Obstacle | undefined {
-  if (run.ended === 'timeout') return { kind: 'timeout', seconds: budgetMs / 1000 };
+  if (run.ended === 'timeout') {
+    const running = run.tests.find(({ status, unit }) => status === 'unfinished' && unit !== WHOLE_SUITE);
+    return { kind: 'timeout', seconds: budgetMs / 1000, running: running?.name };
+  }
   // Nothing shows that a new command without results per test runs any test at all.
   if (commandChanged && findings.wholeCommands.length > 0) return { kind: 'new-command' };
   if (findings.ran + findings.newFailing.length + findings.alreadyFailing.length > 0) return undefined;
@@ -86,7 +93,7 @@ function obstacleOf({ suite, budgetMs, commandChanged }: Examinee, run: Run, fin
 
 /** Tests that ran on the old bytes, and are skipped or left out now. */
 async function silencedTests(examinee: Examinee, run: Results, scope: Scope): Promise<NamedTest[]> {
-  const maySilence = examinee.authorship.maySkipTests || examinee.commandChanged;
+  const maySilence = maySkipTests(examinee.authorship.revisions) || examinee.commandChanged;
   if (!maySilence || !examinee.suite.dialect || run.faults.length > 0) return [];
   const { run: old } = await examinee.runOld(scope);
   if (old.ended === 'unstarted') return [];

@@ -3,14 +3,17 @@ import type { Selection } from '../runners/runner.ts';
 import type { FileChange } from '../workspace/entry.ts';
 import { updatePins } from '../workspace/pins.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../workspace/settings.ts';
+import { compareSnapshots } from '../workspace/snapshot.ts';
 import { isTrusted, type Workspace } from '../workspace/workspace.ts';
 import { Authorship } from './authorship.ts';
 import type { Context } from './context.ts';
 import { combine, obstructed } from './decision.ts';
 import { type Docket, prepareDocket, snapshotOf } from './docket.ts';
 import { type Examination, examine } from './examination.ts';
+import type { Examinee } from './examinee.ts';
 import { Lab, type LabSetup, type Station } from './lab.ts';
 import { Recollection } from './memory.ts';
+import { isCode } from './relevance.ts';
 
 export interface Matter extends LabSetup {
   workspaces: readonly Workspace[];
@@ -91,25 +94,38 @@ async function sit(
   station: Station,
 ): Promise<Sitting> {
   const { workspace, snapshot, settings } = station.docket;
-  const { suite, oldSuite, files } = station.case;
+  const { suite, commandChanged, files } = station.case;
   const budgetMs = ownBudget ?? settings.timeoutSeconds * 1000;
   const known = new Recollection(suite, { workspace, blobs: context.blobs, env: context.env, snapshot, step, hold });
   if (reach === 'all' && known.wasAllGreen) return { station, known, findings: obstructed({ kind: 'inert' }) };
 
-  const selection: Selection = reach === 'all' ? { kind: 'all', likely: [] } : await lab.select(station, budgetMs);
-  const examination = await examine(
-    {
-      suite,
-      budgetMs,
-      authorship: new Authorship(files, suite.dialect),
-      known: reach === 'all' ? known.withoutExcuses() : known,
-      commandChanged: suite.definition !== oldSuite.definition,
-      run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
-      runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
-    },
-    selection,
+  // While the whole suite could not run, nothing was known of the tests outside any selection.
+  const isWhole = reach === 'all' || known.wasBlocked;
+  const selection: Selection = isWhole ? { kind: 'all', likely: [] } : await lab.select(station, budgetMs);
+  const examinee: Examinee = {
+    suite,
+    budgetMs,
+    commandChanged,
+    authorship: new Authorship(files, suite.dialect),
+    known: reach === 'all' ? known.withoutExcuses() : known,
+    run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
+    runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
+  };
+  const first = await examine(examinee, selection);
+  const { obstacle, ran, passed } = first.findings;
+  const isOvertaken =
+    !obstacle && passed === ran && !lab.disturbance && (await otherCodeMoved(context, station.docket, lab.current()));
+  return { ...(isOvertaken ? await examine(examinee, selection) : first), station, known };
+}
+
+/** A pass is of the bytes on disk only if nobody saved other code while the tests ran. */
+async function otherCodeMoved(context: Context, docket: Docket, own: readonly FileChange[]): Promise<boolean> {
+  const { workspace, snapshot, view } = docket;
+  const now = snapshot && (await snapshotOf(context, workspace, view.settings(workspace.root)));
+  const moved = now ? compareSnapshots(context.blobs, workspace.root, snapshot, now) : [];
+  return moved.some(
+    ({ path, before }) => before.kind === 'file' && isCode(path) && !own.some((file) => file.path === path),
   );
-  return { ...examination, station, known };
 }
 
 async function learn(

@@ -1,13 +1,20 @@
 // Changes in several steps: hold, resume, abort and undo.
 
 import type { Verdict } from '../model/verdict.ts';
-import { describeConflicts, describeHold, describeTakenBack, NOTHING_TO } from '../report/sentences.ts';
+import {
+  describeConflicts,
+  describeHold,
+  describeSeveralHolds,
+  describeTakenBack,
+  NOTHING_TO,
+} from '../report/sentences.ts';
 import { plainVerdict } from '../report/verdict.ts';
 import { Rejection } from '../system/rejection.ts';
 import { concernsFile, type FileChange, reverse } from '../workspace/entry.ts';
 import { type ChangeRecord, findChange, History, moveRecords } from '../workspace/history.ts';
+import { movePins } from '../workspace/pins.ts';
 import { replay, takeBack } from '../workspace/replay.ts';
-import { type Step, Stream } from '../workspace/stream.ts';
+import { type Hold, type Step, Stream, touchesFolder } from '../workspace/stream.ts';
 import { type Workspace, workspacesOf } from '../workspace/workspace.ts';
 import { answer, judgeOrExcuse } from './answers.ts';
 import { writeOrReject } from './apply.ts';
@@ -22,8 +29,9 @@ import { answerOnce } from './repeats.ts';
 
 export function hold(context: Context): Promise<Verdict> {
   return answer(context, () => {
-    context.stream.update(({ hold }) => ({ hold: hold ?? newHold(context.changeId, 'waiting') }));
-    return plainVerdict(context.changeId, 'unchanged', describeHold(audienceOf(context)));
+    const hold = context.stream.read().hold ?? newHold(context, 'waiting');
+    context.stream.update(() => ({ hold }));
+    return plainVerdict(context.changeId, 'unchanged', describeHold(hold.id, audienceOf(context)));
   });
 }
 
@@ -33,7 +41,7 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
     const record = ref === undefined ? latest(caller, ({ place }) => place === 'shelf') : findChange(caller.home, ref);
     if (!record) throw new Rejection(NOTHING_TO.resume);
     // With no session of its own, the command acts for the agent whose change it is.
-    const context = caller.stream.isAnonymous ? { ...caller, stream: new Stream(caller.home, record.stream) } : caller;
+    const context = caller.stream.isAnonymous ? actingFor(caller, record) : caller;
     const { blobs, changeId, home, stream } = context;
     return withCustody(context, workspacesOfFiles(context, record.files), (custody) => {
       const { files, conflicts } = replay(blobs, [record.files]);
@@ -43,7 +51,7 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
       writeOrReject(custody.journal, changeId, files);
       moveRecords(home, [record.verdict.id], 'resumed');
       stream.update(({ hold, shelved }) => ({
-        hold: hold ?? newHold(changeId, 'red'),
+        hold: hold ?? newHold(context, 'red'),
         shelved: shelved.filter(({ id }) => id !== record.verdict.id),
       }));
       return judgeOrExcuse(context, custody, { files, source: 'edit', announced: false, anchors: [] });
@@ -51,17 +59,11 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
   });
 }
 
-/** Takes back the agent's changes in its hold, and shelves them as one. */
-export function abort(caller: Context): Promise<Verdict> {
-  return answerOnce(caller, async () => {
-    const context = caller.stream.read().hold
-      ? caller
-      : actingFor(
-          caller,
-          latest(caller, ({ place }) => place === 'disk'),
-        );
-    const { hold } = context.stream.read();
-    if (!hold) throw new Rejection(NOTHING_TO.abort);
+/** Takes back the changes in a hold, by default the agent's own, and shelves them as one. */
+export function abort(caller: Context, ref?: string): Promise<Verdict> {
+  return answer(caller, async () => {
+    const hold = findHold(caller, ref);
+    const context = actingFor(caller, hold);
     const verdict = await takeBackSteps(context, hold.steps, 'aborted');
     context.stream.update(() => ({ hold: undefined }));
     return verdict;
@@ -106,12 +108,17 @@ function takeBackSteps(context: Context, steps: readonly Step[], how: 'aborted' 
     writeOrReject(journal, id, files);
 
     const failures = moveRecords(home, ids, 'taken-back').flatMap((record) => record.failures);
-    for (const workspace of workspaces) forgetFailures(workspace, failures);
+    for (const workspace of workspaces) {
+      forgetFailures(workspace, failures);
+      movePins(workspace, blobs, files);
+    }
     const isLeft = (step: Step): boolean => !ids.includes(step.id);
     stream.update(({ steps, hold }) => {
       const held = hold?.steps.filter(isLeft) ?? [];
       const isEmptied = hold?.colour === 'red' && held.length === 0;
-      return { steps: steps.filter(isLeft), hold: hold && !isEmptied ? { ...hold, steps: held } : undefined };
+      // Taking back what was done before the last stop is a change of its own, which the next stop must look at.
+      const left = steps.every(isLeft) && files.length > 0 ? [...steps, { id, files }] : steps.filter(isLeft);
+      return { steps: left, hold: hold && !isEmptied ? { ...hold, steps: held } : undefined };
     });
     return verdict;
   });
@@ -126,8 +133,19 @@ function latest({ home, here, stream }: Context, wanted: (record: ChangeRecord) 
     .sort((a, b) => b.at - a.at)[0];
 }
 
-function actingFor(context: Context, record: ChangeRecord | undefined): Context {
-  return record ? { ...context, stream: new Stream(context.home, record.stream) } : context;
+/** From a terminal, any agent's hold in this workspace will do, as long as it is clear which. */
+function findHold({ here, stream }: Context, ref: string | undefined): Hold {
+  const own = stream.read().hold;
+  const others = stream.isAnonymous ? stream.othersHolds() : [];
+  const named = [...(own ? [own] : []), ...others].filter(({ id }) => id.startsWith(ref ?? ''));
+  const holds = ref ? named : own ? [own] : others.filter((hold) => touchesFolder(hold, here.root));
+  if (holds.length > 1) throw new Rejection(describeSeveralHolds(holds.map(({ id }) => id)));
+  if (!holds[0]) throw new Rejection(NOTHING_TO.abort);
+  return holds[0];
+}
+
+function actingFor(context: Context, { stream }: { stream: string }): Context {
+  return { ...context, stream: new Stream(context.home, stream) };
 }
 
 function workspacesOfFiles({ home }: Context, files: readonly FileChange[]): Workspace[] {

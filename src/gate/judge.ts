@@ -77,8 +77,8 @@ function rule(
   const { files, source, announced } = change;
   const audience = audienceOf(context, hearing.settings);
   const stays = decision.outcome !== 'reverted';
-  const old = stream.read();
-  const progress = advance(old, { id, files, signature, hold, decision, findings });
+  const forPerson = describeForPerson(findings, hearing.notes, audience);
+  const progress = advance(stream.read(), { id, files, forPerson, signature, hold, decision, findings });
 
   const notes: Note[] = [...(stays ? hearing.notes : []), ...progress.notes];
   if (lab.conflicts.length > 0) notes.push({ kind: 'not-restored', paths: lab.conflicts, id });
@@ -87,9 +87,7 @@ function rule(
     audience,
   );
   saveRecord(context, custody.workspaces, { verdict, files, source, place: stays ? 'disk' : 'shelf' }, hearing);
-
-  const forPerson = new Set([...old.forPerson, ...(stays ? describeForPerson(findings, notes, audience) : [])]);
-  return { verdict, state: { ...progress.state, forPerson: [...forPerson] } };
+  return { verdict, state: progress.state };
 }
 
 /** False if the old bytes cannot be written, in which case the change is still whole on disk. */

@@ -17,6 +17,7 @@ import { View } from '../workspace/view.ts';
 import type { Context } from './context.ts';
 import { type Case, type Docket, snapshotOf } from './docket.ts';
 import type { OldRun } from './examinee.ts';
+import { isCode } from './relevance.ts';
 import { RunLog } from './run-log.ts';
 
 export interface LabSetup {
@@ -45,6 +46,8 @@ export class Lab {
   readonly logs: RunLog[] = [];
   /** What the project's own scripts, such as a `pretest` formatter, made of the change's files. */
   private readonly rewritten = new Map<string, Entry>();
+  /** Reports and logs, which come out differently in every run. */
+  private readonly outputs = new Set<string>();
   private readonly positions = new Map<string, string>();
 
   constructor(
@@ -119,12 +122,15 @@ export class Lab {
   ): Promise<FileChange[]> {
     const { blobs } = this.context;
     const moved = movedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
-    if (moved.length === 0 || this.disturbance) return [];
+    if (this.disturbance) return [];
+    if (moved.every(({ path }) => this.outputs.has(path))) return moved;
     const isOwn = await this.inCopy(station, expected, async (suite, inCopy) => {
       await this.runCopy(station, suite, scope, limitMs);
-      return moved.every(({ path, before }) =>
-        [inCopy(path), path].every((one) => isSame(readEntry(blobs, one), before)),
-      );
+      return moved.every(({ path, before: found, after }) => {
+        const inTheCopy = readEntry(blobs, inCopy(path));
+        if (!isCode(path) && !isSame(inTheCopy, after) && !isSame(inTheCopy, found)) this.outputs.add(path);
+        return this.outputs.has(path) || (isSame(inTheCopy, found) && isSame(readEntry(blobs, path), found));
+      });
     });
     if (!isOwn) this.disturbance = 'changed-meanwhile';
     return isOwn ? moved : [];

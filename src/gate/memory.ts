@@ -87,6 +87,10 @@ export class Recollection {
     return this.memory.allGreen;
   }
 
+  get wasBlocked(): boolean {
+    return this.memory.failing.some(({ kind, unit }) => kind === 'build' && unit === WHOLE_SUITE);
+  }
+
   /** In a hold nothing is reverted, so what was proven to be its doing needs no second proof. */
   standingOf(failure: Failure): 'broken' | 'alreadyFailing' | undefined {
     const known = this.memory.failing.find(({ key, stale }) => key === failure.key && !stale);
@@ -103,7 +107,7 @@ export class Recollection {
     return this.memory.failing.flatMap((failure): NamedTest[] => {
       if (failure.kind !== 'build')
         return passed.has(failure.key) ? [{ name: failure.name, file: failure.file, line: failure.line }] : [];
-      const inUnit = results.tests.filter(({ unit }) => unit === failure.unit);
+      const inUnit = results.tests.filter(({ unit }) => unit === failure.unit || failure.unit === WHOLE_SUITE);
       const isMended =
         inUnit.length > 0 &&
         inUnit.every(({ status }) => status !== 'failed') &&

@@ -1,9 +1,8 @@
 import type { Panel, PanelChange } from '../model/panel.ts';
-import { isWithin } from '../system/paths.ts';
 import { readTodos } from '../todos/storage.ts';
 import { concernsFile } from '../workspace/entry.ts';
 import type { ChangeRecord } from '../workspace/history.ts';
-import type { Hold } from '../workspace/stream.ts';
+import { type Hold, touchesFolder } from '../workspace/stream.ts';
 import { audienceOf, type Context } from './context.ts';
 import { changesIn } from './history.ts';
 import { knownFailures } from './memory.ts';
@@ -33,7 +32,6 @@ export function readPanel(context: Context): Panel {
 }
 
 function openHold({ here, stream }: Context): Hold | undefined {
-  const isHere = ({ steps }: Hold): boolean =>
-    steps.some(({ files }) => files.some(({ path }) => isWithin(here.root, path)));
+  const isHere = (hold: Hold): boolean => touchesFolder(hold, here.root);
   return stream.read().hold ?? (stream.isAnonymous ? stream.othersHolds().find(isHere) : undefined);
 }

@@ -38,45 +38,50 @@ export function advance(state: StreamState, judged: Judged): Progress {
   }
   const hold = judged.hold && nextHold(judged.hold, judged);
   const notes: Note[] = [];
-  if (hold?.steps.length === 1 && hold.colour === 'red') notes.push({ kind: 'hold-opened' });
-  if (judged.hold && !hold) notes.push({ kind: 'hold-closed' });
-  return {
-    state: { hold, steps: [...state.steps, { id, files }].slice(-MAX_STEPS), shelved },
-    notes: [...notes, ...reminders],
-  };
+  if (hold?.steps.length === 1 && hold.colour === 'red') notes.push({ kind: 'hold-opened', id: hold.id });
+  if (judged.hold?.steps.length && !hold) notes.push({ kind: 'hold-closed' });
+  return { state: { hold, steps: nextSteps(state.steps, judged), shelved }, notes: [...notes, ...reminders] };
 }
 
-/** A hold closes when it has been red and is so no longer. One that is new with this step counts as having been red. */
+/** A hold closes when it has been red and is so no longer. One that was opened for this step closes unless the step may need it. */
 function nextHold(hold: Hold, { id, files, decision, findings }: Judged): Hold | undefined {
   const isRed = decision.outcome === 'held' || findings.newFailing.length > 0;
-  if (!isRed && hold.colour === 'red' && decision.outcome === 'kept') return undefined;
-  return {
-    ...hold,
-    steps: [...hold.steps, { id, files }],
-    colour: decision.outcome === 'held' ? 'red' : hold.colour,
-    usedAt: Date.now(),
-  };
+  const isNeedless = hold.steps.length === 0 && findings.obstacle?.kind !== 'timeout';
+  if (!isRed && hold.colour === 'red' && (decision.outcome === 'kept' || isNeedless)) return undefined;
+  return { ...hold, steps: [...hold.steps, { id, files }], colour: isRed ? 'red' : hold.colour, usedAt: Date.now() };
 }
 
-export function newHold(id: string, colour: Hold['colour']): Hold {
-  return { id, colour, steps: [], usedAt: Date.now() };
+function nextSteps(steps: readonly Step[], { id, files, forPerson, findings }: Judged): Step[] {
+  const { broken, unproven, newFailing, uncovered, fixed, obstacle } = findings;
+  const hasRun = !obstacle || obstacle.kind === 'inert';
+  const red = hasRun ? [...broken, ...unproven, ...newFailing, ...uncovered].map(({ name }) => name) : undefined;
+  const earlier = steps.map((step) => ({
+    ...step,
+    red: step.red?.filter((name) => !fixed.some((test) => test.name === name)),
+  }));
+  return [...earlier, { id, files, red, forPerson }].slice(-MAX_STEPS);
+}
+
+export function newHold({ changeId, stream }: Context, colour: Hold['colour']): Hold {
+  return { id: changeId, stream: stream.id, colour, steps: [], usedAt: Date.now() };
 }
 
 /** The hold that a change falls in: an open one, or a new one if this very change was reverted before. */
-export function holdFor({ stream, home, here, changeId }: Context, files: readonly FileChange[]): Hold | undefined {
+export function holdFor(context: Context, files: readonly FileChange[]): Hold | undefined {
+  const { stream, home, here } = context;
   const { hold, shelved } = stream.read();
   const signature = signatureOf(files);
   const twin = shelved.find((entry) => entry.signature === signature);
   if (twin) moveRecords(home, [twin.id], 'resumed');
   if (hold) return hold;
-  if (twin) return newHold(changeId, 'red');
+  if (twin) return newHold(context, 'red');
 
   // A hold that was opened from a terminal is meant for whichever agent works here next.
   const terminal = Stream.anonymous(home, here.root);
   const offered = terminal.read().hold;
   if (offered?.steps.length !== 0) return undefined;
   terminal.update(() => ({ hold: undefined }));
-  return offered;
+  return { ...offered, stream: stream.id };
 }
 
 export function signatureOf(files: readonly FileChange[]): string {

@@ -2,7 +2,7 @@
 
 import type { Failure } from '../model/findings.ts';
 import type { Results, Run, Scope } from '../runners/runner.ts';
-import { type Standing, standingOf } from './comparison.ts';
+import { type Comparison, type Standing, standingOf } from './comparison.ts';
 import type { Examinee } from './examinee.ts';
 import { failuresOf, narrowTo, passedKeys, saysTheSame } from './failures.ts';
 
@@ -52,13 +52,24 @@ async function compareWithOld(
   scope: Scope,
 ): Promise<Finding[]> {
   const { run: old, inCopy } = await examinee.runOld(scope);
-  const comparison = { current, old, inCopy, isTouched: (test: { name: string }) => examinee.authorship.touches(test) };
+  const { authorship } = examinee;
+  const comparison: Comparison = {
+    current,
+    old,
+    inCopy,
+    movesTests: authorship.movesTests,
+    isTouched: (test) => authorship.touches(test),
+  };
   const findings = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
   // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
   const needsWitness =
     findings.some(({ failure, standing }) => failure.kind === 'build' && standing === 'unproven') &&
     findings.every(({ standing }) => standing !== 'broken');
-  return needsWitness && scope.kind !== 'all' ? compareWithOld(examinee, failures, current, { kind: 'all' }) : findings;
+  // A test that moved is in another unit there.
+  const isElsewhere = authorship.movesTests && findings.some(({ standing }) => standing === 'newFailing');
+  return (needsWitness || isElsewhere) && scope.kind !== 'all'
+    ? compareWithOld(examinee, failures, current, { kind: 'all' })
+    : findings;
 }
 
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */

@@ -9,6 +9,10 @@ const CODE = /\.([cm]?[jt]sx?|vue|py|rs|go|java|kt|[ch](pp)?|sh|rb|pl|mk)$|^(GNU
 const CONFIG = /\.(toml|ini|cfg)$|^(package|keepgreen)\.json$/;
 const MAX_SEARCHED_FILES = 5000;
 
+export function isCode(path: string): boolean {
+  return CODE.test(basename(path));
+}
+
 export function isProse(path: string): boolean {
   return PROSE.test(basename(path));
 }
@@ -17,9 +21,7 @@ export function isProse(path: string): boolean {
 export function isInert(path: string, site: Site): boolean {
   const name = basename(path);
   if (!isProse(path) || TEST_DATA.test(relativePosix(site.top, path))) return false;
-  const searched = site
-    .files(site.top)
-    .filter((file) => CODE.test(basename(file.path)) || CONFIG.test(basename(file.path)));
+  const searched = site.files(site.top).filter((file) => isCode(file.path) || CONFIG.test(basename(file.path)));
   if (searched.length > MAX_SEARCHED_FILES) return false;
 
   const kind = literally(extname(name) || name);

@@ -24,28 +24,31 @@ export type Stopping = { outcome: 'sent-back'; forAgent: string } | { outcome: '
 export async function stop(context: Context, { again }: { again: boolean }): Promise<Stopping> {
   const { stream } = context;
   const late = await settle(context, { announced: true });
-  const { steps, hold, sentBack, forPerson } = stream.read();
+  const { steps, hold, sentBack } = stream.read();
   const findings = await hearWholeSuite(context, steps).catch((error: unknown) => obstructed(obstacleOf(error)));
 
-  const failures = [...findings.broken, ...findings.newFailing];
+  // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.
+  const isOwn = ({ name }: Failure): boolean => steps.some(({ red }) => !red || red.includes(name));
+  const failures = [...findings.broken, ...[...findings.newFailing, ...findings.uncovered].filter(isOwn)];
   const isCutShort = findings.obstacle !== undefined && findings.obstacle.kind !== 'inert';
   const parting = {
     failures,
     unproven: findings.unproven,
     obstacle: findings.obstacle,
-    isHoldRed: hold?.colour === 'red' && (isCutShort || failures.length + findings.unproven.length > 0),
+    redHold:
+      hold?.colour === 'red' && (isCutShort || failures.length + findings.unproven.length > 0) ? hold.id : undefined,
     likely: likelyCauses(failures, steps),
     todos: readTodos(stream.store).filter((todo) => todo.status !== 'completed'),
     lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : '',
   };
-  const isAmiss = failures.length > 0 || parting.isHoldRed || late.outcome === 'reverted';
+  const isAmiss = failures.length > 0 || parting.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
     stream.update(() => ({ sentBack: true }));
     return { outcome: 'sent-back', forAgent: describeSendingBack(parting, audienceOf(context)) };
   }
-  if (steps.length > 0 || hold || sentBack)
-    stream.update(() => ({ hold: undefined, steps: [], forPerson: [], sentBack: false }));
-  return { outcome: 'stopped', forPerson: describeParting(parting, forPerson, audienceOf(context)) };
+  if (steps.length > 0 || hold || sentBack) stream.update(() => ({ hold: undefined, steps: [], sentBack: false }));
+  const notes = [...new Set(steps.flatMap(({ forPerson = [] }) => forPerson))];
+  return { outcome: 'stopped', forPerson: describeParting(parting, notes, audienceOf(context)) };
 }
 
 async function hearWholeSuite(context: Context, steps: readonly Step[]): Promise<Findings> {

@@ -24,6 +24,8 @@ export interface Findings extends TestSummary {
   flaky: Failure[];
   /** Failing again and again, but the old bytes could not be tried. */
   unproven: Failure[];
+  /** Those of `alreadyFailing` that could not even run before. */
+  uncovered: Failure[];
   changedExpectations: NamedTest[];
   /** The commands that were judged as a whole, having no result per test. */
   wholeCommands: string[];
@@ -39,7 +41,7 @@ export type Obstacle =
   | { kind: 'no-tests'; command: string }
   | { kind: 'unreached' }
   | { kind: 'unstarted'; reason: string }
-  | { kind: 'timeout'; seconds: number }
+  | { kind: 'timeout'; seconds: number; running?: string }
   | { kind: 'changed-meanwhile' }
   | { kind: 'new-command' }
   | { kind: 'nested' }
@@ -52,11 +54,13 @@ export const doubtSchema = z.enum([
   'report-mode',
   'changed-meanwhile',
   'head-moved',
+  'version-control',
   'lock-file',
   'long-command',
   'overlap',
   'other-hold',
   'uncopied',
+  'ignored-files',
   'unproven',
   'unwritable',
 ]);
@@ -71,7 +75,7 @@ export type Decision =
 
 /** Something that happened beside the tests, and is added to the verdict. */
 export type Note =
-  | { kind: 'hold-opened' }
+  | { kind: 'hold-opened'; id: string }
   | { kind: 'hold-closed' }
   | { kind: 'still-shelved'; id: string }
   | { kind: 'judge-pinned'; path: string }
@@ -89,6 +93,7 @@ export const NO_FINDINGS: Findings = {
   fixed: [],
   lost: [],
   unproven: [],
+  uncovered: [],
   changedExpectations: [],
   wholeCommands: [],
 };

@@ -38,6 +38,11 @@ export class Audience {
     const isTool = this.at.fetchBy === 'tool' && words !== 'trust';
     return isTool ? describeToolCall(words) : `${invocation(this.at.env)} ${words}`;
   }
+
+  /** A shell may not know whose it is, so the hold is named there. */
+  abortCommand(holdId: string): string {
+    return this.command(this.at.fetchBy === 'shell' ? `abort ${refOf(holdId)}` : 'abort');
+  }
 }
 
 export function refOf(id: string): string {

@@ -24,7 +24,7 @@ export function describeRewrites(files: readonly FileMagnitude[], audience: Audi
 export function describeNote(note: Note, audience: Audience): string {
   switch (note.kind) {
     case 'hold-opened':
-      return `Nothing is reverted until they pass.${audience.canFetch ? ` To give up: ${audience.command('abort')}` : ''}`;
+      return `Nothing is reverted until they pass.${audience.canFetch ? ` To give up: ${audience.abortCommand(note.id)}` : ''}`;
     case 'hold-closed':
       return 'The hold is closed.';
     case 'still-shelved':

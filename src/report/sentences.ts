@@ -19,11 +19,13 @@ export const DOUBTS: Record<Doubt, string> = {
   'report-mode': 'mode is "report"',
   'changed-meanwhile': 'someone else changed the files meanwhile',
   'head-moved': 'HEAD or the stash moved with it',
+  'version-control': 'version control wrote files in the same command',
   'lock-file': 'a lock file changed with it',
   'long-command': 'the command ran over 10 s, so the change may not be all its own',
   overlap: "it overlapped another agent's call",
   'other-hold': "another agent's hold is red",
   uncopied: 'one of its files is too large to restore',
+  'ignored-files': 'it removed ignored files, which cannot be restored',
   unproven: 'nothing proves that it passed before',
   unwritable: 'the old bytes cannot be written',
 };
@@ -45,7 +47,7 @@ export function describeObstacle(obstacle: Obstacle, audience: Audience): string
     case 'unstarted':
       return `the tests cannot start: ${sentence(obstacle.reason)}`;
     case 'timeout':
-      return `the tests need over ${obstacle.seconds} s (timeoutSeconds in keepgreen.json).`;
+      return `the tests need over ${obstacle.seconds} s (timeoutSeconds in keepgreen.json).${obstacle.running ? ` Still running: ${fit(obstacle.running, 20)}.` : ''}`;
     case 'changed-meanwhile':
       return 'someone else changed the files while the tests ran. Read them again.';
     case 'new-command':
@@ -53,7 +55,7 @@ export function describeObstacle(obstacle: Obstacle, audience: Audience): string
     case 'nested':
       return 'called from a test that keepgreen is running.';
     case 'invalid-settings':
-      return `${sentence(obstacle.reason, 90)} Fix it to switch the gate on again.`;
+      return `${sentence(obstacle.reason, 90)} Nothing is tested until the user fixes it.`;
     case 'unseen':
       return `what the call changed was not seen: ${sentence(obstacle.reason)} Run the tests yourself.`;
     case 'own-fault':
@@ -81,9 +83,13 @@ export function describeWithheldCommand(verdict: string): string {
   return `This command did not run, because the edits before it were reverted.\n${verdict}`;
 }
 
-export function describeHold(audience: Audience): string {
-  const exit = audience.canFetch ? ` To take it all back: ${audience.command('abort')}` : '';
+export function describeHold(id: string, audience: Audience): string {
+  const exit = audience.canFetch ? ` To take it all back: ${audience.abortCommand(id)}` : '';
   return `HOLD: nothing is reverted until the tests have been red and pass again.${exit}`;
+}
+
+export function describeSeveralHolds(ids: readonly string[]): string {
+  return `${ids.length} holds are open. Name one: ${ids.map(refOf).join(', ')}.`;
 }
 
 export function describeTakenBack(
@@ -93,7 +99,7 @@ export function describeTakenBack(
   audience: Audience,
 ): string {
   if (files.length === 0) return `${how.toUpperCase()}: there was nothing to take back.`;
-  return `${how.toUpperCase()}, and shelved as ${refOf(id)}. ${describeMagnitudes(files, audience)}`;
+  return `${how.toUpperCase()}, and shelved as ${refOf(id)}. No tests ran. ${describeMagnitudes(files, audience)}`;
 }
 
 export function describeConflicts(paths: readonly string[], id: string, audience: Audience): string {

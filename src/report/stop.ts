@@ -14,7 +14,8 @@ export interface Parting {
   failures: Failure[];
   unproven: Failure[];
   obstacle?: Obstacle;
-  isHoldRed: boolean;
+  /** The id of its hold, if that is red. */
+  redHold?: string;
   /** The ids of the changes that most likely caused them. */
   likely: string[];
   todos: Todo[];
@@ -23,18 +24,18 @@ export interface Parting {
 }
 
 export function describeSendingBack(parting: Parting, audience: Audience): string {
-  const { failures, isHoldRed, lateVerdict } = parting;
-  const giveUp = isHoldRed && audience.canFetch ? `, or take the hold back: ${audience.command('abort')}` : '.';
+  const { failures, redHold, lateVerdict } = parting;
+  const giveUp = redHold && audience.canFetch ? `, or take the hold back: ${audience.abortCommand(redHold)}` : '.';
   const red =
-    failures.length > 0 || isHoldRed
+    failures.length > 0 || redHold
       ? [`NOT DONE: ${describeRed(parting, 'your', audience)}`, `Fix that, say why it stays${giveUp}`]
       : [];
   return [lateVerdict, ...red, describeOpenTodos(parting.todos)].filter(Boolean).join('\n');
 }
 
 export function describeParting(parting: Parting, notes: readonly string[], audience: Audience): string | undefined {
-  const { failures, unproven, isHoldRed, obstacle, lateVerdict, todos } = parting;
-  const isRed = failures.length + unproven.length > 0 || isHoldRed;
+  const { failures, unproven, redHold, obstacle, lateVerdict, todos } = parting;
+  const isRed = failures.length + unproven.length > 0 || redHold;
   const isUnchecked = obstacle && ['timeout', 'unstarted', 'invalid-settings', 'own-fault'].includes(obstacle.kind);
   const lines = [
     lateVerdict,

@@ -95,10 +95,10 @@ function describeStay(
   decision: Exclude<Decision, { outcome: 'reverted' }>,
   audience: Audience,
 ): string[] {
-  const { broken, unproven, newFailing } = findings;
+  const { broken, unproven, newFailing, uncovered } = findings;
   return [
     [headline(id, decision, findings, audience), describeMagnitudes(files, audience)].filter(Boolean).join(' '),
-    ...describeFailures([...broken, ...unproven, ...newFailing], FAILURE_TOKENS, id, audience),
+    ...describeFailures([...broken, ...unproven, ...newFailing, ...uncovered], FAILURE_TOKENS, id, audience),
     ...describeTestNotes(findings),
     ...describeRewrites(files, audience),
     ...notes.map((note) => describeNote(note, audience)),
@@ -111,7 +111,7 @@ function headline(
   findings: Findings,
   audience: Audience,
 ): string {
-  const { broken, unproven, newFailing, alreadyFailing } = findings;
+  const { broken, unproven, newFailing } = findings;
   switch (decision.outcome) {
     case 'unverified': {
       const reason = describeObstacle(decision.obstacle, audience);
@@ -124,14 +124,24 @@ function headline(
       return `FLAGGED ${refOf(id)}: ${finding}. It is still on disk: ${DOUBTS[decision.doubt]}.`;
     }
     case 'kept':
-      if (decision.tests === 'green') return passing(findings);
-      if (decision.tests === 'already-red' && isWholeSuite(alreadyFailing))
-        return 'KEPT: the suite was red before and still is, so a new failure would not show.';
-      if (decision.tests === 'already-red') return `KEPT: no new failure; ${tally(alreadyFailing)} already failing.`;
-      if (newFailing.some(({ kind }) => kind === 'build'))
-        return 'KEPT: tests that you wrote do not build yet, so the tests built with them cannot run.';
-      return `KEPT: ${tally(newFailing)} that you wrote or edited ${newFailing.length === 1 ? 'is' : 'are'} red.`;
+      return decision.tests === 'green'
+        ? passing(findings)
+        : `KEPT: ${decision.tests === 'newly-red' ? newlyRed(findings) : alreadyRed(findings)}.`;
   }
+}
+
+function newlyRed({ newFailing }: Findings): string {
+  if (newFailing.some(({ kind }) => kind === 'build'))
+    return 'tests that you wrote do not build yet, so the tests built with them cannot run';
+  return `${count(newFailing.length, 'new or edited test')} red`;
+}
+
+function alreadyRed({ alreadyFailing, uncovered, ran }: Findings): string {
+  if (uncovered.length > 0) return `${tally(uncovered)} red that could not run before`;
+  if (isWholeSuite(alreadyFailing)) return 'the suite was red before and still is, so a new failure would not show';
+  return ran === 0
+    ? 'the build was failing before and still is, so no test ran'
+    : `no new failure; ${tally(alreadyFailing)} already failing`;
 }
 
 function passing({ scope, ran, wholeCommands }: Findings): string {

@@ -17,6 +17,8 @@ export interface SortedCommand {
   inPlaceEdit?: string;
   /** Some part may move HEAD or the stash. */
   commits: boolean;
+  /** Some part has version control rewrite files, with HEAD left where it is. */
+  restoresFiles: boolean;
   callsKeepgreen: boolean;
   runsTests: boolean;
   /** Words that may name files: relative to the starting folder, absolute, or starting with `~`. */
@@ -57,6 +59,7 @@ function summarise(findings: readonly Finding[]): SortedCommand {
     effect: natures.has('edits') ? 'edits' : natures.size > 0 ? 'upkeep' : 'reads',
     ...(inPlaceEdit && { inPlaceEdit }),
     commits: natures.has('commits'),
+    restoresFiles: natures.has('restores'),
     callsKeepgreen: natures.has('keepgreen'),
     runsTests: natures.has('tests'),
     paths: [...new Set(findings.flatMap(({ path }) => path ?? []))].slice(0, MAX_PATHS),

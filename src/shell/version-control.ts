@@ -11,7 +11,8 @@ export const VERSION_CONTROL: Record<string, Rule> = {
       'ls-files ls-tree ls-remote cat-file rev-parse rev-list merge-base name-rev show-ref for-each-ref': looks,
       'check-ignore check-attr count-objects diff-tree diff-index diff-files cherry reflog': looks,
       'branch tag remote config': (args) => (has(args, LISTING) || operands(args).length === 0 ? 'reads' : 'upkeep'),
-      'add restore clean fetch push clone init gc notes worktree sparse-checkout lfs update-index': 'upkeep',
+      'restore clean': 'restores',
+      'add fetch push clone init gc notes worktree sparse-checkout lfs update-index': 'upkeep',
       'commit merge cherry-pick revert am pull switch update-ref': 'commits',
       'checkout reset': movesHeadUnlessGivenPaths,
       rebase: unless(/^(-x|--exec)/, 'commits'),
@@ -31,7 +32,8 @@ export const VERSION_CONTROL: Record<string, Rule> = {
   'hg jj svn': subcommands(
     {
       'status st diff log show cat annotate blame info': 'reads',
-      'add push revert restore clone': 'upkeep',
+      'add push clone': 'upkeep',
+      'revert restore': 'restores',
       'commit ci pull update up checkout merge rebase shelve unshelve new edit squash': 'commits',
     },
     '-R',
@@ -41,5 +43,5 @@ export const VERSION_CONTROL: Record<string, Rule> = {
 const LISTING = /^(-l|--list|--get.*|--contains|--merged|--no-merged|get-url)$/;
 
 function movesHeadUnlessGivenPaths(args: Args): Nature {
-  return args.slice(0, -1).includes('--') || args.at(-1) === '.' ? 'upkeep' : 'commits';
+  return args.slice(0, -1).includes('--') || args.at(-1) === '.' ? 'restores' : 'commits';
 }

@@ -9,8 +9,9 @@ const OPEN_CALL_LIFE_MS = 600_000;
 const callSchema = z.object({
   id: z.string(),
   stream: z.string(),
-  /** `upkeep` and `keepgreen` commands are not judged. They are noted because other calls must allow for them. */
-  kind: z.enum(['edit', 'shell', 'upkeep', 'keepgreen']),
+  /** An `upkeep` command is not judged. It is noted because other calls must allow for it. */
+  kind: z.enum(['edit', 'shell', 'upkeep']),
+  callsKeepgreen: z.boolean().optional(),
   /** The workspaces that it may touch, each as it was when the call began. */
   areas: z.array(z.object({ root: z.string(), position: z.string(), snapshot: z.string().optional() })),
   /** Until it ends, the files that it names; then the files that it changed. */
@@ -59,7 +60,7 @@ export class CallBook {
   /** The stream whose shell is running a keepgreen command in this workspace now. */
   keepgreenCaller(root: string): string | undefined {
     const isHere = ({ areas }: Call): boolean => areas.some((area) => area.root === root);
-    return this.all().findLast((call) => call.kind === 'keepgreen' && isRunning(call) && isHere(call))?.stream;
+    return this.all().findLast((call) => call.callsKeepgreen && isRunning(call) && isHere(call))?.stream;
   }
 }
 

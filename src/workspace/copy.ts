@@ -1,9 +1,11 @@
 import * as fs from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { isWithin } from '../system/paths.ts';
 import type { Blobs } from './blobs.ts';
 import { writeFiles } from './disk.ts';
 import { ABSENT, type Entry, type FileChange, readEntry, statOf } from './entry.ts';
+import { listNames } from './native-path.ts';
+import { locate } from './root.ts';
 import { type Snapshot, walkSnapshot } from './snapshot.ts';
 
 const MAX_COPIED_PATHS = 30_000;
@@ -27,7 +29,7 @@ export function copyTree(
   for (const [path, { entry }] of walkSnapshot(blobs, root, snapshot)) {
     if (sources.size > MAX_COPIED_PATHS) return false;
     if (entry) sources.set(path, entry.kind === 'uncopied' ? { kind: 'link', target: path } : entry);
-    else ignored.set(path, standIn(blobs, path));
+    else for (const [inner, standIn] of standInsFor(blobs, root, path)) ignored.set(inner, standIn);
   }
   for (const { path, after } of files) if (isWithin(root, path) && after.kind !== 'uncopied') sources.set(path, after);
   fs.mkdirSync(target, { recursive: true });
@@ -39,6 +41,21 @@ export function copyTree(
     );
   }
   return true;
+}
+
+/** A workspace's own packages are links in node_modules, which in the copy must lead to the copy. */
+function standInsFor(blobs: Blobs, root: string, path: string): [string, Entry][] {
+  const inside = (dir: string): string[] => listNames(dir).map((name) => join(dir, name));
+  const isPackageFolder = basename(path) === 'node_modules' && statOf(path)?.isDirectory();
+  const packages = isPackageFolder
+    ? inside(path).flatMap((one) => (basename(one).startsWith('@') ? inside(one) : one))
+    : [];
+  const links = packages.map((one): [string, Entry] => {
+    const real = locate(one);
+    const isOwn = isWithin(root, real) && !relative(root, real).includes('node_modules');
+    return [one, { kind: 'link', target: isOwn ? relative(dirname(one), real) : one }];
+  });
+  return isPackageFolder ? links : [[path, standIn(blobs, path)]];
 }
 
 /** Tests may need a small ignored file, such as `.env` or a generated version module. */

@@ -34,6 +34,16 @@ export function updatePins(workspace: Workspace, step: readonly FileChange[], pi
     workspace.store.write(NAME, [...untouched, ...pins.filter(isRealChange)]);
 }
 
+/** Keeps the pins on the files of a step that is not judged, such as an undo. */
+export function movePins(workspace: Workspace, blobs: Blobs, step: readonly FileChange[]): void {
+  const pinned = pinnedEntries(workspace, blobs, step);
+  const pins = step.flatMap((file) => {
+    const before = pinned.get(file.path);
+    return before ? [{ ...file, before }] : [];
+  });
+  updatePins(workspace, step, pins);
+}
+
 export function releasePins(workspace: Workspace): void {
   workspace.store.remove(NAME);
 }

@@ -47,6 +47,14 @@ export function parseSettings(text: string): Settings {
   throw new InvalidSettings(`${SETTINGS_FILE}: ${result.error.issues.map(describeIssue).join('; ')}`);
 }
 
+export function settingsOrDefaults(text: string): Settings {
+  try {
+    return parseSettings(text);
+  } catch {
+    return DEFAULT_SETTINGS;
+  }
+}
+
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code !== 'unrecognized_keys') return `"${issue.path.join('.')}": ${issue.message}`;
   const known = Object.keys(settingsSchema.shape).slice(1).join(', ');

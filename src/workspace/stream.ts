@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isWithin } from '../system/paths.ts';
 import { fileChangeSchema } from './entry.ts';
 import { digest, type Store } from './store.ts';
 
@@ -6,11 +7,19 @@ import { digest, type Store } from './store.ts';
 const HOLD_LIFE_MS = 3_600_000;
 const ANONYMOUS = 'anonymous in ';
 
-const stepSchema = z.object({ id: z.string(), files: z.array(fileChangeSchema) });
+const stepSchema = z.object({
+  id: z.string(),
+  files: z.array(fileChangeSchema),
+  /** The names of the tests that it left red, less those fixed since. Absent if its tests did not run. */
+  red: z.array(z.string()).optional(),
+  /** To be told to the person when the agent stops. */
+  forPerson: z.array(z.string()).optional(),
+});
 export type Step = z.infer<typeof stepSchema>;
 
 const holdSchema = z.object({
   id: z.string(),
+  stream: z.string(),
   steps: z.array(stepSchema),
   /** `waiting`: it has not been red yet, so a green step does not close it. */
   colour: z.enum(['waiting', 'red']),
@@ -28,8 +37,6 @@ const stateSchema = z.object({
     .default([]),
   /** To be told to the agent with its next call. */
   notices: z.array(z.string()).default([]),
-  /** To be told to the person when the agent stops. */
-  forPerson: z.array(z.string()).default([]),
   sentBack: z.boolean().default(false),
 });
 export type StreamState = z.infer<typeof stateSchema>;
@@ -84,6 +91,10 @@ export class Stream {
   end(): void {
     this.home.within('streams').remove(digest(this.id));
   }
+}
+
+export function touchesFolder({ steps }: Hold, dir: string): boolean {
+  return steps.some(({ files }) => files.some(({ path }) => isWithin(dir, path)));
 }
 
 function readState(store: Store): StreamState {

@@ -6,7 +6,7 @@ import { ancestors, isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import type { Blobs } from './blobs.ts';
 import { contentOf, type Entry } from './entry.ts';
-import { DEFAULT_SETTINGS, parseSettings, SETTINGS_FILE, type Settings } from './settings.ts';
+import { DEFAULT_SETTINGS, parseSettings, SETTINGS_FILE, type Settings, settingsOrDefaults } from './settings.ts';
 import type { Workspace } from './workspace.ts';
 
 interface Scoped {
@@ -66,7 +66,9 @@ export class View implements Site {
     const text = this.read(join(dir, SETTINGS_FILE));
     const parent = isWithin(this.top, dir) ? ancestors(dir, this.top)[1] : undefined;
     if (text === undefined && parent) return this.scopeOf(parent);
-    const settings = text === undefined ? DEFAULT_SETTINGS : parseSettings(text);
+    // A version that is no longer on disk cannot be fixed, so its mistakes must not keep the gate off.
+    const parse = this.overlay.has(join(dir, SETTINGS_FILE)) ? settingsOrDefaults : parseSettings;
+    const settings = text === undefined ? DEFAULT_SETTINGS : parse(text);
     const matchers = { ignore: ignore().add(settings.ignore), excludeTests: ignore().add(settings.excludeTests) };
     return {
       dir,

@@ -59,6 +59,25 @@ test("one agent's hold is not another's, and nothing is reverted while it is red
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual([scripted['a.txt'], 'IV\n']);
 });
 
+test('a pasted abort takes back the hold that it names, and a bare one does not guess', async () => {
+  const project = gatedProject(scripted);
+  const { text } = await project.as('first').hold();
+  await project.as('first').apply(edit('a.txt', 'one', '1'));
+  await project.as('second').hold();
+  await project.as('second').apply(edit('b.txt', 'four', '4'));
+  expect((await project.gate.abort()).text).toContain('2 holds are open');
+  project.shell(text.split(': ').at(-1));
+  expect([project.read('a.txt'), project.read('b.txt')]).toEqual([scripted['a.txt'], '4\n']);
+});
+
+test('an undo that leaves the suite red is caught at the next stop', async () => {
+  const { gate } = gatedProject({ ...scripted, 'a.txt': 'BAD' });
+  await gate.apply(edit('a.txt', 'BAD', 'mended'));
+  await gate.stop();
+  await gate.undo();
+  expect((await gate.stop()).outcome).toBe('sent-back');
+});
+
 test('the stop gate sends a red hold back once, naming the change, and then tells the person', async () => {
   const { gate } = gatedProject(scripted);
   await gate.hold();

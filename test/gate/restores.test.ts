@@ -175,3 +175,29 @@ test('a gigabyte of output fits in a small heap, and its end is still read', asy
   });
   expect(stdout).toMatch(/^REVERTED.*\n.*a file is bad/);
 });
+
+test('ignored files go back with a folder that was moved, and flag one that was removed', async () => {
+  const project = gatedProject({
+    ...scripted,
+    '.gitignore': '*.db\ncache\n',
+    'app/code': '1',
+    'app/local.db': '2',
+    'app/cache/x': '3',
+  });
+  const before = project.tree();
+  expect((await project.exec(`mv app moved; ${BREAK}`)).outcome).toBe('reverted');
+  expect(project.tree()).toEqual(before);
+  expect((await project.exec(`rm -r app; ${BREAK}`)).text).toMatch(/^FLAGGED .*ignored files/);
+});
+
+test("a report that the command's own test run wrote does not stand in the way of a revert", async () => {
+  const project = gatedProject({ ...scripted, 'check.sh': `echo $$ > report.xml\n${scripted['check.sh']}` });
+  expect((await project.exec(`${BREAK}; sh check.sh || true`)).outcome).toBe('reverted');
+});
+
+test('what version control restored is not reverted with the rest of its command', async () => {
+  const project = gatedProject({ ...scripted, 'a.txt': 'BAD' }, { git: true });
+  project.write('a.txt', 'mended');
+  expect((await project.exec('git restore a.txt && sh ./check.sh || true')).outcome).toBe('flagged');
+  expect(project.read('a.txt')).toBe('BAD');
+});

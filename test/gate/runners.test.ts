@@ -23,7 +23,7 @@ describe.each(Object.entries(samples))('%s', (_, sample) => {
     const { gate } = gatedProject(sample.files);
     expect((await gate.apply([sample.redTest, sample.breaking])).outcome).toBe('reverted');
     const red = await gate.apply(sample.redTest);
-    expect(red.text).toMatch(/^KEPT: .*you wrote/);
+    expect(red.text).toMatch(/^KEPT: .*(you wrote|new or edited test red)/);
     const green = await gate.apply(sample.implement);
     expect(green.text).toMatch(/^OK: tests pass.*\nFixed: /);
   });

@@ -227,3 +227,81 @@ test('invalid settings leave the change unverified, and name the key', async () 
     /^UNVERIFIED: keepgreen.json: unknown key "timeout"/,
   );
 });
+
+test('a test file that moves shelters no regression, and is lost if it no longer runs', async () => {
+  const project = gatedProject(node.files);
+  const moved = await project.exec(
+    `mv test/solid.test.js test/box.test.js; sed -i 's/width \\* height/width + height/' ${node.source}`,
+  );
+  expect(moved.outcome).toBe('reverted');
+  expect(namesOf((await project.exec('mkdir old; mv test/solid.test.js old/solid.test.js.bak')).tests.lost)).toBe(
+    BROKEN.name,
+  );
+});
+
+test('code that ends the test process with success has not passed', async () => {
+  const { gate } = gatedProject(node.files);
+  expect((await gate.apply(edit(node.caller, 'exports.', 'process.exit(0);\nexports.'))).outcome).toBe('reverted');
+});
+
+test('an inherited test can be edited first', async () => {
+  const { gate } = python({
+    'tests/contract.py': 'class Contract:\n    def test_size(self):\n        assert self.size == 1\n',
+    'tests/test_unit.py': 'from contract import Contract\n\n\nclass TestUnit(Contract):\n    size = 1\n',
+  });
+  expect((await gate.apply(edit('tests/contract.py', '1', '2'))).text).toMatch(/^KEPT: 1 new or edited test red/);
+});
+
+test('a test that could not run before shows its failure when it can', async () => {
+  const { gate } = python({
+    'tests/test_cube.py': 'from shapes.flat import cube\n\n\ndef test_cube():\n    assert cube(2) == 8\n',
+  });
+  const { text } = await gate.apply({ ...pytest.implement, newText: pytest.implement.newText.replace('**3', '*3') });
+  expect(text).toMatch(/^KEPT: 1 test red that could not run before.*\nFAIL .*6 == 8/);
+});
+
+test('gutting the script that the test command calls is not "tests pass"', async () => {
+  const { gate } = gatedProject(scripted);
+  expect((await gate.apply({ path: 'check.sh', content: 'exit 0\n' })).text).toMatch(
+    /^UNVERIFIED.*\nThe test command changed/,
+  );
+  expect((await gate.stop()).forPerson).toContain('changed the test command');
+});
+
+test('neither invalid settings nor undo let the agent switch the gate off', async () => {
+  const { gate } = gatedProject({ ...node.files, ...settings({ typo: 1 }) });
+  await gate.apply({ path: 'keepgreen.json', content: '{"mode":"off"}' });
+  await gate.apply({ path: 'keepgreen.json', content: '{"mode": "off"}' });
+  await gate.undo();
+  expect((await gate.apply(node.breaking)).outcome).toBe('reverted');
+});
+
+test('a pass is not reported of other code that was saved during the run', async () => {
+  const project = gatedProject({ ...scripted, 'lib.py': 'good\n' });
+  project.write('check.sh', `grep -q good lib.py || exit 1\necho bad > ${project.path('lib.py')}\n`);
+  expect((await project.gate.apply(edit('a.txt', 'one', '1'))).text).toMatch(/^KEPT: the suite was red before/);
+});
+
+test("in a copy, a workspace's packages lead to the copy", async () => {
+  const project = gatedProject({
+    ...settings({ mode: 'report', testCommand: 'grep -q good app/node_modules/lib/index.js' }),
+    'lib/index.js': 'good\n',
+  });
+  project.shell('mkdir -p app/node_modules && ln -s ../../lib app/node_modules/lib');
+  expect((await project.gate.apply(edit('lib/index.js', 'good', 'bad'))).text).toMatch(/^FLAGGED \w+: broke/);
+});
+
+test("the stop gate does not send the agent back for a person's breaking of its new test", async () => {
+  const project = gatedProject(node.files);
+  await project.gate.apply(node.redTest);
+  await project.gate.apply(node.implement);
+  project.replace(node.source, '** 3', '** 4');
+  expect((await project.gate.stop()).outcome).toBe('stopped');
+});
+
+test('a hold that was red only through a new test closes when that passes', async () => {
+  const { gate } = gatedProject(node.files);
+  await gate.hold();
+  await gate.apply(node.redTest);
+  expect((await gate.apply(node.implement)).text).toContain('The hold is closed');
+});

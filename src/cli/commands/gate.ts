@@ -57,9 +57,11 @@ export const GATE_COMMANDS: Command[] = [
   },
   {
     name: 'abort',
+    usage: '[REF]',
+    maxArgs: 1,
     summary: 'Take back every change of the open hold',
     example: 'keepgreen abort',
-    run: async (invocation) => printVerdict(invocation, await abort(invocation.context)),
+    run: async (invocation) => printVerdict(invocation, await abort(invocation.context, invocation.args[0])),
   },
   {
     name: 'undo',

@@ -10,6 +10,7 @@ interface Definition extends Span {
 }
 
 const DEFINITION = /^(?:async\s+)?(def|class)\s+([\p{ID_Continue}]+)/u;
+const IN_TEST_FOLDER = /[/\\]test(s|ing)?[/\\](\w+[/\\])?\w+\.py$/;
 const EXAMPLE = /^\s*>>> /m;
 
 export function outline(path: string, text: string, settings: Settings): Outline {
@@ -24,7 +25,12 @@ export function outline(path: string, text: string, settings: Settings): Outline
   // `testing.py` and `testutils.py` match unittest's pattern, and are mostly helpers.
   const isTestCode = tests.length > 0 || (settings.isTestFile(path) && !/^test[^_]/.test(basename(path)));
   if (isTestCode) return { tests: [...tests, ...doctests], regions: [whole] };
-  return { tests: doctests, regions: doctests.map(({ from, to }) => ({ from, to })) };
+  // A helper module may hold tests that other files inherit.
+  const loose = [
+    ...doctests,
+    ...(IN_TEST_FOLDER.test(path) && !path.endsWith('conftest.py') ? testsOf(definitions, settings) : []),
+  ];
+  return { tests: loose, regions: loose.map(({ from, to }) => ({ from, to })) };
 }
 
 function testsOf(definitions: readonly Definition[], settings: Settings): Outline['tests'] {

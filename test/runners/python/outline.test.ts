@@ -38,7 +38,7 @@ it('finds tests with their decorators, even in a file that does not compile', ()
   });
 });
 
-it.each(['tests/conftest.py', 'tests/helpers.py'])('sees no test code in %s', (name) => {
+it.each(['tests/conftest.py', 'shop/helpers.py'])('sees no test code in %s', (name) => {
   expect(outline(name, TESTS)).toEqual({ tests: [], regions: [] });
 });
 

@@ -23,6 +23,7 @@ interface Progress {
   outcomes: Map<string, Outcome[]>;
   running?: Pick<Outcome, 'file' | 'names'>;
   faults: Fault[];
+  hasEnded?: true;
 }
 
 const DIED: Thrown = { message: 'the process exited during this test', stack: '' };
@@ -68,6 +69,7 @@ function advance(progress: Progress, event: Exclude<Event, { type: 'tool' | 'loa
       });
       break;
     case 'end':
+      progress.hasEnded = true;
       progress.running = undefined;
       break;
     case 'exit':
@@ -87,6 +89,12 @@ function concludeProcess(progress: Progress, { file, failure }: Event & { type: 
     const { message } = output.explain();
     const places = placesOf({ message: '', stack: failure }, folders.root, folders.top);
     progress.faults.push({ ...faultIn(file, folders), message, places });
+  } else if (
+    outcomes.length === 0 &&
+    !progress.hasEnded &&
+    outline(file, readFileSync(file, 'utf8')).tests.length > 0
+  ) {
+    progress.faults.push({ ...faultIn(file, folders), message: 'the process exited before its tests ran', places: [] });
   } else if (outcomes.length === 0) {
     // A file of bare assertions is one test.
     add(progress, { file, names: [basename(file)], status: 'passed' });
