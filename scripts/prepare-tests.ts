@@ -13,6 +13,7 @@ const TOOLCHAINS: Record<string, string> = {
   mvn: '--version',
 };
 const VENV = '.tools/python';
+const PROGRAMS = 'test/programs';
 const PYTHON_PACKAGES = ['pytest>=8', 'pytest-xdist', 'pytest-cov'];
 
 const checks = Object.entries(TOOLCHAINS).map(async ([tool, flag]) =>
@@ -24,9 +25,18 @@ if (missing.length > 0) {
   process.exit(1);
 }
 
-const receipt = `${VENV}/installed`;
-if (!existsSync(receipt) || readFileSync(receipt, 'utf8') !== PYTHON_PACKAGES.join()) {
-  await execa('python3', ['-m', 'venv', '--clear', VENV], { stdio: 'inherit' });
-  await execa(`${VENV}/bin/python`, ['-m', 'pip', 'install', '--quiet', ...PYTHON_PACKAGES], { stdio: 'inherit' });
-  writeFileSync(receipt, PYTHON_PACKAGES.join());
+await installOnce(VENV, PYTHON_PACKAGES.join(), [
+  ['python3', '-m', 'venv', '--clear', VENV],
+  [`${VENV}/bin/python`, '-m', 'pip', 'install', '--quiet', ...PYTHON_PACKAGES],
+]);
+await installOnce(`${PROGRAMS}/node_modules`, readFileSync(`${PROGRAMS}/package-lock.json`, 'utf8'), [
+  ['npm', 'ci', '--ignore-scripts', '--prefix', PROGRAMS],
+]);
+
+/** Runs `commands`, unless `folder` already holds what is `wanted`. */
+async function installOnce(folder: string, wanted: string, commands: [string, ...string[]][]): Promise<void> {
+  const receipt = `${folder}/.installed`;
+  if (existsSync(receipt) && readFileSync(receipt, 'utf8') === wanted) return;
+  for (const [file, ...args] of commands) await execa(file, args, { stdio: 'inherit' });
+  writeFileSync(receipt, wanted);
 }

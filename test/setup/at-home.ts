@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { runHeadless } from '../support/headless.ts';
 
-const CLAUDE_CODE = resolve('node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs');
+const CLAUDE_CODE = resolve('test/programs/node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs');
 const PI = resolve('node_modules/@mariozechner/pi-coding-agent/dist/cli.js');
 
 export function harnessesOf({ root, home, gateEnv }) {

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { runHeadless, type Session } from './headless.ts';
 
 // This launcher finds the native binary even where npm skipped the package's install script.
-const LAUNCHER = resolve('node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs');
+const LAUNCHER = resolve('test/programs/node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs');
 
 interface Options extends Session {
   /** The path of a settings file. The project's own `.claude/settings.json` is read too. */

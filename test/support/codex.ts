@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { layOut, runHeadless, type Session } from './headless.ts';
 import type { Api } from './scripted-model.ts';
 
-const PROGRAM = resolve('node_modules/@openai/codex/bin/codex.js');
+const PROGRAM = resolve('test/programs/node_modules/@openai/codex/bin/codex.js');
 
 const responsesApi: Api = {
   path: /^\/v1\/responses$/,

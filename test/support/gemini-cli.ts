@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { layOut, runHeadless, type Session } from './headless.ts';
 import type { Api } from './scripted-model.ts';
 
-const PROGRAM = resolve('node_modules/@google/gemini-cli/bundle/gemini.js');
+const PROGRAM = resolve('test/programs/node_modules/@google/gemini-cli/bundle/gemini.js');
 
 const SETTINGS = {
   security: { auth: { selectedType: 'gemini-api-key' } },

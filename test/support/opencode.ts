@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { layOut, runHeadless, type Session } from './headless.ts';
 
 // The launcher of `opencode-ai` is put in place by an install script, which npm may have skipped.
-const PROGRAM = resolve(`node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
+const PROGRAM = resolve(`test/programs/node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
 
 /** Runs the real OpenCode, which allows edits and commands unless told otherwise. */
 export function runOpenCode(session: Session) {
