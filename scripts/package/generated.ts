@@ -1,7 +1,7 @@
 // The committed files that follow from the source. `npm run generate` writes them.
 
 import { z } from 'zod';
-import { claudeCodeGroups } from '../../src/setup/harnesses/claude-code.ts';
+import { claudeCodeGroups, EXAMPLE_COMMAND } from '../../src/setup/harnesses/claude-code.ts';
 import { settingsSchema } from '../../src/workspace/settings.ts';
 
 /** A plugin is the user's, and is loaded in every project. */
@@ -12,9 +12,11 @@ export const GENERATED: Readonly<Record<string, object>> = {
     title: 'keepgreen.json',
     ...z.toJSONSchema(settingsSchema, { io: 'input', target: 'draft-7' }),
   },
-  'hooks/hooks.json': {
-    hooks: Object.fromEntries(
-      Object.entries(claudeCodeGroups(PLUGIN_COMMAND)).map(([event, group]) => [event, [group]]),
-    ),
-  },
+  'hooks/hooks.json': settingsFor(PLUGIN_COMMAND),
+  'settings.example.json': settingsFor(EXAMPLE_COMMAND),
 };
+
+function settingsFor(command: string): object {
+  const events = Object.entries(claudeCodeGroups(command)).map(([event, group]) => [event, [group]]);
+  return { hooks: Object.fromEntries(events) };
+}

@@ -2,7 +2,7 @@
 
 import type { Environment } from '../system/process.ts';
 import { answerClaudeCode } from './claude-code/hook.ts';
-import { CLAUDE_CODE_HOOKS } from './claude-code-events.ts';
+import { CLAUDE_CODE_SUBSCRIPTIONS } from './claude-code/subscriptions.ts';
 
 /** The shape of the SDK's `hooks` option, spelled out so that keepgreen does not depend on the SDK. */
 export type ClaudeAgentHooks = Record<
@@ -15,7 +15,7 @@ export function claudeAgentHooks({ env = process.env }: { env?: Environment } = 
   const answer = async (event: { cwd: string }): Promise<object> =>
     (await answerClaudeCode(event, { cwd: event.cwd, env })) ?? {};
   return Object.fromEntries(
-    CLAUDE_CODE_HOOKS.map(({ event, matcher, timeoutSeconds }) => [
+    CLAUDE_CODE_SUBSCRIPTIONS.map(({ event, matcher, timeoutSeconds }) => [
       event,
       [{ matcher, timeout: timeoutSeconds, hooks: [answer] }],
     ]),

@@ -1,7 +1,7 @@
 import type { Caller } from '../gate/context.ts';
 import { answerClaudeCode } from './claude-code/hook.ts';
-import { answerCodex } from './codex.ts';
-import { answerGeminiCli } from './gemini-cli.ts';
+import { answerCodex } from './codex/hook.ts';
+import { answerGeminiCli } from './gemini-cli/hook.ts';
 import { answerOpenCode } from './opencode/hook.ts';
 
 /** Answers one hook event with what is to be printed as JSON, if anything. */

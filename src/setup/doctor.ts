@@ -19,6 +19,7 @@ import {
   hindrancesOf,
   isInProject,
   isInstalled,
+  isOnPath,
   isWiredInProject,
   projectScope,
   rivalSplices,
@@ -107,6 +108,10 @@ function examineSplice(context: Context, splice: Splice, repair: string): Remark
       return [];
     case 'current':
       return [{ text: `wired in ${path}` }];
+    case 'by-hand':
+      return hasDependency(context) || isOnPath(context, 'keepgreen')
+        ? [{ text: `wired by hand in ${path}` }]
+        : [{ text: `${path} calls keepgreen, which is not in node_modules or on PATH`, fix: command(context, repair) }];
     case 'stale':
       return [{ text: `${path} is wired by hand, or for another keepgreen or Node`, fix: command(context, repair) }];
   }

@@ -5,7 +5,10 @@ import { z } from 'zod';
 import { appendTo, type JsonPath, removeAt, valueAt } from './jsonc.ts';
 import type { Splice } from './wiring.ts';
 
-export interface HookGroup {
+/** By event. */
+export type HookGroups = Record<string, HookGroup>;
+
+interface HookGroup {
   matcher?: string;
   hooks: { type: 'command'; command: string; timeout: number }[];
 }
@@ -20,18 +23,18 @@ const groupSchema = z.object({
 });
 const eventsSchema = z.record(z.string(), z.array(groupSchema.catch({ hooks: [] })).catch([])).catch({});
 
-/** `groups` holds our hook for each event. */
-export function hookSplice(path: string, groups: Record<string, HookGroup>): Splice {
-  const wanted = Object.entries(groups).flatMap(([event, { matcher, hooks }]) =>
-    hooks.map(({ command }) => signatureOf(event, matcher, command)),
-  );
+/** `groups` holds our hook for each event, and `example` the same as the docs have people write it. */
+export function hookSplice(path: string, groups: HookGroups, example: HookGroups = {}): Splice {
   return {
     path,
     summary: "keepgreen's hooks",
     stateIn(text) {
-      const found = findOurs(text).map(({ signature }) => signature);
+      const found = findOurs(text)
+        .map(({ signature }) => signature)
+        .sort();
       if (found.length === 0) return 'absent';
-      return isDeepStrictEqual(found.toSorted(), wanted.toSorted()) ? 'current' : 'stale';
+      if (isDeepStrictEqual(found, signaturesOf(groups))) return 'current';
+      return isDeepStrictEqual(found, signaturesOf(example)) ? 'by-hand' : 'stale';
     },
     addTo: (text) =>
       Object.entries(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
@@ -50,6 +53,12 @@ function findOurs(text: string): { at: JsonPath; signature: string }[] {
       }),
     ),
   );
+}
+
+function signaturesOf(groups: HookGroups): string[] {
+  return Object.entries(groups)
+    .flatMap(([event, { matcher, hooks }]) => hooks.map(({ command }) => signatureOf(event, matcher, command)))
+    .sort();
 }
 
 function signatureOf(event: string, matcher: string | undefined, command: string): string {

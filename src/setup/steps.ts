@@ -12,7 +12,7 @@ import { writeFiles } from '../workspace/disk.ts';
 import { ABSENT, type Entry, readEntry } from '../workspace/entry.ts';
 import { locate } from '../workspace/root.ts';
 import { digest } from '../workspace/store.ts';
-import type { Splice } from './wiring.ts';
+import type { Splice, SpliceState } from './wiring.ts';
 
 export interface Step {
   action: 'add' | 'update' | 'remove';
@@ -30,13 +30,13 @@ type Receipt = z.infer<typeof receiptSchema>;
 const NEW_FILE_MODE = 0o644;
 
 /** Throws a `Rejection` if the file is broken, as all of these do. */
-export function stateOf(splice: Splice): ReturnType<Splice['stateIn']> {
+export function stateOf(splice: Splice): SpliceState {
   return onFile(splice, (text = '') => splice.stateIn(text));
 }
 
 export function stepsToAdd(splice: Splice): Step[] {
   const state = stateOf(splice);
-  return state === 'current' ? [] : [{ action: state === 'stale' ? 'update' : 'add', splice }];
+  return state === 'current' ? [] : [{ action: state === 'absent' ? 'add' : 'update', splice }];
 }
 
 export function stepsToRemove(splice: Splice): Step[] {

@@ -24,12 +24,14 @@ export function harnessNames(): string {
   return WIRINGS.map(({ name }) => name).join(', ');
 }
 
-export function isInstalled({ env, here }: Context, wiring: Wiring): boolean {
-  const programs = (env.PATH ?? '')
-    .split(delimiter)
-    .filter(Boolean)
-    .flatMap((dir) => ['', '.cmd', '.exe'].map((ending) => join(dir, wiring.program + ending)));
-  return [wiring.userFolder(env), join(here.root, wiring.projectFolder), ...programs].some(existsSync);
+export function isInstalled(context: Context, wiring: Wiring): boolean {
+  const folders = [wiring.userFolder(context.env), join(context.here.root, wiring.projectFolder)];
+  return folders.some(existsSync) || isOnPath(context, wiring.program);
+}
+
+export function isOnPath({ env }: Context, program: string): boolean {
+  const dirs = (env.PATH ?? '').split(delimiter).filter(Boolean);
+  return dirs.some((dir) => ['', '.cmd', '.exe'].some((ending) => existsSync(join(dir, program + ending))));
 }
 
 /** In the home folder, a project's settings would be the user's own. */

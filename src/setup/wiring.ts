@@ -30,12 +30,17 @@ export interface Splice {
   path: string;
   /** What is added, for a person. It also tells the splices of one file apart. */
   summary: string;
-  /** `stale`: it is ours, but not as this installation would write it. */
-  stateIn(text: string): 'absent' | 'stale' | 'current';
+  stateIn(text: string): SpliceState;
   addTo(text: string): string;
   /** `original` is the file before our part went in. It tells what we made from what was there. */
   removeFrom(text: string, original: string): string;
 }
+
+/**
+ * `current` is as this installation would write it. `by-hand` is as the example in the docs, which finds keepgreen by
+ * its name. `stale` is ours in any other form.
+ */
+export type SpliceState = 'absent' | 'current' | 'by-hand' | 'stale';
 
 /** Where a project that depends on keepgreen has it. */
 export const DEPENDENCY = 'node_modules/keepgreen';

@@ -3,7 +3,7 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { answerClaudeCode } from '../../src/harnesses/claude-code/hook.ts';
-import { CLAUDE_CODE_HOOKS } from '../../src/harnesses/claude-code-events.ts';
+import { CLAUDE_CODE_SUBSCRIPTIONS } from '../../src/harnesses/claude-code/subscriptions.ts';
 import { harnessProject, todo } from './support.ts';
 
 function hookedProject() {
@@ -28,7 +28,7 @@ test('the example settings list every event that the gate needs', () => {
     matcher: group.matcher,
     timeoutSeconds: group.hooks[0].timeout,
   }));
-  expect(listed).toEqual(CLAUDE_CODE_HOOKS);
+  expect(listed).toEqual(CLAUDE_CODE_SUBSCRIPTIONS);
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { LOCAL, newcomer } from './newcomer.ts';
 
@@ -26,6 +27,13 @@ test('init repairs the wiring of a keepgreen that has moved', async () => {
   expect(await faultsOf(project)).toMatch(/another keepgreen.* => .* init$/);
   await project.run(INIT);
   expect(project.read(LOCAL)).toBe(wired);
+});
+
+test('doctor accepts the example settings in a project that has keepgreen', async () => {
+  const project = newcomer({ '.claude/settings.json': fs.readFileSync('settings.example.json', 'utf8') });
+  project.write('node_modules/keepgreen/package.json', '{}');
+  expect(await faultsOf(project)).toBe('');
+  expect((await project.run('doctor')).text).toContain('wired by hand in .claude/settings.json');
 });
 
 test.each([

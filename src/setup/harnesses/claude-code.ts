@@ -1,12 +1,14 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { CLAUDE_CODE_HOOKS } from '../../harnesses/claude-code-events.ts';
-import { quoteWord } from '../../shell/syntax.ts';
-import { programPath } from '../../system/installation.ts';
+import { CLAUDE_CODE_SUBSCRIPTIONS } from '../../harnesses/claude-code/subscriptions.ts';
 import { homeFolder } from '../home.ts';
-import { type HookGroup, hookSplice } from '../hook-splice.ts';
+import { type HookGroups, hookSplice } from '../hook-splice.ts';
 import { isPlainJson, readSetting } from '../jsonc.ts';
-import { DEPENDENCY, type Scope, type Wiring } from '../wiring.ts';
+import type { Scope, Wiring } from '../wiring.ts';
+import { hookCommand, hookGroups, inScope } from './hook-command.ts';
+
+/** The command in settings.example.json. It takes whichever keepgreen the project or the PATH has. */
+export const EXAMPLE_COMMAND = 'PATH="$CLAUDE_PROJECT_DIR/node_modules/.bin:$PATH" keepgreen hook claude-code';
 
 const FILES: Record<Scope, string> = {
   user: 'settings.json',
@@ -20,7 +22,12 @@ export const claudeCode: Wiring = {
   program: 'claude',
   projectFolder: '.claude',
   userFolder: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude')),
-  splice: (scope, folder) => hookSplice(join(folder, FILES[scope]), claudeCodeGroups(commandFor(scope))),
+  splice: (scope, folder) =>
+    hookSplice(
+      join(folder, FILES[scope]),
+      claudeCodeGroups(hookCommand('claude-code', scope, '$CLAUDE_PROJECT_DIR')),
+      claudeCodeGroups(inScope(EXAMPLE_COMMAND, scope)),
+    ),
   hasPlugin(userFolder) {
     const plugins = z.record(z.string(), z.unknown()).catch({});
     return Object.entries(plugins.parse(readSetting(join(userFolder, FILES.user), 'enabledPlugins'))).some(
@@ -35,19 +42,6 @@ export const claudeCode: Wiring = {
   },
 };
 
-/** The hook that runs `command`, for each event that the gate needs. */
-export function claudeCodeGroups(command: string): Record<string, HookGroup> {
-  return Object.fromEntries(
-    CLAUDE_CODE_HOOKS.map(({ event, matcher, timeoutSeconds }) => [
-      event,
-      { matcher, hooks: [{ type: 'command', command, timeout: timeoutSeconds }] },
-    ]),
-  );
-}
-
-function commandFor(scope: Scope): string {
-  if (scope === 'shared') return `node "$CLAUDE_PROJECT_DIR/${DEPENDENCY}/dist/keepgreen.cjs" hook claude-code`;
-  // The harness's PATH may have no Node, or the old one that some project asks for.
-  const command = `${quoteWord(process.execPath)} ${quoteWord(programPath)} hook claude-code`;
-  return scope === 'user' ? `${command} --trusted-only` : command;
+export function claudeCodeGroups(command: string): HookGroups {
+  return hookGroups(CLAUDE_CODE_SUBSCRIPTIONS, command, 'seconds');
 }

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { CODEX_HOOKS } from '../../harnesses/codex-events.ts';
+import { CODEX_SUBSCRIPTIONS } from '../../harnesses/codex/subscriptions.ts';
 import { homeFolder } from '../home.ts';
 import { hookSplice } from '../hook-splice.ts';
 import type { Wiring } from '../wiring.ts';
@@ -17,7 +17,7 @@ export const codex: Wiring = {
   splice: (scope, folder) =>
     hookSplice(
       join(folder, 'hooks.json'),
-      hookGroups(CODEX_HOOKS, hookCommand('codex', scope, PROJECT_ROOT), 'seconds'),
+      hookGroups(CODEX_SUBSCRIPTIONS, hookCommand('codex', scope, PROJECT_ROOT), 'seconds'),
     ),
   hasPlugin: () => false,
 };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { GEMINI_CLI_HOOKS } from '../../harnesses/gemini-cli-events.ts';
+import { GEMINI_CLI_SUBSCRIPTIONS } from '../../harnesses/gemini-cli/subscriptions.ts';
 import { homeFolder } from '../home.ts';
 import { hookSplice } from '../hook-splice.ts';
 import type { Wiring } from '../wiring.ts';
@@ -14,7 +14,7 @@ export const geminiCli: Wiring = {
   splice(scope, folder) {
     // It reads a project's settings only from the folder that it runs in.
     const command = hookCommand('gemini-cli', scope, '.');
-    return hookSplice(join(folder, 'settings.json'), hookGroups(GEMINI_CLI_HOOKS, command, 'milliseconds'));
+    return hookSplice(join(folder, 'settings.json'), hookGroups(GEMINI_CLI_SUBSCRIPTIONS, command, 'milliseconds'));
   },
   hasPlugin: () => false,
 };

@@ -1,16 +1,10 @@
-export interface ClaudeCodeHook {
-  event: string;
-  matcher?: string;
-  timeoutSeconds: number;
-}
+import { type Subscription, timeoutSeconds } from '../subscription.ts';
 
-/** Far above any test budget: a hook that is killed gives no verdict. */
-const timeoutSeconds = 600;
 const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+)$';
 const WRITING_AND_LIST_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
 
 /** The events that Claude Code must send to `keepgreen hook claude-code`. */
-export const CLAUDE_CODE_HOOKS: readonly ClaudeCodeHook[] = [
+export const CLAUDE_CODE_SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart', timeoutSeconds },
   { event: 'PreToolUse', matcher: WRITING_TOOLS, timeoutSeconds },
   { event: 'PostToolUse', matcher: WRITING_AND_LIST_TOOLS, timeoutSeconds },

@@ -2,13 +2,13 @@
 
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { briefing } from '../gate/briefing.ts';
-import { endCall } from '../gate/calls.ts';
-import { type Caller, type Context, openContext } from '../gate/context.ts';
-import { settle } from '../gate/settle.ts';
-import { stop } from '../gate/stop.ts';
-import { addContext, type Reply, replyToStop } from './replies.ts';
-import { beginToolUse, endStream, type ToolUse } from './tool-use.ts';
+import { briefing } from '../../gate/briefing.ts';
+import { endCall } from '../../gate/calls.ts';
+import { type Caller, type Context, openContext } from '../../gate/context.ts';
+import { settle } from '../../gate/settle.ts';
+import { stop } from '../../gate/stop.ts';
+import { addContext, type Reply, replyToStop } from '../replies.ts';
+import { beginToolUse, endStream, type ToolUse } from '../tool-use.ts';
 
 const eventSchema = z.object({
   hook_event_name: z.string(),

@@ -1,10 +1,9 @@
-import type { ClaudeCodeHook } from './claude-code-events.ts';
+import { type Subscription, timeoutSeconds } from '../subscription.ts';
 
-const timeoutSeconds = 600;
 const WRITING_TOOLS = '^(apply_patch|Bash)$';
 
 /** The events that Codex CLI must send to `keepgreen hook codex`. */
-export const CODEX_HOOKS: readonly ClaudeCodeHook[] = [
+export const CODEX_SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart', timeoutSeconds },
   { event: 'PreToolUse', matcher: WRITING_TOOLS, timeoutSeconds },
   { event: 'PostToolUse', matcher: WRITING_TOOLS, timeoutSeconds },
