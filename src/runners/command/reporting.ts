@@ -1,11 +1,12 @@
 // Gives a command results per test, when it prints TAP or writes JUnit XML.
 
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
 import { parseScript } from '../../shell/syntax.ts';
-import { isWithin } from '../../system/paths.ts';
+import { isWithin, relativePosix } from '../../system/paths.ts';
 import { shellScript } from '../../system/process.ts';
 import { placesMentioned } from '../output.ts';
-import { type Job, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { type Fault, type Job, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import type { Case } from './junit.ts';
 import { entriesOf, watchReports, xmlFilesIn } from './report-files.ts';
 import { TapReader } from './tap.ts';
@@ -23,13 +24,18 @@ export async function runReporting(script: string, root: string, job: Job): Prom
   const report = written.length > 0 ? { cases: written, complete: true } : tap.report();
   if (!report) return run;
 
-  const tests = withUniqueNames(report.cases.map((entry) => resultOf(entry, root)));
+  // node --test gives a file that does not load as one failed test, named by its path, in place of the file's own.
+  const unloaded = report.cases.filter(({ name, status }) => status === 'failed' && isFileOf(root, name));
+  const faults = unloaded.map(({ name }) => faultOf(name, root));
+  const cases = report.cases.filter((entry) => !unloaded.includes(entry));
+  const tests = withUniqueNames(cases.map((entry) => resultOf(entry, root)));
   // The command keeps a result of its own, since a build that breaks leaves no report to compare. That result
   // fails only for what the failed tests do not account for.
-  const accounted = run.ended === 'finished' && report.complete && tests.some(({ status }) => status === 'failed');
+  const accounted =
+    run.ended === 'finished' && report.complete && report.cases.some(({ status }) => status === 'failed');
   const own: TestResult[] = accounted ? [{ unit: WHOLE_SUITE, name: script, status: 'passed' }] : run.tests;
   const nothingRan = tests.every(({ status }) => status === 'skipped') && own[0]?.status === 'passed';
-  return { ...run, tests: nothingRan ? tests : [...tests, ...own] };
+  return { ...run, faults: [...run.faults, ...faults], tests: nothingRan ? tests : [...tests, ...own] };
 }
 
 /** Numbers the second and later tests of one name. */
@@ -45,6 +51,14 @@ export function withUniqueNames(tests: readonly TestResult[]): TestResult[] {
 function resultOf({ group, name, status, message, trace }: Case, root: string): TestResult {
   const [place] = status === 'passed' ? [] : placesMentioned(root, trace);
   return { unit: WHOLE_SUITE, name: group ? `${group} > ${name}` : name, status, message, ...place };
+}
+
+function isFileOf(root: string, name: string): boolean {
+  return isAbsolute(name) && isWithin(root, name) && existsSync(name);
+}
+
+function faultOf(file: string, root: string): Fault {
+  return { unit: WHOLE_SUITE, file, message: `${relativePosix(root, file)} fails outside any test`, places: [] };
 }
 
 function reportCandidates(script: string, root: string): string[] {
