@@ -1,6 +1,20 @@
-import { doctor, init, trust, uninstall } from '../../setup/commands.ts';
-import { harnessNames } from '../../setup/survey.ts';
-import type { Command } from '../command.ts';
+import { openContext } from '../../gate/context.ts';
+import { invocation as programName } from '../../report/audience.ts';
+import { paintFor } from '../../report/paint.ts';
+import { count } from '../../report/text.ts';
+import { diagnose } from '../../setup/doctor.ts';
+import { carryOut, changesAnything, type Plan, planInit, planUninstall, type Wish } from '../../setup/plans.ts';
+import { describeCost, describeFinding, describePlan, describeSuites, shorten } from '../../setup/sentences.ts';
+import { findSuites, runSuites, type TimedRun } from '../../setup/suites.ts';
+import { harnessNames, hindrancesOf, requireProject } from '../../setup/survey.ts';
+import { Rejection } from '../../system/rejection.ts';
+import { pinnedEntries, releasePins } from '../../workspace/pins.ts';
+import { setTrusted } from '../../workspace/workspace.ts';
+import { type Command, EXIT, type Invocation, print } from '../command.ts';
+import { isAgreed, say, withProgress } from '../dialogue.ts';
+
+const DECLINED = 1;
+const FAULTY = 1;
 
 const PLAN_OPTIONS: Command['options'] = {
   yes: { type: 'boolean', help: 'Go ahead without asking' },
@@ -38,3 +52,99 @@ export const SETUP_COMMANDS: Command[] = [
     run: doctor,
   },
 ];
+
+async function init(invocation: Invocation): Promise<number> {
+  const { context } = invocation;
+  refuseAgent(invocation, 'init');
+  const wish = wishOf(invocation);
+  const plan = await planInit(context, wish);
+  const found = wish.user ? undefined : await findSuites(context);
+  say(invocation, describePlan(context, plan));
+  if (found) say(invocation, describeSuites(context, found));
+  return propose(invocation, plan, async () => {
+    const program = programName(context.env);
+    if (found && found.suites.length > 0) {
+      const run = await runTests(invocation);
+      say(invocation, `${run.verdict.text}\n${describeCost(found, run)}\n`);
+    }
+    const hindrances = plan.parts.flatMap(({ wiring }) => hindrancesOf(context, wiring));
+    if (hindrances.length > 0) return ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ');
+    return found
+      ? `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${program} uninstall`
+      : `Done. Tests run only in projects where you have run: ${program} trust`;
+  });
+}
+
+async function uninstall(invocation: Invocation): Promise<number> {
+  refuseAgent(invocation, 'uninstall');
+  const plan = await planUninstall(invocation.context, wishOf(invocation));
+  say(invocation, describePlan(invocation.context, plan));
+  return propose(invocation, plan, () =>
+    changesAnything(plan) ? 'Done. Restart any agent that is running.' : 'There is nothing to take out.',
+  );
+}
+
+async function trust(invocation: Invocation): Promise<number> {
+  const { context, options } = invocation;
+  const { blobs, here } = context;
+  refuseAgent(invocation, 'trust');
+  requireProject(context);
+  if (options.revoke) {
+    setTrusted(here, false);
+    print(invocation, { root: here.root, trusted: false }, `A per-user install now runs no tests in ${here.root}`);
+    return EXIT.ok;
+  }
+  const accepted = [...pinnedEntries(here, blobs).keys()];
+  releasePins(here);
+  const found = await findSuites(context);
+  setTrusted(here, true);
+  const lines = [
+    `Trusted ${here.root}`,
+    ...accepted.map((path) => `Accepted the agent's change to ${shorten(context, path)}.`),
+    describeSuites(context, found),
+  ];
+  print(invocation, { root: here.root, trusted: true, accepted }, lines.join('\n'));
+  return EXIT.ok;
+}
+
+async function doctor(invocation: Invocation): Promise<number> {
+  const findings = await diagnose(invocation.context, () => runTests(invocation));
+  const faults = findings.filter(({ fix }) => fix).length;
+  const total = faults > 0 ? `${count(faults, 'fault')} found.` : 'All is well.';
+  const lines = findings.map((finding) => describeFinding(finding, paintFor(invocation.terminal)));
+  print(invocation, { faults, findings }, [...lines, '', total].join('\n'));
+  return faults > 0 ? FAULTY : EXIT.ok;
+}
+
+/** Carries out a plan that has been shown, if the person wants it. `finish` gives the last words. */
+async function propose(invocation: Invocation, plan: Plan, finish: () => string | Promise<string>): Promise<number> {
+  const { context, options } = invocation;
+  const files = [...new Set(plan.parts.flatMap(({ steps }) => steps.map(({ splice }) => splice.path)))];
+  const end = (done: boolean, text: string): void => print(invocation, { done, files, trust: plan.trust }, text);
+  if (options['dry-run']) {
+    end(false, 'This was a dry run: nothing was changed or run.');
+    return EXIT.ok;
+  }
+  if (changesAnything(plan) && !(await isAgreed(invocation))) {
+    end(false, 'Nothing was changed.');
+    return DECLINED;
+  }
+  carryOut(context, plan);
+  end(true, await finish());
+  return EXIT.ok;
+}
+
+function runTests(invocation: Invocation): Promise<TimedRun> {
+  return withProgress(invocation, 'Running the tests', () => runSuites(invocation.context));
+}
+
+/** The agent does not get to switch off its own judge. With `--cwd`, its shell is in another workspace than ours. */
+function refuseAgent({ caller, context, terminal }: Invocation, name: string): void {
+  const roots = [context.here.root, openContext({ ...caller, cwd: terminal.cwd }).here.root];
+  if (roots.every((root) => context.calls.keepgreenCaller(root) === undefined)) return;
+  throw new Rejection(`only the user may run keepgreen ${name}, in a terminal of their own. Ask them.`);
+}
+
+function wishOf({ options: { user, harness } }: Invocation): Wish {
+  return { user: user === true, harness: typeof harness === 'string' ? harness : undefined };
+}

@@ -1,10 +1,7 @@
 import { join, resolve } from 'node:path';
-import { packageRoot } from '../../system/installation.ts';
 import { homeFolder } from '../home.ts';
-import { lineSplice } from '../line-splice.ts';
-import { DEPENDENCY, type Scope, type Wiring } from '../wiring.ts';
-
-const PLUGIN = 'dist/hooks/opencode.js';
+import type { Wiring } from '../wiring.ts';
+import { loaderSplice } from './loader.ts';
 
 export const openCode: Wiring = {
   name: 'opencode',
@@ -13,16 +10,11 @@ export const openCode: Wiring = {
   projectFolder: '.opencode',
   userFolder: (env) => resolve(env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'), 'opencode'),
   splice: (scope, folder) =>
-    lineSplice({
+    loaderSplice(scope, {
       path: join(folder, 'plugins', 'keepgreen.js'),
       summary: "keepgreen's plugin",
-      mark: '// Added by keepgreen init. keepgreen uninstall takes it out.',
-      line: loaderFor(scope),
+      module: 'dist/hooks/opencode.js',
+      name: scope === 'user' ? 'gateTrustedOnly' : 'gate',
     }),
   hasPlugin: () => false,
 };
-
-function loaderFor(scope: Scope): string {
-  const from = scope === 'shared' ? `../../${DEPENDENCY}/${PLUGIN}` : join(packageRoot, PLUGIN);
-  return `export { ${scope === 'user' ? 'gateTrustedOnly' : 'gate'} } from ${JSON.stringify(from)};`;
-}

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
-import type { Invocation } from '../cli/command.ts';
 import { Rejection } from '../system/rejection.ts';
+import type { Invocation } from './command.ts';
 
 const TICK_MS = 1000;
 const CLEAR_LINE = '\r\x1b[K';
