@@ -1,6 +1,7 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from 'diff';
 import { excerpt } from '../system/excerpt.ts';
 import { Rejection } from '../system/rejection.ts';
+import { toLf } from './lines.ts';
 import type { Hunk, Request } from './request.ts';
 
 const NO_FILE = '/dev/null';
@@ -18,7 +19,7 @@ function parseFiles(text: string): StructuredPatch[] {
   // When even the headers end in CRLF, that comes from the way the diff travelled, not from the files.
   const isAllCrlf = !/(?<!\r)\n/.test(text);
   try {
-    return parsePatch(isAllCrlf ? text.replaceAll('\r\n', '\n') : text);
+    return parsePatch(isAllCrlf ? toLf(text) : text);
   } catch (error) {
     throw new Rejection(`The diff is malformed: ${excerpt(error instanceof Error ? error.message : '', 120)}`);
   }

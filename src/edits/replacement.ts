@@ -12,6 +12,13 @@ interface Match {
   put: string;
 }
 
+/** Where an entry's text starts in one view of the file, and how long it is there. */
+interface Search {
+  view: View;
+  length: number;
+  starts: number[];
+}
+
 const MAX_PLACES_NAMED = 5;
 const EVERYWHERE_KEY: Record<Dialect, string> = { oldText: 'replaceAll', old_string: 'replace_all' };
 
@@ -28,6 +35,12 @@ export function replaceEntries(text: string, entries: readonly Entry[], dialect:
   const matches = entries
     .flatMap((entry, index) => matchEntry(view, entry, dialect, nameOf(index)).map((match) => ({ ...match, index })))
     .sort((a, b) => a.start - b.start);
+  refuseOverlaps(text, matches);
+  return splice(text, matches);
+}
+
+/** `matches` are in the order of the text, each with the `index` of its entry. */
+function refuseOverlaps(text: string, matches: readonly (Match & { index: number })[]): void {
   for (const [position, match] of matches.entries()) {
     const previous = matches[position - 1];
     if (previous && match.start < previous.end) {
@@ -35,13 +48,12 @@ export function replaceEntries(text: string, entries: readonly Entry[], dialect:
       throw new Rejection(`entries ${first} and ${second} overlap at line ${lineAt(text, match.start)}. Merge them.`);
     }
   }
-  return splice(text, matches);
 }
 
 function matchEntry(plain: View, entry: Entry, dialect: Dialect, name: string): Match[] {
   const find = toLf(withoutBom(entry.find));
   if (find === '') throw new Rejection(`${name} is empty. Quote the text to replace, or send content.`);
-  const exact = { view: plain, length: find.length, starts: occurrences(plain.text, find, entry.everywhere) };
+  const exact: Search = { view: plain, length: find.length, starts: occurrences(plain.text, find, entry.everywhere) };
   const { view, length, starts } =
     exact.starts.length === 0 && dialect === 'oldText' ? searchLoosely(plain, find, entry.everywhere) : exact;
   if (starts.length === 0) throw new Rejection(`${name} is not in the file. ${describeNearest(plain.text, find)}`);
@@ -52,11 +64,7 @@ function matchEntry(plain: View, entry: Entry, dialect: Dialect, name: string): 
   return starts.map((start) => ({ ...view.locate(start, start + length), put: entry.put }));
 }
 
-function searchLoosely(
-  plain: View,
-  find: string,
-  everywhere: boolean,
-): { view: View; length: number; starts: number[] } {
+function searchLoosely(plain: View, find: string, everywhere: boolean): Search {
   const view = looseView(plain);
   const needle = looseView(plainView(find)).text;
   if (needle.trim() === '') return { view, length: 0, starts: [] };

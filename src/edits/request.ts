@@ -1,6 +1,7 @@
 import { parseJsonInput } from '../system/json-input.ts';
 import { Rejection } from '../system/rejection.ts';
 import { parseDiff } from './diff-request.ts';
+import { withoutBom } from './encoding.ts';
 import { parseShape } from './shapes.ts';
 
 type TextEdit = { oldText: string; newText: string; replaceAll?: boolean };
@@ -51,7 +52,7 @@ const EXAMPLE = 'Send {"path","oldText","newText"}, {"path","content"}, an array
 
 /** Reads a change from a value, from JSON text or from a unified diff. */
 export function parseRequests(input: unknown): Request[] {
-  const requests = typeof input === 'string' ? parseText(input.replace(/^\uFEFF/, '')) : parseValue(input);
+  const requests = typeof input === 'string' ? parseText(withoutBom(input)) : parseValue(input);
   if (requests.length === 0) throw new Rejection(`The change names no file. ${EXAMPLE}`);
   checkSize(requests.flatMap(textsOf));
   return requests;

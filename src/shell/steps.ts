@@ -62,9 +62,9 @@ function writesFile({ operator }: Redirect, target: Word): boolean {
 }
 
 function literalPath({ parts, value }: Word): string {
+  const unquoted = (parts ?? []).flatMap<WordPart>((outer) => (outer.type === 'DoubleQuoted' ? outer.parts : [outer]));
   let literal = '';
-  for (const part of parts?.flatMap<WordPart>((outer) => (outer.type === 'DoubleQuoted' ? outer.parts : [outer])) ??
-    []) {
+  for (const part of unquoted) {
     if (!LITERAL_PARTS.has(part.type) || !('value' in part)) return literal.slice(0, literal.lastIndexOf('/') + 1);
     literal += part.value;
   }
