@@ -11,11 +11,12 @@ import { abort, hold, resume, undo } from './gate/holds.ts';
 import { type Stopping, stop } from './gate/stop.ts';
 import { replaceTodos, type TodoAnswer } from './gate/todos.ts';
 import type { Shown } from './model/history.ts';
+import type { Todo } from './model/todo.ts';
 import type { Verdict } from './model/verdict.ts';
+import { describeError } from './report/sentences.ts';
 import { plainVerdict } from './report/verdict.ts';
 import { sortCommand } from './shell/sorting.ts';
 import { Rejection } from './system/rejection.ts';
-import type { Todo } from './todos/list.ts';
 import { readTodos } from './todos/storage.ts';
 
 export { claudeAgentHooks } from './harnesses/claude-agent-sdk.ts';
@@ -87,6 +88,6 @@ function showOrReject(context: Context, ref: string, page?: number): Shown {
     return show(context, ref, page);
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
-    return { ...plainVerdict(context.changeId, 'rejected', `REJECTED: ${error.message}`), page: 0, pages: 0 };
+    return { ...plainVerdict(context.changeId, 'rejected', describeError(error)), page: 0, pages: 0 };
   }
 }

@@ -3,11 +3,13 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type Caller, openContext } from '../gate/context.ts';
+import { describeError } from '../report/sentences.ts';
 import { plainVerdict } from '../report/verdict.ts';
 import { ifPresent, messageOf } from '../system/errors.ts';
 import { installedVersion } from '../system/installation.ts';
 import { Rejection } from '../system/rejection.ts';
 import { type Command, EXIT, type Invocation, type Terminal } from './command.ts';
+import { HOOK_FAILED } from './commands/hook.ts';
 import { COMMANDS } from './commands/list.ts';
 import { COMMON_OPTIONS, commandHelp, overviewHelp } from './help.ts';
 
@@ -28,11 +30,10 @@ export async function dispatch(argv: readonly string[], terminal: Terminal): Pro
     terminal.out(`${commandHelp(command)}\n`);
     return EXIT.ok;
   } catch (error) {
-    const text = `${error instanceof Rejection ? 'REJECTED' : 'keepgreen failed'}: ${messageOf(error)}`;
+    const text = describeError(error);
     if (values.json) terminal.out(`${JSON.stringify(plainVerdict(randomUUID(), 'rejected', text))}\n`);
     else terminal.err(`${text}\n`);
-    // To a harness, exit code 2 means that the agent's call is to be blocked.
-    return command?.name === 'hook' ? 1 : EXIT.rejected;
+    return command?.name === 'hook' ? HOOK_FAILED : EXIT.rejected;
   }
 }
 

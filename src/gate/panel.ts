@@ -1,4 +1,5 @@
 import type { Panel, PanelChange } from '../model/panel.ts';
+import { isOpen } from '../model/todo.ts';
 import { readTodos } from '../todos/storage.ts';
 import { concernsFile } from '../workspace/entry.ts';
 import type { ChangeRecord } from '../workspace/history.ts';
@@ -27,7 +28,7 @@ export function readPanel(context: Context): Panel {
     hold: hold ? { changes: hold.steps.length, red: hold.colour === 'red' } : null,
     shelf: at('shelf'),
     recent: at('disk').slice(0, MAX_RECENT),
-    todos: readTodos(stream.store).filter(({ status }) => status !== 'completed'),
+    todos: readTodos(stream.store).filter(isOpen),
   };
 }
 

@@ -1,6 +1,7 @@
 // When an agent is about to stop, the whole suite runs against the tree without its changes.
 
 import { type Failure, type Findings, NO_FINDINGS } from '../model/findings.ts';
+import { isOpen } from '../model/todo.ts';
 import { describeParting, describeSendingBack } from '../report/stop.ts';
 import { readTodos } from '../todos/storage.ts';
 import { concernsFile, reverse } from '../workspace/entry.ts';
@@ -38,7 +39,7 @@ export async function stop(context: Context, { again }: { again: boolean }): Pro
     redHold:
       hold?.colour === 'red' && (isCutShort || failures.length + findings.unproven.length > 0) ? hold.id : undefined,
     likely: likelyCauses(failures, steps),
-    todos: readTodos(stream.store).filter((todo) => todo.status !== 'completed'),
+    todos: readTodos(stream.store).filter(isOpen),
     lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : '',
   };
   const isAmiss = failures.length > 0 || parting.redHold || late.outcome === 'reverted';

@@ -1,4 +1,5 @@
 import { describeRejection } from '../report/sentences.ts';
+import { describeAcceptedTodos } from '../report/todos.ts';
 import { Rejection } from '../system/rejection.ts';
 import { parseTodos } from '../todos/list.ts';
 import { writeTodos } from '../todos/storage.ts';
@@ -11,13 +12,12 @@ export interface TodoAnswer {
   text: string;
 }
 
-/** Replaces the agent's list. The answer does not repeat it, since the agent has just spelled it out. */
+/** Replaces the agent's list. */
 export function replaceTodos({ stream }: Context, input: unknown): TodoAnswer {
   try {
     const todos = parseTodos(input);
     writeTodos(stream.store, todos);
-    const open = todos.filter(({ status }) => status !== 'completed').length;
-    return { accepted: true, text: `OK: ${open} of ${todos.length} open.` };
+    return { accepted: true, text: describeAcceptedTodos(todos) };
   } catch (error) {
     if (error instanceof Rejection) return { accepted: false, text: describeRejection(error.message) };
     throw error;

@@ -1,4 +1,5 @@
-import { MAX_TODO_LENGTH, MAX_TODOS, type Todo } from '../todos/list.ts';
+import { isOpen, type Todo } from '../model/todo.ts';
+import { MAX_TODO_LENGTH, MAX_TODOS } from '../todos/list.ts';
 import { writeTodos } from '../todos/storage.ts';
 import type { Store } from '../workspace/store.ts';
 
@@ -14,6 +15,6 @@ export function followTodos(store: Store, items: readonly FollowedTodo[]): void 
       activeForm: cut(activeForm) || cut(content),
     }))
     .filter(({ content }) => content !== '');
-  const kept = todos.length > MAX_TODOS ? todos.filter(({ status }) => status !== 'completed') : todos;
+  const kept = todos.length > MAX_TODOS ? todos.filter(isOpen) : todos;
   writeTodos(store, kept.slice(0, MAX_TODOS));
 }

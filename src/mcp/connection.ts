@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { briefing } from '../gate/briefing.ts';
 import { type Caller, openContext } from '../gate/context.ts';
-import { describeRejection } from '../report/sentences.ts';
+import { describeError, describeRejection } from '../report/sentences.ts';
 import type { Resident } from '../runners/runner.ts';
-import { messageOf } from '../system/errors.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isProject } from './confinement.ts';
 import type { Reply, Tool } from './tool.ts';
@@ -48,6 +47,6 @@ export class Connection {
 }
 
 function replyToError(error: unknown): Reply {
-  const text = error instanceof Rejection ? describeRejection(error.message) : `keepgreen failed: ${messageOf(error)}`;
+  const text = error instanceof Rejection ? describeRejection(error.message) : describeError(error);
   return { text, isError: true };
 }

@@ -1,6 +1,6 @@
 // Where the work stands: one model, told to agents, shown to people and printed by `context --json`.
 
-import type { Todo } from '../todos/list.ts';
+import type { Todo } from './todo.ts';
 import type { NamedTest, Outcome } from './verdict.ts';
 
 export interface Panel {

@@ -1,6 +1,7 @@
 import type { Failure } from '../model/findings.ts';
+import { WHOLE_SUITE } from '../runners/runner.ts';
 import { type Audience, refOf } from './audience.ts';
-import { estimateTokens, fit, fitPath } from './text.ts';
+import { count, estimateTokens, fit, fitPath } from './text.ts';
 
 const MOST_CAUSES = 3;
 const LABELS: Record<Failure['kind'], string> = { test: 'FAIL', build: 'ERROR', hang: 'HANG' };
@@ -33,6 +34,18 @@ export function describeFailures(
     shown += 1 + alike.length;
   }
   return shown < failures.length ? [...lines, `+${failures.length - shown} more${pointer}`] : lines;
+}
+
+/** Such as `2 tests` or `the build`. A unit that does not build has no count of tests. */
+export function tally(failures: readonly Failure[]): string {
+  if (isWholeSuite(failures)) return 'the suite';
+  const tests = failures.filter(({ kind }) => kind !== 'build').length;
+  if (tests === failures.length) return count(tests, 'test');
+  return tests === 0 ? 'the build' : `the build and ${count(tests, 'test')}`;
+}
+
+export function isWholeSuite(failures: readonly Failure[]): boolean {
+  return failures.length > 0 && failures.every(({ unit, kind }) => unit === WHOLE_SUITE && kind !== 'build');
 }
 
 function describeFailure(failure: Failure, alike: number, tokens: number, audience: Audience): string {

@@ -55,12 +55,6 @@ export function describeForPerson(
 }
 
 function named(title: string, tests: readonly NamedTest[]): string[] {
-  return tests.length > 0
-    ? [
-        `${title}: ${listSome(
-          tests.map(({ name }) => fit(name, 20)),
-          3,
-        )}.`,
-      ]
-    : [];
+  const names = tests.map(({ name }) => fit(name, 20));
+  return names.length > 0 ? [`${title}: ${listSome(names, 3)}.`] : [];
 }

@@ -3,10 +3,10 @@
 import type { LogEntry, Totals } from '../model/history.ts';
 import type { Panel, PanelChange } from '../model/panel.ts';
 import type { NamedTest } from '../model/verdict.ts';
-import { formatTodos } from '../todos/list.ts';
 import { type Audience, refOf } from './audience.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
 import { count, listSome, printable } from './text.ts';
+import { formatTodos } from './todos.ts';
 
 const MOST_ROWS = 8;
 const TITLE_WIDTH = 9;
@@ -21,24 +21,18 @@ const PLACES: Record<LogEntry['place'], string> = {
 
 export type Status = { root: string; mode: string } & Totals & Pick<Panel, 'red' | 'hold' | 'shelf'>;
 
+type Section = [title: string, rows: string[]];
+
 export function formatPanel(panel: Panel, audience: Audience, paint: Paint): string {
   const { shelf, recent, todos } = panel;
-  const rows = [
+  const sections: Section[] = [
     ...unfinished(panel, paint),
-    ...section(
-      'Recent',
-      recent.map((change) => formatChange(change, paint)),
-      paint,
-    ),
-    ...section(
-      'Todos',
-      todos.map((todo) => formatTodos([todo])),
-      paint,
-    ),
+    ['Recent', recent.map((change) => formatChange(change, paint))],
+    ['Todos', todos.map((todo) => formatTodos([todo]))],
   ];
   const hasRefs = shelf.length + recent.length > 0 && audience.canFetch;
   const legend = hasRefs ? ['', paint('dim', `For a diff and log: ${audience.command('show REF')}`)] : [];
-  return [...rows, ...legend].join('\n') || 'Nothing is red, held or shelved.';
+  return [...layOut(sections, paint), ...legend].join('\n') || 'Nothing is red, held or shelved.';
 }
 
 export function formatStatus(status: Status, paint: Paint): string {
@@ -47,17 +41,14 @@ export function formatStatus(status: Status, paint: Paint): string {
   const outcomes = [paint('green', `${kept} kept`), paint('red', `${reverted} reverted`)];
   if (others > 0) outcomes.push(`${others} unverified, held or flagged`);
   const saved = `about ${estimatedTokensSaved.toLocaleString('en')} tokens`;
-  return [
-    ...section('Project', [`${printable(root)} ${paint('dim', `(mode: ${mode})`)}`], paint),
-    ...section('Changes', [changes > 0 ? `${changes}: ${outcomes.join(', ')}` : 'none yet'], paint),
-    ...section('Time', changes > 0 ? [`${seconds} s, ${(seconds / changes).toFixed(1)} s a change`] : [], paint),
-    ...section(
-      'Saved',
-      changes > 0 ? [`${saved} ${paint('dim', '(an estimate, from unread test output)')}`] : [],
-      paint,
-    ),
+  const sections: Section[] = [
+    ['Project', [`${printable(root)} ${paint('dim', `(mode: ${mode})`)}`]],
+    ['Changes', [changes > 0 ? `${changes}: ${outcomes.join(', ')}` : 'none yet']],
+    ['Time', changes > 0 ? [`${seconds} s, ${(seconds / changes).toFixed(1)} s a change`] : []],
+    ['Saved', changes > 0 ? [`${saved} ${paint('dim', '(an estimate, from unread test output)')}`] : []],
     ...unfinished(status, paint),
-  ].join('\n');
+  ];
+  return layOut(sections, paint).join('\n');
 }
 
 export function formatLog(entries: readonly LogEntry[], paint: Paint): string {
@@ -72,29 +63,23 @@ export function formatLog(entries: readonly LogEntry[], paint: Paint): string {
   return lines.join('\n') || 'No changes yet.';
 }
 
-function unfinished({ red, hold, shelf }: Pick<Panel, 'red' | 'hold' | 'shelf'>, paint: Paint): string[] {
+function unfinished({ red, hold, shelf }: Pick<Panel, 'red' | 'hold' | 'shelf'>, paint: Paint): Section[] {
   const holding = hold && `open${hold.red ? ' and red' : ''}, with ${count(hold.changes, 'change')}`;
   return [
-    ...section(
-      'Red',
-      red.map((test) => formatTest(test, paint)),
-      paint,
-    ),
-    ...section('Hold', holding ? [paint('yellow', holding)] : [], paint),
-    ...section(
-      'Shelf',
-      shelf.map((change) => formatChange(change, paint)),
-      paint,
-    ),
+    ['Red', red.map((test) => formatTest(test, paint))],
+    ['Hold', holding ? [paint('yellow', holding)] : []],
+    ['Shelf', shelf.map((change) => formatChange(change, paint))],
   ];
 }
 
-/** Rows beside a title, or nothing if there are none. */
-function section(title: string, rows: readonly string[], paint: Paint): string[] {
-  const more = rows.length > MOST_ROWS ? [paint('dim', `and ${rows.length - MOST_ROWS} more`)] : [];
-  return [...rows.slice(0, MOST_ROWS), ...more].map(
-    (row, index) => (index === 0 ? paint('bold', title.padEnd(TITLE_WIDTH)) : ' '.repeat(TITLE_WIDTH)) + row,
-  );
+/** Rows stand beside their title. A section without any is left out. */
+function layOut(sections: readonly Section[], paint: Paint): string[] {
+  return sections.flatMap(([title, rows]) => {
+    const more = rows.length > MOST_ROWS ? [paint('dim', `and ${rows.length - MOST_ROWS} more`)] : [];
+    return [...rows.slice(0, MOST_ROWS), ...more].map(
+      (row, index) => (index === 0 ? paint('bold', title.padEnd(TITLE_WIDTH)) : ' '.repeat(TITLE_WIDTH)) + row,
+    );
+  });
 }
 
 function formatTest({ name, file, line }: NamedTest, paint: Paint): string {

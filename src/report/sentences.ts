@@ -3,6 +3,8 @@
 import { describeMagnitude } from '../edits/magnitude.ts';
 import type { Doubt, Obstacle } from '../model/findings.ts';
 import type { FileMagnitude } from '../model/verdict.ts';
+import { messageOf } from '../system/errors.ts';
+import { Rejection } from '../system/rejection.ts';
 import { type Audience, refOf } from './audience.ts';
 import { fit, listSome } from './text.ts';
 
@@ -69,6 +71,10 @@ export function describeMagnitudes(files: readonly FileMagnitude[], audience: Au
     12,
     '; ',
   );
+}
+
+export function describeError(error: unknown): string {
+  return `${error instanceof Rejection ? 'REJECTED' : 'keepgreen failed'}: ${messageOf(error)}`;
 }
 
 export function describeRejection(reason: string): string {

@@ -1,10 +1,9 @@
 import type { Failure, Obstacle } from '../model/findings.ts';
-import type { Todo } from '../todos/list.ts';
+import type { Todo } from '../model/todo.ts';
 import { type Audience, refOf } from './audience.ts';
-import { describeFailures } from './failures.ts';
+import { describeFailures, tally } from './failures.ts';
 import { describeObstacle } from './sentences.ts';
-import { fit, listSome } from './text.ts';
-import { tally } from './verdict.ts';
+import { describeOpenTodos } from './todos.ts';
 
 const FAILURE_TOKENS = 120;
 
@@ -52,14 +51,4 @@ function describeRed({ failures, unproven, likely }: Parting, whose: string, aud
   if (red.length === 0) return `${whose} hold is still red.`;
   const head = `${whose} changes leave ${tally(red)} red. Likely: ${likely.map(refOf).join(', ')}.`;
   return [head, ...describeFailures(red, FAILURE_TOKENS, undefined, audience)].join('\n');
-}
-
-function describeOpenTodos(todos: readonly Todo[]): string {
-  return todos.length > 0
-    ? `Open todos: ${listSome(
-        todos.map(({ content }) => fit(content, 16)),
-        5,
-        '; ',
-      )}.`
-    : '';
 }

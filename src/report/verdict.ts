@@ -7,9 +7,8 @@ import {
   type TestSummary,
   type Verdict,
 } from '../model/verdict.ts';
-import { WHOLE_SUITE } from '../runners/runner.ts';
 import { type Audience, refOf } from './audience.ts';
-import { describeFailures } from './failures.ts';
+import { describeFailures, isWholeSuite, tally } from './failures.ts';
 import { describeNote, describeRewrites, describeTestNotes } from './notes.ts';
 import { DOUBTS, describeMagnitudes, describeObstacle } from './sentences.ts';
 import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
@@ -148,18 +147,6 @@ function passing({ scope, ran, wholeCommands }: Findings): string {
   const counted = ran - wholeCommands.length;
   const tests = counted === 0 ? [] : [scope === 'all' ? `all ${counted}` : `${counted} related`];
   return `OK: tests pass (${[...tests, ...wholeCommands.map((command) => fit(command, 8))].join(', ')}).`;
-}
-
-/** Such as `2 tests` or `the build`. A unit that does not build has no count of tests. */
-export function tally(failures: readonly Failure[]): string {
-  if (isWholeSuite(failures)) return 'the suite';
-  const tests = failures.filter(({ kind }) => kind !== 'build').length;
-  if (tests === failures.length) return count(tests, 'test');
-  return tests === 0 ? 'the build' : `the build and ${count(tests, 'test')}`;
-}
-
-function isWholeSuite(failures: readonly Failure[]): boolean {
-  return failures.length > 0 && failures.every(({ unit, kind }) => unit === WHOLE_SUITE && kind !== 'build');
 }
 
 function summarise(findings: Findings, audience: Audience): TestSummary {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Todo } from '../model/todo.ts';
 import { parseJsonInput } from '../system/json-input.ts';
 import { Rejection } from '../system/rejection.ts';
 
@@ -23,8 +24,6 @@ const todoSchema = z.object(
   'must be an object with content, status and activeForm',
 );
 
-export type Todo = z.infer<typeof todoSchema>;
-
 /** The shape of a write. The order of the items is for `parseTodos` to check. */
 export const todoListSchema = z.object({
   todos: z
@@ -33,15 +32,6 @@ export const todoListSchema = z.object({
     .describe('The whole list: completed items first, then at most one in_progress, then pending'),
 });
 
-export const TODO_WRITE_DESCRIPTION: string =
-  'Replace your todo list. Use one for work of three or more steps, not for a single small task. ' +
-  'Set a step in_progress before you start it, and completed as soon as it is done and its tests pass. ' +
-  'Before you stop, finish every item or remove those that no longer apply. An empty list clears it.';
-
-export const TODO_READ_DESCRIPTION: string =
-  'Read your todo list. Use it when you have lost track of the next step, and before you stop, to see that nothing is open.';
-
-const MARKS: Record<Todo['status'], string> = { completed: '✓', in_progress: '⏳', pending: '○' };
 const SHAPE = 'Send {"todos":[{"content","status","activeForm"}]}, the whole list.';
 
 /** Reads a write, from a value or from JSON text. */
@@ -51,15 +41,6 @@ export function parseTodos(input: unknown): Todo[] {
   if (!result.success) throw new Rejection(describeIssue(result.error.issues[0]));
   checkOrder(result.data.todos);
   return result.data.todos;
-}
-
-/** The list for a person, one line an item. */
-export function formatTodos(todos: readonly Todo[]): string {
-  const lines = todos.map(({ status, content, activeForm }) => {
-    const label = status === 'in_progress' ? activeForm : content;
-    return `${MARKS[status]} ${label.replace(/[\s\p{Cc}]+/gu, ' ')}`;
-  });
-  return lines.join('\n') || 'No todos.';
 }
 
 function describeIssue(issue: z.core.$ZodIssue | undefined): string {

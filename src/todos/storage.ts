@@ -1,5 +1,6 @@
+import type { Todo } from '../model/todo.ts';
 import type { Store } from '../workspace/store.ts';
-import { type Todo, todoListSchema } from './list.ts';
+import { todoListSchema } from './list.ts';
 
 const NAME = 'todos.json';
 

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { z } from 'zod';
+import { formatTodos } from '../../src/report/todos.ts';
 import { Rejection } from '../../src/system/rejection.ts';
-import { formatTodos, parseTodos, todoListSchema } from '../../src/todos/list.ts';
+import { parseTodos, todoListSchema } from '../../src/todos/list.ts';
 
 const item = (status, n = 0) => ({ content: `Fix ${n}`, status, activeForm: `Fixing ${n}` });
 const list = (...statuses) => ({ todos: statuses.map(item) });

@@ -3,7 +3,7 @@ import { messageOf } from '../../system/errors.ts';
 import { type Command, EXIT } from '../command.ts';
 
 /** Harnesses show this exit code to the user, and take 2 as an order to block the agent. */
-const HOOK_FAILED = 1;
+export const HOOK_FAILED = 1;
 
 export const HOOK_COMMANDS: Command[] = [
   {

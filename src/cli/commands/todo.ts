@@ -1,5 +1,6 @@
+import { formatTodos } from '../../report/todos.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { formatTodos, parseTodos } from '../../todos/list.ts';
+import { parseTodos } from '../../todos/list.ts';
 import { readTodos, writeTodos } from '../../todos/storage.ts';
 import { type Command, EXIT, print } from '../command.ts';
 

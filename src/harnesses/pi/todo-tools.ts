@@ -1,7 +1,8 @@
 import type { AgentToolResult, ExtensionAPI } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
 import { replaceTodos } from '../../gate/todos.ts';
-import { formatTodos, TODO_READ_DESCRIPTION, TODO_WRITE_DESCRIPTION, todoListSchema } from '../../todos/list.ts';
+import { formatTodos, TODO_READ_DESCRIPTION, TODO_WRITE_DESCRIPTION } from '../../report/todos.ts';
+import { todoListSchema } from '../../todos/list.ts';
 import { readTodos } from '../../todos/storage.ts';
 import type { Session } from './session.ts';
 
