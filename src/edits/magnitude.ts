@@ -1,15 +1,9 @@
+import type { FileMagnitude } from '../model/verdict.ts';
 import { alignLines } from './alignment.ts';
 import { byteLines } from './lines.ts';
 
 /** How big a change to one file is. It holds no source text. */
-export interface Magnitude {
-  /** Null for a new file. */
-  priorLineCount: number | null;
-  nextLineCount: number;
-  added: number;
-  removed: number;
-  deleted?: true;
-}
+export type Magnitude = Omit<FileMagnitude, 'path'>;
 
 const LARGE_REWRITE_SHARE = 0.4;
 /** In a shorter file, an ordinary edit is a large share. */

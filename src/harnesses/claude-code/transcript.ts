@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { z } from 'zod';
+import { tryParseJson } from '../../system/json.ts';
 
 /** What the end of a session's transcript tells. Its format is not promised, so any of this may be missing. */
 export interface Transcript {
@@ -19,10 +20,10 @@ const entrySchema = z.object({
     .optional()
     .catch(undefined),
 });
-type Entry = z.infer<typeof entrySchema>;
 
 export function readTranscript(path = ''): Transcript {
-  const entries = readTail(path).split('\n').flatMap(parseEntry);
+  const lines = readTail(path).split('\n');
+  const entries = lines.flatMap((line) => tryParseJson(entrySchema, line) ?? []);
   const messages = entries.flatMap(({ message }) => message ?? []);
   const earlier = messages.filter(({ id }) => id !== messages.at(-1)?.id);
   return {
@@ -42,13 +43,5 @@ function readTail(path: string): string {
     return '';
   } finally {
     if (file !== undefined) closeSync(file);
-  }
-}
-
-function parseEntry(line: string): Entry[] {
-  try {
-    return [entrySchema.parse(JSON.parse(line))];
-  } catch {
-    return [];
   }
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { tryParseJson } from '../../system/json.ts';
 import { readProgram } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { coveredTargets } from './coverage.ts';
@@ -88,9 +89,8 @@ async function readMetadata({ root, site, call, subcommand }: Project, job: Job)
 
   const args = [...subcommand.slice(0, -1), 'metadata', '--no-deps', '--format-version=1'];
   const env = { ...job.env, ...call.env };
-  const metadata = parseMetadata(
-    await readProgram({ file: call.argv[0] ?? 'cargo', args, cwd: root, env }, job.signal),
-  );
+  const printed = await readProgram({ file: call.argv[0] ?? 'cargo', args, cwd: root, env }, job.signal);
+  const metadata = tryParseJson(metadataSchema, printed ?? '');
   if (metadata) writeFileSync(store, key + JSON.stringify(metadata));
   return metadata;
 }
@@ -98,15 +98,7 @@ async function readMetadata({ root, site, call, subcommand }: Project, job: Job)
 function readStored(path: string, key: string): Metadata | undefined {
   try {
     const text = readFileSync(path, 'utf8');
-    return text.startsWith(key) ? parseMetadata(text.slice(key.length)) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function parseMetadata(text = ''): Metadata | undefined {
-  try {
-    return metadataSchema.parse(JSON.parse(text));
+    return text.startsWith(key) ? tryParseJson(metadataSchema, text.slice(key.length)) : undefined;
   } catch {
     return undefined;
   }

@@ -1,4 +1,5 @@
-import { type Scope, WHOLE_SUITE } from '../runner.ts';
+import type { Scope } from '../runner.ts';
+import { unitsOf } from '../scope.ts';
 import { type Batch, batchesOf } from './batch.ts';
 import type { Crate, Target } from './crate.ts';
 import type { Project } from './project.ts';
@@ -7,11 +8,11 @@ import type { Project } from './project.ts';
 export function planBatches({ site }: Project, crates: readonly Crate[], scope: Scope): Batch[] {
   const all = crates.flatMap(({ targets }) => targets);
   const allowed = all.filter(({ source }) => !site.excludes(source));
-  const units = scope.kind === 'tests' ? scope.tests.map(({ unit }) => unit) : scope.kind === 'units' && scope.units;
-  if (!units || units.includes(WHOLE_SUITE)) {
+  const units = unitsOf(scope);
+  if (!units) {
     return allowed.length === all.length ? [{ targets: all }] : batchesOf(crates, allowed);
   }
-  const targets = [...new Set(units)].flatMap((name) => allowed.filter(({ unit }) => unit === name));
+  const targets = units.flatMap((name) => allowed.filter(({ unit }) => unit === name));
   if (scope.kind !== 'tests') return batchesOf(crates, targets);
 
   const namesIn = (target: Target): string[] =>

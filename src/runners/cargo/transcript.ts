@@ -2,6 +2,7 @@
 
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
+import { tryParseJson } from '../../system/json.ts';
 import { oneLine } from '../output.ts';
 import type { Place } from '../runner.ts';
 import type { Target } from './crate.ts';
@@ -78,7 +79,7 @@ export class Transcript {
   }
 
   #readMessage(line: string): string | undefined {
-    const parsed = parseMessage(line);
+    const parsed = tryParseJson(messageSchema, line);
     if (!parsed) return undefined;
     const { executable, message } = parsed;
     const kind = kindOf(parsed.target.kind);
@@ -108,12 +109,4 @@ function readProgramLine(program: TestProgram, line: string): void {
   const own = program.harness.stage === 'explaining' ? line : line.replace(PROGRAM_FAILED, '');
   if (!program.failed || line.includes("process didn't exit")) program.harness.read(own);
   if (own !== line) program.failed = true;
-}
-
-function parseMessage(line: string): z.infer<typeof messageSchema> | undefined {
-  try {
-    return messageSchema.safeParse(JSON.parse(line)).data;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { entriesOf } from '../folders.ts';
 import { type Case, readJUnit } from './junit.ts';
 
 const MAX_REPORT_BYTES = 64 * 1024 * 1024;
@@ -23,14 +24,6 @@ export function xmlFilesIn(dir: string, depth = MAX_DEPTH): string[] {
     if (entry.isDirectory()) return depth > 0 && entry.name !== 'node_modules' ? xmlFilesIn(path, depth - 1) : [];
     return entry.name.endsWith('.xml') ? [path] : [];
   });
-}
-
-export function entriesOf(dir: string): Dirent[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** Undefined for what cannot be read as a report. */

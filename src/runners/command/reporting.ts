@@ -5,10 +5,11 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { parseScript } from '../../shell/syntax.ts';
 import { isWithin, relativePosix } from '../../system/paths.ts';
 import { shellScript } from '../../system/process.ts';
+import { entriesOf } from '../folders.ts';
 import { placesMentioned } from '../output.ts';
 import { type Fault, type Job, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import type { Case } from './junit.ts';
-import { entriesOf, watchReports, xmlFilesIn } from './report-files.ts';
+import { watchReports, xmlFilesIn } from './report-files.ts';
 import { TapReader } from './tap.ts';
 import { runWhole } from './whole.ts';
 

@@ -1,9 +1,9 @@
 // Runs a command of which we know only the exit code and the text that it prints.
 
 import { type Program, runProgram } from '../../system/process.ts';
-import { outlastTimestamps } from '../make/timestamps.ts';
 import { explainOutput } from '../output.ts';
 import { type Job, type Run, type Selection, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { outlastTimestamps } from '../timestamps.ts';
 
 export interface WholeCommand extends Omit<Program, 'env'> {
   /** As a person would type it. */

@@ -1,6 +1,7 @@
 // Collects what `go test -json` prints, in bounded memory.
 
 import { z } from 'zod';
+import { tryParseJson } from '../../system/json.ts';
 
 export interface PackageLog {
   /** Its import path. */
@@ -59,7 +60,7 @@ export class Transcript {
 
   /** Gives back the line as a person would read it, if it has any text. */
   read(line: string): string | undefined {
-    const event = parseEvent(line);
+    const event = line.startsWith('{') ? tryParseJson(eventSchema, line) : undefined;
     if (event && this.#holdsBack(event)) return undefined;
     const text = event ? this.#wholeLine(event) : line;
     const unbuilt = UNBUILT.exec(text ?? '')?.[1];
@@ -131,13 +132,4 @@ function readOutput(log: PackageLog, test: string | undefined, text: string): vo
 /** Keeps the start and the end of a long text. */
 function keep(lines: string[], line: string): void {
   if (lines.push(line) > MAX_LINES * 2) lines.splice(MAX_LINES / 2, MAX_LINES);
-}
-
-function parseEvent(line: string): Event | undefined {
-  if (!line.startsWith('{')) return undefined;
-  try {
-    return eventSchema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
 }

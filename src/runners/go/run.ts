@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { explainLines } from '../output.ts';
 import { type Job, type Results, type Run, type Scope, type TestResult, type Unit, WHOLE_SUITE } from '../runner.ts';
+import { unitsOf } from '../scope.ts';
 import { type Attempt, runAttempt } from './attempt.ts';
 import { readBuildFailure } from './build-errors.ts';
 import type { PackageLog, Transcript } from './events.ts';
@@ -55,14 +56,12 @@ function firstAttempt(project: Project, scope: Scope): Attempt {
   const { root, site } = project;
   const hiddenAmong = (files: readonly string[]): string[] =>
     files.filter((file) => isTestFile(file) && site.excludes(file)).flatMap((file) => hiddenWith(file, site));
-  const named = scope.kind === 'tests' ? scope.tests.map(({ unit }) => unit) : scope.kind === 'units' && scope.units;
-  if (!named || named.includes(WHOLE_SUITE) || !hasPlainPatterns(project)) {
+  const named = unitsOf(scope);
+  if (!named || !hasPlainPatterns(project)) {
     return { patterns: project.patterns, done: [], hidden: hiddenAmong(site.files(root).map(({ path }) => path)) };
   }
   const filesOf = (unit: Unit): string[] => goFilesIn(resolve(root, unit));
-  const patterns = [...new Set(named)].filter(
-    (unit) => filesOf(unit).length > 0 && covers(project, resolve(root, unit)),
-  );
+  const patterns = named.filter((unit) => filesOf(unit).length > 0 && covers(project, resolve(root, unit)));
   const only = scope.kind === 'tests' ? [...new Set(scope.tests.map(({ name }) => topOf(name)))] : undefined;
   return { patterns, only, done: [], hidden: hiddenAmong(patterns.flatMap(filesOf)) };
 }

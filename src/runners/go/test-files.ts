@@ -1,17 +1,13 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { spans } from '../braces.ts';
+import { entriesOf } from '../folders.ts';
 import type { Place, Site, Span, TestResult } from '../runner.ts';
 import { isTestFile, outline } from './outline.ts';
 
 export type Locator = (name: string, places?: readonly Place[]) => Pick<TestResult, 'file' | 'line' | 'origin'>;
 
 export function goFilesIn(dir: string): string[] {
-  try {
-    return readdirSync(dir).flatMap((name) => (name.endsWith('.go') ? [join(dir, name)] : []));
-  } catch {
-    return [];
-  }
+  return entriesOf(dir).flatMap(({ name }) => (name.endsWith('.go') ? [join(dir, name)] : []));
 }
 
 /**

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Exit, runProgram } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { unitsOf } from '../scope.ts';
 import { testProgram, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { type Event, readEvents } from './results/events.ts';
@@ -31,9 +32,8 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
 
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */
 function filesToSkip({ root, script, site, workspace }: Project, scope: Scope): string[] {
-  const units =
-    scope.kind === 'all' ? [WHOLE_SUITE] : scope.kind === 'units' ? scope.units : scope.tests.map(({ unit }) => unit);
-  const wanted = units.includes(WHOLE_SUITE) ? undefined : new Set(units.map((unit) => resolve(root, unit)));
+  const units = unitsOf(scope);
+  const wanted = units && new Set(units.map((unit) => resolve(root, unit)));
   return site
     .files(workspace.root.dir)
     .filter((file) => {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import { runProgram } from '../../system/process.ts';
 import { watchReports, xmlFilesIn } from '../command/report-files.ts';
-import { outlastTimestamps } from '../make/timestamps.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { unitsOf } from '../scope.ts';
+import { outlastTimestamps } from '../timestamps.ts';
 import { BuildLog } from './build-log.ts';
 import type { Project } from './project.ts';
 import { readCases, sourceOf } from './results.ts';
@@ -57,16 +58,15 @@ export async function runModules(project: Project, scope: Scope, job: Job): Prom
 }
 
 function flagsFor({ modules }: Project, scope: Scope): string[] {
-  if (scope.kind === 'all') return [];
-  const named = scope.kind === 'units' ? scope.units : scope.tests.map(({ unit }) => unit);
+  const named = unitsOf(scope) ?? [];
   const units = modules.map(({ unit }) => unit).filter((unit) => named.includes(unit));
-  if (named.includes(WHOLE_SUITE) || units.length === 0) return [];
+  if (units.length === 0) return [];
   // Without --also-make, the modules that these use would come from an old jar in the local repository.
   const projects = ['--projects', units.join(','), '--also-make'];
-  const classes =
-    scope.kind === 'tests' ? [...new Set(scope.tests.map(({ name }) => name.replace(/[#$].*/s, '')))] : [];
+  const names = scope.kind === 'tests' ? scope.tests.map(({ name }) => name) : [];
+  const classes = [...new Set(names.map((name) => name.replace(/[#$].*/s, '')))];
   if (classes.length === 0 || !classes.every((name) => /^[\w.]+$/.test(name))) return projects;
-  const nested = scope.kind === 'tests' && scope.tests.some(({ name }) => name.includes('$'));
+  const nested = names.some((name) => name.includes('$'));
   const patterns = classes.flatMap((name) => (nested ? [name, `${name}$*`] : [name]));
   return [
     ...projects,

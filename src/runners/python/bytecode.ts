@@ -1,9 +1,10 @@
 // Python trusts bytecode whose source has the same size and the same mtime, in whole seconds. A quick edit can
 // keep both, so bytecode that may be older than its source is removed: ours, and what the user's own runs left.
 
-import { type Dirent, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import type { Environment } from '../../system/process.ts';
+import { entriesOf } from '../folders.ts';
 
 /** Covers coarse clocks, and an edit made while its file was being compiled. */
 const MARGIN_MS = 2000;
@@ -26,14 +27,14 @@ export function dropMirroredBytecode(mirror: string, dir: string = parse(mirror)
     return;
   }
   dropSuspects(mirror, dir);
-  for (const entry of list(mirror)) {
+  for (const entry of entriesOf(mirror)) {
     if (entry.isDirectory() && !INSTALLED.test(entry.name))
       dropMirroredBytecode(join(mirror, entry.name), join(dir, entry.name));
   }
 }
 
 function dropSuspects(cache: string, dir: string): void {
-  for (const { name } of list(cache)) {
+  for (const { name } of entriesOf(cache)) {
     const module = BYTECODE.exec(name)?.[1];
     try {
       if (module && isSuspect(join(cache, name), join(dir, `${module}.py`))) rmSync(join(cache, name));
@@ -47,12 +48,4 @@ function isSuspect(bytecode: string, source: string): boolean {
   const { ctimeMs, mtimeMs } = statSync(source);
   if (ctimeMs + MARGIN_MS < statSync(bytecode).mtimeMs) return false;
   return readFileSync(bytecode).readUInt32LE(MTIME_OFFSET) === Math.floor(mtimeMs / 1000);
-}
-
-function list(dir: string): Dirent[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -1,6 +1,7 @@
 import { join, sep } from 'node:path';
 import { isWithin, relativePosix } from '../../system/paths.ts';
-import { type Scope, type Site, type TestId, type Unit, WHOLE_SUITE } from '../runner.ts';
+import type { Scope, Site, TestId, Unit } from '../runner.ts';
+import { unitsOf } from '../scope.ts';
 import type { Project } from './project.ts';
 import type { Tool } from './recipe.ts';
 
@@ -26,7 +27,7 @@ const FEW_UNITS = 3;
 /** `files` are those of the workspace. */
 export function requestFor(scope: Scope, project: Project, files: readonly string[], site: Site): Request {
   const { root, workspace, nested, tool, recipe } = project;
-  const units = unitsOf(scope);
+  const units = unitsOf(scope) ?? null;
   const excluded = files.filter((path) => isWithin(root, path) && site.excludes(path));
   const ofMembers = files.filter((path) => path.endsWith('.py') && nested.some((member) => isWithin(member, path)));
   return {
@@ -44,12 +45,6 @@ export function requestFor(scope: Scope, project: Project, files: readonly strin
 
 export function pairOf({ unit, name }: TestId): Pair {
   return [unit, name];
-}
-
-function unitsOf(scope: Scope): Unit[] | null {
-  if (scope.kind === 'all') return null;
-  const units = scope.kind === 'units' ? scope.units : scope.tests.map(({ unit }) => unit);
-  return units.includes(WHOLE_SUITE) ? null : [...new Set(units)];
 }
 
 /** `src`, where that holds packages and is not one itself. */

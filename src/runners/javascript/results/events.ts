@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { tryParseJson } from '../../../system/json.ts';
 
 const thrown = z.object({
   name: z.string().optional(),
@@ -39,14 +40,7 @@ export type TestEvent = z.infer<typeof test>;
 export type Event = z.infer<typeof event>;
 
 export function readEvents(path: string): Event[] {
-  return existsSync(path) ? readFileSync(path, 'utf8').split('\n').flatMap(parseLine) : [];
-}
-
-function parseLine(line: string): Event[] {
-  try {
-    return [event.parse(JSON.parse(line))];
-  } catch {
-    // A probe that is killed leaves half a line.
-    return [];
-  }
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
+  // A probe that is killed leaves half a line.
+  return lines.flatMap((line) => tryParseJson(event, line) ?? []);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { relativePosix } from '../../../system/paths.ts';
-import { explainOutput } from '../../output.ts';
+import { explainLines } from '../../output.ts';
 import { type Fault, type Results, type TestResult, WHOLE_SUITE } from '../../runner.ts';
 import { outline } from '../outline.ts';
 import type { Event, TestEvent, Thrown } from './events.ts';
@@ -84,9 +84,7 @@ function concludeProcess(progress: Progress, { file, failure }: Event & { type: 
   const outcomes = [...progress.outcomes.values()].flat();
   if (progress.running || outcomes.some(({ status }) => status === 'failed')) return;
   if (failure !== undefined) {
-    const output = explainOutput(folders.top);
-    for (const line of failure.split('\n')) output.read(line);
-    const { message } = output.explain();
+    const { message } = explainLines(folders.top, failure.split('\n'));
     const places = placesOf({ message: '', stack: failure }, folders.root, folders.top);
     progress.faults.push({ ...faultIn(file, folders), message, places });
   } else if (
