@@ -30,17 +30,17 @@ export function apply(context: Context, input: unknown): Promise<Verdict> {
       try {
         return await judgeOrExcuse(context, custody, { files, source: 'edit', announced: false, anchors: [anchors] });
       } finally {
-        anchors.remove('');
+        anchors.removeAll();
       }
     }),
   );
 }
 
 /** Writes one of several calls that were sent together, and leaves it for `settle`. Gives a verdict only if there will be none. */
-export function stage(context: Context, callId: string, input: unknown): Promise<Verdict | undefined> {
+export async function stage(context: Context, callId: string, input: unknown): Promise<Verdict | undefined> {
   const { calls, stream, began } = context;
   let isStaged = false;
-  const verdict = answer(context, () =>
+  const early = await answer(context, () =>
     writeThen(context, parseRequests(input), callId, ({ workspaces }, files) => {
       const areas = workspaces.map(({ root }) => ({ root, position: gitPosition(root) }));
       calls.save({ id: callId, stream: stream.id, kind: 'edit', areas, files, began, ended: Date.now() });
@@ -48,11 +48,9 @@ export function stage(context: Context, callId: string, input: unknown): Promise
       return plainVerdict(context.changeId, 'unverified', '');
     }),
   );
-  return verdict.then((early) => {
-    // What `answer` took from the notices belongs with the verdict that is still to come.
-    if (isStaged && early.text) stream.notify(early.text);
-    return isStaged ? undefined : early;
-  });
+  // What `answer` took from the notices belongs with the verdict that is still to come.
+  if (isStaged && early.text) stream.notify(early.text);
+  return isStaged ? undefined : early;
 }
 
 type Afterwards = (custody: Custody, files: FileChange[], anchors: Store) => Verdict | Promise<Verdict>;
@@ -69,15 +67,15 @@ async function writeThen(
   let isWritten = false;
   try {
     return await withCustody(context, workspaces, (custody) => {
+      // A call that is sent again after a crash may have been judged already, or at least written.
+      const { interrupted } = custody;
       const [done] = workspaces.flatMap(({ store }) => [...new History(store).recent(changeId)]);
-      if (done && !custody.interrupted) return done.verdict;
-      const isOnDisk = custody.interrupted !== undefined && custody.interrupted.phase !== 'writing';
-      const files = custody.interrupted && isOnDisk ? custody.interrupted.files : planChange(blobs, requests, cwd);
+      if (done && !interrupted) return done.verdict;
+      const isOnDisk = interrupted !== undefined && interrupted.phase !== 'writing';
+      const files = isOnDisk ? interrupted.files : planChange(blobs, requests, cwd);
       if (files.length === 0) return plainVerdict(changeId, 'unchanged', UNCHANGED);
-      anchorLinks(
-        anchors,
-        files.filter(({ after }) => after.kind === 'absent').map(({ path }) => path),
-      );
+      const deleted = files.filter(({ after }) => after.kind === 'absent').map(({ path }) => path);
+      anchorLinks(anchors, deleted);
       if (!isOnDisk) writeOrReject(custody.journal, changeId, files);
       isWritten = true;
       return afterwards(custody, files, anchors);
@@ -101,7 +99,7 @@ function writeUnjudged(context: Context, requests: Request[], cause: unknown): V
   } catch (error) {
     throw error instanceof Rejection ? error : new Rejection(`${messageOf(error)}.`);
   } finally {
-    scratch?.remove('');
+    scratch?.removeAll();
   }
 }
 

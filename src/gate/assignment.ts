@@ -48,6 +48,7 @@ export function assignSuites(
   const oldView = viewBefore([...judged.map(pinOf), ...settingsPins]);
   const [oldSuites, newSuites] = [suitesOf(judged, oldView), suitesOf(judged, newView)];
 
+  // A manifest is whatever detection read. It is pinned only if the tests would say less without the old one.
   const manifests = step.filter((file) => !isSettings(file) && oldView.consulted.has(file.path));
   const isWeakened = oldSuites.some((old) => !hasSuccessor(old, newSuites));
   const manifestPins = isWeakened ? manifests.filter(({ after }) => after.kind === 'file').map(pinOf) : [];
@@ -59,16 +60,26 @@ export function assignSuites(
     return { ...one, oldSuite, commandChanged: editsScript || oldSuite.definition !== one.suite.definition };
   });
 
-  const isKept = (old: Assigned): boolean =>
-    suites.some((one) => suiteKey(one) === suiteKey(old) && !one.commandChanged);
-  const isRedefined = ({ suite }: Assigned): boolean =>
-    manifests.some(({ before }) => before.kind === 'file') || step.some((file) => isScriptOf(suite, file));
-  const replaced = oldSuites.filter((old) => isRedefined(old) && !isKept(old) && statOf(old.suite.root));
+  const replaced = replacedSuites(oldSuites, suites, step, manifests);
   const notes = [
     ...pins.map(({ path }): Note => ({ kind: 'judge-pinned', path })),
     ...replaced.map(({ suite }): Note => ({ kind: 'command-changed', command: suite.command })),
   ];
   return { view, judged, suites, pins, notes };
+}
+
+/** The old suites whose command the step changed, through a manifest or a script, in projects that are still there. */
+function replacedSuites(
+  oldSuites: readonly Assigned[],
+  suites: Assignment['suites'],
+  step: readonly FileChange[],
+  manifests: readonly FileChange[],
+): Assigned[] {
+  const isKept = (old: Assigned): boolean =>
+    suites.some((one) => suiteKey(one) === suiteKey(old) && !one.commandChanged);
+  const isRedefined = ({ suite }: Assigned): boolean =>
+    manifests.some(({ before }) => before.kind === 'file') || step.some((file) => isScriptOf(suite, file));
+  return oldSuites.filter((old) => isRedefined(old) && !isKept(old) && statOf(old.suite.root));
 }
 
 function isSettings({ path }: FileChange): boolean {

@@ -18,17 +18,9 @@ export interface Attribution {
 }
 
 export function attribute(seen: readonly FileChange[], rivals: readonly Rival[]): Attribution {
-  const isTheirs = (file: FileChange): boolean =>
-    rivals.some(({ isExact, isRunning, files }) =>
-      files.some(
-        (other) =>
-          isExact &&
-          !isRunning &&
-          other.path === file.path &&
-          isSame(other.before, file.before) &&
-          isSame(other.after, file.after),
-      ),
-    );
+  const theirs = rivals.filter(({ isExact, isRunning }) => isExact && !isRunning).flatMap(({ files }) => files);
+  const isTheirs = ({ path, before, after }: FileChange): boolean =>
+    theirs.some((other) => other.path === path && isSame(other.before, before) && isSame(other.after, after));
   const files = seen.filter((file) => !isTheirs(file));
   const paths = new Set(files.map(({ path }) => path));
   const isShared = rivals.some(

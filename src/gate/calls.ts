@@ -19,9 +19,9 @@ import { areasOf, existingPaths } from './areas.ts';
 import { cancelBackgroundRuns } from './background.ts';
 import { type Context, settingsIn } from './context.ts';
 import { withCustody } from './custody.ts';
-import { takeSnapshot } from './docket.ts';
 import { type Ending, effectOfCommand, effectOfEdit } from './effects.ts';
 import { settle } from './settle.ts';
+import { takeSnapshot } from './snapshots.ts';
 
 /** Before a tool that writes these files. */
 export async function beginEdit(context: Context, id: string, names: readonly string[]): Promise<void> {
@@ -45,17 +45,7 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   }
   if (command.runsTests) cancelBackgroundRuns([here]);
   if (command.effect === 'edits') {
-    const paths = existingPaths(context, command.paths);
-    // A snapshot passes over ignored files, but these are plainly meant.
-    const named = paths.filter(
-      (path) => statOf(path)?.isFile() && (command.inPlaceEdit || basename(path).startsWith('.env')),
-    );
-    const areas = areasOf(context, paths);
-    const doubt = command.restoresFiles ? 'version-control' : undefined;
-    await begin(context, { id, kind: 'shell', doubt, callsKeepgreen: command.callsKeepgreen }, areas, [
-      ...named,
-      ...areas.map(({ root }) => join(root, SETTINGS_FILE)),
-    ]);
+    await beginEditingCommand(context, id, command);
   } else if (command.callsKeepgreen || command.commits) {
     const areas = [{ root: here.root, position: '' }];
     const { callsKeepgreen } = command;
@@ -83,6 +73,17 @@ export async function endCall(context: Context, id: string, ending: Ending = {})
   } catch (error) {
     calls.save({ ...call, files: [], ended, blind: messageOf(error) });
   }
+}
+
+async function beginEditingCommand(context: Context, id: string, command: SortedCommand): Promise<void> {
+  const { inPlaceEdit, restoresFiles, callsKeepgreen } = command;
+  const paths = existingPaths(context, command.paths);
+  // A snapshot passes over ignored files, but these are plainly meant.
+  const named = paths.filter((path) => statOf(path)?.isFile() && (inPlaceEdit || basename(path).startsWith('.env')));
+  const areas = areasOf(context, paths);
+  const settingsFiles = areas.map(({ root }) => join(root, SETTINGS_FILE));
+  const doubt = restoresFiles ? 'version-control' : undefined;
+  await begin(context, { id, kind: 'shell', doubt, callsKeepgreen }, areas, [...named, ...settingsFiles]);
 }
 
 async function begin(

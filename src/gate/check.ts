@@ -12,11 +12,12 @@ import { cancelBackgroundRuns } from './background.ts';
 import { audienceOf, type Context } from './context.ts';
 import { withCustody } from './custody.ts';
 import { combine, obstructed } from './decision.ts';
-import { type Docket, snapshotOf } from './docket.ts';
+import type { Case, Docket } from './docket.ts';
 import { countRun, failuresOf } from './failures.ts';
 import { Lab } from './lab.ts';
 import { Recollection } from './memory.ts';
 import { saveRecord } from './records.ts';
+import { trySnapshot } from './snapshots.ts';
 
 /** Longer than an edit's budget, and shorter than other calls wait for the lock. */
 const CHECK_BUDGET_MS = 240_000;
@@ -44,7 +45,7 @@ export async function wholeDocket(context: Context): Promise<Docket> {
   const { blobs, cwd, env, here } = context;
   const view = new View(here, env, blobs, pinnedEntries(here, blobs));
   const settings = view.settings(cwd);
-  const snapshot = findWorkspaceRoot(cwd) ? await snapshotOf(context, here) : undefined;
+  const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, here) : undefined;
   const detector = new Detector(view);
   const above = detector.suitesFor(join(cwd, 'any'));
   const manifests =
@@ -68,7 +69,7 @@ export async function wholeDocket(context: Context): Promise<Docket> {
   return { workspace: here, view, settings, cases, matters: true, snapshot, pins: [], notes: [] };
 }
 
-async function runWhole(context: Context, lab: Lab, docket: Docket, one: Docket['cases'][number]): Promise<Findings> {
+async function runWhole(context: Context, lab: Lab, docket: Docket, one: Case): Promise<Findings> {
   const { blobs, env, here } = context;
   const known = new Recollection(one.suite, { workspace: here, blobs, env, snapshot: docket.snapshot, step: [] });
   const started = Date.now();
@@ -79,7 +80,7 @@ async function runWhole(context: Context, lab: Lab, docket: Docket, one: Docket[
   const counts = countRun(run, one.suite.command);
   const allGreen = run.ended === 'finished' && failing.length === 0 && counts.ran > 0;
   await known.learn({ results: run, failing, flaky: [], allGreen, ms: Date.now() - started }, () =>
-    snapshotOf(context, here),
+    trySnapshot(context, here),
   );
   const findings: Findings = { ...NO_FINDINGS, ...counts, scope: 'all', alreadyFailing: failing };
   if (run.ended === 'timeout') return { ...findings, obstacle: { kind: 'timeout', seconds: CHECK_BUDGET_MS / 1000 } };

@@ -78,12 +78,8 @@ export function settingsIn({ env, blobs, calls }: Context, workspace: Workspace,
     .filter(({ path }) => basename(path) === SETTINGS_FILE);
   const befores = unjudged.toReversed().map(({ path, before }) => [path, before] as const);
   try {
-    return new View(
-      workspace,
-      env,
-      blobs,
-      new Map([...befores, ...pinnedEntries(workspace, blobs, unjudged)]),
-    ).settings(dir);
+    const overlay = new Map([...befores, ...pinnedEntries(workspace, blobs, unjudged)]);
+    return new View(workspace, env, blobs, overlay).settings(dir);
   } catch (error) {
     if (error instanceof InvalidSettings) return DEFAULT_SETTINGS;
     throw error;

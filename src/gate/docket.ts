@@ -4,14 +4,14 @@ import type { Found } from '../runners/detection.ts';
 import type { ChangedFile, Suite } from '../runners/runner.ts';
 import { isWithin } from '../system/paths.ts';
 import { concernsFile, type Entry, type FileChange } from '../workspace/entry.ts';
-import { TreeTooLarge } from '../workspace/scan.ts';
 import type { Settings } from '../workspace/settings.ts';
 import type { Snapshot } from '../workspace/snapshot.ts';
 import type { View } from '../workspace/view.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { assignSuites } from './assignment.ts';
-import { type Context, settingsIn } from './context.ts';
+import type { Context } from './context.ts';
 import { isInert, isProse } from './relevance.ts';
+import { trySnapshot } from './snapshots.ts';
 
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
@@ -38,6 +38,12 @@ export interface Case extends Found {
   files: ChangedFile[];
 }
 
+/** Where one suite runs. */
+export interface Station {
+  docket: Docket;
+  case: Case;
+}
+
 /** `files` is all that is judged, which in a hold is more than the latest `step`. Throws `InvalidSettings`. */
 export async function prepareDocket(
   context: Context,
@@ -54,7 +60,7 @@ export async function prepareDocket(
   );
   const settings = view.settings(judged[0] ? dirname(judged[0].path) : workspace.root);
   const isActive = settings.mode !== 'off' && suites.length > 0;
-  const snapshot = isActive ? await snapshotOf(context, workspace, view.settings(workspace.root)) : undefined;
+  const snapshot = isActive ? await trySnapshot(context, workspace, view.settings(workspace.root)) : undefined;
   const relevant = new Set(judged.filter(({ path }) => (snapshot ? !isInert(path, view) : isActive || !isProse(path))));
   const cases = (isActive ? suites : [])
     .map((one) => ({
@@ -63,28 +69,6 @@ export async function prepareDocket(
     }))
     .filter((one) => one.files.length > 0);
   return { workspace, view, settings, cases, matters: relevant.size > 0, snapshot, pins, notes };
-}
-
-/** Nothing, if the tree is past the limits. */
-export async function snapshotOf(
-  context: Context,
-  workspace: Workspace,
-  settings?: Settings,
-): Promise<Snapshot | undefined> {
-  try {
-    return await takeSnapshot(context, workspace, settings);
-  } catch (error) {
-    if (error instanceof TreeTooLarge) return undefined;
-    throw error;
-  }
-}
-
-export function takeSnapshot(
-  context: Context,
-  workspace: Workspace,
-  { ignore }: Settings = settingsIn(context, workspace, workspace.root),
-): Promise<Snapshot> {
-  return workspace.tree.snapshot({ env: context.env, ignore, watch: context.residents !== undefined });
 }
 
 function withText({ blobs }: Context, { path, before, after }: FileChange): ChangedFile {

@@ -11,7 +11,7 @@ import { findStowaways } from '../workspace/stowaways.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
 import { type Attribution, attribute, type Rival } from './attribution.ts';
 import type { Context } from './context.ts';
-import { takeSnapshot } from './docket.ts';
+import { takeSnapshot } from './snapshots.ts';
 
 const LONG_COMMAND_MS = 10_000;
 /** How late after a command's end the harness may tell us of it. */
@@ -76,14 +76,11 @@ function rivalsOf({ calls, home }: Context, call: Call, alone: boolean): Rival[]
   const roots = call.areas.map(({ root }) => root);
   const isNear = ({ areas }: Call): boolean =>
     areas.some((area) => roots.some((root) => isWithin(root, area.root) || isWithin(area.root, root)));
+  const isForeign = ({ stream, id }: Call): boolean => stream !== call.stream || (alone && id !== call.id);
+  const isOurCommand = ({ kind, callsKeepgreen }: Call): boolean => kind === 'upkeep' && callsKeepgreen === true;
   const rivals = calls
     .all()
-    .filter(
-      (other) =>
-        (other.stream !== call.stream || (alone && other.id !== call.id)) &&
-        !(other.kind === 'upkeep' && other.callsKeepgreen) &&
-        isNear(other),
-    )
+    .filter((other) => isForeign(other) && !isOurCommand(other) && isNear(other))
     .filter((other) => isRunning(other) || (other.ended ?? 0) > call.began)
     .map(
       (other): Rival => ({ isExact: other.kind === 'edit', isRunning: other.ended === undefined, files: other.files }),

@@ -8,7 +8,7 @@ import type { Examinee } from './examinee.ts';
 import { countRun, failuresOf, keyOf } from './failures.ts';
 import { proveHangs } from './hangs.ts';
 import { changedExpectations, deletedTests, maySkipTests } from './losses.ts';
-import { type Finding, prove } from './proof.ts';
+import { type Diagnosis, prove } from './proof.ts';
 
 export interface Examination {
   findings: Findings;
@@ -18,6 +18,7 @@ export interface Examination {
 
 /** A suite that takes longer than this has its likeliest failures run first. */
 const SLOW_MS = 5000;
+const MANY_UNITS = 8;
 
 export async function examine(examinee: Examinee, selection: Selection): Promise<Examination> {
   const { findings, results } = await examineInWaves(examinee, selection);
@@ -29,14 +30,20 @@ export async function examine(examinee: Examinee, selection: Selection): Promise
 
 async function examineInWaves(examinee: Examinee, selection: Selection): Promise<Examination> {
   if (selection.kind === 'none') return { findings: obstructed({ kind: 'unreached' }) };
-  const { likely } = selection;
-  const isWide = selection.kind === 'all' || selection.units.length > 2 * likely.length;
-  if (likely.length === 0 || !isWide || examinee.known.slowestMs <= SLOW_MS) return examineScope(examinee, selection);
-  const early = await examineScope(examinee, { kind: 'units', units: likely });
-  if (early.findings.broken.length > 0) return early;
+  if (!isWorthAWave(selection, examinee.known.slowestMs)) return examineScope(examinee, selection);
+  const early = await examineScope(examinee, { kind: 'units', units: selection.likely });
+  if (early.findings.broken.length > 0 || early.findings.obstacle?.kind === 'timeout') return early;
   const { findings, results } = await examineScope(examinee, selection);
   const flaky = new Map([...early.findings.flaky, ...findings.flaky].map((failure) => [failure.key, failure]));
   return { results, findings: { ...findings, flaky: [...flaky.values()] } };
+}
+
+/** A wave of its own costs one more start of the runner. Until a suite has been timed, its size must tell if it is slow. */
+function isWorthAWave(selection: Exclude<Selection, { kind: 'none' }>, slowestMs: number): boolean {
+  if (selection.likely.length === 0) return false;
+  if (selection.kind === 'all') return slowestMs > SLOW_MS;
+  const { units, likely } = selection;
+  return slowestMs === 0 ? units.length > MANY_UNITS : slowestMs > SLOW_MS && units.length > 2 * likely.length;
 }
 
 async function examineScope(examinee: Examinee, scope: Scope): Promise<Examination> {
@@ -46,7 +53,7 @@ async function examineScope(examinee: Examinee, scope: Scope): Promise<Examinati
   const ms = Date.now() - started;
 
   const standings = await standingsOf(examinee, run, scope);
-  const having = (wanted: Finding['standing']): Failure[] =>
+  const having = (wanted: Diagnosis['standing']): Failure[] =>
     standings.filter(({ standing }) => standing === wanted).map(({ failure }) => failure);
   const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
   const broken = mayHang ? await proveHangs(examinee, run, scope) : having('broken');
@@ -69,8 +76,8 @@ async function examineScope(examinee: Examinee, scope: Scope): Promise<Examinati
 }
 
 /** A failure that the change wrote, or that is remembered, needs no further run. */
-async function standingsOf(examinee: Examinee, run: Results, scope: Scope): Promise<Finding[]> {
-  const settled: Finding[] = [];
+async function standingsOf(examinee: Examinee, run: Results, scope: Scope): Promise<Diagnosis[]> {
+  const settled: Diagnosis[] = [];
   const suspects: Failure[] = [];
   for (const failure of failuresOf(run)) {
     const standing = examinee.authorship.wrote(failure) ? 'newFailing' : examinee.known.standingOf(failure);

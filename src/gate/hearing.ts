@@ -2,18 +2,19 @@ import type { Doubt, Findings, Note } from '../model/findings.ts';
 import type { Selection } from '../runners/runner.ts';
 import type { FileChange } from '../workspace/entry.ts';
 import { updatePins } from '../workspace/pins.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../workspace/settings.ts';
+import { DEFAULT_SETTINGS, MAX_TIMEOUT_SECONDS, type Settings } from '../workspace/settings.ts';
 import { compareSnapshots } from '../workspace/snapshot.ts';
 import { isTrusted, type Workspace } from '../workspace/workspace.ts';
 import { Authorship } from './authorship.ts';
 import type { Context } from './context.ts';
 import { combine, obstructed } from './decision.ts';
-import { type Docket, prepareDocket, snapshotOf } from './docket.ts';
+import { type Docket, prepareDocket, type Station } from './docket.ts';
 import { type Examination, examine } from './examination.ts';
 import type { Examinee } from './examinee.ts';
-import { Lab, type LabSetup, type Station } from './lab.ts';
+import { Lab, type LabSetup } from './lab.ts';
 import { Recollection } from './memory.ts';
 import { isCode } from './relevance.ts';
+import { trySnapshot } from './snapshots.ts';
 
 export interface Matter extends LabSetup {
   workspaces: readonly Workspace[];
@@ -38,6 +39,7 @@ export interface Hearing {
   conclude(stays: boolean): Promise<void>;
 }
 
+/** The examination of one suite. */
 interface Sitting extends Examination {
   station: Station;
   known: Recollection;
@@ -53,18 +55,19 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
   const lab = new Lab(context, { ...matter, journal: isReporting ? undefined : matter.journal });
 
   const sittings: Sitting[] = [];
-  const parts: Findings[] = [];
+  const excuses: Findings[] = [];
+  // One broken test settles a revert. A hold and the stop gate have to name all that is red.
+  const isDecided = (): boolean =>
+    !matter.hold && matter.reach === 'related' && sittings.some(({ findings }) => findings.broken.length > 0);
   for (const docket of dockets) {
     const excuse = excuseOf(context, docket);
-    if (excuse) parts.push(excuse);
+    if (excuse) excuses.push(excuse);
     for (const one of excuse ? [] : docket.cases) {
-      const isDecided =
-        !matter.hold && matter.reach === 'related' && sittings.some(({ findings }) => findings.broken.length > 0);
-      if (!isDecided) sittings.push(await sit(context, matter, lab, { docket, case: one }));
+      if (!isDecided()) sittings.push(await sit(context, matter, lab, { docket, case: one }));
     }
   }
 
-  const findings = combine([...parts, ...sittings.map((sitting) => sitting.findings)]);
+  const findings = combine([...excuses, ...sittings.map((sitting) => sitting.findings)]);
   const isOutdated = lab.disturbance === 'changed-meanwhile';
   return {
     findings: isOutdated ? { ...findings, obstacle: { kind: 'changed-meanwhile' } } : findings,
@@ -95,19 +98,23 @@ async function sit(
 ): Promise<Sitting> {
   const { workspace, snapshot, settings } = station.docket;
   const { suite, commandChanged, files } = station.case;
-  const budgetMs = ownBudget ?? settings.timeoutSeconds * 1000;
+  const budgetMs = ownBudget ?? Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS) * 1000;
   const known = new Recollection(suite, { workspace, blobs: context.blobs, env: context.env, snapshot, step, hold });
   if (reach === 'all' && known.wasAllGreen) return { station, known, findings: obstructed({ kind: 'inert' }) };
 
   // While the whole suite could not run, nothing was known of the tests outside any selection.
   const isWhole = reach === 'all' || known.wasBlocked;
-  const selection: Selection = isWhole ? { kind: 'all', likely: [] } : await lab.select(station, budgetMs);
+  const related = await lab.select(station, budgetMs);
+  const selection: Selection = isWhole
+    ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely }
+    : related;
+  if (reach === 'all') known.dropExcuses();
   const examinee: Examinee = {
     suite,
     budgetMs,
     commandChanged,
     authorship: new Authorship(files, suite.dialect),
-    known: reach === 'all' ? known.withoutExcuses() : known,
+    known,
     run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
     runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
   };
@@ -121,7 +128,7 @@ async function sit(
 /** A pass is of the bytes on disk only if nobody saved other code while the tests ran. */
 async function otherCodeMoved(context: Context, docket: Docket, own: readonly FileChange[]): Promise<boolean> {
   const { workspace, snapshot, view } = docket;
-  const now = snapshot && (await snapshotOf(context, workspace, view.settings(workspace.root)));
+  const now = snapshot && (await trySnapshot(context, workspace, view.settings(workspace.root)));
   const moved = now ? compareSnapshots(context.blobs, workspace.root, snapshot, now) : [];
   return moved.some(
     ({ path, before }) => before.kind === 'file' && isCode(path) && !own.some((file) => file.path === path),
@@ -146,6 +153,6 @@ async function learn(
   // A hang that was taken back says nothing of how long the suite takes.
   const ms = !stays && obstacle?.kind === 'timeout' ? 0 : results.ms;
   await known.learn({ results: stays ? results : undefined, failing, flaky, allGreen, ms }, () =>
-    snapshotOf(context, station.docket.workspace),
+    trySnapshot(context, station.docket.workspace),
   );
 }

@@ -1,31 +1,20 @@
 // Changes in several steps: hold, resume, abort and undo.
 
 import type { Verdict } from '../model/verdict.ts';
-import {
-  describeConflicts,
-  describeHold,
-  describeSeveralHolds,
-  describeTakenBack,
-  NOTHING_TO,
-} from '../report/sentences.ts';
+import { describeConflicts, describeHold, describeSeveralHolds, NOTHING_TO } from '../report/sentences.ts';
 import { plainVerdict } from '../report/verdict.ts';
 import { Rejection } from '../system/rejection.ts';
-import { concernsFile, type FileChange, reverse } from '../workspace/entry.ts';
 import { type ChangeRecord, findChange, History, moveRecords } from '../workspace/history.ts';
-import { movePins } from '../workspace/pins.ts';
-import { replay, takeBack } from '../workspace/replay.ts';
-import { type Hold, type Step, Stream, touchesFolder } from '../workspace/stream.ts';
-import { type Workspace, workspacesOf } from '../workspace/workspace.ts';
+import { replay } from '../workspace/replay.ts';
+import { type Hold, Stream, touchesFolder } from '../workspace/stream.ts';
+import { workspacesOfChange } from '../workspace/workspace.ts';
 import { answer, judgeOrExcuse } from './answers.ts';
 import { writeOrReject } from './apply.ts';
-import { cancelBackgroundRuns } from './background.ts';
 import { audienceOf, type Context } from './context.ts';
 import { withCustody } from './custody.ts';
-import { measureFiles } from './measures.ts';
-import { forgetFailures } from './memory.ts';
 import { newHold } from './progress.ts';
-import { saveRecord } from './records.ts';
 import { answerOnce } from './repeats.ts';
+import { takeBackSteps } from './taking-back.ts';
 
 export function hold(context: Context): Promise<Verdict> {
   return answer(context, () => {
@@ -43,7 +32,7 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
     // With no session of its own, the command acts for the agent whose change it is.
     const context = caller.stream.isAnonymous ? actingFor(caller, record) : caller;
     const { blobs, changeId, home, stream } = context;
-    return withCustody(context, workspacesOfFiles(context, record.files), (custody) => {
+    return withCustody(context, workspacesOfChange(home, record.files), (custody) => {
       const { files, conflicts } = replay(blobs, [record.files]);
       if (conflicts.length > 0)
         throw new Rejection(describeConflicts(conflicts, record.verdict.id, audienceOf(context)));
@@ -79,51 +68,6 @@ export function undo(caller: Context): Promise<Verdict> {
   });
 }
 
-function takeBackSteps(context: Context, steps: readonly Step[], how: 'aborted' | 'undone'): Promise<Verdict> {
-  const { blobs, changeId: id, home, stream } = context;
-  const ids = steps.map((step) => step.id);
-  const workspaces = workspacesOfFiles(
-    context,
-    steps.flatMap(({ files }) => files),
-  );
-  return withCustody(context, workspaces, ({ journal }) => {
-    const audience = audienceOf(context);
-    const { files, conflicts } = takeBack(
-      blobs,
-      steps.map((step) => step.files),
-    );
-    if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, ids.at(-1) ?? id, audience));
-    const magnitudes = measureFiles(blobs, files);
-    const verdict: Verdict = {
-      ...plainVerdict(
-        id,
-        files.length > 0 ? 'unverified' : 'unchanged',
-        describeTakenBack(how, id, magnitudes, audience),
-      ),
-      files: magnitudes.map((file) => ({ ...file, path: audience.path(file.path) })),
-    };
-    cancelBackgroundRuns(workspaces);
-    if (files.length > 0)
-      saveRecord(context, workspaces, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
-    writeOrReject(journal, id, files);
-
-    const failures = moveRecords(home, ids, 'taken-back').flatMap((record) => record.failures);
-    for (const workspace of workspaces) {
-      forgetFailures(workspace, failures);
-      movePins(workspace, blobs, files);
-    }
-    const isLeft = (step: Step): boolean => !ids.includes(step.id);
-    stream.update(({ steps, hold }) => {
-      const held = hold?.steps.filter(isLeft) ?? [];
-      const isEmptied = hold?.colour === 'red' && held.length === 0;
-      // Taking back what was done before the last stop is a change of its own, which the next stop must look at.
-      const left = steps.every(isLeft) && files.length > 0 ? [...steps, { id, files }] : steps.filter(isLeft);
-      return { steps: left, hold: hold && !isEmptied ? { ...hold, steps: held } : undefined };
-    });
-    return verdict;
-  });
-}
-
 /** An agent's own latest change anywhere. From a terminal, anybody's in this workspace. */
 function latest({ home, here, stream }: Context, wanted: (record: ChangeRecord) => boolean): ChangeRecord | undefined {
   const isVisible = (record: ChangeRecord): boolean =>
@@ -146,11 +90,4 @@ function findHold({ here, stream }: Context, ref: string | undefined): Hold {
 
 function actingFor(context: Context, { stream }: { stream: string }): Context {
   return { ...context, stream: new Stream(context.home, stream) };
-}
-
-function workspacesOfFiles({ home }: Context, files: readonly FileChange[]): Workspace[] {
-  return workspacesOf(
-    home,
-    files.filter(concernsFile).map(({ path }) => path),
-  );
 }

@@ -2,11 +2,10 @@ import type { Decision, Doubt, Note } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { describeForPerson } from '../report/notes.ts';
 import { composeVerdict } from '../report/verdict.ts';
-import type { Blobs } from '../workspace/blobs.ts';
 import { type FileChange, movedSince, reverse } from '../workspace/entry.ts';
 import { rejoinLinks } from '../workspace/hard-links.ts';
 import { pruneHourly } from '../workspace/prune.ts';
-import { takeBack } from '../workspace/replay.ts';
+import { netChange } from '../workspace/replay.ts';
 import type { Store } from '../workspace/store.ts';
 import type { Hold, StreamState } from '../workspace/stream.ts';
 import { cancelBackgroundRuns, finishInBackground } from './background.ts';
@@ -16,7 +15,7 @@ import { decide } from './decision.ts';
 import { doubtAbout } from './doubts.ts';
 import { type Hearing, hear } from './hearing.ts';
 import { measureFiles } from './measures.ts';
-import { advance, holdFor, signatureOf } from './progress.ts';
+import { advance, enterHold, signatureOf } from './progress.ts';
 import { saveRecord } from './records.ts';
 
 /** What one step of an agent did to the files. It is on disk. */
@@ -36,8 +35,8 @@ export async function judge(context: Context, custody: Custody, sent: Change): P
   cancelBackgroundRuns(workspaces);
   journal.judging(id, sent.files);
 
-  const hold = holdFor(context, sent.files);
-  const files = hold ? sinceOpening(blobs, hold, sent.files) : sent.files;
+  const hold = enterHold(context, sent.files);
+  const files = hold ? netChange(blobs, [...hold.steps.map((step) => step.files), sent.files]) : sent.files;
   const doubt = sent.doubt ?? doubtAbout(sent.files, workspaces, stream.othersHolds());
   const matter = { workspaces, files, step: sent.files, hold: hold?.id, mark, journal: doubt ? undefined : journal };
   const hearing = await hear(context, { ...matter, reach: 'related' });
@@ -100,8 +99,4 @@ function restore({ context: { changeId, blobs }, custody, change }: Trial): bool
   }
   for (const anchors of change.anchors) rejoinLinks(anchors, blobs, reverse(change.files));
   return true;
-}
-
-function sinceOpening(blobs: Blobs, hold: Hold, step: FileChange[]): FileChange[] {
-  return reverse(takeBack(blobs, [...hold.steps.map(({ files }) => files), step]).files);
 }

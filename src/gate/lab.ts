@@ -1,24 +1,21 @@
-import { randomUUID } from 'node:crypto';
-import { basename, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Doubt } from '../model/findings.ts';
 import type { Job, Run, Scope, Selection, Suite } from '../runners/runner.ts';
-import { isWithin } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import { TREE_MARK } from '../system/process-tree.ts';
-import { copyTree } from '../workspace/copy.ts';
 import { writeFiles } from '../workspace/disk.ts';
 import { type Entry, type FileChange, isSame, movedSince, readEntry, reverse } from '../workspace/entry.ts';
 import { gitPosition } from '../workspace/git.ts';
 import type { Journal } from '../workspace/journal.ts';
-import { digest, type Store } from '../workspace/store.ts';
-import { Tree } from '../workspace/tree.ts';
-import { View } from '../workspace/view.ts';
+import { withScratch } from '../workspace/scratch.ts';
+import { digest } from '../workspace/store.ts';
 import type { Context } from './context.ts';
-import { type Case, type Docket, snapshotOf } from './docket.ts';
+import type { Station } from './docket.ts';
 import type { OldRun } from './examinee.ts';
 import { isCode } from './relevance.ts';
 import { RunLog } from './run-log.ts';
+import { withTwin } from './twin.ts';
 
 export interface LabSetup {
   /** All that lies between the old bytes and the new. */
@@ -27,12 +24,6 @@ export interface LabSetup {
   journal?: Journal;
   /** Marks the processes that are started. */
   mark?: string;
-}
-
-/** Where one suite runs. */
-export interface Station {
-  docket: Docket;
-  case: Case;
 }
 
 const NO_COPY: Run = { ended: 'unstarted', reason: 'the project could not be copied' };
@@ -68,13 +59,8 @@ export class Lab {
 
   async run(station: Station, scope: Scope, limitMs: number): Promise<Run> {
     this.watchHead(station);
-    const run = await this.runSuite(
-      station,
-      station.case.suite,
-      scope,
-      limitMs,
-      this.logs.length === 0 ? 'tests' : 'tests, again',
-    );
+    const title = this.logs.length === 0 ? 'tests' : 'tests, again';
+    const run = await this.runSuite(station, station.case.suite, scope, limitMs, title);
     const rewrites = await this.ownRewrites(station, this.current(), scope, limitMs);
     for (const { path, before } of rewrites) this.rewritten.set(path, before);
     this.watchHead(station);
@@ -86,10 +72,13 @@ export class Lab {
     const started = Date.now();
     if (movedSince(this.context.blobs, this.current()).length > 0) this.disturbance ??= 'changed-meanwhile';
     const inCopy = !journal || this.disturbance !== undefined;
-    const run = inCopy
-      ? await this.inCopy(station, reverse(this.current()), (suite) => this.runCopy(station, suite, scope, limitMs))
-      : await this.inPlace(journal, station, scope, limitMs);
+    const run = await (inCopy ? this.inCopy(station, scope, limitMs) : this.inPlace(journal, station, scope, limitMs));
     return { run: run ?? NO_COPY, ms: Date.now() - started, inCopy };
+  }
+
+  private inCopy(station: Station, scope: Scope, limitMs: number): Promise<Run | undefined> {
+    const oldBytes = reverse(this.current());
+    return withTwin(this.context, station, oldBytes, ({ suite }) => this.runCopy(station, suite, scope, limitMs));
   }
 
   private async inPlace(journal: Journal, station: Station, scope: Scope, limitMs: number): Promise<Run> {
@@ -124,10 +113,10 @@ export class Lab {
     const moved = movedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
     if (this.disturbance) return [];
     if (moved.every(({ path }) => this.outputs.has(path))) return moved;
-    const isOwn = await this.inCopy(station, expected, async (suite, inCopy) => {
+    const isOwn = await withTwin(this.context, station, expected, async ({ suite, pathOf }) => {
       await this.runCopy(station, suite, scope, limitMs);
       return moved.every(({ path, before: found, after }) => {
-        const inTheCopy = readEntry(blobs, inCopy(path));
+        const inTheCopy = readEntry(blobs, pathOf(path));
         if (!isCode(path) && !isSame(inTheCopy, after) && !isSame(inTheCopy, found)) this.outputs.add(path);
         return this.outputs.has(path) || (isSame(inTheCopy, found) && isSame(readEntry(blobs, path), found));
       });
@@ -140,28 +129,6 @@ export class Lab {
     const position = gitPosition(workspace.root);
     if ((this.positions.get(workspace.root) ?? position) !== position) this.disturbance ??= 'head-moved';
     this.positions.set(workspace.root, position);
-  }
-
-  /** Gives `use` the suite of a copy in which each of `files` is at its `after`. */
-  private async inCopy<T>(
-    { docket, case: { runner, dir, suite } }: Station,
-    files: FileChange[],
-    use: (suite: Suite, inCopy: (path: string) => string) => Promise<T>,
-  ): Promise<T | undefined> {
-    const { blobs, env } = this.context;
-    const { root } = docket.workspace;
-    const snapshot = await snapshotOf(this.context, docket.workspace);
-    return this.withScratch(async (scratch) => {
-      const target = join(scratch.dir, 'copy', basename(root));
-      const inCopy = (path: string): string => (isWithin(root, path) ? join(target, relative(root, path)) : path);
-      if (!snapshot || !copyTree(blobs, root, snapshot, files, target)) return undefined;
-      const tree = new Tree(target, scratch, blobs);
-      await tree.snapshot({ env, ignore: [], watch: false });
-      const overlay = new Map([...docket.view.overlay].map(([path, entry]) => [inCopy(path), entry]));
-      const twins = runner.detect(inCopy(dir), new View({ root: target, tree }, env, blobs, overlay));
-      const twin = twins.find((other) => other.root === inCopy(suite.root));
-      return twin && use(twin, inCopy);
-    });
   }
 
   private runCopy(station: Station, suite: Suite, scope: Scope, limitMs: number): Promise<Run> {
@@ -193,7 +160,7 @@ export class Lab {
   private withJob<T>({ docket, case: { suite } }: Station, limitMs: number, use: (job: Job) => Promise<T>): Promise<T> {
     const cache = docket.workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
     cache.reserve('.keep');
-    return this.withScratch((scratch) =>
+    return withScratch(this.context.home, (scratch) =>
       use({
         env: this.environment(),
         signal: AbortSignal.timeout(Math.ceil(limitMs)),
@@ -203,16 +170,6 @@ export class Lab {
         residents: this.context.residents,
       }),
     );
-  }
-
-  private async withScratch<T>(use: (scratch: Store) => Promise<T>): Promise<T> {
-    const scratch = this.context.home.within('scratch', randomUUID());
-    scratch.reserve('.keep');
-    try {
-      return await use(scratch);
-    } finally {
-      scratch.remove('');
-    }
   }
 
   private environment(): Environment {

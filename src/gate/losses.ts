@@ -55,18 +55,15 @@ export function changedExpectations(revisions: readonly Revision[]): NamedTest[]
 }
 
 function losesExpectation(before: string, after: string): boolean {
-  const expectations = (text: string): string[] =>
-    (
-      text
-        .split('\n')
-        .filter((line) => !FILLER.test(line))
-        .join('\n')
-        .match(EXPECTATION) ?? []
-    ).map((token) => token.replaceAll("'", '"'));
-  const remaining = expectations(after);
-  return expectations(before).some((token) => {
+  const remaining = expectationsIn(after);
+  return expectationsIn(before).some((token) => {
     const index = remaining.indexOf(token);
     if (index >= 0) remaining.splice(index, 1);
     return index < 0;
   });
+}
+
+function expectationsIn(text: string): string[] {
+  const code = text.split('\n').filter((line) => !FILLER.test(line));
+  return (code.join('\n').match(EXPECTATION) ?? []).map((token) => token.replaceAll("'", '"'));
 }

@@ -116,10 +116,9 @@ export class Recollection {
     });
   }
 
-  /** The same memory with no excuses in it, for a judgement against an earlier tree than the last. */
-  withoutExcuses(): this {
+  /** For a judgement against an earlier tree than the last, of which memory knows nothing. */
+  dropExcuses(): void {
     for (const failure of this.memory.failing) failure.stale = true;
-    return this;
   }
 
   /** `snapshotNow` is asked only when there is a failure to remember: tests may have written files since the last one. */
@@ -133,10 +132,8 @@ export class Recollection {
       seen.has(unit) ||
       failing.some((failure) => failure.key === key) ||
       (file !== undefined && !statOf(file));
-    const remembered = [...failing, ...this.memory.failing.filter((failure) => !isOutdated(failure))].slice(
-      0,
-      MAX_REMEMBERED,
-    );
+    const earlier = this.memory.failing.filter((failure) => !isOutdated(failure));
+    const remembered = [...failing, ...earlier].slice(0, MAX_REMEMBERED);
     this.occasion.workspace.store.write(this.name, {
       snapshot: remembered.length > 0 ? await snapshotNow() : allGreen ? this.occasion.snapshot : undefined,
       setting: this.memory.setting,

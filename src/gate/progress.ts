@@ -43,6 +43,16 @@ export function advance(state: StreamState, judged: Judged): Progress {
   return { state: { hold, steps: nextSteps(state.steps, judged), shelved }, notes: [...notes, ...reminders] };
 }
 
+/** The state after the step `undoing` has taken back the steps with these ids. */
+export function retreat({ steps, hold }: StreamState, ids: readonly string[], undoing: Step): Partial<StreamState> {
+  const isLeft = (step: Step): boolean => !ids.includes(step.id);
+  const held = hold?.steps.filter(isLeft) ?? [];
+  const isEmptied = hold?.colour === 'red' && held.length === 0;
+  // Taking back what was done before the last stop is a change of its own, which the next stop must look at.
+  const left = steps.every(isLeft) && undoing.files.length > 0 ? [...steps, undoing] : steps.filter(isLeft);
+  return { steps: left, hold: hold && !isEmptied ? { ...hold, steps: held } : undefined };
+}
+
 /** A hold closes when it has been red and is so no longer. One that was opened for this step closes unless the step may need it. */
 function nextHold(hold: Hold, { id, files, decision, findings }: Judged): Hold | undefined {
   const isRed = decision.outcome === 'held' || findings.newFailing.length > 0;
@@ -67,7 +77,7 @@ export function newHold({ changeId, stream }: Context, colour: Hold['colour']): 
 }
 
 /** The hold that a change falls in: an open one, or a new one if this very change was reverted before. */
-export function holdFor(context: Context, files: readonly FileChange[]): Hold | undefined {
+export function enterHold(context: Context, files: readonly FileChange[]): Hold | undefined {
   const { stream, home, here } = context;
   const { hold, shelved } = stream.read();
   const signature = signatureOf(files);

@@ -6,7 +6,7 @@ import { type Comparison, type Standing, standingOf } from './comparison.ts';
 import type { Examinee } from './examinee.ts';
 import { failuresOf, narrowTo, passedKeys, saysTheSame } from './failures.ts';
 
-export interface Finding {
+export interface Diagnosis {
   failure: Failure;
   standing: Standing | 'flaky';
 }
@@ -14,13 +14,18 @@ export interface Finding {
 /** The failures that are still there after some re-runs, and what became of the others. */
 interface Repetition {
   failing: Failure[];
-  others: Finding[];
+  others: Diagnosis[];
 }
 
 const RE_RUNS_OF_SHAKY = 4;
 
 /** Finds the standing of failures that nothing excuses. They showed in `first`, a run of `wide`. */
-export async function prove(examinee: Examinee, suspects: Failure[], first: Results, wide: Scope): Promise<Finding[]> {
+export async function prove(
+  examinee: Examinee,
+  suspects: Failure[],
+  first: Results,
+  wide: Scope,
+): Promise<Diagnosis[]> {
   const { scope, failing, others } = await reproduce(examinee, suspects, wide);
   const compared = failing.length > 0 ? await compareWithOld(examinee, failing, first, scope) : [];
   const accused = compared.filter(({ standing }) => standing === 'broken').map(({ failure }) => failure);
@@ -29,7 +34,7 @@ export async function prove(examinee: Examinee, suspects: Failure[], first: Resu
     ...others,
     ...compared.filter(({ standing }) => standing !== 'broken'),
     ...confirmed.others,
-    ...confirmed.failing.map((failure): Finding => ({ failure, standing: 'broken' })),
+    ...confirmed.failing.map((failure): Diagnosis => ({ failure, standing: 'broken' })),
   ];
 }
 
@@ -50,7 +55,7 @@ async function compareWithOld(
   failures: Failure[],
   current: Results,
   scope: Scope,
-): Promise<Finding[]> {
+): Promise<Diagnosis[]> {
   const { run: old, inCopy } = await examinee.runOld(scope);
   const { authorship } = examinee;
   const comparison: Comparison = {
@@ -60,16 +65,16 @@ async function compareWithOld(
     movesTests: authorship.movesTests,
     isTouched: (test) => authorship.touches(test),
   };
-  const findings = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
+  const diagnoses = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
   // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
   const needsWitness =
-    findings.some(({ failure, standing }) => failure.kind === 'build' && standing === 'unproven') &&
-    findings.every(({ standing }) => standing !== 'broken');
+    diagnoses.some(({ failure, standing }) => failure.kind === 'build' && standing === 'unproven') &&
+    diagnoses.every(({ standing }) => standing !== 'broken');
   // A test that moved is in another unit there.
-  const isElsewhere = authorship.movesTests && findings.some(({ standing }) => standing === 'newFailing');
+  const isElsewhere = authorship.movesTests && diagnoses.some(({ standing }) => standing === 'newFailing');
   return (needsWitness || isElsewhere) && scope.kind !== 'all'
     ? compareWithOld(examinee, failures, current, { kind: 'all' })
-    : findings;
+    : diagnoses;
 }
 
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */
@@ -84,7 +89,7 @@ async function repeat(examinee: Examinee, failures: Failure[], scope: Scope, tim
   const again = failuresByKey(run);
   const gone = failures
     .filter(({ key }) => !again.has(key))
-    .map((failure): Finding => ({ failure, standing: passesIn(run, failure) ? 'flaky' : 'unproven' }));
+    .map((failure): Diagnosis => ({ failure, standing: passesIn(run, failure) ? 'flaky' : 'unproven' }));
   const rest = await repeat(
     examinee,
     failures.filter(({ key }) => again.has(key)),

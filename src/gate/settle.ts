@@ -4,7 +4,7 @@ import { plainVerdict } from '../report/verdict.ts';
 import type { Call } from '../workspace/call-book.ts';
 import { concernsFile, type FileChange, isSame, movedSince, readEntry } from '../workspace/entry.ts';
 import { gitPosition } from '../workspace/git.ts';
-import { workspacesOf } from '../workspace/workspace.ts';
+import { workspacesOfChange } from '../workspace/workspace.ts';
 import { answer, judgeOrExcuse, unverified } from './answers.ts';
 import { mergeCalls } from './attribution.ts';
 import type { Context } from './context.ts';
@@ -42,11 +42,7 @@ async function judgeCalls(context: Context, calls: readonly Call[], announced: b
   const nothing = earlierVerdict(context) ?? plainVerdict(changeId, 'unchanged', '');
   if (!merged.files.some(concernsFile)) return nothing;
 
-  const workspaces = workspacesOf(
-    home,
-    merged.files.filter(concernsFile).map(({ path }) => path),
-  );
-  return withCustody(context, workspaces, (custody) => {
+  return withCustody(context, workspacesOfChange(home, merged.files), (custody) => {
     // A later call of the step, such as `git restore`, may have taken a file back already.
     const files = merged.files.filter(({ path, before }) => !isSame(before, readEntry(blobs, path)));
     if (!files.some(concernsFile)) return nothing;

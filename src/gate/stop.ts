@@ -4,10 +4,9 @@ import { type Failure, type Findings, NO_FINDINGS } from '../model/findings.ts';
 import { isOpen } from '../model/todo.ts';
 import { describeParting, describeSendingBack } from '../report/stop.ts';
 import { readTodos } from '../todos/storage.ts';
-import { concernsFile, reverse } from '../workspace/entry.ts';
-import { takeBack } from '../workspace/replay.ts';
+import { netChange } from '../workspace/replay.ts';
 import type { Step } from '../workspace/stream.ts';
-import { workspacesOf } from '../workspace/workspace.ts';
+import { workspacesOfChange } from '../workspace/workspace.ts';
 import { obstacleOf } from './answers.ts';
 import { cancelBackgroundRuns } from './background.ts';
 import { audienceOf, type Context } from './context.ts';
@@ -54,17 +53,11 @@ export async function stop(context: Context, { again }: { again: boolean }): Pro
 
 async function hearWholeSuite(context: Context, steps: readonly Step[]): Promise<Findings> {
   const changes = steps.map(({ files }) => files);
-  const workspaces = workspacesOf(
-    context.home,
-    changes
-      .flat()
-      .filter(concernsFile)
-      .map(({ path }) => path),
-  );
+  const workspaces = workspacesOfChange(context.home, changes.flat());
   if (workspaces.length === 0) return NO_FINDINGS;
   return withCustody(context, workspaces, async ({ journal, mark }) => {
     cancelBackgroundRuns(workspaces);
-    const files = reverse(takeBack(context.blobs, changes).files);
+    const files = netChange(context.blobs, changes);
     const doubt = doubtAbout(files, workspaces, context.stream.othersHolds());
     const hearing = await hear(context, {
       workspaces,

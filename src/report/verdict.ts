@@ -10,7 +10,7 @@ import {
 import { type Audience, refOf } from './audience.ts';
 import { describeFailures, isWholeSuite, tally } from './failures.ts';
 import { describeNote, describeRewrites, describeTestNotes } from './notes.ts';
-import { DOUBTS, describeMagnitudes, describeObstacle } from './sentences.ts';
+import { DOUBTS, describeMagnitudes, describeObstacle, describeTakenBack } from './sentences.ts';
 import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 
 const REVERT_TOKENS = 145;
@@ -36,7 +36,7 @@ export function composeVerdict(judgement: Judgement, audience: Audience): Verdic
     id,
     outcome: decision.outcome,
     text: lines.filter(Boolean).join('\n'),
-    files: files.map((file) => ({ ...file, path: audience.path(file.path) })),
+    files: asSeenBy(audience, files),
     tests: summarise(findings, audience),
   };
 }
@@ -59,6 +59,14 @@ export function composeCheck(id: string, findings: Findings, audience: Audience)
   return obstacle
     ? verdict('unverified', [`UNVERIFIED: ${describeObstacle(obstacle, audience)}`])
     : verdict('kept', [passing(findings)]);
+}
+
+export function composeTakenBack(
+  { id, how, outcome, files }: Pick<Verdict, 'id' | 'outcome' | 'files'> & { how: 'aborted' | 'undone' },
+  audience: Audience,
+): Verdict {
+  const text = describeTakenBack(how, id, files, audience);
+  return { ...plainVerdict(id, outcome, text), files: asSeenBy(audience, files) };
 }
 
 export function describeLateFailure(
@@ -147,6 +155,10 @@ function passing({ scope, ran, wholeCommands }: Findings): string {
   const counted = ran - wholeCommands.length;
   const tests = counted === 0 ? [] : [scope === 'all' ? `all ${counted}` : `${counted} related`];
   return `OK: tests pass (${[...tests, ...wholeCommands.map((command) => fit(command, 8))].join(', ')}).`;
+}
+
+function asSeenBy(audience: Audience, files: readonly FileMagnitude[]): FileMagnitude[] {
+  return files.map((file) => ({ ...file, path: audience.path(file.path) }));
 }
 
 function summarise(findings: Findings, audience: Audience): TestSummary {

@@ -50,7 +50,7 @@ export class CallBook {
 
   remove(call: Call): void {
     this.store.remove(nameOf(call));
-    this.anchorsOf(call).remove('');
+    this.anchorsOf(call).removeAll();
   }
 
   anchorsOf(call: Pick<Call, 'stream' | 'id'>): Store {

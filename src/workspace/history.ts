@@ -69,8 +69,8 @@ export class History {
 
   /** The history of every workspace. */
   static all(home: Store): History[] {
-    const workspaces = home.within('workspaces');
-    return workspaces.list().map((name) => new History(workspaces.within(name)));
+    const stores = home.within('workspaces').children();
+    return stores.map((store) => new History(store));
   }
 
   constructor(workspaceStore: Store) {

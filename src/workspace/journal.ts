@@ -94,7 +94,7 @@ export class Journal {
 
 /** The files of a change that is under way or was interrupted, in whichever workspace. */
 export function journalledFiles(home: Store, change: string): FileChange[] {
-  const workspaces = home.within('workspaces');
-  const entries = workspaces.list().map((name) => workspaces.within(name).read(NAME, journalSchema));
+  const stores = home.within('workspaces').children();
+  const entries = stores.map((store) => store.read(NAME, journalSchema));
   return entries.find((entry) => entry?.change === change)?.files ?? [];
 }

@@ -39,7 +39,7 @@ export function prune(home: Store, now: number): void {
   }
   const blobs = new Blobs(home);
   const live = liveBlobs(home, blobs);
-  for (const shard of blobs.store.list().map((name) => blobs.store.within(name))) {
+  for (const shard of blobs.store.children()) {
     for (const hash of shard.list()) if (!live.has(hash) && ageOf(shard, hash) > HOUR_MS) shard.remove(hash);
   }
 }
@@ -55,13 +55,13 @@ function liveBlobs(home: Store, blobs: Blobs): Set<string> {
       mark(blobs.find(hash));
     }
   };
-  const children = (store: Store): Store[] => store.list().map((name) => store.within(name));
-  const workspaces = children(home.within('workspaces')).flatMap((store) => [
-    store,
-    store.within('changes'),
-    store.within('memory'),
-  ]);
-  for (const store of [home.within('calls'), ...children(home.within('streams')), ...workspaces]) {
+  const workspaces = home.within('workspaces').children();
+  const referrers = [
+    home.within('calls'),
+    ...home.within('streams').children(),
+    ...workspaces.flatMap((store) => [store, store.within('changes'), store.within('memory')]),
+  ];
+  for (const store of referrers) {
     for (const name of store.list()) if (name.endsWith('.json')) mark(store.readBytes(name));
   }
   return live;

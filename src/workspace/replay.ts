@@ -29,6 +29,11 @@ export function takeBack(blobs: Blobs, steps: readonly (readonly FileChange[])[]
   return replay(blobs, steps.toReversed().map(reverse));
 }
 
+/** These steps, which are on disk, as one change: from the files without them to the files as they are now. */
+export function netChange(blobs: Blobs, steps: readonly (readonly FileChange[])[]): FileChange[] {
+  return reverse(takeBack(blobs, steps).files);
+}
+
 function merge(blobs: Blobs, step: FileChange, current: Entry): Entry | undefined {
   const { before, after } = step;
   if (isSame(current, after)) return current;

@@ -13,6 +13,10 @@ export class Store {
     return new Store(join(this.dir, ...names));
   }
 
+  children(): Store[] {
+    return this.list().map((name) => this.within(name));
+  }
+
   /** The path of `name`, whose folder exists afterwards. */
   reserve(name: string): string {
     const path = join(this.dir, name);
@@ -58,6 +62,10 @@ export class Store {
 
   remove(name: string): void {
     fs.rmSync(join(this.dir, name), { recursive: true, force: true });
+  }
+
+  removeAll(): void {
+    this.remove('.');
   }
 }
 

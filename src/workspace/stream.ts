@@ -89,7 +89,7 @@ export class Stream {
   }
 
   end(): void {
-    this.home.within('streams').remove(digest(this.id));
+    this.store.removeAll();
   }
 }
 

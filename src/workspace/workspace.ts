@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { Blobs } from './blobs.ts';
+import { concernsFile, type FileChange } from './entry.ts';
 import { findWorkspaceRoot } from './root.ts';
 import { digest, type Store } from './store.ts';
 import { Tree } from './tree.ts';
@@ -33,6 +34,11 @@ export function workspacesOf(home: Store, paths: readonly string[]): Workspace[]
   const dirs = new Set(paths.map((path) => dirname(path)));
   const roots = new Set([...dirs].map((dir) => findWorkspaceRoot(dir) ?? dir));
   return [...roots].map((root) => openWorkspace(home, root));
+}
+
+export function workspacesOfChange(home: Store, files: readonly FileChange[]): Workspace[] {
+  const paths = files.filter(concernsFile).map(({ path }) => path);
+  return workspacesOf(home, paths);
 }
 
 /** Records that the user lets keepgreen run this workspace's tests, which a per-user install asks for. */

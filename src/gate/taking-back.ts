@@ -1,0 +1,45 @@
+import type { Verdict } from '../model/verdict.ts';
+import { describeConflicts } from '../report/sentences.ts';
+import { composeTakenBack } from '../report/verdict.ts';
+import { Rejection } from '../system/rejection.ts';
+import { reverse } from '../workspace/entry.ts';
+import { moveRecords } from '../workspace/history.ts';
+import { movePins } from '../workspace/pins.ts';
+import { takeBack } from '../workspace/replay.ts';
+import type { Step } from '../workspace/stream.ts';
+import { workspacesOfChange } from '../workspace/workspace.ts';
+import { writeOrReject } from './apply.ts';
+import { cancelBackgroundRuns } from './background.ts';
+import { audienceOf, type Context } from './context.ts';
+import { withCustody } from './custody.ts';
+import { measureFiles } from './measures.ts';
+import { forgetFailures } from './memory.ts';
+import { retreat } from './progress.ts';
+import { saveRecord } from './records.ts';
+
+/** Takes steps off the disk and shelves them as one change. No tests run. */
+export function takeBackSteps(context: Context, steps: readonly Step[], how: 'aborted' | 'undone'): Promise<Verdict> {
+  const { blobs, changeId: id, home, stream } = context;
+  const ids = steps.map((step) => step.id);
+  const changes = steps.map((step) => step.files);
+  const workspaces = workspacesOfChange(home, changes.flat());
+  return withCustody(context, workspaces, ({ journal }) => {
+    const audience = audienceOf(context);
+    const { files, conflicts } = takeBack(blobs, changes);
+    if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, ids.at(-1) ?? id, audience));
+    const outcome = files.length > 0 ? 'unverified' : 'unchanged';
+    const verdict = composeTakenBack({ id, how, outcome, files: measureFiles(blobs, files) }, audience);
+    cancelBackgroundRuns(workspaces);
+    if (files.length > 0)
+      saveRecord(context, workspaces, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
+    writeOrReject(journal, id, files);
+
+    const failures = moveRecords(home, ids, 'taken-back').flatMap((record) => record.failures);
+    for (const workspace of workspaces) {
+      forgetFailures(workspace, failures);
+      movePins(workspace, blobs, files);
+    }
+    stream.update((state) => retreat(state, ids, { id, files }));
+    return verdict;
+  });
+}
