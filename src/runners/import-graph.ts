@@ -38,9 +38,17 @@ export function selectImporters(
 /** A package's index makes every test equally near, so a name in common with a changed file goes before nearness. */
 function likeliest(nearestFirst: readonly string[], changed: readonly string[]): string[] {
   const wordsOf = (path: string, segments: number): string[] =>
-    path.split(/[/\\]/).slice(-segments).join(' ').replace(/\.\w+$/, '').toLowerCase().match(/[a-z\d]+/g) ?? [];
+    path
+      .split(/[/\\]/)
+      .slice(-segments)
+      .join(' ')
+      .replace(/\.\w+$/, '')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
   const changedWords = new Set(changed.flatMap((path) => wordsOf(path, 2)));
-  const kinship = new Map(nearestFirst.map((unit) => [unit, wordsOf(unit, 1).filter((word) => changedWords.has(word)).length]));
+  const kinship = new Map(
+    nearestFirst.map((unit) => [unit, wordsOf(unit, 1).filter((word) => changedWords.has(word)).length]),
+  );
   return nearestFirst.toSorted((a, b) => (kinship.get(b) ?? 0) - (kinship.get(a) ?? 0)).slice(0, LIKELY_COUNT);
 }
 

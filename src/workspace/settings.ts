@@ -2,6 +2,8 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 
 export const SETTINGS_FILE = 'keepgreen.json';
+/** Proving a hang takes up to 7/3 of the budget, and harnesses give a hook 600 s. */
+export const MAX_TIMEOUT_SECONDS = 240;
 
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -10,7 +12,11 @@ export const settingsSchema = z.strictObject({
     .min(1)
     .optional()
     .describe('A shell command that runs the tests, in place of the detected one.'),
-  timeoutSeconds: z.number().positive().max(120).default(30).describe('The time budget of one test run.'),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .default(30)
+    .describe(`The time budget of one test run, up to ${MAX_TIMEOUT_SECONDS}.`),
   ignore: z.array(z.string()).default([]).describe('Paths that are neither watched nor judged, as in .gitignore.'),
   excludeTests: z.array(z.string()).default([]).describe('Test files that are never run, as in .gitignore.'),
   shellEdits: z

@@ -305,3 +305,11 @@ test('a hold that was red only through a new test closes when that passes', asyn
   await gate.apply(node.redTest);
   expect((await gate.apply(node.implement)).text).toContain('The hold is closed');
 });
+
+test('in a large suite the likeliest tests run first, and a regression there ends the run', async () => {
+  const project = python();
+  const bystander = `from shapes import flat\n\n\ndef test_it():\n    open(${JSON.stringify(project.outside('ran'))}, "a").write("x")\n`;
+  for (let n = 0; n < 10; n++) project.write(`tests/test_a${n}.py`, bystander);
+  expect((await project.gate.apply(edit(pytest.source, 'side**2', 'side**3'))).outcome).toBe('reverted');
+  expect(project.read('../ran')).toBe('xx');
+});
