@@ -1,9 +1,8 @@
 // Adds to dist/ what a package needs and the tests do not: types, and the licences of what is bundled.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { bundledNotices } from './notices.ts';
-import { publicTypes } from './types.ts';
+import { writePublicTypes } from './types.ts';
 
-mkdirSync('dist/types', { recursive: true });
-writeFileSync('dist/types/index.d.ts', publicTypes());
+writePublicTypes('dist/types');
 writeFileSync('dist/NOTICES.txt', bundledNotices());

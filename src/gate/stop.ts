@@ -1,6 +1,7 @@
 // When an agent is about to stop, the whole suite runs against the tree without its changes.
 
 import { type Failure, type Findings, NO_FINDINGS } from '../model/findings.ts';
+import type { Stopping } from '../model/stopping.ts';
 import { isOpen } from '../model/todo.ts';
 import { describeParting, describeSendingBack } from '../report/stop.ts';
 import { readTodos } from '../todos/storage.ts';
@@ -17,8 +18,6 @@ import { hear } from './hearing.ts';
 import { settle } from './settle.ts';
 
 const MAX_LIKELY = 3;
-
-export type Stopping = { outcome: 'sent-back'; forAgent: string } | { outcome: 'stopped'; forPerson?: string };
 
 /** `again`: the harness knows that this stop follows a sending back. The agent is never sent back twice in a row. */
 export async function stop(context: Context, { again }: { again: boolean }): Promise<Stopping> {

@@ -1,16 +1,10 @@
+import type { TodoAnswer } from '../model/todo.ts';
 import { describeRejection } from '../report/sentences.ts';
 import { describeAcceptedTodos } from '../report/todos.ts';
 import { Rejection } from '../system/rejection.ts';
 import { parseTodos } from '../todos/list.ts';
 import { writeTodos } from '../todos/storage.ts';
 import type { Context } from './context.ts';
-
-export interface TodoAnswer {
-  /** False if the list was refused, and the old one stays. */
-  accepted: boolean;
-  /** What the agent reads. */
-  text: string;
-}
 
 /** Replaces the agent's list. */
 export function replaceTodos({ stream }: Context, input: unknown): TodoAnswer {

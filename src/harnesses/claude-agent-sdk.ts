@@ -1,6 +1,5 @@
 // The Claude Agent SDK sends Claude Code's hook events to callbacks.
 
-import type { Environment } from '../system/process.ts';
 import { answerClaudeCode } from './claude-code/hook.ts';
 import { CLAUDE_CODE_SUBSCRIPTIONS } from './claude-code/subscriptions.ts';
 
@@ -10,8 +9,13 @@ export type ClaudeAgentHooks = Record<
   { matcher?: string; timeout: number; hooks: ((event: { cwd: string }) => Promise<object>)[] }[]
 >;
 
-/** `env` is the environment of the tests. The folder and the session come with each event. */
-export function claudeAgentHooks({ env = process.env }: { env?: Environment } = {}): ClaudeAgentHooks {
+export interface ClaudeAgentOptions {
+  /** The environment of the tests. The default is the process's own. */
+  env?: Readonly<Record<string, string | undefined>>;
+}
+
+/** The folder and the session come with each event. */
+export function claudeAgentHooks({ env = process.env }: ClaudeAgentOptions = {}): ClaudeAgentHooks {
   const answer = async (event: { cwd: string }): Promise<object> =>
     (await answerClaudeCode(event, { cwd: event.cwd, env })) ?? {};
   return Object.fromEntries(

@@ -1,6 +1,6 @@
 // The JSON that Claude Code reads from a hook. Other harnesses have taken over its shapes.
 
-import type { Stopping } from '../gate/stop.ts';
+import type { Stopping } from '../model/stopping.ts';
 
 /** Nothing is printed for `undefined`. */
 export type Reply = object | undefined;

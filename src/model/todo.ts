@@ -6,6 +6,13 @@ export interface Todo {
   activeForm: string;
 }
 
+export interface TodoAnswer {
+  /** False if the list was refused, and the old one stays. */
+  accepted: boolean;
+  /** What the agent reads. */
+  text: string;
+}
+
 export function isOpen({ status }: Todo): boolean {
   return status !== 'completed';
 }
