@@ -108,5 +108,7 @@ function hasSuccessor(old: Assigned, suites: readonly Assigned[]): boolean {
 
 /** A shell script that the test command calls is part of the command. */
 function isScriptOf({ root, definition }: Suite, { path, before }: FileChange): boolean {
-  return before.kind === 'file' && /\.(ba)?sh$/.test(path) && definition.includes(relativePosix(root, path));
+  const name = relativePosix(root, path);
+  const isNamed = definition.split(/[\s"';&|@]+/).some((word) => word === name || word.endsWith(`/${name}`));
+  return before.kind === 'file' && /\.(ba)?sh$/.test(path) && isNamed;
 }

@@ -58,10 +58,15 @@ export async function prepareDocket(
     files.filter(isHere),
     step.filter(isHere),
   );
-  const settings = view.settings(judged[0] ? dirname(judged[0].path) : workspace.root);
+  // Under several settings files, the change is judged if any asks for it, and left alone if any asks for that.
+  const applying = judged.map(({ path }) => view.settings(dirname(path)));
+  const inMode = (wanted: Settings['mode']): Settings | undefined => applying.find(({ mode }) => mode === wanted);
+  const settings = inMode('report') ?? inMode('revert') ?? inMode('off') ?? view.settings(workspace.root);
   const isActive = settings.mode !== 'off' && suites.length > 0;
   const snapshot = isActive ? await trySnapshot(context, workspace, view.settings(workspace.root)) : undefined;
-  const relevant = new Set(judged.filter(({ path }) => (snapshot ? !isInert(path, view) : isActive || !isProse(path))));
+  const mayMatter = ({ path }: FileChange): boolean =>
+    view.settings(dirname(path)).mode !== 'off' && (snapshot ? !isInert(path, view) : isActive || !isProse(path));
+  const relevant = new Set(judged.filter(mayMatter));
   const cases = (isActive ? suites : [])
     .map((one) => ({
       ...one,

@@ -49,12 +49,16 @@ export async function judge(context: Context, custody: Custody, sent: Change): P
     ruling = rule(trial, { outcome: 'flagged', doubt: 'unwritable' });
   journal.clear();
 
-  stream.update(() => ruling.state);
-  await hearing.conclude(ruling.verdict.outcome !== 'reverted');
-  const isUnfinished = ruling.verdict.outcome === 'unverified' && hearing.findings.obstacle?.kind === 'timeout';
-  if (isUnfinished && !hold) finishInBackground(context, workspaces);
-  pruneHourly(context.home);
+  // A revert has happened by now, and must be told even if it cannot be remembered.
+  await remember(trial, ruling).catch((error: unknown) => {
+    if (ruling.verdict.outcome !== 'reverted') throw error;
+  });
   return ruling.verdict;
+}
+
+interface Ruling {
+  verdict: Verdict;
+  state: Partial<StreamState>;
 }
 
 interface Trial {
@@ -67,10 +71,7 @@ interface Trial {
 }
 
 /** Words a decision and records it, so that a change is on the shelf before it leaves the disk. */
-function rule(
-  { context, custody, change, hearing, hold, signature }: Trial,
-  decision: Decision,
-): { verdict: Verdict; state: Partial<StreamState> } {
+function rule({ context, custody, change, hearing, hold, signature }: Trial, decision: Decision): Ruling {
   const { changeId: id, blobs, stream } = context;
   const { findings, lab } = hearing;
   const { files, source, announced } = change;
@@ -99,4 +100,12 @@ function restore({ context: { changeId, blobs }, custody, change }: Trial): bool
   }
   for (const anchors of change.anchors) rejoinLinks(anchors, blobs, reverse(change.files));
   return true;
+}
+
+async function remember({ context, custody, hearing, hold }: Trial, { verdict, state }: Ruling): Promise<void> {
+  context.stream.update(() => state);
+  await hearing.conclude(verdict.outcome !== 'reverted');
+  const isUnfinished = verdict.outcome === 'unverified' && hearing.findings.obstacle?.kind === 'timeout';
+  if (isUnfinished && !hold) finishInBackground(context, custody.workspaces);
+  pruneHourly(context.home);
 }

@@ -15,7 +15,7 @@ export function saveRecord(
   const { broken = [], unproven = [], newFailing = [] } = evidence?.findings ?? {};
   const logs = evidence?.lab.logs ?? [];
   const history = new History(store);
-  for (const earlier of history.recent(change.verdict.id)) history.remove(earlier);
+  history.forget(change.verdict.id);
   history.save(
     {
       ...change,

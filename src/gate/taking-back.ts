@@ -3,7 +3,7 @@ import { describeConflicts } from '../report/sentences.ts';
 import { composeTakenBack } from '../report/verdict.ts';
 import { Rejection } from '../system/rejection.ts';
 import { reverse } from '../workspace/entry.ts';
-import { moveRecords } from '../workspace/history.ts';
+import { History, moveRecords } from '../workspace/history.ts';
 import { movePins } from '../workspace/pins.ts';
 import { takeBack } from '../workspace/replay.ts';
 import type { Step } from '../workspace/stream.ts';
@@ -32,7 +32,12 @@ export function takeBackSteps(context: Context, steps: readonly Step[], how: 'ab
     cancelBackgroundRuns(workspaces);
     if (files.length > 0)
       saveRecord(context, workspaces, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
-    writeOrReject(journal, id, files);
+    try {
+      writeOrReject(journal, id, files);
+    } catch (error) {
+      for (const { store } of workspaces) new History(store).forget(id);
+      throw error;
+    }
 
     const failures = moveRecords(home, ids, 'taken-back').flatMap((record) => record.failures);
     for (const workspace of workspaces) {

@@ -88,6 +88,10 @@ export class History {
     this.logs.remove(record.verdict.id);
   }
 
+  forget(id: string): void {
+    for (const record of this.recent(id)) this.remove(record);
+  }
+
   logOf(record: ChangeRecord): string {
     return this.logs.readBytes(record.verdict.id)?.toString() ?? '';
   }

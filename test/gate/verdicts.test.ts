@@ -313,3 +313,9 @@ test('in a large suite the likeliest tests run first, and a regression there end
   expect((await project.gate.apply(edit(pytest.source, 'side**2', 'side**3'))).outcome).toBe('reverted');
   expect(project.read('../ran')).toBe('xx');
 });
+
+test('a folder that is switched off does not switch off the rest of a change', async () => {
+  const { gate } = gatedProject({ ...scripted, 'drafts/keepgreen.json': '{"mode":"off"}' });
+  const change = [{ path: 'drafts/idea.py', content: '' }, edit('a.txt', 'one', 'BAD')];
+  expect((await gate.apply(change)).outcome).toBe('reverted');
+});
