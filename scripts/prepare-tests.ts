@@ -30,7 +30,8 @@ await installOnce(VENV, PYTHON_PACKAGES.join(), [
   [`${VENV}/bin/python`, '-m', 'pip', 'install', '--quiet', ...PYTHON_PACKAGES],
 ]);
 await installOnce(`${PROGRAMS}/node_modules`, readFileSync(`${PROGRAMS}/package-lock.json`, 'utf8'), [
-  ['npm', 'ci', '--ignore-scripts', '--prefix', PROGRAMS],
+  // Not `npm ci`, which refuses a lock file that lacks other platforms' builds.
+  ['npm', 'install', '--no-save', '--ignore-scripts', '--prefix', PROGRAMS],
 ]);
 
 /** Runs `commands`, unless `folder` already holds what is `wanted`. */
