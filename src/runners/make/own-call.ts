@@ -1,11 +1,13 @@
 import { basename } from 'node:path';
 import { parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
 import type { Site } from '../runner.ts';
-import { callsIn, testRecipe } from './recipe.ts';
+import { callsIn, type Recipe, testRecipe } from './recipe.ts';
 
 /** Steps on which no test depends. */
 const INCIDENTAL =
   /^(?:echo|printf|export|set|true|mkdir|rm|gofmt|golangci-lint|staticcheck|go (?:vet|fmt|clean|get|mod|build(?!.* -o))|cargo (?:fmt|clippy|check|build))(?: |$)/;
+const PYTHON_CHORE =
+  /^(?:\S*\/)?(?:(?:uv|poetry) run |python[\d.]* -m )?(?:find|touch|ruff|flake8|black|isort|mypy|pylint|venv|coverage erase|(?:uv )?pip[\d.]* install|uv sync|poetry install)(?: |$)/;
 
 /**
  * How the project calls `<program> test`: as its Makefile does, or plainly if that has no test target.
@@ -17,11 +19,17 @@ export function ownCalls(dir: string, site: Site, plain: readonly [string, ...st
   const isTool = ([file = '', ...args]: string[]): boolean =>
     basename(file) === basename(plain[0]) && args.find((word) => !/^[+-]/.test(word)) === 'test';
   const hasTool = (argv: string[]): boolean => argv.some((_, start) => isTool(argv.slice(start)));
-  const commands = recipe.steps.flatMap(({ script }) => parseScript(script).commands.map(({ argv }) => argv));
-  const earlier = commands.slice(0, commands.findLastIndex(hasTool));
-  const unprepared = earlier.every((argv) => hasTool(argv) || INCIDENTAL.test(argv.join(' ')));
   const calls = callsIn(recipe.steps, isTool).filter((call) => call !== undefined);
-  return unprepared && calls.length === commands.filter(hasTool).length ? calls : [];
+  return !preparesFirst(recipe, hasTool) && calls.length === commandsOf(recipe).filter(hasTool).length ? calls : [];
+}
+
+/** Whether something that the tests may need, such as a database, is set up before the tool is called. */
+export function preparesFirst(recipe: Recipe, hasTool: (argv: string[]) => boolean): boolean {
+  const commands = commandsOf(recipe);
+  const earlier = commands.slice(0, Math.max(0, commands.findLastIndex(hasTool)));
+  return !earlier.every(
+    (argv) => hasTool(argv) || [INCIDENTAL, PYTHON_CHORE].some((step) => step.test(argv.join(' '))),
+  );
 }
 
 /** The project's call, if it makes just one. */
@@ -34,4 +42,8 @@ export function ownCall(dir: string, site: Site, plain: readonly [string, ...str
 export function typed({ env, argv }: SimpleCommand): string {
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${quoteWord(value)}`);
   return [...assignments, ...argv.map(quoteWord)].join(' ');
+}
+
+function commandsOf({ steps }: Recipe): string[][] {
+  return steps.flatMap(({ script }) => parseScript(script).commands.map(({ argv }) => argv));
 }

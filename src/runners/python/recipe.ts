@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { parseScript, quoteWord } from '../../shell/syntax.ts';
+import { preparesFirst } from '../make/own-call.ts';
 import { recipeCall, testRecipe } from '../make/recipe.ts';
 import type { Site } from '../runner.ts';
 
@@ -24,10 +25,12 @@ const LAUNCHER = new RegExp(
   ].join(''),
 );
 
-/** `foreign`: the tool runs behind a wrapper or with values that only make knows, so make has to run it. */
+/** `foreign`: the tool runs behind a wrapper, after some set-up, or with values that only make knows, so make has to run it. */
 export function readRecipe(dir: string, site: Site): Recipe | 'foreign' | undefined {
   const call = recipeCall(dir, site, (argv) => toolIndex(argv) >= 0);
   if (!call) return callsTool(dir, site) ? 'foreign' : undefined;
+  const recipe = testRecipe(dir, site);
+  if (recipe && preparesFirst(recipe, (argv) => toolIndex(argv) >= 0)) return 'foreign';
   const { argv, env } = call;
   const index = toolIndex(argv);
   const launcher = argv.slice(0, index).map((word) => `${word} `);

@@ -27,10 +27,12 @@ it.each([
   expect(withRecipe(recipe)).toMatchObject([{ runner: 'pytest', command: recipe, definition: recipe }]);
 });
 
-it.each(['docker compose run app pytest', 'uv run --env-file .env.test pytest', 'DB=$$(./new-db) pytest'])(
-  'leaves the recipe `%s` to make',
-  (recipe) => expect(withRecipe(recipe)).toEqual([]),
-);
+it.each([
+  'docker compose run app pytest',
+  'uv run --env-file .env.test pytest',
+  'DB=$$(./new-db) pytest',
+  './reset-db && pytest',
+])('leaves the recipe `%s` to make', (recipe) => expect(withRecipe(recipe)).toEqual([]));
 
 it.each([
   ['run uv sync', { 'uv.lock': '' }, { VIRTUAL_ENV: undefined }],
