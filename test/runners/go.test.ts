@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { Transcript } from '../../src/runners/go/events.ts';
+import { readPackage } from '../../src/runners/go/results.ts';
 import { go } from '../../src/runners/go/runner.ts';
 import { createProject } from '../support/project.ts';
 import { createJob, siteOf } from '../support/runner.ts';
@@ -179,4 +181,23 @@ test('the outline is not misled by braces in strings, and a file of helpers has 
   const source = spec('shop', 'func TestJSON(t *testing.T) {\n\t_ = `\n}\n`\n}\n\nfunc TestMain(m *testing.M) {}');
   expect(outline('/a_test.go', source).tests).toEqual([{ name: 'TestJSON', from: 5, to: 9 }]);
   expect(outline('/a_test.go', 'package shop\n\nfunc helper() {}\n').regions).toEqual([]);
+});
+
+test('one at a time, a crash belongs to the test that went on last, even if the one before has no result yet', () => {
+  const transcript = new Transcript();
+  const events = [
+    { Action: 'cont', Test: 'TestDone' },
+    { Action: 'cont', Test: 'TestCrashes' },
+    { Action: 'output', Test: 'TestCrashes', Output: 'panic: boom\n' },
+    { Action: 'fail' },
+  ];
+  for (const event of events) transcript.read(JSON.stringify({ Package: 'shop', ...event }));
+  const project = createProject({});
+  const results = readPackage(
+    { root: project.root, site: siteOf(project) },
+    '.',
+    transcript.packages.get('shop'),
+    true,
+  );
+  expect(statuses(results)).toEqual({ TestCrashes: 'failed' });
 });

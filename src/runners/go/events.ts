@@ -9,6 +9,8 @@ export interface PackageLog {
   /** `running` at the end means that the time ran out. */
   state: 'running' | 'passed' | 'failed' | 'unbuilt';
   tests: Map<string, TestLog>;
+  /** The test that started or went on last. */
+  latest?: string;
   /** The last lines printed outside any test. */
   output: string[];
   /** A panic with its stack, and the test in whose output it came. */
@@ -114,6 +116,7 @@ function readAction(log: PackageLog, { Action, Test, FailedBuild }: Event): void
   if (Test !== undefined) {
     const output = state === 'passed' ? [] : (log.tests.get(Test)?.output ?? []);
     log.tests.set(Test, { state, output });
+    if (state === 'running') log.latest = Test;
   } else if (FailedBuild !== undefined) {
     log.state = 'unbuilt';
     log.failedBuild = FailedBuild;

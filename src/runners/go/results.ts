@@ -11,13 +11,15 @@ export interface PackageResults extends Results {
   crashed: boolean;
 }
 
-/** The results of a package that was built. */
-export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog): PackageResults {
+/** The results of a package that was built. `serial`: its tests ran one at a time. */
+export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog, serial = false): PackageResults {
   const dir = resolve(root, unit);
   const locate = locateTests(dir, site);
   const died = log.state === 'failed' && !log.completed;
   const running = innermost(log, 'running');
-  const culprit = died ? culpritOf(log, running) : undefined;
+  // A test gives up its turn before its result is printed, so even one at a time, two can seem to be running.
+  const suspects = serial && log.latest && running.includes(log.latest) ? [log.latest] : running;
+  const culprit = died ? culpritOf(log, suspects) : undefined;
   const failed = new Set(innermost(log, 'failed'));
   const explainDeath = (output: readonly string[]): Explanation =>
     log.panic

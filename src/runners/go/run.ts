@@ -76,7 +76,7 @@ function readProgress(
     const next = { ...again, hidden: [...attempt.hidden, ...hide], withoutVet: attempt.withoutVet || vet };
     return { tests: [], faults, next: hide.length > 0 || (vet && !attempt.withoutVet) ? next : undefined };
   }
-  const { tests, faults, crashed } = readPackage(project, unit, log);
+  const { tests, faults, crashed } = readPackage(project, unit, log, attempt.serial);
   if (!crashed) return { tests, faults };
   const settled = tests.filter(({ name, status }) => status === 'failed' || name === topOf(name));
   const done = [...new Set([...attempt.done, ...settled.map(({ name }) => topOf(name))])];
