@@ -68,7 +68,11 @@ async function lock(store: Store, mark: string): Promise<() => Promise<void>> {
 
 function isAbandoned(store: Store): boolean {
   const holder = store.read('holder.json', holderSchema);
-  if (holder) return holder.host === hostname() && !isAlive(holder.pid);
+  if (holder) {
+    // It may have let go and exited since we read its name, and the lock is then its successor's.
+    const isDead = holder.host === hostname() && !isAlive(holder.pid);
+    return isDead && store.read('holder.json', holderSchema)?.mark === holder.mark;
+  }
   return Date.now() - (statOf(store.reserve('lock'))?.mtimeMs ?? Date.now()) > NAMELESS_MS;
 }
 

@@ -1,6 +1,6 @@
 // Loaded by the thin client too, so it imports nothing heavy.
 
-import { existsSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ifPresent } from '../system/errors.ts';
@@ -44,6 +44,8 @@ export function locate(path: string, { followLink = true } = {}): string {
   if (real) return real;
   if (path === dirname(path)) return path;
   const inRealFolder = join(locate(dirname(path)), basename(path));
-  const target = followLink ? ifPresent(() => readlinkSync(inRealFolder)) : undefined;
+  // Another call may have made a plain file or folder here just now.
+  const isLink = followLink && ifPresent(() => lstatSync(inRealFolder))?.isSymbolicLink();
+  const target = isLink ? ifPresent(() => readlinkSync(inRealFolder)) : undefined;
   return target ? locate(resolve(dirname(inRealFolder), target), { followLink: false }) : inRealFolder;
 }
