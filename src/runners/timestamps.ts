@@ -7,12 +7,13 @@ const TICK_MS = 12;
 
 /**
  * Waits until a file that is written next counts as newer than what a build in `root` has just produced.
- * Otherwise a revert right after a run would leave the reverted code in the build.
+ * Otherwise a revert right after a run would leave the reverted code in the build. Where times are finer than a second
+ * there is no need, since the gate dates what it writes by the exact clock.
  */
 export async function outlastTimestamps(root: string): Promise<void> {
   // The make that comes with macOS compares whole seconds, whatever the file system keeps.
-  const coarse = process.platform === 'darwin' || keepsWholeSeconds(root);
-  await delay(TICK_MS + (coarse ? SECOND_MS - (Date.now() % SECOND_MS) : 0));
+  if (process.platform === 'darwin' || keepsWholeSeconds(root))
+    await delay(TICK_MS + SECOND_MS - (Date.now() % SECOND_MS));
 }
 
 function keepsWholeSeconds(dir: string): boolean {
