@@ -2,6 +2,7 @@
 
 import { fstatSync, readSync, writeSync } from 'node:fs';
 import { hasCode } from '../system/errors.ts';
+import { nap } from '../system/nap.ts';
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 const CHUNK_BYTES = 64 * 1024;
@@ -70,7 +71,7 @@ function transfer(move: () => number): number | undefined {
       return move();
     } catch (error) {
       if (!hasCode(error, 'EAGAIN', 'EINTR')) return undefined;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      nap(1);
     }
   }
 }

@@ -1,16 +1,16 @@
 import { lstatSync } from 'node:fs';
-import { connect, type Socket } from 'node:net';
 import type { Card } from './post.ts';
 import {
   type ClientMessage,
   type DaemonMessage,
+  decoder,
   type Errand,
+  encode,
   HEARTBEAT_MS,
   type Reply,
   type Request,
-  receive,
-  send,
 } from './protocol.ts';
+import { Wire } from './wire.ts';
 
 /** Counted in beats, not by the clock, so that a laptop's sleep or a Ctrl-Z is not held against the daemon. */
 const MAX_MISSED_BEATS = 10;
@@ -21,16 +21,13 @@ export type Outcome = Reply | { type: 'lost' };
 /** The client's end of one connection. */
 export class Line {
   /** Nothing, if the daemon of this card is dead. */
-  static open(card: Card): Promise<Line | undefined> {
-    return new Promise((resolve) => {
-      if (!isOurs(card)) return resolve(undefined);
-      const socket = connect(card.socket, () => resolve(new Line(socket, card)));
-      socket.on('error', () => resolve(undefined));
-    });
+  static async open(card: Card): Promise<Line | undefined> {
+    const wire = isOurs(card) ? await Wire.open(card.socket) : undefined;
+    return wire && new Line(wire, card);
   }
 
   private constructor(
-    private readonly socket: Socket,
+    private readonly wire: Wire,
     readonly card: Card,
   ) {}
 
@@ -48,21 +45,22 @@ export class Line {
         clearInterval(watchdog);
         resolve(outcome);
       };
-      this.socket.on('close', () => finish({ type: 'lost' }));
-      receive<DaemonMessage>(this.socket, (message) => {
+      const decode = decoder<DaemonMessage>((message) => {
         missed = 0;
-        if (message.type === 'read' || message.type === 'run') onErrand?.(message);
+        if (!message) this.close();
+        else if (message.type === 'read' || message.type === 'run') onErrand?.(message);
         else if (message.type !== 'beat') finish(message);
       });
+      void this.wire.listen((bytes) => (bytes ? decode(bytes) : finish({ type: 'lost' })));
     });
   }
 
   send(message: ClientMessage): void {
-    send(this.socket, message);
+    this.wire.write(encode(message));
   }
 
   close(): void {
-    this.socket.destroy();
+    this.wire.close();
   }
 }
 

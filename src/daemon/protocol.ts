@@ -1,7 +1,6 @@
 // What a client and a daemon say to each other: one request per connection, one JSON message per line.
 // Any two builds must understand `hello`, `stop`, `beat`, `ready`, `outdated` and `finishing`.
 
-import type { Socket } from 'node:net';
 import type { Environment } from '../system/process.ts';
 
 export const HEARTBEAT_MS = 1000;
@@ -45,23 +44,26 @@ export type Reply =
 
 export type DaemonMessage = Errand | Reply | { type: 'beat' };
 
-export function send<Message extends ClientMessage | DaemonMessage>(socket: Socket, message: Message): void {
-  if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+const LINE_FEED = 0x0a;
+
+export function encode(message: ClientMessage | DaemonMessage): string {
+  return `${JSON.stringify(message)}\n`;
 }
 
-/** Only the user's own processes can reach the socket, so the shape of a message is trusted. */
-export function receive<Message>(socket: Socket, onMessage: (message: Message) => void): void {
-  let partial = '';
-  socket.setEncoding('utf8').on('data', (chunk: string) => {
-    const lines = chunk.split('\n');
-    lines[0] = partial + lines[0];
-    partial = lines.pop() ?? '';
-    for (const line of lines) {
-      const message = parse<Message>(line);
-      if (!message) return void socket.destroy();
-      onMessage(message);
+/**
+ * Takes a connection's bytes as they come, and gives its messages: nothing for one that is garbled. Only the user's own
+ * processes can reach the socket, so the shape of a message is trusted.
+ */
+export function decoder<Message>(onMessage: (message?: Message) => void): (bytes: Buffer) => void {
+  const partial: Buffer[] = [];
+  return (bytes) => {
+    let start = 0;
+    for (let end = bytes.indexOf(LINE_FEED); end >= 0; end = bytes.indexOf(LINE_FEED, start)) {
+      onMessage(parse(Buffer.concat([...partial.splice(0), bytes.subarray(start, end)]).toString()));
+      start = end + 1;
     }
-  });
+    if (start < bytes.length) partial.push(bytes.subarray(start));
+  };
 }
 
 function parse<Message>(line: string): Message | undefined {

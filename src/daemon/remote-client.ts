@@ -7,10 +7,10 @@ import {
   type CallRequest,
   type ClientMessage,
   type DaemonMessage,
+  decoder,
   type Errand,
+  encode,
   type Request,
-  receive,
-  send,
 } from './protocol.ts';
 
 /** The daemon's end of one connection. The two ends speak in turns. */
@@ -18,7 +18,8 @@ export class RemoteClient {
   private onMessage?: (message?: ClientMessage) => void;
 
   constructor(private readonly socket: Socket) {
-    receive<ClientMessage>(socket, (message) => this.onMessage?.(message));
+    const decode = decoder<ClientMessage>((message) => (message ? this.onMessage?.(message) : socket.destroy()));
+    socket.on('data', decode);
     socket.on('error', () => {}).on('close', () => this.onMessage?.());
   }
 
@@ -28,7 +29,7 @@ export class RemoteClient {
   }
 
   tell(message: DaemonMessage): void {
-    send(this.socket, message);
+    if (this.socket.writable) this.socket.write(encode(message));
   }
 
   /** A call is taken to its end even if the client goes away, and what the agent must know then waits for its next. */
