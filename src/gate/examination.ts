@@ -2,6 +2,7 @@
 
 import { type Failure, type Findings, NO_FINDINGS, type Obstacle } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
+import { isCutShort } from '../runners/early-end.ts';
 import { type Results, type Run, type Scope, type Selection, type TestResult, WHOLE_SUITE } from '../runners/runner.ts';
 import { obstructed } from './decision.ts';
 import type { Examinee } from './examinee.ts';
@@ -9,16 +10,13 @@ import { countRun, failuresOf, keyOf } from './failures.ts';
 import { proveHangs } from './hangs.ts';
 import { changedExpectations, deletedTests, maySkipTests } from './losses.ts';
 import { type Diagnosis, prove } from './proof.ts';
+import { firstWave, nextWave, type Wave } from './waves.ts';
 
 export interface Examination {
   findings: Findings;
   /** The first run on the new bytes, if there was one. */
   results?: Results & { ms: number };
 }
-
-/** A suite that takes longer than this has its likeliest failures run first. */
-const SLOW_MS = 5000;
-const MANY_UNITS = 8;
 
 export async function examine(examinee: Examinee, selection: Selection): Promise<Examination> {
   const { findings, results } = await examineInWaves(examinee, selection);
@@ -28,29 +26,24 @@ export async function examine(examinee: Examinee, selection: Selection): Promise
   return { results, findings: { ...findings, lost, changedExpectations: changedExpectations(revisions) } };
 }
 
+/** A proven regression ends it. Otherwise the last wave that was needed has the say. */
 async function examineInWaves(examinee: Examinee, selection: Selection): Promise<Examination> {
-  if (selection.kind === 'none') return { findings: obstructed({ kind: 'unreached' }) };
-  if (!isWorthAWave(selection, examinee.known.slowestMs)) return examineScope(examinee, selection);
-  const early = await examineScope(examinee, { kind: 'units', units: selection.likely });
-  if (early.findings.broken.length > 0 || early.findings.obstacle?.kind === 'timeout') return early;
-  const { findings, results } = await examineScope(examinee, selection);
-  const flaky = new Map([...early.findings.flaky, ...findings.flaky].map((failure) => [failure.key, failure]));
-  return { results, findings: { ...findings, flaky: [...flaky.values()] } };
+  const flaky = new Map<string, Failure>();
+  let latest: Examination = { findings: obstructed({ kind: 'unreached' }) };
+  for (let wave = firstWave(examinee, selection); wave; wave = nextWave(examinee, selection, wave, latest)) {
+    latest = await examineWave(examinee, wave);
+    for (const failure of latest.findings.flaky) flaky.set(failure.key, failure);
+  }
+  return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };
 }
 
-/** A wave of its own costs one more start of the runner. Until a suite has been timed, its size must tell if it is slow. */
-function isWorthAWave(selection: Exclude<Selection, { kind: 'none' }>, slowestMs: number): boolean {
-  if (selection.likely.length === 0) return false;
-  if (selection.kind === 'all') return slowestMs > SLOW_MS;
-  const { units, likely } = selection;
-  return slowestMs === 0 ? units.length > MANY_UNITS : slowestMs > SLOW_MS && units.length > 2 * likely.length;
-}
-
-async function examineScope(examinee: Examinee, scope: Scope): Promise<Examination> {
+async function examineWave(examinee: Examinee, { scope, stopsEarly }: Wave): Promise<Examination> {
   const started = Date.now();
-  const run = await examinee.run(scope);
-  if (run.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: run.reason }) };
+  const survey = await examinee.survey(scope, stopsEarly);
+  if (survey.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: survey.reason }) };
   const ms = Date.now() - started;
+  // A fault is judged by the tests that it silenced, which a run that was cut short does not show.
+  const run = isCutShort(survey, { stopsEarly }) ? { ...survey, faults: [] } : survey;
 
   const standings = await standingsOf(examinee, run, scope);
   const having = (wanted: Diagnosis['standing']): Failure[] =>

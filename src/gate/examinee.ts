@@ -9,6 +9,10 @@ export interface Examinee {
   known: Recollection;
   commandChanged: boolean;
   budgetMs: number;
+  /** Whether all that is red has to be named, and not just one broken test. */
+  namesAll: boolean;
+  /** The run on the new bytes that looks for failures. */
+  survey(scope: Scope, stopsEarly: boolean): Promise<Run>;
   run(scope: Scope, limitMs?: number): Promise<Run>;
   runOld(scope: Scope, limitMs?: number): Promise<OldRun>;
 }

@@ -16,6 +16,9 @@ import { Recollection } from './memory.ts';
 import { isCode } from './relevance.ts';
 import { trySnapshot } from './snapshots.ts';
 
+/** Recording coverage slows tests down, which must not be what spends the budget. */
+const RECORDING_SHARE = 1 / 3;
+
 export interface Matter extends LabSetup {
   workspaces: readonly Workspace[];
   /** What changed since the last verdict. */
@@ -56,9 +59,7 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
 
   const sittings: Sitting[] = [];
   const excuses: Findings[] = [];
-  // One broken test settles a revert. A hold and the stop gate have to name all that is red.
-  const isDecided = (): boolean =>
-    !matter.hold && matter.reach === 'related' && sittings.some(({ findings }) => findings.broken.length > 0);
+  const isDecided = (): boolean => !namesAll(matter) && sittings.some(({ findings }) => findings.broken.length > 0);
   for (const docket of dockets) {
     const excuse = excuseOf(context, docket);
     if (excuse) excuses.push(excuse);
@@ -82,6 +83,11 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
   };
 }
 
+/** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
+function namesAll({ hold, reach }: Matter): boolean {
+  return !!hold || reach === 'all';
+}
+
 /** Why nothing is run in this workspace, if nothing is. */
 function excuseOf({ trustedOnly }: Context, { workspace, settings, matters, cases }: Docket): Findings | undefined {
   if (settings.mode === 'off') return obstructed({ kind: 'off' });
@@ -90,12 +96,8 @@ function excuseOf({ trustedOnly }: Context, { workspace, settings, matters, case
   return trustedOnly && !isTrusted(workspace) ? obstructed({ kind: 'untrusted' }) : undefined;
 }
 
-async function sit(
-  context: Context,
-  { step, hold, reach, budgetMs: ownBudget }: Matter,
-  lab: Lab,
-  station: Station,
-): Promise<Sitting> {
+async function sit(context: Context, matter: Matter, lab: Lab, station: Station): Promise<Sitting> {
+  const { step, hold, reach, budgetMs: ownBudget } = matter;
   const { workspace, snapshot, settings } = station.docket;
   const { suite, commandChanged, files } = station.case;
   const budgetMs = ownBudget ?? Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS) * 1000;
@@ -115,6 +117,9 @@ async function sit(
     commandChanged,
     authorship: new Authorship(files, suite.dialect),
     known,
+    namesAll: namesAll(matter),
+    survey: (scope, stopsEarly) =>
+      lab.run(station, scope, budgetMs, { stopsEarly, recordMs: budgetMs * RECORDING_SHARE }),
     run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
     runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
   };

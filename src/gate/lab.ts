@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Doubt } from '../model/findings.ts';
-import type { Job, Run, Scope, Selection, Suite } from '../runners/runner.ts';
+import type { Job, Run, Scope, Selection, Suite, Survey } from '../runners/runner.ts';
+import { digest } from '../system/digest.ts';
 import type { Environment } from '../system/process.ts';
 import { TREE_MARK } from '../system/process-tree.ts';
 import { writeFiles } from '../workspace/disk.ts';
@@ -9,7 +10,6 @@ import { type Entry, type FileChange, isSame, movedSince, readEntry, reverse } f
 import { gitPosition } from '../workspace/git.ts';
 import type { Journal } from '../workspace/journal.ts';
 import { withScratch } from '../workspace/scratch.ts';
-import { digest } from '../workspace/store.ts';
 import type { Context } from './context.ts';
 import type { Station } from './docket.ts';
 import type { OldRun } from './examinee.ts';
@@ -57,10 +57,10 @@ export class Lab {
     return this.withJob(station, limitMs, (job) => suite.select(files, job));
   }
 
-  async run(station: Station, scope: Scope, limitMs: number): Promise<Run> {
+  async run(station: Station, scope: Scope, limitMs: number, survey?: Survey): Promise<Run> {
     this.watchHead(station);
     const title = this.logs.length === 0 ? 'tests' : 'tests, again';
-    const run = await this.runSuite(station, station.case.suite, scope, limitMs, title);
+    const run = await this.runSuite(station, station.case.suite, scope, limitMs, title, survey);
     const rewrites = await this.ownRewrites(station, this.current(), scope, limitMs);
     for (const { path, before } of rewrites) this.rewritten.set(path, before);
     this.watchHead(station);
@@ -145,9 +145,16 @@ export class Lab {
     });
   }
 
-  private runSuite(station: Station, suite: Suite, scope: Scope, limitMs: number, title: string): Promise<Run> {
+  private runSuite(
+    station: Station,
+    suite: Suite,
+    scope: Scope,
+    limitMs: number,
+    title: string,
+    survey?: Survey,
+  ): Promise<Run> {
     return this.withJob(station, limitMs, (job) =>
-      suite.run(scope, { ...job, log: this.openLog(`${title}: ${suite.command}`).add }),
+      suite.run(scope, { ...job, ...survey, log: this.openLog(`${title}: ${suite.command}`).add }),
     );
   }
 

@@ -1,24 +1,21 @@
 // What earlier runs showed. It may excuse a failure, and never convicts a change.
 
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type Failure, failureSchema } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import { type Results, type Suite, WHOLE_SUITE } from '../runners/runner.ts';
-import { ifPresent } from '../system/errors.ts';
+import { settingOf } from '../runners/setting.ts';
+import { digest } from '../system/digest.ts';
 import { isWithin } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import type { Blobs } from '../workspace/blobs.ts';
 import { concernsFile, type FileChange, isSame, statOf } from '../workspace/entry.ts';
 import { compareSnapshots, type Snapshot } from '../workspace/snapshot.ts';
-import { digest } from '../workspace/store.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { passedKeys, saysTheSame } from './failures.ts';
 
 const MAX_REMEMBERED = 500;
-/** These differ from call to call, and mean nothing to a test. */
-const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*)$/;
 
 const rememberedSchema = failureSchema.extend({
   /** The hold that it has been failing in. */
@@ -72,7 +69,7 @@ export class Recollection {
   ) {
     this.name = join('memory', `${digest(`${suite.runner} ${suite.root} ${suite.command}`)}.json`);
     const stored = occasion.workspace.store.read(this.name, memorySchema) ?? BLANK;
-    const setting = settingOf(suite, occasion.env);
+    const setting = settingOf(suite.root, occasion.env);
     const holds = stored.setting === setting && leadsTo(stored.snapshot, occasion);
     const failing = holds ? stored.failing : stored.failing.map((failure) => ({ ...failure, stale: true }));
     this.memory = { ...stored, setting, failing, allGreen: holds && stored.allGreen };
@@ -85,6 +82,10 @@ export class Recollection {
   /** Whether the whole suite passed right before the step. */
   get wasAllGreen(): boolean {
     return this.memory.allGreen;
+  }
+
+  get knowsFailures(): boolean {
+    return this.memory.failing.length > 0;
   }
 
   get wasBlocked(): boolean {
@@ -175,16 +176,4 @@ function leadsTo(remembered: Snapshot | undefined, { workspace, blobs, snapshot,
     return expected !== undefined && isSame(expected, before);
   };
   return differences.length === own.size && differences.every(isOwn);
-}
-
-/** Lock files are in the tree. Installed packages are not, but an install touches their folder. */
-function settingOf({ root }: Suite, env: Environment): string {
-  const pythons = ['.venv', 'venv'].flatMap((venv) =>
-    (ifPresent(() => readdirSync(join(root, venv, 'lib'))) ?? []).map((python) =>
-      join(venv, 'lib', python, 'site-packages'),
-    ),
-  );
-  const installs = ['node_modules/.package-lock.json', 'node_modules/.modules.yaml', 'node_modules/.bin', ...pythons];
-  const variables = Object.entries(env).filter(([name]) => !VOLATILE.test(name));
-  return digest(JSON.stringify([variables.sort(), installs.map((path) => statOf(join(root, path))?.mtimeMs)]));
 }

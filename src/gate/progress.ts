@@ -1,9 +1,9 @@
 // How one verdict moves an agent's hold, shelf and list of steps along.
 
 import type { Decision, Findings, Note } from '../model/findings.ts';
+import { digest } from '../system/digest.ts';
 import { type FileChange, identity } from '../workspace/entry.ts';
 import { moveRecords } from '../workspace/history.ts';
-import { digest } from '../workspace/store.ts';
 import { type Hold, type Step, Stream, type StreamState } from '../workspace/stream.ts';
 import type { Context } from './context.ts';
 

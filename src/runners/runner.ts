@@ -72,13 +72,27 @@ export type Unit = string;
 export const WHOLE_SUITE: Unit = '*';
 
 /** `likely` names the few units that are closest to the change, best first. */
-export type Selection =
-  { kind: 'none' } | { kind: 'all'; likely: Unit[] } | { kind: 'units'; units: Unit[]; likely: Unit[] };
+export type Selection = { kind: 'none' } | (({ kind: 'all' } | UnitScope) & { likely: Unit[] });
 
 /** A runner may run more than a scope names, but never what the project's own command leaves out. */
-export type Scope = { kind: 'all' } | { kind: 'units'; units: Unit[] } | { kind: 'tests'; tests: TestId[] };
+export type Scope = { kind: 'all' } | UnitScope | { kind: 'tests'; tests: TestId[] };
 
-export interface Job {
+export interface UnitScope {
+  kind: 'units';
+  units: Unit[];
+  /** Given if recorded coverage had a say: the tests of these units that are known not to reach the change. */
+  spared?: TestId[];
+}
+
+/** What is asked of the run that looks for failures, and of none that proves them. */
+export interface Survey {
+  /** It may end at the first failed test. */
+  stopsEarly?: boolean;
+  /** For how long it may be slowed down by recording coverage. */
+  recordMs?: number;
+}
+
+export interface Job extends Survey {
   env: Environment;
   /** Fires when the time budget is spent. */
   signal: AbortSignal;

@@ -1,6 +1,7 @@
 import { existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest, type Store } from './store.ts';
+import { digest } from '../system/digest.ts';
+import type { Store } from './store.ts';
 
 /** File contents, kept by their hash. */
 export class Blobs {

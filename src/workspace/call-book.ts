@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { doubtSchema } from '../model/findings.ts';
+import { digest } from '../system/digest.ts';
 import { fileChangeSchema } from './entry.ts';
-import { digest, type Store } from './store.ts';
+import type { Store } from './store.ts';
 
 /** A call that was denied, or whose harness died, never ends. */
 const OPEN_CALL_LIFE_MS = 600_000;

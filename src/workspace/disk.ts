@@ -2,11 +2,11 @@
 
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { digest } from '../system/digest.ts';
 import { hasCode, ifPresent } from '../system/errors.ts';
 import type { Blobs } from './blobs.ts';
 import { type Entry, type FileChange, statOf } from './entry.ts';
 import { native } from './native-path.ts';
-import { digest } from './store.ts';
 
 /** Gives each path its `after`. Removals go first, deepest first, so that a file can take a folder's place. */
 export function writeFiles(blobs: Blobs, files: readonly FileChange[]): void {

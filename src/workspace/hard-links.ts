@@ -3,10 +3,11 @@
 
 import { linkSync } from 'node:fs';
 import { join } from 'node:path';
+import { digest } from '../system/digest.ts';
 import type { Blobs } from './blobs.ts';
 import { linkTo } from './disk.ts';
 import { type FileChange, isSame, readEntry, statOf } from './entry.ts';
-import { digest, type Store } from './store.ts';
+import type { Store } from './store.ts';
 
 export function anchorLinks(anchors: Store, paths: readonly string[]): void {
   for (const path of paths) {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { digest } from './store.ts';
+import { digest } from '../system/digest.ts';
 
 const NEVER_SOURCE = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '__pycache__', '.tox', '.nox', '.venv']);
 /** Caches (Cargo's target, pytest's, mypy's) and virtual environments say what they are, whatever their name. */

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
@@ -67,9 +66,4 @@ export class Store {
   removeAll(): void {
     this.remove('.');
   }
-}
-
-/** A name that is safe on any file system, for content or for an id of any spelling. */
-export function digest(content: Buffer | string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }

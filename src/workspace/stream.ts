@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { digest } from '../system/digest.ts';
 import { isWithin } from '../system/paths.ts';
 import { fileChangeSchema } from './entry.ts';
-import { digest, type Store } from './store.ts';
+import type { Store } from './store.ts';
 
 /** A hold whose agent went away must not stop other agents' reverts for ever. */
 const HOLD_LIFE_MS = 3_600_000;

@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import { digest } from '../system/digest.ts';
 import { Blobs } from './blobs.ts';
 import { concernsFile, type FileChange } from './entry.ts';
 import { findWorkspaceRoot } from './root.ts';
-import { digest, type Store } from './store.ts';
+import type { Store } from './store.ts';
 import { Tree } from './tree.ts';
 
 /** A repository, or a project without one, with the state that keepgreen keeps about it. */

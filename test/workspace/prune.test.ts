@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { openContext } from '../../src/gate/context.ts';
+import { digest } from '../../src/system/digest.ts';
 import { History } from '../../src/workspace/history.ts';
 import { prune } from '../../src/workspace/prune.ts';
-import { digest } from '../../src/workspace/store.ts';
 import { edit, gatedProject } from '../support/gated.ts';
 import { scripted } from '../support/samples.ts';
 

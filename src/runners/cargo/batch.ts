@@ -59,7 +59,7 @@ export async function runBatch(
   const transcript = new Transcript(root, batch.targets);
   const env = { ...job.env, ...call.env, ...QUIET_TOOLS };
   const exit = await runProgram(
-    { ...withOneStream(call.argv[0] ?? 'cargo', argumentsFor(project, batch)), cwd: root, env },
+    { ...withOneStream(call.argv[0] ?? 'cargo', argumentsFor(project, batch, job)), cwd: root, env },
     {
       signal: job.signal,
       onLine(line) {
@@ -71,13 +71,13 @@ export async function runBatch(
   return { exit, transcript };
 }
 
-function argumentsFor(project: Project, batch: Batch): string[] {
+function argumentsFor(project: Project, batch: Batch, { stopsEarly }: Job): string[] {
   const { crate, names, mode } = batch;
   const features = project.features.filter((feature) => !crate || offers(crate, feature));
   const harnessFlags = project.harnessFlags.filter((flag) => mode !== 'serial' || !flag.startsWith('--test-threads'));
   return [
     ...project.subcommand,
-    '--no-fail-fast',
+    ...(stopsEarly ? [] : ['--no-fail-fast']),
     '--message-format=json',
     ...(crate ? [`--package=${crate.name}@${crate.version}`] : wordsOf(project.packages)),
     ...targetFlags(project, batch),

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { isCutShort } from '../early-end.ts';
 import { type Job, type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { type Batch, batchesOf, runBatch } from './batch.ts';
 import { explainRemarks, readBuildFailure } from './build-errors.ts';
@@ -45,6 +46,7 @@ class Campaign {
       const reason = exit.code === 0 || transcript.programs.length > 0 ? undefined : whyUnstarted(transcript);
       if (reason) return { ended: 'unstarted', reason };
       for (const program of transcript.programs) await this.settle(batch, program);
+      if (isCutShort(this.results(), this.job)) break;
       if (exit.code !== 0 && !transcript.programs.some(({ failed }) => failed)) this.buildFailed(batch, transcript);
     }
     return { ended: 'finished', ...this.results() };

@@ -28,7 +28,7 @@ export async function runAttempt(
   const transcript = new Transcript();
   const own = flags.includes('-args') ? flags.indexOf('-args') : flags.length;
   // Of two equal flags the last counts, and all that follows -args is for the test program.
-  const args = ['test', '-json', ...attempt.patterns, ...flags.toSpliced(own, 0, ...flagsFor(project, attempt))];
+  const args = ['test', '-json', ...attempt.patterns, ...flags.toSpliced(own, 0, ...flagsFor(project, attempt, job))];
   if (attempt.hidden.length > 0) args.splice(1, 0, `-overlay=${writeOverlay(attempt.hidden, job)}`);
   const exit = await runProgram(
     { file: program, args, cwd: root, env: { ...job.env, ...env } },
@@ -43,7 +43,7 @@ export async function runAttempt(
   return { exit, transcript };
 }
 
-function flagsFor(project: Project, { only, done, withoutVet, serial }: Attempt): string[] {
+function flagsFor(project: Project, { only, done, withoutVet, serial }: Attempt, { stopsEarly }: Job): string[] {
   const exactly = (names: readonly string[]): string => `^(${names.join('|')})$`;
   // The project's own -run may leave subtests out, which ours would start.
   const run = project.run ?? (only && exactly(only));
@@ -54,6 +54,7 @@ function flagsFor(project: Project, { only, done, withoutVet, serial }: Attempt)
     ...(run ? [`-run=${run}`] : []),
     ...(skip ? [`-skip=${skip}`] : []),
     ...(withoutVet ? ['-vet=off'] : []),
+    ...(stopsEarly ? ['-failfast'] : []),
     ...(serial ? ['-parallel=1'] : []),
   ];
 }

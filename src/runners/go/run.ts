@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isCutShort } from '../early-end.ts';
 import { explainLines } from '../output.ts';
 import { type Job, type Results, type Run, type Scope, type TestResult, type Unit, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../scope.ts';
@@ -44,6 +45,7 @@ export async function runPackages(project: Project, scope: Scope, job: Job): Pro
       const building = !logs.some(([, { state }]) => state === 'running');
       return { ended: 'timeout', building, tests: [...tests.values()], faults };
     }
+    if (isCutShort({ tests: tests.values() }, job)) break;
     const noPackages = transcript.remarks.includes('no packages to test');
     if (exit.code !== 0 && !noPackages && logs.every(([, { state }]) => state === 'passed')) {
       faults.push(...readBuildFailure(project, WHOLE_SUITE, transcript.remarks, []).faults);

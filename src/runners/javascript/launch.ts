@@ -23,7 +23,13 @@ export interface WrittenPlan {
 
 export function writePlan(job: Job, choices: Pick<Plan, 'skip' | 'stay'>): WrittenPlan {
   const stem = join(job.scratch, randomUUID());
-  const plan: Plan = { ...choices, events: `${stem}.events`, probes: probePath(''), preload: PRELOAD };
+  const plan: Plan = {
+    ...choices,
+    stopsEarly: !!job.stopsEarly,
+    events: `${stem}.events`,
+    probes: probePath(''),
+    preload: PRELOAD,
+  };
   writeFileSync(`${stem}.json`, JSON.stringify(plan));
   return { path: `${stem}.json`, events: plan.events };
 }

@@ -20,4 +20,5 @@ export interface Plan {
   preload: string;
   /** Asks vitest to stay after the run, and to read the path of each further plan from its input. */
   stay: boolean;
+  stopsEarly: boolean;
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { type Exit, runProgram } from '../../system/process.ts';
+import { isCutShort } from '../early-end.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../scope.ts';
 import { testProgram, writePlan } from './launch.ts';
@@ -23,10 +24,10 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
   if (project.script.tools.length === 0) {
     const transcript = openTranscript(project.root, job);
     const exit = await runProgram(testProgram(project, job), { signal: job.signal, onLine: transcript.read });
-    return conclude(project, { exit, events: [], transcript });
+    return conclude(project, { exit, events: [], transcript }, job);
   }
   const skip = filesToSkip(project, scope);
-  const run = conclude(project, (await tryWarm(project, skip, job)) ?? (await runCold(project, skip, job)));
+  const run = conclude(project, (await tryWarm(project, skip, job)) ?? (await runCold(project, skip, job)), job);
   return run.ended === 'finished' ? { ...run, faults: await locateSyntaxErrors(run.faults, project, job) } : run;
 }
 
@@ -60,7 +61,7 @@ async function runCold(project: Project, skip: string[], job: Job): Promise<Atte
   return { exit, events: readEvents(plan.events), transcript };
 }
 
-function conclude({ root, script, workspace }: Project, { exit, events, transcript }: Attempt): Run {
+function conclude({ root, script, workspace }: Project, { exit, events, transcript }: Attempt, job: Job): Run {
   const { manager } = workspace;
   if (exit.ended === 'unstarted') return { ended: 'unstarted', reason: `${exit.reason}; install ${manager}` };
   const whole = (status: TestResult['status']): TestResult => ({ unit: WHOLE_SUITE, name: `${manager} test`, status });
@@ -72,6 +73,10 @@ function conclude({ root, script, workspace }: Project, { exit, events, transcri
     const building = events.every(({ type }) => type === 'tool');
     return { ended: 'timeout', building, ...collectResults(events, folders, 'timeout') };
   }
+
+  // A test that was running when the tool stopped early did not take its process down.
+  const soFar = job.stopsEarly && collectResults(events, folders, 'timeout');
+  if (soFar && isCutShort(soFar, job)) return { ended: 'finished', ...soFar };
 
   const { tests, faults } = collectResults(events, folders, 'finished');
   if (exit.code === 0) return { ended: 'finished', tests: events.length > 0 ? tests : [whole('passed')], faults };

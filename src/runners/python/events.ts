@@ -4,16 +4,24 @@ import { z } from 'zod';
 const frame = z.object({ file: z.string(), line: z.number(), function: z.string() });
 const failure = z.object({ message: z.string(), frames: z.array(frame) });
 const test = { unit: z.string(), name: z.string() };
+/** Seconds, from any start. */
+const at = z.number();
+const functions = z.array(z.string());
 
 const eventSchema = z.discriminatedUnion('event', [
-  z.object({ event: z.literal('start'), ...test, ...frame.shape, line: z.number().nullable() }),
+  z.object({ event: z.literal('start'), at, ...test, ...frame.shape, line: z.number().nullable() }),
   z.object({
     event: z.literal('result'),
+    at,
     ...test,
     status: z.enum(['passed', 'failed', 'skipped']),
     failure: failure.optional(),
   }),
   z.object({ event: z.literal('fault'), unit: z.string(), failure }),
+  /** What a test entered. `opaque`: it ran code out of sight as well. */
+  z.object({ event: z.literal('trace'), ...test, functions, opaque: z.boolean() }),
+  /** What any test may depend on. */
+  z.object({ event: z.literal('shared'), functions }),
   /** The environment has no pytest, and the tests need it. */
   z.object({ event: z.literal('missing') }),
   /** The tool came to its end: the interpreter did not crash. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ancestors } from '../../system/paths.ts';
 import { type Module, rememberByStamp } from '../import-graph.ts';
-import type { Site, SourceFile } from '../runner.ts';
+import type { Site } from '../runner.ts';
 import { readPyproject } from './manifest.ts';
 import { createResolver } from './modules.ts';
 import type { Project } from './project.ts';
@@ -57,6 +57,6 @@ function pluginNames({ workspace, settings: { words } }: Project, site: Site): s
   return [...configured, ...entryPoints.map((target) => target.replace(/\s*:.*/, ''))];
 }
 
-function isPython({ path }: SourceFile): boolean {
+export function isPython({ path }: { path: string }): boolean {
   return path.endsWith('.py');
 }

@@ -6,13 +6,13 @@ import type { Job, TestId } from '../runner.ts';
 import { type Event, hasEvent, readEvents } from './events.ts';
 import type { Interpreter } from './interpreter.ts';
 import type { Project } from './project.ts';
-import { pairOf, type Request } from './request.ts';
+import { type Manner, pairOf, type Request } from './request.ts';
 import { runWarm } from './resident.ts';
 
 /** Our Python program, ready to run a request. */
 export interface Probe {
   program: Program;
-  request: Request;
+  request: Request & Manner;
   /** All that a warm server has read, its environment aside. */
   setup: string;
 }
@@ -31,7 +31,7 @@ const COMPLAINT =
   /^(Fatal Python error|ERROR:|(_pytest\.outcomes\.)?Exit:|!+ \S*(Exit|Interrupt)|[\w.]*(Error|Exception):)|: error: /;
 const MAX_COMPLAINT_LENGTH = 240;
 
-export function createProbe(request: Request, project: Project, interpreter: Interpreter, job: Job): Probe {
+export function createProbe(request: Request & Manner, project: Project, interpreter: Interpreter, job: Job): Probe {
   const env = {
     HYPOTHESIS_STORAGE_DIRECTORY: join(job.cache, 'hypothesis'),
     ...job.env,

@@ -20,6 +20,13 @@ export interface Request {
   parallel: boolean;
 }
 
+/** What a request says of how its tests are run. */
+export interface Manner {
+  /** For how long the functions that each test enters are recorded. */
+  traceMs: number;
+  stopsEarly: boolean;
+}
+
 export type Pair = [unit: Unit, name: string];
 
 const FEW_UNITS = 3;

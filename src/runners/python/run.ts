@@ -1,8 +1,9 @@
-import { type Job, type Results, type Run, type Scope, type Site, WHOLE_SUITE } from '../runner.ts';
+import { type Job, type Results, type Run, type Scope, type Site, type TestId, WHOLE_SUITE } from '../runner.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
+import { withRecording } from './coverage/recording.ts';
 import { hasEvent } from './events.ts';
 import { findInterpreter } from './interpreter.ts';
-import { bytecodeCache, createProbe, type Probe, startProbe } from './probe.ts';
+import { type Attempt, bytecodeCache, createProbe, type Probe, startProbe } from './probe.ts';
 import type { Project } from './project.ts';
 import { requestFor } from './request.ts';
 import { combine, failUnfinished, resultsOf } from './results.ts';
@@ -19,12 +20,25 @@ export async function runTests(scope: Scope, project: Project, site: Site, job: 
   const files = site.files(project.workspace.root).map(({ path }) => path);
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
-  return runRest(createProbe(requestFor(scope, project, files, site), project, interpreter, job), NOTHING, job);
+  const request = { ...requestFor(scope, project, files, site), stopsEarly: !!job.stopsEarly };
+  const spared = (scope.kind === 'units' && scope.spared) || [];
+  return withRecording(scope, { project, site, job }, async (traceMs) => {
+    const probe = createProbe({ ...request, traceMs }, project, interpreter, job);
+    const attempts: Attempt[] = [];
+    const start: Start = async (done) => {
+      const attempt = await startProbe(probe, [...spared, ...done], job);
+      attempts.push(attempt);
+      return attempt;
+    };
+    return { run: await runRest(probe, start, NOTHING), events: attempts.flatMap(({ events }) => events) };
+  });
 }
 
+type Start = (done: readonly TestId[]) => Promise<Attempt>;
+
 /** Runs the tests that have no result yet. One that takes the interpreter down has failed, and the rest go on. */
-async function runRest(probe: Probe, earlier: Results, job: Job): Promise<Run> {
-  const { exit, events, complaint } = await startProbe(probe, earlier.tests, job);
+async function runRest(probe: Probe, start: Start, earlier: Results): Promise<Run> {
+  const { exit, events, complaint } = await start(earlier.tests);
   if (exit.ended === 'unstarted') return exit;
   if (hasEvent(events, 'missing')) {
     return {
@@ -40,7 +54,7 @@ async function runRest(probe: Probe, earlier: Results, job: Job): Promise<Run> {
   const cause = complaint?.startsWith('Fatal') ? complaint : 'Python exited in the middle of this test';
   const results = combine(earlier, failUnfinished(latest, cause));
   const ended = hasEvent(events, 'end');
-  if (!ended && latest.tests.some(({ status }) => status === 'unfinished')) return runRest(probe, results, job);
+  if (!ended && latest.tests.some(({ status }) => status === 'unfinished')) return runRest(probe, start, results);
   if (ended && explains(results, exit.code)) return { ended: 'finished', ...results };
   const message = complaint ?? `Python exited with code ${exit.code}${ended ? '' : ' before the tests ended'}`;
   return {

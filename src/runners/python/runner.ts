@@ -1,9 +1,10 @@
 import type { Runner, Site, Suite } from '../runner.ts';
+import { spareTests } from './coverage/sparing.ts';
 import { seemsToHavePytest } from './interpreter.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';
 import { runTests } from './run.ts';
-import { selectTests } from './selection.ts';
+import { selectByImports } from './selection.ts';
 
 /** pytest, or unittest where the project's environment has no pytest. */
 export const python: Runner = {
@@ -21,7 +22,8 @@ function suiteOf(project: Project, site: Site): Suite {
     command: recipe?.text ?? `python3 -m ${runner}`,
     definition: [recipe?.text, settings.text].filter(Boolean).join('\n'),
     dialect: { outline: (path, source) => outline(path, source, settings) },
-    select: async (changed) => selectTests(changed, project, site),
+    select: async (changed, job) =>
+      spareTests(selectByImports(changed, project, site), changed, { project, site, job }),
     run: (scope, job) => runTests(scope, project, site, job),
   };
 }

@@ -10,7 +10,7 @@ type Graph = ReadonlyMap<string, Module>;
 const CONFIGURATION = new Set(['conftest.py', 'setup.py', 'sitecustomize.py']);
 const PROSE = /^(docs?\/.*\.(md|rst)|[^/]*\.(md|rst)|(LICEN[CS]E|NOTICE|AUTHORS|README|CHANGELOG)[^/]*)$/;
 
-export function selectTests(changed: readonly ChangedFile[], project: Project, site: Site): Selection {
+export function selectByImports(changed: readonly ChangedFile[], project: Project, site: Site): Selection {
   const { root, workspace, nested, settings } = project;
   const graph = buildGraph(project, site);
   if (!graph) return { kind: 'all', likely: [] };

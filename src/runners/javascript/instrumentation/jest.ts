@@ -17,7 +17,7 @@ export function instrumentJest(program: string): void {
       '--ci',
       '--watch=false',
       '--watchAll=false',
-      '--bail=0',
+      `--bail=${Number(currentPlan().stopsEarly)}`,
       '--coverage=false',
       '--passWithNoTests',
       '--testLocationInResults',

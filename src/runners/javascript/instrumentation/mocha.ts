@@ -17,7 +17,13 @@ interface Mocha {
 export function instrumentMocha(home: string): void {
   changeOwnFlags({
     switches: /^(-[wbp]|--(watch|bail|parallel|forbid-only|fail-zero))$/,
-    add: ['--no-watch', '--no-bail', '--no-parallel', '--no-forbid-only', '--no-fail-zero'],
+    add: [
+      currentPlan().stopsEarly ? '--bail' : '--no-bail',
+      '--no-watch',
+      '--no-parallel',
+      '--no-forbid-only',
+      '--no-fail-zero',
+    ],
   });
   const { prototype } = createRequire(join(home, 'package.json'))('./lib/mocha.js') as { prototype: Mocha };
   const { loadFilesAsync, run } = prototype;

@@ -29,6 +29,7 @@ interface TransformError {
 
 export interface Config {
   pool: string;
+  bail?: number;
   isolate?: boolean;
   setupFiles: string[];
   globalSetup: string[];

@@ -104,6 +104,8 @@ function prepare(project: Project): void {
 
   const glob = project.globTestFiles.bind(project);
   project.globTestFiles = async (...args) => {
+    // Each run starts here, warm ones too.
+    config.bail = Number(currentPlan().stopsEarly);
     const skip = new Set(currentPlan().skip);
     const narrow = (files: string[]): string[] => files.filter((file) => !skip.has(resolve(file)));
     const found = await glob(...args);

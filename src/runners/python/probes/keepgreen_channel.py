@@ -7,7 +7,7 @@ import os
 
 # Bound now, because tests replace such functions with mocks.
 from json import dumps
-from os import write
+from os import times, write
 from typing import Any, Dict
 
 from keepgreen_imports import is_installed, is_within
@@ -31,7 +31,7 @@ class Channel:
         self._events = os.open(self.request["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
 
     def send(self, event: str, **fields: object) -> None:
-        write(self._events, f"{dumps({'event': event, **fields})}\n".encode())
+        write(self._events, f"{dumps({'event': event, 'at': times().elapsed, **fields})}\n".encode())
 
     def unit_of(self, path: object) -> str:
         return os.path.relpath(os.path.join(self.root, str(path)), self.root).replace(os.sep, "/")

@@ -37,6 +37,8 @@ class Reporter:
         if outcome.excinfo:
             result = {"status": "failed", "failure": describe(outcome.excinfo[1], self.channel)}
         self.channel.send("result", unit=unit, name=name, **result)
+        if result["status"] == "failed" and self.channel.request["stopsEarly"]:
+            item.session.shouldfail = "stopping at the first failure"
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self.compared = (left, right) if op == "==" else None

@@ -11,24 +11,38 @@ from typing import Any, Iterator
 
 from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
+from keepgreen_tracer import Tracer
 from keepgreen_unittest_reporter import Reporter, identify
 
 
 def run(channel: Channel) -> int:
+    tracer = Tracer(channel)
+
     class Result(Reporter):
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(channel, *args, **options)
+
+        def startTest(self, test: unittest.TestCase) -> None:
+            super().startTest(test)
+            tracer.begin()
+            tracer.adopt(test)
+
+        def stopTest(self, test: unittest.TestCase) -> None:
+            tracer.end(*identify(test))
+            super().stopTest(test)
 
     class Runner(unittest.TextTestRunner):
         resultclass = Result
 
         def run(self, test: Any) -> Any:
-            self.failfast = False
+            self.failfast = channel.request["stopsEarly"]
             return super().run(narrow(test, channel))
 
     args = channel.request["args"] if channel.request["tool"] else default_args()
     sys.argv[:] = ["python -m unittest", *args]
+    tracer.start()
     program = unittest.main(module=None, testLoader=Loader(channel), testRunner=Runner, exit=False)
+    tracer.stop()
     return 0 if program.result.wasSuccessful() else 1
 
 

@@ -1,0 +1,89 @@
+// Keeps the record between runs, and brings it up to date with whatever has changed since.
+
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { digest } from '../../../system/digest.ts';
+import { readJson } from '../../../system/json.ts';
+import type { ChangedFile, Job, Site, SourceFile } from '../../runner.ts';
+import { settingOf } from '../../setting.ts';
+import { isPython } from '../graph.ts';
+import type { Project } from '../project.ts';
+import { selectByImports } from '../selection.ts';
+import { type Anatomy, anatomyOf, editedFunctions } from './anatomy.ts';
+import { afterEdit, BLANK_RECORD, type CoverageRecord, modulesOf, recordSchema, without } from './record.ts';
+
+const anatomySchema = z.object({ frame: z.string(), bodies: z.array(z.tuple([z.string(), z.string()])) });
+
+const pageSchema = z.object({
+  /** A digest of the environment, and of every file that is not Python. */
+  setting: z.string(),
+  /** The Python files that the record is true of. */
+  modules: z.array(z.object({ path: z.string(), stamp: z.string(), anatomy: anatomySchema.optional() })),
+  record: recordSchema,
+});
+type Page = z.infer<typeof pageSchema>;
+
+export class Ledger {
+  private readonly path: string;
+  private readonly setting: string;
+  private readonly modules: SourceFile[];
+  private readonly page?: Page;
+
+  constructor(
+    private readonly project: Project,
+    private readonly site: Site,
+    job: Job,
+  ) {
+    const { root, workspace, recipe } = project;
+    const files = site.files(workspace.root);
+    const others = files.filter((file) => !isPython(file)).map(({ path, stamp }) => `${path} ${stamp}`);
+    this.path = join(job.cache, 'coverage.json');
+    this.setting = digest(
+      [settingOf(workspace.root, job.env), settingOf(root, {}), recipe?.text, ...others].join('\n'),
+    );
+    this.modules = files.filter(isPython);
+    const page = readJson(pageSchema, this.path);
+    this.page = page?.setting === this.setting ? page : undefined;
+  }
+
+  /** What still holds of the record, on today's files. */
+  read(): CoverageRecord {
+    if (!this.page) return BLANK_RECORD;
+    const earlier = new Map(this.page.modules.map((module) => [module.path, module]));
+    let { record } = this.page;
+    const untraced: ChangedFile[] = [];
+    for (const file of this.modules) {
+      const { path } = file;
+      const before = earlier.get(path);
+      earlier.delete(path);
+      if (before?.stamp === file.stamp) continue;
+      const names = before?.anatomy && editedFunctions(before.anatomy, this.anatomyOf(file));
+      const narrowed = names && afterEdit(record, path, names);
+      if (narrowed) record = narrowed;
+      // The imports ask only whether there was an earlier version.
+      else untraced.push({ path, before: before && '' });
+    }
+    if (earlier.size > 0) return BLANK_RECORD;
+    if (untraced.length === 0) return record;
+    const reached = selectByImports(untraced, this.project, this.site);
+    return reached.kind === 'all' ? BLANK_RECORD : without(record, reached.kind === 'units' ? reached.units : []);
+  }
+
+  /** `record` is true of the files as they were when this ledger was opened. */
+  write(record: CoverageRecord): void {
+    const entered = modulesOf(record);
+    const earlier = new Map(this.page?.modules.map((module) => [module.path, module]));
+    const modules = this.modules.map((file) => {
+      const before = earlier.get(file.path);
+      if (before?.stamp === file.stamp && before.anatomy) return before;
+      const isNarrowable = entered.has(file.path) && !this.project.settings.isTestFile(file.path);
+      return { ...file, anatomy: isNarrowable ? this.anatomyOf(file) : undefined };
+    });
+    writeFileSync(this.path, JSON.stringify({ setting: this.setting, modules, record } satisfies Page));
+  }
+
+  private anatomyOf({ path }: SourceFile): Anatomy {
+    return anatomyOf(this.site.read(path) ?? '');
+  }
+}

@@ -1,0 +1,128 @@
+// Which functions each test entered when it last ran, and so which results still hold.
+
+import { z } from 'zod';
+import { type Results, type TestId, type Unit, WHOLE_SUITE } from '../../runner.ts';
+import type { Event } from '../events.ts';
+
+/** In place of a function's name: the file was read as text. See keepgreen_tracer.py. */
+const WHOLE_FILE = '*';
+
+/** Positions in `functions`. */
+const positions = z.array(z.number());
+
+export const recordSchema = z.object({
+  /** Each is a path, a space and a name. */
+  functions: z.array(z.string()),
+  /** What ran outside any test, or for the sake of later ones. */
+  shared: positions,
+  units: z.array(
+    z.object({
+      unit: z.string(),
+      /** Whether `tests` are all that the unit has. */
+      isComplete: z.boolean(),
+      /** `holds`: it did not fail, ran nothing out of sight, and nothing that it entered has changed since. */
+      tests: z.array(z.object({ name: z.string(), entered: positions, holds: z.boolean() })),
+    }),
+  ),
+});
+export type CoverageRecord = z.infer<typeof recordSchema>;
+type RecordedUnit = CoverageRecord['units'][number];
+
+interface Trace {
+  entered: number[];
+  opaque: boolean;
+}
+
+export const BLANK_RECORD: CoverageRecord = { functions: [], shared: [], units: [] };
+
+/** A run of whole units, less the tests that were spared. */
+export interface Recording {
+  units: readonly Unit[];
+  spared: readonly TestId[];
+  results: Results;
+  /** Whether it came to its end. */
+  isWhole: boolean;
+  events: readonly Event[];
+}
+
+/**
+ * The record after these functions of a module were edited. Undefined if it cannot tell whom that concerns. A function
+ * that no test entered may be compiled or inspected, and some test has to show that the module still loads.
+ */
+export function afterEdit(record: CoverageRecord, path: string, names: readonly string[]): CoverageRecord | undefined {
+  const positionOf = (name: string): number => record.functions.indexOf(`${path} ${name}`);
+  const tests = record.units.flatMap((unit) => unit.tests);
+  const isEntered = (position: number): boolean => tests.some(({ entered }) => entered.includes(position));
+  const edited = names.map(positionOf);
+  const touched = new Set([...edited, positionOf(WHOLE_FILE)]);
+  if (edited.length === 0 || !edited.every(isEntered) || record.shared.some((one) => touched.has(one)))
+    return undefined;
+  const units = record.units.map((unit) => ({
+    ...unit,
+    tests: unit.tests.map((test) => (test.entered.some((one) => touched.has(one)) ? { ...test, holds: false } : test)),
+  }));
+  return { ...record, units };
+}
+
+export function without(record: CoverageRecord, units: readonly Unit[]): CoverageRecord {
+  const gone = new Set(units);
+  return { ...record, units: record.units.filter(({ unit }) => !gone.has(unit)) };
+}
+
+/** What is left to run of these units. */
+export function thin(record: CoverageRecord, units: readonly Unit[]): { units: Unit[]; spared: TestId[] } {
+  const known = new Map(record.units.map((one) => [one.unit, one]));
+  const isSettled = (one?: RecordedUnit): boolean => !!one?.isComplete && one.tests.every(({ holds }) => holds);
+  const open = units.filter((unit) => !isSettled(known.get(unit)));
+  const sparedIn = (unit: Unit): TestId[] =>
+    (known.get(unit)?.tests ?? []).filter(({ holds }) => holds).map(({ name }) => ({ unit, name }));
+  return { units: open, spared: open.flatMap(sparedIn) };
+}
+
+export function afterRun(record: CoverageRecord, recording: Recording): CoverageRecord {
+  const known = new Map(record.functions.map((name, position) => [name, position]));
+  const positionOf = (name: string): number => known.get(name) ?? known.set(name, known.size).size - 1;
+  const shared = new Set(record.shared);
+  const traces = new Map<string, Trace>();
+  for (const event of recording.events) {
+    if (event.event === 'shared') for (const name of event.functions) shared.add(positionOf(name));
+    if (event.event !== 'trace') continue;
+    // Two tests of one name cannot be told apart.
+    const opaque = event.opaque || traces.has(keyOf(event));
+    traces.set(keyOf(event), { entered: event.functions.map(positionOf), opaque });
+  }
+  const earlier = new Map(record.units.map((one) => [one.unit, one]));
+  const updated = recording.units.map((unit) =>
+    updateUnit(earlier.get(unit) ?? { unit, isComplete: false, tests: [] }, recording, traces),
+  );
+  return {
+    functions: [...known.keys()],
+    shared: [...shared],
+    units: [...without(record, recording.units).units, ...updated],
+  };
+}
+
+function updateUnit(earlier: RecordedUnit, recording: Recording, traces: ReadonlyMap<string, Trace>): RecordedUnit {
+  const { unit } = earlier;
+  const { tests: ran, faults } = recording.results;
+  const isSound = !faults.some((fault) => fault.unit === unit || fault.unit === WHOLE_SUITE);
+  const spared = new Set(recording.spared.filter((test) => test.unit === unit).map(({ name }) => name));
+  const stillKnown = earlier.tests.filter(({ name }) => spared.has(name));
+  const isWhole = isSound && recording.isWhole && stillKnown.length === spared.size;
+  const tests = new Map((isWhole ? stillKnown : earlier.tests).map((test) => [test.name, test]));
+  for (const { name, status } of ran.filter((test) => test.unit === unit)) {
+    const trace = traces.get(keyOf({ unit, name }));
+    const holds = isSound && trace?.opaque === false && (status === 'passed' || status === 'skipped');
+    tests.set(name, { name, entered: trace?.entered ?? [], holds });
+  }
+  return { unit, isComplete: isWhole || (isSound && earlier.isComplete), tests: [...tests.values()] };
+}
+
+/** The modules that have a function in the record. */
+export function modulesOf({ functions }: CoverageRecord): Set<string> {
+  return new Set(functions.map((name) => name.slice(0, name.lastIndexOf(' '))));
+}
+
+function keyOf({ unit, name }: TestId): string {
+  return `${unit}\n${name}`;
+}
