@@ -37,13 +37,14 @@ async function examineInWaves(examinee: Examinee, selection: Selection): Promise
   return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };
 }
 
-async function examineWave(examinee: Examinee, { scope, stopsEarly }: Wave): Promise<Examination> {
+async function examineWave(examinee: Examinee, { kind, scope, stopsEarly }: Wave): Promise<Examination> {
   const started = Date.now();
   const survey = await examinee.survey(scope, stopsEarly);
   if (survey.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: survey.reason }) };
   const ms = Date.now() - started;
   // A fault is judged by the tests that it silenced, which a run that was cut short does not show.
-  const run = isCutShort(survey, { stopsEarly }) ? { ...survey, faults: [] } : survey;
+  const isPartial = isCutShort(survey, { stopsEarly });
+  const run = isPartial ? { ...survey, faults: [] } : survey;
 
   const standings = await standingsOf(examinee, run, scope);
   const having = (wanted: Diagnosis['standing']): Failure[] =>
@@ -63,8 +64,13 @@ async function examineWave(examinee: Examinee, { scope, stopsEarly }: Wave): Pro
     newFailing: having('newFailing'),
     flaky: having('flaky'),
     fixed: examinee.known.fixedBy(run),
-    lost: run.ended === 'finished' && broken.length === 0 ? await silencedTests(examinee, run, scope) : [],
+    lost:
+      run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(examinee, run, scope) : [],
   };
+  // No full run follows a regression, to show whether these only missed a spared test.
+  if (kind === 'thinned' && (broken.length > 0 || run.ended === 'timeout')) {
+    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => examinee.known.standingOf(failure));
+  }
   return { findings: { ...findings, obstacle: obstacleOf(examinee, run, findings) }, results: { ...run, ms } };
 }
 

@@ -16,9 +16,6 @@ import { Recollection } from './memory.ts';
 import { isCode } from './relevance.ts';
 import { trySnapshot } from './snapshots.ts';
 
-/** Recording coverage slows tests down, which must not be what spends the budget. */
-const RECORDING_SHARE = 1 / 3;
-
 export interface Matter extends LabSetup {
   workspaces: readonly Workspace[];
   /** What changed since the last verdict. */
@@ -118,8 +115,7 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
     authorship: new Authorship(files, suite.dialect),
     known,
     namesAll: namesAll(matter),
-    survey: (scope, stopsEarly) =>
-      lab.run(station, scope, budgetMs, { stopsEarly, recordMs: budgetMs * RECORDING_SHARE }),
+    survey: (scope, stopsEarly) => lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: true }),
     run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
     runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
   };

@@ -1,15 +1,20 @@
 // In which runs a selection is examined. A slow suite gets the chance to fail soon.
 
 import type { Findings } from '../model/findings.ts';
-import type { Results, Scope, Selection } from '../runners/runner.ts';
+import type { Results, Scope, Selection, Thinning } from '../runners/runner.ts';
 import type { Examinee } from './examinee.ts';
-import { failuresOf } from './failures.ts';
+import { failuresOf, keyOf } from './failures.ts';
 
 export interface Wave {
+  /** `advance` has only the likeliest failures, `thinned` lacks the spared tests, and `retry` follows a passing crash. */
+  kind: 'advance' | 'thinned' | 'full' | 'retry';
   scope: Scope;
   stopsEarly: boolean;
-  /** It has only the likeliest failures. */
-  isAdvance?: boolean;
+}
+
+interface Outcome {
+  findings: Findings;
+  results?: Results;
 }
 
 const SLOW_MS = 5000;
@@ -18,29 +23,39 @@ const MANY_UNITS = 8;
 export function firstWave(examinee: Examinee, selection: Selection): Wave | undefined {
   if (selection.kind === 'none') return undefined;
   const stopsEarly = mayStopEarly(examinee);
+  if (selection.kind === 'units' && selection.thinned) {
+    const { units, spared } = selection.thinned;
+    return { kind: 'thinned', scope: { kind: 'units', units, spared, isRecorded: true }, stopsEarly };
+  }
   return isWorthAnAdvance(selection, examinee.known.slowestMs)
-    ? { scope: { kind: 'units', units: selection.likely }, stopsEarly, isAdvance: true }
-    : { scope: selection, stopsEarly };
+    ? { kind: 'advance', scope: { kind: 'units', units: selection.likely }, stopsEarly }
+    : { kind: 'full', scope: selection, stopsEarly };
 }
 
 /** Nothing, if what `last` found is the answer. */
-export function nextWave(
-  { known }: Examinee,
-  selection: Selection,
-  last: Wave,
-  { findings, results }: { findings: Findings; results?: Results },
-): Wave | undefined {
+export function nextWave(examinee: Examinee, selection: Selection, last: Wave, outcome: Outcome): Wave | undefined {
+  const { findings, results } = outcome;
   if (selection.kind === 'none' || findings.broken.length > 0 || findings.obstacle?.kind === 'timeout')
     return undefined;
   const hadFailures = !!results && failuresOf(results).length > 0;
-  if (last.isAdvance) return { scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
-  if (last.stopsEarly && hadFailures) return { scope: last.scope, stopsEarly: false };
-  // A test that needs a spared one to run before it fails on the old bytes too, and must not pass for an old failure.
-  const isThinned = last.scope.kind === 'units' && !!last.scope.spared?.length;
-  const isNewlyExcused = findings.alreadyFailing.some((failure) => !known.standingOf(failure));
-  return isThinned && isNewlyExcused && selection.kind === 'units'
-    ? { scope: { kind: 'units', units: selection.units }, stopsEarly: false }
-    : undefined;
+  const full: Wave = { kind: 'full', scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
+  if (last.kind === 'advance') return full;
+  if (last.stopsEarly && hadFailures) return { ...last, stopsEarly: false };
+  // The tests behind a crash had no run, and recording may have been its cause.
+  if (last.kind !== 'retry' && findings.flaky.some(({ kind }) => kind === 'build')) {
+    const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
+    return { kind: 'retry', scope, stopsEarly: false };
+  }
+  const thinning = last.kind === 'thinned' && selection.kind === 'units' && selection.thinned;
+  return thinning && missesSpared(examinee, thinning, outcome) ? full : undefined;
+}
+
+/** A test that needs a spared one to run before it skips itself, or fails on the old bytes too. */
+function missesSpared({ known }: Examinee, { passed }: Thinning, { findings, results }: Outcome): boolean {
+  const skipped = new Set(results?.tests.filter(({ status }) => status === 'skipped').map(keyOf));
+  return (
+    passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !known.standingOf(one))
+  );
 }
 
 /** Not if a failure is to be expected that convicts nobody: the run would stop there, and have to start again. */

@@ -72,7 +72,17 @@ export type Unit = string;
 export const WHOLE_SUITE: Unit = '*';
 
 /** `likely` names the few units that are closest to the change, best first. */
-export type Selection = { kind: 'none' } | (({ kind: 'all' } | UnitScope) & { likely: Unit[] });
+export type Selection =
+  { kind: 'none' } | { kind: 'all'; likely: Unit[] } | (UnitScope & { likely: Unit[]; thinned?: Thinning });
+
+/** What is left of a selection without the tests that, by recorded coverage, do not reach the change. */
+export interface Thinning {
+  units: Unit[];
+  /** The tests of those units that need no run. */
+  spared: TestId[];
+  /** Those of the others that passed when they last ran. */
+  passed: TestId[];
+}
 
 /** A runner may run more than a scope names, but never what the project's own command leaves out. */
 export type Scope = { kind: 'all' } | UnitScope | { kind: 'tests'; tests: TestId[] };
@@ -80,16 +90,18 @@ export type Scope = { kind: 'all' } | UnitScope | { kind: 'tests'; tests: TestId
 export interface UnitScope {
   kind: 'units';
   units: Unit[];
-  /** Given if recorded coverage had a say: the tests of these units that are known not to reach the change. */
+  /** Tests of these units to leave out. */
   spared?: TestId[];
+  /** Whether it pays to record which code each test runs. */
+  isRecorded?: boolean;
 }
 
 /** What is asked of the run that looks for failures, and of none that proves them. */
 export interface Survey {
   /** It may end at the first failed test. */
   stopsEarly?: boolean;
-  /** For how long it may be slowed down by recording coverage. */
-  recordMs?: number;
+  /** It may record coverage, which takes changed code: no proof rests on such a run. */
+  mayRecord?: boolean;
 }
 
 export interface Job extends Survey {

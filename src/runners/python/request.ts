@@ -22,8 +22,8 @@ export interface Request {
 
 /** What a request says of how its tests are run. */
 export interface Manner {
-  /** For how long the functions that each test enters are recorded. */
-  traceMs: number;
+  /** Asks to record the functions that each test enters, and names the folder for the bytecode that does it. */
+  markedBytecode?: string;
   stopsEarly: boolean;
 }
 

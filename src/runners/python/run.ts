@@ -1,4 +1,5 @@
 import { type Job, type Results, type Run, type Scope, type Site, type TestId, WHOLE_SUITE } from '../runner.ts';
+import { sparedBy } from '../scope.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
 import { withRecording } from './coverage/recording.ts';
 import { hasEvent } from './events.ts';
@@ -21,12 +22,11 @@ export async function runTests(scope: Scope, project: Project, site: Site, job: 
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
   const request = { ...requestFor(scope, project, files, site), stopsEarly: !!job.stopsEarly };
-  const spared = (scope.kind === 'units' && scope.spared) || [];
-  return withRecording(scope, { project, site, job }, async (traceMs) => {
-    const probe = createProbe({ ...request, traceMs }, project, interpreter, job);
+  return withRecording(scope, { project, site, job }, async (markedBytecode) => {
+    const probe = createProbe({ ...request, markedBytecode }, project, interpreter, job);
     const attempts: Attempt[] = [];
     const start: Start = async (done) => {
-      const attempt = await startProbe(probe, [...spared, ...done], job);
+      const attempt = await startProbe(probe, [...sparedBy(scope), ...done], job);
       attempts.push(attempt);
       return attempt;
     };

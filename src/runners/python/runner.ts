@@ -22,8 +22,10 @@ function suiteOf(project: Project, site: Site): Suite {
     command: recipe?.text ?? `python3 -m ${runner}`,
     definition: [recipe?.text, settings.text].filter(Boolean).join('\n'),
     dialect: { outline: (path, source) => outline(path, source, settings) },
-    select: async (changed, job) =>
-      spareTests(selectByImports(changed, project, site), changed, { project, site, job }),
+    async select(changed, job) {
+      const files = changed.map(({ path, before }) => ({ path, isNew: before === undefined }));
+      return spareTests(selectByImports(files, project, site), project, site, job);
+    },
     run: (scope, job) => runTests(scope, project, site, job),
   };
 }

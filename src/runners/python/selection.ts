@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { isWithin, relativePosix } from '../../system/paths.ts';
 import { type Module, selectImporters } from '../import-graph.ts';
-import type { ChangedFile, Selection, Site, Unit } from '../runner.ts';
+import type { Selection, Site, Unit } from '../runner.ts';
 import { buildGraph } from './graph.ts';
 import type { Project } from './project.ts';
 
@@ -10,7 +10,12 @@ type Graph = ReadonlyMap<string, Module>;
 const CONFIGURATION = new Set(['conftest.py', 'setup.py', 'sitecustomize.py']);
 const PROSE = /^(docs?\/.*\.(md|rst)|[^/]*\.(md|rst)|(LICEN[CS]E|NOTICE|AUTHORS|README|CHANGELOG)[^/]*)$/;
 
-export function selectByImports(changed: readonly ChangedFile[], project: Project, site: Site): Selection {
+export interface Changed {
+  path: string;
+  isNew: boolean;
+}
+
+export function selectByImports(changed: readonly Changed[], project: Project, site: Site): Selection {
   const { root, workspace, nested, settings } = project;
   const graph = buildGraph(project, site);
   if (!graph) return { kind: 'all', likely: [] };
@@ -26,17 +31,17 @@ export function selectByImports(changed: readonly ChangedFile[], project: Projec
   );
 
   const tested = reachedFrom([...graph.keys()].filter(isTest), graph);
-  const isTraced = (file: ChangedFile): boolean =>
+  const isTraced = (file: Changed): boolean =>
     PROSE.test(relativePosix(workspace.root, file.path)) || (graph.has(file.path) && showsInGraph(file, tested));
   const certain = settings.predictable && site.read(join(root, 'manage.py')) === undefined && changed.every(isTraced);
   return certain ? selection : { kind: 'all', likely: selection.kind === 'none' ? [] : selection.likely };
 }
 
 /** Whether the imports show all that a change of this module can do. */
-function showsInGraph({ path, before }: ChangedFile, tested: ReadonlySet<string>): boolean {
+function showsInGraph({ path, isNew }: Changed, tested: ReadonlySet<string>): boolean {
   if (CONFIGURATION.has(basename(path))) return false;
   // A new __init__.py renames the modules below it.
-  if (before === undefined) return basename(path) !== '__init__.py';
+  if (isNew) return basename(path) !== '__init__.py';
   // An old module that no test seems to import may well be loaded by a framework.
   return tested.has(path);
 }

@@ -26,20 +26,20 @@ async function recordedProject(files, env = {}) {
   const project = pythonProject({ 'pyproject.toml': configured(), ...files }, { env });
   const cache = temporaryFolder();
   const units = Object.keys(files).filter((name) => name.includes('test_'));
-  fs.writeFileSync(`${cache}/durations.json`, JSON.stringify(units.map((unit) => [unit, 2])));
-  const job = () => createJob({ cache, env, recordMs: 60_000 });
+  const job = () => createJob({ cache, env, mayRecord: true });
   /** Makes an edit, and gives the names of the tests that are run for it. */
   async function ranFor(from, to, name = 'shop.py') {
+    fs.writeFileSync(`${cache}/durations.json`, JSON.stringify(units.map((unit) => [unit, 2])));
     const before = project.read(name);
     project.replace(name, from, to);
     const selection = await project
       .suite()
       .select([{ path: project.path(name), before, after: project.read(name) }], job());
-    const run = await project.suite().run(selection, job());
-    expect(run.faults).toEqual([]);
+    const run = await project.suite().run({ ...selection, ...selection.thinned }, job());
+    if (run.faults.length > 0) throw new Error(`${run.faults[0].unit} does not load`);
     return run.tests.map(({ name }) => name.replace(/.*test_/, '')).join(' ');
   }
-  expect(await ranFor('return 1\n', 'return +1\n')).toContain('second');
+  expect(await ranFor('return 1', 'return +1')).toContain('second');
   return { ...project, ranFor };
 }
 
@@ -63,14 +63,37 @@ describe('a test that depends on a function without entering it is run', () => {
         'class S:\n    t = {}\n    def __init__(self):\n        if not self.t:\n            self.t[0] = rate()',
         'shop.S().t[0]',
       ],
+      'a table that a call gives': [
+        'T = {}\ndef table():\n    return T\ndef get():\n    t = table()\n    if not t:\n        t[0] = rate()\n    return t[0]',
+        'shop.get()',
+      ],
+      'a singleton': [
+        'class S:\n    v = 0\n    def __new__(cls):\n        return ONE\n    def __init__(self):\n        self.v = self.v or rate()\nONE = object.__new__(S)',
+        'shop.S().v',
+      ],
+      'another task': [
+        'import asyncio\nv = 0\nasync def load():\n    return rate()\nasync def get():\n    global v\n    v = v or await asyncio.create_task(load())\n    return v',
+        'shop.asyncio.run(shop.get())',
+      ],
+      'a child program': [
+        '',
+        `subprocess.call([sys.executable, "-c", "import shop; exit(shop.rate())"])`,
+        'import subprocess',
+      ],
+      'its path': ['', 'int(pathlib.Path("shop.py").read_text().split()[3])', 'import pathlib'],
+      "a test's helper": ['', 'get()', 'import functools\n@functools.lru_cache()\ndef get():\n    return shop.rate()'],
+      'a script': ['', 'runpy.run_path("shop.py")["rate"]()', 'import runpy'],
       'a module fixture': ['', 'fixed', '@pytest.fixture(scope="module")\ndef fixed():\n    return shop.rate()'],
-      'a subprocess': ['', `os.system(sys.executable + ' -c "import shop; exit(shop.rate())"') // 256`],
+      'a shell': ['', `os.system(sys.executable + ' -c "import shop; exit(shop.rate())"') // 256`],
       'a process pool': ['', 'pool.apply(shop.rate)', 'import multiprocessing\npool = multiprocessing.Pool(1)'],
       'its source': ['', 'int(inspect.getsource(shop.rate)[-3:])', 'import inspect'],
       'its file': ['', 'int(open("shop.py").read().split()[3])'],
     }),
   )('%s', async (_, [code, use, head]) => {
     const project = await recordedProject({ 'shop.py': lines(RATE, OTHER, code), 'test_shop.py': spec(use, head) });
+    // One that starts a process or reads the file runs for any edit. The others are spared where they can be.
+    const alwaysRuns = /system|pool|subprocess|getsource|shop\.py/.test(use);
+    expect(await project.ranFor('+1', '1')).toBe(alwaysRuns ? 'other first second' : 'other');
     expect(await project.ranFor('return 20', 'return 21')).toContain('second');
   });
 });
@@ -108,7 +131,7 @@ it('follows a call that an edit added', async () => {
   expect(await project.ranFor('return 20', 'return 21')).toBe('other first');
 });
 
-it('runs all that import a module after an edit outside its functions, or in one that no test entered', async () => {
+it('runs all that import a module after an edit outside its functions, or if no test would be left', async () => {
   const project = await recordedProject(PLAIN);
   expect(await project.ranFor('return 0', 'return -0')).toBe('other first second');
   expect(await project.ranFor('def rate()', 'def rate(x=1)')).toBe('other first second');
@@ -123,28 +146,75 @@ it.each([
   expect(await project.ranFor('return 20', 'return +20')).toBe('other first second');
 });
 
+it('still loads a module when no test entered the edited function', async () => {
+  const failing = 'def test_old(): open("absent")\n';
+  const project = await recordedProject({ ...PLAIN, 'test_old.py': failing });
+  await expect(project.ranFor('return 0', 'return 0 +')).rejects.toThrow(/test_shop\.py/);
+});
+
+it('leaves marked code as it was: its docstrings, lines and variables, and no bytecode in the project', async () => {
+  const checks = lines(
+    'def test_same():',
+    '    assert (shop.__doc__, shop.fail.__doc__, shop.fail.__annotations__) == ("Shop.", "Fails.", {"x": "Later"})',
+    '    with pytest.raises(ValueError, match="\\[.x.\\]") as caught:',
+    '        shop.fail(1)',
+    '    assert caught.tb.tb_next.tb_lineno == 6',
+  );
+  const head = '\ufeff"Shop."\nfrom __future__ import annotations\ndef fail(x: Later):\n    "Fails."\n    global y';
+  const shop = lines(head, '    raise ValueError(list(locals()))', RATE, OTHER).replaceAll('\n', '\r\n');
+  const project = await recordedProject({ 'shop.py': shop, 'test_shop.py': spec('20') + checks });
+  // It would be run again if it had failed.
+  expect(await project.ranFor('return 20', 'return +20')).toBe('first');
+  expect(project.exists('__pycache__')).toBe(false);
+});
+
 it('can be switched off', async () => {
   const project = await recordedProject(PLAIN, { KEEPGREEN_COVERAGE: '0' });
   expect(await project.ranFor('return 20', 'return +20')).toBe('other first second');
 });
 
-it('the gate records a slow suite, and does not take a test that needs a spared one for an old failure', async () => {
-  const { gate } = gatedProject({
-    'pytest.ini': '[pytest]\npythonpath = .\n',
-    'shop.py': lines(RATE, OTHER),
-    'test_shop.py': lines(
-      'import time, shop',
-      'steps = []',
-      'def test_slow(): time.sleep(1.1)',
-      'def test_other(): assert shop.other() == 1',
-      'def test_opens(): steps.append(1)',
-      'def test_goes_on(): assert shop.rate() and steps and shop.rate() == 20',
-    ),
+it('does not call what a test has mocked', async () => {
+  const mocking = lines(
+    'from unittest import mock',
+    'def test_mocks():',
+    '    with mock.patch("os.path.join") as join, mock.patch("os.lstat") as lstat:',
+    '        import shop; shop.idle()',
+    '    assert not join.called and not lstat.called',
+  );
+  const project = await recordedProject({ ...PLAIN, 'test_shop.py': spec('20') + mocking });
+  expect(await project.ranFor('return 20', 'return +20')).toBe('first');
+});
+
+describe('the gate records a slow suite, and a test that needs a spared one', () => {
+  async function gateOn(dependent, more = '') {
+    const { gate } = gatedProject({
+      'pytest.ini': '[pytest]\npythonpath = .\n',
+      'shop.py': lines(RATE, OTHER, 'steps = []'),
+      'test_a.py': lines('import time, shop', 'def test_opens(): shop.steps.append(time.sleep(1.1))'),
+      'test_b.py': lines('import pytest, shop', 'def test_other(): shop.other()', dependent, more),
+    });
+    const ran = async (from, to) => (await gate.apply(edit('shop.py', from, to))).tests.ran;
+    const [timed, recorded] = [await ran('return 1', 'return +1'), await ran('+1', '++1')];
+    expect([recorded, await ran('++1', '1')]).toEqual([timed, 1]);
+    return async (from, to) => (await gate.apply(edit('shop.py', from, to))).tests;
+  }
+
+  it.each([
+    ['fails', 'def test_goes_on(): assert shop.steps and shop.rate() == 20'],
+    ['skips itself', 'def test_goes_on(): assert (shop.steps or pytest.skip()) and shop.rate() == 20'],
+  ])('still convicts if it %s without it', async (_, dependent) => {
+    const testsOf = await gateOn(dependent);
+    expect(namesOf((await testsOf('20', '21')).broken)).toBe('test_goes_on');
   });
-  const ran = async (from, to) => (await gate.apply(edit('shop.py', from, to))).tests.ran;
-  expect([await ran('return 1', 'return +1'), await ran('+1', '++1'), await ran('++1', '1')]).toEqual([4, 4, 1]);
-  const { outcome, tests } = await gate.apply(edit('shop.py', '20', '21'));
-  expect([outcome, namesOf(tests.broken)]).toEqual(['reverted', 'test_goes_on']);
+
+  it('is not remembered as an old failure', async () => {
+    const testsOf = await gateOn(
+      'def test_goes_on(): assert shop.steps and shop.rate() == 20',
+      'def test_positive(): assert shop.rate() > 0',
+    );
+    expect(await testsOf('20', '-20')).toMatchObject({ broken: [{ name: 'test_positive' }], alreadyFailing: [] });
+    expect(namesOf((await testsOf('20', '21')).broken)).toBe('test_goes_on');
+  });
 });
 
 const MODULE = lines(

@@ -5,13 +5,21 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../../system/digest.ts';
 import { readJson } from '../../../system/json.ts';
-import type { ChangedFile, Job, Site, SourceFile } from '../../runner.ts';
+import type { Job, Site, SourceFile } from '../../runner.ts';
 import { settingOf } from '../../setting.ts';
 import { isPython } from '../graph.ts';
 import type { Project } from '../project.ts';
-import { selectByImports } from '../selection.ts';
+import { type Changed, selectByImports } from '../selection.ts';
 import { type Anatomy, anatomyOf, editedFunctions } from './anatomy.ts';
-import { afterEdit, BLANK_RECORD, type CoverageRecord, modulesOf, recordSchema, without } from './record.ts';
+import {
+  afterEdit,
+  BLANK_RECORD,
+  type CoverageRecord,
+  isEntered,
+  markedModules,
+  recordSchema,
+  without,
+} from './record.ts';
 
 const anatomySchema = z.object({ frame: z.string(), bodies: z.array(z.tuple([z.string(), z.string()])) });
 
@@ -23,6 +31,14 @@ const pageSchema = z.object({
   record: recordSchema,
 });
 type Page = z.infer<typeof pageSchema>;
+
+export interface Reading {
+  record: CoverageRecord;
+  /** Whether each module that was edited inside its functions has a test that enters one of them. */
+  isWitnessed: boolean;
+}
+
+const BLANK: Reading = { record: BLANK_RECORD, isWitnessed: true };
 
 export class Ledger {
   private readonly path: string;
@@ -48,11 +64,12 @@ export class Ledger {
   }
 
   /** What still holds of the record, on today's files. */
-  read(): CoverageRecord {
-    if (!this.page) return BLANK_RECORD;
+  read(): Reading {
+    if (!this.page) return BLANK;
     const earlier = new Map(this.page.modules.map((module) => [module.path, module]));
     let { record } = this.page;
-    const untraced: ChangedFile[] = [];
+    let isWitnessed = true;
+    const untraced: Changed[] = [];
     for (const file of this.modules) {
       const { path } = file;
       const before = earlier.get(path);
@@ -60,24 +77,24 @@ export class Ledger {
       if (before?.stamp === file.stamp) continue;
       const names = before?.anatomy && editedFunctions(before.anatomy, this.anatomyOf(file));
       const narrowed = names && afterEdit(record, path, names);
-      if (narrowed) record = narrowed;
-      // The imports ask only whether there was an earlier version.
-      else untraced.push({ path, before: before && '' });
+      if (narrowed) isWitnessed &&= isEntered(record, path, names);
+      else untraced.push({ path, isNew: !before });
+      record = narrowed ?? record;
     }
-    if (earlier.size > 0) return BLANK_RECORD;
-    if (untraced.length === 0) return record;
-    const reached = selectByImports(untraced, this.project, this.site);
-    return reached.kind === 'all' ? BLANK_RECORD : without(record, reached.kind === 'units' ? reached.units : []);
+    if (earlier.size > 0) return BLANK;
+    const reached = untraced.length > 0 ? selectByImports(untraced, this.project, this.site) : undefined;
+    if (reached?.kind === 'all') return BLANK;
+    return { record: reached?.kind === 'units' ? without(record, reached.units) : record, isWitnessed };
   }
 
   /** `record` is true of the files as they were when this ledger was opened. */
   write(record: CoverageRecord): void {
-    const entered = modulesOf(record);
+    const marked = markedModules(record);
     const earlier = new Map(this.page?.modules.map((module) => [module.path, module]));
     const modules = this.modules.map((file) => {
       const before = earlier.get(file.path);
       if (before?.stamp === file.stamp && before.anatomy) return before;
-      const isNarrowable = entered.has(file.path) && !this.project.settings.isTestFile(file.path);
+      const isNarrowable = marked.has(file.path) && !this.project.settings.isTestFile(file.path);
       return { ...file, anatomy: isNarrowable ? this.anatomyOf(file) : undefined };
     });
     writeFileSync(this.path, JSON.stringify({ setting: this.setting, modules, record } satisfies Page));

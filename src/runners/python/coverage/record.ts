@@ -4,8 +4,10 @@ import { z } from 'zod';
 import { type Results, type TestId, type Unit, WHOLE_SUITE } from '../../runner.ts';
 import type { Event } from '../events.ts';
 
-/** In place of a function's name: the file was read as text. See keepgreen_tracer.py. */
+/** In place of a function's name: the file was read as text. See keepgreen_recording.py. */
 const WHOLE_FILE = '*';
+/** Python's name for the code of a module itself. */
+const LOADING = '<module>';
 
 /** Positions in `functions`. */
 const positions = z.array(z.number());
@@ -21,7 +23,7 @@ export const recordSchema = z.object({
       /** Whether `tests` are all that the unit has. */
       isComplete: z.boolean(),
       /** `holds`: it did not fail, ran nothing out of sight, and nothing that it entered has changed since. */
-      tests: z.array(z.object({ name: z.string(), entered: positions, holds: z.boolean() })),
+      tests: z.array(z.object({ name: z.string(), entered: positions, passed: z.boolean(), holds: z.boolean() })),
     }),
   ),
 });
@@ -45,18 +47,12 @@ export interface Recording {
   events: readonly Event[];
 }
 
-/**
- * The record after these functions of a module were edited. Undefined if it cannot tell whom that concerns. A function
- * that no test entered may be compiled or inspected, and some test has to show that the module still loads.
- */
+/** The record after these functions of a module were edited. Undefined if any test may depend on one of them. */
 export function afterEdit(record: CoverageRecord, path: string, names: readonly string[]): CoverageRecord | undefined {
-  const positionOf = (name: string): number => record.functions.indexOf(`${path} ${name}`);
-  const tests = record.units.flatMap((unit) => unit.tests);
-  const isEntered = (position: number): boolean => tests.some(({ entered }) => entered.includes(position));
-  const edited = names.map(positionOf);
-  const touched = new Set([...edited, positionOf(WHOLE_FILE)]);
-  if (edited.length === 0 || !edited.every(isEntered) || record.shared.some((one) => touched.has(one)))
-    return undefined;
+  const edited = positionsOf(record, path, [...names, WHOLE_FILE]);
+  if (record.shared.some((one) => edited.includes(one))) return undefined;
+  // The edit may keep the module from loading.
+  const touched = new Set([...edited, ...positionsOf(record, path, [LOADING])]);
   const units = record.units.map((unit) => ({
     ...unit,
     tests: unit.tests.map((test) => (test.entered.some((one) => touched.has(one)) ? { ...test, holds: false } : test)),
@@ -64,19 +60,26 @@ export function afterEdit(record: CoverageRecord, path: string, names: readonly 
   return { ...record, units };
 }
 
+export function isEntered(record: CoverageRecord, path: string, names: readonly string[]): boolean {
+  const wanted = new Set(positionsOf(record, path, names));
+  return record.units.some(({ tests }) => tests.some(({ entered }) => entered.some((one) => wanted.has(one))));
+}
+
 export function without(record: CoverageRecord, units: readonly Unit[]): CoverageRecord {
   const gone = new Set(units);
   return { ...record, units: record.units.filter(({ unit }) => !gone.has(unit)) };
 }
 
-/** What is left to run of these units. */
-export function thin(record: CoverageRecord, units: readonly Unit[]): { units: Unit[]; spared: TestId[] } {
-  const known = new Map(record.units.map((one) => [one.unit, one]));
-  const isSettled = (one?: RecordedUnit): boolean => !!one?.isComplete && one.tests.every(({ holds }) => holds);
-  const open = units.filter((unit) => !isSettled(known.get(unit)));
-  const sparedIn = (unit: Unit): TestId[] =>
-    (known.get(unit)?.tests ?? []).filter(({ holds }) => holds).map(({ name }) => ({ unit, name }));
-  return { units: open, spared: open.flatMap(sparedIn) };
+/** Those of these units that have a test to run, or may have. */
+export function unsettled(record: CoverageRecord, units: readonly Unit[]): Unit[] {
+  const isSettled = ({ isComplete, tests }: RecordedUnit): boolean => isComplete && tests.every(({ holds }) => holds);
+  const settled = new Set(record.units.filter(isSettled).map(({ unit }) => unit));
+  return units.filter((unit) => !settled.has(unit));
+}
+
+export function testsOf(record: CoverageRecord, units: readonly Unit[]): (TestId & RecordedUnit['tests'][number])[] {
+  const wanted = new Set(units);
+  return record.units.flatMap(({ unit, tests }) => (wanted.has(unit) ? tests.map((test) => ({ ...test, unit })) : []));
 }
 
 export function afterRun(record: CoverageRecord, recording: Recording): CoverageRecord {
@@ -113,14 +116,20 @@ function updateUnit(earlier: RecordedUnit, recording: Recording, traces: Readonl
   for (const { name, status } of ran.filter((test) => test.unit === unit)) {
     const trace = traces.get(keyOf({ unit, name }));
     const holds = isSound && trace?.opaque === false && (status === 'passed' || status === 'skipped');
-    tests.set(name, { name, entered: trace?.entered ?? [], holds });
+    tests.set(name, { name, entered: trace?.entered ?? [], passed: status === 'passed', holds });
   }
   return { unit, isComplete: isWhole || (isSound && earlier.isComplete), tests: [...tests.values()] };
 }
 
-/** The modules that have a function in the record. */
-export function modulesOf({ functions }: CoverageRecord): Set<string> {
-  return new Set(functions.map((name) => name.slice(0, name.lastIndexOf(' '))));
+/** The modules whose functions note themselves. Of any other the record knows nothing. */
+export function markedModules({ functions }: CoverageRecord): Set<string> {
+  return new Set(
+    functions.flatMap((name) => (name.endsWith(` ${LOADING}`) ? name.slice(0, name.lastIndexOf(' ')) : [])),
+  );
+}
+
+function positionsOf({ functions }: CoverageRecord, path: string, names: readonly string[]): number[] {
+  return names.map((name) => functions.indexOf(`${path} ${name}`));
 }
 
 function keyOf({ unit, name }: TestId): string {

@@ -1,5 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { digest } from '../../../system/digest.ts';
+import { probePath } from '../../../system/installation.ts';
 import { isCutShort } from '../../early-end.ts';
 import type { Job, Run, Scope, Site } from '../../runner.ts';
+import { sparedBy } from '../../scope.ts';
+import { dropMirroredBytecode } from '../bytecode.ts';
 import type { Event } from '../events.ts';
 import type { Project } from '../project.ts';
 import { noteDurations } from './durations.ts';
@@ -12,23 +18,30 @@ export interface Told {
   events: Event[];
 }
 
-/** Has `start` trace the tests if the selection went by the record, and keeps what the run showed. */
+/** Has `start` record the tests if that pays, and keeps what the run showed. */
 export async function withRecording(
   scope: Scope,
   { project, site, job }: { project: Project; site: Site; job: Job },
-  start: (traceMs: number) => Promise<Told>,
+  start: (markedBytecode?: string) => Promise<Told>,
 ): Promise<Run> {
-  if (scope.kind !== 'units' || !scope.spared) {
-    const { run, events } = await start(0);
-    if (scope.kind !== 'tests' && !isCutShort(run, job)) noteDurations(events, job);
-    return run;
-  }
-  if (!job.recordMs) return (await start(0)).run;
-  const ledger = new Ledger(project, site, job);
-  const record = ledger.read();
-  const { run, events } = await start(job.recordMs);
+  const recorded = scope.kind === 'units' && scope.isRecorded && job.mayRecord ? scope : undefined;
+  const ledger = recorded && new Ledger(project, site, job);
+  const before = ledger?.read().record;
+  const { run, events } = await start(recorded && markedBytecode(job));
   if (run.ended === 'unstarted') return run;
+
+  const spared = sparedBy(scope);
   const isWhole = run.ended === 'finished' && !isCutShort(run, job);
-  ledger.write(afterRun(record, { units: scope.units, spared: scope.spared, results: run, isWhole, events }));
+  if (scope.kind !== 'tests' && spared.length === 0 && !isCutShort(run, job)) noteDurations(events, job);
+  if (recorded && before)
+    ledger?.write(afterRun(before, { units: recorded.units, spared, results: run, isWhole, events }));
   return run;
+}
+
+/** A folder with no stale bytecode, nor any that another release has marked in its own way. */
+function markedBytecode({ cache }: Job): string {
+  const markers = ['keepgreen_marks.py', 'keepgreen_stores.py'].map((name) => readFileSync(probePath(name)));
+  const folder = join(cache, `marked-${digest(Buffer.concat(markers)).slice(0, 8)}`);
+  dropMirroredBytecode(folder);
+  return folder;
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 
 # Bound now, because tests replace such functions with mocks.
 from json import dumps
@@ -23,6 +24,8 @@ class Channel:
         with open(os.environ[REQUEST_VARIABLE], encoding="utf-8") as file:
             self.request: Json = json.load(file)
         self.root: str = self.request["root"]
+        # Before Python 3.8, marked bytecode could not be kept out of the project.
+        self.records: bool = "markedBytecode" in self.request and hasattr(sys, "pycache_prefix")
         self._units = None if self.request["units"] is None else set(self.request["units"])
         self._tests = None if self.request["tests"] is None else {tuple(test) for test in self.request["tests"]}
         self._done = {tuple(test) for test in self.request["done"]}

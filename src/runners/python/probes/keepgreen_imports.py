@@ -21,7 +21,7 @@ def is_package_file(path: str) -> bool:
 
 
 def is_within(folder: str, path: str) -> bool:
-    return (path + os.sep).startswith(os.path.join(folder, ""))
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
 
 
 def reuse_installed_bytecode() -> None:

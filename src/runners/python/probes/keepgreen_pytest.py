@@ -11,7 +11,7 @@ from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
 from keepgreen_pytest_recorder import Recorder
 from keepgreen_pytest_reporter import Reporter, identify
-from keepgreen_tracer import Tracer
+from keepgreen_recording import Recording
 
 Wrapper = Generator[None, Any, None]
 
@@ -44,9 +44,7 @@ def run(channel: Channel) -> int:
     # Named with -p, the plugin is loaded in xdist's workers too. An empty cache leaves --last-failed nothing to skip.
     cache_dir = os.path.join(channel.request["scratch"], "pytest")
     sys.argv[:] = ["pytest", "-p", __name__, "-o", f"cache_dir={cache_dir}", *channel.request["args"]]
-    tracer = Tracer(channel)
-    tracer.start()
-    return int(pytest.main(plugins=[Recorder(tracer)] if tracer.is_on else []))
+    return int(pytest.main(plugins=[Recorder(Recording(channel))] if channel.records else []))
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

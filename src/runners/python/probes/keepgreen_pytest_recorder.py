@@ -1,47 +1,64 @@
-"""The pytest plugin that tells the tracer which test is running. xdist's workers go without it."""
+"""The pytest plugin that tells the recording which test is running. xdist's workers go without it."""
 
 from __future__ import annotations
 
+import ast
 from typing import Any, Generator
 
 import pytest
+from _pytest.assertion import rewrite
+from keepgreen_marks import mark
 from keepgreen_pytest_reporter import identify
-from keepgreen_tracer import Tracer
+from keepgreen_recording import Recording
 
 Wrapper = Generator[None, Any, None]
 
 
 class Recorder:
-    def __init__(self, tracer: Tracer) -> None:
-        self.tracer = tracer
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.tally = recording.tally
+        self.mark_rewritten_modules()
+
+    def mark_rewritten_modules(self) -> None:
+        """pytest compiles test files itself, and their helpers may keep things too."""
+        rewrite_asserts = rewrite.rewrite_asserts
+
+        def rewrite_and_mark(tree: ast.Module, source: bytes, path: object = None, *args: Any, **options: Any) -> None:
+            rewrite_asserts(tree, source, path, *args, **options)
+            own = self.recording.marked_path(path, source)
+            if own:
+                mark(tree, own)
+
+        rewrite.rewrite_asserts = rewrite_and_mark
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
-        self.tracer.begin()
+        self.recording.begin_test()
         yield
-        self.tracer.end(*identify(item, self.tracer.channel))
+        self.tally.end_test(*identify(item, self.tally.channel))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Wrapper:
         if fixturedef.scope == "function":
-            self.tracer.adopt(request.instance)
+            self.tally.adopt(request.instance)
             yield
         else:
-            with self.tracer.sharing():
+            with self.tally.sharing:
                 yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_call(self, item: Any) -> Wrapper:
-        self.tracer.adopt(getattr(item, "instance", None))
+        self.tally.adopt(getattr(item, "instance", None))
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_teardown(self) -> Wrapper:
         # A wider fixture ends with whichever test comes last.
-        with self.tracer.sharing():
+        with self.tally.sharing:
             yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_sessionfinish(self) -> Wrapper:
-        self.tracer.stop()
+        self.tally.tell_shared()
         yield

@@ -1,48 +1,55 @@
-"""Reads from a function's source whether it may keep something for a later call, as a cache or a registry does."""
+"""Reads from a function's syntax whether it may keep something for a later call, as a cache or a registry does."""
 
 from __future__ import annotations
 
 import ast
-import inspect
 import re
-import tokenize
-from functools import lru_cache
-from types import CodeType
+from typing import NamedTuple
 
 # No variable has this name.
 ANYWHERE = "*"
-# After a name: something that its object holds, and that may be older than the object is.
-PART = "."
-MEMOIZER = re.compile("cache|memo|lazy|once|singleton|reify", re.IGNORECASE)
+MEMOIZER = re.compile("cache|memo|lazy|once|singleton|reify|jit|compile", re.IGNORECASE)
 MUTATORS = {"add", "append", "appendleft", "extend", "insert", "put", "set", "setdefault", "update"}
 SETTERS = {"setattr", "__setattr__", "__setitem__"}
+READERS = {"get", "setdefault", "items", "values"}
+MAKERS = re.compile("_?[A-Z].*|list|dict|set|bytearray|sorted|range|(deep)?copy|defaultdict|deque|fromkeys|split|zeros")
 
 
-def stores_of(code: CodeType) -> set[str]:
-    """The variables that it writes through, less those that hold what it made itself."""
-    try:
-        block = "".join(inspect.getblock(lines_of(code.co_filename)[code.co_firstlineno - 1 :]))
-        function = ast.parse(f"if True:\n{block}").body[0].body[0] if block[0].isspace() else ast.parse(block).body[0]
-        return stores_in(function) if isinstance(function, (ast.FunctionDef, ast.AsyncFunctionDef)) else set()
-    except Exception:
-        return {ANYWHERE}
+class Root(NamedTuple):
+    """The variable that an expression leads from."""
+
+    name: str
+    # The expression is something that the variable's object holds, and that may be older than the object.
+    is_part: bool = False
 
 
-def stores_in(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
-    if any(MEMOIZER.search(ast.dump(decorator)) for decorator in function.decorator_list):
-        return {ANYWHERE}
+def memoized_by_call(module: ast.Module) -> set[str]:
+    """The names that the module hands to a memoizer, as in `get = lru_cache()(load)`."""
+    plain = [node for node in module.body if isinstance(node, (ast.Assign, ast.AnnAssign))]
+    calls = [node for statement in plain for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    wrapped = [arg for call in calls if MEMOIZER.search(ast.dump(call.func)) for arg in call.args]
+    return {arg.id for arg in wrapped if isinstance(arg, ast.Name)}
+
+
+def stores_of(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
+    """The parameters whose objects it changes, and ANYWHERE if it changes any other that it did not make."""
+    if function.name.startswith("test"):
+        return set()
     nodes = [node for statement in function.body for node in ast.walk(statement)]
-    if any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in nodes):
+    is_memoized = any(MEMOIZER.search(ast.dump(decorator)) for decorator in function.decorator_list)
+    if is_memoized or any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in nodes):
         return {ANYWHERE}
     bindings = [binding for node in nodes for binding in bindings_of(node)]
-    roots = list({root_of(target) for node in nodes for target in targets_of(node)} - {None})
-    # A list visits what is added while it is walked, which follows aliases of aliases.
-    for root in roots:
-        origins = [origin for name, origin in bindings if origin and name == root.rstrip(PART)]
-        roots.extend({part_of(origin) if root.endswith(PART) else origin for origin in origins}.difference(roots))
-    parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    written: set[Root] = set()
+    pending = [root_of(target) for node in nodes for target in targets_of(node)]
+    while pending:
+        root = pending.pop()
+        if root and root not in written:
+            written.add(root)
+            pending += [part_of(origin) if root.is_part else origin for name, origin in bindings if name == root.name]
+    parameters = {node.arg for node in ast.iter_child_nodes(function.args) if isinstance(node, ast.arg)}
     own = {name for name, _ in bindings} - parameters
-    return {root for root in roots if root.rstrip(PART) not in own}
+    return {name if name in parameters and not is_part else ANYWHERE for name, is_part in written if name not in own}
 
 
 def targets_of(node: ast.AST) -> list[ast.expr]:
@@ -51,50 +58,51 @@ def targets_of(node: ast.AST) -> list[ast.expr]:
         return [node.value]
     if not isinstance(node, ast.Call):
         return []
-    name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
-    if name in SETTERS:
+    if callee_of(node) in SETTERS:
         return node.args[:1]
-    return [node.func.value] if name in MUTATORS and isinstance(node.func, ast.Attribute) else []
+    return [node.func.value] if callee_of(node) in MUTATORS and isinstance(node.func, ast.Attribute) else []
 
 
-def bindings_of(node: ast.AST) -> list[tuple[str, str | None]]:
-    """The names that this node assigns, each with the variable whose object it may be a part of."""
+def bindings_of(node: ast.AST) -> list[tuple[str, Root | None]]:
+    """The names that this node assigns, each with where its object comes from."""
     if isinstance(node, ast.Assign):
-        targets, value = node.targets, node.value
+        targets, origin = node.targets, root_of(node.value)
     elif isinstance(node, (ast.AnnAssign, ast.NamedExpr)):
-        targets, value = [node.target], node.value
+        targets, origin = [node.target], root_of(node.value)
     elif isinstance(node, (ast.For, ast.comprehension)):
-        targets, value = [node.target], ast.Attribute(node.iter, "item")
+        targets, origin = [node.target], part_of(root_of(node.iter))
     else:
         return []
     names = [name for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)]
-    return [(name.id, root_of(value)) for name in names if isinstance(name.ctx, ast.Store)]
+    return [(name.id, origin) for name in names if isinstance(name.ctx, ast.Store)]
 
 
-def root_of(node: ast.expr | None) -> str | None:
-    """The variable that an expression leads from. Nothing, if it makes a new object."""
+def root_of(node: ast.expr | None) -> Root | None:
+    """Nothing, if the expression makes a new object."""
     if isinstance(node, ast.Name):
-        return node.id
+        return Root(node.id)
     if isinstance(node, (ast.Attribute, ast.Subscript)):
         return part_of(root_of(node.value))
-    if isinstance(node, (ast.BoolOp, ast.IfExp)):
-        choices = node.values if isinstance(node, ast.BoolOp) else [node.body, node.orelse]
-        return next(filter(None, map(root_of, choices)), None)
-    if not isinstance(node, ast.Call):
+    if isinstance(node, ast.BoolOp):
+        return first_root(node.values)
+    if isinstance(node, ast.IfExp):
+        return first_root([node.body, node.orelse])
+    if isinstance(node, ast.Tuple):
+        return first_root(node.elts)
+    if isinstance(node, ast.Await):
+        return root_of(node.value)
+    if not isinstance(node, ast.Call) or MAKERS.fullmatch(callee_of(node)):
         return None
-    name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-    if name in ("type", "globals"):
-        return ANYWHERE
-    if name in ("vars", "getattr"):
-        return part_of(root_of(node.args[0])) if node.args else None
-    return root_of(node.func) if name in ("get", "setdefault", "items", "values") else None
+    return root_of(node.func) if callee_of(node) in READERS else Root(ANYWHERE)
 
 
-def part_of(root: str | None) -> str | None:
-    return root and root.rstrip(PART) + PART
+def first_root(choices: list[ast.expr]) -> Root | None:
+    return next(filter(None, map(root_of, choices)), None)
 
 
-@lru_cache(maxsize=None)
-def lines_of(path: str) -> list[str]:
-    with tokenize.open(path) as file:
-        return file.readlines()
+def part_of(root: Root | None) -> Root | None:
+    return root and Root(root.name, is_part=True)
+
+
+def callee_of(call: ast.Call) -> str:
+    return getattr(call.func, "attr", None) or getattr(call.func, "id", "")

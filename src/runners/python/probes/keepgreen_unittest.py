@@ -11,12 +11,12 @@ from typing import Any, Iterator
 
 from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
-from keepgreen_tracer import Tracer
+from keepgreen_recording import Recording
 from keepgreen_unittest_reporter import Reporter, identify
 
 
 def run(channel: Channel) -> int:
-    tracer = Tracer(channel)
+    recording = Recording(channel) if channel.records else None
 
     class Result(Reporter):
         def __init__(self, *args: Any, **options: Any) -> None:
@@ -24,11 +24,13 @@ def run(channel: Channel) -> int:
 
         def startTest(self, test: unittest.TestCase) -> None:
             super().startTest(test)
-            tracer.begin()
-            tracer.adopt(test)
+            if recording:
+                recording.begin_test()
+                recording.tally.adopt(test)
 
         def stopTest(self, test: unittest.TestCase) -> None:
-            tracer.end(*identify(test))
+            if recording:
+                recording.tally.end_test(*identify(test))
             super().stopTest(test)
 
     class Runner(unittest.TextTestRunner):
@@ -40,9 +42,9 @@ def run(channel: Channel) -> int:
 
     args = channel.request["args"] if channel.request["tool"] else default_args()
     sys.argv[:] = ["python -m unittest", *args]
-    tracer.start()
     program = unittest.main(module=None, testLoader=Loader(channel), testRunner=Runner, exit=False)
-    tracer.stop()
+    if recording:
+        recording.tally.tell_shared()
     return 0 if program.result.wasSuccessful() else 1
 
 
