@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
+import { readSource } from '../../src/runners/python/source.ts';
 import type { Rig } from './rig.ts';
 
 const TEST = /(^|\/)_*(tests?|specs?)_*\/|[._](test|spec)\.|(^|\/)test_/;
@@ -14,13 +15,16 @@ export class Leaf {
   constructor(
     private readonly rig: Rig,
     readonly path: string,
+    private readonly inside?: string,
   ) {
     this.original = readFileSync(join(rig.root, path), 'utf8');
   }
 
   /** A version that no tool has seen. It adds a statement, since a comment would leave some tools' caches valid. */
   nextChange(): { path: string; content: string } {
-    return { path: this.path, content: `${this.original}\n${statement(extname(this.path), ++this.edits)}\n` };
+    const added = statement(extname(this.path), ++this.edits);
+    const content = this.inside ? withinFunction(this.original, this.inside, added) : `${this.original}\n${added}\n`;
+    return { path: this.path, content };
   }
 
   editByHand(): void {
@@ -42,6 +46,18 @@ export function guessLeaf(rig: Rig, sources: RegExp): string | undefined {
     });
   const tested = candidates.filter(({ users }) => users.some(({ path }) => TEST.test(path)));
   return (tested.length > 0 ? tested : candidates).toSorted((a, b) => a.users.length - b.users.length)[0]?.path;
+}
+
+/** Puts a statement first in a Python function, after its docstring. */
+function withinFunction(source: string, name: string, added: string): string {
+  const { statements } = readSource(source);
+  const header = statements.findIndex(({ code }) => code.startsWith(`def ${name}(`));
+  const first = statements.slice(header + 1).find(({ code }) => !/^r?\(\s*\)$/.test(code));
+  if (header < 0 || !first) throw new Error(`the file has no Python function "${name}".`);
+  return source
+    .split('\n')
+    .toSpliced(first.from - 1, 0, ' '.repeat(first.indent) + added)
+    .join('\n');
 }
 
 function statement(extension: string, n: number): string {

@@ -13,7 +13,7 @@ import { cargo, go, pytest, vitest } from './rows/verdicts.ts';
 import { formatLine, HEADER } from './table.ts';
 
 const ROWS: Record<string, Row> = { 'read-only': readOnly, edit, shell, vitest, pytest, go, cargo, memory };
-const USAGE = `Usage: npm run bench -- [--only ROW]... [--scale N] [--samples N] [--repo DIR [--file PATH]]
+const USAGE = `Usage: npm run bench -- [--only ROW]... [--scale N] [--samples N] [--repo DIR [--file PATH [--inside FUNCTION]]]
 Rows: ${Object.keys(ROWS).join(', ')}`;
 
 const { names, options } = parseCommandLine();
@@ -44,12 +44,12 @@ function parseCommandLine(): { names: string[]; options: Options } {
   try {
     const text = { type: 'string' } as const;
     const { values } = parseArgs({
-      options: { only: { ...text, multiple: true }, scale: text, samples: text, repo: text, file: text },
+      options: { only: { ...text, multiple: true }, scale: text, samples: text, repo: text, file: text, inside: text },
     });
-    const { only: names = Object.keys(ROWS), repo, file } = values;
+    const { only: names = Object.keys(ROWS), repo, file, inside } = values;
     const unknown = names.find((name) => !(name in ROWS));
     if (unknown) throw new Error(`There is no row "${unknown}".`);
-    return { names, options: { repo, file, scale: count(values.scale) ?? 1, samples: count(values.samples) } };
+    return { names, options: { repo, file, inside, scale: count(values.scale) ?? 1, samples: count(values.samples) } };
   } catch (error) {
     console.error(`${messageOf(error)}\n${USAGE}`);
     process.exit(2);

@@ -6,6 +6,8 @@ export interface Options {
   repo?: string;
   /** The source file to edit in it. */
   file?: string;
+  /** The Python function of that file to edit, in place of the file's end. */
+  inside?: string;
   scale: number;
   samples?: number;
 }

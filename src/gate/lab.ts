@@ -138,7 +138,7 @@ export class Lab {
       return suite.run(scope, {
         ...job,
         env,
-        cache: job.scratch,
+        cache: job.scratch(),
         residents: undefined,
         log: this.openLog('tests, in a copy').add,
       });
@@ -166,14 +166,13 @@ export class Lab {
 
   private withJob<T>({ docket, case: { suite } }: Station, limitMs: number, use: (job: Job) => Promise<T>): Promise<T> {
     const cache = docket.workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
-    cache.reserve('.keep');
     return withScratch(this.context.home, (scratch) =>
       use({
         env: this.environment(),
         signal: AbortSignal.timeout(Math.ceil(limitMs)),
         log: () => {},
-        scratch: scratch.dir,
-        cache: cache.dir,
+        scratch: () => scratch.make(),
+        cache: cache.make(),
         residents: this.context.residents,
       }),
     );

@@ -16,6 +16,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { passedKeys, saysTheSame } from './failures.ts';
 
 const MAX_REMEMBERED = 500;
+const QUICK_MS = 1000;
 
 const rememberedSchema = failureSchema.extend({
   /** The hold that it has been failing in. */
@@ -135,14 +136,14 @@ export class Recollection {
       (file !== undefined && !statOf(file));
     const earlier = this.memory.failing.filter((failure) => !isOutdated(failure));
     const remembered = [...failing, ...earlier].slice(0, MAX_REMEMBERED);
-    this.occasion.workspace.store.write(this.name, {
+    this.occasion.workspace.store.update(this.name, {
       snapshot: remembered.length > 0 ? await snapshotNow() : allGreen ? this.occasion.snapshot : undefined,
       setting: this.memory.setting,
       failing: remembered,
       flaky: [...new Set([...flaky.map(({ key }) => key), ...this.memory.flaky])].slice(0, MAX_REMEMBERED),
       allGreen,
       // Fades, so that one cold build does not mark a suite as slow for ever.
-      slowestMs: Math.max(ms, this.memory.slowestMs * 0.8),
+      slowestMs: roughly(Math.max(ms, this.memory.slowestMs * 0.8)),
     } satisfies Memory);
   }
 }
@@ -160,6 +161,11 @@ export function forgetFailures({ store }: Workspace, keys: readonly string[]): v
     const memory = memories.read(name, memorySchema);
     if (memory) memories.write(name, { ...memory, failing: memory.failing.filter(({ key }) => !keys.includes(key)) });
   }
+}
+
+/** All quick runs count as one time, so that most verdicts leave the memory as it is. */
+function roughly(ms: number): number {
+  return ms > 0 && ms < QUICK_MS ? 1 : ms;
 }
 
 /** Whether the step, and nothing else, lies between the remembered tree and today's. */

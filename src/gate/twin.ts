@@ -28,7 +28,7 @@ export async function withTwin<T>(
   const { root } = docket.workspace;
   const snapshot = await trySnapshot(context, docket.workspace);
   return withScratch(home, async (scratch) => {
-    const target = join(scratch.dir, 'copy', basename(root));
+    const target = join(scratch.make(), 'copy', basename(root));
     const pathOf = (path: string): string => (isWithin(root, path) ? join(target, relative(root, path)) : path);
     if (!snapshot || !copyTree(blobs, root, snapshot, files, target)) return undefined;
     const tree = new Tree(target, scratch, blobs);

@@ -20,6 +20,7 @@ export function describeFailures(
   id: string | undefined,
   audience: Audience,
 ): string[] {
+  if (failures.length === 0) return [];
   const causes = groupByCause(failures);
   const command = id && audience.canFetch ? `: ${audience.command(`show ${refOf(id)}`)}` : '';
   const pointer = estimateTokens(command) <= tokens * POINTER_SHARE ? command : '';

@@ -35,6 +35,8 @@ export interface SourceFile {
   path: string;
   /** Changes whenever the content does. */
   stamp: string;
+  /** A symbolic link, whose stamp changes with every file. */
+  isLink?: boolean;
 }
 
 /** One project's tests, under one runner. */
@@ -110,8 +112,8 @@ export interface Job extends Survey {
   signal: AbortSignal;
   /** Takes the tool's output as a person would read it, line by line. */
   log(line: string): void;
-  /** An empty folder outside the project, removed after the run. */
-  scratch: string;
+  /** A folder outside the project, which is made when it is first asked for, and removed after the run. */
+  scratch(): string;
   /** A folder outside the project that this suite keeps between runs. */
   cache: string;
   /** Where the daemon keeps warm runners between calls. Absent when a call is served in-process. */

@@ -18,7 +18,7 @@ export function listFiles(root: string, top: Folder, dir: string): SourceFile[] 
     const { files, links } = listed.get(folder) ?? listOwn(path, folder);
     for (const file of files) all.push(file);
     // What a link leads to can change while the link does not.
-    for (const link of links) all.push({ path: link, stamp: top.snapshot });
+    for (const link of links) all.push({ path: link, stamp: top.snapshot, isLink: true });
     for (const [name, subfolder] of folder.subfolders) collect(`${path}${sep}${name}`, subfolder);
   };
   const names = isWithin(dir, root) ? [] : relative(root, dir).split(sep);

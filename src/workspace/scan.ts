@@ -132,7 +132,9 @@ function emptyFolder(rules: string): Folder {
   return { snapshot: '', listing: new Map(), subfolders: new Map(), size: 0, hardLinks: [], rules };
 }
 
-function isEqual(a: Listing, b: Listing): boolean {
-  const isSameItem = (x: Item, y: Item | undefined): boolean => x === y || JSON.stringify(x) === JSON.stringify(y);
-  return a.size === b.size && [...a].every(([name, item]) => isSameItem(item, b.get(name)));
+/** A file that has merely settled is not worth a new snapshot: its stamp is stored with the next change beside it. */
+function isEqual(known: Listing, now: Listing): boolean {
+  const isSameItem = (old: Item, item: Item | undefined): boolean =>
+    old === item || JSON.stringify(old) === JSON.stringify(old.stamp ? item : item && { ...item, stamp: undefined });
+  return known.size === now.size && [...known].every(([name, old]) => isSameItem(old, now.get(name)));
 }

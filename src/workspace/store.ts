@@ -16,6 +16,12 @@ export class Store {
     return this.list().map((name) => this.within(name));
   }
 
+  /** Its own path, which exists afterwards. */
+  make(): string {
+    fs.mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+    return this.dir;
+  }
+
   /** The path of `name`, whose folder exists afterwards. */
   reserve(name: string): string {
     const path = join(this.dir, name);
@@ -57,6 +63,12 @@ export class Store {
 
   write(name: string, value: unknown): void {
     this.writeBytes(name, JSON.stringify(value));
+  }
+
+  /** Replacing a file makes ext4 start writing to the disk, which costs many times more than a look. */
+  update(name: string, value: unknown): void {
+    const text = JSON.stringify(value);
+    if (this.readBytes(name)?.toString() !== text) this.writeBytes(name, text);
   }
 
   remove(name: string): void {

@@ -92,7 +92,7 @@ export class Tree {
       throw error;
     }
     const { snapshot, size } = this.top;
-    this.store.write(NAME, { index: saved.index, tracked: saved.tracked, snapshot, size });
+    this.store.update(NAME, { index: saved.index, tracked: saved.tracked, snapshot, size });
     return snapshot;
   }
 

@@ -27,11 +27,12 @@ export function siteOf(project, { env = {}, testCommand, excludeTests = [] } = {
 /** A job for one run. `lines` collects its log. */
 export function createJob({ env = {}, timeoutMs = 200_000, ...rest } = {}) {
   const lines = [];
+  const scratch = temporaryFolder();
   return {
     env: { ...userEnv, ...env },
     signal: AbortSignal.timeout(timeoutMs),
     log: (line) => lines.push(line),
-    scratch: temporaryFolder(),
+    scratch: () => scratch,
     cache: temporaryFolder(),
     lines,
     ...rest,

@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { ancestors } from '../../../src/system/paths.ts';
 import { generateCargo, generateGo, generatePytest, generateVitest } from '../generated.ts';
 import type { Leaf } from '../leaf.ts';
-import { createVenv, layOut } from '../projects.ts';
+import { allowSlowSuite, createVenv, layOut } from '../projects.ts';
 import type { Rig } from '../rig.ts';
 import type { Options } from '../row.ts';
 import { race, type Timing, timeOnce } from '../sampling.ts';
@@ -35,7 +35,10 @@ export function pytest(rig: Rig, options: Options): Line[] {
   // Apart from the project's packages, so that only its own runs pay for loading it.
   const testmon = createVenv(rig, python, join(rig.base, 'testmon'), ['--no-deps', 'pytest-testmon', 'coverage']);
   const packages = rig.run([testmon, '-c', 'import site; print(site.getsitepackages()[0], end="")']);
-  const env = { PYTHONPATH: [rig.env.PYTHONPATH ?? [], packages].flat().join(delimiter) };
+  const env = {
+    PYTHONPATH: [rig.env.PYTHONPATH ?? [], packages].flat().join(delimiter),
+    TESTMON_DATAFILE: join(rig.base, 'testmon.db'),
+  };
   const mayFail = !!options.repo;
   const whole = timeOnce(() => rig.run([python, '-m', 'pytest', '-q'], { mayFail }));
   const runTestmon = (): void => {
@@ -74,7 +77,14 @@ function againstHandPicked(rig: Rig, leaf: Leaf, options: Options, command: stri
 }
 
 /** Each side gets an edit of its own in every round, so neither finds its work done by the other. */
-function duel(rig: Rig, leaf: Leaf, { samples = SAMPLES }: Options, name: string, rival: () => unknown): Comparison {
+function duel(
+  rig: Rig,
+  leaf: Leaf,
+  { repo, samples = SAMPLES }: Options,
+  name: string,
+  rival: () => unknown,
+): Comparison {
+  if (repo) allowSlowSuite(rig);
   let scope = '';
   const { other, gate } = race(
     {

@@ -61,7 +61,7 @@ function flagsFor(project: Project, { only, done, withoutVet, serial }: Attempt,
 
 /** An overlay makes files vanish for one build, with nothing written to the project. */
 function writeOverlay(hidden: readonly string[], job: Job): string {
-  const path = join(job.scratch, 'overlay.json');
+  const path = join(job.scratch(), 'overlay.json');
   writeFileSync(path, JSON.stringify({ Replace: Object.fromEntries(hidden.map((file) => [file, ''])) }));
   return path;
 }

@@ -22,7 +22,7 @@ export interface WrittenPlan {
 }
 
 export function writePlan(job: Job, choices: Pick<Plan, 'skip' | 'stay'>): WrittenPlan {
-  const stem = join(job.scratch, randomUUID());
+  const stem = join(job.scratch(), randomUUID());
   const plan: Plan = {
     ...choices,
     stopsEarly: !!job.stopsEarly,

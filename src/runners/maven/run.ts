@@ -82,7 +82,7 @@ function exclusions({ root, site }: Project, job: Job): string[] {
     return name && site.excludes(path) ? [`${name}.java`] : [];
   });
   if (patterns.length === 0) return [];
-  const list = join(job.scratch, 'excludes');
+  const list = join(job.scratch(), 'excludes');
   writeFileSync(list, patterns.join('\n'));
   return [`-Dsurefire.excludesFile=${list}`];
 }

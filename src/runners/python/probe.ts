@@ -70,7 +70,7 @@ async function attempt(
   job: Job,
   launch: Launch,
 ): Promise<Attempt> {
-  const scratch = mkdtempSync(join(job.scratch, 'python-'));
+  const scratch = mkdtempSync(join(job.scratch(), 'python-'));
   const events = join(scratch, 'events.jsonl');
   const path = join(scratch, 'request.json');
   writeFileSync(path, JSON.stringify({ ...request, done: done.map(pairOf), scratch, events }));

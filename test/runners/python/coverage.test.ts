@@ -187,12 +187,13 @@ it('does not call what a test has mocked', async () => {
 
 describe('the gate records a slow suite, and a test that needs a spared one', () => {
   async function gateOn(dependent, more = '') {
-    const { gate } = gatedProject({
+    const { gate, path } = gatedProject({
       'pytest.ini': '[pytest]\npythonpath = .\n',
       'shop.py': lines(RATE, OTHER, 'steps = []'),
       'test_a.py': lines('import time, shop', 'def test_opens(): shop.steps.append(time.sleep(1.1))'),
       'test_b.py': lines('import pytest, shop', 'def test_other(): shop.other()', dependent, more),
     });
+    fs.symlinkSync('pytest.ini', path('linked.ini'));
     const ran = async (from, to) => (await gate.apply(edit('shop.py', from, to))).tests.ran;
     const [timed, recorded] = [await ran('return 1', 'return +1'), await ran('+1', '++1')];
     expect([recorded, await ran('++1', '1')]).toEqual([timed, 1]);

@@ -1,9 +1,10 @@
 // Keeps the record between runs, and brings it up to date with whatever has changed since.
 
-import { writeFileSync } from 'node:fs';
+import { readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../../system/digest.ts';
+import { ifPresent } from '../../../system/errors.ts';
 import { readJson } from '../../../system/json.ts';
 import type { Job, Site, SourceFile } from '../../runner.ts';
 import { settingOf } from '../../setting.ts';
@@ -53,7 +54,10 @@ export class Ledger {
   ) {
     const { root, workspace, recipe } = project;
     const files = site.files(workspace.root);
-    const others = files.filter((file) => !isPython(file)).map(({ path, stamp }) => `${path} ${stamp}`);
+    // What a link leads to is either a file of the tree or, like any other outside it, unknown.
+    const others = files
+      .filter((file) => !isPython(file))
+      .map(({ path, stamp, isLink }) => `${path} ${isLink ? ifPresent(() => readlinkSync(path)) : stamp}`);
     this.path = join(job.cache, 'coverage.json');
     this.setting = digest(
       [settingOf(workspace.root, job.env), settingOf(root, {}), recipe?.text, ...others].join('\n'),
@@ -95,7 +99,7 @@ export class Ledger {
       const before = earlier.get(file.path);
       if (before?.stamp === file.stamp && before.anatomy) return before;
       const isNarrowable = marked.has(file.path) && !this.project.settings.isTestFile(file.path);
-      return { ...file, anatomy: isNarrowable ? this.anatomyOf(file) : undefined };
+      return { path: file.path, stamp: file.stamp, anatomy: isNarrowable ? this.anatomyOf(file) : undefined };
     });
     writeFileSync(this.path, JSON.stringify({ setting: this.setting, modules, record } satisfies Page));
   }
