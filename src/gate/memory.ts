@@ -63,6 +63,8 @@ export interface Lesson {
 export class Recollection {
   private readonly name: string;
   private readonly memory: Memory;
+  /** Compares two snapshots, so it is asked only when something depends on it. */
+  private readonly holds: () => boolean;
 
   constructor(
     suite: Suite,
@@ -71,9 +73,10 @@ export class Recollection {
     this.name = join('memory', `${digest(`${suite.runner} ${suite.root} ${suite.command}`)}.json`);
     const stored = occasion.workspace.store.read(this.name, memorySchema) ?? BLANK;
     const setting = settingOf(suite.root, occasion.env);
-    const holds = stored.setting === setting && leadsTo(stored.snapshot, occasion);
-    const failing = holds ? stored.failing : stored.failing.map((failure) => ({ ...failure, stale: true }));
-    this.memory = { ...stored, setting, failing, allGreen: holds && stored.allGreen };
+    this.holds = () => stored.setting === setting && leadsTo(stored.snapshot, occasion);
+    const isStale = stored.failing.length > 0 && !this.holds();
+    const failing = isStale ? stored.failing.map((failure) => ({ ...failure, stale: true })) : stored.failing;
+    this.memory = { ...stored, setting, failing };
   }
 
   get slowestMs(): number {
@@ -82,7 +85,7 @@ export class Recollection {
 
   /** Whether the whole suite passed right before the step. */
   get wasAllGreen(): boolean {
-    return this.memory.allGreen;
+    return this.memory.allGreen && this.holds();
   }
 
   get knowsFailures(): boolean {

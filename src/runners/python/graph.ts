@@ -4,7 +4,7 @@ import { ancestors } from '../../system/paths.ts';
 import { type Module, rememberByStamp } from '../import-graph.ts';
 import type { Site } from '../runner.ts';
 import { readPyproject } from './manifest.ts';
-import { createResolver } from './modules.ts';
+import { createResolver, type Resolve } from './modules.ts';
 import type { Project } from './project.ts';
 import { type References, referencesOf } from './references.ts';
 
@@ -25,7 +25,7 @@ export function buildGraph(project: Project, site: Site): Map<string, Module> | 
   const sources = new Map(files.filter(isPython).map((file) => [file.path, readReferences(file)]));
   if ([...sources.values()].some(({ collects }) => collects)) return undefined;
 
-  const resolve = createResolver(workspace.root, [...sources.keys()]);
+  const resolve = resolverFor(workspace.root, [...sources.keys()]);
   const above = (path: string, name: string): string[] =>
     ancestors(dirname(path), workspace.root)
       .map((dir) => join(dir, name))
@@ -40,6 +40,15 @@ export function buildGraph(project: Project, site: Site): Map<string, Module> | 
   }
   for (const { path } of files) if (settings.isDoctestFile(path)) graph.set(path, { imports: [], opaque: true });
   return graph;
+}
+
+let lastResolver: { key: string; resolve: Resolve } | undefined;
+
+/** Most edits neither add a file nor remove one. */
+function resolverFor(root: string, paths: readonly string[]): Resolve {
+  const key = [root, ...paths].join('\0');
+  if (lastResolver?.key !== key) lastResolver = { key, resolve: createResolver(root, paths) };
+  return lastResolver.resolve;
 }
 
 /** Modules that are loaded by configuration: `-p name`, a class in `filterwarnings`, an entry point. */
