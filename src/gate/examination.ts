@@ -31,7 +31,9 @@ async function examineInWaves(examinee: Examinee, selection: Selection): Promise
   const flaky = new Map<string, Failure>();
   let latest: Examination = { findings: obstructed({ kind: 'unreached' }) };
   for (let wave = firstWave(examinee, selection); wave; wave = nextWave(examinee, selection, wave, latest)) {
+    const wasLate = latest.findings.obstacle?.kind === 'timeout';
     latest = await examineWave(examinee, wave);
+    if (wasLate && latest.findings.obstacle?.kind !== 'timeout') examinee.known.stopRecording();
     for (const failure of latest.findings.flaky) flaky.set(failure.key, failure);
   }
   return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };

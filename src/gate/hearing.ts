@@ -115,7 +115,7 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
     authorship: new Authorship(files, suite.dialect),
     known,
     namesAll: namesAll(matter),
-    survey: (scope, stopsEarly) => lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: true }),
+    survey: (scope, stopsEarly) => lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: known.mayRecord }),
     run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
     runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
   };

@@ -35,6 +35,8 @@ const memorySchema = z.object({
   /** Whether the whole suite passed on `snapshot`. */
   allGreen: z.boolean(),
   slowestMs: z.number(),
+  /** Recording coverage made it miss a budget that it keeps without. */
+  isTooSlowToRecord: z.boolean().optional(),
 });
 type Memory = z.infer<typeof memorySchema>;
 
@@ -88,6 +90,10 @@ export class Recollection {
     return this.memory.allGreen && this.holds();
   }
 
+  get mayRecord(): boolean {
+    return !this.memory.isTooSlowToRecord;
+  }
+
   get knowsFailures(): boolean {
     return this.memory.failing.length > 0;
   }
@@ -121,6 +127,10 @@ export class Recollection {
     });
   }
 
+  stopRecording(): void {
+    this.memory.isTooSlowToRecord = true;
+  }
+
   /** For a judgement against an earlier tree than the last, of which memory knows nothing. */
   dropExcuses(): void {
     for (const failure of this.memory.failing) failure.stale = true;
@@ -147,6 +157,7 @@ export class Recollection {
       allGreen,
       // Fades, so that one cold build does not mark a suite as slow for ever.
       slowestMs: roughly(Math.max(ms, this.memory.slowestMs * 0.8)),
+      isTooSlowToRecord: this.memory.isTooSlowToRecord,
     } satisfies Memory);
   }
 }

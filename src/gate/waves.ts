@@ -6,8 +6,8 @@ import type { Examinee } from './examinee.ts';
 import { failuresOf, keyOf } from './failures.ts';
 
 export interface Wave {
-  /** `advance` has only the likeliest failures, `thinned` lacks the spared tests, and `retry` follows a passing crash. */
-  kind: 'advance' | 'thinned' | 'full' | 'retry';
+  /** `advance` has only the likeliest failures, `thinned` lacks the spared tests, and `plain` records nothing. */
+  kind: 'advance' | 'thinned' | 'full' | 'plain';
   scope: Scope;
   stopsEarly: boolean;
 }
@@ -23,7 +23,7 @@ const MANY_UNITS = 8;
 export function firstWave(examinee: Examinee, selection: Selection): Wave | undefined {
   if (selection.kind === 'none') return undefined;
   const stopsEarly = mayStopEarly(examinee);
-  if (selection.kind === 'units' && selection.thinned) {
+  if (selection.kind === 'units' && selection.thinned && examinee.known.mayRecord) {
     const { units, spared } = selection.thinned;
     return { kind: 'thinned', scope: { kind: 'units', units, spared, isRecorded: true }, stopsEarly };
   }
@@ -35,19 +35,23 @@ export function firstWave(examinee: Examinee, selection: Selection): Wave | unde
 /** Nothing, if what `last` found is the answer. */
 export function nextWave(examinee: Examinee, selection: Selection, last: Wave, outcome: Outcome): Wave | undefined {
   const { findings, results } = outcome;
-  if (selection.kind === 'none' || findings.broken.length > 0 || findings.obstacle?.kind === 'timeout')
-    return undefined;
+  if (selection.kind === 'none' || findings.broken.length > 0) return undefined;
+  const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
+  const plain: Wave = { kind: 'plain', scope, stopsEarly: false };
+  if (findings.obstacle?.kind === 'timeout') return mayBlameRecording(examinee, last) ? plain : undefined;
   const hadFailures = !!results && failuresOf(results).length > 0;
   const full: Wave = { kind: 'full', scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
   if (last.kind === 'advance') return full;
   if (last.stopsEarly && hadFailures) return { ...last, stopsEarly: false };
   // The tests behind a crash had no run, and recording may have been its cause.
-  if (last.kind !== 'retry' && findings.flaky.some(({ kind }) => kind === 'build')) {
-    const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
-    return { kind: 'retry', scope, stopsEarly: false };
-  }
+  if (last.kind !== 'plain' && findings.flaky.some(({ kind }) => kind === 'build')) return plain;
   const thinning = last.kind === 'thinned' && selection.kind === 'units' && selection.thinned;
-  return thinning && missesSpared(examinee, thinning, outcome) ? full : undefined;
+  return thinning && (results?.reachesSpared || missesSpared(examinee, thinning, outcome)) ? full : undefined;
+}
+
+/** Whether a recorded run spent a budget that the suite used to keep. */
+function mayBlameRecording({ known, budgetMs }: Examinee, { scope }: Wave): boolean {
+  return scope.kind === 'units' && !!scope.isRecorded && known.mayRecord && known.slowestMs < budgetMs;
 }
 
 /** A test that needs a spared one to run before it skips itself, or fails on the old bytes too. */

@@ -135,6 +135,8 @@ export type Run =
 export interface Results {
   tests: TestResult[];
   faults: Fault[];
+  /** The tests showed that the change may reach those that were spared. */
+  reachesSpared?: boolean;
 }
 
 export interface TestId {

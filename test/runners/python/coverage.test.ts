@@ -54,6 +54,10 @@ describe('a test that depends on a function without entering it is run', () => {
         'T = {}\ndef get():\n    t = T\n    if not t:\n        t[0] = rate()\n    return t[0]',
         'shop.get()',
       ],
+      'a helper that keeps it': [
+        'T = {}\ndef keep(v):\n    T[0] = v\n    return v\ndef get():\n    return T.get(0) or keep(rate())',
+        'shop.get()',
+      ],
       'a default value': ['def get(t=[]):\n    if not t:\n        t.append(rate())\n    return t[0]', 'shop.get()'],
       'a lazy object': [
         'class S:\n    v = 0\n    def load(self):\n        self.v = rate()\n    def get(self):\n        self.v or self.load()\n        return self.v\ns = S()',
@@ -168,6 +172,13 @@ it('leaves marked code as it was: its docstrings, lines and variables, and no by
   expect(project.exists('__pycache__')).toBe(false);
 });
 
+it('does not lose an edit that someone saved while the tests ran', async () => {
+  const saver = `def test_saves():\n    if shop.other() == 2: os.system("sed -i s/20/0/ shop.py")\n`;
+  const project = await recordedProject({ ...PLAIN, 'test_shop.py': spec('20') + saver });
+  expect(await project.ranFor('return +1', 'return 2')).toBe('other saves');
+  expect(await project.ranFor('return 2\n', 'return 1\n')).toContain('first');
+});
+
 it('can be switched off', async () => {
   const project = await recordedProject(PLAIN, { KEEPGREEN_COVERAGE: '0' });
   expect(await project.ranFor('return 20', 'return +20')).toBe('other first second');
@@ -189,7 +200,7 @@ describe('the gate records a slow suite, and a test that needs a spared one', ()
   async function gateOn(dependent, more = '') {
     const { gate, path } = gatedProject({
       'pytest.ini': '[pytest]\npythonpath = .\n',
-      'shop.py': lines(RATE, OTHER, 'steps = []'),
+      'shop.py': lines(RATE, OTHER, 'steps = []', 'limits = [3]', 'def forget(n):\n    limits.remove(n)'),
       'test_a.py': lines('import time, shop', 'def test_opens(): shop.steps.append(time.sleep(1.1))'),
       'test_b.py': lines('import pytest, shop', 'def test_other(): shop.other()', dependent, more),
     });
@@ -208,6 +219,11 @@ describe('the gate records a slow suite, and a test that needs a spared one', ()
     expect(namesOf((await testsOf('20', '21')).broken)).toBe('test_goes_on');
   });
 
+  it.each(['limits.pop()', 'forget(3)'])('is run when an edit starts to change what it reads, by %s', async (call) => {
+    const testsOf = await gateOn('def test_rate(): shop.rate()', 'def test_limits(): assert shop.limits');
+    expect(namesOf((await testsOf('return 20', `return ${call}`)).broken)).toBe('test_limits');
+  });
+
   it('is not remembered as an old failure', async () => {
     const testsOf = await gateOn(
       'def test_goes_on(): assert shop.steps and shop.rate() == 20',
@@ -218,8 +234,28 @@ describe('the gate records a slow suite, and a test that needs a spared one', ()
   });
 });
 
+it('the gate stops recording a suite that only then misses its budget', async () => {
+  const { gate } = gatedProject({
+    'keepgreen.json': '{"timeoutSeconds": 10}',
+    'pytest.ini': '[pytest]\npythonpath = .\n',
+    'shop.py': lines(RATE, OTHER),
+    'test_shop.py': lines(
+      'import builtins, time, shop',
+      'def test_slow(): time.sleep(60 if hasattr(builtins, "__keepgreen__") else 1.1)',
+      'def test_rate(): assert shop.rate() == 20',
+    ),
+  });
+  expect((await gate.apply(edit('shop.py', 'return 1', 'return +1'))).outcome).toBe('kept');
+  expect((await gate.apply(edit('shop.py', '20', '21'))).outcome).toBe('reverted');
+  const { id, outcome } = await gate.apply(edit('shop.py', '+1', '1'));
+  expect(outcome).toBe('kept');
+  expect(JSON.stringify(await gate.show(id))).not.toContain('tests, again');
+});
+
 const MODULE = lines(
   'LIMIT = 3',
+  'def to_\u00b5s():',
+  '    return 1e6',
   'class Cart:',
   '    @property',
   '    def total(self, tax=0):',
@@ -237,6 +273,7 @@ it.each([
   ['a body', 'add(2)', 'add(3)\n\n        # Done.\n        pass', ['total']],
   ['an inner function', 'a + 1', 'a + 2', ['total']],
   ['an async function', '"end"', '"END"', ['note']],
+  ['a name that Python spells its own way', 'return 1e6', 'return 1e3', ['to_\u03bcs']],
   ['a constant', 'LIMIT = 3', 'LIMIT = 4', undefined],
   ['a decorator', '@property', '@staticmethod', undefined],
   ['a default value', 'tax=0', 'tax=1', undefined],

@@ -50,7 +50,7 @@ function functionsOf(statements: readonly Statement[]): { name: string; header: 
       open.body.push(statement);
       continue;
     }
-    const name = FUNCTION.exec(statement.code)?.[1];
+    const name = FUNCTION.exec(statement.code)?.[1]?.normalize('NFKC');
     open = name ? { name, header: statement, body: [] } : undefined;
     if (open) functions.push(open);
   }

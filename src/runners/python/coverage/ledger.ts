@@ -1,6 +1,6 @@
 // Keeps the record between runs, and brings it up to date with whatever has changed since.
 
-import { readlinkSync, writeFileSync } from 'node:fs';
+import { readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../../system/digest.ts';
@@ -46,6 +46,7 @@ export class Ledger {
   private readonly setting: string;
   private readonly modules: SourceFile[];
   private readonly page?: Page;
+  private readonly openedAt = Date.now();
 
   constructor(
     private readonly project: Project,
@@ -98,10 +99,16 @@ export class Ledger {
     const modules = this.modules.map((file) => {
       const before = earlier.get(file.path);
       if (before?.stamp === file.stamp && before.anatomy) return before;
-      const isNarrowable = marked.has(file.path) && !this.project.settings.isTestFile(file.path);
+      const isNarrowable =
+        marked.has(file.path) && !this.project.settings.isTestFile(file.path) && this.isAsOpened(file);
       return { path: file.path, stamp: file.stamp, anatomy: isNarrowable ? this.anatomyOf(file) : undefined };
     });
     writeFileSync(this.path, JSON.stringify({ setting: this.setting, modules, record } satisfies Page));
+  }
+
+  /** Someone may have saved it while the tests ran. */
+  private isAsOpened({ path }: SourceFile): boolean {
+    return (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) <= this.openedAt;
   }
 
   private anatomyOf({ path }: SourceFile): Anatomy {

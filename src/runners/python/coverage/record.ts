@@ -121,6 +121,12 @@ function updateUnit(earlier: RecordedUnit, recording: Recording, traces: Readonl
   return { unit, isComplete: isWhole || (isSound && earlier.isComplete), tests: [...tests.values()] };
 }
 
+/** Whether a known function has become shared: it may now leave something behind that the spared tests would meet. */
+export function sharesAnew(before: CoverageRecord, after: CoverageRecord): boolean {
+  const wasShared = new Set(before.shared);
+  return after.shared.some((one) => one < before.functions.length && !wasShared.has(one));
+}
+
 /** The modules whose functions note themselves. Of any other the record knows nothing. */
 export function markedModules({ functions }: CoverageRecord): Set<string> {
   return new Set(

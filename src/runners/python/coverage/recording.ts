@@ -10,7 +10,7 @@ import type { Event } from '../events.ts';
 import type { Project } from '../project.ts';
 import { noteDurations } from './durations.ts';
 import { Ledger } from './ledger.ts';
-import { afterRun } from './record.ts';
+import { afterRun, sharesAnew } from './record.ts';
 
 /** A run, with all that the probe said during it. */
 export interface Told {
@@ -33,9 +33,10 @@ export async function withRecording(
   const spared = sparedBy(scope);
   const isWhole = run.ended === 'finished' && !isCutShort(run, job);
   if (scope.kind !== 'tests' && spared.length === 0 && !isCutShort(run, job)) noteDurations(events, job);
-  if (recorded && before)
-    ledger?.write(afterRun(before, { units: recorded.units, spared, results: run, isWhole, events }));
-  return run;
+  if (!recorded || !before) return run;
+  const after = afterRun(before, { units: recorded.units, spared, results: run, isWhole, events });
+  ledger?.write(after);
+  return { ...run, reachesSpared: sharesAnew(before, after) };
 }
 
 /** A folder with no stale bytecode, nor any that another release has marked in its own way. */

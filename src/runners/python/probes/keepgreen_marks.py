@@ -3,32 +3,40 @@
 from __future__ import annotations
 
 import ast
-from typing import Iterator, Union
+from typing import Iterator
 
-from keepgreen_stores import ANYWHERE, memoized_by_call, stores_of
+from keepgreen_stores import ANYWHERE, Function, hands_to, memoized_by_call, stores_of
 
 # A builtin of the recorded run. Python mangles no name that ends like this.
 TALLY = "__keepgreen__"
 CONSTRUCTORS = ("__init__", "__post_init__")
 
-Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
-
 
 def mark(module: ast.Module, path: str) -> None:
     """Lines keep their numbers, and functions their frames and variables."""
     memoized = memoized_by_call(module)
-    for function, is_inner in list(functions_in(module)):
-        stores = {ANYWHERE} if function.name in memoized else stores_of(function)
+    functions = [(function, is_inner, stores_of(function)) for function, is_inner in functions_in(module)]
+    keepers = {function.name for function, _, stores in functions if ANYWHERE in stores}
+    # Decided before any body is changed.
+    keeps = [one.name in memoized or (keepers and hands_to(one, keepers)) for one, _, _ in functions]
+    for (function, is_inner, stores), is_keeper in zip(functions, keeps):
         # An inner function is a part of the outer one, which has been entered.
-        prologue = [] if is_inner else [f"{TALLY}.sinks[-1][{f'{path} {function.name}'!r}] = None"]
-        if stores:
-            block = "sharing" if ANYWHERE in stores else f"changing({', '.join(sorted(stores))})"
-            insert(function, prologue, f"{TALLY}.{block}")
+        note = [] if is_inner else [f"{TALLY}.sinks[-1][{f'{path} {function.name}'!r}] = None"]
+        if is_keeper or stores:
+            insert(function, note, block_for({ANYWHERE} if is_keeper else stores))
         else:
-            insert(function, prologue)
+            insert(function, note)
         if function.name in CONSTRUCTORS:
             insert(function, [f"{TALLY}.adopt({first.arg})" for first in parameters_of(function)[:1]])
     insert(module, [], f"{TALLY}.loading({f'{path} <module>'!r})")
+
+
+def block_for(stores: set[str]) -> str:
+    """What runs inside it is shared, unless the running test made each object that is changed."""
+    if ANYWHERE in stores:
+        return f"{TALLY}.sharing"
+    are_own = " and ".join(f"{TALLY}.id({name}) in {TALLY}.own" for name in sorted(stores))
+    return f"{TALLY}.unshared if {are_own} else {TALLY}.sharing"
 
 
 def functions_in(node: ast.AST, is_inner: bool = False) -> Iterator[tuple[Function, bool]]:

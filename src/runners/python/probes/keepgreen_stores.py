@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import ast
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Union
 
 # No variable has this name.
 ANYWHERE = "*"
 MEMOIZER = re.compile("cache|memo|lazy|once|singleton|reify|jit|compile", re.IGNORECASE)
-MUTATORS = {"add", "append", "appendleft", "extend", "insert", "put", "set", "setdefault", "update"}
+ADDERS = {"add", "append", "appendleft", "extend", "insert", "put", "set", "setdefault", "update"}
+MUTATORS = {*ADDERS, "clear", "discard", "pop", "popitem", "popleft", "remove", "reverse", "sort"}
 SETTERS = {"setattr", "__setattr__", "__setitem__"}
 READERS = {"get", "setdefault", "items", "values"}
 MAKERS = re.compile("_?[A-Z].*|list|dict|set|bytearray|sorted|range|(deep)?copy|defaultdict|deque|fromkeys|split|zeros")
+
+Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 
 
 class Root(NamedTuple):
@@ -31,9 +34,9 @@ def memoized_by_call(module: ast.Module) -> set[str]:
     return {arg.id for arg in wrapped if isinstance(arg, ast.Name)}
 
 
-def stores_of(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
+def stores_of(function: Function) -> set[str]:
     """The parameters whose objects it changes, and ANYWHERE if it changes any other that it did not make."""
-    if function.name.startswith("test"):
+    if is_test(function):
         return set()
     nodes = [node for statement in function.body for node in ast.walk(statement)]
     is_memoized = any(MEMOIZER.search(ast.dump(decorator)) for decorator in function.decorator_list)
@@ -48,13 +51,25 @@ def stores_of(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
             written.add(root)
             pending += [part_of(origin) if root.is_part else origin for name, origin in bindings if name == root.name]
     parameters = {node.arg for node in ast.iter_child_nodes(function.args) if isinstance(node, ast.arg)}
+    collected = {node.arg for node in (function.args.vararg, function.args.kwarg) if node}
     own = {name for name, _ in bindings} - parameters
+    written -= {Root(name) for name in collected}
     return {name if name in parameters and not is_part else ANYWHERE for name, is_part in written if name not in own}
+
+
+def hands_to(function: Function, keepers: set[str]) -> bool:
+    """Whether it passes a value to a function of one of these names, as in `remember(key, load())`."""
+    calls = (node for node in ast.walk(function) if isinstance(node, ast.Call) and (node.args or node.keywords))
+    return not is_test(function) and any(callee_of(call) in keepers for call in calls)
+
+
+def is_test(function: Function) -> bool:
+    return function.name.startswith("test")
 
 
 def targets_of(node: ast.AST) -> list[ast.expr]:
     """The objects that this node changes."""
-    if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+    if isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
         return [node.value]
     if not isinstance(node, ast.Call):
         return []

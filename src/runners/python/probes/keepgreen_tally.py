@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
 from types import FunctionType
-from typing import ContextManager, Dict
+from typing import Dict
 
 from keepgreen_channel import Channel
 
 # A set of functions, each named by its file and its name. A dict is quicker to write to.
 Functions = Dict[str, None]
 
-UNSHARED = nullcontext()
+
+class Unshared:
+    """A block that does nothing, without the cost of a Python call: `"".format` takes any arguments, and is falsy."""
+
+    __enter__ = __exit__ = "".format
 
 
 class Sharing:
@@ -32,6 +35,9 @@ class Tally:
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
+        # Marked code may have an `id` of its own.
+        self.id = id
+        self.unshared = Unshared()
         self.shared: Functions = {}
         self.told: set[str] = set()
         # From now on every test may depend on code out of sight.
@@ -68,9 +74,6 @@ class Tally:
     def loading(self, module: str) -> Sharing:
         self.sinks[0][module] = None
         return self.sharing
-
-    def changing(self, *instances: object) -> ContextManager[None]:
-        return UNSHARED if self.own.issuperset(map(id, instances)) else self.sharing
 
     def adopt(self, instance: object) -> None:
         # A `__new__` of its own may hand out one object again and again.
