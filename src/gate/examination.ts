@@ -71,7 +71,7 @@ async function examineWave(examinee: Examinee, { kind, scope, stopsEarly }: Wave
   };
   // No full run follows a regression, to show whether these only missed a spared test.
   if (kind === 'thinned' && (broken.length > 0 || run.ended === 'timeout')) {
-    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => examinee.known.standingOf(failure));
+    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => examinee.known.hasSeen(failure));
   }
   return { findings: { ...findings, obstacle: obstacleOf(examinee, run, findings) }, results: { ...run, ms } };
 }

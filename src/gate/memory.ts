@@ -109,6 +109,11 @@ export class Recollection {
     return known && saysTheSame(known, failure) ? 'alreadyFailing' : undefined;
   }
 
+  /** Whether it has failed in this way before, if on another tree. */
+  hasSeen(failure: Failure): boolean {
+    return this.memory.failing.some((known) => known.key === failure.key && saysTheSame(known, failure));
+  }
+
   wasFlaky(key: string): boolean {
     return this.memory.flaky.includes(key);
   }

@@ -57,9 +57,7 @@ function mayBlameRecording({ known, budgetMs }: Examinee, { scope }: Wave): bool
 /** A test that needs a spared one to run before it skips itself, or fails on the old bytes too. */
 function missesSpared({ known }: Examinee, { passed }: Thinning, { findings, results }: Outcome): boolean {
   const skipped = new Set(results?.tests.filter(({ status }) => status === 'skipped').map(keyOf));
-  return (
-    passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !known.standingOf(one))
-  );
+  return passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !known.hasSeen(one));
 }
 
 /** Not if a failure is to be expected that convicts nobody: the run would stop there, and have to start again. */

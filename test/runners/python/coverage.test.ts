@@ -234,6 +234,23 @@ describe('the gate records a slow suite, and a test that needs a spared one', ()
   });
 });
 
+it('the gate still spares tests beside an old failure after someone else has edited', async () => {
+  const { gate, replace } = gatedProject({
+    'pytest.ini': '[pytest]\npythonpath = .\n',
+    'shop.py': lines(RATE, OTHER),
+    'test_shop.py': lines(
+      'import time, shop',
+      'def test_slow(): time.sleep(1.1)',
+      'def test_old(): assert not shop.other()',
+    ),
+  });
+  await gate.apply(edit('shop.py', 'return 1', 'return 3'));
+  await gate.apply(edit('shop.py', 'return 3', 'return +3'));
+  replace('shop.py', '+3', '++3');
+  const { tests } = await gate.apply(edit('shop.py', '++3', '3'));
+  expect([tests.ran, namesOf(tests.alreadyFailing)]).toEqual([1, 'test_old']);
+});
+
 it('the gate stops recording a suite that only then misses its budget', async () => {
   const { gate } = gatedProject({
     'keepgreen.json': '{"timeoutSeconds": 10}',
