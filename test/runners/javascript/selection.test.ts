@@ -33,8 +33,16 @@ it.each([
   ['a glob import', "import.meta.glob('../src/*');", {}],
   ['a subprocess', "import './run.ts';", { 'test/run.ts': "import { fork } from 'node:child_process';" }],
   ['a read of the disk', "import fs from 'fs/promises';", {}],
+  ['a type in a comment', "/**\n * @type {import('../src/cart').Cart}\n */", {}],
+  ['an import between comments', "/**\n * One. */ import '../src/cart'; /*\n */", {}],
+  ['an import after a pattern', "const glob = `\n/**\n`;\nimport '../src/cart';\n/**\n */", {}],
 ])('follows %s', async (_, head, files) => {
   expect(await select('src/cart.ts', { files: { ...files, 'test/extra.test.ts': spec(head) } })).toBe('cart extra');
+});
+
+it.each(['\n', '\r\n'])('does not follow the examples in documentation, with %j', async (end) => {
+  const doc = ['/**', ' * @example', " * import { cart } from 'shop';", " * await import('node:fs');", ' */', ''];
+  expect(await select('src/cart.ts', { files: { 'src/price.ts': doc.join(end) } })).toBe('cart');
 });
 
 const setup = { 'test/setup.ts': "import '../src/cart';" };
@@ -63,6 +71,25 @@ it.each([
   ],
 ])('runs everything for %s', async (_, path, options) => {
   expect(await select(path, options)).toBe('all');
+});
+
+const nested = { ...setup, 'site/vitest.config.ts': "import 'node:fs';\nsetupFiles: ['../test/setup.ts']" };
+
+it('stays narrow beside a configuration that the tool does not load', async () => {
+  const files = { ...nested, 'vitest.config.ts': "import 'vitest/config';\nimport pack from './package.json';" };
+  expect(await select('src/cart.ts', { files })).toBe('cart');
+  expect(await select('site/vitest.config.ts', { files })).toBe('all');
+});
+
+it.each([
+  ['a list of projects', 'vitest', { 'vitest.config.ts': "projects: ['*']" }],
+  ['a list in another file', 'vitest', { 'vite.config.ts': "import './base';", 'base.ts': "projects: ['*']" }],
+  ['a workspace file', 'vitest', { 'vitest.workspace.json': '["*"]' }],
+  ['an installed configuration', 'vitest', { 'vitest.config.ts': "export { default } from 'vite/shared-config';" }],
+  ['another root', 'vitest -r site', {}],
+  ['an option', "jest --projects '*'", {}],
+])('heeds a configuration below the root, given %s', async (_, script, files) => {
+  expect(await select('src/cart.ts', { script, files: { ...nested, ...files } })).toBe('all');
 });
 
 it('stays narrow beside a linter and the entry of a library', async () => {

@@ -58,6 +58,10 @@ describe('a test that depends on a function without entering it is run', () => {
         'T = {}\ndef keep(v):\n    T[0] = v\n    return v\ndef get():\n    return T.get(0) or keep(rate())',
         'shop.get()',
       ],
+      'a parameter that is filled, and then kept': [
+        'T = {}\ndef keep(v):\n    T[0] = v\ndef fill(v):\n    v = rate()\n    keep(v)\ndef get():\n    T or fill(0)\n    return T[0]',
+        'shop.get()',
+      ],
       'a default value': ['def get(t=[]):\n    if not t:\n        t.append(rate())\n    return t[0]', 'shop.get()'],
       'a lazy object': [
         'class S:\n    v = 0\n    def load(self):\n        self.v = rate()\n    def get(self):\n        self.v or self.load()\n        return self.v\ns = S()',
@@ -127,6 +131,15 @@ it('does the same under unittest, where an object of the test itself is no cache
     ),
   });
   expect(await project.ranFor('return 20', 'return 21')).toBe('first');
+});
+
+it('spares tests below a wrapper that only passes its parameter on to be kept', async () => {
+  const wrapper = 'T = {}\ndef keep(f):\n    return T.setdefault(f, f)\ndef call(f):\n    return keep(f)()';
+  const project = await recordedProject({
+    'shop.py': lines(RATE, OTHER, wrapper),
+    'test_shop.py': spec('shop.call(shop.rate)'),
+  });
+  expect(await project.ranFor('return 20', 'return 21')).toBe('first second');
 });
 
 it('follows a call that an edit added', async () => {

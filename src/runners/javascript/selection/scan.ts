@@ -29,6 +29,9 @@ const ESCAPE_HATCH =
   /\bimport\.meta\.glob|\brequire\.context|\bnew (Shared)?Worker\b|\beval\(|\bgetBuiltinModule\b|[(,=]\s*require\s*[),;]|\b(?!require\b)\w+\s*=\s*createRequire\(|createRequire\([^\n]*\)\(/;
 const SHARED_STATE =
   /^(before|after|beforeEach|afterEach|setup|teardown|suiteSetup)\(|^(global|globalThis|process\.env)\.\w+\s*=|^\S.*(chai.*\.use\(|\.should\(\)|['"](chai\/register-)?should['"])|\b(it|describe)\.only\(/m;
+/** Only comments that fill their lines, so that no string or pattern can be mistaken for the start of one. */
+const DOC_COMMENT = /^[ \t]*\/\*\*\r?\n(?:[ \t]*\*(?!.*\*\/).*\r?\n)*[ \t]*\*\//gm;
+const TYPE_IMPORT = /@import\b|@\w+\s*\{.*\bimport\(/;
 const NOTHING: Scan = {
   specifiers: [],
   mentions: [],
@@ -48,10 +51,12 @@ export const scanFile: (file: SourceFile) => Scan = rememberByStamp((path) => {
 });
 
 function scan(path: string, source: string): Scan {
+  // The examples in a library's documentation import all of it, and much else.
+  const code = source.replace(DOC_COMMENT, (comment) => (TYPE_IMPORT.test(comment) ? comment : ''));
   return {
-    specifiers: [...source.matchAll(SPECIFIER)].flatMap((match) => match[2] ?? []),
-    mentions: [...source.matchAll(RELATIVE_STRING)].flatMap((match) => match[1] ?? []),
-    opaque: COMPUTED.test(source) || ESCAPE_HATCH.test(source),
+    specifiers: [...code.matchAll(SPECIFIER)].flatMap((match) => match[2] ?? []),
+    mentions: [...code.matchAll(RELATIVE_STRING)].flatMap((match) => match[1] ?? []),
+    opaque: COMPUTED.test(code) || ESCAPE_HATCH.test(code),
     holdsTests: holdsTests(path, source),
     exports: /^(export|module\.exports|exports)\b/m.test(source),
     sharesState: SHARED_STATE.test(source),

@@ -50,7 +50,7 @@ def stores_of(function: Function) -> set[str]:
         if root and root not in written:
             written.add(root)
             pending += [part_of(origin) if root.is_part else origin for name, origin in bindings if name == root.name]
-    parameters = {node.arg for node in ast.iter_child_nodes(function.args) if isinstance(node, ast.arg)}
+    parameters = parameter_names(function)
     collected = {node.arg for node in (function.args.vararg, function.args.kwarg) if node}
     own = {name for name, _ in bindings} - parameters
     written -= {Root(name) for name in collected}
@@ -58,9 +58,17 @@ def stores_of(function: Function) -> set[str]:
 
 
 def hands_to(function: Function, keepers: set[str]) -> bool:
-    """Whether it passes a value to a function of one of these names, as in `remember(key, load())`."""
-    calls = (node for node in ast.walk(function) if isinstance(node, ast.Call) and (node.args or node.keywords))
-    return not is_test(function) and any(callee_of(call) in keepers for call in calls)
+    """Whether it passes a value of its own making to a function of one of these names, as in `remember(key, load())`."""
+    nodes = list(ast.walk(function))
+    calls = [node for node in nodes if isinstance(node, ast.Call) and callee_of(node) in keepers]
+    values = [value for call in calls for value in (*call.args, *(keyword.value for keyword in call.keywords))]
+    names = [node.id for node in nodes if isinstance(node, ast.Name)]
+    only_passed_on = {name for name in parameter_names(function) if names.count(name) == 1}
+    return not is_test(function) and any(getattr(value, "id", None) not in only_passed_on for value in values)
+
+
+def parameter_names(function: Function) -> set[str]:
+    return {node.arg for node in ast.iter_child_nodes(function.args) if isinstance(node, ast.arg)}
 
 
 def is_test(function: Function) -> bool:
