@@ -35,13 +35,21 @@ it.each([
   ['a read of the disk', "import fs from 'fs/promises';", {}],
   ['a type in a comment', "/**\n * @type {import('../src/cart').Cart}\n */", {}],
   ['an import between comments', "/**\n * One. */ import '../src/cart'; /*\n */", {}],
+  ['an import after an address', "const url = `https:\n//shop`; import '../src/cart';", {}],
   ['an import after a pattern', "const glob = `\n/**\n`;\nimport '../src/cart';\n/**\n */", {}],
 ])('follows %s', async (_, head, files) => {
   expect(await select('src/cart.ts', { files: { ...files, 'test/extra.test.ts': spec(head) } })).toBe('cart extra');
 });
 
-it.each(['\n', '\r\n'])('does not follow the examples in documentation, with %j', async (end) => {
-  const doc = ['/**', ' * @example', " * import { cart } from 'shop';", " * await import('node:fs');", ' */', ''];
+it.each(['\n', '\r\n'])('does not follow what comments import, with %j', async (end) => {
+  const doc = [
+    '/**',
+    ' * @example',
+    " * import { cart } from 'shop';",
+    " * await import('node:fs');",
+    ' */',
+    "// import './gone';",
+  ];
   expect(await select('src/cart.ts', { files: { 'src/price.ts': doc.join(end) } })).toBe('cart');
 });
 

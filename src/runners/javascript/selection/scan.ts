@@ -31,6 +31,7 @@ const SHARED_STATE =
   /^(before|after|beforeEach|afterEach|setup|teardown|suiteSetup)\(|^(global|globalThis|process\.env)\.\w+\s*=|^\S.*(chai.*\.use\(|\.should\(\)|['"](chai\/register-)?should['"])|\b(it|describe)\.only\(/m;
 /** Only comments that fill their lines, so that no string or pattern can be mistaken for the start of one. */
 const DOC_COMMENT = /^[ \t]*\/\*\*\r?\n(?:[ \t]*\*(?!.*\*\/).*\r?\n)*[ \t]*\*\//gm;
+const LINE_COMMENT = /^[ \t]*\/\/(?!\/|.*(\*\/|`)).*/gm;
 const TYPE_IMPORT = /@import\b|@\w+\s*\{.*\bimport\(/;
 const NOTHING: Scan = {
   specifiers: [],
@@ -52,7 +53,9 @@ export const scanFile: (file: SourceFile) => Scan = rememberByStamp((path) => {
 
 function scan(path: string, source: string): Scan {
   // The examples in a library's documentation import all of it, and much else.
-  const code = source.replace(DOC_COMMENT, (comment) => (TYPE_IMPORT.test(comment) ? comment : ''));
+  const code = source
+    .replace(DOC_COMMENT, (comment) => (TYPE_IMPORT.test(comment) ? comment : ''))
+    .replace(LINE_COMMENT, '');
   return {
     specifiers: [...code.matchAll(SPECIFIER)].flatMap((match) => match[2] ?? []),
     mentions: [...code.matchAll(RELATIVE_STRING)].flatMap((match) => match[1] ?? []),
