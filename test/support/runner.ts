@@ -11,7 +11,8 @@ export function siteOf(project, { env = {}, testCommand, excludeTests = [] } = {
     fs.readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
       const path = join(dir, entry.name);
       if (NOT_SOURCE.has(entry.name)) return [];
-      return entry.isDirectory() ? files(path) : [{ path, stamp: `${fs.lstatSync(path, { bigint: true }).ctimeNs}` }];
+      if (entry.isDirectory()) return files(path);
+      return [{ path, stamp: `${fs.lstatSync(path, { bigint: true }).ctimeNs}`, isLink: entry.isSymbolicLink() }];
     });
   return {
     top: project.root,

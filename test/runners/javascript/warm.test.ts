@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { createPackage, HEADS } from './support.ts';
 
@@ -49,6 +49,71 @@ it('starts again when the configuration, the environment or the meaning of an im
   expect((await project.observe()).seen).toBe('5 two');
   rmSync(project.path('src/price.js'));
   expect((await project.observe({ REGION: 'north' })).seen).toBe('1 two north');
+});
+
+const INLINING = `const price = () => process['getBuiltin' + 'Module']('fs').readFileSync('n.txt', 'utf8');
+export default { plugins: [{ name: 'vite:inline', transform: (code) => code.replace('PRICE', price()) }] };`;
+
+it.each([
+  ['a data file', "export { default } from './n.json';", { 'src/n.json': '1' }, 'src/n.json', '2'],
+  ['text', "export { default } from './n.js?raw';", { 'src/n.js': '1' }, 'src/n.js', '2'],
+  [
+    'a late import',
+    "export default (await import('./n.js')).n;",
+    { 'src/n.js': 'export const n = 1' },
+    'src/n.js',
+    'export const n = 2',
+  ],
+  [
+    'an ignored file that takes an import over',
+    "export { default } from '../target/n';",
+    { 'target/n/index.js': 'export default 1' },
+    'target/n.js',
+    'export default 2',
+  ],
+  [
+    'an ignored match of a glob',
+    "export default Object.keys(import.meta.glob('../target/*')).length;",
+    { 'target/a.js': '' },
+    'target/b.js',
+    '',
+  ],
+  [
+    'a file that a plugin inlines',
+    'export default PRICE;',
+    { 'vitest.config.mjs': INLINING, 'n.txt': '1' },
+    'n.txt',
+    '2',
+  ],
+])('sees %s behind a module that has not changed', async (_, cart, files, changed, text) => {
+  const project = createWitness('vitest test/', { 'src/cart.js': cart, ...files });
+  const { pid } = await project.observe();
+  expect(await project.observe()).toEqual({ pid, seen: '1' });
+  project.write(changed, text);
+  expect(await project.observe()).toEqual({ pid, seen: '2' });
+});
+
+it('transforms an unchanged module once', async () => {
+  const counter = "{ name: 'vitest:count', transform: (code) => code.replace('COUNT', () => ++count) }";
+  const config = `let count = 0;\nexport default { plugins: [${counter}] };`;
+  const project = createWitness('vitest test/', {
+    'vitest.config.mjs': config,
+    'src/cart.js': 'export default COUNT;',
+  });
+  await project.observe();
+  expect((await project.observe()).seen).toBe('1');
+  project.write('src/cart.js', 'export default COUNT ;');
+  expect((await project.observe()).seen).toBe('2');
+});
+
+it('follows a link that leads elsewhere now', async () => {
+  const files = { 'src/cart.js': "export { default } from './now.js';", 'src/two.js': 'export default 2;' };
+  const project = createWitness('vitest test/', files);
+  symlinkSync('price/index.js', project.path('src/now.js'));
+  expect((await project.observe()).seen).toBe('1');
+  rmSync(project.path('src/now.js'));
+  symlinkSync('two.js', project.path('src/now.js'));
+  expect((await project.observe()).seen).toBe('2');
 });
 
 it('falls back to a cold run after a crash', async () => {

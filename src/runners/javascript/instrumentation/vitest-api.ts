@@ -52,7 +52,13 @@ export interface Project {
 
 interface Vite {
   config: { server: { fs: { allow: string[] } } };
-  environments?: Record<string, { moduleGraph: { invalidateAll(): void } }>;
+  environments?: Record<string, Environment>;
+}
+
+export interface Environment {
+  plugins: { name: string; resolveId?: unknown; load?: unknown; transform?: unknown }[];
+  pluginContainer: { transform(source: string, id: string, ...rest: unknown[]): Promise<unknown> };
+  moduleGraph: { idToModuleMap: Map<string, unknown>; invalidateModule(module: unknown): void; invalidateAll(): void };
 }
 
 export interface Vitest {

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { RUN_OVER, TAKEN_PLAN } from '../protocol.ts';
 import { openPlan, record } from './channel.ts';
 import { type Config, runsInNode, type Vitest } from './vitest-api.ts';
+import { trackTransforms } from './vitest-transforms.ts';
 
 /** Before this version, workers and caches outlive a run in ways that cannot be reset from outside. */
 const FIRST_SOUND_VERSION = 4;
@@ -10,6 +11,7 @@ const FIRST_SOUND_VERSION = 4;
 export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): void {
   const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
   if (!(Number.parseInt(vitest.version ?? '', 10) >= FIRST_SOUND_VERSION && configs.every(startsAfresh))) return;
+  const droppers = vitest.projects.flatMap(({ vite }) => Object.values(vite?.environments ?? {})).map(trackTransforms);
   const close = vitest.close.bind(vitest);
   const endRun = (): void => {
     process.stdout.write(`\n${RUN_OVER} ${hasReportedFailure() ? 0 : (process.exitCode ?? 0)}\n`);
@@ -18,6 +20,7 @@ export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): 
     vitest.close = close;
     endRun();
     for await (const planPath of createInterface({ input: process.stdin })) {
+      for (const dropStale of droppers) dropStale();
       await runAgain(vitest, planPath);
       endRun();
     }
@@ -38,10 +41,6 @@ async function runAgain(vitest: Vitest, planPath: string): Promise<void> {
   process.exitCode = 0;
   openPlan(planPath);
   record({ type: 'tool' });
-  // Every transform is dropped, not just those of files known to have changed: start-up is what a cold run pays for.
-  for (const { vite } of vitest.projects) {
-    for (const { moduleGraph } of Object.values(vite?.environments ?? {})) moduleGraph.invalidateAll();
-  }
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();
   vitest.clearSpecificationsCache();

@@ -66,7 +66,7 @@ export function openGraph({ site, workspace }: Project): Graph {
     return { imports, opaque: !isKnown || REACHES_OUT.has(name) };
   };
 
-  const moduleOf = (path: string): Module => {
+  const readModule = (path: string): Module => {
     const file = files.get(path);
     if (!file) return { imports: codeIn(path, files), opaque: false };
     const { specifiers, mentions, opaque } = scanFile(file);
@@ -78,6 +78,12 @@ export function openGraph({ site, workspace }: Project): Graph {
       ],
       opaque: opaque || followed.some((module) => module.opaque),
     };
+  };
+  const modules = new Map<string, Module>();
+  const moduleOf = (path: string): Module => {
+    const module = modules.get(path) ?? readModule(path);
+    modules.set(path, module);
+    return module;
   };
   return { files, packages, moduleOf, filesAt };
 }

@@ -1,5 +1,6 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { ifPresent } from '../../../system/errors.ts';
 import { ancestors } from '../../../system/paths.ts';
 import { TREE_MARK } from '../../../system/process-tree.ts';
 import type { Job } from '../../runner.ts';
@@ -15,7 +16,7 @@ const INCIDENTAL_VARIABLES = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', TREE_MARK])
 
 /**
  * All that vitest reads once and then remembers: a resident serves only while this stays the same.
- * The names of the files are part of it, since they decide what an import means.
+ * The names of the files and the targets of links are part of it, since they decide what an import means.
  * Undefined when there is no telling.
  */
 export function originOf(project: Project, job: Job): string | undefined {
@@ -33,8 +34,11 @@ export function originOf(project: Project, job: Job): string | undefined {
     ...[...files, ...nearby].filter((path) => SETTINGS_FILE.test(basename(path))),
     ...folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name))),
   ].map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs}`);
+  const links = [...graph.files.values()].flatMap(({ path, isLink }) =>
+    isLink ? ifPresent(() => readlinkSync(path)) : [],
+  );
   const env = Object.entries(job.env).filter(([name]) => !INCIDENTAL_VARIABLES.has(name));
-  return JSON.stringify([defineScript(project.script), env.sort(), stamps, files]);
+  return JSON.stringify([defineScript(project.script), env.sort(), stamps, files, links]);
 }
 
 /** Any other step, a wrapper that reads files, or an expansion by the shell would happen only the first time. */

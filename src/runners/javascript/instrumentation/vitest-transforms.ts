@@ -1,0 +1,58 @@
+// Decides which of Vite's transforms may serve another run. An index file can bring in hundreds, at milliseconds each.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { Environment } from './vitest-api.ts';
+
+/** What these make of a script depends on its text, the settings and the names of files. Any other plugin may read anything. */
+const BUILT_IN =
+  /^(alias|(vitest|builtin):.*|vite:((css|worker|asset|import-|dynamic-import-|wasm-|html-|client-|modulepreload-).*|optimized-deps|pre-alias|resolve|esbuild|oxc|json|define))$/;
+const SCRIPT = /^[^?]*\.[cm]?[jt]sx?$/;
+/** Vite expands these by searching the disk. */
+const SEARCH = /\bimport\.meta\.(glob|url)|\bimport\s*\((?!\s*(['"])[^'"]*\2\s*[,)])/;
+
+/** Starts noting what is transformed, and gives the function that drops whatever may be stale. */
+export function trackTransforms({ plugins, pluginContainer, moduleGraph }: Environment): () => void {
+  const dropAll = (): void => moduleGraph.invalidateAll();
+  if (
+    !plugins.every(({ name, transform, resolveId, load }) => BUILT_IN.test(name) || !(transform || resolveId || load))
+  ) {
+    return dropAll;
+  }
+
+  const sources = new Map<string, string>();
+  /** A new file beside a module can change what an import means, even one that git ignores. */
+  const listings = new Map<string, string | undefined>();
+  const transform = pluginContainer.transform.bind(pluginContainer);
+  pluginContainer.transform = (source, id, ...rest) => {
+    if (SCRIPT.test(id) && !SEARCH.test(source)) sources.set(id, source);
+    else sources.delete(id);
+    for (const folder of foldersOf(id)) if (!listings.has(folder)) listings.set(folder, listingOf(folder));
+    return transform(source, id, ...rest);
+  };
+
+  return () => {
+    if ([...listings].some(([folder, listing]) => listingOf(folder) !== listing)) {
+      listings.clear();
+      return dropAll();
+    }
+    for (const [id, module] of moduleGraph.idToModuleMap) {
+      if (!sources.has(id) || sources.get(id) !== textOf(id)) moduleGraph.invalidateModule(module);
+    }
+  };
+}
+
+function foldersOf(path: string): string[] {
+  return basename(path).startsWith('index.') ? [dirname(path), dirname(dirname(path))] : [dirname(path)];
+}
+
+const listingOf = (folder: string): string | undefined => ifReadable(() => readdirSync(folder).join('/'));
+const textOf = (path: string): string | undefined => ifReadable(() => readFileSync(path, 'utf8'));
+
+function ifReadable(read: () => string): string | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
