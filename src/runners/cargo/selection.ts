@@ -58,7 +58,7 @@ function targetsUsing(path: string, crates: readonly Crate[], sources: readonly 
   const isModuleOf = (source: Source): boolean =>
     dirname(source.path) === dirname(path) && source.borrows.includes(`mod ${basename(name, '.rs')}`);
   const borrowers = reachedFrom(
-    (source) => source.borrows.includes(name) || (isEntry(path, crates) && isModuleOf(source)),
+    (source) => source.borrows.includes(name) || (isModuleOf(source) && isEntry(path, crates)),
   );
   const isProgram = own.some(({ kind }) => kind !== 'test' && kind !== 'bench');
   const starters = sources.filter(({ startsCargo }) => startsCargo && isProgram);
