@@ -68,6 +68,11 @@ it.each([
     { files: { ...setup, 'vitest.config.ts': "setupFiles: ['test/setup.ts']" } },
   ],
   [
+    'a setup file in a part of the configuration',
+    'src/cart.ts',
+    { files: { ...setup, 'vitest.config.ts': "import './etc/base';", 'etc/base.ts': "setupFiles: ['test/setup.ts']" } },
+  ],
+  [
     'a setup file in YAML',
     'src/cart.ts',
     { script: 'mocha', files: { ...setup, '.mocharc.yml': 'require: test/setup.ts' } },
@@ -94,6 +99,20 @@ it.each([
   ['a list in another file', 'vitest', { 'vite.config.ts': "import './base';", 'base.ts': "projects: ['*']" }],
   ['a workspace file', 'vitest', { 'vitest.workspace.json': '["*"]' }],
   ['an installed configuration', 'vitest', { 'vitest.config.ts': "export { default } from 'vite/shared-config';" }],
+  ['an import of it', 'vitest', { 'vitest.config.ts': "export { default } from './site/vitest.config';" }],
+  [
+    'its name in the manifest',
+    'jest',
+    { 'package.json': '{"scripts":{"test":"jest"},"jest":"./site/vitest.config.ts"}' },
+  ],
+  [
+    'a script that calls the members',
+    '',
+    {
+      'package.json': '{"workspaces":["site"],"scripts":{"test":"echo && npm test -ws"}}',
+      'site/package.json': '{"name":"site","scripts":{"test":"vitest"}}',
+    },
+  ],
   ['another root', 'vitest -r site', {}],
   ['an option', "jest --projects '*'", {}],
 ])('heeds a configuration below the root, given %s', async (_, script, files) => {

@@ -106,6 +106,18 @@ it('transforms an unchanged module once', async () => {
   expect((await project.observe()).seen).toBe('2');
 });
 
+it('heeds a tsconfig that another extends', async () => {
+  const base = (useDefineForClassFields) => JSON.stringify({ compilerOptions: { useDefineForClassFields } });
+  const project = createWitness('vitest test/', {
+    'tsconfig.json': '{"extends": "./etc/base.json"}',
+    'etc/base.json': base(false),
+    'src/price.ts': 'class A { x?: number }\nexport default Object.keys(new A()).length;',
+  });
+  expect((await project.observe()).seen).toBe('0');
+  project.write('etc/base.json', base(true));
+  expect((await project.observe()).seen).toBe('1');
+});
+
 it('follows a link that leads elsewhere now', async () => {
   const files = { 'src/cart.js': "export { default } from './now.js';", 'src/two.js': 'export default 2;' };
   const project = createWitness('vitest test/', files);
@@ -123,6 +135,11 @@ it('falls back to a cold run after a crash', async () => {
 });
 
 it.each([
+  [
+    'a module cache',
+    'vitest test/',
+    { 'vitest.config.mjs': 'export default { test: { experimental: { fsModuleCache: true } } };' },
+  ],
   ['another step', 'true && vitest test/', {}],
   [
     'a global setup',

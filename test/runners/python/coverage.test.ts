@@ -62,6 +62,10 @@ describe('a test that depends on a function without entering it is run', () => {
         'T = {}\ndef keep(v):\n    T[0] = v\ndef fill(v):\n    v = rate()\n    keep(v)\ndef get():\n    T or fill(0)\n    return T[0]',
         'shop.get()',
       ],
+      'an object that registers itself': [
+        'T = {}\nclass P:\n    def __init__(self, r):\n        self.r = r\n    def enter(self):\n        T[0] = self\ndef get():\n    T or P(rate()).enter()\n    return T[0].r',
+        'shop.get()',
+      ],
       'a default value': ['def get(t=[]):\n    if not t:\n        t.append(rate())\n    return t[0]', 'shop.get()'],
       'a lazy object': [
         'class S:\n    v = 0\n    def load(self):\n        self.v = rate()\n    def get(self):\n        self.v or self.load()\n        return self.v\ns = S()',

@@ -38,6 +38,7 @@ export interface Config {
   dangerouslyIgnoreUnhandledErrors?: boolean;
   browser?: { enabled: boolean };
   typecheck?: { enabled: boolean };
+  experimental?: { fsModuleCache?: boolean };
   changed?: unknown;
   related?: unknown;
 }

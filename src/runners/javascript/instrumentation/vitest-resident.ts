@@ -28,12 +28,11 @@ export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): 
   };
 }
 
-/** A global setup runs once in a process, and would keep what it built from old code. */
+/** A global setup runs once in a process, and the module cache looks at a file once. Both would keep old code. */
 function startsAfresh(config: Config): boolean {
-  const { globalSetup, typecheck, changed, related, isolate } = config;
-  return (
-    runsInNode(config) && isolate !== false && globalSetup.length === 0 && !typecheck?.enabled && !changed && !related
-  );
+  const { globalSetup, typecheck, changed, related, isolate, experimental } = config;
+  const keepsOldCode = isolate === false || globalSetup.length > 0 || experimental?.fsModuleCache;
+  return runsInNode(config) && !keepsOldCode && !typecheck?.enabled && !changed && !related;
 }
 
 async function runAgain(vitest: Vitest, planPath: string): Promise<void> {

@@ -14,11 +14,10 @@ const SEARCH = /\bimport\.meta\.(glob|url)|\bimport\s*\((?!\s*(['"])[^'"]*\2\s*[
 /** Starts noting what is transformed, and gives the function that drops whatever may be stale. */
 export function trackTransforms({ plugins, pluginContainer, moduleGraph }: Environment): () => void {
   const dropAll = (): void => moduleGraph.invalidateAll();
-  if (
-    !plugins.every(({ name, transform, resolveId, load }) => BUILT_IN.test(name) || !(transform || resolveId || load))
-  ) {
-    return dropAll;
-  }
+  const hasForeignPlugin = plugins.some(
+    ({ name, transform, resolveId, load }) => (transform || resolveId || load) && !BUILT_IN.test(name),
+  );
+  if (hasForeignPlugin) return dropAll;
 
   const sources = new Map<string, string>();
   /** A new file beside a module can change what an import means, even one that git ignores. */
@@ -42,6 +41,7 @@ export function trackTransforms({ plugins, pluginContainer, moduleGraph }: Envir
   };
 }
 
+/** `a/index.js` loses its imports to a new `a.js`. */
 function foldersOf(path: string): string[] {
   return basename(path).startsWith('index.') ? [dirname(path), dirname(dirname(path))] : [dirname(path)];
 }

@@ -4,8 +4,8 @@ import type { Module } from '../../import-graph.ts';
 import type { SourceFile } from '../../runner.ts';
 import { type Package, readPackage } from '../manifest.ts';
 import type { Project } from '../project.ts';
-import { readAliases } from './aliases.ts';
 import { CODE_FILE, scanFile } from './scan.ts';
+import { readAliases } from './tsconfig.ts';
 
 /**
  * The imports of a workspace, worked out on demand. A package's folder is a module too, which imports all its code:

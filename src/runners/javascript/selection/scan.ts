@@ -32,7 +32,7 @@ const SHARED_STATE =
 /** Only comments that fill their lines, so that no string or pattern can be mistaken for the start of one. */
 const DOC_COMMENT = /^[ \t]*\/\*\*\r?\n(?:[ \t]*\*(?!.*\*\/).*\r?\n)*[ \t]*\*\//gm;
 const LINE_COMMENT = /^[ \t]*\/\/(?!\/|.*(\*\/|`)).*/gm;
-const TYPE_IMPORT = /@import\b|@\w+\s*\{.*\bimport\(/;
+const TYPE_IMPORT = /@import\b|@\w+\s*\{[^@]*\bimport\(/;
 const NOTHING: Scan = {
   specifiers: [],
   mentions: [],

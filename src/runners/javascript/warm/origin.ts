@@ -7,6 +7,7 @@ import type { Job } from '../../runner.ts';
 import type { Project } from '../project.ts';
 import { openGraph, reachableFrom } from '../selection/graph.ts';
 import { findSetup } from '../selection/setup.ts';
+import { extendedTsconfigs } from '../selection/tsconfig.ts';
 import { defineScript, type TestScript } from '../test-script.ts';
 
 const SETTINGS_FILE = /^(\.env.*|\..*rc(\..*)?|package\.json|[jt]sconfig.*\.json|.*[.-]lock(\..*)?|.*\.config\..*)$/;
@@ -31,6 +32,7 @@ export function originOf(project: Project, job: Job): string | undefined {
   const nearby = folders.flatMap((dir) => readdirSync(dir).map((name) => join(dir, name)));
   const stamps = [
     ...loaded.filter((path) => graph.files.has(path)),
+    ...extendedTsconfigs(files, project.site.read),
     ...[...files, ...nearby].filter((path) => SETTINGS_FILE.test(basename(path))),
     ...folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name))),
   ].map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs}`);

@@ -50,7 +50,7 @@ def stores_of(function: Function) -> set[str]:
         if root and root not in written:
             written.add(root)
             pending += [part_of(origin) if root.is_part else origin for name, origin in bindings if name == root.name]
-    parameters = parameter_names(function)
+    parameters = {node.arg for node in ast.iter_child_nodes(function.args) if isinstance(node, ast.arg)}
     collected = {node.arg for node in (function.args.vararg, function.args.kwarg) if node}
     own = {name for name, _ in bindings} - parameters
     written -= {Root(name) for name in collected}
@@ -58,17 +58,24 @@ def stores_of(function: Function) -> set[str]:
 
 
 def hands_to(function: Function, keepers: set[str]) -> bool:
-    """Whether it passes a value of its own making to a function of one of these names, as in `remember(key, load())`."""
+    """Whether it passes a value to a function of one of these names, as in `remember(key, load())`."""
     nodes = list(ast.walk(function))
+    own = {name for node in nodes for name, _ in bindings_of(node)}
+
+    def carries_value(call: ast.Call) -> bool:
+        receiver = getattr(call.func, "value", None)
+        return bool(call.args or call.keywords) or isinstance(receiver, ast.Call) or getattr(receiver, "id", "") in own
+
     calls = [node for node in nodes if isinstance(node, ast.Call) and callee_of(node) in keepers]
-    values = [value for call in calls for value in (*call.args, *(keyword.value for keyword in call.keywords))]
-    names = [node.id for node in nodes if isinstance(node, ast.Name)]
-    only_passed_on = {name for name in parameter_names(function) if names.count(name) == 1}
-    return not is_test(function) and any(getattr(value, "id", None) not in only_passed_on for value in values)
+    return not is_test(function) and any(carries_value(call) and not is_dispatch(function, call) for call in calls)
 
 
-def parameter_names(function: Function) -> set[str]:
-    return {node.arg for node in ast.iter_child_nodes(function.args) if isinstance(node, ast.arg)}
+def is_dispatch(function: Function, call: ast.Call) -> bool:
+    """Whether the function is no more than `return compiled(f)(*args)`, in which nothing runs before this call."""
+    first = function.body[0]
+    is_all = isinstance(first, ast.Return) and isinstance(first.value, ast.Call) and first.value.func is call
+    operands = [getattr(call.func, "value", call.func), *call.args, *call.keywords]
+    return is_all and all(isinstance(operand, ast.Name) for operand in operands)
 
 
 def is_test(function: Function) -> bool:

@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import type { Read } from '../manifest.ts';
@@ -8,6 +8,8 @@ interface Alias {
   target: string;
 }
 
+const TSCONFIG = /^[jt]sconfig.*\.json$/;
+const heir = z.object({ extends: z.union([z.string(), z.array(z.string())]) });
 const tsconfig = z.object({
   compilerOptions: z.object({
     baseUrl: z.string().optional(),
@@ -18,9 +20,21 @@ const tsconfig = z.object({
 /** The paths that a bare name may stand for under any tsconfig. Which of them applies is left open. */
 export function readAliases(paths: readonly string[], read: Read): (specifier: string) => string[] {
   const aliases = paths
-    .filter((path) => /^[jt]sconfig.*\.json$/.test(basename(path)))
+    .filter((path) => TSCONFIG.test(basename(path)))
     .flatMap((path) => aliasesIn(dirname(path), read(path) ?? ''));
   return (specifier) => aliases.flatMap((alias) => expand(alias, specifier));
+}
+
+/** Every tsconfig, and each file that has the name of one that they extend: it may be reached through a package. */
+export function extendedTsconfigs(paths: readonly string[], read: Read): string[] {
+  const found = new Set(paths.filter((path) => TSCONFIG.test(basename(path))));
+  for (const config of found) {
+    for (const base of [heir.safeParse(parse(read(config) ?? '')).data?.extends ?? []].flat()) {
+      const name = `${basename(base, '.json')}.json`;
+      for (const path of paths) if (path.endsWith(sep + name)) found.add(path);
+    }
+  }
+  return [...found];
 }
 
 function aliasesIn(dir: string, text: string): Alias[] {
