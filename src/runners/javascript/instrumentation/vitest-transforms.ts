@@ -1,7 +1,8 @@
 // Decides which of Vite's transforms may serve another run. An index file can bring in hundreds, at milliseconds each.
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { entriesOf } from '../../folders.ts';
 import type { Environment } from './vitest-api.ts';
 
 /** What these make of a script depends on its text, the settings and the names of files. Any other plugin may read anything. */
@@ -21,7 +22,7 @@ export function trackTransforms({ plugins, pluginContainer, moduleGraph }: Envir
 
   const sources = new Map<string, string>();
   /** A new file beside a module can change what an import means, even one that git ignores. */
-  const listings = new Map<string, string | undefined>();
+  const listings = new Map<string, string>();
   const transform = pluginContainer.transform.bind(pluginContainer);
   pluginContainer.transform = (source, id, ...rest) => {
     if (SCRIPT.test(id) && !SEARCH.test(source)) sources.set(id, source);
@@ -46,12 +47,16 @@ function foldersOf(path: string): string[] {
   return basename(path).startsWith('index.') ? [dirname(path), dirname(dirname(path))] : [dirname(path)];
 }
 
-const listingOf = (folder: string): string | undefined => ifReadable(() => readdirSync(folder).join('/'));
-const textOf = (path: string): string | undefined => ifReadable(() => readFileSync(path, 'utf8'));
+function listingOf(folder: string): string {
+  return entriesOf(folder)
+    .map(({ name }) => name)
+    .join('/');
+}
 
-function ifReadable(read: () => string): string | undefined {
+/** An id need not be a path at all. */
+function textOf(id: string): string | undefined {
   try {
-    return read();
+    return readFileSync(id, 'utf8');
   } catch {
     return undefined;
   }

@@ -20,30 +20,35 @@ export function findConfigs({ root, script, site }: Project, graph: Graph): stri
   const command = script.steps
     .flatMap(({ kind, argv, env }) => (kind === 'check' ? [] : [...argv, ...Object.values(env)]))
     .join(' ');
-  const packages = packagesAround(root, graph);
   const found = [...graph.files.keys()].filter((path) => CONFIG.test(basename(path)) && areInLine(dirname(path), root));
   const nested = found.filter((path) => LOOKS_AT_ROOT.test(basename(path)) && !isWithin(dirname(path), root));
   const certain = [...found.filter((path) => !nested.includes(path)), ...namedIn(command, [root], graph)];
-  const inManifests = packages.flatMap(({ dir, toolSettings }) => namedIn(toolSettings, [dir], graph));
-  const reached = [...reachableFrom([...certain, ...inManifests], graph)].filter(
-    (path) => CODE_FILE.test(path) || found.includes(path),
-  );
+  const reached = [...reachableFrom([...certain, ...namedInManifests(root, graph)], graph)]
+    .filter((path) => CODE_FILE.test(path) || found.includes(path))
+    .map((path) => ({ path, text: site.read(path) ?? '' }));
 
   const settings = [
     command,
-    ...packages.map(({ toolSettings }) => toolSettings),
-    ...reached.map((path) => `${basename(path)} ${site.read(path)}`),
+    ...packagesAround(root, graph).map(({ toolSettings }) => toolSettings),
+    ...reached.map(({ path, text }) => `${basename(path)} ${text}`),
   ];
   const mayLoadAny =
     script.steps.some(({ kind }) => kind === 'members') ||
     settings.some((text) => OTHER_FOLDERS.test(text) || INSTALLED_CONFIG.test(text));
   const isInNamedFolder = (path: string): boolean => command.includes(relativePosix(root, path).replace(/\/.*/, ''));
-  const parts = reached.filter((path) => nested.includes(path) || SETUP_SETTING.test(site.read(path) ?? ''));
+  const parts = reached
+    .filter(({ path, text }) => nested.includes(path) || SETUP_SETTING.test(text))
+    .map(({ path }) => path);
   return [...new Set([...certain, ...parts, ...(mayLoadAny ? nested : nested.filter(isInNamedFolder))])];
 }
 
+/** The code that the tools' settings in a `package.json` name. */
+export function namedInManifests(root: string, graph: Graph): string[] {
+  return packagesAround(root, graph).flatMap(({ dir, toolSettings }) => namedIn(toolSettings, [dir], graph));
+}
+
 /** The packages in, at and above `root`. */
-export function packagesAround(root: string, graph: Graph): Package[] {
+function packagesAround(root: string, graph: Graph): Package[] {
   return graph.packages.filter(({ dir }) => areInLine(dir, root));
 }
 

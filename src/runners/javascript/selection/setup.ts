@@ -1,7 +1,7 @@
 import { dirname, sep } from 'node:path';
 import { isWithin } from '../../../system/paths.ts';
 import type { Project } from '../project.ts';
-import { findConfigs, packagesAround } from './configs.ts';
+import { findConfigs, namedInManifests } from './configs.ts';
 import type { Graph } from './graph.ts';
 import { namedIn } from './named-files.ts';
 import { scanFile } from './scan.ts';
@@ -20,7 +20,7 @@ export function findSetup(project: Project, graph: Graph): Setup {
   const sharesProcess = script.tools.includes('mocha');
   const fixtures = [
     ...configs.flatMap((path) => namedIn(site.read(path) ?? '', [dirname(path), root], graph)),
-    ...packagesAround(root, graph).flatMap(({ dir, toolSettings }) => namedIn(toolSettings, [dir], graph)),
+    ...namedInManifests(root, graph),
     ...[...graph.files.values()]
       .filter((file) => isWithin(root, file.path))
       .filter((file) => file.path.includes(`${sep}__mocks__${sep}`) || (sharesProcess && scanFile(file).sharesState))

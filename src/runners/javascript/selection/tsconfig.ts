@@ -27,11 +27,12 @@ export function readAliases(paths: readonly string[], read: Read): (specifier: s
 
 /** Every tsconfig, and each file that has the name of one that they extend: it may be reached through a package. */
 export function extendedTsconfigs(paths: readonly string[], read: Read): string[] {
-  const found = new Set(paths.filter((path) => TSCONFIG.test(basename(path))));
+  const jsonFiles = paths.filter((path) => path.endsWith('.json'));
+  const found = new Set(jsonFiles.filter((path) => TSCONFIG.test(basename(path))));
   for (const config of found) {
     for (const base of [heir.safeParse(parse(read(config) ?? '')).data?.extends ?? []].flat()) {
       const name = `${basename(base, '.json')}.json`;
-      for (const path of paths) if (path.endsWith(sep + name)) found.add(path);
+      for (const path of jsonFiles) if (path.endsWith(sep + name)) found.add(path);
     }
   }
   return [...found];

@@ -5,8 +5,8 @@ import { ancestors } from '../../../system/paths.ts';
 import { TREE_MARK } from '../../../system/process-tree.ts';
 import type { Job } from '../../runner.ts';
 import type { Project } from '../project.ts';
+import { findConfigs } from '../selection/configs.ts';
 import { openGraph, reachableFrom } from '../selection/graph.ts';
-import { findSetup } from '../selection/setup.ts';
 import { extendedTsconfigs } from '../selection/tsconfig.ts';
 import { defineScript, type TestScript } from '../test-script.ts';
 
@@ -23,7 +23,7 @@ const INCIDENTAL_VARIABLES = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', TREE_MARK])
 export function originOf(project: Project, job: Job): string | undefined {
   if (!isLoneVitest(project.script)) return undefined;
   const graph = openGraph(project);
-  const loaded = [...reachableFrom(findSetup(project, graph).configs, graph)];
+  const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
   if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
 
   const files = [...graph.files.keys()].sort();
