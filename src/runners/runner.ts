@@ -104,6 +104,8 @@ export interface Survey {
   stopsEarly?: boolean;
   /** It may record coverage, which takes changed code: no proof rests on such a run. */
   mayRecord?: boolean;
+  /** The changed files, by their real paths. The results say which of them no test reached. */
+  traced?: readonly string[];
 }
 
 export interface Job extends Survey {
@@ -137,6 +139,21 @@ export interface Results {
   faults: Fault[];
   /** The tests showed that the change may reach those that were spared. */
   reachesSpared?: boolean;
+  /**
+   * Those of the job's `traced` files that this run did not show to be compiled or loaded for a test that ran. The gate
+   * itself sees whether a file of another language was read. Absent for a suite that is taken at its word.
+   */
+  unreached?: Unreached[];
+  /** Why our probe could not look into the tool, so that the plain command was run and judged as a whole. */
+  probeFailure?: string;
+}
+
+export interface Unreached {
+  path: string;
+  /** A few words, such as `feature "kv" is off`. */
+  why?: string;
+  /** The build output, older than the change, that some test used in its place. Other tests do not make up for that. */
+  oldBuild?: string;
 }
 
 export interface TestId {

@@ -1,12 +1,13 @@
 // The contract: every runner takes the gate through the same stories.
 
 import { describe, expect, test } from 'vitest';
-import { gatedProject, namesOf } from '../support/gated.ts';
+import { namesOf } from '../support/gated.ts';
+import { installedProject } from '../support/installed.ts';
 import { BROKEN, samples } from '../support/samples.ts';
 
 describe.each(Object.entries(samples))('%s', (_, sample) => {
   test('a harmless edit is kept, and a breaking or malformed one is reverted', async () => {
-    const { gate, tree, exec } = gatedProject(sample.files);
+    const { gate, tree, exec } = installedProject(sample.files);
     const kept = await gate.apply(sample.harmless);
     expect(kept.text).toMatch(/^OK: tests pass \((all 2|2 related)\)\. \S+ \d+ lines \(was \d+, \+1\)$/);
 
@@ -20,7 +21,7 @@ describe.each(Object.entries(samples))('%s', (_, sample) => {
   });
 
   test('a test can be written first, and shelters no regression', async () => {
-    const { gate } = gatedProject(sample.files);
+    const { gate } = installedProject(sample.files);
     expect((await gate.apply([sample.redTest, sample.breaking])).outcome).toBe('reverted');
     const red = await gate.apply(sample.redTest);
     expect(red.text).toMatch(/^KEPT: .*(you wrote|new or edited test red)/);
@@ -29,7 +30,7 @@ describe.each(Object.entries(samples))('%s', (_, sample) => {
   });
 
   test('an old failure reverts nothing, hides nothing, and lets a hold close', async () => {
-    const { gate } = gatedProject({ ...sample.files, ...sample.oldFailure });
+    const { gate } = installedProject({ ...sample.files, ...sample.oldFailure });
     const first = await gate.apply(sample.rename[0]);
     expect(first.outcome).toBe('reverted');
     expect((await gate.resume()).outcome).toBe('held');
@@ -41,7 +42,7 @@ describe.each(Object.entries(samples))('%s', (_, sample) => {
   });
 
   test('a deleted test is named as lost', async () => {
-    const { gate } = gatedProject(sample.files);
+    const { gate } = installedProject(sample.files);
     const path = Object.keys(sample.files).find((name) => sample.files[name].includes(BROKEN.name));
     const { outcome, tests } = await gate.apply({ path, delete: true });
     expect(outcome).toMatch(/kept|unverified/);

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { execa } from 'execa';
+import { inject } from 'vitest';
 import { createGate } from '../../src/index.ts';
 import { createProject, userEnv } from './project.ts';
 
-export const PROGRAM = resolve('dist/keepgreen.cjs');
+export const PROGRAM = inject('installation').program;
 
 const BUILD_OUTPUT = new Set(['.git', 'node_modules', 'target', 'out', '__pycache__', 'Cargo.lock']);
 
