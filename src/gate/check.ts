@@ -24,20 +24,22 @@ const CHECK_BUDGET_MS = 240_000;
 
 /** Runs every test of the project at `cwd`. The outcome is `kept` when it is green, and `flagged` when it is red. */
 export function check(context: Context): Promise<Verdict> {
+  return answer(context, async () => (await runEverySuite(context)).verdict);
+}
+
+export function runEverySuite(context: Context): Promise<{ verdict: Verdict; suites: Findings[] }> {
   const { changeId, here } = context;
-  return answer(context, () =>
-    withCustody(context, [here], async ({ mark }) => {
-      cancelBackgroundRuns([here]);
-      const docket = await wholeDocket(context);
-      const lab = new Lab(context, { files: [], mark });
-      const parts: Findings[] = [];
-      for (const one of docket.cases) parts.push(await runWhole(context, lab, docket, one));
-      const findings = parts.length > 0 ? combine(parts) : obstructed({ kind: 'no-runner' });
-      const verdict = composeCheck(changeId, findings, audienceOf(context));
-      saveRecord(context, [here], { verdict, files: [], source: 'check', place: 'disk' }, { findings, lab });
-      return verdict;
-    }),
-  );
+  return withCustody(context, [here], async ({ mark }) => {
+    cancelBackgroundRuns([here]);
+    const docket = await wholeDocket(context);
+    const lab = new Lab(context, { files: [], mark });
+    const parts: Findings[] = [];
+    for (const one of docket.cases) parts.push(await runWhole(context, lab, docket, one));
+    const findings = parts.length > 0 ? combine(parts) : obstructed({ kind: 'no-runner' });
+    const verdict = composeCheck(changeId, findings, audienceOf(context));
+    saveRecord(context, [here], { verdict, files: [], source: 'check', place: 'disk' }, { findings, lab });
+    return { verdict, suites: parts };
+  });
 }
 
 /** The suites at or above `cwd` and, in a repository of several projects, those below it. */
@@ -66,7 +68,7 @@ export async function wholeDocket(context: Context): Promise<Docket> {
     commandChanged: false,
     files: [],
   }));
-  return { workspace: here, view, settings, cases, matters: true, snapshot, pins: [], notes: [] };
+  return { workspace: here, view, settings, cases, relevant: [], snapshot, pins: [], notes: [] };
 }
 
 async function runWhole(context: Context, lab: Lab, docket: Docket, one: Case): Promise<Findings> {
@@ -82,9 +84,19 @@ async function runWhole(context: Context, lab: Lab, docket: Docket, one: Case): 
   await known.learn({ results: run, failing, flaky: [], allGreen, ms: Date.now() - started }, () =>
     trySnapshot(context, here),
   );
-  const findings: Findings = { ...NO_FINDINGS, ...counts, scope: 'all', alreadyFailing: failing };
-  if (run.ended === 'timeout') return { ...findings, obstacle: { kind: 'timeout', seconds: CHECK_BUDGET_MS / 1000 } };
-  return allGreen || failing.length > 0
-    ? findings
-    : { ...findings, obstacle: { kind: 'no-tests', command: one.suite.command } };
+  const findings: Findings = {
+    ...NO_FINDINGS,
+    ...counts,
+    scope: 'all',
+    alreadyFailing: failing,
+    probeFailure: run.probeFailure,
+  };
+  if (run.ended === 'timeout')
+    return { ...findings, isPartial: true, obstacle: { kind: 'timeout', seconds: CHECK_BUDGET_MS / 1000 } };
+  if (counts.ran > 0) return findings;
+  const [failure] = failing;
+  return {
+    ...findings,
+    obstacle: failure ? { kind: 'unbuilt', failure } : { kind: 'no-tests', command: one.suite.command },
+  };
 }

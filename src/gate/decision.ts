@@ -41,6 +41,8 @@ export function combine(parts: readonly Findings[]): Findings {
     lost: parts.flatMap((part) => part.lost),
     changedExpectations: parts.flatMap((part) => part.changedExpectations),
     wholeCommands: parts.flatMap((part) => part.wholeCommands),
+    isPartial: parts.some((part) => part.isPartial),
+    probeFailure: parts.find((part) => part.probeFailure)?.probeFailure,
     obstacle: (active.length > 0 ? active : parts).find((part) => part.obstacle)?.obstacle,
   };
 }

@@ -21,8 +21,8 @@ export interface Docket {
   view: View;
   settings: Settings;
   cases: Case[];
-  /** Whether any of the files could matter to a test. */
-  matters: boolean;
+  /** The paths of the files that could matter to a test. */
+  relevant: string[];
   /** The tree with the change in it. Absent when no suite needs it, or it is past the limits. */
   snapshot?: Snapshot;
   /** The pins that the step's files need, if it stays. */
@@ -73,7 +73,7 @@ export async function prepareDocket(
       files: one.files.filter((file) => relevant.has(file)).map((file) => withText(context, file)),
     }))
     .filter((one) => one.files.length > 0);
-  return { workspace, view, settings, cases, matters: relevant.size > 0, snapshot, pins, notes };
+  return { workspace, view, settings, cases, relevant: [...relevant].map(({ path }) => path), snapshot, pins, notes };
 }
 
 function withText({ blobs }: Context, { path, before, after }: FileChange): ChangedFile {

@@ -65,6 +65,8 @@ async function examineWave(examinee: Examinee, { kind, scope, stopsEarly }: Wave
     uncovered: having('uncovered'),
     newFailing: having('newFailing'),
     flaky: having('flaky'),
+    isPartial: isPartial || kind === 'advance' || run.ended === 'timeout',
+    probeFailure: run.probeFailure,
     fixed: examinee.known.fixedBy(run),
     lost:
       run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(examinee, run, scope) : [],
@@ -95,7 +97,9 @@ function obstacleOf({ suite, budgetMs, commandChanged }: Examinee, run: Run, fin
   }
   // Nothing shows that a new command without results per test runs any test at all.
   if (commandChanged && findings.wholeCommands.length > 0) return { kind: 'new-command' };
-  if (findings.ran + findings.newFailing.length + findings.alreadyFailing.length > 0) return undefined;
+  if (findings.ran + findings.newFailing.length > 0) return undefined;
+  const [failure] = findings.alreadyFailing;
+  if (failure) return { kind: 'unbuilt', failure };
   return findings.scope === 'all' ? { kind: 'no-tests', command: suite.command } : { kind: 'unreached' };
 }
 
@@ -106,9 +110,12 @@ async function silencedTests(examinee: Examinee, run: Results, scope: Scope): Pr
   const { run: old } = await examinee.runOld(scope);
   if (old.ended === 'unstarted') return [];
   const didRun = ({ status }: TestResult): boolean => status !== 'skipped';
-  const running = new Set(run.tests.filter(didRun).map(({ name }) => name));
+  const before = new Set(old.tests.map(keyOf));
+  const running = run.tests.filter(didRun);
+  const keys = new Set(running.map(keyOf));
+  const moved = new Set(running.filter((test) => !before.has(keyOf(test))).map(({ name }) => name));
   const now = new Map(run.tests.map((test) => [keyOf(test), test]));
   return old.tests
-    .filter((test) => didRun(test) && !running.has(test.name))
+    .filter((test) => didRun(test) && !keys.has(keyOf(test)) && !moved.has(test.name))
     .map((test) => ({ name: test.name, file: now.get(keyOf(test))?.file, line: now.get(keyOf(test))?.line }));
 }

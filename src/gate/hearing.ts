@@ -13,6 +13,7 @@ import { type Examination, examine } from './examination.ts';
 import type { Examinee } from './examinee.ts';
 import { Lab, type LabSetup } from './lab.ts';
 import { Recollection } from './memory.ts';
+import { type SuiteReach, withReach } from './reach.ts';
 import { isCode } from './relevance.ts';
 import { trySnapshot } from './snapshots.ts';
 
@@ -65,13 +66,17 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
     }
   }
 
-  const findings = combine([...excuses, ...sittings.map((sitting) => sitting.findings)]);
+  const findings = withReach(
+    combine([...excuses, ...sittings.map((sitting) => sitting.findings)]),
+    dockets.flatMap(({ relevant }) => relevant),
+    sittings.map(reachOf),
+  );
   const isOutdated = lab.disturbance === 'changed-meanwhile';
   return {
     findings: isOutdated ? { ...findings, obstacle: { kind: 'changed-meanwhile' } } : findings,
     doubt: isReporting ? 'report-mode' : lab.disturbance,
     settings: dockets[0]?.settings ?? DEFAULT_SETTINGS,
-    notes: dockets.flatMap(({ notes }) => notes),
+    notes: [...dockets.flatMap(({ notes }) => notes), ...sittings.flatMap(newProbeFailure)],
     lab,
     async conclude(stays) {
       if (stays) for (const { workspace, pins } of dockets) updatePins(workspace, step, lab.current(pins));
@@ -80,15 +85,26 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
   };
 }
 
+function reachOf({ station, findings, results }: Sitting): SuiteReach {
+  const paths = station.case.files.map(({ path }) => path);
+  // A suite that has just passed on this tree was not run again.
+  const ran = findings.obstacle?.kind === 'inert' ? 1 : findings.ran;
+  return { paths, ran, unreached: results?.unreached ?? [] };
+}
+
+function newProbeFailure({ findings: { probeFailure: reason }, known }: Sitting): Note[] {
+  return reason && !known.wasJudgedWhole ? [{ kind: 'probe-failed', reason }] : [];
+}
+
 /** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
 function namesAll({ hold, reach }: Matter): boolean {
   return !!hold || reach === 'all';
 }
 
 /** Why nothing is run in this workspace, if nothing is. */
-function excuseOf({ trustedOnly }: Context, { workspace, settings, matters, cases }: Docket): Findings | undefined {
+function excuseOf({ trustedOnly }: Context, { workspace, settings, relevant, cases }: Docket): Findings | undefined {
   if (settings.mode === 'off') return obstructed({ kind: 'off' });
-  if (!matters) return obstructed({ kind: 'inert' });
+  if (relevant.length === 0) return obstructed({ kind: 'inert' });
   if (cases.length === 0) return obstructed({ kind: 'no-runner' });
   return trustedOnly && !isTrusted(workspace) ? obstructed({ kind: 'untrusted' }) : undefined;
 }
@@ -108,6 +124,7 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
     ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely }
     : related;
   if (reach === 'all') known.dropExcuses();
+  const traced = files.filter(({ after }) => after !== undefined).map(({ path }) => path);
   const examinee: Examinee = {
     suite,
     budgetMs,
@@ -115,7 +132,8 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
     authorship: new Authorship(files, suite.dialect),
     known,
     namesAll: namesAll(matter),
-    survey: (scope, stopsEarly) => lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: known.mayRecord }),
+    survey: (scope, stopsEarly) =>
+      lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: known.mayRecord, traced }),
     run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
     runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
   };

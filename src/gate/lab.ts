@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Doubt } from '../model/findings.ts';
+import { watchReads } from '../runners/access-times.ts';
 import type { Job, Run, Scope, Selection, Suite, Survey } from '../runners/runner.ts';
 import { digest } from '../system/digest.ts';
 import type { Environment } from '../system/process.ts';
@@ -153,9 +154,17 @@ export class Lab {
     title: string,
     survey?: Survey,
   ): Promise<Run> {
-    return this.withJob(station, limitMs, (job) =>
-      suite.run(scope, { ...job, ...survey, log: this.openLog(`${title}: ${suite.command}`).add }),
-    );
+    const { runner, files } = station.case;
+    const foreign = files.filter(({ path }) => survey && suite.dialect && !runner.sources.test(path));
+    return this.withJob(station, limitMs, async (job) => {
+      const readSince = watchReads(foreign.map(({ path }) => path));
+      const run = await suite.run(scope, { ...job, ...survey, log: this.openLog(`${title}: ${suite.command}`).add });
+      if (run.ended === 'unstarted' || !run.unreached) return run;
+      const read = new Set(readSince());
+      const deleted = foreign.filter(({ path, after }) => after === undefined && isCode(path));
+      const unread = run.unreached.filter(({ path, oldBuild }) => oldBuild || !read.has(path));
+      return { ...run, unreached: [...unread, ...deleted.map(({ path }) => ({ path }))] };
+    });
   }
 
   private openLog(title: string): RunLog {

@@ -37,6 +37,8 @@ const memorySchema = z.object({
   slowestMs: z.number(),
   /** Recording coverage made it miss a budget that it keeps without. */
   isTooSlowToRecord: z.boolean().optional(),
+  /** Our probe could not look into it, and the agent has been told. */
+  isJudgedWhole: z.boolean().optional(),
 });
 type Memory = z.infer<typeof memorySchema>;
 
@@ -92,6 +94,10 @@ export class Recollection {
 
   get mayRecord(): boolean {
     return !this.memory.isTooSlowToRecord;
+  }
+
+  get wasJudgedWhole(): boolean {
+    return !!this.memory.isJudgedWhole;
   }
 
   get knowsFailures(): boolean {
@@ -163,6 +169,7 @@ export class Recollection {
       // Fades, so that one cold build does not mark a suite as slow for ever.
       slowestMs: roughly(Math.max(ms, this.memory.slowestMs * 0.8)),
       isTooSlowToRecord: this.memory.isTooSlowToRecord,
+      isJudgedWhole: results ? !!results.probeFailure || undefined : this.memory.isJudgedWhole,
     } satisfies Memory);
   }
 }

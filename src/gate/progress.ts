@@ -56,14 +56,15 @@ export function retreat({ steps, hold }: StreamState, ids: readonly string[], un
 /** A hold closes when it has been red and is so no longer. One that was opened for this step closes unless the step may need it. */
 function nextHold(hold: Hold, { id, files, decision, findings }: Judged): Hold | undefined {
   const isRed = decision.outcome === 'held' || findings.newFailing.length > 0;
+  const hasRun = decision.outcome === 'kept' || (findings.obstacle?.kind === 'unreached' && findings.ran > 0);
   const isNeedless = hold.steps.length === 0 && findings.obstacle?.kind !== 'timeout';
-  if (!isRed && hold.colour === 'red' && (decision.outcome === 'kept' || isNeedless)) return undefined;
+  if (!isRed && hold.colour === 'red' && (hasRun || isNeedless)) return undefined;
   return { ...hold, steps: [...hold.steps, { id, files }], colour: isRed ? 'red' : hold.colour, usedAt: Date.now() };
 }
 
 function nextSteps(steps: readonly Step[], { id, files, forPerson, findings }: Judged): Step[] {
   const { broken, unproven, newFailing, uncovered, fixed, obstacle } = findings;
-  const hasRun = !obstacle || obstacle.kind === 'inert';
+  const hasRun = !obstacle || obstacle.kind === 'inert' || obstacle.kind === 'unreached';
   const red = hasRun ? [...broken, ...unproven, ...newFailing, ...uncovered].map(({ name }) => name) : undefined;
   const earlier = steps.map((step) => ({
     ...step,

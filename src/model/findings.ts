@@ -1,7 +1,8 @@
 // The evidence behind a verdict. Paths here are absolute.
 
 import { z } from 'zod';
-import type { NamedTest, TestSummary } from './verdict.ts';
+import type { Unreached } from '../runners/runner.ts';
+import { type NamedTest, NO_TESTS, type TestSummary } from './verdict.ts';
 
 export const failureSchema = z.object({
   /** The same for the same test, or the same unit that does not build, in every run. */
@@ -29,6 +30,12 @@ export interface Findings extends TestSummary {
   changedExpectations: NamedTest[];
   /** The commands that were judged as a whole, having no result per test. */
   wholeCommands: string[];
+  /** The changed files that no test compiled, loaded or read. */
+  unreached: Unreached[];
+  /** Whether tests that were selected had no run, so that more may be red. */
+  isPartial: boolean;
+  /** Why a tool that gives results per test was judged as a whole. */
+  probeFailure?: string;
   obstacle?: Obstacle;
 }
 
@@ -40,6 +47,8 @@ export type Obstacle =
   | { kind: 'no-runner' }
   | { kind: 'no-tests'; command: string }
   | { kind: 'unreached' }
+  /** No test ran, for a reason that was there before the change. */
+  | { kind: 'unbuilt'; failure: Failure }
   | { kind: 'unstarted'; reason: string }
   | { kind: 'timeout'; seconds: number; running?: string }
   | { kind: 'changed-meanwhile' }
@@ -80,20 +89,19 @@ export type Note =
   | { kind: 'still-shelved'; id: string }
   | { kind: 'judge-pinned'; path: string }
   | { kind: 'command-changed'; command: string }
+  | { kind: 'probe-failed'; reason: string }
   | { kind: 'not-restored'; paths: string[]; id: string };
 
 export const NO_FINDINGS: Findings = {
-  scope: 'none',
-  ran: 0,
-  passed: 0,
+  ...NO_TESTS,
   broken: [],
   alreadyFailing: [],
   newFailing: [],
   flaky: [],
-  fixed: [],
-  lost: [],
   unproven: [],
   uncovered: [],
   changedExpectations: [],
   wholeCommands: [],
+  unreached: [],
+  isPartial: false,
 };

@@ -35,6 +35,8 @@ export function describeNote(note: Note, audience: Audience): string {
       return `The change to ${audience.label(note.path)} is not obeyed: the old test settings judge until the user accepts it.`;
     case 'command-changed':
       return `The test command changed (${fit(note.command, 20)}). The user will be told.`;
+    case 'probe-failed':
+      return describeProbeFailure(note.reason);
     case 'not-restored':
       return `Someone saved over this change in ${labels(note.paths, audience)}. Their version stays; yours is kept as ${refOf(note.id)}.`;
   }
@@ -48,10 +50,15 @@ export function describeForPerson(
 ): string[] {
   const judges = notes.flatMap((note) => {
     if (note.kind === 'command-changed') return `The agent changed the test command (${fit(note.command, 20)}).`;
+    if (note.kind === 'probe-failed') return describeProbeFailure(note.reason);
     if (note.kind !== 'judge-pinned') return [];
     return `The agent changed ${audience.label(note.path)}. To let that change how tests are run: ${audience.command('trust')}`;
   });
   return [...named('Tests deleted or skipped', lost), ...named('Expectations changed', changedExpectations), ...judges];
+}
+
+export function describeProbeFailure(reason: string): string {
+  return `keepgreen cannot read this tool's results (${fit(reason, 30)}), so the suite is judged as a whole.`;
 }
 
 function named(title: string, tests: readonly NamedTest[]): string[] {

@@ -3,6 +3,7 @@
 import { describeMagnitude } from '../edits/magnitude.ts';
 import type { Doubt, Obstacle } from '../model/findings.ts';
 import type { FileMagnitude } from '../model/verdict.ts';
+import type { Unreached } from '../runners/runner.ts';
 import { messageOf } from '../system/errors.ts';
 import { Rejection } from '../system/rejection.ts';
 import { type Audience, refOf } from './audience.ts';
@@ -46,6 +47,8 @@ export function describeObstacle(obstacle: Obstacle, audience: Audience): string
       return `\`${fit(obstacle.command, 20)}\` ran no tests. Add one.`;
     case 'unreached':
       return 'no test reaches this change.';
+    case 'unbuilt':
+      return `no test can run until this older error is fixed: ${sentence(obstacle.failure.message ?? obstacle.failure.name, 40)}`;
     case 'unstarted':
       return `the tests cannot start: ${sentence(obstacle.reason)}`;
     case 'timeout':
@@ -63,6 +66,19 @@ export function describeObstacle(obstacle: Obstacle, audience: Audience): string
     case 'own-fault':
       return `keepgreen failed: ${sentence(obstacle.reason)} Run the tests yourself.`;
   }
+}
+
+/** Such as `no test loads src/kv.rs (feature "kv" is off).` */
+export function describeUnreached(files: readonly Unreached[], audience: Audience): string {
+  const named = files.map(({ path, why, oldBuild }) => {
+    const cause = oldBuild ? `tests use the old build in ${audience.label(oldBuild)}: build it` : why && fit(why, 20);
+    return audience.label(path) + (cause ? ` (${cause})` : '');
+  });
+  return `${files.every(({ oldBuild }) => oldBuild) ? 'not every test loads' : 'no test loads'} ${listSome(named, 3)}.`;
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function describeMagnitudes(files: readonly FileMagnitude[], audience: Audience): string {

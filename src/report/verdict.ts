@@ -9,8 +9,15 @@ import {
 } from '../model/verdict.ts';
 import { type Audience, refOf } from './audience.ts';
 import { describeFailures, isWholeSuite, tally } from './failures.ts';
-import { describeNote, describeRewrites, describeTestNotes } from './notes.ts';
-import { DOUBTS, describeMagnitudes, describeObstacle, describeTakenBack } from './sentences.ts';
+import { describeNote, describeProbeFailure, describeRewrites, describeTestNotes } from './notes.ts';
+import {
+  capitalise,
+  DOUBTS,
+  describeMagnitudes,
+  describeObstacle,
+  describeTakenBack,
+  describeUnreached,
+} from './sentences.ts';
 import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 
 const REVERT_TOKENS = 145;
@@ -47,14 +54,16 @@ export function plainVerdict(id: string, outcome: Outcome, text: string): Verdic
 }
 
 export function composeCheck(id: string, findings: Findings, audience: Audience): Verdict {
-  const { alreadyFailing: failing, obstacle, passed } = findings;
+  const { alreadyFailing: failing, obstacle, ran, passed, probeFailure } = findings;
   const verdict = (outcome: Outcome, lines: string[]): Verdict => ({
-    ...plainVerdict(id, outcome, lines.join('\n')),
+    ...plainVerdict(id, outcome, [...lines, ...(probeFailure ? [describeProbeFailure(probeFailure)] : [])].join('\n')),
     tests: summarise(findings, audience),
   });
   if (failing.length > 0) {
-    const head = `RED ${refOf(id)}: ${tally(failing)} failing, ${passed} passing.`;
-    return verdict('flagged', [head, ...describeFailures(failing, CHECK_TOKENS, id, audience)]);
+    const head = `RED ${refOf(id)}: ${tallyIn(findings, failing)} failing, ${ran > 0 ? `${passed} passing` : 'so no test ran'}.`;
+    const unfinished =
+      obstacle && obstacle.kind !== 'unbuilt' ? [`Not all ran: ${describeObstacle(obstacle, audience)}`] : [];
+    return verdict('flagged', [head, ...describeFailures(failing, CHECK_TOKENS, id, audience), ...unfinished]);
   }
   return obstacle
     ? verdict('unverified', [`UNVERIFIED: ${describeObstacle(obstacle, audience)}`])
@@ -86,7 +95,7 @@ function describeRevert({ id, findings, files, notes, announced }: Judgement, au
     `${fitPath(audience.path(path), 20)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
   const restored = listSome(files.map(backTo), estimateTokens(files.slice(0, 2).map(backTo).join()) > 24 ? 1 : 2, '; ');
   const gone = announced ? ` Your edit is NOT in the ${files.length === 1 ? 'file' : 'files'}:` : '';
-  const head = `REVERTED ${refOf(id)}: broke ${tally(findings.broken)}.${gone} ${restored}.`;
+  const head = `REVERTED ${refOf(id)}: broke ${tallyIn(findings, findings.broken)}.${gone} ${restored}.`;
   const wayBack = `Intended, or step one of several? ${audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'Send the same change again.'}`;
   const asides = notes
     .slice(0, 1)
@@ -102,9 +111,11 @@ function describeStay(
   decision: Exclude<Decision, { outcome: 'reverted' }>,
   audience: Audience,
 ): string[] {
-  const { broken, unproven, newFailing, uncovered } = findings;
+  const { broken, unproven, newFailing, uncovered, unreached } = findings;
+  const isPartlyReached = decision.outcome === 'kept' && unreached.length > 0;
   return [
     [headline(id, decision, findings, audience), describeMagnitudes(files, audience)].filter(Boolean).join(' '),
+    isPartlyReached ? capitalise(describeUnreached(unreached, audience)) : '',
     ...describeFailures([...broken, ...unproven, ...newFailing, ...uncovered], FAILURE_TOKENS, id, audience),
     ...describeTestNotes(findings),
     ...describeRewrites(files, audience),
@@ -118,16 +129,19 @@ function headline(
   findings: Findings,
   audience: Audience,
 ): string {
-  const { broken, unproven, newFailing } = findings;
+  const { broken, unproven, newFailing, unreached } = findings;
   switch (decision.outcome) {
     case 'unverified': {
-      const reason = describeObstacle(decision.obstacle, audience);
+      const isUnreached = decision.obstacle.kind === 'unreached' && unreached.length > 0;
+      const reason = isUnreached
+        ? describeUnreached(unreached, audience)
+        : describeObstacle(decision.obstacle, audience);
       return reason ? `UNVERIFIED: ${reason}` : '';
     }
     case 'held':
-      return `HELD ${refOf(id)}: ${tally([...broken, ...unproven, ...newFailing])} red now.`;
+      return `HELD ${refOf(id)}: ${tallyIn(findings, [...broken, ...unproven, ...newFailing])} red now.`;
     case 'flagged': {
-      const finding = broken.length > 0 ? `broke ${tally(broken)}` : `${tally(unproven)} red`;
+      const finding = broken.length > 0 ? `broke ${tallyIn(findings, broken)}` : `${tallyIn(findings, unproven)} red`;
       return `FLAGGED ${refOf(id)}: ${finding}. It is still on disk: ${DOUBTS[decision.doubt]}.`;
     }
     case 'kept':
@@ -143,12 +157,15 @@ function newlyRed({ newFailing }: Findings): string {
   return `${count(newFailing.length, 'new or edited test')} red`;
 }
 
-function alreadyRed({ alreadyFailing, uncovered, ran }: Findings): string {
+function alreadyRed({ alreadyFailing, uncovered }: Findings): string {
   if (uncovered.length > 0) return `${tally(uncovered)} red that could not run before`;
   if (isWholeSuite(alreadyFailing)) return 'the suite was red before and still is, so a new failure would not show';
-  return ran === 0
-    ? 'the build was failing before and still is, so no test ran'
-    : `no new failure; ${tally(alreadyFailing)} already failing`;
+  return `no new failure; ${tally(alreadyFailing)} already failing`;
+}
+
+/** A count from a run that ended early is a lower bound. */
+function tallyIn({ isPartial }: Findings, failures: readonly Failure[]): string {
+  return isPartial ? tally(failures).replace(/\d/, 'at least $&') : tally(failures);
 }
 
 function passing({ scope, ran, wholeCommands }: Findings): string {

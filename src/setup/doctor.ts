@@ -12,7 +12,7 @@ import { isTrusted } from '../workspace/workspace.ts';
 import { WIRINGS } from './harnesses/list.ts';
 import { describeSuite, shorten } from './sentences.ts';
 import { stateOf } from './steps.ts';
-import { findSuites, type TimedRun } from './suites.ts';
+import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
 import {
   harnessNames,
   hasDependency,
@@ -128,7 +128,7 @@ async function examineTests(context: Context, runTests: () => Promise<TimedRun>)
   try {
     const { suites, settings } = await findSuites(context);
     if (settings.mode === 'off') return [{ text: 'the gate is off', fix: 'take "mode": "off" out of keepgreen.json' }];
-    if (suites.length === 0) return [{ text: 'no test runner was found', fix: 'set testCommand in keepgreen.json' }];
+    if (suites.length === 0) return [NO_RUNNER];
     const found = suites.map((suite) => ({ text: describeSuite(context, suite) }));
     if (!isTrusted(context.here))
       return [...found, { text: `not run, since that waits for ${command(context, 'trust')}` }];
@@ -139,13 +139,8 @@ async function examineTests(context: Context, runTests: () => Promise<TimedRun>)
   }
 }
 
-/** A red test is the project's affair: the gate works with it. */
-function assessRun({ verdict, seconds }: TimedRun, budget: number): Remark {
-  if (verdict.outcome === 'unverified')
-    return {
-      text: verdict.text,
-      fix: 'make that command run tests in this shell, or set testCommand in keepgreen.json',
-    };
+function assessRun({ verdict, seconds, blindness }: TimedRun, budget: number): Remark {
+  if (blindness) return { text: `${blindness.text}\n${verdict.text}`, fix: blindness.fix };
   const text = `ran in ${seconds.toFixed(1)} s of a budget of ${budget} s. ${verdict.text}`;
   return seconds > budget ? { text, fix: 'set timeoutSeconds or excludeTests in keepgreen.json' } : { text };
 }

@@ -36,7 +36,6 @@ export function describeSuite(context: Context, { command, root, runner }: Suite
 }
 
 export function describeCost({ suites, settings }: Suites, { verdict, seconds }: TimedRun): string {
-  if (verdict.outcome === 'unverified') return 'Until that is put right, edits stay on disk and are called unverified.';
   const selects = suites.every(({ dialect }) => dialect);
   const perEdit = selects ? 'An edit runs only the tests that it can affect.' : 'Every edit runs all of it.';
   const lines = [`The whole suite took ${seconds.toFixed(1)} s. It runs again when the agent stops.`, perEdit];
@@ -45,12 +44,7 @@ export function describeCost({ suites, settings }: Suites, { verdict, seconds }:
       `That is over the budget of ${settings.timeoutSeconds} s, after which an edit stays unverified.`,
       'Set timeoutSeconds, excludeTests or a quicker testCommand in keepgreen.json.',
     );
-  if (verdict.outcome === 'flagged')
-    lines.push(
-      selects
-        ? 'Tests that already fail never revert an edit.'
-        : 'A suite with no result per test reverts nothing until it has passed.',
-    );
+  if (verdict.outcome === 'flagged') lines.push('Tests that already fail never revert an edit.');
   return lines.join('\n');
 }
 

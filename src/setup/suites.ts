@@ -1,6 +1,9 @@
-import { check, wholeDocket } from '../gate/check.ts';
+import { runEverySuite, wholeDocket } from '../gate/check.ts';
 import type { Context } from '../gate/context.ts';
+import { combine } from '../gate/decision.ts';
+import type { Findings } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
+import { isWholeSuite } from '../report/failures.ts';
 import type { Suite } from '../runners/runner.ts';
 import type { Settings } from '../workspace/settings.ts';
 
@@ -9,10 +12,19 @@ export interface Suites {
   settings: Settings;
 }
 
+export interface Blindness {
+  text: string;
+  fix: string;
+}
+
 export interface TimedRun {
   verdict: Verdict;
   seconds: number;
+  /** Why the gate can judge no change in one of the suites, if it cannot. */
+  blindness?: Blindness;
 }
+
+export const NO_RUNNER: Blindness = { text: 'no test runner was found', fix: 'set testCommand in keepgreen.json' };
 
 /** All that the gate may run in this workspace, wherever in it the caller stands. Throws `InvalidSettings`. */
 export async function findSuites(context: Context): Promise<Suites> {
@@ -22,8 +34,24 @@ export async function findSuites(context: Context): Promise<Suites> {
 
 export async function runSuites(context: Context): Promise<TimedRun> {
   const began = Date.now();
-  const verdict = await check(atRoot(context));
-  return { verdict, seconds: (Date.now() - began) / 1000 };
+  const { verdict, suites } = await runEverySuite(atRoot(context));
+  return { verdict, seconds: (Date.now() - began) / 1000, blindness: blindnessOf(suites) };
+}
+
+/** A red test is the project's affair, and a package without tests is common beside one that has some. */
+function blindnessOf(suites: readonly Findings[]): Blindness | undefined {
+  const { obstacle } = combine(suites);
+  if (obstacle && obstacle.kind !== 'timeout')
+    return {
+      text: 'no test ran, so edits stay unverified',
+      fix: 'make that command run tests in this shell, or set testCommand in keepgreen.json',
+    };
+  if (suites.some(({ alreadyFailing, passed }) => passed === 0 && isWholeSuite(alreadyFailing)))
+    return {
+      text: 'the suite is red and has no result per test, so a new failure would not show',
+      fix: 'make it pass, or set a testCommand in keepgreen.json that does',
+    };
+  return undefined;
 }
 
 function atRoot(context: Context): Context {

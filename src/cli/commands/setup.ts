@@ -5,7 +5,7 @@ import { count } from '../../report/text.ts';
 import { diagnose } from '../../setup/doctor.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type Wish } from '../../setup/plans.ts';
 import { describeCost, describeFinding, describePlan, describeSuites, shorten } from '../../setup/sentences.ts';
-import { findSuites, runSuites, type TimedRun } from '../../setup/suites.ts';
+import { type Blindness, findSuites, NO_RUNNER, runSuites, type Suites, type TimedRun } from '../../setup/suites.ts';
 import { harnessNames, hindrancesOf, requireProject } from '../../setup/survey.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { pinnedEntries, releasePins } from '../../workspace/pins.ts';
@@ -15,6 +15,11 @@ import { isAgreed, say, withProgress } from '../dialogue.ts';
 
 const DECLINED = 1;
 const FAULTY = 1;
+
+interface LastWords {
+  text: string;
+  isFaulty?: boolean;
+}
 
 const PLAN_OPTIONS: Command['options'] = {
   yes: { type: 'boolean', help: 'Go ahead without asking' },
@@ -63,25 +68,34 @@ async function init(invocation: Invocation): Promise<number> {
   if (found) say(invocation, describeSuites(context, found));
   return propose(invocation, plan, async () => {
     const program = programName(context.env);
-    if (found && found.suites.length > 0) {
-      const run = await runTests(invocation);
-      say(invocation, `${run.verdict.text}\n${describeCost(found, run)}\n`);
-    }
+    const blindness = found && (await tryTests(invocation, found));
     const hindrances = plan.parts.flatMap(({ wiring }) => hindrancesOf(context, wiring));
-    if (hindrances.length > 0) return ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ');
-    return found
+    const remaining =
+      hindrances.length > 0 ? ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ') : '';
+    if (blindness)
+      return { text: `Wired, but ${blindness.text}.\nFix: ${blindness.fix}\n${remaining}`.trim(), isFaulty: true };
+    const done = found
       ? `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${program} uninstall`
       : `Done. Tests run only in projects where you have run: ${program} trust`;
+    return { text: remaining || done };
   });
+}
+
+/** Runs the tests and tells how it went. Gives what keeps the gate from judging, if anything does. */
+async function tryTests(invocation: Invocation, found: Suites): Promise<Blindness | undefined> {
+  if (found.suites.length === 0) return NO_RUNNER;
+  const run = await runTests(invocation);
+  say(invocation, `${run.verdict.text}\n${run.blindness ? '' : `${describeCost(found, run)}\n`}`);
+  return run.blindness;
 }
 
 async function uninstall(invocation: Invocation): Promise<number> {
   refuseAgent(invocation, 'uninstall');
   const plan = await planUninstall(invocation.context, wishOf(invocation));
   say(invocation, describePlan(invocation.context, plan));
-  return propose(invocation, plan, () =>
-    changesAnything(plan) ? 'Done. Restart any agent that is running.' : 'There is nothing to take out.',
-  );
+  return propose(invocation, plan, () => ({
+    text: changesAnything(plan) ? 'Done. Restart any agent that is running.' : 'There is nothing to take out.',
+  }));
 }
 
 async function trust(invocation: Invocation): Promise<number> {
@@ -116,8 +130,12 @@ async function doctor(invocation: Invocation): Promise<number> {
   return faults > 0 ? FAULTY : EXIT.ok;
 }
 
-/** Carries out a plan that has been shown, if the person wants it. `finish` gives the last words. */
-async function propose(invocation: Invocation, plan: Plan, finish: () => string | Promise<string>): Promise<number> {
+/** Carries out a plan that has been shown, if the person wants it. */
+async function propose(
+  invocation: Invocation,
+  plan: Plan,
+  finish: () => LastWords | Promise<LastWords>,
+): Promise<number> {
   const { context, options } = invocation;
   const files = [...new Set(plan.parts.flatMap(({ steps }) => steps.map(({ splice }) => splice.path)))];
   const end = (done: boolean, text: string): void => print(invocation, { done, files, trust: plan.trust }, text);
@@ -130,8 +148,9 @@ async function propose(invocation: Invocation, plan: Plan, finish: () => string 
     return DECLINED;
   }
   carryOut(context, plan);
-  end(true, await finish());
-  return EXIT.ok;
+  const { text, isFaulty } = await finish();
+  end(true, text);
+  return isFaulty ? FAULTY : EXIT.ok;
 }
 
 function runTests(invocation: Invocation): Promise<TimedRun> {
