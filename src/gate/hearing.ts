@@ -129,7 +129,7 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
     suite,
     budgetMs,
     commandChanged,
-    authorship: new Authorship(files, suite.dialect),
+    authorship: new Authorship(files, suite),
     known,
     namesAll: namesAll(matter),
     survey: (scope, stopsEarly) =>

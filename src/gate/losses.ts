@@ -2,8 +2,8 @@
 
 import { basename } from 'node:path';
 import type { NamedTest } from '../model/verdict.ts';
-import { covers, FILLER, type Revision, type Version, type WrittenTest } from './revision.ts';
-import { sharedBlocks } from './shared-code.ts';
+import { covers } from '../runners/outlining.ts';
+import { FILLER, type Revision, type TestBlock, type Version } from './revision.ts';
 
 const SKIP =
   /skip|ignore|exclude|deselect|\bx(it|test|describe|fail)\b|\.(only|todo)\b|go:build|cfg\(|__test__|modifyitems/i;
@@ -25,7 +25,7 @@ export function maySkipTests(revisions: readonly Revision[]): boolean {
 /** Each test that is still there accounts for one that was: by its text, by its name, or by its body under a new name. */
 export function deletedTests(revisions: readonly Revision[]): NamedTest[] {
   const remaining = new Set(revisions.flatMap(({ after }) => after.tests));
-  const likenesses: ((test: WrittenTest) => string)[] = [
+  const likenesses: ((test: TestBlock) => string)[] = [
     ({ text }) => text,
     ({ name }) => name,
     ({ text, name }) => text.replace(name, ''),
@@ -37,12 +37,17 @@ export function deletedTests(revisions: readonly Revision[]): NamedTest[] {
       return !(heir && remaining.delete(heir));
     });
   }
-  return missing.map(({ test, file }) => ({ name: test.name, file }));
+  // A bracket that is left open makes one test of all that follow it.
+  const isSwallowed = ({ text }: TestBlock): boolean => [...remaining].some((other) => other.text.includes(text));
+  return missing.filter(({ test }) => !isSwallowed(test)).map(({ test, file }) => ({ name: test.name, file }));
 }
 
 /** Tests and tables that lost a value, a comparison or an assertion. Renaming what they call, or adding to them, loses none. */
 export function changedExpectations(revisions: readonly Revision[]): NamedTest[] {
-  const partsOf = (version: Version): { name?: string; text: string }[] => [...version.tests, ...sharedBlocks(version)];
+  const partsOf = ({ tests, shared }: Version): { name?: string; text: string }[] => [
+    ...tests,
+    ...shared.map(({ names: [name], text }) => ({ name, text })),
+  ];
   return revisions.flatMap(({ path, before, after }) => {
     const olds = partsOf(before);
     return partsOf(after).flatMap(({ name, text }) => {

@@ -4,7 +4,7 @@ import type { Failure } from '../model/findings.ts';
 import type { Results, Run, Scope } from '../runners/runner.ts';
 import { type Comparison, type Standing, standingOf } from './comparison.ts';
 import type { Examinee } from './examinee.ts';
-import { failuresOf, narrowTo, passedKeys, saysTheSame } from './failures.ts';
+import { failuresOf, keyOf, narrowTo, passedKeys, saysTheSame } from './failures.ts';
 
 export interface Diagnosis {
   failure: Failure;
@@ -41,12 +41,10 @@ export async function prove(
 /** Re-runs the suspects alone. If any passes alone, or fails differently, they are tried in their first company. */
 async function reproduce(examinee: Examinee, suspects: Failure[], wide: Scope): Promise<Repetition & { scope: Scope }> {
   const narrow = narrowTo(suspects, wide);
-  const again = failuresByKey(await examinee.run(narrow));
-  const isSteady = suspects.every(
-    (failure) => again.has(failure.key) && saysTheSame(failure, again.get(failure.key) ?? {}),
-  );
+  const recurrence = recurrencesIn(await examinee.run(narrow));
+  const isSteady = suspects.every((failure) => recurrence(failure) && saysTheSame(failure, recurrence(failure) ?? {}));
   if (isSteady) return { scope: narrow, failing: suspects, others: [] };
-  const times = suspects.every(({ key }) => again.has(key)) ? 0 : 2;
+  const times = suspects.every(recurrence) ? 0 : 2;
   return { scope: wide, ...(await repeat(examinee, suspects, wide, times)) };
 }
 
@@ -58,13 +56,7 @@ async function compareWithOld(
 ): Promise<Diagnosis[]> {
   const { run: old, inCopy } = await examinee.runOld(scope);
   const { authorship } = examinee;
-  const comparison: Comparison = {
-    current,
-    old,
-    inCopy,
-    movesTests: authorship.movesTests,
-    isTouched: (test) => authorship.touches(test),
-  };
+  const comparison: Comparison = { current, old, inCopy, authorship };
   const diagnoses = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
   // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
   const needsWitness =
@@ -72,8 +64,15 @@ async function compareWithOld(
     diagnoses.every(({ standing }) => standing !== 'broken');
   // A test that moved is in another unit there.
   const isElsewhere = authorship.movesTests && diagnoses.some(({ standing }) => standing === 'newFailing');
-  return (needsWitness || isElsewhere) && scope.kind !== 'all'
-    ? compareWithOld(examinee, failures, current, { kind: 'all' })
+  if ((needsWitness || isElsewhere) && scope.kind !== 'all')
+    return compareWithOld(examinee, failures, current, { kind: 'all' });
+  // A test that has another name there was not asked for.
+  const oldKeys = new Set(old.ended === 'finished' ? old.tests.map(keyOf) : failures.map(({ key }) => key));
+  return scope.kind === 'tests' && failures.some(({ key }) => !oldKeys.has(key))
+    ? compareWithOld(examinee, failures, current, {
+        kind: 'units',
+        units: [...new Set(failures.map(({ unit }) => unit))],
+      })
     : diagnoses;
 }
 
@@ -86,21 +85,24 @@ function confirmationsFor({ known }: Examinee, accused: readonly Failure[]): num
 async function repeat(examinee: Examinee, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
   if (failures.length === 0 || times === 0) return { failing: failures, others: [] };
   const run = await examinee.run(scope);
-  const again = failuresByKey(run);
+  const recurrence = recurrencesIn(run);
   const gone = failures
-    .filter(({ key }) => !again.has(key))
+    .filter((failure) => !recurrence(failure))
     .map((failure): Diagnosis => ({ failure, standing: passesIn(run, failure) ? 'flaky' : 'unproven' }));
-  const rest = await repeat(
-    examinee,
-    failures.filter(({ key }) => again.has(key)),
-    scope,
-    times - 1,
-  );
+  const rest = await repeat(examinee, failures.filter(recurrence), scope, times - 1);
   return { failing: rest.failing, others: [...gone, ...rest.others] };
 }
 
-function failuresByKey(run: Run): Map<string, Failure> {
-  return new Map(run.ended === 'unstarted' ? [] : failuresOf(run).map((failure) => [failure.key, failure]));
+/** Finds a failure again in `run`. A test whose name is random is known by the line that it fails at. */
+function recurrencesIn(run: Run): (failure: Failure) => Failure | undefined {
+  if (run.ended === 'unstarted') return () => undefined;
+  const failures = failuresOf(run);
+  const byKey = new Map(failures.map((failure) => [failure.key, failure]));
+  const ran = new Set(run.tests.map(keyOf));
+  return ({ key, unit, file, line }) =>
+    ran.has(key) || line === undefined
+      ? byKey.get(key)
+      : failures.find((other) => other.unit === unit && other.file === file && other.line === line);
 }
 
 function passesIn(run: Run, { kind, key, unit }: Failure): boolean {

@@ -17,6 +17,11 @@ export function isProse(path: string): boolean {
   return PROSE.test(basename(path));
 }
 
+/** Whether tests can be made from this file: it is data, or lies in a folder of tests. */
+export function isTestMaterial(root: string, path: string): boolean {
+  return !isCode(path) || TEST_DATA.test(relativePosix(root, path)) || basename(path) === 'conftest.py';
+}
+
 /** Whether this is prose that no code names: not by its name, its folder or its kind. Anything else may reach a test. */
 export function isInert(path: string, site: Site): boolean {
   const name = basename(path);

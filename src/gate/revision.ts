@@ -1,20 +1,30 @@
 // A changed file, as test code: its tests on both sides, and the lines that differ.
 
 import { changedLines } from '../edits/hunks.ts';
-import type { ChangedFile, Dialect, Outline, Span } from '../runners/runner.ts';
+import { covers, NO_OUTLINE } from '../runners/outlining.ts';
+import type { ChangedFile, Dialect, Outline, SharedCode, Span, WrittenTest } from '../runners/runner.ts';
 
-export interface WrittenTest extends Span {
-  name: string;
+export interface TestBlock extends WrittenTest {
   text: string;
+}
+
+export interface SharedBlock extends SharedCode {
+  text: string;
+  /** Whether the other version lacks some of its code. */
+  isChanged: boolean;
 }
 
 export interface Version {
   lines: string[];
   regions: Span[];
-  tests: WrittenTest[];
+  tests: TestBlock[];
+  shared: SharedBlock[];
   /** The lines that the other version lacks. */
   changed: number[];
 }
+
+/** A version, before it is compared with the other. */
+type Reading = Omit<Outline, 'tests'> & Pick<Version, 'lines' | 'tests'>;
 
 export interface Revision {
   path: string;
@@ -29,11 +39,10 @@ export const FILLER = /^\s*(#(?![[!])|\/\/(?![/!])|\/?\*|[)\]};,]*\s*$)/;
 
 /** A deleted file and a new one that share a test are one file that moved. */
 export function revise(files: readonly ChangedFile[], dialect: Dialect): Revision[] {
-  const read = (path: string, source: string | undefined): Omit<Version, 'changed'> => {
+  const read = (path: string, source: string | undefined): Reading => {
     const lines = source?.split(/\r?\n/) ?? [];
-    const { tests, regions }: Outline =
-      source === undefined ? { tests: [], regions: [] } : dialect.outline(path, source);
-    return { lines, regions, tests: tests.map((test) => ({ ...test, text: textOf(lines, test) })) };
+    const outline = source === undefined ? NO_OUTLINE : dialect.outline(path, source);
+    return { ...outline, lines, tests: outline.tests.map((test) => ({ ...test, text: textOf(lines, test) })) };
   };
   const sides = files.map((file) => ({ file, old: read(file.path, file.before), next: read(file.path, file.after) }));
   const deleted = new Set(sides.filter(({ file, old }) => file.after === undefined && old.tests.length > 0));
@@ -53,8 +62,8 @@ export function revise(files: readonly ChangedFile[], dialect: Dialect): Revisio
       const { removed, added } = changedLines(origin.file.before ?? '', side.file.after ?? '');
       return {
         path: side.file.path,
-        before: { ...origin.old, changed: removed },
-        after: { ...side.next, changed: added },
+        before: withChanges(origin.old, removed),
+        after: withChanges(side.next, added),
         isMoved: origin !== side,
       };
     });
@@ -65,14 +74,20 @@ export function touchesTests({ before, after }: Revision): boolean {
   return after.regions.length > 0 && (changesRegion(before) || changesRegion(after));
 }
 
-export function isRewritten(test: WrittenTest, { before }: Revision): boolean {
+export function isRewritten(test: TestBlock, { before }: Revision): boolean {
   return !before.tests.some(({ text }) => text === test.text);
 }
 
-export function covers(spans: readonly Span[], line: number | undefined): boolean {
-  return line !== undefined && spans.some(({ from, to }) => from <= line && line <= to);
+function withChanges(reading: Reading, changed: number[]): Version {
+  const code = changed.filter((line) => !FILLER.test(reading.lines[line - 1] ?? ''));
+  const shared = reading.shared.map((block) => ({
+    ...block,
+    text: textOf(reading.lines, block),
+    isChanged: code.some((line) => covers([block], line)),
+  }));
+  return { ...reading, shared, changed };
 }
 
-export function textOf(lines: readonly string[], { from, to }: Span): string {
+function textOf(lines: readonly string[], { from, to }: Span): string {
   return lines.slice(from - 1, to).join('\n');
 }

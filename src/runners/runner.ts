@@ -197,10 +197,24 @@ export interface Dialect {
 }
 
 export interface Outline {
-  /** Each test with its decorators or attributes. `name` is as written in the source. */
-  tests: (Span & { name: string })[];
+  tests: WrittenTest[];
   /** All the test code: the whole of a test file, a `#[cfg(test)]` module, a doctest. None in a file of helpers. */
   regions: Span[];
+  /** The test code that is in no test: tables of cases, fixtures, hooks and imports. */
+  shared: SharedCode[];
+}
+
+/** With its decorators or attributes. `name` is as written in the source. */
+export interface WrittenTest extends Span {
+  name: string;
+}
+
+export interface SharedCode extends Span {
+  /** What it declares. None for an import, and for code that acts on every test in its scope, such as a hook. */
+  names: string[];
+  isImport: boolean;
+  /** The class, `describe` or file that it is in. */
+  scope: Span;
 }
 
 /** Lines, counted from 1, both ends included. */

@@ -37,7 +37,7 @@ const authorshipOf = (after) =>
       { path, before, after },
       { path: '/p/a.js', before: '1', after: '2' },
     ],
-    { outline },
+    { dialect: { outline }, root: '/p' },
   );
 
 test.each([

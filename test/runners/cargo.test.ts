@@ -194,8 +194,11 @@ mod tests {
 fn after() {}
 `;
   const { outline } = open({}).suite.dialect;
-  expect(outline('/shop/src/lib.rs', source)).toEqual({
-    tests: [{ name: 'braces', from: 10, to: 14 }],
+  expect(outline('/shop/src/lib.rs', source)).toMatchObject({
+    tests: [
+      { name: 'braces', from: 10, to: 14 },
+      { name: 'tax', from: 1, to: 3 },
+    ],
     regions: [
       { from: 8, to: 15 },
       { from: 1, to: 3 },

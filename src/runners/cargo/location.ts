@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { spans } from '../braces.ts';
+import { covers } from '../outlining.ts';
 import type { Place, Site, TestResult } from '../runner.ts';
 import type { Target } from './crate.ts';
 import { outline } from './outline.ts';
@@ -16,7 +16,7 @@ export function locateTest(site: Site, target: Target, name: string, places: rea
     const own = segments.findLast((segment) => tests.some((test) => test.name === segment));
     return tests.filter((test) => test.name === own);
   };
-  const inTest = places.find((place) => written(place.file).some((test) => spans(test, place.line)));
+  const inTest = places.find((place) => written(place.file).some((test) => covers([test], place.line)));
   const place = inTest ?? { file, line: written(file)[0]?.from ?? mentionOf(site, file, segments.at(-1) ?? '') };
   return { ...place, ...(places[0] !== inTest && { origin: places[0] }) };
 }

@@ -1,20 +1,31 @@
-import { codeLines, itemAt } from '../braces.ts';
+import type { SyntaxNode } from '@lezer/common';
+import { parser } from '@lezer/go';
+import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../outlining.ts';
 import type { Outline } from '../runner.ts';
 
-const LITERALS = /\/\/.*|\/\*[\s\S]*?\*\/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
-/** With a receiver, it is a test of a testify suite. */
-const TEST = /^func (?:\([^)]*\) )?(?!TestMain\b)((?:Test|Example|Fuzz)(?![a-z])[\p{L}\d_]*)\(/u;
+const TEST = /^(?!TestMain$)(Test|Example|Fuzz)(?![a-z])/;
+/** The last two belong to a testify suite, as does a test with a receiver. */
+const SETUP = /^(TestMain|init|Setup\w*|TearDown\w*)$/;
 
 export function outline(path: string, source: string): Outline {
-  if (!isTestFile(path)) return { tests: [], regions: [] };
-  const code = codeLines(source, LITERALS);
-  const tests = code.flatMap((text, index) => {
-    const name = TEST.exec(text)?.[1];
-    return name ? [{ name, ...itemAt(code, index + 1) }] : [];
-  });
-  return { tests, regions: tests.length > 0 ? [{ from: 1, to: code.length }] : [] };
+  if (!isTestFile(path)) return NO_OUTLINE;
+  const syntax = new Syntax(parser, source);
+  const found = syntax.outline(childrenOf(syntax.top), (node) => roleOf(syntax, node));
+  return found.tests.length > 0 ? { ...found, regions: [syntax.whole] } : NO_OUTLINE;
 }
 
 export function isTestFile(path: string): boolean {
   return path.endsWith('_test.go');
+}
+
+function roleOf(syntax: Syntax, node: SyntaxNode): Role {
+  if (node.name === 'PackageClause' || node.name === 'ImportDecl') return { kind: 'import' };
+  if (node.name !== 'FunctionDecl' && node.name !== 'MethodDecl') {
+    const names = findAll(node, 'VarSpec', 'ConstSpec', 'TypeSpec').flatMap((spec) => spec.getChildren('DefName'));
+    return names.length > 0 ? { kind: 'shared', names: names.map((name) => syntax.text(name)) } : { kind: 'other' };
+  }
+  const name = syntax.text(node.getChild('DefName') ?? node.getChild('FieldName'));
+  if (TEST.test(name)) return { kind: 'test', name };
+  const receiver = node.name === 'MethodDecl' ? findAll(node.getChild('Parameters'), 'TypeName') : [];
+  return { kind: 'shared', names: SETUP.test(name) ? [] : [name, ...receiver.map((type) => syntax.text(type))] };
 }

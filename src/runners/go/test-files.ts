@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { spans } from '../braces.ts';
 import { entriesOf } from '../folders.ts';
+import { covers } from '../outlining.ts';
 import type { Place, Site, Span, TestResult } from '../runner.ts';
 import { isTestFile, outline } from './outline.ts';
 
@@ -30,7 +30,9 @@ export function locateTests(dir: string, site: Site): Locator {
     const isSuiteMethod = (test: Span & { name: string; file: string }): boolean =>
       test.name === method && /^func \(/.test(site.read(test.file)?.split('\n')[test.from - 1] ?? '');
     const candidates = [...written.filter(isSuiteMethod), ...written.filter((test) => test.name === top)];
-    const inTest = places.find(({ file, line }) => candidates.some((test) => test.file === file && spans(test, line)));
+    const inTest = places.find(({ file, line }) =>
+      candidates.some((test) => test.file === file && covers([test], line)),
+    );
     const [test] = candidates;
     const place = inTest ?? (test && { file: test.file, line: test.from });
     return { ...place, ...(places[0] !== inTest && { origin: places[0] }) };

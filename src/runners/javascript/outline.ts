@@ -1,48 +1,83 @@
-import { blockAt } from '../indentation.ts';
-import type { Outline, Span } from '../runner.ts';
+import type { SyntaxNode } from '@lezer/common';
+import { parser } from '@lezer/javascript';
+import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../outlining.ts';
+import type { Outline } from '../runner.ts';
 
-const TEST_NAME = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
+const TEST_FILE = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
 const MODIFIER = String.raw`\.(?:only|skip|todo|each|for|concurrent|sequential|fails|failing|skipIf|runIf)`;
-const CALLEE = String.raw`^[ \t]*(?:await |void |return )?(?:[xf]?it|x?test|x?specify|t\.test)`;
+const TEST = String.raw`(?:[xf]?it|x?test|x?specify|t\.test)`;
 /** With a modifier or a quoted title, a call is surely a test. A bare `test(value)` may be anything. */
-const SURE_CALL = new RegExp(String.raw`${CALLEE}(?:(?:${MODIFIER})+\s*[(\x60<]|\s*\(\s*['"\x60])`, 'm');
-const ANY_CALL = new RegExp(String.raw`${CALLEE}(?:${MODIFIER})*\s*[(\x60<]`, 'gm');
-/** A call that takes a table or a condition, up to the second call, which takes the title. */
-const FIRST_OF_TWO_CALLS = /^[^(`]*\.(?:each|for|skipIf|runIf)\b.*?[)`](?=\()/s;
-const FIRST_ARGUMENT = /\(\s*(?:(['"`])((?:\\.|(?!\1)[^\\])*)\1|([^,\n]*))/s;
+const SURE_CALL = new RegExp(
+  String.raw`^[ \t]*(?:await |void |return )?${TEST}(?:(?:${MODIFIER})+\s*[(\x60<]|\s*\(\s*['"\x60])`,
+  'm',
+);
 const SUITE_CALL = /^[ \t]*[xf]?(describe|suite)(\.\w+)*\s*\(\s*['"`]/m;
-const IN_SOURCE = /^\s*if \(import\.meta\.vitest\)/;
+const TEST_CALLEE = new RegExp(String.raw`^${TEST}(?:${MODIFIER}\b|\s*[<(\x60]|$)`);
+/** These take a title and a function too. */
+const NOT_A_TEST = /^(?:\w+\.)?(?:before|after|[xf]?describe|context|suite)|^(?:vi|jest|mock|process)\.|\.on$/;
+const FUNCTIONS = ['ArrowFunction', 'FunctionExpression'];
+const STRINGS = ['String', 'TemplateString'];
 
 export function outline(path: string, source: string): Outline {
-  if (!holdsTests(path, source)) return { tests: [], regions: [] };
-  const lines = source.replace(/\n$/, '').split('\n');
-  const inSource = lines.flatMap((text, index) => (IN_SOURCE.test(text) ? [blockAt(lines, index + 1)] : []));
-  const regions = inSource.length > 0 ? inSource : [{ from: 1, to: lines.length }];
-  return { tests: findTests(source, lines), regions };
+  if (!/\.([cm]?[jt]sx?|vue|svelte)$/.test(path) || !holdsTests(path, source)) return NO_OUTLINE;
+  const dialect = /\.[cm]?ts$/.test(path) ? 'ts' : path.endsWith('.tsx') ? 'ts jsx' : 'jsx';
+  const syntax = new Syntax(parser.configure({ dialect }), source);
+  const statements = childrenOf(syntax.top);
+  const inSource = statements.filter((node) => /^if \(import\.meta\.vitest\)/.test(syntax.text(node)));
+  return {
+    ...syntax.outline(inSource.length > 0 ? inSource : statements, (node) => roleOf(syntax, node)),
+    regions: inSource.length > 0 ? inSource.map((node) => syntax.span(node)) : [syntax.whole],
+  };
 }
 
+/** Asked of every file of a project, so it parses nothing. */
 export function holdsTests(path: string, source: string): boolean {
-  return TEST_NAME.test(path) || SURE_CALL.test(source) || SUITE_CALL.test(source);
+  return TEST_FILE.test(path) || SURE_CALL.test(source) || SUITE_CALL.test(source);
 }
 
-function findTests(source: string, lines: readonly string[]): Outline['tests'] {
-  let line = 1;
-  let counted = 0;
-  return [...source.matchAll(ANY_CALL)].map(({ index }) => {
-    line += source.slice(counted, index).split('\n').length - 1;
-    counted = index;
-    const span = callAt(lines, line);
-    return { ...span, name: titleOf(lines.slice(span.from - 1, span.to).join('\n')) };
+function roleOf(syntax: Syntax, node: SyntaxNode): Role {
+  const isRequire = node.name === 'VariableDeclaration' && /^[^=]*=\s*(require|await import)\(/.test(syntax.text(node));
+  if (node.name === 'ImportDeclaration' || isRequire) return { kind: 'import' };
+  const members = findAll(node, 'Block').flatMap(childrenOf);
+  if (node.name.endsWith('Declaration')) {
+    const names = namesDeclaredBy(node).map((name) => syntax.text(name));
+    return { kind: 'group', members, names };
+  }
+  const [call] = /^(Expression|Return)Statement$/.test(node.name) ? findAll(node, 'CallExpression') : [];
+  const title = call && titleOf(syntax, call, members);
+  if (title !== undefined) return { kind: 'test', name: title };
+  // `rows.forEach((row) => it(...))` has no block.
+  const bodies = findAll(node, 'ArrowFunction').flatMap(({ lastChild }) =>
+    lastChild?.name === 'CallExpression' ? lastChild : [],
+  );
+  const own = node.name === 'CallExpression' ? titleOf(syntax, node, members) : undefined;
+  return own === undefined
+    ? { kind: 'group', members: members.length > 0 ? members : bodies }
+    : { kind: 'test', name: own };
+}
+
+/** The title of a call of `it`, or of a wrapper that is given a title and a body as `it` is. */
+function titleOf(syntax: Syntax, call: SyntaxNode, body: readonly SyntaxNode[]): string | undefined {
+  const callee = syntax.text(call.firstChild);
+  const [title, ...rest] = childrenOf(call.getChild('ArgList'));
+  const isQuoted = !!title && STRINGS.includes(title.name);
+  const isWrapper =
+    isQuoted &&
+    rest.some(({ name }) => FUNCTIONS.includes(name)) &&
+    !NOT_A_TEST.test(callee) &&
+    !body.some((statement) => SURE_CALL.test(syntax.text(statement)));
+  if (!TEST_CALLEE.test(callee) && !isWrapper) return undefined;
+  return isQuoted
+    ? syntax
+        .text(title)
+        .slice(1, -1)
+        .replace(/\\(['"`\\])/g, '$1')
+    : syntax.text(title);
+}
+
+function namesDeclaredBy(node: SyntaxNode): SyntaxNode[] {
+  return childrenOf(node).flatMap((child) => {
+    if (/^(Variable|Type)Definition$/.test(child.name)) return child;
+    return /Declaration$|Pattern/.test(child.name) ? namesDeclaredBy(child) : [];
   });
-}
-
-function titleOf(call: string): string {
-  const [, , quoted, expression = ''] = FIRST_ARGUMENT.exec(call.replace(FIRST_OF_TWO_CALLS, '')) ?? [];
-  return quoted?.replace(/\\(['"`\\])/g, '$1') ?? expression;
-}
-
-/** A table in a template ends with a backtick at the call's own depth, and the call goes on from there. */
-function callAt(lines: readonly string[], line: number): Span {
-  const { to } = blockAt(lines, line);
-  return { from: line, to: /^\s*`\(/.test(lines[to] ?? '') ? blockAt(lines, to + 1).to : to };
 }

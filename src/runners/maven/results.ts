@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { spans } from '../braces.ts';
 import type { Case } from '../command/junit.ts';
 import { withUniqueNames } from '../command/reporting.ts';
+import { covers } from '../outlining.ts';
 import type { Place, Results, TestResult } from '../runner.ts';
 import { outline } from './outline.ts';
 import type { Module, Project } from './project.ts';
@@ -50,7 +50,7 @@ function locate(project: Project, { group, name, trace }: Case): Pick<TestResult
   const method = name.replace(/[([].*/s, '');
   const testsIn = (path: string): ReturnType<typeof outline>['tests'] =>
     outline(path, project.site.read(path) ?? '').tests.filter((test) => test.name === method);
-  const inTest = frames.find(({ file, line }) => testsIn(file).some((test) => spans(test, line)));
+  const inTest = frames.find(({ file, line }) => testsIn(file).some((test) => covers([test], line)));
   const file = sourceOf(project, group);
   const place = inTest ?? (file === undefined ? undefined : { file, line: testsIn(file)[0]?.from ?? 1 });
   return { ...place, ...(frames[0] !== inTest && { origin: frames[0] }) };

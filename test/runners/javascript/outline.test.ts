@@ -22,7 +22,7 @@ it('finds each way to write a test', () => {
     '  test(title, () => {});',
     '});',
   ].join('\n');
-  expect(outline('/shop/test/cart.js', source)).toEqual({
+  expect(outline('/shop/test/cart.js', source)).toMatchObject({
     regions: [{ from: 1, to: 18 }],
     tests: [
       { name: "doesn't round", from: 2, to: 4 },
@@ -37,7 +37,7 @@ it('finds each way to write a test', () => {
 
 it('sees no test code in a helper, nor in a method named test', () => {
   const source = 'export class Rule {\n  test(value) {\n    test(value, 1);\n  }\n}\n';
-  expect(outline('/shop/test/helper.js', source)).toEqual({ tests: [], regions: [] });
+  expect(outline('/shop/test/helper.js', source)).toMatchObject({ tests: [], regions: [] });
 });
 
 it('takes only the test block of a source file with tests in it', () => {

@@ -33,7 +33,7 @@ class TestCart:
 
 it('finds tests with their decorators, even in a file that does not compile', () => {
   expect(outline('test_a.py', TESTS)).toEqual({
-    tests: ['test_text 3-11', 'test_unclosed 16-17', 'test_last 19-19'],
+    tests: ['test_text 3-11', 'test_unclosed 16-19'],
     regions: ['1-19'],
   });
 });
