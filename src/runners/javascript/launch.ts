@@ -5,56 +5,96 @@ import { probePath } from '../../system/installation.ts';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, type Program, shellScript } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
-import { keepPreload } from './instrumentation/spawning.ts';
+import { excuseChecks } from './check-steps.ts';
+import { keepPreload, rewrite } from './instrumentation/spawning.ts';
 import { readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
 import { OFFERED_PLAN, type Plan } from './protocol.ts';
-import { defineScript, inlineScript, readTestScript } from './test-script.ts';
+import { defineScript, inlineScript, readTestScript, stepsOf } from './test-script.ts';
 
 const PRELOAD = `--require ${JSON.stringify(probePath('javascript-preload.cjs'))}`;
 
 /** No notice of a newer npm, and no `npx` that downloads a missing tool. Colour is left alone: tests may depend on it. */
-const QUIET: Environment = { npm_config_update_notifier: 'false', npm_config_yes: 'false' };
+const QUIET: Environment = {
+  npm_config_update_notifier: 'false',
+  npm_config_yes: 'false',
+  NODE_TEST_CONTEXT: undefined,
+};
 
-export interface WrittenPlan {
+/** The options with which the tools that we know watch, or write snapshots. */
+const WATCH_OR_UPDATE =
+  / (-[uw]|--(watch(-?all)?|update(-?snapshots?)?|test-update-snapshots))([= ](true|false|all|new|none))?(?=[\s;&|)]|$)/gi;
+
+export interface WrittenPlan extends Plan {
   path: string;
-  events: string;
+  /** Starts the name of each of the run's files. */
+  stem: string;
 }
 
-export function writePlan(job: Job, choices: Pick<Plan, 'skip' | 'stay'>): WrittenPlan {
+export function writePlan({ script }: Project, job: Job, choices: Pick<Plan, 'skip' | 'stay' | 'trace'>): WrittenPlan {
   const stem = join(job.scratch(), randomUUID());
   const plan: Plan = {
     ...choices,
     stopsEarly: !!job.stopsEarly,
+    entersTools: script.tools.length > 0,
+    rewrites: excuseChecks(script, stem),
     events: `${stem}.events`,
     probes: probePath(''),
     preload: PRELOAD,
   };
   writeFileSync(`${stem}.json`, JSON.stringify(plan));
-  return { path: `${stem}.json`, events: plan.events };
+  return { ...plan, path: `${stem}.json`, stem };
 }
 
-/** The test script, with the probes loaded if there is a plan. */
-export function testProgram(project: Project, job: Job, plan?: WrittenPlan): Program {
-  const { root, script, workspace } = project;
-  const added = plan
-    ? { [OFFERED_PLAN]: plan.path, NODE_OPTIONS: `${job.env.NODE_OPTIONS ?? ''} ${PRELOAD}`.trim() }
-    : // All that tells an unknown tool not to watch, and not to write snapshots.
-      { CI: job.env.CI || 'true' };
-  const env: Environment = { ...job.env, NODE_TEST_CONTEXT: undefined, ...QUIET, ...added };
-  if (isOnDisk(project)) {
-    const args = workspace.manager === 'npm' ? ['run', '--silent', 'test'] : ['run', 'test'];
-    return { file: workspace.manager, args, cwd: root, env };
-  }
-  const texts = Object.entries(script.owner.scripts).map(([name, text]) => [
-    name,
-    plan ? keepPreload(text, PRELOAD) : text,
-  ]);
+/** The test script, with the probes loaded if the plan has work for them. */
+export function testProgram(project: Project, job: Job, plan: WrittenPlan): Program {
+  if (!plan.entersTools && plan.rewrites.length === 0) return plainProgram(project, job);
+  const env = {
+    ...(plan.entersTools ? job.env : asInCi(job.env)),
+    [OFFERED_PLAN]: plan.path,
+    NODE_OPTIONS: `${job.env.NODE_OPTIONS ?? ''} ${PRELOAD}`.trim(),
+  };
+  return isOnDisk(project)
+    ? throughManager(project, env)
+    : throughShell(project, env, (text) => keepPreload(rewrite(text, plan.rewrites), PRELOAD));
+}
+
+/** The test script, with no code of ours in it. */
+export function plainProgram(project: Project, job: Job): Program {
+  const { owner, scripts } = project.script;
+  const calm = (text: string): string => {
+    const runsTests = stepsOf(owner, text).some(({ kind }) => kind === 'tests' || kind === 'scripts');
+    return runsTests && project.script.tools.length > 0
+      ? text.replace(WATCH_OR_UPDATE, '').replace(/\bvitest (watch|dev)\b/, 'vitest run')
+      : text;
+  };
+  const isCalm = scripts.every((script) => script.owner !== owner || calm(script.text) === script.text);
+  return isCalm && isOnDisk(project)
+    ? throughManager(project, asInCi(job.env))
+    : throughShell(project, asInCi(job.env), calm);
+}
+
+/** All that tells an unknown tool not to watch, and not to write snapshots. */
+function asInCi(env: Environment): Environment {
+  return { ...env, CI: env.CI || 'true' };
+}
+
+function throughManager({ root, workspace: { manager } }: Project, env: Environment): Program {
+  const args = manager === 'npm' ? ['run', '--silent', 'test'] : ['run', 'test'];
+  return { file: manager, args, cwd: root, env: { ...env, ...QUIET } };
+}
+
+function throughShell(
+  { root, script: { owner } }: Project,
+  env: Environment,
+  adapt: (text: string) => string,
+): Program {
+  const scripts = Object.fromEntries(Object.entries(owner.scripts).map(([name, text]) => [name, adapt(text)]));
   const bins = ancestors(root).map((dir) => join(dir, 'node_modules', '.bin'));
   return {
-    ...shellScript(inlineScript({ ...script.owner, scripts: Object.fromEntries(texts) }, 'test')),
+    ...shellScript(inlineScript({ ...owner, scripts }, 'test')),
     cwd: root,
-    env: { ...env, PATH: [...bins, env.PATH].join(delimiter), npm_lifecycle_event: 'test' },
+    env: { ...env, ...QUIET, PATH: [...bins, env.PATH].join(delimiter), npm_lifecycle_event: 'test' },
   };
 }
 

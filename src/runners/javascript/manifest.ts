@@ -8,6 +8,10 @@ export interface Package {
   scripts: Record<string, string>;
   /** The names of its dependencies of every kind. */
   dependencies: string[];
+  /** Those that stand for a folder of the project, whose package may have another name. */
+  linked: string[];
+  /** The paths through which others use it. */
+  entries: string[];
   workspaces: string[];
   packageManager?: string;
   /** The settings of jest and mocha, as JSON. */
@@ -16,6 +20,7 @@ export interface Package {
 
 export type Read = (path: string) => string | undefined;
 
+const LOCAL_VERSION = /^(file:|link:|portal:|workspace:|\.)/;
 const texts = z.record(z.string(), z.string().catch('')).catch({});
 const globs = z.array(z.string());
 const manifest = z.object({
@@ -27,6 +32,10 @@ const manifest = z.object({
   optionalDependencies: texts,
   workspaces: z.union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)]).catch([]),
   packageManager: z.string().optional().catch(undefined),
+  main: z.unknown().optional(),
+  module: z.unknown().optional(),
+  exports: z.unknown().optional(),
+  bin: z.unknown().optional(),
   jest: z.unknown().optional(),
   mocha: z.unknown().optional(),
 });
@@ -38,5 +47,12 @@ export function readPackage(dir: string, read: Read): Package | undefined {
   const { name, scripts, workspaces, packageManager, jest, mocha } = data;
   const kinds = [data.dependencies, data.devDependencies, data.peerDependencies, data.optionalDependencies];
   const dependencies = kinds.flatMap((kind) => Object.keys(kind));
-  return { dir, name, scripts, dependencies, workspaces, packageManager, toolSettings: JSON.stringify([jest, mocha]) };
+  const linked = kinds.flatMap((kind) => Object.keys(kind).filter((key) => LOCAL_VERSION.test(kind[key] ?? '')));
+  const entries = stringsIn([data.main, data.module, data.exports, data.bin]);
+  const toolSettings = JSON.stringify([jest, mocha]);
+  return { dir, name, scripts, dependencies, linked, entries, workspaces, packageManager, toolSettings };
+}
+
+function stringsIn(value: unknown): string[] {
+  return typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 }

@@ -8,6 +8,8 @@ export const TAKEN_PLAN = 'KEEPGREEN_JS_TAKEN';
 export const TOOL_OVER = 'keepgreen: the test tool has reported';
 /** Starts the line with which a warm vitest ends each run. The exit code that it would have had follows. */
 export const RUN_OVER = 'keepgreen: waiting for the next run';
+/** The option with which `node --test` runs all files in one process. */
+export const SHARED_PROCESS = /--(experimental-)?test-isolation[= ]none\b/;
 
 export interface Plan {
   /** The file that probes append events to, one JSON value a line. */
@@ -21,4 +23,18 @@ export interface Plan {
   /** Asks vitest to stay after the run, and to read the path of each further plan from its input. */
   stay: boolean;
   stopsEarly: boolean;
+  /** False for a script that is judged as a whole: only its texts are rewritten. */
+  entersTools: boolean;
+  /** Scripts of the package, each with the text to run in its place. */
+  rewrites: [text: string, rewritten: string][];
+  trace?: Trace;
+}
+
+/** What the probes look out for, to show which changed files the tests reach. */
+export interface Trace {
+  files: string[];
+  /** Those of the files whose access times are ours to watch. The gate watches the others. */
+  sources: string[];
+  /** The folders that those may be built into. */
+  builds: string[];
 }

@@ -1,39 +1,59 @@
 import { resolve } from 'node:path';
-import { type Exit, runProgram } from '../../system/process.ts';
+import { isWithin } from '../../system/paths.ts';
+import { type Exit, type Program, runProgram } from '../../system/process.ts';
+import { watchReads } from '../access-times.ts';
 import { isCutShort } from '../early-end.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../scope.ts';
-import { testProgram, writePlan } from './launch.ts';
+import { failedChecks } from './check-steps.ts';
+import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
+import { type Plan, SHARED_PROCESS } from './protocol.ts';
+import { planTrace } from './reach/trace.ts';
+import { findUnreached } from './reach/unreached.ts';
+import { whyBlind } from './results/blindness.ts';
 import { type Event, readEvents } from './results/events.ts';
 import { collectResults } from './results/results.ts';
 import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
 import { scanFile } from './selection/scan.ts';
+import { defineScript, hasBuildStep } from './test-script.ts';
 import { runWarm } from './warm/resident.ts';
 
-interface Attempt {
+interface Output {
   exit: Exit;
-  events: Event[];
   transcript: Transcript;
 }
+
+interface Attempt extends Output {
+  plan: WrittenPlan;
+  events: Event[];
+}
+
+type Choices = Pick<Plan, 'skip' | 'trace'>;
 
 const COMMAND_NOT_FOUND = 127;
 
 export async function runSuite(project: Project, scope: Scope, job: Job): Promise<Run> {
   if (project.script.tools.length === 0) {
-    const transcript = openTranscript(project.root, job);
-    const exit = await runProgram(testProgram(project, job), { signal: job.signal, onLine: transcript.read });
-    return conclude(project, { exit, events: [], transcript }, job);
+    const attempt = await runCold(project, { skip: [] }, job);
+    return withChecks(judgeWhole(project, attempt), project, attempt, job);
   }
-  const skip = filesToSkip(project, scope);
-  const run = conclude(project, (await tryWarm(project, skip, job)) ?? (await runCold(project, skip, job)), job);
-  return run.ended === 'finished' ? { ...run, faults: await locateSyntaxErrors(run.faults, project, job) } : run;
+  const choices = { skip: filesToSkip(project, scope), trace: job.traced && planTrace(project, job.traced) };
+  const attempt = (await tryWarm(project, choices, job)) ?? (await runCold(project, choices, job));
+  const run = conclude(project, attempt, job);
+  if (run.ended !== 'finished') return run;
+
+  const plain = await tryPlain(project, attempt, run.faults.length > 0, job);
+  if (plain) return plain;
+  const faults = await locateSyntaxErrors(run.faults, project, job);
+  const unreached = choices.trace && findUnreached(project, choices.trace, attempt.events, run);
+  return withChecks({ ...run, faults, ...(unreached && { unreached }) }, project, attempt, job);
 }
 
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */
 function filesToSkip({ root, script, site, workspace }: Project, scope: Scope): string[] {
-  const units = unitsOf(scope);
+  const units = SHARED_PROCESS.test(defineScript(script)) ? undefined : unitsOf(scope);
   const wanted = units && new Set(units.map((unit) => resolve(root, unit)));
   return site
     .files(workspace.root.dir)
@@ -46,31 +66,86 @@ function filesToSkip({ root, script, site, workspace }: Project, scope: Scope): 
     .map(({ path }) => path);
 }
 
-async function tryWarm(project: Project, skip: string[], job: Job): Promise<Attempt | undefined> {
+async function tryWarm(project: Project, choices: Choices, job: Job): Promise<Attempt | undefined> {
   if (!job.residents) return undefined;
-  const plan = writePlan(job, { skip, stay: true });
+  const plan = writePlan(project, job, { ...choices, stay: true });
   const transcript = openTranscript(project.root, job);
   const exit = await runWarm(project, plan, job, transcript.read);
-  return exit && { exit, events: readEvents(plan.events), transcript };
+  return exit && { exit, transcript, plan, events: readEvents(plan.events) };
 }
 
-async function runCold(project: Project, skip: string[], job: Job): Promise<Attempt> {
-  const plan = writePlan(job, { skip, stay: false });
-  const transcript = openTranscript(project.root, job);
-  const exit = await runProgram(testProgram(project, job, plan), { signal: job.signal, onLine: transcript.read });
-  return { exit, events: readEvents(plan.events), transcript };
+async function runCold(project: Project, choices: Choices, job: Job): Promise<Attempt> {
+  const plan = writePlan(project, job, { ...choices, stay: false });
+  // The probe then sees what the steps before the tool have read.
+  if (plan.trace && hasBuildStep(project.script)) watchReads(plan.trace.sources);
+  const output = await launch(testProgram(project, job, plan), job);
+  return { ...output, plan, events: readEvents(plan.events) };
 }
 
-function conclude({ root, script, workspace }: Project, { exit, events, transcript }: Attempt, job: Job): Run {
-  const { manager } = workspace;
-  if (exit.ended === 'unstarted') return { ended: 'unstarted', reason: `${exit.reason}; install ${manager}` };
-  const whole = (status: TestResult['status']): TestResult => ({ unit: WHOLE_SUITE, name: `${manager} test`, status });
-  const isJudgedWhole = script.tools.length === 0;
-  const folders = { root, top: workspace.root.dir };
+async function launch(program: Program, job: Job): Promise<Output> {
+  const transcript = openTranscript(program.cwd, job);
+  return { exit: await runProgram(program, { signal: job.signal, onLine: transcript.read }), transcript };
+}
 
-  if (exit.ended === 'aborted') {
-    if (isJudgedWhole) return { ended: 'timeout', building: false, tests: [whole('unfinished')], faults: [] };
-    const building = events.every(({ type }) => type === 'tool');
+/** The run without probes, if they are the reason that `attempt` showed no test. Undefined if its results stand. */
+async function tryPlain(project: Project, attempt: Attempt, hasFailed: boolean, job: Job): Promise<Run | undefined> {
+  const { events, plan, transcript } = attempt;
+  const probeFailure = whyBlind(events, plan.probes);
+  if (!probeFailure || transcript.foundNoTests()) return undefined;
+  const blamesProbe =
+    events.some(({ type }) => type === 'probe-failure' || type === 'fault') || transcript.blamesProbe();
+  if (events.length === 0 && !blamesProbe) {
+    // No probe touched a tool, so this was the plain run, unless a step before the tool ended it.
+    if (hasFailed && hasBuildStep(project.script)) return undefined;
+    return withFailure(withChecks(judgeWhole(project, attempt), project, attempt, job), probeFailure);
+  }
+  // The tool may also have ended on the project's own configuration or setup.
+  const mayBeProject = hasFailed && !blamesProbe;
+  if (plan.skip.some((path) => isWithin(project.root, path) && project.site.excludes(path))) {
+    const reason = `${probeFailure}, and the plain command would start what excludeTests leaves out; set testCommand`;
+    return mayBeProject ? undefined : { ended: 'unstarted', reason };
+  }
+  const output = await launch(plainProgram(project, job), job);
+  const failsToo = output.exit.ended === 'exited' && output.exit.code !== 0;
+  const isSameFailure = failsToo && gistOf(output.transcript) === gistOf(transcript);
+  return mayBeProject && isSameFailure ? undefined : withFailure(judgeWhole(project, output), probeFailure);
+}
+
+/** Temporary names and durations differ between any two runs. */
+function gistOf(transcript: Transcript): string {
+  return transcript.explain().message.replace(/\S*\d\S*/g, '');
+}
+
+function withFailure(run: Run, probeFailure: string): Run {
+  return run.ended === 'unstarted' ? run : { ...run, probeFailure };
+}
+
+function withChecks(run: Run, { root }: Project, { plan }: Attempt, job: Job): Run {
+  return run.ended === 'finished' ? { ...run, faults: [...run.faults, ...failedChecks(plan.stem, root, job)] } : run;
+}
+
+function judgeWhole(project: Project, output: Output): Run {
+  const { exit, transcript } = output;
+  const only = (result: Omit<TestResult, 'unit' | 'name'>): { tests: TestResult[]; faults: [] } => ({
+    tests: [{ unit: WHOLE_SUITE, name: `${project.workspace.manager} test`, ...result }],
+    faults: [],
+  });
+  const reason = whyUnstarted(project, output);
+  if (reason) return { ended: 'unstarted', reason };
+  if (exit.ended !== 'exited') return { ended: 'timeout', building: false, ...only({ status: 'unfinished' }) };
+  if (exit.code === 0) return { ended: 'finished', ...only({ status: 'passed' }) };
+  const { message, places } = transcript.explain();
+  return { ended: 'finished', ...only({ status: 'failed', message, origin: places[0] }) };
+}
+
+function conclude(project: Project, attempt: Attempt, job: Job): Run {
+  const { exit, events, transcript } = attempt;
+  const reason = events.length === 0 && whyUnstarted(project, attempt);
+  if (reason) return { ended: 'unstarted', reason };
+  const folders = { root: project.root, top: project.workspace.root.dir };
+
+  if (exit.ended !== 'exited') {
+    const building = !events.some((event) => event.type === 'loading' || 'file' in event);
     return { ended: 'timeout', building, ...collectResults(events, folders, 'timeout') };
   }
 
@@ -79,15 +154,16 @@ function conclude({ root, script, workspace }: Project, { exit, events, transcri
   if (soFar && isCutShort(soFar, job)) return { ended: 'finished', ...soFar };
 
   const { tests, faults } = collectResults(events, folders, 'finished');
-  if (exit.code === 0) return { ended: 'finished', tests: events.length > 0 ? tests : [whole('passed')], faults };
-
-  const missing = transcript.missingProgram();
-  if (events.length === 0 && (exit.code === COMMAND_NOT_FOUND || missing)) {
-    return { ended: 'unstarted', reason: `${missing ?? 'the test tool'} is not installed; run ${manager} install` };
+  const isExplained = faults.some(({ unit }) => unit === WHOLE_SUITE);
+  if (exit.code === 0 || isExplained || (transcript.foundNoTests() && tests.length === 0)) {
+    return { ended: 'finished', tests, faults };
   }
-  if (transcript.foundNoTests() && !isJudgedWhole && tests.length === 0) return { ended: 'finished', tests, faults };
-  const { message, places } = transcript.explain();
-  return isJudgedWhole
-    ? { ended: 'finished', tests: [{ ...whole('failed'), message, origin: places[0] }], faults }
-    : { ended: 'finished', tests, faults: [...faults, { unit: WHOLE_SUITE, message, places }] };
+  return { ended: 'finished', tests, faults: [...faults, { unit: WHOLE_SUITE, ...transcript.explain() }] };
+}
+
+function whyUnstarted({ workspace: { manager } }: Project, { exit, transcript }: Output): string | undefined {
+  if (exit.ended === 'unstarted') return `${exit.reason}; install ${manager}`;
+  if (exit.ended === 'aborted' || exit.code === 0) return undefined;
+  const missing = transcript.missingProgram() ?? (exit.code === COMMAND_NOT_FOUND ? 'the test tool' : undefined);
+  return missing && `${missing} is not installed; run ${manager} install`;
 }

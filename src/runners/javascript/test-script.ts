@@ -25,11 +25,10 @@ export function readTestScript(owner: Package, members: readonly Package[]): Tes
       if (scripts.some((known) => known.owner === pack && known.name === name)) continue;
       const text = pack.scripts[name] ?? '';
       scripts.push({ owner: pack, name, text });
-      for (const command of parseScript(text).commands) {
-        const step = classify(command.argv, Object.keys(pack.scripts));
-        steps.push({ ...step, ...command });
+      for (const step of stepsOf(pack, text)) {
+        steps.push(step);
         if (step.kind === 'scripts') for (const next of step.names) visit(pack, next);
-        if (step.kind === 'members') for (const member of members) for (const word of command.argv) visit(member, word);
+        if (step.kind === 'members') for (const member of members) for (const word of step.argv) visit(member, word);
       }
     }
   };
@@ -39,6 +38,15 @@ export function readTestScript(owner: Package, members: readonly Package[]): Tes
   if (steps.every(({ argv }) => /^(echo|exit|true|:)$/.test(argv[0] ?? ''))) return undefined;
   const tools = new Set(steps.flatMap((step) => (step.kind === 'tests' ? [step.tool] : [])));
   return { owner, scripts, steps, tools: steps.some(({ kind }) => kind === 'cached') ? [] : [...tools] };
+}
+
+export function stepsOf({ scripts }: Package, text: string): TestScript['steps'] {
+  return parseScript(text).commands.map((command) => ({ ...classify(command.argv, Object.keys(scripts)), ...command }));
+}
+
+/** Whether a step may build or prepare something for the tests. */
+export function hasBuildStep({ steps }: TestScript): boolean {
+  return steps.some(({ kind }) => kind === 'unknown');
 }
 
 export function defineScript({ owner, scripts }: TestScript): string {

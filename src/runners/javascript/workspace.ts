@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseDocument } from 'yaml';
+import { z } from 'zod';
 import { ancestors } from '../../system/paths.ts';
 import { memberFolders } from '../members.ts';
 import type { Site } from '../runner.ts';
@@ -14,6 +16,7 @@ export interface Workspace {
 
 export type Manager = 'npm' | 'pnpm' | 'yarn';
 
+const pnpmWorkspace = z.object({ packages: z.array(z.string()) });
 const LOCK_FILES: [string, Manager][] = [
   ['pnpm-lock.yaml', 'pnpm'],
   ['pnpm-workspace.yaml', 'pnpm'],
@@ -26,10 +29,12 @@ export function findWorkspace(own: Package, site: Site): Workspace {
       dir,
       scripts: {},
       dependencies: [],
+      linked: [],
+      entries: [],
       workspaces: [],
       toolSettings: '',
     };
-    const globs = [...root.workspaces, ...pnpmGlobs(site.read(join(dir, 'pnpm-workspace.yaml')) ?? '')];
+    const globs = [...root.workspaces, ...pnpmGlobs(site.read(join(dir, 'pnpm-workspace.yaml')))];
     if (globs.length === 0) continue;
     const folders = foldersOf(dir, globs);
     if (dir !== own.dir && !folders.includes(own.dir)) continue;
@@ -55,10 +60,9 @@ function foldersOf(root: string, globs: readonly string[]): string[] {
   return memberFolders(root, globs.filter((glob) => !glob.startsWith('!')).map(clean), ignore);
 }
 
-/** The `packages` list, in either of YAML's spellings. */
-function pnpmGlobs(yaml: string): string[] {
-  const list = /^packages:((?:.*)(?:\n(?:[\s-].*)?)*)/m.exec(yaml.replace(/\r|(?<!\S)#.*/g, ''))?.[1] ?? '';
-  return [...list.matchAll(/'([^']+)'|"([^"]+)"|([^\s,[\]'"-][^\s,[\]]*)/g)].map(([, a, b, c]) => a ?? b ?? c ?? '');
+/** Reads what it can of a file with a syntax error, so that pnpm gets to report that. */
+function pnpmGlobs(yaml: string | undefined): string[] {
+  return (yaml && pnpmWorkspace.safeParse(parseDocument(yaml).toJS()).data?.packages) || [];
 }
 
 function managerOf({ dir, packageManager }: Package): Manager {

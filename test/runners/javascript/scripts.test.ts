@@ -46,21 +46,50 @@ describe('detection', () => {
   });
 });
 
-it('a step that fails is a fault of the whole suite, with its place', async () => {
-  const project = createPackage('tsc --noEmit src/price.ts && mocha', {
-    ...green,
-    'src/price.ts': "// Cents.\nexport const price: number = 'free';",
+describe('a step that fails', () => {
+  const mistyped = { 'src/price.ts': "// Cents.\nexport const price: number = 'free';" };
+  const CHECK = 'tsc --noEmit src/price.ts';
+
+  it('is a fault of the whole suite if it builds, with its place', async () => {
+    const project = createPackage('tsc --outDir out src/price.ts && mocha', { ...green, ...mistyped });
+    expect(await project.run()).toEqual({
+      ended: 'finished',
+      tests: [],
+      faults: [
+        {
+          unit: '*',
+          message: expect.stringContaining('TS2322'),
+          places: [{ file: project.path('src/price.ts'), line: 2 }],
+        },
+      ],
+    });
   });
-  expect(await project.run()).toMatchObject({
-    tests: [],
-    faults: [
+
+  it.each([
+    [{ test: `${CHECK} && mocha` }, 'red'],
+    [{ pretest: 'npm run types -- --strict', types: `TZ=UTC ${CHECK}`, test: 'mocha' }, 'red'],
+    [{ test: `mocha && ${CHECK}` }, 'red'],
+    [{ test: `${CHECK} && node suite.js` }, 'npm test'],
+  ])('is a fault of its own if it only checks, and hides no test: %j', async (scripts, failed) => {
+    const project = createPackage(scripts, { ...red, ...mistyped, 'suite.js': 'process.exit(1);' });
+    const run = await project.run();
+    expect(statuses(run)).toEqual({ [failed]: 'failed' });
+    expect(run.faults).toEqual([
       {
-        unit: '*',
+        unit: CHECK,
         message: expect.stringContaining('TS2322'),
         places: [{ file: project.path('src/price.ts'), line: 2 }],
       },
-    ],
+    ]);
   });
+
+  it.each([{ test: `${CHECK} || true && mocha` }, { test: 'npm run types; mocha', types: CHECK }])(
+    'is no fault if the script ignores it: %j',
+    async (scripts) => {
+      const run = await createPackage(scripts, { ...green, ...mistyped }).run();
+      expect(run).toMatchObject({ tests: [{ name: 'green', status: 'passed' }], faults: [] });
+    },
+  );
 });
 
 it('a failing test hides neither a later tool nor a later step', async () => {

@@ -41,6 +41,55 @@ it.each([
   expect(await select('src/cart.ts', { files: { ...files, 'test/extra.test.ts': spec(head) } })).toBe('cart extra');
 });
 
+const declaring = (more) => ({
+  'package.json': JSON.stringify({ scripts: { test: 'jest' }, dependencies: { till: '1', left: '1' }, ...more }),
+});
+const configured = (name, text) => ({ ...declaring(), [name]: text });
+
+it.each([
+  ["jest's mapper", 'till/cart', declaring({ jest: { moduleNameMapper: { '^till/(.*)$': '<rootDir>/src/$1' } } })],
+  ['a mapper to a folder', 'till', configured('jest.config.js', "moduleNameMapper: { '^till$': '<rootDir>/src' }")],
+  [
+    'a mapper of relative names',
+    './old/cart',
+    {
+      'test/old/cart.ts': '',
+      ...configured('jest.config.js', "moduleNameMapper: { '/old/(.*)': '<rootDir>/src/$1' }"),
+    },
+  ],
+  ['an alias', 'till/cart.js', configured('vite.config.ts', "resolve: { alias: { till: here('src') } }")],
+  ['an alias of a built-in', 'events', configured('vite.config.ts', "alias: [{ find: 'events', replacement }]")],
+  ['an alias by pattern', 'till/cart', configured('vite.config.ts', 'alias: [{ find: /^till\\//, replacement }]')],
+  [
+    'an alias in another file',
+    'till/cart',
+    { ...configured('vite.config.ts', "import alias from './names';"), 'names.ts': "export default { 'till': src };" },
+  ],
+  ['a linked folder', 'till', declaring({ dependencies: { till: 'file:./src', left: '1' } })],
+  [
+    "a package's imports",
+    '#cart',
+    { ...declaring(), 'tsconfig.json': '{"compilerOptions":{"paths":{"#cart":["./src/price.ts"]}}}' },
+  ],
+  [
+    'inherited tsconfig paths',
+    'till/cart',
+    {
+      ...configured('tsconfig.json', '{"extends":"./etc/base.json"}'),
+      'etc/base.json': '{"compilerOptions":{"paths":{"till/*":["../src/*"]}}}',
+    },
+  ],
+])('follows a name through %s, and no other name', async (_, name, files) => {
+  const tests = { 'test/extra.test.ts': spec(`import '${name}';`), 'test/other.test.ts': spec("import 'left';") };
+  expect(await select('src/cart.ts', { files: { ...files, ...tests } })).toBe('cart extra');
+});
+
+it('stays narrow beside mappings that lead elsewhere', async () => {
+  const mapper = String.raw`moduleNameMapper: { '^till/(.*)$': 'src/$1', '^(\\.{1,2}/.*)\\.js$': '$1', '\\.css$': 'stub' }`;
+  const extra = { 'test/extra.test.ts': spec("import 'till/price';\nimport './look.css';"), 'test/look.css': '' };
+  expect(await select('src/cart.ts', { files: { ...configured('jest.config.js', mapper), ...extra } })).toBe('cart');
+});
+
 it.each(['\n', '\r\n'])('does not follow what comments import, with %j', async (end) => {
   const doc = [
     '/**',

@@ -128,14 +128,21 @@ it.each(['vitest', 'jest'])('%s writes no snapshot, and shows where long values 
   expect(project.exists('__snapshots__')).toBe(false);
 });
 
-it.each(['vitest', 'mocha', 'node --test'])('%s does not lose an error that no test catches', async (tool) => {
-  const project = createPackage(tool, {
-    'test/a.test.js': `${HEADS[tool]}
-      it('leaks', () => { setTimeout(() => { throw new Error('stray'); }, 5); });
-      it('waits', () => new Promise((resolve) => setTimeout(resolve, 200)));`,
+describe.each(Object.keys(HEADS))('%s does not lose', (tool) => {
+  const waits = "it('waits', () => new Promise((resolve) => setTimeout(resolve, 200)));";
+  // Left to itself, mocha passes over a rejection.
+  const script = tool === 'mocha' ? 'mocha --unhandled-rejections=strict' : tool;
+  const oldFailure = "it('is red', () => assert.fail('old'));";
+
+  it.each([
+    ['an uncaught exception', `it('leaks', () => { setTimeout(() => { throw new Error('stray'); }, 5); });\n${waits}`],
+    ['an unhandled rejection', `it('leaks', () => { Promise.reject(new Error('stray')); });\n${waits}`],
+    ['a rejection after an old failure', `${oldFailure}\nit('leaks', () => { Promise.reject(new Error('stray')); });`],
+    ["a throw in the file's last hook", `${oldFailure}\n${waits}\nafterAll(() => { throw new Error('stray'); });`],
+  ])('%s', async (_, body) => {
+    const { tests, faults } = await createPackage(script, { 'test/a.test.js': `${HEADS[tool]}\n${body}` }).run();
+    expect([...tests, ...faults].map(({ message }) => message).join()).toContain('stray');
   });
-  const { tests, faults } = await project.run();
-  expect([...tests, ...faults].map(({ message }) => message).join()).toContain('stray');
 });
 
 it('a test that ends the process with code 0 has failed', async () => {

@@ -18,6 +18,7 @@ const ON_ONE_LINE: InspectOptions = {
 // Held from the start, since tests replace all of these.
 const append = appendFileSync;
 const { stringify } = JSON;
+const soon = setImmediate;
 let plan: Plan | undefined;
 let excused = false;
 
@@ -38,7 +39,19 @@ export function takePlan(): void {
   else delete env.NODE_OPTIONS;
   env[TAKEN_PLAN] = env[OFFERED_PLAN];
   delete env[OFFERED_PLAN];
-  record({ type: 'tool' });
+}
+
+/** Records an error that ends this process, which `exitWithSuccess` or an old failure would hide. */
+export function recordCrashes(): void {
+  let last: { error: unknown } | undefined;
+  process.on('uncaughtExceptionMonitor', (error) => {
+    last = { error };
+    // The loop turns again only if a handler dealt with it.
+    soon(() => {
+      last = undefined;
+    });
+  });
+  process.on('exit', () => last && record({ type: 'fault', error: describeThrown(last.error) }));
 }
 
 /** Writes at once, so that the event outlives a test that never yields. */

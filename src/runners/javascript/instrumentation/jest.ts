@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { currentPlan, takePlan } from './channel.ts';
+import { currentPlan, recordCrashes, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
+import { recordLoads, requiredFiles, traceRequires, tracerFlags } from './loads.ts';
+import { beginTests } from './reads.ts';
 
 interface SearchSource {
   getTestPaths(this: SearchSource, ...args: unknown[]): Promise<{ tests: { path: string }[] }>;
@@ -9,6 +11,7 @@ interface SearchSource {
 
 export function instrumentJest(program: string): void {
   takePlan();
+  recordCrashes();
   changeOwnFlags({
     switches:
       /^(-u|--(watch(-?all)?|update-?snapshot|ci|(collect-?)?coverage|pass-?with-?no-?tests|test-?location-?in-?results))$/i,
@@ -25,17 +28,29 @@ export function instrumentJest(program: string): void {
       `--reporters=${join(currentPlan().probes, 'jest-reporter.cjs')}`,
     ],
   });
-  narrowSearch(program);
+  // For its map of modules, jest and its first workers read every file that changed.
+  let hasSearched = false;
+  traceRequires(() => hasSearched);
+  narrowSearch(program, () => {
+    if (!hasSearched) process.execArgv.push(...tracerFlags());
+    hasSearched = true;
+    recordLoads(requiredFiles());
+  });
 }
 
 /** Each flag that names files would add to the project's own choice of tests, or replace it. */
-function narrowSearch(program: string): void {
+function narrowSearch(program: string, onSearched: () => void): void {
   const skip = new Set(currentPlan().skip);
-  const core = createRequire(program)('@jest/core') as { SearchSource: { prototype: SearchSource } };
+  // Under pnpm, only jest's own packages can find each other.
+  const cli = createRequire(program).resolve('jest-cli/package.json');
+  const core = createRequire(cli)('@jest/core') as { SearchSource: { prototype: SearchSource } };
   const { prototype } = core.SearchSource;
   const search = prototype.getTestPaths;
   prototype.getTestPaths = async function (...args) {
     const found = await search.apply(this, args);
-    return { ...found, tests: found.tests.filter(({ path }) => !skip.has(path)) };
+    const tests = found.tests.filter(({ path }) => !skip.has(path));
+    beginTests(tests.length);
+    onSearched();
+    return { ...found, tests };
   };
 }

@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { TestEvent } from '../results/events.ts';
 import { describeThrown, exitWithSuccess, record } from './channel.ts';
+import { guarded } from './guard.ts';
 
 export interface MochaSuite {
   file?: string;
@@ -45,17 +46,20 @@ export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunn
   const victimsOf = (culprit: Runnable): Runnable[] =>
     (culprit.type === 'hook' && culprit.parent ? testsOf(culprit.parent) : [original(culprit)]).filter(isDue);
 
-  runner.on('test', (test: Runnable) => record({ type: 'start', ...identify(test) }));
-  runner.on('pass', (test: Runnable) => settle(test, 'passed'));
-  runner.on('pending', (test: Runnable) => settle(test, 'skipped'));
   // First, because mocha's own reporter turns the compared values into strings.
-  runner.prependListener('fail', (culprit: Runnable, thrown: unknown) => {
+  const on = (event: string, listener: (test: Runnable, thrown: unknown) => void): void =>
+    void runner.prependListener(event, guarded(listener));
+
+  on('test', (test) => record({ type: 'start', ...identify(test) }));
+  on('pass', (test) => settle(test, 'passed'));
+  on('pending', (test) => settle(test, 'skipped'));
+  on('fail', (culprit, thrown) => {
     failed = true;
     const victims = victimsOf(culprit);
     for (const test of victims) settle(test, 'failed', thrown);
     if (victims.length === 0) record({ type: 'fault', file: culprit.file, error: describeThrown(thrown) });
   });
-  runner.on('end', () => {
+  on('end', () => {
     for (const test of open) settle(test, 'skipped');
     for (const file of new Set(all.map((test) => identify(test).file))) record({ type: 'end', file });
     if (failed) exitWithSuccess();

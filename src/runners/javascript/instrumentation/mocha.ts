@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { currentPlan, describeThrown, record, takePlan } from './channel.ts';
+import { currentPlan, describeThrown, record, recordCrashes, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
+import { traceImports, traceRequires } from './loads.ts';
 import { type MochaRunner, type MochaSuite, reportRun } from './mocha-report.ts';
+import { beginTests, recordReads } from './reads.ts';
 
 interface Mocha {
   files: string[];
@@ -25,13 +28,19 @@ export function instrumentMocha(home: string): void {
       '--no-fail-zero',
     ],
   });
-  const { prototype } = createRequire(join(home, 'package.json'))('./lib/mocha.js') as { prototype: Mocha };
+  traceRequires();
+  traceImports();
+  // Mocha 12 renamed it.
+  const main = join(home, 'lib', existsSync(join(home, 'lib', 'mocha.cjs')) ? 'mocha.cjs' : 'mocha.js');
+  const { prototype } = createRequire(main)(main) as { prototype: Mocha };
   const { loadFilesAsync, run } = prototype;
 
   prototype.loadFilesAsync = async function (...args) {
     // A test may make a Mocha of its own, which is none of our business.
     prototype.loadFilesAsync = loadFilesAsync;
     takePlan();
+    recordCrashes();
+    process.on('exit', () => recordReads('read'));
     await loadEach(this, () => loadFilesAsync.apply(this, args));
     this.run = (...runArgs) => reportRun(this.suite, () => run.apply(this, runArgs));
   };
@@ -41,6 +50,7 @@ export function instrumentMocha(home: string): void {
 async function loadEach(mocha: Mocha, load: () => Promise<void>): Promise<void> {
   const skip = new Set(currentPlan().skip);
   const files = mocha.files.filter((file) => !skip.has(file));
+  beginTests(files.length);
   // With no files at all, this only tells mocha not to load them again.
   mocha.files = [];
   await load();

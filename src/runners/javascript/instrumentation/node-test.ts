@@ -1,20 +1,57 @@
 // `node --test` starts a process for each file. Each reports for itself, since the parent holds results back to sort them.
 
 import { type ChildProcess, spawnSync } from 'node:child_process';
+import module from 'node:module';
 import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { SHARED_PROCESS } from '../protocol.ts';
 import { currentPlan, exitWithSuccess, record, takePlan } from './channel.ts';
 import { changeFlags } from './flags.ts';
+import { traceImports, traceRequires, tracerFlags } from './loads.ts';
+import { beginTests, recordReads } from './reads.ts';
 import { interceptSpawns, type Spawn } from './spawning.ts';
 
+/** Since Node 22.15. */
+interface Hooks {
+  registerHooks(hooks: {
+    load(url: string, context: object, next: (url: string, context: object) => object): object;
+  }): void;
+}
+
+const REPORTING = /^--test-reporter(-destination)?$/;
 const UNWANTED = /^--(watch(-preserve-output)?|test-update-snapshots|experimental-test-coverage)$/;
 const CONTEXT = 'NODE_TEST_CONTEXT=';
 const MAX_OUTPUT_LENGTH = 20_000;
 
 export function instrumentNodeTest(): void {
-  if (process.execArgv.some((flag) => UNWANTED.test(flag))) restartWithoutUnwantedFlags();
+  const { execArgv } = process;
+  const sharesProcess = SHARED_PROCESS.test(execArgv.join(' '));
+  if (execArgv.some((flag) => UNWANTED.test(flag))) restart(changeFlags(execArgv, { switches: UNWANTED, add: [] }));
+  if (sharesProcess && !execArgv.includes(reporterFlag())) {
+    restart(changeFlags(execArgv, { switches: UNWANTED, valued: [[REPORTING, /./]], add: [reporterFlag()] }));
+  }
   takePlan();
+  // Node keeps its search to itself.
+  beginTests(0);
+  process.on('exit', () => recordReads('read'));
   const skip = new Set(currentPlan().skip);
+  if (sharesProcess) watchOwnProcess(skip);
+  else watchChildren(skip);
+}
+
+function watchOwnProcess(skip: ReadonlySet<string>): void {
+  traceRequires();
+  traceImports();
+  if (skip.size === 0) return;
+  (module as unknown as Hooks).registerHooks({
+    load: (url, context, next) =>
+      url.startsWith('file:') && skip.has(fileURLToPath(url))
+        ? { format: 'module', source: '', shortCircuit: true }
+        : next(url, context),
+  });
+}
+
+function watchChildren(skip: ReadonlySet<string>): void {
   interceptSpawns((spawn) => {
     if (!spawn.envPairs.some((pair) => pair.startsWith(CONTEXT))) return undefined;
     const file = resolve(spawn.args.at(-1) ?? '');
@@ -25,8 +62,7 @@ export function instrumentNodeTest(): void {
 }
 
 /** Node has read its own flags before any probe loads. */
-function restartWithoutUnwantedFlags(): never {
-  const flags = changeFlags(process.execArgv, { switches: UNWANTED, add: [] });
+function restart(flags: readonly string[]): never {
   process.exit(spawnSync(process.execPath, [...flags, ...process.argv.slice(1)], { stdio: 'inherit' }).status ?? 1);
 }
 
@@ -36,9 +72,12 @@ function doingNothing(): Pick<Spawn, 'file' | 'args'> {
     : { file: '/bin/sh', args: ['sh', '-c', ':'] };
 }
 
+function reporterFlag(): string {
+  return `--test-reporter=${pathToFileURL(join(currentPlan().probes, 'node-test-reporter.mjs')).href}`;
+}
+
 function addReporter(spawn: Spawn): void {
-  const reporter = pathToFileURL(join(currentPlan().probes, 'node-test-reporter.mjs')).href;
-  spawn.args.splice(1, 0, `--test-reporter=${reporter}`);
+  spawn.args.splice(1, 0, reporterFlag(), ...tracerFlags());
   // Node's own value makes the child ignore reporters. Projects check only that there is one.
   spawn.envPairs = spawn.envPairs.map((pair) => (pair.startsWith(CONTEXT) ? `${CONTEXT}keepgreen` : pair));
 }

@@ -1,5 +1,5 @@
 import { ChildProcess } from 'node:child_process';
-import { OFFERED_PLAN } from '../protocol.ts';
+import { OFFERED_PLAN, type Plan } from '../protocol.ts';
 import { currentPlan } from './channel.ts';
 
 /** What `spawn`, `fork` and `exec` all come down to. `args` starts with the program's name. */
@@ -24,16 +24,24 @@ export function interceptSpawns(adjust: (spawn: Spawn) => ((child: ChildProcess)
   };
 }
 
-/** In a package manager or a wrapper: keeps the probe loaded through a script that sets NODE_OPTIONS itself. */
+/** In a package manager or a wrapper: rewrites its scripts, and keeps the probe loaded if one sets NODE_OPTIONS. */
 export function passPreloadOn(): void {
-  const { preload } = currentPlan();
+  const { preload, rewrites } = currentPlan();
+  const adapt = (script: string): string => keepPreload(rewrite(script, rewrites), preload);
   interceptSpawns((spawn) => {
     if (!spawn.envPairs.some((pair) => pair.startsWith(`${OFFERED_PLAN}=`))) return;
     spawn.envPairs = spawn.envPairs.map((pair) =>
       pair.startsWith(OPTIONS) && !pair.includes(preload) ? `${pair} ${preload}` : pair,
     );
-    spawn.args = spawn.args.map((arg, index) => (spawn.args[index - 1] === '-c' ? keepPreload(arg, preload) : arg));
+    spawn.args = spawn.args.map((arg, index) => (spawn.args[index - 1] === '-c' ? adapt(arg) : arg));
   });
+}
+
+/** A package manager appends the caller's arguments to a script. */
+export function rewrite(script: string, rewrites: Plan['rewrites']): string {
+  const matches = rewrites.filter(([text]) => `${script} `.startsWith(`${text} `));
+  const [text, rewritten] = matches.sort(([one], [other]) => other.length - one.length)[0] ?? ['', ''];
+  return rewritten + script.slice(text.length);
 }
 
 /** Makes each assignment to NODE_OPTIONS in a shell script start with `preload`. */

@@ -48,11 +48,21 @@ export interface Project {
   vite?: Vite;
   /** What `vite` was called up to vitest 2. */
   server?: Vite;
+  browser?: { vite?: Vite };
+  /** Runs the global setup. */
+  runner?: ModuleHolder;
   globTestFiles(...args: unknown[]): Promise<string[] | Record<string, string[]>>;
 }
 
+/** A worker's state, or a module runner. Vitest 4 replaced the first field with the second. */
+export interface ModuleHolder {
+  moduleCache?: Map<string, unknown>;
+  evaluatedModules?: { idToModuleMap: Map<string, { meta?: { code?: string } }> };
+}
+
 interface Vite {
-  config: { server: { fs: { allow: string[] } } };
+  config: { configFileDependencies: string[]; server: { fs: { allow: string[] } } };
+  moduleGraph: Environment['moduleGraph'];
   environments?: Record<string, Environment>;
 }
 
@@ -80,6 +90,12 @@ export function identify(task: Task): { file: string; names: string[] } {
   const { filepath = '', projectName } = task.file ?? task;
   const names = (step?: Task): string[] => (!step?.name || step.filepath ? [] : [...names(step.suite), step.name]);
   return { file: filepath, names: [...(projectName ? [`[${projectName}]`] : []), ...names(task)] };
+}
+
+/** The ids of the modules that were loaded. One that a factory mocks is listed with no code. */
+export function modulesOf({ moduleCache, evaluatedModules }: ModuleHolder = {}): string[] {
+  if (!evaluatedModules) return [...(moduleCache?.keys() ?? [])];
+  return [...evaluatedModules.idToModuleMap].flatMap(([id, { meta }]) => (meta?.code === '' ? [] : id));
 }
 
 /** Whether tests run in plain Node, where a probe can write files. */

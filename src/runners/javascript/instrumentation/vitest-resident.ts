@@ -4,13 +4,13 @@ import { openPlan, record } from './channel.ts';
 import { type Config, runsInNode, type Vitest } from './vitest-api.ts';
 import { trackTransforms } from './vitest-transforms.ts';
 
-/** Before this version, workers and caches outlive a run in ways that cannot be reset from outside. */
-const FIRST_SOUND_VERSION = 4;
+/** The one major that this was tested on. In those before and after, workers or caches outlive a run. */
+const SOUND_MAJOR = 4;
 
 /** Where vitest would close after its run, it serves more runs. If that is not sound, this was a cold run. */
 export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): void {
   const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
-  if (!(Number.parseInt(vitest.version ?? '', 10) >= FIRST_SOUND_VERSION && configs.every(startsAfresh))) return;
+  if (!(Number.parseInt(vitest.version ?? '', 10) === SOUND_MAJOR && configs.every(startsAfresh))) return;
   const droppers = vitest.projects.flatMap(({ vite }) => Object.values(vite?.environments ?? {})).map(trackTransforms);
   const close = vitest.close.bind(vitest);
   const endRun = (): void => {

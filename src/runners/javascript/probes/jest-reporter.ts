@@ -1,4 +1,6 @@
 import { describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
+import { guardMethods } from '../instrumentation/guard.ts';
+import { recordReads } from '../instrumentation/reads.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface TestFile {
@@ -57,9 +59,12 @@ export default class Reporter {
   }
 
   onRunComplete(): void {
+    recordReads('read');
     if (this.failed) exitWithSuccess();
   }
 }
+
+guardMethods(Reporter);
 
 function identify({ path, context }: TestFile, { ancestorTitles, title }: Titled): { file: string; names: string[] } {
   const project = context.config.displayName?.name;

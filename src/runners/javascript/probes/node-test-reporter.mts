@@ -1,8 +1,11 @@
-// Runs in the process of one test file.
+// Runs in the process of one test file, or in the one process that all files share.
 
 import { AsyncResource } from 'node:async_hooks';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
-import { describeThrown, record } from '../instrumentation/channel.ts';
+import { describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
+import { giveUp } from '../instrumentation/guard.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface Report {
@@ -10,6 +13,7 @@ interface Report {
   data: {
     name: string;
     nesting: number;
+    file?: string;
     line?: number;
     message?: string;
     skip?: unknown;
@@ -25,19 +29,30 @@ interface Failure extends Error {
 /** Node's own object for a test. */
 interface Running {
   name?: string;
+  loc?: { file?: string };
   parent?: Running | null;
 }
 
 const STRAY_ERROR = /^Error: .* generated asynchronous activity .*? created the error "(.*)" and /s;
-const file = process.argv[1] ?? '';
+/** Undefined in a shared process, where each test names its file. */
+const ownFile = process.execArgv.includes('--test') ? undefined : process.argv[1];
 const uncaught: unknown[] = [];
 
-// A test that forks would pass this reporter on.
-process.execArgv = process.execArgv.filter((flag) => !flag.includes(import.meta.url));
+// A test that forks would pass this reporter on. In a shared process the preload, which comes later, looks for it.
+if (ownFile) process.execArgv = process.execArgv.filter((flag) => !flag.includes(import.meta.url));
 process.on('uncaughtExceptionMonitor', (error) => uncaught.push(error));
 announceStarts();
 
 export default async function* report(source: AsyncIterable<Report>): AsyncGenerator<string> {
+  try {
+    yield* recordAll(source);
+  } catch (error) {
+    giveUp(error);
+  }
+}
+
+async function* recordAll(source: AsyncIterable<Report>): AsyncGenerator<string> {
+  const files = new Set(ownFile ? [ownFile] : []);
   const path: string[] = [];
   /** Tests that their suite cancelled. Its own failure, which comes later, has the reason. */
   let cancelled: { names: string[]; line?: number }[] = [];
@@ -46,6 +61,15 @@ export default async function* report(source: AsyncIterable<Report>): AsyncGener
     if (type === 'test:start') path.splice(data.nesting, path.length, data.name);
     if (type === 'test:diagnostic') yield* reportStrayError(data.message ?? '');
     if (type !== 'test:pass' && type !== 'test:fail') continue;
+
+    const file = fileOf(data.file);
+    files.add(file);
+    if (type === 'test:fail' && !ownFile) exitWithSuccess();
+    // In a shared process, a file that does not load or has no tests is reported as a test.
+    if (!ownFile && resolve(data.name) === file) {
+      if (data.details?.error) record({ type: 'fault', file, error: describe(data.details.error) });
+      continue;
+    }
 
     const test = { names: [...path.slice(0, data.nesting), data.name], line: data.line };
     const isSuite = data.details?.type === 'suite';
@@ -65,7 +89,11 @@ export default async function* report(source: AsyncIterable<Report>): AsyncGener
       record({ type: 'test', file, ...test, status: isSkipped ? 'skipped' : 'passed' });
     }
   }
-  record({ type: 'end', file });
+  for (const file of files) record({ type: 'end', file });
+}
+
+function fileOf(location = ''): string {
+  return ownFile ?? (location.startsWith('file:') ? fileURLToPath(location) : location);
 }
 
 function describe(failure: Failure): Thrown {
@@ -76,7 +104,7 @@ function* reportStrayError(diagnostic: string): Generator<string> {
   const text = STRAY_ERROR.exec(diagnostic)?.[1];
   if (text === undefined) return;
   const thrown = uncaught.find((error) => String(error) === text) ?? { message: text };
-  record({ type: 'fault', file, error: describeThrown(thrown) });
+  record({ type: 'fault', file: ownFile, error: describeThrown(thrown) });
   yield `${diagnostic}\n`;
 }
 
@@ -85,7 +113,8 @@ function announceStarts(): void {
   const enter = AsyncResource.prototype.runInAsyncScope;
   const names = (test: Running): string[] => (test.parent ? [...names(test.parent), test.name ?? ''] : []);
   AsyncResource.prototype.runInAsyncScope = function (this: AsyncResource & Running, ...args: unknown[]) {
-    if (this.constructor.name === 'Test' && this.parent) record({ type: 'start', file, names: names(this) });
+    if (this.constructor.name === 'Test' && this.parent)
+      record({ type: 'start', file: fileOf(this.loc?.file), names: names(this) });
     return Reflect.apply(enter, this, args);
   };
 }

@@ -1,7 +1,11 @@
 import { join, resolve } from 'node:path';
 import { currentPlan, describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
+import { guardMethods } from '../instrumentation/guard.ts';
+import { recordLoads } from '../instrumentation/loads.ts';
+import { beginTests, recordReads } from '../instrumentation/reads.ts';
 import {
   identify,
+  modulesOf,
   type Project,
   runsInNode,
   type Task,
@@ -63,6 +67,7 @@ export default class Reporter {
     }
     const unhandled = this.vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : errors;
     for (const error of unhandled) record({ type: 'fault', file: error.VITEST_TEST_PATH, error: describe(error) });
+    recordReach(this.vitest);
     this.failed = unhandled.length > 0 || files.some((file) => file.result?.state === 'fail');
     if (this.failed) exitWithSuccess();
   }
@@ -91,6 +96,17 @@ export default class Reporter {
   }
 }
 
+guardMethods(Reporter);
+
+/** Workers tell what the tests load. Where they cannot, as in a browser, Vite's own graph has to do. */
+function recordReach({ projects }: Vitest): void {
+  recordReads('read');
+  for (const { config, vite, server, runner, browser } of projects) {
+    if (!runsInNode(config)) recordLoads((browser?.vite ?? vite ?? server)?.moduleGraph.idToModuleMap.keys() ?? []);
+    recordLoads([...((vite ?? server)?.config.configFileDependencies ?? []), ...modulesOf(runner)]);
+  }
+}
+
 function prepare(project: Project): void {
   const { config } = project;
   config.snapshotOptions.updateSnapshot = 'none';
@@ -109,6 +125,7 @@ function prepare(project: Project): void {
     const skip = new Set(currentPlan().skip);
     const narrow = (files: string[]): string[] => files.filter((file) => !skip.has(resolve(file)));
     const found = await glob(...args);
+    beginTests(narrow(Object.values(found).flat()).length);
     if (Array.isArray(found)) return narrow(found);
     return Object.fromEntries(Object.entries(found).map(([kind, files]) => [kind, narrow(files)]));
   };

@@ -22,6 +22,12 @@ const test = z.object({
 const event = z.discriminatedUnion('type', [
   // A test tool took the plan.
   z.object({ type: z.literal('tool') }),
+  // A probe failed, so no other event can be trusted.
+  z.object({ type: z.literal('probe-failure'), reason: z.string() }),
+  // The tool has looked for its test files.
+  z.object({ type: z.literal('search'), found: z.number() }),
+  // Traced files and build folders that were loaded, that were read while tests ran, or read by an earlier step.
+  z.object({ type: z.literal('reach'), how: z.enum(['loaded', 'read', 'built']), paths: z.array(z.string()) }),
   // The code of a test file is about to run.
   z.object({ type: z.literal('loading') }),
   z.object({ type: z.literal('start'), ...identity }),

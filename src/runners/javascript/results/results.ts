@@ -17,6 +17,8 @@ export interface Folders {
 
 type Outcome = Omit<TestEvent, 'type' | 'status'> & Pick<TestResult, 'status'>;
 
+type FileEvent = Extract<Event, { type: 'start' | 'test' | 'retract' | 'fault' | 'end' | 'exit' }>;
+
 /** What is known of one test file. */
 interface Progress {
   /** By name, which several tests may share. */
@@ -31,7 +33,7 @@ const DIED: Thrown = { message: 'the process exited during this test', stack: ''
 export function collectResults(events: readonly Event[], folders: Folders, ended: 'finished' | 'timeout'): Results {
   const files = new Map<string | undefined, Progress>();
   for (const event of events) {
-    if (event.type === 'tool' || event.type === 'loading') continue;
+    if (!isAboutFile(event)) continue;
     const file = event.file ? resolve(event.file) : undefined;
     const progress = files.get(file) ?? { outcomes: new Map(), faults: [] };
     files.set(file, progress);
@@ -49,7 +51,11 @@ export function collectResults(events: readonly Event[], folders: Folders, ended
   };
 }
 
-function advance(progress: Progress, event: Exclude<Event, { type: 'tool' | 'loading' }>, folders: Folders): void {
+function isAboutFile(event: Event): event is FileEvent {
+  return event.type === 'fault' || 'file' in event;
+}
+
+function advance(progress: Progress, event: FileEvent, folders: Folders): void {
   switch (event.type) {
     case 'start':
       progress.running = event;

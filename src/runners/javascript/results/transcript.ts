@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { probePath } from '../../../system/installation.ts';
 import { explainOutput } from '../../output.ts';
 import type { Job, Place } from '../../runner.ts';
 import { TOOL_OVER } from '../protocol.ts';
@@ -9,8 +10,11 @@ export interface Transcript {
   explain(): { message: string; places: Place[] };
   missingProgram(): string | undefined;
   foundNoTests(): boolean;
+  /** Whether an error names a probe, as when one does not load. */
+  blamesProbe(): boolean;
 }
 
+const PROBES = probePath('');
 const NOT_FOUND = [
   /^(?:\S*\/)?(?:ba|da)?sh: (?:(?:line )?\d+: )?(\S+): (?:command )?not found$/,
   /^command not found: (\S+)$/,
@@ -26,6 +30,7 @@ export function openTranscript(root: string, job: Job): Transcript {
   let output = explainOutput(root);
   let missing: string | undefined;
   let noTests = false;
+  let blamesProbe = false;
   return {
     read(coloured) {
       const line = stripVTControlCharacters(coloured);
@@ -37,9 +42,11 @@ export function openTranscript(root: string, job: Job): Transcript {
       output.read(line);
       missing ??= NOT_FOUND.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
       noTests ||= NO_TESTS.test(line);
+      blamesProbe ||= line.includes('Error') && line.includes(PROBES);
     },
     explain: () => output.explain(),
     missingProgram: () => missing,
     foundNoTests: () => noTests,
+    blamesProbe: () => blamesProbe,
   };
 }

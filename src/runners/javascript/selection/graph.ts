@@ -38,7 +38,8 @@ export function openGraph({ site, workspace }: Project): Graph {
     (path) => (basename(path) === 'package.json' && readPackage(dirname(path), site.read)) || [],
   );
   const declared = new Set([...TEST_TOOLS, ...packages.flatMap(({ dependencies }) => dependencies)]);
-  const aliasesOf = readAliases(paths, site.read);
+  for (const name of packages.flatMap(({ linked }) => linked)) declared.delete(name);
+  const aliasesOf = readAliases(paths);
   const byStem = indexByStem(paths);
 
   const filesAt = (path: string): string[] => {
@@ -63,7 +64,8 @@ export function openGraph({ site, workspace }: Project): Graph {
       ...packages.filter((pack) => pack.name === name).map(({ dir }) => dir),
     ];
     const isKnown = imports.length > 0 || isBuiltin(specifier) || declared.has(name);
-    return { imports, opaque: !isKnown || REACHES_OUT.has(name) };
+    // What `#name` means depends on the conditions in `imports`, whatever a tsconfig says.
+    return { imports, opaque: !isKnown || REACHES_OUT.has(name) || name.startsWith('#') };
   };
 
   const readModule = (path: string): Module => {

@@ -2,8 +2,9 @@ import { isWithin, relativePosix } from '../../../system/paths.ts';
 import { selectImporters } from '../../import-graph.ts';
 import type { ChangedFile, Selection, Unit } from '../../runner.ts';
 import type { Project } from '../project.ts';
-import type { Step } from '../steps.ts';
+import { hasBuildStep } from '../test-script.ts';
 import { openGraph, reachableFrom } from './graph.ts';
+import { withMappedNames } from './mapped-names.ts';
 import { CODE_FILE, scanFile } from './scan.ts';
 import { findSetup } from './setup.ts';
 
@@ -15,7 +16,9 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
   const { root, script, site } = project;
   if (script.tools.length === 0) return { kind: 'all', likely: [] };
 
-  const graph = openGraph(project);
+  const written = openGraph(project);
+  const { configs, fixtures } = findSetup(project, written);
+  const graph = withMappedNames(written, configs, site.read);
   const tests = new Set(
     [...graph.files.values()]
       .filter((file) => isWithin(root, file.path) && !site.excludes(file.path) && scanFile(file).holdsTests)
@@ -29,7 +32,6 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
     unitOf,
   );
 
-  const { configs, fixtures } = findSetup(project, graph);
   const setup = reachableFrom([...configs, ...fixtures], graph);
   const isTraceable = ({ path }: ChangedFile): boolean => {
     if (setup.has(path) || SNAPSHOTS.test(path)) return false;
@@ -38,12 +40,11 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
     // Code that no test imports may still be loaded: by a framework, by name, through a folder.
     return file !== undefined && CODE_FILE.test(path) && (modules.has(path) || scanFile(file).holdsTests);
   };
-  const has = (wanted: Step['kind']): boolean => script.steps.some(({ kind }) => kind === wanted);
 
   const isInDoubt =
     changed.some((file) => file.after === undefined || !isTraceable(file)) ||
     [...setup].some((path) => graph.moduleOf(path).opaque) ||
-    has('unknown') ||
-    (has('check') && related.kind === 'none');
+    hasBuildStep(script) ||
+    (script.steps.some(({ kind }) => kind === 'check') && related.kind === 'none');
   return isInDoubt ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
 }

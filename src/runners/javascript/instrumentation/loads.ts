@@ -1,0 +1,69 @@
+// Records which of the traced files a process of the test tool loads.
+
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { isAbsolute, join, normalize, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { currentPlan, record } from './channel.ts';
+
+/** It reads all that a tsconfig includes. */
+const TYPE_CHECKER = /[\\/]typescript[\\/]lib[\\/]/;
+
+/** Takes paths, file URLs and Vite's ids. An empty record still shows that the probe was looking. */
+export function recordLoads(ids: Iterable<string>): void {
+  if (currentPlan().trace) record({ type: 'reach', how: 'loaded', paths: [...new Set([...ids].flatMap(tracedAs))] });
+}
+
+/** The flags that make another Node process trace its loads. */
+export function tracerFlags(): string[] {
+  const { trace, probes } = currentPlan();
+  return trace ? [`--require=${join(probes, 'javascript-tracer.cjs')}`] : [];
+}
+
+export function requiredFiles(): string[] {
+  return Object.keys(createRequire(process.execPath).cache);
+}
+
+/**
+ * Jest and `require` read each module through this one function, whatever becomes of their registries.
+ * Call it early: jest keeps a copy of `fs`.
+ */
+export function traceRequires(isTesting: () => boolean = () => true): void {
+  if (!currentPlan().trace) return;
+  const seen = new Set<string>();
+  fs.readFileSync = new Proxy(fs.readFileSync, {
+    apply(read, self, args) {
+      const [path] = args;
+      const isNew = typeof path === 'string' && isTesting() && !seen.has(path) && tracedAs(path).length > 0;
+      if (isNew && !TYPE_CHECKER.test(`${new Error().stack}`)) {
+        seen.add(path);
+        recordLoads([path]);
+      }
+      return Reflect.apply(read, self, args);
+    },
+  });
+}
+
+/** V8 lists its scripts to a debugger that attaches. At the exit, that slows no test, and needs no loader hook. */
+export function traceImports(): void {
+  if (!currentPlan().trace) return;
+  const { Session } = createRequire(process.execPath)('node:inspector') as typeof import('node:inspector');
+  process.on('exit', () => {
+    const urls: string[] = [];
+    const session = new Session();
+    session.connect();
+    session.on('Debugger.scriptParsed', ({ params }) => urls.push(params.url));
+    session.post('Debugger.enable');
+    session.disconnect();
+    recordLoads([...urls, ...requiredFiles()]);
+  });
+}
+
+/** The traced file that `id` stands for, or the build folder that it lies in. */
+function tracedAs(id: string): string[] {
+  const { files = [], builds = [] } = currentPlan().trace ?? {};
+  const written = id.startsWith('file:///') ? fileURLToPath(id) : id.replace(/^\/@fs(?=\/)|\?.*/g, '');
+  if (!isAbsolute(written)) return [];
+  const path = normalize(written);
+  return files.includes(path) ? [path] : builds.filter((folder) => path.startsWith(folder + sep));
+}

@@ -1,0 +1,75 @@
+// The releases that docs/versions.md lists, each under the installed package with the daemon on.
+
+import { rmSync, symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { edit } from '../support/gated.ts';
+import { installedProject } from '../support/installed.ts';
+import { BROKEN, samples } from '../support/samples.ts';
+import { NEWEST_NODE, npmRelease, OLDEST_NODE, pathWithNode, pytestRelease } from './releases.ts';
+
+const PATIENT = { 'keepgreen.json': '{"timeoutSeconds":150}' };
+
+test.each([
+  ['vitest', 1, OLDEST_NODE],
+  ['vitest', 2, OLDEST_NODE],
+  ['vitest', 3, OLDEST_NODE],
+  ['vitest', 4, NEWEST_NODE],
+  ['vitest', 5, NEWEST_NODE],
+  ['jest', 27, OLDEST_NODE],
+  ['jest', 30, NEWEST_NODE],
+  ['mocha', 10, OLDEST_NODE],
+  ['mocha', 12, NEWEST_NODE],
+])('%s %i on Node %i', async (tool, major, node) => {
+  // Through `import`, the sources pass through Vite, whose caches are what can go stale.
+  const sample = tool === 'vitest' ? withImports(samples.vitest) : samples[tool];
+  const project = installedProject({ ...sample.files, ...PATIENT }, { env: { PATH: pathWithNode(node) } });
+  rmSync(project.path('node_modules'));
+  symlinkSync(npmRelease(`${tool}@${major}`), project.path('node_modules'));
+  await keepRevertKeep(project, sample);
+});
+
+test.each([
+  ['node --test', OLDEST_NODE],
+  ['node --test', NEWEST_NODE],
+  ['node --test --test-isolation=none --test-reporter spec', NEWEST_NODE],
+])('%s on Node %i', async (script, node) => {
+  const files = { ...samples.node.files, ...PATIENT, 'package.json': JSON.stringify({ scripts: { test: script } }) };
+  await keepRevertKeep(installedProject(files, { env: { PATH: pathWithNode(node) } }), samples.node);
+});
+
+test.each([7, 9])('pytest %i', async (major) => {
+  const conftest = `import pytest\n\nassert pytest.version_tuple[0] == ${major}\n`;
+  const project = installedProject({ ...samples.pytest.files, ...PATIENT, 'tests/conftest.py': conftest });
+  symlinkSync(pytestRelease(major), project.path('.venv'));
+  await keepRevertKeep(project, samples.pytest);
+});
+
+async function keepRevertKeep({ gate, tree }, { harmless, breaking, source }) {
+  const passing = /^OK: tests pass \((all 2|2 related)\)/;
+  expect((await gate.apply(harmless)).text).toMatch(passing);
+
+  const before = tree();
+  const { outcome, tests, text } = await gate.apply(breaking);
+  expect([outcome, tests.broken.map(({ name }) => name)]).toEqual(['reverted', [expect.stringContaining(BROKEN.name)]]);
+  for (const value of [BROKEN.expected, BROKEN.actual]) expect(text).toContain(value);
+  expect(tree()).toEqual(before);
+
+  expect((await gate.apply(edit(source, 'width * height', 'height * width'))).text).toMatch(passing);
+}
+
+function withImports(sample) {
+  const convert = (text) =>
+    text
+      .replace(/const (\w+) = require\('(.*)\.cjs'\)/, "import * as $1 from '$2.js'")
+      .replace('exports.volume', 'export const volume');
+  const files = Object.entries(sample.files).map(([name, text]) => [name.replace('.cjs', '.js'), convert(text)]);
+  const source = 'src/flat.js';
+  const flat =
+    '// Lengths in metres.\nexport const area = (width, height) => width * height;\nexport const square = (side) => side ** 2;\n';
+  return {
+    source,
+    files: { ...Object.fromEntries(files), [source]: flat },
+    harmless: { ...sample.harmless, path: source },
+    breaking: { ...sample.breaking, path: source },
+  };
+}
