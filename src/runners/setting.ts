@@ -1,8 +1,10 @@
-import { lstatSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { digest } from '../system/digest.ts';
 import { ifPresent } from '../system/errors.ts';
 import type { Environment } from '../system/process.ts';
+import { entriesOf } from './folders.ts';
+import { environmentsIn } from './python/environments.ts';
 
 /** These differ from call to call, and mean nothing to a test. */
 const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*)$/;
@@ -12,10 +14,8 @@ const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*)$/;
  * install touches their folder.
  */
 export function settingOf(root: string, env: Environment): string {
-  const pythons = ['.venv', 'venv'].flatMap((venv) =>
-    (ifPresent(() => readdirSync(join(root, venv, 'lib'))) ?? []).map((python) =>
-      join(venv, 'lib', python, 'site-packages'),
-    ),
+  const pythons = environmentsIn(root).flatMap((venv) =>
+    entriesOf(join(venv, 'lib')).map(({ name }) => join(basename(venv), 'lib', name, 'site-packages')),
   );
   const installs = ['node_modules/.package-lock.json', 'node_modules/.modules.yaml', 'node_modules/.bin', ...pythons];
   const times = installs.map(

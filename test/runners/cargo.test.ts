@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { cargo } from '../../src/runners/cargo/runner.ts';
 import { createProject, userEnv } from '../support/project.ts';
-import { createJob, siteOf } from '../support/runner.ts';
+import { createJob, siteOf, unreachedIn } from '../support/runner.ts';
 
 const manifest = (name, rest = '') => `[package]\nname = "${name}"\nversion = "1.0.0"\nedition = "2021"\n${rest}`;
 const spec = (name, body = '') => `#[test]\nfn ${name}() {\n    ${body}\n}\n`;
@@ -205,4 +205,91 @@ fn after() {}
     ],
   });
   expect(outline('/shop/tests/common/mod.rs', 'pub fn setup() {}\n').regions).toEqual([]);
+});
+
+test('a file is reached if it went into something that a test ran, in a fresh build and in a cached one', async () => {
+  const files = {
+    'Cargo.toml': manifest('shop', '[features]\nkv = []\n[dependencies]\nmacros = { path = "macros" }\n[workspace]\n'),
+    'build.rs': 'mod steps;\nfn main() { println!("cargo:rerun-if-changed=schema.txt"); }\n',
+    'steps.rs': '',
+    'schema.txt': '',
+    'macros/Cargo.toml': manifest('macros', '[lib]\nproc-macro = true\n'),
+    'macros/src/lib.rs': '',
+    'src/lib.rs':
+      '#[cfg(feature = "kv")]\npub mod kv;\nmod inner;\npub const RATE: &str = include_str!("the rate.txt");\n',
+    'src/the rate.txt': '20',
+    'src/kv/mod.rs': 'mod key;\n',
+    'src/kv/key.rs': 'broken',
+    'src/inner.rs': '#![cfg(feature = "kv")]\n',
+    'src/stray.rs': '',
+    'src/bin/the-tool/main.rs': 'mod flags;\nfn main() {}\n',
+    'src/bin/the-tool/flags.rs': '',
+    'examples/demo.rs': 'fn main() {}\n',
+    'tests/rate.rs': spec('reads', 'std::fs::read("tests/data/read.rs").unwrap();'),
+    'tests/data/read.rs': '',
+  };
+  const project = open(files);
+  const traced = Object.keys(files).map(project.path);
+  for (const _ of ['fresh', 'cached']) {
+    expect(unreachedIn(project, await project.run(undefined, { traced }))).toEqual({
+      'src/kv/mod.rs': 'feature "kv" is off',
+      'src/kv/key.rs': 'feature "kv" is off',
+      'src/inner.rs': 'feature "kv" is off',
+      'src/stray.rs': 'no reason',
+      'examples/demo.rs': 'no test runs its target',
+    });
+  }
+});
+
+test('a test that exits with code 0 has failed, and the others still run', async () => {
+  const project = open({
+    'src/lib.rs': spec('exits', 'std::process::exit(0)') + spec('follows'),
+    'tests/next.rs': spec('next'),
+    Makefile: 'test:\n\tcargo test -- --test-threads=1\n',
+  });
+  expect(statuses(await project.run())).toEqual({ exits: 'failed', follows: 'passed', next: 'passed' });
+});
+
+test('tests whose output cannot be read are judged as a whole', async () => {
+  const project = open({
+    'src/lib.rs': spec('passes'),
+    '.cargo/config.toml': `[target.'cfg(all())']\nrunner = ["sh", "-c", '"$0" "$@" > /dev/null']\n`,
+  });
+  expect(await project.run()).toMatchObject({
+    tests: [{ unit: '*', name: 'cargo test', status: 'passed' }],
+    probeFailure: expect.stringContaining('cannot be read'),
+  });
+});
+
+test.each([
+  ['#[path]', '', '#[path = "../../rates/src/table/mod.rs"]\nmod table;\n'],
+  ['a renamed dependency', '[dependencies]\nprices = { package = "rates", path = "../rates" }\n', ''],
+  ['a patch', '[dependencies]\nrates = "1"\n', ''],
+  ['the root of its target', '[lib]\npath = "../rates/src/lib.rs"\n', ''],
+])('a crate that reaches a file through %s is selected', async (_, rest, source) => {
+  const project = open({
+    'Cargo.toml': '[workspace]\nmembers = ["rates", "cart", "mail"]\n[patch.crates-io]\nrates = { path = "rates" }\n',
+    'rates/Cargo.toml': manifest('rates'),
+    'rates/src/lib.rs': 'mod table;\n',
+    'rates/src/table/mod.rs': 'mod row;\n',
+    'rates/src/table/row.rs': '',
+    'cart/Cargo.toml': manifest('cart', rest),
+    'cart/src/lib.rs': source,
+    'mail/Cargo.toml': manifest('mail'),
+    'mail/src/lib.rs': '',
+  });
+  const { units } = await project.select('rates/src/table/row.rs');
+  expect(units.filter((unit) => unit.endsWith(':lib'))).toEqual(['rates:lib', 'cart:lib']);
+});
+
+test('a crate outside any workspace is also tested by the crates beside it that use it', () => {
+  const uses = (path) => `[dependencies]\nrates = { path = "${path}" }\n`;
+  const project = createProject({
+    'rates/Cargo.toml': manifest('rates'),
+    'rates/fuzz/Cargo.toml': manifest('fuzz', uses('..')),
+    'cart/Cargo.toml': manifest('cart', uses('../rates')),
+    'mail/Cargo.toml': manifest('mail'),
+  });
+  const suites = cargo.detect(project.path('rates'), siteOf(project));
+  expect(suites.map(({ root }) => root)).toEqual(['rates', 'cart'].map(project.path));
 });

@@ -74,3 +74,39 @@ test('JUnit XML gives a result per test, and the report of an earlier run gives 
   project.write('cart.test.mjs', ')');
   expect(outcomes(await run(project, script))).toEqual({ [script]: expect.stringContaining('SyntaxError') });
 });
+
+test.each([
+  ['bails out', '1..2\nok 1 - opens\nBail out! no database\n', 'Bail out! no database'],
+  ['bails out after its plan', 'ok 1 - opens\n1..1\nBail out!\n', 'Bail out!'],
+  ['stops short of its plan', '1..2\nok 1 - opens\n', 'the TAP stream has 1 of 2 planned tests'],
+  ['never comes to its plan', 'TAP version 13\nok 1 - opens\n', 'the TAP stream ends without a plan'],
+  [
+    'stops short in a subtest',
+    '    1..3\n    ok 1 - a\nok 1 - opens\n1..1\n',
+    'the TAP stream has 1 of 3 planned tests',
+  ],
+  ['stops short before a second stream', '1..2\nok 1 - a\n1..1\nok 1 - b\n', 'the TAP stream has 1 of 2 planned tests'],
+])('TAP that %s fails the command, whatever its exit code', async (_, tap, message) => {
+  expect(outcomes(await run(createProject({ tap }), 'cat tap'))['cat tap']).toBe(message);
+});
+
+test('TAP is read across several streams, progress lines and comments', async () => {
+  const tap =
+    '1..2\n10%\r100%\nok 1 - Cart#skip_line\nnot ok 2 - totals\n# got 3\nok 1 - mails\nnot ok 2 - later # TODO\n1..2\n';
+  expect(outcomes(await run(createProject({ tap }), 'cat tap'))).toEqual({
+    'Cart#skip_line': 'passed',
+    totals: 'got 3',
+    mails: 'passed',
+    later: 'skipped',
+    'cat tap': 'passed',
+  });
+});
+
+test('a JUnit report that breaks off fails the command', async () => {
+  const half = '<?xml version="1.0"?>\n<testsuites><testsuite name="cart"><testcase name="opens"/></testsuite>';
+  const project = createProject({ half, empty: '<testsuite name="none"/>' });
+  expect(outcomes(await run(project, 'cp half junit.xml'))).toEqual({
+    'cp half junit.xml': 'the report junit.xml breaks off',
+  });
+  expect(outcomes(await run(project, 'cp empty junit.xml'))).toEqual({ 'cp empty junit.xml': 'passed' });
+});

@@ -1,9 +1,10 @@
+import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Transcript } from '../../src/runners/go/events.ts';
 import { readPackage } from '../../src/runners/go/results.ts';
 import { go } from '../../src/runners/go/runner.ts';
 import { createProject } from '../support/project.ts';
-import { createJob, siteOf } from '../support/runner.ts';
+import { createJob, siteOf, unreachedIn } from '../support/runner.ts';
 
 const MODULE = { 'go.mod': 'module example.com/shop\n\ngo 1.21\n' };
 const spec = (name, body, ...imports) =>
@@ -200,4 +201,69 @@ test('one at a time, a crash belongs to the test that went on last, even if the 
     true,
   );
   expect(statuses(results)).toEqual({ TestCrashes: 'failed' });
+});
+
+test('a file is reached if it is in a test program that ran, by the tags of the project', async () => {
+  const files = {
+    'shop.go':
+      'package shop\n\nimport (_ "embed"; _ "example.com/shop/rates")\n\n//go:embed rate.txt\nvar rate string\n',
+    'rate.txt': '20',
+    'notes.txt': '',
+    'live.go': '//go:build integration\n\npackage shop\n',
+    'fast.go': '//go:build fast\n\npackage shop\n',
+    'shop_plan9.go': 'package shop\n',
+    'shop_test.go': spec('shop', 'func TestReads(t *testing.T) { os.ReadFile("testdata/read.go") }', 'os'),
+    'testdata/read.go': 'package data\n',
+    'rates/rates.go': 'package rates\n',
+    'tool/main.go': 'package main\n\nfunc main() {}\n',
+    Makefile: 'test:\n\tgo test -tags fast ./...\n',
+  };
+  const project = open(files);
+  const traced = ['go.mod', 'deleted.go', ...Object.keys(files)].map(project.path);
+  expect(unreachedIn(project, await project.run(undefined, createJob({ traced })))).toEqual({
+    'notes.txt': 'no reason',
+    'live.go': 'build tag "integration" is off',
+    'shop_plan9.go': 'no reason',
+    'tool/main.go': 'no test imports its package',
+  });
+});
+
+test('an exit with code 0 before the tests end is a failure, and so is an exit code after them', async () => {
+  const main = (body) => `func TestMain(m *testing.M) { ${body} }\n`;
+  const project = open({
+    'early/a_test.go': spec('early', main('os.Exit(0)') + passing('TestNever'), 'os'),
+    'late/a_test.go': spec('late', main('m.Run(); os.Exit(1)') + passing('TestFirst'), 'os'),
+    'mid/a_test.go': spec('mid', `func TestExits(t *testing.T) { syscall.Exit(0) }\n${passing('TestLast')}`, 'syscall'),
+    'bare/bare.go': 'package bare\n',
+  });
+  const run = await project.run();
+  expect(statuses(run)).toEqual({ TestFirst: 'passed', TestExits: 'failed', TestLast: 'passed' });
+  expect(run.faults.map(({ unit }) => unit).sort()).toEqual(['./early', './late']);
+});
+
+test('a go whose output cannot be read is judged as a whole', async () => {
+  const project = open({
+    'a_test.go': spec('shop', 'func TestFails(t *testing.T) { t.Fatal("got 1") }'),
+    'bin/go': '#!/bin/sh\nexec go test ./...\n',
+    Makefile: 'test:\n\tbin/go test ./...\n',
+  });
+  chmodSync(project.path('bin/go'), 0o755);
+  expect(await project.run()).toMatchObject({
+    tests: [{ unit: '*', status: 'failed' }],
+    probeFailure: expect.stringContaining('cannot be read'),
+  });
+});
+
+test('a module is also tested by the one that replaces an import with it', async () => {
+  const project = open({
+    'go.mod': `${MODULE['go.mod']}require other.org/rates v1.0.0\nreplace other.org/rates => ./third/rates\n`,
+    'shop_test.go': spec('shop', 'func TestRate(t *testing.T) { t.Log(rates.Rate) }', 'other.org/rates'),
+    'third/rates/go.mod': 'module other.org/rates\n',
+    'third/rates/rates.go': 'package rates\n\nconst Rate = 20\n',
+  });
+  const path = project.path('third/rates/rates.go');
+  const suites = go.detect(project.path('third/rates'), siteOf(project));
+  expect(suites.map(({ root }) => root)).toEqual([project.path('third/rates'), project.root]);
+  const run = await suites[1].run(await suites[1].select([{ path }], createJob()), createJob({ traced: [path] }));
+  expect(run).toMatchObject({ tests: [{ name: 'TestRate', status: 'passed' }], unreached: [] });
 });

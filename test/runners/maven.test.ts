@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { maven } from '../../src/runners/maven/runner.ts';
 import { createProject } from '../support/project.ts';
-import { createJob, siteOf } from '../support/runner.ts';
+import { createJob, siteOf, unreachedIn } from '../support/runner.ts';
 
 const id = (name) => `<groupId>shop</groupId><artifactId>${name}</artifactId><version>1</version>`;
 const pom = (body) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
@@ -81,4 +81,53 @@ test('a test that ends the JVM is a fault, and one that hangs is named by its cl
     building: false,
     tests: [{ unit: 'cart', name: 'shop.CartTest', status: 'unfinished' }],
   });
+});
+
+const configured = (name, plugin, settings, rest = '') =>
+  module(
+    name,
+    `${rest}<build><plugins><plugin><artifactId>maven-${plugin}-plugin</artifactId><configuration>${settings}</configuration></plugin></plugins></build>`,
+  );
+const USES_PRICE = `<dependencies><dependency>${id('price')}</dependency></dependencies>`;
+
+test('reports are found in a folder of their own, and what was compiled for a tested module is reached', async () => {
+  const files = {
+    'price/pom.xml': configured('price', 'compiler', '<excludes><exclude>**/Old.java</exclude></excludes>'),
+    'cart/pom.xml': configured('cart', 'surefire', `<reportsDirectory>\${basedir}/out</reportsDirectory>`, USES_PRICE),
+    'price/src/main/java/shop/Old.java': 'broken',
+    'price/src/main/resources/rate.txt': '20',
+    'price/src/main/kotlin/Rate.kt': 'broken',
+    'mail/src/main/java/shop/Mail.java': 'package shop;\nclass Mail {}\n',
+    [CART_TEST]: spec(
+      'CartTest',
+      '@Test public void alone() {}\n@AfterClass public static void end() { Price.share(0); }',
+    ),
+  };
+  const project = open(files);
+  const traced = [PRICE, ...Object.keys(files)].map(project.path);
+  const run = await project.suite.run({ kind: 'all' }, createJob({ traced }));
+  expect(run.tests).toMatchObject([{ unit: 'cart', name: 'shop.CartTest#alone', status: 'passed' }]);
+  expect(run.faults).toMatchObject([{ unit: 'cart', message: 'ArithmeticException: / by zero' }]);
+  expect(unreachedIn(project, run)).toEqual({
+    'price/src/main/java/shop/Old.java': 'no reason',
+    'price/src/main/kotlin/Rate.kt': 'no reason',
+    'mail/src/main/java/shop/Mail.java': 'no test uses its module',
+  });
+});
+
+test('tests that leave no report are judged as a whole', async () => {
+  const project = open({
+    'cart/pom.xml': configured('cart', 'surefire', '<disableXmlReport>true</disableXmlReport>'),
+    [CART_TEST]: spec('CartTest', '@Test public void fails() { Assert.fail(); }'),
+  });
+  expect(await project.suite.run({ kind: 'all' }, createJob())).toMatchObject({
+    tests: [{ unit: '*', name: 'mvn test', status: 'failed' }],
+    probeFailure: "Surefire's reports cannot be found",
+  });
+});
+
+test("a module that compiles another's sources makes every module run", async () => {
+  const borrower = module('mail', '<build><sourceDirectory>../price/src/main/java</sourceDirectory></build>');
+  const project = open({ 'mail/pom.xml': borrower });
+  expect((await project.suite.select([{ path: project.path(PRICE) }], createJob())).kind).toBe('all');
 });

@@ -39,3 +39,7 @@ export function createJob({ env = {}, timeoutMs = 200_000, ...rest } = {}) {
     ...rest,
   };
 }
+
+/** The files that a run did not reach, by their names in `project`, each with the reason given. */
+export const unreachedIn = (project, { unreached }) =>
+  Object.fromEntries(unreached.map(({ path, why }) => [relative(project.root, path), why ?? 'no reason']));

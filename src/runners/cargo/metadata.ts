@@ -43,6 +43,7 @@ const KINDS: readonly Kind[] = ['bin', 'test', 'bench', 'example'];
 /** The workspace's crates, each with the targets that the project tests. Undefined if Cargo cannot read them. */
 export async function readCrates(project: Project, job: Job): Promise<Crate[] | undefined> {
   const metadata = await readMetadata(project, job);
+  const members = new Map(metadata?.packages.map(({ name, manifest_path }) => [name, dirname(manifest_path)]));
   return metadata?.packages.map((entry) => {
     const crate: Crate = {
       name: entry.name,
@@ -52,7 +53,8 @@ export async function readCrates(project: Project, job: Job): Promise<Crate[] | 
       features: Object.keys(entry.features),
       dependencies: entry.dependencies.map(({ name, rename, kind, path }) => ({
         name: rename ?? name,
-        dir: path,
+        // A `[patch]` can put a member in the place of a registry's crate.
+        dir: path ?? members.get(name),
         forTests: kind === 'dev',
       })),
       targets: entry.targets.flatMap((target) => targetsOf(entry.name, target)),

@@ -35,6 +35,11 @@ export function findProject(dir: string, site: Site): Project | undefined {
   return call && parsed && { root, site, call, ...parsed };
 }
 
+/** What the `path` keys of the manifest in `dir` name: dependencies, patches and targets. */
+export function foldersUsed(dir: string, manifest: string): string[] {
+  return [...manifest.matchAll(/^[^#\n]*\bpath\s*=\s*["']([^"']+)/gm)].map(([, path = '']) => resolve(dir, path));
+}
+
 /** Whether `root` is a workspace that takes in the crate in `dir`. */
 function holds(root: string, dir: string, site: Site): boolean {
   const workspace = readManifest(root, site)?.workspace;

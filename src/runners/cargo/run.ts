@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os';
+import { runPlain } from '../command/plain.ts';
 import { isCutShort } from '../early-end.ts';
+import { typed } from '../make/own-call.ts';
 import { type Job, type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { type Batch, batchesOf, runBatch } from './batch.ts';
 import { explainRemarks, readBuildFailure } from './build-errors.ts';
@@ -8,9 +10,10 @@ import { explainDeath } from './failure.ts';
 import { readCrates } from './metadata.ts';
 import { planBatches } from './plan.ts';
 import type { Project } from './project.ts';
+import { watchBuild } from './reach.ts';
 import { crashed, isPlainProgram, readPlainProgram, readProgram } from './results.ts';
 import { whyUnstarted } from './toolchain.ts';
-import type { TestProgram, Transcript } from './transcript.ts';
+import type { Artifact, TestProgram, Transcript } from './transcript.ts';
 
 /** Each crash costs a new start of the target. Past this many, the remaining tests go without a result. */
 const MAX_RESTARTS = 20;
@@ -21,11 +24,16 @@ export async function runTargets(project: Project, scope: Scope, job: Job): Prom
   const crates = await readCrates(project, job);
   // Where Cargo cannot read its manifests, the project's own command tells why.
   const queue: Batch[] = crates ? planBatches(project, crates, scope) : [{ targets: [] }];
-  return new Campaign(project, crates ?? [], job).run(queue);
+  const findUnreached = watchBuild(project, crates ?? [], job);
+  const campaign = new Campaign(project, crates ?? [], job);
+  const run = await campaign.run(queue);
+  if (!job.traced || run.ended === 'unstarted' || run.probeFailure) return run;
+  return { ...run, unreached: findUnreached(campaign.artifacts, run.tests) };
 }
 
 /** Starts Cargo as often as it takes to get past the targets that do not build and the tests that crash. */
 class Campaign {
+  readonly artifacts: Artifact[] = [];
   private readonly tests = new Map<string, TestResult>();
   private readonly faults: Results['faults'] = [];
   private queue: Batch[] = [];
@@ -42,7 +50,13 @@ class Campaign {
     for (let batch = this.queue.shift(); batch; batch = this.queue.shift()) {
       const { exit, transcript } = await runBatch(this.project, batch, this.job);
       if (exit.ended === 'unstarted') return exit;
+      this.artifacts.push(...transcript.artifacts);
       if (exit.ended === 'aborted') return this.timeOut(batch, transcript);
+      transcript.endProgram();
+      if (transcript.isUnreadable || transcript.programs.some((program) => this.isUnreadable(program))) {
+        const plain = { ...this.project, command: typed(this.project.call) };
+        return runPlain(plain, 'the output of `cargo test` cannot be read', this.job);
+      }
       const reason = exit.code === 0 || transcript.programs.length > 0 ? undefined : whyUnstarted(transcript);
       if (reason) return { ended: 'unstarted', reason };
       for (const program of transcript.programs) await this.settle(batch, program);
@@ -50,6 +64,13 @@ class Campaign {
       if (exit.code !== 0 && !transcript.programs.some(({ failed }) => failed)) this.buildFailed(batch, transcript);
     }
     return { ended: 'finished', ...this.results() };
+  }
+
+  /** A runner or a test framework of the project's own may print anything. */
+  private isUnreadable(program: TestProgram): boolean {
+    const { target, harness, failed } = program;
+    const isSilent = harness.stage === 'starting' && target.kind !== 'doc' && !failed;
+    return isSilent && !isPlainProgram(this.project, this.crateOf(target), program);
   }
 
   private buildFailed(batch: Batch, transcript: Transcript): void {

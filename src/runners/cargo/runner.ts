@@ -1,28 +1,27 @@
 import { typed } from '../make/own-call.ts';
-import type { Runner } from '../runner.ts';
+import type { Runner, Suite } from '../runner.ts';
+import { withUsers } from '../users.ts';
 import { withoutStrayLockfile } from './lockfile.ts';
 import { readCrates } from './metadata.ts';
 import { outline } from './outline.ts';
-import { findProject } from './project.ts';
+import { findProject, foldersUsed, type Project } from './project.ts';
 import { runTargets } from './run.ts';
 import { selectTargets } from './selection.ts';
 
 export const cargo: Runner = {
   name: 'cargo',
   sources: /(?:\.rs|[\\/]Cargo\.(?:toml|lock))$/,
-  detect(dir, site) {
-    const project = findProject(dir, site);
-    if (!project) return [];
-    return [
-      {
-        runner: 'cargo',
-        root: project.root,
-        command: typed(project.call),
-        definition: typed(project.call),
-        dialect: { outline },
-        select: async (changed, job) => selectTargets(project, await readCrates(project, job), changed),
-        run: (scope, job) => withoutStrayLockfile(project, job, () => runTargets(project, scope, job)),
-      },
-    ];
-  },
+  detect: (dir, site) => withUsers(dir, site, { manifest: 'Cargo.toml', findProject, foldersUsed }).map(suiteOf),
 };
+
+function suiteOf(project: Project): Suite {
+  return {
+    runner: 'cargo',
+    root: project.root,
+    command: typed(project.call),
+    definition: typed(project.call),
+    dialect: { outline },
+    select: async (changed, job) => selectTargets(project, await readCrates(project, job), changed),
+    run: (scope, job) => withoutStrayLockfile(project, job, () => runTargets(project, scope, job)),
+  };
+}

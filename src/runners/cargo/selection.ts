@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { ifPresent } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import { rememberByStamp } from '../import-graph.ts';
@@ -11,12 +11,15 @@ interface Source {
   path: string;
   /** The names of the files that it may compile in: by `mod`, `#[path]` or `include_str!`. */
   borrows: string[];
+  /** The folders that its `#[path]` attributes lead to. A module there may declare any other below it. */
+  borrowedFolders: string[];
   readsDisk: boolean;
   /** It may build or start another crate's program. */
   startsCargo: boolean;
 }
 
 const BORROWED = /(?:#\[path\s*=|\binclude(?:_str|_bytes)?!)[^;\]]*?([^"/\\]+\.\w+)"|\bmod (\w+);/g;
+const MODULE_PATH = /#\[(?:cfg_attr\([^\]]*?,\s*)?path\s*=\s*"([^"]+)"/g;
 const READS_DISK = /\b(?:read_dir|read_to_string|File::open|fs::read|WalkDir|glob|include_dir|RustEmbed)\b|\.md"/;
 const STARTS_CARGO = /"(?:cargo|CARGO)"|\bcargo_bin|\bescargot\b|\bcurrent_exe\b|target\/(?:debug|release)/;
 const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE.*|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
@@ -24,7 +27,10 @@ const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE.*|NOTICE|AUTHORS|CODEOWNERS|\.giti
 const readSource = rememberByStamp((path): Source => {
   const text = ifPresent(() => readFileSync(path, 'utf8')) ?? '';
   const borrows = [...text.matchAll(BORROWED)].map(([, file, module]) => file ?? `mod ${module}`);
-  return { path, borrows, readsDisk: READS_DISK.test(text), startsCargo: STARTS_CARGO.test(text) };
+  const borrowedFolders = [...text.matchAll(MODULE_PATH)].map(([, named = '']) =>
+    resolve(dirname(path), named.endsWith('.rs') ? dirname(named) : named),
+  );
+  return { path, borrows, borrowedFolders, readsDisk: READS_DISK.test(text), startsCargo: STARTS_CARGO.test(text) };
 });
 
 export function selectTargets(
@@ -58,11 +64,21 @@ function targetsUsing(path: string, crates: readonly Crate[], sources: readonly 
   const isModuleOf = (source: Source): boolean =>
     dirname(source.path) === dirname(path) && source.borrows.includes(`mod ${basename(name, '.rs')}`);
   const borrowers = reachedFrom(
-    (source) => source.borrows.includes(name) || (isModuleOf(source) && isEntry(path, crates)),
+    (source) =>
+      source.borrows.includes(name) ||
+      source.borrowedFolders.some((folder) => isWithin(folder, path)) ||
+      (isModuleOf(source) && isEntry(path, crates)),
   );
+  const rootedHere = crates.filter(({ dir, targets }) =>
+    targets.some(({ source }) => !isWithin(dir, resolve(source)) && isWithin(dirname(resolve(source)), path)),
+  );
+  const sharers = withDependents(
+    crates,
+    rootedHere.map(({ dir }) => dir),
+  ).flatMap(({ targets }) => targets);
   const isProgram = own.some(({ kind }) => kind !== 'test' && kind !== 'bench');
   const starters = sources.filter(({ startsCargo }) => startsCargo && isProgram);
-  return [...own, ...borrowers, ...starters.flatMap((source) => targetsBuiltFrom(source.path, crates))];
+  return [...own, ...borrowers, ...sharers, ...starters.flatMap((source) => targetsBuiltFrom(source.path, crates))];
 }
 
 function targetsBuiltFrom(path: string, crates: readonly Crate[]): Target[] {

@@ -1,10 +1,10 @@
 // Collects what one `cargo test --message-format=json` prints: the build's messages, then each test program's text.
 
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { tryParseJson } from '../../system/json.ts';
 import { oneLine } from '../output.ts';
-import type { Place } from '../runner.ts';
+import type { Place, Unit } from '../runner.ts';
 import type { Target } from './crate.ts';
 import { Libtest } from './libtest.ts';
 import { kindOf } from './metadata.ts';
@@ -21,8 +21,21 @@ export interface CompileError {
 export interface TestProgram {
   target: Target;
   harness: Libtest;
-  /** Cargo saw it fail. */
+  /** Cargo saw it fail, or it ended in the middle of its tests. */
   failed: boolean;
+}
+
+/** Something that was compiled from a crate on this disk, in this run or an earlier one. */
+export interface Artifact {
+  crateDir: string;
+  /** Undefined for a build script. */
+  kind?: Target['kind'];
+  /** Given for a test program. */
+  unit?: Unit;
+  features: string[];
+  outputs: string[];
+  /** Where a build script wrote. */
+  outDir?: string;
 }
 
 const spanSchema = z.object({
@@ -37,22 +50,32 @@ const spanSchema = z.object({
 const messageSchema = z.object({
   target: z.object({ kind: z.array(z.string()), src_path: z.string() }),
   executable: z.string().nullish(),
+  package_id: z.string().optional(),
+  manifest_path: z.string().optional(),
+  profile: z.object({ test: z.boolean() }).optional(),
+  features: z.array(z.string()).default([]),
+  filenames: z.array(z.string()).optional(),
   message: z
     .object({ level: z.string(), message: z.string(), rendered: z.string().nullable(), spans: z.array(spanSchema) })
     .optional(),
 });
+const scriptRunSchema = z.object({ package_id: z.string(), out_dir: z.string() });
 
-const RUNNING = /^ {5}Running .*\((.+)\)$/;
-const DOCTESTS = /^ {3}Doc-tests (\S+)$/;
+/** After an exit in the middle of a test, these continue the line on which the harness named it. */
+const RUNNING = / {5}Running .*\((.+)\)$/;
+const DOCTESTS = / {3}Doc-tests (\S+)$/;
 const PROGRAM_FAILED = /error: (?:doc)?test failed, to rerun.*/;
+const UNREAD_RESULT = /^(?:running \d+ tests?$|test result: |error: (?:doc)?test failed)/;
 const MAX_KEPT = 200;
 
 export class Transcript {
   readonly errors: CompileError[] = [];
+  readonly artifacts: Artifact[] = [];
   readonly programs: TestProgram[] = [];
   /** What Cargo itself said before the tests. */
   readonly remarks: string[] = [];
   readonly #executables = new Map<string, Target>();
+  readonly #buildScripts = new Map<string, Artifact>();
   readonly #root: string;
   readonly #targets: readonly Target[];
 
@@ -66,10 +89,25 @@ export class Transcript {
     const program = this.programs.at(-1);
     if (!program && line.startsWith('{"reason":')) return this.#readMessage(line);
     const target = program?.harness.stage === 'explaining' ? undefined : this.#targetStartedBy(line);
-    if (target) this.programs.push({ target, harness: new Libtest(), failed: false });
-    else if (!program) this.remarks.splice(0, this.remarks.push(line) - MAX_KEPT);
+    if (target) {
+      const unfinished = line.replace(RUNNING, '').replace(DOCTESTS, '');
+      if (program && unfinished) readProgramLine(program, unfinished);
+      this.endProgram();
+      this.programs.push({ target, harness: new Libtest(), failed: false });
+    } else if (!program) this.remarks.splice(0, this.remarks.push(line) - MAX_KEPT);
     else readProgramLine(program, line);
     return line;
+  }
+
+  /** The latest test program has exited. Cargo takes code 0 for a pass, however early it comes. */
+  endProgram(): void {
+    const program = this.programs.at(-1);
+    if (program?.harness.stage === 'testing') program.failed = true;
+  }
+
+  /** Whether tests ran that we could not tie to a target. */
+  get isUnreadable(): boolean {
+    return this.programs.length === 0 && this.remarks.some((line) => UNREAD_RESULT.test(line));
   }
 
   #targetStartedBy(line: string): Target | undefined {
@@ -80,11 +118,23 @@ export class Transcript {
 
   #readMessage(line: string): string | undefined {
     const parsed = tryParseJson(messageSchema, line);
-    if (!parsed) return undefined;
+    if (!parsed) {
+      const run = tryParseJson(scriptRunSchema, line);
+      const script = run && this.#buildScripts.get(run.package_id);
+      if (script) script.outDir = run.out_dir;
+      return undefined;
+    }
     const { executable, message } = parsed;
     const kind = kindOf(parsed.target.kind);
     const target = this.#targets.find((known) => known.kind === kind && known.source === parsed.target.src_path);
     if (executable && target) this.#executables.set(basename(executable), target);
+    const { package_id: id, manifest_path: manifest, filenames: outputs, features, profile } = parsed;
+    if (outputs && manifest && id?.includes('path+file:') && (target || !profile?.test)) {
+      const unit = profile?.test ? target?.unit : undefined;
+      const artifact = { crateDir: dirname(manifest), kind, unit, features, outputs };
+      this.artifacts.push(artifact);
+      if (kind === undefined) this.#buildScripts.set(id, artifact);
+    }
     if (message?.level.startsWith('error') && !message.message.startsWith('aborting due to')) {
       const span = message.spans.find(({ is_primary }) => is_primary);
       const label = span?.label && !/^(?:not found|unexpected|expected expression)/.test(span.label) ? span.label : '';

@@ -13,6 +13,13 @@ export interface Case {
   trace: string[];
 }
 
+/** The tests of one run. */
+export interface Report {
+  cases: Case[];
+  /** Why they are not all that should have run. */
+  flaw?: string;
+}
+
 const text = z.string().optional();
 /** An element with no attributes or children is parsed as its text. */
 const element = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>
@@ -40,6 +47,7 @@ const suiteSchema: z.ZodType<Suite> = z.lazy(() => {
 });
 
 const LISTS = new Set(['testsuites', 'testsuite', 'testcase', 'failure', 'error']);
+const ROOT = /^(?:\s|<[?!][^>]*>)*<(testsuites?)\b(?:(?:"[^"]*"|[^">])*?(\/)>)?/;
 const MAX_TRACE_LINES = 200;
 
 /** The tests of a JUnit XML report; none if `xml` is anything else. */
@@ -57,6 +65,12 @@ export function readJUnit(xml: string): Case[] {
   } catch {
     return [];
   }
+}
+
+/** Whether `xml` starts as a report and never closes it. The parser would take what is there for the whole. */
+export function isCutOff(xml: string): boolean {
+  const [, root, empty] = ROOT.exec(xml) ?? [];
+  return root !== undefined && !empty && !xml.includes(`</${root}>`);
 }
 
 function casesIn({ $name = '', testcase = [], testsuite = [], testsuites = [] }: Suite): Case[] {

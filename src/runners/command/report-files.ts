@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { entriesOf } from '../folders.ts';
-import { type Case, readJUnit } from './junit.ts';
+import { isCutOff, type Report, readJUnit } from './junit.ts';
 
 const MAX_REPORT_BYTES = 64 * 1024 * 1024;
 const MAX_DEPTH = 3;
@@ -10,12 +10,18 @@ const MAX_DEPTH = 3;
  * Notes the XML files that `find` gives now. The function that it returns reads the tests of those that were written
  * since, so that the report of an earlier run is never taken for this one's.
  */
-export function watchReports(find: () => string[]): () => Case[] {
+export function watchReports(find: () => string[]): () => Report {
   const before = new Map(find().map((path) => [path, stampOf(path)]));
-  return () =>
-    [...new Set(find())]
+  return () => {
+    const written = [...new Set(find())]
       .filter((path) => ![undefined, before.get(path)].includes(stampOf(path)))
-      .flatMap((path) => readJUnit(readFileSync(path, 'utf8')));
+      .map((path) => ({ path, xml: readFileSync(path, 'utf8') }));
+    const cutOff = written.find(({ xml }) => isCutOff(xml));
+    return {
+      cases: written.filter(({ xml }) => !isCutOff(xml)).flatMap(({ xml }) => readJUnit(xml)),
+      flaw: cutOff && `the report ${basename(cutOff.path)} breaks off`,
+    };
+  };
 }
 
 export function xmlFilesIn(dir: string, depth = MAX_DEPTH): string[] {

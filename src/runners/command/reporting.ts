@@ -22,8 +22,12 @@ export async function runReporting(script: string, root: string, job: Job): Prom
   const run = await runWhole({ name: script, cwd: root, ...shellScript(script) }, job, (line) => tap.read(line));
   if (run.ended === 'unstarted') return run;
   const written = readReports();
-  const report = written.length > 0 ? { cases: written, complete: true } : tap.report();
-  if (!report) return run;
+  const printed = tap.report();
+  const report = {
+    cases: (written.cases.length > 0 ? written : (printed ?? written)).cases,
+    flaw: written.flaw ?? printed?.flaw,
+  };
+  if (!printed && report.cases.length === 0 && !report.flaw) return run;
 
   // node --test gives a file that does not load as one failed test, named by its path, in place of the file's own.
   const unloaded = report.cases.filter(({ name, status }) => status === 'failed' && isFileOf(root, name));
@@ -32,9 +36,10 @@ export async function runReporting(script: string, root: string, job: Job): Prom
   const tests = withUniqueNames(cases.map((entry) => resultOf(entry, root)));
   // The command keeps a result of its own, since a build that breaks leaves no report to compare. That result
   // fails only for what the failed tests do not account for.
-  const accounted =
-    run.ended === 'finished' && report.complete && report.cases.some(({ status }) => status === 'failed');
-  const own: TestResult[] = accounted ? [{ unit: WHOLE_SUITE, name: script, status: 'passed' }] : run.tests;
+  const accounted = run.ended === 'finished' && !report.flaw && report.cases.some(({ status }) => status === 'failed');
+  const own: TestResult[] = accounted
+    ? [{ unit: WHOLE_SUITE, name: script, status: 'passed' }]
+    : run.tests.map((test) => withFlaw(test, report.flaw));
   const nothingRan = tests.every(({ status }) => status === 'skipped') && own[0]?.status === 'passed';
   return { ...run, faults: [...run.faults, ...faults], tests: nothingRan ? tests : [...tests, ...own] };
 }
@@ -47,6 +52,11 @@ export function withUniqueNames(tests: readonly TestResult[]): TestResult[] {
     counts.set(test.name, count);
     return count > 1 ? { ...test, name: `${test.name} #${count}` } : test;
   });
+}
+
+/** Exit code 0 does not make up for a report that breaks off. */
+function withFlaw(command: TestResult, flaw: string | undefined): TestResult {
+  return flaw && command.status === 'passed' ? { ...command, status: 'failed', message: flaw } : command;
 }
 
 function resultOf({ group, name, status, message, trace }: Case, root: string): TestResult {

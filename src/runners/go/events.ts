@@ -7,7 +7,7 @@ export interface PackageLog {
   /** Its import path. */
   name: string;
   /** `running` at the end means that the time ran out. */
-  state: 'running' | 'passed' | 'failed' | 'unbuilt';
+  state: 'running' | 'passed' | 'failed' | 'unbuilt' | 'testless';
   tests: Map<string, TestLog>;
   /** The test that started or went on last. */
   latest?: string;
@@ -49,7 +49,9 @@ const TEST_STATES: Record<string, TestLog['state']> = {
   fail: 'failed',
   skip: 'skipped',
 };
+const PACKAGE_STATES: Record<string, PackageLog['state']> = { pass: 'passed', fail: 'failed', skip: 'testless' };
 const UNBUILT = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/;
+const UNREAD_RESULT = /^(?:ok\s|FAIL\s|--- FAIL|\{"|flag provided but not defined: -json)/;
 const FRAMING = /^\s*(?:=== [A-Z]+ |--- [A-Z]+: |FAIL\t|ok {2}\t|exit status \d)/;
 
 export class Transcript {
@@ -72,6 +74,11 @@ export class Transcript {
     else if (event.Package && text !== undefined) readOutput(this.#package(event.Package), event.Test, text);
     else if (event.Package) readAction(this.#package(event.Package), event);
     return text?.startsWith('=== ') ? undefined : text;
+  }
+
+  /** Whether Go answered, but not in the events that we know. */
+  get isUnreadable(): boolean {
+    return this.packages.size === 0 && this.builds.size === 0 && this.remarks.some((line) => UNREAD_RESULT.test(line));
   }
 
   /** What was said about the build that kept a package from being tested. */
@@ -112,7 +119,7 @@ export class Transcript {
 
 function readAction(log: PackageLog, { Action, Test, FailedBuild }: Event): void {
   const state = TEST_STATES[Action];
-  if (state === undefined) return;
+  if (state === undefined || log.state === 'passed') return;
   if (Test !== undefined) {
     const output = state === 'passed' ? [] : (log.tests.get(Test)?.output ?? []);
     log.tests.set(Test, { state, output });
@@ -120,11 +127,13 @@ function readAction(log: PackageLog, { Action, Test, FailedBuild }: Event): void
   } else if (FailedBuild !== undefined) {
     log.state = 'unbuilt';
     log.failedBuild = FailedBuild;
-  } else if (log.state === 'running') log.state = state === 'failed' ? 'failed' : 'passed';
+  } else if (log.state === 'running') log.state = PACKAGE_STATES[Action] ?? log.state;
 }
 
 function readOutput(log: PackageLog, test: string | undefined, text: string): void {
   if (test === undefined && (text === 'PASS' || text === 'FAIL')) log.completed = true;
+  // After an exit with code 0, Go gives the package's result to the test that was running.
+  else if (test !== undefined && text.startsWith(`ok  \t${log.name}\t`)) log.state = 'passed';
   else if (!FRAMING.test(text)) {
     if (/^(?:panic|fatal error): /.test(text)) log.panic = { test, lines: [] };
     if (log.panic && log.panic.lines.length < MAX_LINES) log.panic.lines.push(text);

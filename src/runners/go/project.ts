@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import { ownCalls, typed } from '../make/own-call.ts';
@@ -10,6 +10,7 @@ export interface Project extends Arguments {
   root: string;
   site: Site;
   modules: Module[];
+  replacements: Replacement[];
   program: string;
   env: Record<string, string>;
   /** As a person would type it. */
@@ -22,6 +23,12 @@ interface Module {
   path: string;
   /** The folders that its go.mod hides from `./...`. */
   ignores: string[];
+}
+
+/** A folder that stands in for an import path. */
+interface Replacement {
+  dir: string;
+  path: string;
 }
 
 /** Folders that `./...` does not enter. */
@@ -43,7 +50,9 @@ export function findProject(dir: string, site: Site): Project | undefined {
     return undefined;
   }
   const patterns = ways.flatMap((way) => way?.patterns ?? []);
-  return { ...first, root, site, modules, patterns, command: calls.map(typed).join(' && ') };
+  const manifests = [join(root, 'go.work'), ...dirs.map((moduleDir) => join(moduleDir, 'go.mod'))];
+  const replacements = manifests.flatMap((path) => replacementsIn(dirname(path), site.read(path) ?? ''));
+  return { ...first, root, site, modules, replacements, patterns, command: calls.map(typed).join(' && ') };
 }
 
 /** A package's unit is its folder, as `go test` takes it: `.`, `./cart`. */
@@ -53,8 +62,8 @@ export function unitOf(root: string, dir: string): Unit {
 }
 
 /** The folder of an import path, if it is one of the project's own. */
-export function folderOf({ modules }: Project, importPath: string): string | undefined {
-  const owners = modules.filter(({ path }) => `${importPath}/`.startsWith(`${path}/`));
+export function folderOf({ modules, replacements }: Project, importPath: string): string | undefined {
+  const owners = [...modules, ...replacements].filter(({ path }) => `${importPath}/`.startsWith(`${path}/`));
   const [owner] = owners.sort((a, b) => b.path.length - a.path.length);
   return owner && resolve(owner.dir, `.${importPath.slice(owner.path.length)}`);
 }
@@ -99,6 +108,14 @@ function readModule(dir: string, site: Site): Module[] {
   const text = site.read(join(dir, 'go.mod'));
   if (text === undefined) return [];
   return [{ dir, path: directives(text, 'module')[0] ?? '', ignores: directives(text, 'ignore') }];
+}
+
+/** The folders that the `replace` lines of a go.mod or go.work in `dir` name. */
+export function replacementsIn(dir: string, text: string): Replacement[] {
+  return directives(text, 'replace').flatMap((line) => {
+    const [, path, folder] = /^(\S+).*=>\s*([./].*)$/.exec(line) ?? [];
+    return path && folder ? [{ path, dir: resolve(dir, folder) }] : [];
+  });
 }
 
 /** The values of a directive of go.mod or go.work, on its line or in a block. */

@@ -15,7 +15,8 @@ export interface PackageResults extends Results {
 export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog, serial = false): PackageResults {
   const dir = resolve(root, unit);
   const locate = locateTests(dir, site);
-  const died = log.state === 'failed' && !log.completed;
+  // Go takes any exit with code 0 for a pass, however early it comes.
+  const died = (log.state === 'failed' || log.state === 'passed') && !log.completed;
   const running = innermost(log, 'running');
   // A test gives up its turn before its result is printed, so even one at a time, two can seem to be running.
   const suspects = serial && log.latest && running.includes(log.latest) ? [log.latest] : running;
@@ -24,7 +25,13 @@ export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog
   const explainDeath = (output: readonly string[]): Explanation =>
     log.panic
       ? explainPanic(log.panic.lines, site)
-      : { message: oneLine(['the test program exited:', ...output.slice(-3)]), places: [] };
+      : {
+          message: oneLine([
+            output.length > 0 ? 'the test program exited:' : 'the test program exited',
+            ...output.slice(-3),
+          ]),
+          places: [],
+        };
 
   const tests = [...log.tests].flatMap(([name, { state, output }]): TestResult[] => {
     const failure = ({ message, places }: Explanation): TestResult[] => [
@@ -38,7 +45,7 @@ export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog
     return hung ? [{ unit, name, status: 'unfinished', ...locate(name) }] : [];
   });
   const crashed = died && (culprit !== undefined || running.length > 0);
-  const unexplained = log.state === 'failed' && !crashed && (died || failed.size === 0);
+  const unexplained = !crashed && (died || (log.state === 'failed' && failed.size === 0));
   return { tests, faults: unexplained ? [{ unit, ...explainDeath(log.output) }] : [], crashed };
 }
 

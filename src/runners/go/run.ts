@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { runPlain } from '../command/plain.ts';
 import { isCutShort } from '../early-end.ts';
 import { explainLines } from '../output.ts';
 import { type Job, type Results, type Run, type Scope, type TestResult, type Unit, WHOLE_SUITE } from '../runner.ts';
@@ -8,6 +9,7 @@ import { readBuildFailure } from './build-errors.ts';
 import type { PackageLog, Transcript } from './events.ts';
 import { isTestFile } from './outline.ts';
 import { covers, folderOf, hasPlainPatterns, type Project, unitOf } from './project.ts';
+import { watchBuild } from './reach.ts';
 import { readPackage } from './results.ts';
 import { goFilesIn, hiddenWith } from './test-files.ts';
 
@@ -22,6 +24,13 @@ const OFFLINE = /dial tcp|module lookup disabled/;
 const TOO_OLD = /toolchain not available|requires go >= /;
 
 export async function runPackages(project: Project, scope: Scope, job: Job): Promise<Run> {
+  const findUnreached = watchBuild(project, job);
+  const run = await runAttempts(project, scope, job);
+  if (!job.traced || run.ended === 'unstarted' || run.probeFailure) return run;
+  return { ...run, unreached: await findUnreached(run.tests) };
+}
+
+async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Run> {
   const first = firstAttempt(project, scope);
   const queue = first.patterns.length > 0 ? [{ attempt: first, restarts: 0 }] : [];
   const tests = new Map<string, TestResult>();
@@ -32,6 +41,9 @@ export async function runPackages(project: Project, scope: Scope, job: Job): Pro
       return { ended: 'unstarted', reason: `${exit.reason}; install Go, or put it on PATH` };
     const reason = whyUnstarted(transcript);
     if (reason) return { ended: 'unstarted', reason };
+    if (exit.ended === 'exited' && transcript.isUnreadable) {
+      return runPlain(project, 'the output of `go test -json` cannot be read', job);
+    }
 
     const logs = [...transcript.packages];
     for (const [name, log] of logs) {
@@ -47,7 +59,7 @@ export async function runPackages(project: Project, scope: Scope, job: Job): Pro
     }
     if (isCutShort({ tests: tests.values() }, job)) break;
     const noPackages = transcript.remarks.includes('no packages to test');
-    if (exit.code !== 0 && !noPackages && logs.every(([, { state }]) => state === 'passed')) {
+    if (exit.code !== 0 && !noPackages && logs.every(([, { state }]) => state === 'passed' || state === 'testless')) {
       faults.push(...readBuildFailure(project, WHOLE_SUITE, transcript.remarks, []).faults);
     }
   }

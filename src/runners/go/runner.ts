@@ -1,25 +1,28 @@
-import type { Runner } from '../runner.ts';
+import type { Runner, Suite } from '../runner.ts';
+import { withUsers } from '../users.ts';
 import { outline } from './outline.ts';
-import { findProject } from './project.ts';
+import { findProject, type Project, replacementsIn } from './project.ts';
 import { runPackages } from './run.ts';
 import { selectPackages } from './selection.ts';
 
 export const go: Runner = {
   name: 'go',
   sources: /(?:\.go|[\\/]go\.(?:mod|sum|work))$/,
-  detect(dir, site) {
-    const project = findProject(dir, site);
-    if (!project) return [];
-    return [
-      {
-        runner: 'go',
-        root: project.root,
-        command: project.command,
-        definition: project.command,
-        dialect: { outline },
-        select: async (changed) => selectPackages(project, changed),
-        run: (scope, job) => runPackages(project, scope, job),
-      },
-    ];
-  },
+  detect: (dir, site) => withUsers(dir, site, { manifest: 'go.mod', findProject, foldersUsed }).map(suiteOf),
 };
+
+function foldersUsed(dir: string, manifest: string): string[] {
+  return replacementsIn(dir, manifest).map((replacement) => replacement.dir);
+}
+
+function suiteOf(project: Project): Suite {
+  return {
+    runner: 'go',
+    root: project.root,
+    command: project.command,
+    definition: project.command,
+    dialect: { outline },
+    select: async (changed) => selectPackages(project, changed),
+    run: (scope, job) => runPackages(project, scope, job),
+  };
+}

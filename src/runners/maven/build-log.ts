@@ -6,6 +6,9 @@ import { type Project, withDependents } from './project.ts';
 const GOAL_FAILED = /^Failed to execute goal (?:\S+ \(\S+\) )?on project (\S+): (.*)/;
 const COMPILE_ERROR = /^(?:file:\/\/)?(.+?\.(?:java|kt))(?::\[|: \(|:)(\d+)[,:] ?\d+[\])]? (.*)/;
 const TESTS_ENDED = /Tests run: .* in (\S+)$/;
+const TOTALS = /^(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?$/;
+const FAILURES_IGNORED = /^\[ERROR\] There (?:are test failures|was a timeout)/;
+const CRASHED = /^\[ERROR\] .*(?:forked VM terminated|error in the forked process)/;
 const OFFLINE = /Could not transfer (?:artifact|metadata)|in offline mode/;
 const MAX_ERROR_LINES = 500;
 
@@ -13,9 +16,15 @@ const MAX_ERROR_LINES = 500;
 export class BuildLog {
   /** The test classes that have begun and not ended. */
   readonly running = new Set<string>();
+  /** What the console says of the tests, to hold against the reports. */
+  readonly saw = { tests: false, failure: false, crash: false };
   #errors: string[] = [];
 
   read(line: string): void {
+    const [, ran, failures, errors] = TOTALS.exec(line) ?? [];
+    this.saw.tests ||= Number(ran) > 0;
+    this.saw.failure ||= Number(failures) + Number(errors) > 0 || FAILURES_IGNORED.test(line);
+    this.saw.crash ||= CRASHED.test(line);
     const started = /^(?:\[INFO\] )?Running ([\w.$]+)$/.exec(line)?.[1];
     if (started) this.running.add(started);
     else if (line.includes('Tests run: '))

@@ -41,11 +41,12 @@ export function findProject(dir: string, site: Site): Project | undefined {
   return call && { ...reactor, site, call };
 }
 
-/** `modules` and those that use them, nearest first. */
+/** `modules` and those that use them, nearest first. An artifact that a property names may be any. */
 export function withDependents(project: Project, modules: readonly Module[]): Module[] {
   const reached = new Set(modules);
   for (const { artifact } of reached) {
-    for (const user of project.modules) if (user.uses.includes(artifact)) reached.add(user);
+    for (const user of project.modules)
+      if (user.uses.some((used) => used === artifact || used.includes('${'))) reached.add(user);
   }
   return [...reached];
 }

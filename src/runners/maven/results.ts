@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Case } from '../command/junit.ts';
+import type { Case, Report } from '../command/junit.ts';
 import { withUniqueNames } from '../command/reporting.ts';
 import { covers } from '../outlining.ts';
 import type { Place, Results, TestResult } from '../runner.ts';
@@ -10,7 +10,7 @@ const SOURCE_FOLDERS = ['test/java', 'main/java', 'test/kotlin', 'main/kotlin'];
 const FRAME = /^\s+at (?:\S*\/)?([\w.$]+)\.[^.(]+\(\w+\.\w+:(\d+)\)/;
 
 /** The results that a module's Surefire reports give. A test is named `shop.PriceTest#halves`. */
-export function readCases(project: Project, { unit }: Module, cases: readonly Case[]): Results {
+export function readCases(project: Project, { unit }: Module, { cases, flaw }: Report): Results {
   // Surefire reports a class that could not be set up as a test without a name.
   const isSetup = ({ name, group }: Case): boolean => ['', group, 'initializationError'].includes(name);
   const faults = cases
@@ -32,7 +32,7 @@ export function readCases(project: Project, { unit }: Module, cases: readonly Ca
         ...(status !== 'passed' && { message, ...locate(project, entry) }),
       };
     });
-  return { tests: withUniqueNames(tests), faults };
+  return { tests: withUniqueNames(tests), faults: flaw ? [...faults, { unit, message: flaw, places: [] }] : faults };
 }
 
 /** The file of a class, if it is the project's own. */

@@ -2,12 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import { runProgram } from '../../system/process.ts';
-import { watchReports, xmlFilesIn } from '../command/report-files.ts';
+import { runPlain } from '../command/plain.ts';
+import { typed } from '../make/own-call.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../scope.ts';
 import { outlastTimestamps } from '../timestamps.ts';
 import { BuildLog } from './build-log.ts';
 import type { Project } from './project.ts';
+import { findUnreached } from './reach.ts';
+import { watchSurefire } from './reports.ts';
 import { readCases, sourceOf } from './results.ts';
 
 const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=true', '-DtrimStackTrace=false'];
@@ -15,13 +18,19 @@ const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=tru
 const CHOOSES = /^(?:-pl|--projects|-Dtest=)/;
 
 export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
+  const run = await runMaven(project, scope, job);
+  if (!job.traced || run.ended === 'unstarted' || run.probeFailure) return run;
+  return { ...run, unreached: findUnreached(project, run.tests, job) };
+}
+
+async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> {
   const { root, call, modules } = project;
   const [file = 'mvn', ...own] = call.argv.filter((word) => word !== '-q' && word !== '--quiet');
   const narrowing = own.some((word) => CHOOSES.test(word)) ? [] : flagsFor(project, scope);
   const args = [...own, ...GO_ON, ...narrowing, ...exclusions(project, job)];
   const watched = modules.map((module) => ({
     module,
-    readReports: watchReports(() => xmlFilesIn(join(module.dir, 'target', 'surefire-reports'))),
+    readReports: watchSurefire(project, module),
   }));
   const log = new BuildLog();
   const onLine = (line: string): void => {
@@ -46,6 +55,12 @@ export async function runModules(project: Project, scope: Scope, job: Job): Prom
   if (exit.ended === 'aborted') {
     return { ended: 'timeout', building: log.running.size === 0, tests: [...tests, ...cutShort('unfinished')], faults };
   }
+  const isExplained = faults.length > 0 || tests.some(({ status }) => status === 'failed');
+  const hasDied = log.running.size > 0 || log.saw.crash;
+  const lacksReports = log.saw.failure ? !isExplained : log.saw.tests && cases.length === 0;
+  if (lacksReports && !hasDied) {
+    return runPlain({ ...project, command: typed(call) }, "Surefire's reports cannot be found", job);
+  }
   if (exit.code !== 0) return { ended: 'finished', tests, faults: [...faults, ...log.faults(project)] };
   // Told to go on past failures, Surefire also goes on past a test that ended the JVM.
   const died = cutShort('failed').map(({ unit, name, file: source }) => ({
@@ -54,7 +69,9 @@ export async function runModules(project: Project, scope: Scope, job: Job): Prom
     message: `the JVM exited in ${name}`,
     places: [],
   }));
-  return { ended: 'finished', tests, faults: [...faults, ...died] };
+  const diedUnseen =
+    hasDied && died.length === 0 ? [{ unit: WHOLE_SUITE, message: 'the JVM exited outside any test', places: [] }] : [];
+  return { ended: 'finished', tests, faults: [...faults, ...died, ...diedUnseen] };
 }
 
 function flagsFor({ modules }: Project, scope: Scope): string[] {

@@ -1,14 +1,20 @@
 import { join } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import type { ChangedFile, Selection } from '../runner.ts';
-import { type Project, withDependents } from './project.ts';
+import { type Module, type Project, withDependents } from './project.ts';
+
+/** Sources or resources that a module takes from outside its own folder. */
+const FOREIGN_FOLDER =
+  /<(?:\w*[dD]irectory|source)>[^<]*(?:\.\.|parent\.basedir|RootDirectory|rootDirectory|multiModuleProjectDirectory)/;
 
 /** A file in a module's `src` affects that module and its dependents. Any other may affect all. */
 export function selectModules(project: Project, changed: readonly ChangedFile[]): Selection {
   const owners = changed.map(({ path }) => project.modules.find(({ dir }) => isWithin(join(dir, 'src'), path)));
   const known = owners.filter((owner) => owner !== undefined);
   const units = withDependents(project, known).map(({ unit }) => unit);
+  const borrows = ({ dir }: Module): boolean => FOREIGN_FOLDER.test(project.site.read(join(dir, 'pom.xml')) ?? '');
   // Starting Maven costs too much to run likely modules apart, so none is named.
-  const narrower = known.length === owners.length && units.length < project.modules.length;
+  const narrower =
+    known.length === owners.length && !project.modules.some(borrows) && units.length < project.modules.length;
   return narrower ? { kind: 'units', units, likely: [] } : { kind: 'all', likely: [] };
 }

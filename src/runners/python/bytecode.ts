@@ -2,7 +2,7 @@
 // keep both, so bytecode that may be older than its source is removed: ours, and what the user's own runs left.
 
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, parse } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 import type { Environment } from '../../system/process.ts';
 import { entriesOf } from '../folders.ts';
 
@@ -31,6 +31,16 @@ export function dropMirroredBytecode(mirror: string, dir: string = parse(mirror)
     if (entry.isDirectory() && !INSTALLED.test(entry.name))
       dropMirroredBytecode(join(mirror, entry.name), join(dir, entry.name));
   }
+}
+
+/** What has been compiled from `source`, beside it or in `mirror`. */
+export function bytecodeOf(source: string, mirror: string): string[] {
+  const dir = dirname(source);
+  return [join(dir, '__pycache__'), join(mirror, dir.slice(parse(dir).root.length))].flatMap((cache) =>
+    entriesOf(cache)
+      .filter(({ name }) => BYTECODE.exec(name)?.[1] === basename(source, '.py'))
+      .map(({ name }) => join(cache, name)),
+  );
 }
 
 function dropSuspects(cache: string, dir: string): void {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { tryParseJson } from '../../system/json.ts';
 
 const frame = z.object({ file: z.string(), line: z.number(), function: z.string() });
 const failure = z.object({ message: z.string(), frames: z.array(frame) });
@@ -22,10 +23,14 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('trace'), ...test, functions, opaque: z.boolean() }),
   /** What any test may depend on. */
   z.object({ event: z.literal('shared'), functions }),
+  /** The files of the modules that one process had loaded at its end. */
+  z.object({ event: z.literal('loaded'), files: z.array(z.string()) }),
   /** The environment has no pytest, and the tests need it. */
   z.object({ event: z.literal('missing') }),
   /** The tool came to its end: the interpreter did not crash. */
   z.object({ event: z.literal('end') }),
+  /** Stands for a line that is none of these. */
+  z.object({ event: z.literal('unreadable') }),
 ]);
 
 export type Event = z.infer<typeof eventSchema>;
@@ -33,10 +38,12 @@ export type EventOf<Kind> = Extract<Event, { event: Kind }>;
 /** `frames` are the project's own, outermost first. */
 export type Failure = z.infer<typeof failure>;
 
+const UNREADABLE: Event = { event: 'unreadable' };
+
 export function readEvents(path: string): Event[] {
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
   // What follows the last line end is empty, or was cut off by a kill.
-  return lines.slice(0, -1).map((line) => eventSchema.parse(JSON.parse(line)));
+  return lines.slice(0, -1).map((line) => tryParseJson(eventSchema, line) ?? UNREADABLE);
 }
 
 export function hasEvent(events: readonly Event[], kind: Event['event']): boolean {

@@ -3,6 +3,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, readProgram } from '../../system/process.ts';
 import type { Job, Site } from '../runner.ts';
+import { environmentsIn, USUAL_ENVIRONMENTS } from './environments.ts';
 import { readPyproject } from './manifest.ts';
 import type { Project } from './project.ts';
 
@@ -48,9 +49,14 @@ export function seemsToHavePytest(root: string, site: Site): boolean {
 }
 
 function findVenv(root: string, top: string, env: Environment): string | undefined {
-  const names = [env.UV_PROJECT_ENVIRONMENT, '.venv', 'venv'].filter((name) => name !== undefined);
-  const local = ancestors(root, top).flatMap((dir) => names.map((name) => resolve(dir, name)));
-  return [...local, ...(env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [])].find(isVenv);
+  const names = [env.UV_PROJECT_ENVIRONMENT, ...USUAL_ENVIRONMENTS].filter((name) => name !== undefined);
+  const dirs = ancestors(root, top);
+  const usual = dirs.flatMap((dir) => names.map((name) => resolve(dir, name)));
+  const known = [...usual, ...(env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [])].find(isVenv);
+  if (known) return known;
+  // Among several, one may be for the docs or for a tool.
+  const others = dirs.flatMap(environmentsIn).filter(isVenv);
+  return others.find((venv) => isOnPath('pytest', { PATH: join(venv, SCRIPTS) })) ?? others[0];
 }
 
 function isVenv(dir: string): boolean {

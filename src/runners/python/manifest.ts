@@ -8,6 +8,8 @@ export const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini
 const table = z.record(z.string(), z.unknown());
 const globs = z.array(z.string()).default([]);
 const entryPoints = z.record(z.string(), z.record(z.string(), z.string())).optional();
+const renames = z.record(z.string(), z.string()).optional().catch(undefined);
+const hatchBuild = z.object({ sources: renames });
 
 const pyprojectSchema = z.object({
   project: z.object({ 'entry-points': entryPoints }).optional(),
@@ -15,6 +17,12 @@ const pyprojectSchema = z.object({
     .object({
       pytest: z.looseObject({ ini_options: table.optional() }).optional(),
       uv: z.object({ workspace: z.object({ members: globs, exclude: globs }).optional() }).optional(),
+      setuptools: z.object({ 'package-dir': renames }).optional(),
+      hatch: z
+        .object({
+          build: hatchBuild.extend({ targets: z.object({ wheel: hatchBuild.optional() }).optional() }).optional(),
+        })
+        .optional(),
       poetry: z.object({ plugins: entryPoints }).optional(),
     })
     .optional(),

@@ -25,6 +25,8 @@ export interface Manner {
   /** Asks to record the functions that each test enters, and names the folder for the bytecode that does it. */
   markedBytecode?: string;
   stopsEarly: boolean;
+  /** Asks which modules were loaded. */
+  traces: boolean;
 }
 
 export type Pair = [unit: Unit, name: string];

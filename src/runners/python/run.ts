@@ -3,15 +3,18 @@ import { sparedBy } from '../scope.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
 import { withRecording } from './coverage/recording.ts';
 import { hasEvent } from './events.ts';
+import { type Breakdown, settleBreakdown } from './fallback.ts';
 import { findInterpreter } from './interpreter.ts';
 import { type Attempt, bytecodeCache, createProbe, type Probe, startProbe } from './probe.ts';
 import type { Project } from './project.ts';
+import { watchImports } from './reach.ts';
 import { requestFor } from './request.ts';
 import { combine, failUnfinished, resultsOf } from './results.ts';
 
 const PASSED = 0;
 const FAILED = 1;
 const NO_TESTS = 5;
+const UNREADABLE = 'its report cannot be read';
 const NOTHING: Results = { tests: [], faults: [] };
 
 export async function runTests(scope: Scope, project: Project, site: Site, job: Job): Promise<Run> {
@@ -21,7 +24,7 @@ export async function runTests(scope: Scope, project: Project, site: Site, job: 
   const files = site.files(project.workspace.root).map(({ path }) => path);
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
-  const request = { ...requestFor(scope, project, files, site), stopsEarly: !!job.stopsEarly };
+  const request = { ...requestFor(scope, project, files, site), stopsEarly: !!job.stopsEarly, traces: !!job.traced };
   return withRecording(scope, { project, site, job }, async (markedBytecode) => {
     const probe = createProbe({ ...request, markedBytecode }, project, interpreter, job);
     const attempts: Attempt[] = [];
@@ -30,14 +33,19 @@ export async function runTests(scope: Scope, project: Project, site: Site, job: 
       attempts.push(attempt);
       return attempt;
     };
-    return { run: await runRest(probe, start, NOTHING), events: attempts.flatMap(({ events }) => events) };
+    const findUnreached = watchImports(project, site, job);
+    const probed = await runRest(probe, start, NOTHING);
+    const run = 'run' in probed ? await settleBreakdown(probed, { project, site, interpreter }, job) : probed;
+    if (run.ended === 'unstarted' || run.probeFailure) return { run, events: [] };
+    const events = attempts.flatMap((attempt) => attempt.events);
+    return { run: job.traced ? { ...run, unreached: findUnreached(events) } : run, events };
   });
 }
 
 type Start = (done: readonly TestId[]) => Promise<Attempt>;
 
 /** Runs the tests that have no result yet. One that takes the interpreter down has failed, and the rest go on. */
-async function runRest(probe: Probe, start: Start, earlier: Results): Promise<Run> {
+async function runRest(probe: Probe, start: Start, earlier: Results): Promise<Run | Breakdown> {
   const { exit, events, complaint } = await start(earlier.tests);
   if (exit.ended === 'unstarted') return exit;
   if (hasEvent(events, 'missing')) {
@@ -51,12 +59,20 @@ async function runRest(probe: Probe, start: Start, earlier: Results): Promise<Ru
     const results = combine(earlier, latest);
     return { ended: 'timeout', building: false, ...results };
   }
+  if (hasEvent(events, 'unreadable')) return { run: withFault(earlier, UNREADABLE), cause: UNREADABLE };
   const cause = complaint?.startsWith('Fatal') ? complaint : 'Python exited in the middle of this test';
   const results = combine(earlier, failUnfinished(latest, cause));
   const ended = hasEvent(events, 'end');
   if (!ended && latest.tests.some(({ status }) => status === 'unfinished')) return runRest(probe, start, results);
   if (ended && explains(results, exit.code)) return { ended: 'finished', ...results };
   const message = complaint ?? `Python exited with code ${exit.code}${ended ? '' : ' before the tests ended'}`;
+  const run = withFault(results, message);
+  const fault = results.faults.find(({ unit }) => unit === WHOLE_SUITE);
+  // The probe itself never ends a run with 0, which the plain command would turn into a pass.
+  return exit.code === PASSED || fault?.places.length ? run : { run, cause: fault?.message ?? complaint };
+}
+
+function withFault(results: Results, message: string): Run {
   return {
     ended: 'finished',
     ...combine(results, { tests: [], faults: [{ unit: WHOLE_SUITE, message, places: [] }] }),

@@ -4,6 +4,7 @@ import { type Module, selectImporters } from '../import-graph.ts';
 import type { Selection, Site, Unit } from '../runner.ts';
 import { buildGraph } from './graph.ts';
 import type { Project } from './project.ts';
+import { renamesPackages } from './renamed-packages.ts';
 
 type Graph = ReadonlyMap<string, Module>;
 
@@ -33,7 +34,11 @@ export function selectByImports(changed: readonly Changed[], project: Project, s
   const tested = reachedFrom([...graph.keys()].filter(isTest), graph);
   const isTraced = (file: Changed): boolean =>
     PROSE.test(relativePosix(workspace.root, file.path)) || (graph.has(file.path) && showsInGraph(file, tested));
-  const certain = settings.predictable && site.read(join(root, 'manage.py')) === undefined && changed.every(isTraced);
+  const certain =
+    settings.predictable &&
+    site.read(join(root, 'manage.py')) === undefined &&
+    ![workspace.root, ...workspace.members].some((dir) => renamesPackages(dir, site)) &&
+    changed.every(isTraced);
   return certain ? selection : { kind: 'all', likely: selection.kind === 'none' ? [] : selection.likely };
 }
 

@@ -69,3 +69,14 @@ it('runs nothing for prose or a new module, unless a test reads the disk', async
   project.write(RATE, 'Path(name).read_text()\n');
   expect(await project.select('README.md')).toEqual([RATE]);
 });
+
+it.each([
+  ['pyproject.toml', (folder) => `[tool.setuptools.package-dir]\n"" = "src"\nstore = "${folder}"\n`],
+  ['setup.py', (folder) => `setup(package_dir={"": "src", "store": "${folder}"})\n`],
+  ['setup.cfg', (folder) => `[options]\npackage_dir =\n    = src\n    store = ${folder}\n`],
+])('runs everything when %s installs a package under another name than its folder', async (name, mapping) => {
+  const project = pythonProject({ ...SHOP, [name]: mapping('shop') });
+  expect(await project.select('shop/cart.py')).toBe('all');
+  project.write(name, mapping('lib/store'));
+  expect(await project.select('shop/cart.py')).toEqual(['tests/test_cart.py']);
+});

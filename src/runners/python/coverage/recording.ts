@@ -28,7 +28,7 @@ export async function withRecording(
   const ledger = recorded && new Ledger(project, site, job);
   const before = ledger?.read().record;
   const { run, events } = await start(recorded && markedBytecode(job));
-  if (run.ended === 'unstarted') return run;
+  if (run.ended === 'unstarted' || run.probeFailure) return run;
 
   const spared = sparedBy(scope);
   const isWhole = run.ended === 'finished' && !isCutShort(run, job);

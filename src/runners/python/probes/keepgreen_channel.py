@@ -11,7 +11,7 @@ from json import dumps
 from os import times, write
 from typing import Any, Dict
 
-from keepgreen_imports import is_installed, is_within
+from keepgreen_imports import is_installed, is_within, module_files
 
 REQUEST_VARIABLE = "KEEPGREEN_REQUEST"
 WHOLE_SUITE = "*"
@@ -35,6 +35,10 @@ class Channel:
 
     def send(self, event: str, **fields: object) -> None:
         write(self._events, f"{dumps({'event': event, 'at': times().elapsed, **fields})}\n".encode())
+
+    def send_loaded(self) -> None:
+        if self.request["traces"]:
+            self.send("loaded", files=module_files())
 
     def unit_of(self, path: object) -> str:
         return os.path.relpath(os.path.join(self.root, str(path)), self.root).replace(os.sep, "/")

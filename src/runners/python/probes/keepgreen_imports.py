@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from importlib.machinery import SourceFileLoader
+from types import ModuleType
 
 PROBES = os.path.dirname(os.path.abspath(__file__))
 PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
@@ -22,6 +23,13 @@ def is_package_file(path: str) -> bool:
 
 def is_within(folder: str, path: str) -> bool:
     return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def module_files() -> list[str]:
+    modules = [module for module in list(sys.modules.values()) if issubclass(type(module), ModuleType)]
+    # Asking a lazy module for an attribute would load it.
+    files = [object.__getattribute__(module, "__dict__").get("__file__") for module in modules]
+    return [file for file in files if isinstance(file, str)]
 
 
 def reuse_installed_bytecode() -> None:

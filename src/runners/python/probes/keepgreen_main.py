@@ -31,6 +31,7 @@ def main() -> int:
     else:
         from keepgreen_unittest import run
     code = run(channel)
+    channel.send_loaded()
     channel.send("end")
     return code
 

@@ -26,6 +26,7 @@ class Reporter:
         self.channel = channel
         self.reports: list[Any] = []
         self.compared: tuple[object, object] | None = None
+        self.ended_test: BaseException | None = None
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
@@ -35,6 +36,7 @@ class Reporter:
         outcome = yield
         result = result_of(self.reports)
         if outcome.excinfo:
+            self.ended_test = outcome.excinfo[1]
             result = {"status": "failed", "failure": describe(outcome.excinfo[1], self.channel)}
         self.channel.send("result", unit=unit, name=name, **result)
         if result["status"] == "failed" and self.channel.request["stopsEarly"]:
@@ -65,6 +67,15 @@ class Reporter:
 
     def pytest_internalerror(self, excinfo: Any) -> None:
         self.channel.send("fault", unit=WHOLE_SUITE, failure=describe(excinfo.value, self.channel))
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        # pytest.exit() may give any exit code. Inside a test, it has failed that test already.
+        if isinstance(excinfo.value, pytest.exit.Exception) and excinfo.value is not self.ended_test:
+            self.channel.send("fault", unit=WHOLE_SUITE, failure=describe(excinfo.value, self.channel))
+
+    def pytest_sessionfinish(self, session: Any) -> None:
+        if hasattr(session.config, "workerinput"):
+            self.channel.send_loaded()
 
     def locate(self, item: Any) -> Json:
         path, line, _ = item.reportinfo()

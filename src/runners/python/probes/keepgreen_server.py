@@ -8,10 +8,9 @@ import json
 import os
 import sys
 import threading
-from types import ModuleType
 from typing import Any, Iterator, NoReturn
 
-from keepgreen_imports import is_installed
+from keepgreen_imports import is_installed, module_files
 
 # See resident.ts.
 EXIT_MARK = "\0keepgreen-exit "
@@ -84,13 +83,6 @@ def fingerprint() -> list[object]:
     folders = [entry for entry in sys.path if os.path.isdir(entry)]
     names = {name.partition(".")[0] for folder in folders if not is_installed(folder) for name in os.listdir(folder)}
     return [names & sys.modules.keys(), *map(stamp, [*filter(is_installed, folders), *module_files()])]
-
-
-def module_files() -> list[str]:
-    modules = [module for module in sys.modules.values() if issubclass(type(module), ModuleType)]
-    # Asking a lazy module for an attribute would load it.
-    files = [object.__getattribute__(module, "__dict__").get("__file__") for module in modules]
-    return [file for file in files if isinstance(file, str)]
 
 
 def stamp(path: str) -> int | None:

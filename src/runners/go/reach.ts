@@ -1,0 +1,70 @@
+import { basename, dirname, resolve, sep } from 'node:path';
+import { isWithin } from '../../system/paths.ts';
+import { readProgram } from '../../system/process.ts';
+import { watchReads } from '../access-times.ts';
+import type { Job, Site, TestResult, Unit, Unreached } from '../runner.ts';
+import { filesToReach, realPaths, testedUnits } from '../unreached.ts';
+import { type Project, unitOf } from './project.ts';
+import { goFilesIn } from './test-files.ts';
+
+const CONFIGURATION = /\/(?:go\.(?:mod|sum|work|work\.sum)|vendor\/modules\.txt)$/;
+/** The flags of `go test` that bear on which files are built. */
+const CHOOSES_FILES = /^--?(?:tags|race|msan|asan|mod|modfile|compiler)(?:=|$)/;
+const CONSTRAINT = /^\/\/(?:go:build| \+build) +(.*\S)/m;
+/** A name with no room for a platform's suffix. */
+const PLAIN_NAME = /^[^_.]+(?:_test)?\.go$/;
+const FILE_KINDS = ['Go', 'Cgo', 'C', 'CXX', 'M', 'H', 'F', 'S', 'Swig', 'SwigCXX', 'Syso', 'Embed'];
+const LISTING = `{{if not .Standard}}${FILE_KINDS.map((kind) => `{{range .${kind}Files}}{{$.Dir}}/{{.}}\n{{end}}`).join('')}{{end}}`;
+
+/** Call it before a run. The function that it returns gives the traced files that are in no test program that ran. */
+export function watchBuild(project: Project, job: Job): (tests: readonly TestResult[]) => Promise<Unreached[]> {
+  const { root, site } = project;
+  const files = filesToReach(job, { root, site, configuration: CONFIGURATION });
+  // Go code in testdata is never built, but tests read it.
+  const reads = watchReads(files.filter((path) => path.endsWith('.go') && path.includes(`${sep}testdata${sep}`)));
+  return async (tests) => {
+    const tested = testedUnits(tests);
+    const read = reads();
+    const isSurelyBuilt = (path: string): boolean =>
+      tested.has(unitOf(root, dirname(path))) && isUnconditional(path, site);
+    const open = files.filter((path) => !read.includes(path) && !isSurelyBuilt(path));
+    const built = open.length > 0 && tested.size > 0 ? await listBuilt(project, [...tested], job) : new Set<string>();
+    if (!built) return open.map((path) => ({ path, why: '`go list` failed' }));
+    return open.filter((path) => !built.has(path)).map((path) => ({ path, why: whyUnbuilt(path, built, site) }));
+  };
+}
+
+/** Whether every build of its package takes the file, which saves asking Go. */
+function isUnconditional(path: string, site: Site): boolean {
+  if (!PLAIN_NAME.test(basename(path)) || site.excludes(path)) return false;
+  const text = site.read(path) ?? '';
+  return !CONSTRAINT.test(text) && !text.includes('"C"');
+}
+
+async function listBuilt(project: Project, units: readonly Unit[], job: Job): Promise<Set<string> | undefined> {
+  const { root, site, program, flags, env } = project;
+  const own = flags.includes('-args') ? flags.slice(0, flags.indexOf('-args')) : flags;
+  const args = [
+    'list',
+    '-e',
+    '-deps',
+    '-test',
+    '-f',
+    LISTING,
+    ...own.filter((flag) => CHOOSES_FILES.test(flag)),
+    ...units,
+  ];
+  const listed = await readProgram({ file: program, args, cwd: root, env: { ...job.env, ...env } }, job.signal);
+  const paths = listed?.split('\n').map((path) => resolve(root, path));
+  return paths && realPaths(paths.filter((path) => isWithin(site.top, path) && !site.excludes(path)));
+}
+
+function whyUnbuilt(path: string, built: ReadonlySet<string>, site: Site): string | undefined {
+  if (!path.endsWith('.go') || site.excludes(path)) return undefined;
+  const constraintOf = (file: string): string | undefined => CONSTRAINT.exec(site.read(file) ?? '')?.[1];
+  const siblings = goFilesIn(dirname(path));
+  if (!siblings.some((file) => built.has(file)) && !siblings.every(constraintOf)) return 'no test imports its package';
+  const constraint = constraintOf(path);
+  if (constraint === undefined) return undefined;
+  return /^[\w.]+$/.test(constraint) ? `build tag "${constraint}" is off` : `it needs "${constraint}"`;
+}
