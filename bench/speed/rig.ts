@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Verdict } from '../../src/model/verdict.ts';
-import { programPath } from '../../src/system/installation.ts';
+import { installedProgram } from '../installed.ts';
 
 /** Extra certificates make every start of Node slow, which would flatter each ratio to `node -e 0`. */
 const LEFT_OUT = /^(NODE_EXTRA_CA_CERTS$|NODE_OPTIONS$|KEEPGREEN_TREE$|npm_)/;
@@ -22,7 +22,10 @@ export class Rig {
   readonly env: Record<string, string | undefined> = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LEFT_OUT.test(name))),
     KEEPGREEN_HOME: join(this.base, 'state'),
+    KEEPGREEN_DAEMON: '1',
   };
+
+  private readonly program = installedProgram();
 
   constructor() {
     mkdirSync(this.root);
@@ -42,7 +45,7 @@ export class Rig {
   }
 
   keepgreen(args: readonly string[], input?: unknown): string {
-    return this.run([process.execPath, programPath, ...args], { input: JSON.stringify(input) });
+    return this.run([process.execPath, this.program, ...args], { input: JSON.stringify(input) });
   }
 
   /** Runs a command that gives a verdict, and insists that tests ran and the change was kept. */

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
 import { parseRequests } from '../../src/edits/request.ts';
 import { openContext } from '../../src/gate/context.ts';
-import { createGate, type Verdict } from '../../src/index.ts';
+import type { Verdict } from '../../src/index.ts';
 import { runProgram, shellScript } from '../../src/system/process.ts';
 import { reverse } from '../../src/workspace/entry.ts';
 import { Journal } from '../../src/workspace/journal.ts';
@@ -38,7 +39,7 @@ export async function measure(
   const { blobs, changeId, home } = openContext({ cwd, env });
   const files = planChange(blobs, parseRequests(change), cwd);
   // A new agent each time, so that no verdict mentions the shelf of the one before.
-  const verdict = await createGate({ cwd, env, session: changeId }).apply(change);
+  const verdict = await apply(sandbox, changeId, typeof change === 'string' ? change : JSON.stringify(change));
   const journal = new Journal([home.within('bench')], blobs);
   if (verdict.outcome === 'reverted') journal.write(changeId, files);
   const raw = await outputOf(sandbox, command);
@@ -46,6 +47,13 @@ export async function measure(
   const quiet = flags ? await outputOf(sandbox, `${command}${command.startsWith('npm ') ? ' --' : ''} ${flags}`) : raw;
   journal.write(changeId, reverse(files));
   return { verdict, tokens: { raw: countTokens(raw), quiet: countTokens(quiet), ours: countTokens(verdict.text) } };
+}
+
+async function apply({ root, env }: Sandbox, session: string, input: string): Promise<Verdict> {
+  const options = { cwd: root, env, extendEnv: false, input, reject: false };
+  const { stdout, stderr } = await execa('keepgreen', ['apply', '--json', '--session', session], options);
+  if (!stdout) throw new Error(`keepgreen apply gave no verdict: ${stderr}`);
+  return JSON.parse(stdout) as Verdict;
 }
 
 /** Both streams, without colour. */

@@ -1,15 +1,17 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { packageRoot, programPath } from '../../src/system/installation.ts';
+import { execa } from 'execa';
+import { packageRoot } from '../../src/system/installation.ts';
 import type { Environment } from '../../src/system/process.ts';
+import { installedProgram } from '../installed.ts';
 
 export interface Sandbox {
   root: string;
   env: Environment;
 }
 
-/** Runs `work` on a throwaway project that `fill` lays out, with `keepgreen` on the PATH and a state of its own. */
+/** Runs `work` on a throwaway project that `fill` lays out, with an installed `keepgreen` on the PATH and a state of its own. */
 export async function inSandbox(
   fill: (root: string) => void,
   work: (sandbox: Sandbox) => Promise<void>,
@@ -26,10 +28,11 @@ export async function inSandbox(
   };
   try {
     fs.mkdirSync(bin);
-    fs.symlinkSync(programPath, join(bin, 'keepgreen'));
+    fs.symlinkSync(installedProgram(), join(bin, 'keepgreen'));
     fill(root);
     await work({ root, env });
   } finally {
+    await execa(installedProgram(), ['daemon', 'stop'], { cwd: root, env, extendEnv: false, reject: false });
     fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 });
   }
 }

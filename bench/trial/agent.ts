@@ -1,4 +1,4 @@
-// The only way from the trial to the gate: its built command line.
+// The only way from the trial to the gate: its installed command line.
 
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, symlinkSync } from 'node:fs';
@@ -27,7 +27,15 @@ export function install(program: string, dir: string, project: string): Installa
   const bin = join(dir, 'bin');
   mkdirSync(bin);
   symlinkSync(program, join(bin, 'keepgreen'));
-  return { project, env: { ...USER_ENV, PATH: bin + delimiter + USER_ENV.PATH, KEEPGREEN_HOME: join(dir, 'state') } };
+  return {
+    project,
+    env: {
+      ...USER_ENV,
+      PATH: bin + delimiter + USER_ENV.PATH,
+      KEEPGREEN_HOME: join(dir, 'state'),
+      KEEPGREEN_DAEMON: '1',
+    },
+  };
 }
 
 export async function uninstall({ project, env }: Installation): Promise<void> {

@@ -14,7 +14,7 @@ npm run trial -- RESULTS.json...        print the tables of earlier trials
   --quick           3 commits and 10 faults
   --seed N          (1)
   --only CASE       one fault by its number, or one commit by its hash
-  --program PATH    the build to try (dist/keepgreen.cjs)
+  --program PATH    the program to try (the current build, packed and installed)
   --cache DIR       keep the ground truth here between trials
   --out FILE        write the results as JSON
   --name NAME       the repository's name in the results (its folder's)`;
@@ -22,7 +22,7 @@ npm run trial -- RESULTS.json...        print the tables of earlier trials
 export interface Options {
   repo: string;
   name: string;
-  program: string;
+  program?: string;
   test: string;
   setup?: string;
   commits: number;
@@ -72,8 +72,9 @@ export function parseRequest(args: string[], cwd: string): Request {
   };
   const repo = resolve(cwd, values.repo);
   if (!existsSync(join(repo, '.git'))) throw new Error(`${repo} is not the top of a git repository.`);
-  const program = resolve(cwd, values.program ?? BUILT_PROGRAM);
-  if (!existsSync(program)) throw new Error(`${program} is missing. Build it: npm run build`);
+  const program = values.program && resolve(cwd, values.program);
+  const needed = program ?? BUILT_PROGRAM;
+  if (!existsSync(needed)) throw new Error(`${needed} is missing. Build it: npm run build`);
   const options: Options = {
     repo,
     program,

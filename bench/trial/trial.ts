@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
+import { installedProgram } from '../installed.ts';
 import { install, uninstall } from './agent.ts';
 import { Checkout } from './checkout.ts';
 import { goodCommits } from './commits.ts';
@@ -20,7 +21,7 @@ const RETIMED_EVERY = 10;
 type Tell = (line: string) => void;
 
 export async function runTrial(options: Options, tell: Tell): Promise<Results> {
-  const { repo, name, seed, test, program } = options;
+  const { repo, name, seed, test, program = installedProgram() } = options;
   const work = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-trial-')));
   onExit(() => rmSync(work, { recursive: true, force: true, maxRetries: 5 }));
   const gated = new Checkout(repo, join(work, 'gated'));

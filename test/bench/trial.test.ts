@@ -29,7 +29,6 @@ function shop() {
   const out = project.outside('results.json');
   const trial = async (...args) => {
     const ending = await execa('npm', ['run', '-s', 'trial', '--', '--repo', project.root, '--out', out, ...args], {
-      env: { KEEPGREEN_DAEMON: '0' },
       reject: false,
     });
     return { ...ending, results: JSON.parse(readFileSync(out, 'utf8')) };

@@ -2,16 +2,13 @@
 
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { answerClaudeCode } from '../../src/harnesses/claude-code/hook.ts';
 import { CLAUDE_CODE_SUBSCRIPTIONS } from '../../src/harnesses/claude-code/subscriptions.ts';
 import { harnessProject, todo } from './support.ts';
 
 function hookedProject() {
   const project = harnessProject();
-  const send = async (hook_event_name, more = {}) => {
-    const event = { hook_event_name, session_id: 's', cwd: project.root, transcript_path: project.outside('log') };
-    return JSON.stringify((await answerClaudeCode({ ...event, ...more }, project.session)) ?? '');
-  };
+  const send = async (event, more = {}) =>
+    JSON.stringify(await project.hook(event, { transcript_path: project.outside('log'), ...more }));
   const breakWith = async (tool_name, tool_input) => {
     const call = { tool_name, tool_input, tool_use_id: crypto.randomUUID() };
     await send('PreToolUse', call);
@@ -43,7 +40,7 @@ test.each([
 
 test('a verdict that no batch came for is given at Stop, and later ones at once', async () => {
   const { breakWith, send } = hookedProject();
-  expect(await breakWith('Write', { file_path: 'a.txt' })).toBe('""');
+  expect(await breakWith('Write', { file_path: 'a.txt' })).toBe('{}');
   expect(await send('Stop')).toMatch(/"block".*REVERTED/);
   expect(await breakWith('Write', { file_path: 'a.txt' })).toContain('REVERTED');
 });

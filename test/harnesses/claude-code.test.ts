@@ -1,11 +1,11 @@
 // The real Claude Code, against a scripted model.
 
 import * as fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runClaudeCode } from '../support/claude-code.ts';
 import { PROGRAM } from '../support/gated.ts';
-import { harnessProject, keepgreen, noisySuite, resumeCommandIn } from './support.ts';
+import { harnessProject, keepgreen, noisySuite, PACKAGE, resumeCommandIn } from './support.ts';
 
 const EXAMPLE = {
   '.claude/settings.json': fs.readFileSync('settings.example.json', 'utf8'),
@@ -104,7 +104,7 @@ test('a call that the user has not allowed is not allowed by the gate', async ()
 });
 
 test('with the two entry scripts and no batch event, verdicts move to PostToolUse', async () => {
-  const entry = (name) => [{ hooks: [{ type: 'command', command: `node ${resolve('dist/hooks', name)}` }] }];
+  const entry = (name) => [{ hooks: [{ type: 'command', command: `node ${join(PACKAGE, 'dist/hooks', name)}` }] }];
   const hooks = { PreToolUse: entry('pre-tool-use.cjs'), PostToolUse: entry('post-tool-use.cjs') };
   const project = harnessProject({ '.claude/settings.json': JSON.stringify({ hooks }) });
   const { told } = await runClaudeCode({

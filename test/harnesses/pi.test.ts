@@ -4,9 +4,9 @@ import * as fs from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { runPi } from '../support/pi.ts';
-import { harnessProject, keepgreen, noisySuite, resumeCommandIn, todo } from './support.ts';
+import { harnessProject, keepgreen, noisySuite, PACKAGE, resumeCommandIn, todo } from './support.ts';
 
-const extension = resolve('dist/hooks/gate.js');
+const extension = resolve(PACKAGE, 'dist/hooks/gate.js');
 const LOADER = `export { default } from ${JSON.stringify(extension)};`;
 
 const bash = (command) => ({ name: 'bash', input: { command } });

@@ -1,11 +1,14 @@
 import * as fs from 'node:fs';
-import { resolve } from 'node:path';
-import { gatedProject, PROGRAM } from '../support/gated.ts';
+import { inject } from 'vitest';
+import { PROGRAM } from '../support/gated.ts';
+import { installedProject } from '../support/installed.ts';
 import { scripted } from '../support/samples.ts';
+
+export const PACKAGE = inject('installation').root;
 
 /** A project whose suite fails while a `.txt` file holds BAD. `session` is what a harness rig needs to work in it. */
 export function harnessProject(files = {}, settings = {}) {
-  const project = gatedProject(
+  const project = installedProject(
     { ...scripted, 'keepgreen.json': JSON.stringify({ testCommand: 'sh check.sh', ...settings }), ...files },
     { git: true },
   );
@@ -17,7 +20,7 @@ export function harnessProject(files = {}, settings = {}) {
 export async function initialisedProject(harness) {
   const project = harnessProject({ '.gitignore': 'node_modules\n' });
   fs.mkdirSync(project.path('node_modules'));
-  fs.symlinkSync(resolve('.'), project.path('node_modules/keepgreen'));
+  fs.symlinkSync(PACKAGE, project.path('node_modules/keepgreen'));
   await project.cli(['init', '--yes', '--harness', harness], { env: { HOME: project.outside('home') }, reject: true });
   return project;
 }

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { gatedProject } from '../support/gated.ts';
+import { installedProject } from '../support/installed.ts';
 import { temporaryFolder } from '../support/project.ts';
 import { scripted } from '../support/samples.ts';
 
@@ -10,7 +10,7 @@ export const LOCAL = '.claude/settings.local.json';
 export function newcomer(files = {}, options = {}) {
   const home = temporaryFolder();
   const env = { HOME: home, CLAUDE_CONFIG_DIR: undefined, PI_CODING_AGENT_DIR: undefined, ...options.env };
-  const project = gatedProject({ ...scripted, ...files }, { ...options, env });
+  const project = installedProject({ ...scripted, ...files }, { ...options, env });
   return {
     ...project,
     home,
@@ -21,7 +21,7 @@ export function newcomer(files = {}, options = {}) {
       return { code: exitCode, text: all };
     },
     /** What a harness must pass on for its hooks to share the state of `run`. */
-    gateEnv: { KEEPGREEN_HOME: project.env.KEEPGREEN_HOME, KEEPGREEN_DAEMON: '0' },
+    gateEnv: { KEEPGREEN_HOME: project.env.KEEPGREEN_HOME, KEEPGREEN_DAEMON: project.env.KEEPGREEN_DAEMON },
   };
 }
 
