@@ -12,7 +12,7 @@ import { readEntry, statOf } from '../workspace/entry.ts';
 import { gitPosition } from '../workspace/git.ts';
 import { anchorLinks } from '../workspace/hard-links.ts';
 import { withMissingFolders } from '../workspace/planning.ts';
-import { locate } from '../workspace/root.ts';
+import { findWorkspaceRoot, locate } from '../workspace/root.ts';
 import { SETTINGS_FILE } from '../workspace/settings.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../workspace/workspace.ts';
 import { areasOf, existingPaths } from './areas.ts';
@@ -43,6 +43,7 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
     if (earlier.text) stream.notify(earlier.text);
   }
+  if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
   if (command.runsTests) cancelBackgroundRuns([here]);
   if (command.effect === 'edits') {
     await beginEditingCommand(context, id, command);
@@ -52,6 +53,16 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     calls.save({ id, kind: 'upkeep', callsKeepgreen, stream: stream.id, areas, files: [], began: Date.now() });
   }
   return undefined;
+}
+
+/** What a build or a background command does gets no verdict, so the stop gate has to run the tests after it. */
+export function noteUnjudgedCommand({ began, cwd, here, stream }: Context, { builds }: { builds: boolean }): void {
+  if (!findWorkspaceRoot(cwd)) return;
+  stream.update(({ unjudged }) => {
+    const earlier = unjudged.find(({ root }) => root === here.root);
+    const noted = { root: here.root, at: earlier?.at ?? began, builds: builds || !!earlier?.builds };
+    return { unjudged: [...unjudged.filter((one) => one !== earlier), noted] };
+  });
 }
 
 /** After any call, whether it failed or not. `settle` judges what it did. */

@@ -1,12 +1,6 @@
-import { basename, dirname, join } from 'node:path';
 import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { composeCheck } from '../report/verdict.ts';
-import { Detector, type Found, suiteKey } from '../runners/detection.ts';
-import { isWithin } from '../system/paths.ts';
-import { pinnedEntries } from '../workspace/pins.ts';
-import { findWorkspaceRoot, MANIFESTS } from '../workspace/root.ts';
-import { View } from '../workspace/view.ts';
 import { answer } from './answers.ts';
 import { cancelBackgroundRuns } from './background.ts';
 import { audienceOf, type Context } from './context.ts';
@@ -18,6 +12,7 @@ import { Lab } from './lab.ts';
 import { Recollection } from './memory.ts';
 import { saveRecord } from './records.ts';
 import { trySnapshot } from './snapshots.ts';
+import { wholeDocket } from './whole-docket.ts';
 
 /** Longer than an edit's budget, and shorter than other calls wait for the lock. */
 const CHECK_BUDGET_MS = 240_000;
@@ -42,35 +37,6 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; sui
   });
 }
 
-/** The suites at or above `cwd` and, in a repository of several projects, those below it. */
-export async function wholeDocket(context: Context): Promise<Docket> {
-  const { blobs, cwd, env, here } = context;
-  const view = new View(here, env, blobs, pinnedEntries(here, blobs));
-  const settings = view.settings(cwd);
-  const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, here) : undefined;
-  const detector = new Detector(view);
-  const above = detector.suitesFor(join(cwd, 'any'));
-  const manifests =
-    snapshot && !settings.testCommand ? view.files(cwd).filter(({ path }) => MANIFESTS.includes(basename(path))) : [];
-  const suites = new Map(above.map((found) => [suiteKey(found), found]));
-  for (const dir of [...new Set(manifests.map(({ path }) => dirname(path)))].sort()) {
-    // A project inside one of its own kind, or inside a test folder, is a fixture or an example.
-    const isInner = ({ runner, suite }: Found): boolean =>
-      /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/.test(dir.slice(cwd.length)) ||
-      [...suites.values()].some(
-        (outer) => (outer.runner === runner || !suite.dialect) && isWithin(outer.suite.root, dir),
-      );
-    for (const found of detector.suitesIn(dir).filter((one) => !isInner(one))) suites.set(suiteKey(found), found);
-  }
-  const cases = [...suites.values()].map((found) => ({
-    ...found,
-    oldSuite: found.suite,
-    commandChanged: false,
-    files: [],
-  }));
-  return { workspace: here, view, settings, cases, relevant: [], snapshot, pins: [], notes: [] };
-}
-
 async function runWhole(context: Context, lab: Lab, docket: Docket, one: Case): Promise<Findings> {
   const { blobs, env, here } = context;
   const known = new Recollection(one.suite, { workspace: here, blobs, env, snapshot: docket.snapshot, step: [] });
@@ -81,8 +47,15 @@ async function runWhole(context: Context, lab: Lab, docket: Docket, one: Case): 
   const failing = failuresOf(run);
   const counts = countRun(run, one.suite.command);
   const allGreen = run.ended === 'finished' && failing.length === 0 && counts.ran > 0;
-  await known.learn({ results: run, failing, flaky: [], allGreen, ms: Date.now() - started }, () =>
-    trySnapshot(context, here),
+  await known.learn(
+    {
+      results: run,
+      failing: failing.map((failure) => ({ ...failure, oldAt: started })),
+      flaky: [],
+      allGreen,
+      ms: Date.now() - started,
+    },
+    () => trySnapshot(context, here),
   );
   const findings: Findings = {
     ...NO_FINDINGS,

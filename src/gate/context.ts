@@ -14,6 +14,9 @@ import { Stream } from '../workspace/stream.ts';
 import { View } from '../workspace/view.ts';
 import { openWorkspace, type Workspace } from '../workspace/workspace.ts';
 
+/** Harnesses end a hook after 600 s, and its verdict with it. The rest is for restoring and recording under load. */
+const CALL_LIMIT_MS = 500_000;
+
 /** Who calls the gate, and from where. Nothing below reads this process's own folder or environment. */
 export interface Caller {
   cwd: string;
@@ -66,6 +69,11 @@ export function openContext(caller: Caller): Context {
     here,
     stream,
   };
+}
+
+/** When the last test run of a call must be over, however many it takes to prove something. */
+export function deadlineOf({ began }: Context): number {
+  return began + CALL_LIMIT_MS;
 }
 
 /** The settings in force in `dir`. Invalid ones read as the defaults here; a verdict reports them. */

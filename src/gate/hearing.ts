@@ -4,18 +4,20 @@ import type { FileChange } from '../workspace/entry.ts';
 import { updatePins } from '../workspace/pins.ts';
 import { DEFAULT_SETTINGS, MAX_TIMEOUT_SECONDS, type Settings } from '../workspace/settings.ts';
 import { compareSnapshots } from '../workspace/snapshot.ts';
+import type { StreamState } from '../workspace/stream.ts';
 import { isTrusted, type Workspace } from '../workspace/workspace.ts';
 import { Authorship } from './authorship.ts';
 import type { Context } from './context.ts';
 import { combine, obstructed } from './decision.ts';
 import { type Docket, prepareDocket, type Station } from './docket.ts';
 import { type Examination, examine } from './examination.ts';
-import type { Examinee } from './examinee.ts';
+import type { Examinee, OldRun } from './examinee.ts';
 import { Lab, type LabSetup } from './lab.ts';
-import { Recollection } from './memory.ts';
+import { Recollection, type Remembered } from './memory.ts';
 import { type SuiteReach, withReach } from './reach.ts';
 import { isCode } from './relevance.ts';
 import { trySnapshot } from './snapshots.ts';
+import { wholeDocket } from './whole-docket.ts';
 
 export interface Matter extends LabSetup {
   workspaces: readonly Workspace[];
@@ -26,6 +28,10 @@ export interface Matter extends LabSetup {
   reach: 'related' | 'all';
   /** In place of the project's own budget. */
   budgetMs?: number;
+  /** At the stop: when the agent's work began. What was failing by then needs no proof that it is old. */
+  since?: number;
+  /** At the stop: where commands that got no verdict have run. */
+  unjudged?: StreamState['unjudged'];
 }
 
 /** What the tests say about a change, in every suite that it concerns. */
@@ -40,6 +46,13 @@ export interface Hearing {
   conclude(stays: boolean): Promise<void>;
 }
 
+/** Nothing records what a build or a background command replaced. */
+const NO_OLD_BYTES: OldRun = {
+  run: { ended: 'unstarted', reason: 'the old bytes are not known' },
+  ms: 0,
+  inCopy: true,
+};
+
 /** The examination of one suite. */
 interface Sitting extends Examination {
   station: Station;
@@ -51,7 +64,11 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
   // A file that the step put back as the hold found it still has tests to run.
   const judged = [...files, ...step.filter(({ path }) => !files.some((file) => file.path === path))];
   const dockets: Docket[] = [];
-  for (const workspace of workspaces) dockets.push(await prepareDocket(context, workspace, judged, step));
+  for (const workspace of workspaces) {
+    const docket = await prepareDocket(context, workspace, judged, step);
+    const isOwed = docket.cases.length === 0 && unjudgedIn(matter, workspace);
+    dockets.push(isOwed ? await wholeDocket({ ...context, here: workspace, cwd: workspace.root }) : docket);
+  }
   const isReporting = dockets.some(({ settings }) => settings.mode === 'report');
   const lab = new Lab(context, { ...matter, journal: isReporting ? undefined : matter.journal });
 
@@ -80,9 +97,13 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
     lab,
     async conclude(stays) {
       if (stays) for (const { workspace, pins } of dockets) updatePins(workspace, step, lab.current(pins));
-      if (!isOutdated) for (const sitting of sittings) await learn(context, sitting, stays, matter.hold);
+      if (!isOutdated) for (const sitting of sittings) await learn(context, sitting, stays, matter);
     },
   };
+}
+
+function unjudgedIn({ unjudged }: Matter, workspace: Workspace): StreamState['unjudged'][number] | undefined {
+  return unjudged?.find(({ root }) => root === workspace.root);
 }
 
 function reachOf({ station, findings, results }: Sitting): SuiteReach {
@@ -104,8 +125,7 @@ function namesAll({ hold, reach }: Matter): boolean {
 /** Why nothing is run in this workspace, if nothing is. */
 function excuseOf({ trustedOnly }: Context, { workspace, settings, relevant, cases }: Docket): Findings | undefined {
   if (settings.mode === 'off') return obstructed({ kind: 'off' });
-  if (relevant.length === 0) return obstructed({ kind: 'inert' });
-  if (cases.length === 0) return obstructed({ kind: 'no-runner' });
+  if (cases.length === 0) return obstructed({ kind: relevant.length > 0 ? 'no-runner' : 'inert' });
   return trustedOnly && !isTrusted(workspace) ? obstructed({ kind: 'untrusted' }) : undefined;
 }
 
@@ -113,9 +133,13 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
   const { step, hold, reach, budgetMs: ownBudget } = matter;
   const { workspace, snapshot, settings } = station.docket;
   const { suite, commandChanged, files } = station.case;
-  const budgetMs = ownBudget ?? Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS) * 1000;
+  const budgetMs =
+    ownBudget ??
+    Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS, Math.max(1, Math.ceil(lab.timeLeft / 1000))) * 1000;
   const known = new Recollection(suite, { workspace, blobs: context.blobs, env: context.env, snapshot, step, hold });
-  if (reach === 'all' && known.wasAllGreen) return { station, known, findings: obstructed({ kind: 'inert' }) };
+  const unjudged = unjudgedIn(matter, workspace);
+  if (reach === 'all' && known.wasAllGreen && !unjudged?.builds)
+    return { station, known, findings: obstructed({ kind: 'inert' }) };
 
   // While the whole suite could not run, nothing was known of the tests outside any selection.
   const isWhole = reach === 'all' || known.wasBlocked;
@@ -123,7 +147,7 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
   const selection: Selection = isWhole
     ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely }
     : related;
-  if (reach === 'all') known.dropExcuses();
+  if (reach === 'all') known.excuseOnlyOldAt(matter.since ?? 0);
   const traced = files.filter(({ after }) => after !== undefined).map(({ path }) => path);
   const examinee: Examinee = {
     suite,
@@ -135,7 +159,8 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
     survey: (scope, stopsEarly) =>
       lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: known.mayRecord, traced }),
     run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
-    runOld: (scope, limitMs = budgetMs) => lab.runOld(station, scope, limitMs),
+    runOld: (scope, limitMs = budgetMs) =>
+      unjudged ? Promise.resolve(NO_OLD_BYTES) : lab.runOld(station, scope, limitMs),
   };
   const first = await examine(examinee, selection);
   const { obstacle, ran, passed } = first.findings;
@@ -158,7 +183,7 @@ async function learn(
   context: Context,
   { station, known, findings, results }: Sitting,
   stays: boolean,
-  hold?: string,
+  { hold, reach }: Matter,
 ): Promise<void> {
   if (!results) return;
   const { scope, obstacle, broken, unproven, alreadyFailing, newFailing, flaky } = findings;
@@ -167,7 +192,9 @@ async function learn(
     ...unproven.map((failure) => ({ ...failure, stale: true })),
     ...newFailing,
   ];
-  const failing = stays ? [...brought, ...alreadyFailing] : alreadyFailing;
+  const asOld = (failure: Remembered): Remembered => ({ ...failure, oldAt: context.began });
+  // What the stop gate has seen is old to whatever the agent does next.
+  const failing = [...(stays ? (reach === 'all' ? brought.map(asOld) : brought) : []), ...alreadyFailing.map(asOld)];
   const allGreen = stays && scope === 'all' && !obstacle && failing.length === 0;
   // A hang that was taken back says nothing of how long the suite takes.
   const ms = !stays && obstacle?.kind === 'timeout' ? 0 : results.ms;

@@ -9,7 +9,7 @@ import { netChange } from '../workspace/replay.ts';
 import type { Store } from '../workspace/store.ts';
 import type { Hold, StreamState } from '../workspace/stream.ts';
 import { cancelBackgroundRuns, finishInBackground } from './background.ts';
-import { audienceOf, type Context } from './context.ts';
+import { audienceOf, type Context, deadlineOf } from './context.ts';
 import type { Custody } from './custody.ts';
 import { decide } from './decision.ts';
 import { doubtAbout } from './doubts.ts';
@@ -36,10 +36,12 @@ export async function judge(context: Context, custody: Custody, sent: Change): P
   journal.judging(id, sent.files);
 
   const hold = enterHold(context, sent.files);
-  const files = hold ? netChange(blobs, [...hold.steps.map((step) => step.files), sent.files]) : sent.files;
-  const doubt = sent.doubt ?? doubtAbout(sent.files, workspaces, stream.othersHolds());
+  const { files, doubt: netDoubt } = hold
+    ? netChange(blobs, [...hold.steps.map((step) => step.files), sent.files])
+    : sent;
+  const doubt = sent.doubt ?? netDoubt ?? doubtAbout(sent.files, workspaces, stream.othersHolds());
   const matter = { workspaces, files, step: sent.files, hold: hold?.id, mark, journal: doubt ? undefined : journal };
-  const hearing = await hear(context, { ...matter, reach: 'related' });
+  const hearing = await hear(context, { ...matter, reach: 'related', deadline: deadlineOf(context) });
 
   const change = { ...sent, files: hearing.lab.current(sent.files) };
   const trial: Trial = { context, custody, change, hearing, hold, signature: signatureOf(sent.files) };
@@ -78,7 +80,16 @@ function rule({ context, custody, change, hearing, hold, signature }: Trial, dec
   const audience = audienceOf(context, hearing.settings);
   const stays = decision.outcome !== 'reverted';
   const forPerson = describeForPerson(findings, hearing.notes, audience);
-  const progress = advance(stream.read(), { id, files, forPerson, signature, hold, decision, findings });
+  const progress = advance(stream.read(), {
+    id,
+    at: context.began,
+    files,
+    forPerson,
+    signature,
+    hold,
+    decision,
+    findings,
+  });
 
   const notes: Note[] = [...(stays ? hearing.notes : []), ...progress.notes];
   if (lab.conflicts.length > 0) notes.push({ kind: 'not-restored', paths: lab.conflicts, id });

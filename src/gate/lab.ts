@@ -25,9 +25,13 @@ export interface LabSetup {
   journal?: Journal;
   /** Marks the processes that are started. */
   mark?: string;
+  /** No run goes on past this time. */
+  deadline?: number;
 }
 
 const NO_COPY: Run = { ended: 'unstarted', reason: 'the project could not be copied' };
+
+const NO_TIME: Run = { ended: 'unstarted', reason: 'this call has used up the time that a hook is given' };
 
 /** Runs suites on the new bytes and on the old, and notices when someone else touches the files meanwhile. */
 export class Lab {
@@ -47,6 +51,10 @@ export class Lab {
     private readonly setup: LabSetup,
   ) {}
 
+  get timeLeft(): number {
+    return (this.setup.deadline ?? Number.POSITIVE_INFINITY) - Date.now();
+  }
+
   /** `files` as they are on disk now. */
   current(files: readonly FileChange[] = this.setup.files): FileChange[] {
     return files.map((file) => ({ ...file, after: this.rewritten.get(file.path) ?? file.after }));
@@ -54,23 +62,28 @@ export class Lab {
 
   select(station: Station, limitMs: number): Promise<Selection> {
     const { suite, files } = station.case;
-    if (!station.docket.snapshot) return Promise.resolve({ kind: 'all', likely: [] });
+    // Selection follows the names that code uses, and a link gives a file a name that the change does not show.
+    if (!station.docket.snapshot || files.some(({ path }) => station.docket.view.aliasesOf(path).length > 0))
+      return Promise.resolve({ kind: 'all', likely: [] });
     return this.withJob(station, limitMs, (job) => suite.select(files, job));
   }
 
   async run(station: Station, scope: Scope, limitMs: number, survey?: Survey): Promise<Run> {
+    if (this.timeLeft <= 0) return NO_TIME;
     this.watchHead(station);
     const title = this.logs.length === 0 ? 'tests' : 'tests, again';
     const run = await this.runSuite(station, station.case.suite, scope, limitMs, title, survey);
     const rewrites = await this.ownRewrites(station, this.current(), scope, limitMs);
     for (const { path, before } of rewrites) this.rewritten.set(path, before);
     this.watchHead(station);
-    return run;
+    // A run that the deadline ended must not be taken for a hang.
+    return run.ended === 'timeout' && !survey && this.timeLeft <= 0 ? NO_TIME : run;
   }
 
   async runOld(station: Station, scope: Scope, limitMs: number): Promise<OldRun> {
     const { journal } = this.setup;
     const started = Date.now();
+    if (this.timeLeft <= 0) return { run: NO_TIME, ms: 0, inCopy: false };
     if (movedSince(this.context.blobs, this.current()).length > 0) this.disturbance ??= 'changed-meanwhile';
     const inCopy = !journal || this.disturbance !== undefined;
     const run = await (inCopy ? this.inCopy(station, scope, limitMs) : this.inPlace(journal, station, scope, limitMs));
@@ -178,7 +191,7 @@ export class Lab {
     return withScratch(this.context.home, (scratch) =>
       use({
         env: this.environment(),
-        signal: AbortSignal.timeout(Math.ceil(limitMs)),
+        signal: AbortSignal.timeout(Math.max(0, Math.ceil(Math.min(limitMs, this.timeLeft + 1)))),
         log: () => {},
         scratch: () => scratch.make(),
         cache: cache.make(),

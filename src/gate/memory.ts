@@ -23,6 +23,8 @@ const rememberedSchema = failureSchema.extend({
   hold: z.string().optional(),
   /** Something changed since it was seen, so it excuses nothing. */
   stale: z.boolean().optional(),
+  /** Since when it is known to fail whatever a later change does. */
+  oldAt: z.number().optional(),
 });
 export type Remembered = z.infer<typeof rememberedSchema>;
 
@@ -117,7 +119,11 @@ export class Recollection {
 
   /** Whether it has failed in this way before, if on another tree. */
   hasSeen(failure: Failure): boolean {
-    return this.memory.failing.some((known) => known.key === failure.key && saysTheSame(known, failure));
+    return this.recall(failure) !== undefined;
+  }
+
+  private recall(failure: Failure): Remembered | undefined {
+    return this.memory.failing.find((known) => known.key === failure.key && saysTheSame(known, failure));
   }
 
   wasFlaky(key: string): boolean {
@@ -142,9 +148,9 @@ export class Recollection {
     this.memory.isTooSlowToRecord = true;
   }
 
-  /** For a judgement against an earlier tree than the last, of which memory knows nothing. */
-  dropExcuses(): void {
-    for (const failure of this.memory.failing) failure.stale = true;
+  /** For a judgement against the tree as it was at `time`. */
+  excuseOnlyOldAt(time: number): void {
+    for (const failure of this.memory.failing) failure.stale = !(failure.oldAt !== undefined && failure.oldAt <= time);
   }
 
   /** `snapshotNow` is asked only when there is a failure to remember: tests may have written files since the last one. */
@@ -159,7 +165,11 @@ export class Recollection {
       failing.some((failure) => failure.key === key) ||
       (file !== undefined && !statOf(file));
     const earlier = this.memory.failing.filter((failure) => !isOutdated(failure));
-    const remembered = [...failing, ...earlier].slice(0, MAX_REMEMBERED);
+    const dated = failing.map((failure) => ({
+      ...failure,
+      oldAt: failure.oldAt && (this.recall(failure)?.oldAt ?? failure.oldAt),
+    }));
+    const remembered = [...dated, ...earlier].slice(0, MAX_REMEMBERED);
     this.occasion.workspace.store.update(this.name, {
       snapshot: remembered.length > 0 ? await snapshotNow() : allGreen ? this.occasion.snapshot : undefined,
       setting: this.memory.setting,

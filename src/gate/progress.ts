@@ -62,7 +62,7 @@ function nextHold(hold: Hold, { id, files, decision, findings }: Judged): Hold |
   return { ...hold, steps: [...hold.steps, { id, files }], colour: isRed ? 'red' : hold.colour, usedAt: Date.now() };
 }
 
-function nextSteps(steps: readonly Step[], { id, files, forPerson, findings }: Judged): Step[] {
+function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings }: Judged): Step[] {
   const { broken, unproven, newFailing, uncovered, fixed, obstacle } = findings;
   const hasRun = !obstacle || obstacle.kind === 'inert' || obstacle.kind === 'unreached';
   const red = hasRun ? [...broken, ...unproven, ...newFailing, ...uncovered].map(({ name }) => name) : undefined;
@@ -70,7 +70,7 @@ function nextSteps(steps: readonly Step[], { id, files, forPerson, findings }: J
     ...step,
     red: step.red?.filter((name) => !fixed.some((test) => test.name === name)),
   }));
-  return [...earlier, { id, files, red, forPerson }].slice(-MAX_STEPS);
+  return [...earlier, { id, at, files, red, forPerson }].slice(-MAX_STEPS);
 }
 
 export function newHold({ changeId, stream }: Context, colour: Hold['colour']): Hold {

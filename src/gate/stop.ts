@@ -3,70 +3,94 @@
 import { type Failure, type Findings, NO_FINDINGS } from '../model/findings.ts';
 import type { Stopping } from '../model/stopping.ts';
 import { isOpen } from '../model/todo.ts';
+import { isWholeSuite } from '../report/failures.ts';
 import { describeParting, describeSendingBack } from '../report/stop.ts';
 import { readTodos } from '../todos/storage.ts';
 import { netChange } from '../workspace/replay.ts';
-import type { Step } from '../workspace/stream.ts';
-import { workspacesOfChange } from '../workspace/workspace.ts';
+import type { Step, StreamState } from '../workspace/stream.ts';
+import { openWorkspace, workspacesOfChange } from '../workspace/workspace.ts';
 import { obstacleOf } from './answers.ts';
 import { cancelBackgroundRuns } from './background.ts';
-import { audienceOf, type Context } from './context.ts';
+import { audienceOf, type Context, deadlineOf } from './context.ts';
 import { withCustody } from './custody.ts';
 import { obstructed } from './decision.ts';
-import { doubtAbout } from './doubts.ts';
 import { hear } from './hearing.ts';
 import { settle } from './settle.ts';
 
 const MAX_LIKELY = 3;
 
-/** `again`: the harness knows that this stop follows a sending back. The agent is never sent back twice in a row. */
-export async function stop(context: Context, { again }: { again: boolean }): Promise<Stopping> {
+export interface StopOptions {
+  /** The harness knows that this stop follows a sending back. The agent is never sent back twice in a row. */
+  again: boolean;
+  hasBackgroundTasks?: boolean;
+}
+
+export async function stop(context: Context, { again, hasBackgroundTasks }: StopOptions): Promise<Stopping> {
   const { stream } = context;
   const late = await settle(context, { announced: true });
-  const { steps, hold, sentBack } = stream.read();
-  const findings = await hearWholeSuite(context, steps).catch((error: unknown) => obstructed(obstacleOf(error)));
+  const state = stream.read();
+  const { steps, hold, sentBack, unjudged } = state;
+  const findings = await hearWholeSuite(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
 
-  // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.
-  const isOwn = ({ name }: Failure): boolean => steps.some(({ red }) => !red || red.includes(name));
-  const failures = [...findings.broken, ...[...findings.newFailing, ...findings.uncovered].filter(isOwn)];
-  const isCutShort = findings.obstacle !== undefined && findings.obstacle.kind !== 'inert';
+  const { failures, unproven } = blame(findings, steps);
+  const isRed = failures.length + unproven.length > 0;
+  const isCutShort = findings.obstacle !== undefined && !['inert', 'unreached'].includes(findings.obstacle.kind);
   const parting = {
     failures,
-    unproven: findings.unproven,
+    unproven,
     obstacle: findings.obstacle,
-    redHold:
-      hold?.colour === 'red' && (isCutShort || failures.length + findings.unproven.length > 0) ? hold.id : undefined,
-    likely: likelyCauses(failures, steps),
+    unreached: findings.unreached,
+    isBlindlyRed: !isRed && isWholeSuite(findings.alreadyFailing),
+    redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
+    likely: likelyCauses([...failures, ...unproven], steps),
     todos: readTodos(stream.store).filter(isOpen),
     lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : '',
   };
-  const isAmiss = failures.length > 0 || parting.redHold || late.outcome === 'reverted';
+  const isAmiss = isRed || parting.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
     stream.update(() => ({ sentBack: true }));
     return { outcome: 'sent-back', forAgent: describeSendingBack(parting, audienceOf(context)) };
   }
-  if (steps.length > 0 || hold || sentBack) stream.update(() => ({ hold: undefined, steps: [], sentBack: false }));
+  const stillRunning = hasBackgroundTasks ? unjudged.map(({ root }) => ({ root, at: Date.now(), builds: false })) : [];
+  if (steps.length + unjudged.length > 0 || hold || sentBack)
+    stream.update(() => ({ hold: undefined, steps: [], sentBack: false, unjudged: stillRunning }));
   const notes = [...new Set(steps.flatMap(({ forPerson = [] }) => forPerson))];
   return { outcome: 'stopped', forPerson: describeParting(parting, notes, audienceOf(context)) };
 }
 
-async function hearWholeSuite(context: Context, steps: readonly Step[]): Promise<Findings> {
+/** The failures that the agent caused, and those that nothing shows to be older than its work. */
+function blame(findings: Findings, steps: readonly Step[]): { failures: Failure[]; unproven: Failure[] } {
+  const { broken, newFailing, uncovered, alreadyFailing, unproven } = findings;
+  const wasLeftRed = ({ name }: Failure): boolean => steps.some(({ red }) => red?.includes(name));
+  // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.
+  const mayBeOwn = (failure: Failure): boolean => wasLeftRed(failure) || steps.some(({ red }) => !red);
+  const own = [
+    ...broken,
+    ...[...newFailing, ...uncovered].filter(mayBeOwn),
+    ...[...alreadyFailing, ...unproven].filter(wasLeftRed),
+  ];
+  return { failures: [...new Set(own)], unproven: unproven.filter((failure) => !wasLeftRed(failure)) };
+}
+
+/** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
+async function hearWholeSuite(context: Context, { steps, unjudged }: StreamState): Promise<Findings> {
+  const { blobs, home } = context;
   const changes = steps.map(({ files }) => files);
-  const workspaces = workspacesOfChange(context.home, changes.flat());
+  const roots = [...workspacesOfChange(home, changes.flat()), ...unjudged].map(({ root }) => root);
+  const workspaces = [...new Set(roots)].map((root) => openWorkspace(home, root));
   if (workspaces.length === 0) return NO_FINDINGS;
-  return withCustody(context, workspaces, async ({ journal, mark }) => {
+  return withCustody(context, workspaces, async ({ mark }) => {
     cancelBackgroundRuns(workspaces);
-    const files = netChange(context.blobs, changes);
-    const doubt = doubtAbout(files, workspaces, context.stream.othersHolds());
     const hearing = await hear(context, {
       workspaces,
-      files,
+      files: netChange(blobs, changes).files,
       step: [],
       reach: 'all',
       mark,
-      journal: doubt ? undefined : journal,
+      unjudged,
+      since: Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at)),
+      deadline: deadlineOf(context),
     });
-    journal.clear();
     await hearing.conclude(true);
     return hearing.findings;
   });

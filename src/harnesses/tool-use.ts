@@ -5,7 +5,7 @@ import { sortCommand } from '../shell/sorting.ts';
 /** What a call of one of the harness's own tools may do to the files. */
 export type ToolUse =
   | { kind: 'edit'; paths: string[] }
-  | { kind: 'command'; source: string }
+  | { kind: 'command'; source: string; inBackground?: boolean }
   /** A tool that we do not know, which may write these paths and others. */
   | { kind: 'foreign'; paths: string[] };
 
@@ -21,8 +21,11 @@ export async function beginToolUse(
     case 'edit':
       await beginEdit(context, id, use.paths);
       return undefined;
-    case 'command':
-      return (await beginCommand(context, id, sortCommand(use.source)))?.text;
+    case 'command': {
+      const sorted = sortCommand(use.source);
+      return (await beginCommand(context, id, { ...sorted, inBackground: use.inBackground || sorted.inBackground }))
+        ?.text;
+    }
     case 'foreign':
       return (await beginCommand(context, id, { ...sortCommand(''), effect: 'edits', paths: use.paths }))?.text;
   }

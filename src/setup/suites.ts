@@ -1,6 +1,7 @@
-import { runEverySuite, wholeDocket } from '../gate/check.ts';
+import { runEverySuite } from '../gate/check.ts';
 import type { Context } from '../gate/context.ts';
 import { combine } from '../gate/decision.ts';
+import { wholeDocket } from '../gate/whole-docket.ts';
 import type { Findings } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isWholeSuite } from '../report/failures.ts';

@@ -1,7 +1,7 @@
 import { type Args, afterOptions, byName, has } from './options.ts';
 
-/** What one program call does. `tests`, `commits`, `restores` and `keepgreen` are kinds of upkeep. */
-export type Nature = 'reads' | 'upkeep' | 'tests' | 'commits' | 'restores' | 'keepgreen' | 'edits';
+/** What one program call does. `builds`, `tests`, `commits`, `restores` and `keepgreen` are kinds of upkeep. */
+export type Nature = 'reads' | 'upkeep' | 'builds' | 'tests' | 'commits' | 'restores' | 'keepgreen' | 'edits';
 
 export type Rule = Nature | ((args: Args) => Nature);
 

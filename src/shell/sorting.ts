@@ -21,6 +21,10 @@ export interface SortedCommand {
   restoresFiles: boolean;
   callsKeepgreen: boolean;
   runsTests: boolean;
+  /** Some part builds or installs, which may change what the tests load. */
+  builds: boolean;
+  /** Some part goes on after the command has ended. */
+  inBackground: boolean;
   /** Words that may name files: relative to the starting folder, absolute, or starting with `~`. */
   paths: string[];
 }
@@ -39,6 +43,7 @@ interface Finding {
   nature?: Nature;
   inPlaceEdit?: string;
   path?: string;
+  inBackground?: boolean;
 }
 
 interface Scope {
@@ -62,6 +67,8 @@ function summarise(findings: readonly Finding[]): SortedCommand {
     restoresFiles: natures.has('restores'),
     callsKeepgreen: natures.has('keepgreen'),
     runsTests: natures.has('tests'),
+    builds: natures.has('builds'),
+    inBackground: findings.some(({ inBackground }) => inBackground),
     paths: [...new Set(findings.flatMap(({ path }) => path ?? []))].slice(0, MAX_PATHS),
   };
 }
@@ -91,6 +98,8 @@ function examineStep(step: Step, scope: Scope): Finding[] {
       return isSink(step.target) ? [] : [{ nature: 'edits' }];
     case 'subshell':
       return examineSteps(step.steps, scope);
+    case 'background':
+      return [{ inBackground: true }];
     case 'syntax-error':
       return [{ nature: 'edits' }];
   }

@@ -8,6 +8,8 @@ export type Step =
   /** A word that may name a file. Of a word with an expansion, the folder before that. */
   | { kind: 'word'; text: string }
   | { kind: 'subshell'; steps: Step[] }
+  /** It leaves something running. */
+  | { kind: 'background' }
   | { kind: 'syntax-error' };
 
 const WRITING = new Set(['>', '>>', '>|', '&>', '&>>', '<>']);
@@ -28,6 +30,7 @@ export function parseSteps(source: string): Step[] {
 /** `name` is the word that names the program or loop variable of the node above, and so no file. */
 function collect(node: SyntaxNode, steps: Step[], name?: Word): void {
   if (node.type === 'Script' && node.errors?.length) steps.push({ kind: 'syntax-error' });
+  if (node.type === 'Statement' && node.background) steps.push({ kind: 'background' });
   if (node.type === 'Word' && node !== name) steps.push({ kind: 'word', text: literalPath(node) });
   if (node.type === 'Redirect' && node.target && writesFile(node, node.target)) {
     steps.push({ kind: 'write', target: node.target.value });

@@ -9,22 +9,22 @@ const UPDATING_SNAPSHOTS = /^-u$|^--?(test-)?update|^--(snapshot-update|inline-s
 const testRun = unless(UPDATING_SNAPSHOTS, 'tests');
 const checker = unless(FIXING, 'reads');
 const formatter = readsWith(/^--(check|check-only|diff|list-different|dry-run)$/);
-const pip = subcommands({ 'install uninstall sync': 'upkeep', 'list show freeze check': 'reads' });
+const pip = subcommands({ 'install uninstall sync': 'builds', 'list show freeze check': 'reads' });
 
 export const PACKAGE_MANAGER_OPTIONS = '--prefix -w --workspace --filter -F -C --dir --cwd';
 
 export const TOOLCHAINS: Record<string, Rule> = {
   'npm pnpm bun': sortPackageManager,
-  yarn: (args) => (operands(args).length === 0 ? 'upkeep' : sortPackageManager(args)),
+  yarn: (args) => (operands(args).length === 0 ? 'builds' : sortPackageManager(args)),
   node: (args) =>
     args.slice(0, args.length - afterOptions(args, '--import -r --require').length).includes('--test')
       ? applyRule(testRun, args)
       : 'edits',
   'vitest jest mocha ava tap pytest py.test unittest rspec phpunit ctest': testRun,
   'tox nox': (args) => (has(args, /fmt|format|fix|lint/) ? 'edits' : 'tests'),
-  'playwright deno': subcommands({ test: testRun, install: 'upkeep' }),
-  tsc: unless(/^--init$/, 'upkeep'),
-  'vite next': subcommands({ build: 'upkeep' }),
+  'playwright deno': subcommands({ test: testRun, install: 'builds' }),
+  tsc: unless(/^--init$/, 'builds'),
+  'vite next': subcommands({ build: 'builds' }),
   'eslint stylelint flake8 pylint mypy pyright shellcheck staticcheck golangci-lint': (args) =>
     args[0] === 'fmt' ? 'edits' : applyRule(checker, args),
   biome: subcommands({ 'check lint format ci': checker }),
@@ -35,15 +35,15 @@ export const TOOLCHAINS: Record<string, Rule> = {
   ruff: readsWith(/^--(check|diff|no-fix)$/),
   pip,
   'uv poetry pipenv pdm': subcommands(
-    { 'sync install add remove lock update venv build': 'upkeep', 'tree show list': 'reads', pip },
+    { 'sync install add remove lock update venv build': 'builds', 'tree show list': 'reads', pip },
     '--directory --project -C',
   ),
-  'venv virtualenv': 'upkeep',
+  'venv virtualenv': 'builds',
   cargo: subcommands(
     {
       'test t nextest': testRun,
-      'build b check c clippy doc bench clean': unless(FIXING, 'upkeep'),
-      'add remove update fetch install generate-lockfile': 'upkeep',
+      'build b check c clippy doc bench clean': unless(FIXING, 'builds'),
+      'add remove update fetch install generate-lockfile': 'builds',
       'tree metadata search': 'reads',
       fmt: formatter,
     },
@@ -52,22 +52,22 @@ export const TOOLCHAINS: Record<string, Rule> = {
   go: subcommands(
     {
       test: testRun,
-      'build vet get install clean': unless(/^--?fix/, 'upkeep'),
-      'mod work': subcommands({ 'tidy download vendor verify sync': 'upkeep', 'graph why': 'reads' }),
+      'build vet get install clean': unless(/^--?fix/, 'builds'),
+      'mod work': subcommands({ 'tidy download vendor verify sync': 'builds', 'graph why': 'reads' }),
       'list doc env version': 'reads',
     },
     '-C',
   ),
   'make gmake just': (args) => sortTasks(operands(args, '-C -f -I --directory --file')),
   'mvn ./mvnw gradle ./gradlew': (args) => sortTasks(operands(args, '-pl -f -P -p -x --tests')),
-  dotnet: subcommands({ test: 'tests', 'build restore': 'upkeep' }),
-  'bundle composer gem apt apt-get brew conda micromamba': subcommands({ 'install update add': 'upkeep' }),
+  dotnet: subcommands({ test: 'tests', 'build restore': 'builds' }),
+  'bundle composer gem apt apt-get brew conda micromamba': subcommands({ 'install update add': 'builds' }),
 };
 
 const packageCommands = subcommands({
-  'install i ci add remove rm uninstall update up upgrade dedupe prune rebuild link': 'upkeep',
+  'install i ci add remove rm uninstall update up upgrade dedupe prune rebuild link': 'builds',
   'ls list view info why explain outdated root': 'reads',
-  audit: (args) => (args.includes('fix') ? 'upkeep' : 'reads'),
+  audit: (args) => (args.includes('fix') ? 'builds' : 'reads'),
   't tst': testRun,
 });
 
@@ -85,12 +85,12 @@ function sortPackageManager(args: Args): Nature {
 /** With no task, a build tool builds. */
 function sortTasks(words: Args): Nature {
   const natures = words.filter((word) => !/^\d+$|=/.test(word)).map(sortTask);
-  return natures.includes('edits') ? 'edits' : natures.includes('tests') ? 'tests' : 'upkeep';
+  return natures.includes('edits') ? 'edits' : natures.includes('tests') ? 'tests' : 'builds';
 }
 
 /** All that we know of a project's own script or target is its name. */
 function sortTask(name: string): Nature {
   if (/fix|fmt|format|update|write|gen|snap|bless/i.test(name)) return 'edits';
   if (/^(tests?|check|verify)([:_-]|$)|:test$/.test(name)) return 'tests';
-  return /^(all|build|compile|clean|install|package|assemble|type-?check)([:_-]|$)/.test(name) ? 'upkeep' : 'edits';
+  return /^(all|build|compile|clean|install|package|assemble|type-?check)([:_-]|$)/.test(name) ? 'builds' : 'edits';
 }

@@ -29,9 +29,22 @@ export function takeBack(blobs: Blobs, steps: readonly (readonly FileChange[])[]
   return replay(blobs, steps.toReversed().map(reverse));
 }
 
+export interface NetChange {
+  files: FileChange[];
+  /** Someone rewrote the same lines, so the old bytes lack their work too, and may be tried only in a copy. */
+  doubt?: 'changed-meanwhile';
+}
+
 /** These steps, which are on disk, as one change: from the files without them to the files as they are now. */
-export function netChange(blobs: Blobs, steps: readonly (readonly FileChange[])[]): FileChange[] {
-  return reverse(takeBack(blobs, steps).files);
+export function netChange(blobs: Blobs, steps: readonly (readonly FileChange[])[]): NetChange {
+  const { files, conflicts } = takeBack(blobs, steps);
+  const rewritten = conflicts
+    .flatMap((path) => steps.flat().find((file) => file.path === path) ?? [])
+    .map((first) => ({ ...first, after: readEntry(blobs, first.path) }));
+  return {
+    files: [...reverse(files).filter(({ path }) => !conflicts.includes(path)), ...rewritten.filter(isRealChange)],
+    doubt: conflicts.length > 0 ? 'changed-meanwhile' : undefined,
+  };
 }
 
 function merge(blobs: Blobs, step: FileChange, current: Entry): Entry | undefined {

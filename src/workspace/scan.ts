@@ -1,16 +1,17 @@
-import { readFileSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { hasCode, ifPresent } from '../system/errors.ts';
 import type { Blobs } from './blobs.ts';
-import { MAX_FILE_BYTES, readEntry, statOf } from './entry.ts';
+import { MAX_FILE_BYTES, readEntry } from './entry.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
-import { listNames, native } from './native-path.ts';
+import { namesIn, rulesIn, stampOf, statIfAllowed, walkFiles } from './plain-walk.ts';
 import { type Item, type Listing, parseListing, type Snapshot, saveListing } from './snapshot.ts';
 import type { Watcher } from './watcher.ts';
 
 export const MAX_PATHS = 250_000;
 const MAX_COPIED_BYTES = 2 * 1024 ** 3;
+/** Past this much, a scan makes sure that the tree is within the limits before it copies more. */
+const MEASURE_FROM_BYTES = 32 * 1024 ** 2;
 const PAUSE_EVERY_MS = 50;
 
 export class TreeTooLarge extends Error {}
@@ -31,11 +32,12 @@ export interface Folder {
 /** One pass over a tree. It reads only the files whose stamp moved, and only the folders that the watcher saw change. */
 export class Scan {
   private paths = 0;
-  private copiedBytes = 0;
+  private bytesUntilMeasuring = MEASURE_FROM_BYTES;
   private lastPause = Date.now();
 
   constructor(
     private readonly blobs: Blobs,
+    private readonly root: { dir: string; rules: IgnoreRules },
     private readonly skipped: string,
     private readonly watcher?: Watcher,
   ) {}
@@ -46,14 +48,14 @@ export class Scan {
       return known;
     }
     this.watcher?.watch(dir, stats);
-    const names = this.namesIn(dir);
-    const own = names.includes('.gitignore') ? ifPresent(() => readFileSync(native(`${dir}${sep}.gitignore`))) : '';
-    const rules = inherited.with(dir, String(own ?? ''));
+    const names = namesIn(dir);
+    this.count(names.length);
+    const rules = rulesIn(dir, names, inherited);
     const folder = emptyFolder(inherited.key);
     for (const name of names) {
       if (Date.now() - this.lastPause > PAUSE_EVERY_MS) await this.pause();
       const path = `${dir}${sep}${name}`;
-      const stats = statOf(path);
+      const stats = statIfAllowed(path);
       if (!stats) continue;
       folder.size++;
       if (this.passesOver(path, stats, rules)) {
@@ -105,27 +107,31 @@ export class Scan {
     if (this.paths > MAX_PATHS) throw new TreeTooLarge(`the project has over ${MAX_PATHS} files`);
   }
 
-  private namesIn(dir: string): string[] {
-    let names: string[] = [];
-    try {
-      names = listNames(dir);
-    } catch (error) {
-      if (!hasCode(error, 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR')) throw error;
+  private measure(): void {
+    let [files, bytes] = [0, 0];
+    for (const { path, stats } of walkFiles(this.root.dir, this.root.rules)) {
+      if (path.startsWith(this.skipped)) continue;
+      bytes += copiedSize(stats);
+      if (bytes > MAX_COPIED_BYTES) throw new TreeTooLarge('the project has over 2 GB of files');
+      if (++files > MAX_PATHS) throw new TreeTooLarge(`the project has over ${MAX_PATHS} files`);
     }
-    this.count(names.length);
-    return names;
+    this.bytesUntilMeasuring = Number.POSITIVE_INFINITY;
   }
 
   private file(path: string, stats: Stats, known: Item | undefined): Item {
-    const stamp = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    const stamp = stampOf(stats);
     if (known?.stamp === stamp) return known;
-    if (stats.size <= MAX_FILE_BYTES) this.copiedBytes += stats.size;
-    if (this.copiedBytes > MAX_COPIED_BYTES) throw new TreeTooLarge('the project has over 2 GB of files');
+    this.bytesUntilMeasuring -= copiedSize(stats);
+    if (this.bytesUntilMeasuring < 0) this.measure();
     // A second write within one tick of the file system's clock would leave the stamp as it is.
     const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
     const isSettled = Date.now() - stats.ctimeMs > tickMs;
     return { entry: readEntry(this.blobs, path, stats), stamp: isSettled ? stamp : undefined };
   }
+}
+
+function copiedSize({ size }: Stats): number {
+  return size <= MAX_FILE_BYTES ? size : 0;
 }
 
 function emptyFolder(rules: string): Folder {

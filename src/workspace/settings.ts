@@ -2,7 +2,7 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 
 export const SETTINGS_FILE = 'keepgreen.json';
-/** Proving a hang takes up to 7/3 of the budget, and harnesses give a hook 600 s. */
+/** Harnesses give a hook 600 s, in which a failure must also be proven. */
 export const MAX_TIMEOUT_SECONDS = 240;
 
 export const settingsSchema = z.strictObject({

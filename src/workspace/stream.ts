@@ -11,6 +11,8 @@ const ANONYMOUS = 'anonymous in ';
 const stepSchema = z.object({
   id: z.string(),
   files: z.array(fileChangeSchema),
+  /** When its call came in. */
+  at: z.number().optional(),
   /** The names of the tests that it left red, less those fixed since. Absent if its tests did not run. */
   red: z.array(z.string()).optional(),
   /** To be told to the person when the agent stops. */
@@ -32,6 +34,8 @@ const stateSchema = z.object({
   hold: holdSchema.optional(),
   /** What it left on disk since it last stopped. */
   steps: z.array(stepSchema).default([]),
+  /** The workspaces in which it has run a build or a background command since then, and when it first did. */
+  unjudged: z.array(z.object({ root: z.string(), at: z.number(), builds: z.boolean() })).default([]),
   /** Its reverted changes, newest first. */
   shelved: z
     .array(z.object({ id: z.string(), signature: z.string(), paths: z.array(z.string()), reminded: z.boolean() }))

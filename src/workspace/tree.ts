@@ -1,13 +1,14 @@
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import type { SourceFile } from '../runners/runner.ts';
-import { ancestors } from '../system/paths.ts';
+import { ancestors, isWithin } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import type { Blobs } from './blobs.ts';
 import { statOf } from './entry.ts';
 import { listFiles } from './file-list.ts';
 import { gitExcludes, indexStamp, trackedDespiteRules } from './git.ts';
 import { IgnoreRules } from './ignore-rules.ts';
+import { stampOf, walkFiles } from './plain-walk.ts';
 import { type Folder, Scan, TreeTooLarge } from './scan.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Store } from './store.ts';
@@ -38,6 +39,7 @@ export interface TreeOptions {
 /** The files of one workspace, as last seen. */
 export class Tree {
   private top?: Folder;
+  private rules: IgnoreRules = IgnoreRules.exempting([]);
   private watcher?: Watcher;
   private latest: Promise<unknown> = Promise.resolve();
 
@@ -59,10 +61,12 @@ export class Tree {
     return snapshot;
   }
 
-  /** The files below `dir` in the last snapshot. */
+  /** The files below `dir` in the last snapshot or, past the limits, on the disk. */
   files(dir: string): SourceFile[] {
-    if (!this.top) throw new TreeTooLarge('the project could not be listed');
-    return listFiles(this.root, this.top, dir);
+    if (this.top) return listFiles(this.root, this.top, dir);
+    return [...walkFiles(this.root, this.rules)]
+      .filter(({ path }) => isWithin(dir, path))
+      .map(({ path, stats }) => ({ path, stamp: stampOf(stats), isLink: stats.isSymbolicLink() }));
   }
 
   stopWatching(): void {
@@ -75,6 +79,7 @@ export class Tree {
     const rules = IgnoreRules.exempting(saved.tracked.flatMap((path) => ancestors(path, this.root)))
       .with(this.root, gitExcludes(this.root))
       .with(this.root, ignore.join('\n'));
+    this.rules = rules;
     if (saved.refusal?.rules === rules.key && Date.now() - saved.refusal.at < RETRY_TOO_LARGE_MS) {
       throw new TreeTooLarge(saved.refusal.reason);
     }
@@ -98,7 +103,7 @@ export class Tree {
 
   private async read(rules: IgnoreRules, saved: Snapshot | undefined): Promise<Folder> {
     const { blobs, root, watcher } = this;
-    const newScan = (): Scan => new Scan(blobs, dirname(blobs.store.dir), watcher);
+    const newScan = (): Scan => new Scan(blobs, { dir: root, rules }, dirname(blobs.store.dir), watcher);
     await watcher?.catchUp();
     // Only the saved snapshot is safe from pruning, so what we remember counts only while it is that one.
     const known = this.top?.snapshot === saved ? this.top : newScan().load(saved);

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import ignore from 'ignore';
 import type { Site, SourceFile } from '../runners/runner.ts';
 import { readIfPresent } from '../system/files.ts';
@@ -6,6 +6,7 @@ import { ancestors, isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import type { Blobs } from './blobs.ts';
 import { contentOf, type Entry } from './entry.ts';
+import { locate } from './root.ts';
 import { DEFAULT_SETTINGS, parseSettings, SETTINGS_FILE, type Settings, settingsOrDefaults } from './settings.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -20,6 +21,7 @@ export class View implements Site {
   readonly top: string;
   /** Every path that was asked for. */
   readonly consulted = new Set<string>();
+  private links?: { link: string; target: string }[];
   private readonly scopes = new Map<string, Scoped>();
 
   constructor(
@@ -39,6 +41,16 @@ export class View implements Site {
   };
 
   files = (dir: string): SourceFile[] => this.workspace.tree.files(dir);
+
+  /** The other paths that lead to this file, through a link to it or to a folder above it. */
+  aliasesOf(path: string): string[] {
+    this.links ??= this.files(this.top).flatMap((file) =>
+      file.isLink ? { link: file.path, target: locate(file.path) } : [],
+    );
+    return this.links
+      .filter(({ target }) => isWithin(target, path))
+      .map(({ link, target }) => join(link, relative(target, path)));
+  }
 
   testCommand = (dir: string): string | undefined => {
     const scope = this.scopeOf(dir);

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { samples } from '../support/samples.ts';
 import { LOCAL, newcomer } from './newcomer.ts';
 
 const INIT = 'init --yes --harness claude-code';
@@ -60,4 +61,21 @@ test('init and doctor both say that Claude Code does not load settings with comm
   const project = newcomer({ [LOCAL]: '{ /* mine */ }' });
   expect((await project.run(INIT)).text).toMatch(/the gate is not on until you:\s+take the comments/);
   expect(await faultsOf(project)).toContain('take the comments');
+});
+
+test.each([
+  [
+    'no test loads',
+    { ...samples.node.files, 'keepgreen.json': '{}', 'src/flat.cjs': "require('absent');\n" },
+    /no test ran/,
+  ],
+  ['a suite that is judged as a whole is red', { 'a.txt': 'BAD\n' }, /a new failure would not show/],
+  ['there is no runner', { 'keepgreen.json': '{}' }, /no test runner/],
+])('init and doctor fail, with the cause and the fix, when %s', async (_, files, cause) => {
+  const project = newcomer(files);
+  for (const command of ['init --yes --harness claude-code', 'doctor']) {
+    const { code, text } = await project.run(command);
+    expect([code, text]).toEqual([1, expect.stringMatching(cause)]);
+    expect(text).toContain('Fix: ');
+  }
 });

@@ -17,9 +17,12 @@ export const eventSchema = z.object({
       stdout: z.string().optional(),
       stderr: z.string().optional(),
       persistedOutputPath: z.string().optional(),
+      /** Also set for a command that was moved to the background while it ran. */
+      backgroundTaskId: z.string().optional(),
     })
     .catch({}),
   duration_ms: z.number().optional(),
+  background_tasks: z.array(z.unknown()).catch([]),
   stop_hook_active: z.boolean().default(false),
 });
 export type Event = z.infer<typeof eventSchema>;

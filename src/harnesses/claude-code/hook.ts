@@ -1,5 +1,5 @@
 import { briefing } from '../../gate/briefing.ts';
-import { endCall } from '../../gate/calls.ts';
+import { endCall, noteUnjudgedCommand } from '../../gate/calls.ts';
 import { type Caller, type Context, openContext } from '../../gate/context.ts';
 import { settle } from '../../gate/settle.ts';
 import { stop } from '../../gate/stop.ts';
@@ -34,7 +34,10 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
     case 'Stop':
     case 'SubagentStop': {
       new Pace(session).noteStop(context);
-      const stopping = await stop(context, { again: event.stop_hook_active });
+      const stopping = await stop(context, {
+        again: event.stop_hook_active,
+        hasBackgroundTasks: event.background_tasks.length > 0,
+      });
       if (agent_id && stopping.outcome === 'stopped') endStream(context);
       return replyToStop(stopping);
     }
@@ -48,6 +51,7 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
 
 async function afterTool(context: Context, event: Event, session: Store): Promise<Reply> {
   const { hook_event_name, tool_use_id, tool_response, duration_ms, transcript_path } = event;
+  if (tool_response.backgroundTaskId) noteUnjudgedCommand(context, { builds: false });
   await endCall(context, tool_use_id, { durationMs: duration_ms, original: tool_response.originalFile ?? undefined });
   if (hook_event_name === 'PostToolUse') followLists(event, { agent: context.stream.store, session });
   const verdict = new Pace(session).isByCall(context, transcript_path)

@@ -10,7 +10,7 @@ export function toolUseOf({ tool_name, tool_input }: Event): ToolUse | undefined
   const path = tool_input.file_path ?? tool_input.notebook_path;
   if (EDIT_TOOLS.has(tool_name) && typeof path === 'string') return { kind: 'edit', paths: [path] };
   if (tool_name === 'Bash' && typeof tool_input.command === 'string') {
-    return { kind: 'command', source: tool_input.command };
+    return { kind: 'command', source: tool_input.command, inBackground: tool_input.run_in_background === true };
   }
   const paths = isWritingMcpTool(tool_name) ? pathArguments(tool_input) : [];
   return paths.length > 0 ? { kind: 'foreign', paths } : undefined;

@@ -15,7 +15,10 @@ const eventSchema = z.object({
   session_id: z.string(),
   cwd: z.string(),
   tool_name: z.string().optional(),
-  tool_input: z.object({ command: z.string(), dir_path: z.string(), file_path: z.string() }).partial().catch({}),
+  tool_input: z
+    .object({ command: z.string(), dir_path: z.string(), file_path: z.string(), is_background: z.boolean() })
+    .partial()
+    .catch({}),
   stop_hook_active: z.boolean().default(false),
 });
 type Event = z.infer<typeof eventSchema>;
@@ -56,8 +59,9 @@ async function afterTool(context: Context, id: string, use: ToolUse): Promise<Re
     : addContext('AfterTool', text);
 }
 
-function toolUseOf({ tool_name, tool_input: { command, file_path } }: Event): ToolUse | undefined {
-  if (tool_name === 'run_shell_command' && command) return { kind: 'command', source: command };
+function toolUseOf({ tool_name, tool_input: { command, file_path, is_background } }: Event): ToolUse | undefined {
+  if (tool_name === 'run_shell_command' && command)
+    return { kind: 'command', source: command, inBackground: is_background };
   if ((tool_name === 'replace' || tool_name === 'write_file') && file_path) return { kind: 'edit', paths: [file_path] };
   return undefined;
 }

@@ -1,0 +1,85 @@
+// The stop gate is the backstop: whatever got no verdict of its own must not get past it in silence.
+
+import { expect, test } from 'vitest';
+import { openContext } from '../../src/gate/context.ts';
+import { stop } from '../../src/gate/stop.ts';
+import { edit, gatedProject } from '../support/gated.ts';
+import { BROKEN, samples, scripted } from '../support/samples.ts';
+
+const { node } = samples;
+
+test('a held line that a formatter rewrote still sends the agent back', async () => {
+  const project = gatedProject(node.files);
+  await project.gate.hold();
+  await project.gate.apply(node.breaking);
+  project.replace(node.source, 'width + height', 'width+height');
+  expect((await project.gate.stop()).forAgent).toContain(BROKEN.name);
+});
+
+test('a build that replaces what the tests load is followed by a run, though the tree had just passed', async () => {
+  const project = gatedProject({
+    ...scripted,
+    '.gitignore': 'out\n',
+    'check.sh': '! grep -q BAD out/a.txt\n',
+    'out/a.txt': 'one\n',
+    Makefile: 'build:\n\tcp a.txt out\n',
+  });
+  await project.gate.apply(edit('a.txt', 'one', 'BAD'));
+  expect((await project.gate.check()).outcome).toBe('kept');
+  await project.gate.exec('make build', () => project.shell('cp a.txt out'));
+  expect((await project.gate.stop()).forAgent).toMatch(/^NOT DONE: the suite red/);
+  expect((await project.gate.stop()).forPerson).toContain('the suite red');
+});
+
+test.each([
+  ['run_in_background', { command: './codemod', run_in_background: true }, {}],
+  ['an ampersand', { command: 'nohup ./codemod &' }, {}],
+  ['a command that was moved there', { command: './codemod' }, { backgroundTaskId: 'b1' }],
+])('what is written in the background, by %s, is seen', async (_, tool_input, tool_response) => {
+  const project = gatedProject(scripted);
+  const call = { tool_name: 'Bash', tool_use_id: '1', tool_input };
+  await project.hook('PreToolUse', call);
+  await project.hook('PostToolUse', { ...call, tool_response });
+  await project.hook('PostToolBatch');
+  project.write('a.txt', 'BAD\n');
+  expect((await project.hook('Stop')).decision).toBe('block');
+});
+
+test('a background command that outlives one stop is looked after at the next', async () => {
+  const project = gatedProject(scripted);
+  await project.hook('PreToolUse', { tool_name: 'Bash', tool_use_id: '1', tool_input: { command: './codemod &' } });
+  expect(await project.hook('Stop', { background_tasks: [{ id: 'b1' }] })).toEqual({});
+  project.write('a.txt', 'BAD\n');
+  expect((await project.hook('Stop')).decision).toBe('block');
+});
+
+test('a failure that was known before the work began sends nobody back, even after a build', async () => {
+  const { gate } = gatedProject({ ...node.files, ...node.oldFailure });
+  await gate.check();
+  await gate.apply(node.harmless);
+  await gate.exec('npm run build', () => {});
+  expect(await gate.stop()).toEqual({ outcome: 'stopped' });
+});
+
+test('the kept work stays on disk while an old failure is tried without it', async () => {
+  const project = gatedProject(scripted);
+  await project.gate.apply({ path: 'new.txt', content: 'work\n' });
+  project.write('check.sh', `[ -e '${project.path('new.txt')}' ] || touch '${project.outside('gone')}'\nexit 1\n`);
+  expect((await project.gate.stop()).forPerson).toContain('a new failure would not show');
+  expect(project.exists('../gone')).toBe(false);
+});
+
+test('when no test can run, the change is unverified and the person is told why', async () => {
+  const { gate } = gatedProject({ ...node.files, [node.source]: `require('absent');\n${node.files[node.source]}` });
+  expect((await gate.apply(node.harmless)).text).toMatch(/^UNVERIFIED: no test can run .*absent/);
+  expect((await gate.stop()).forPerson).toMatch(/not checked: no test can run .*absent/);
+});
+
+test('no run starts once the time of a hook is used up, and the person is told', async () => {
+  const project = gatedProject(scripted);
+  await project.gate.apply(edit('a.txt', 'one', '1'));
+  project.write('check.sh', `touch '${project.outside('ran')}'\n`);
+  const context = { ...openContext({ cwd: project.root, env: project.env }), began: Date.now() - 600_000 };
+  expect((await stop(context, { again: false })).forPerson).toContain('used up the time');
+  expect(project.exists('../ran')).toBe(false);
+});
