@@ -69,7 +69,7 @@ it.each(['mocha', 'node --test'])('%s reaches ES modules, also from a file of ba
     'src/early one.mjs': '',
     'src/late.mjs': '',
     'src/orphan.mjs': '',
-    'test/a.test.mjs': `import '../src/early one.mjs?v=1';\nawait import('../src/late.mjs');\nglobalThis.it?.('works', () => {});`,
+    'test/a.test.mjs': `import '../src/early one.mjs?v=1';\nawait import('../src/late.mjs');\n${tool === 'mocha' ? "it('works', () => {});" : ''}`,
   });
   expect(await unreached(project, ['src/early one.mjs', 'src/late.mjs', 'src/orphan.mjs'])).toEqual(['src/orphan.mjs']);
 });

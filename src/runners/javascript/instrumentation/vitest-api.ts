@@ -56,7 +56,7 @@ export interface Project {
 
 /** A worker's state, or a module runner. Vitest 4 replaced the first field with the second. */
 export interface ModuleHolder {
-  moduleCache?: Map<string, unknown>;
+  moduleCache?: Map<string, { code?: string; evaluated?: boolean }>;
   evaluatedModules?: { idToModuleMap: Map<string, { meta?: { code?: string } }> };
 }
 
@@ -94,7 +94,8 @@ export function identify(task: Task): { file: string; names: string[] } {
 
 /** The ids of the modules that were loaded. One that a factory mocks is listed with no code. */
 export function modulesOf({ moduleCache, evaluatedModules }: ModuleHolder = {}): string[] {
-  if (!evaluatedModules) return [...(moduleCache?.keys() ?? [])];
+  if (!evaluatedModules)
+    return [...(moduleCache ?? [])].flatMap(([id, { code, evaluated }]) => (code !== undefined || evaluated ? id : []));
   return [...evaluatedModules.idToModuleMap].flatMap(([id, { meta }]) => (meta?.code === '' ? [] : id));
 }
 

@@ -1,6 +1,7 @@
 // Runs in the process of one test file, or in the one process that all files share.
 
-import { AsyncResource } from 'node:async_hooks';
+import { AsyncResource, executionAsyncResource } from 'node:async_hooks';
+import { subscribe } from 'node:diagnostics_channel';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
@@ -108,13 +109,18 @@ function* reportStrayError(diagnostic: string): Generator<string> {
   yield `${diagnostic}\n`;
 }
 
-/** Reports arrive through a stream, which a test that never yields holds up. Node enters each test through here. */
+/** Reports arrive through a stream, which a test that never yields holds up. */
 function announceStarts(): void {
-  const enter = AsyncResource.prototype.runInAsyncScope;
   const names = (test: Running): string[] => (test.parent ? [...names(test.parent), test.name ?? ''] : []);
+  const announce = (test: Running): void => {
+    if (test.constructor.name === 'Test' && test.parent)
+      record({ type: 'start', file: fileOf(test.loc?.file), names: names(test) });
+  };
+  subscribe('tracing:node.test:start', () => announce(executionAsyncResource()));
+  // Older releases have no such channel, and enter each test through here.
+  const enter = AsyncResource.prototype.runInAsyncScope;
   AsyncResource.prototype.runInAsyncScope = function (this: AsyncResource & Running, ...args: unknown[]) {
-    if (this.constructor.name === 'Test' && this.parent)
-      record({ type: 'start', file: fileOf(this.loc?.file), names: names(this) });
+    announce(this);
     return Reflect.apply(enter, this, args);
   };
 }

@@ -99,7 +99,7 @@ function concludeProcess(progress: Progress, { file, failure }: Event & { type: 
     outline(file, readFileSync(file, 'utf8')).tests.length > 0
   ) {
     progress.faults.push({ ...faultIn(file, folders), message: 'the process exited before its tests ran', places: [] });
-  } else if (outcomes.length === 0) {
+  } else if (outcomes.length === 0 && progress.faults.length === 0) {
     // A file of bare assertions is one test.
     add(progress, { file, names: [basename(file)], status: 'passed' });
   }
