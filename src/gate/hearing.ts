@@ -195,7 +195,7 @@ async function learn(
   const asOld = (failure: Remembered): Remembered => ({ ...failure, oldAt: context.began });
   // What the stop gate has seen is old to whatever the agent does next.
   const failing = [...(stays ? (reach === 'all' ? brought.map(asOld) : brought) : []), ...alreadyFailing.map(asOld)];
-  const allGreen = stays && scope === 'all' && !obstacle && failing.length === 0;
+  const allGreen = stays && scope === 'all' && !obstacle && failing.length === 0 && !results.unreached?.length;
   // A hang that was taken back says nothing of how long the suite takes.
   const ms = !stays && obstacle?.kind === 'timeout' ? 0 : results.ms;
   await known.learn({ results: stays ? results : undefined, failing, flaky, allGreen, ms }, () =>

@@ -91,7 +91,7 @@ test('the stop gate does not blame the agent for what a person broke, even in th
   const project = gatedProject(scripted);
   await project.gate.apply(edit('a.txt', 'one', '1'));
   project.replace('a.txt', 'three', 'BAD');
-  expect(await project.gate.stop()).toEqual({ outcome: 'stopped' });
+  expect(await project.gate.stop()).toEqual({ outcome: 'stopped', forPerson: expect.stringContaining('red before') });
   expect(project.read('a.txt')).toBe('1\ntwo\nBAD\n');
 });
 

@@ -85,13 +85,13 @@ test('a Rust test that does not compile yet stays, and a source error after it d
   expect((await gate.apply(cargo.implement)).text).toMatch(/^OK: tests pass/);
 });
 
-test('mending one build error is kept, though it uncovers the next', async () => {
+test('mending one build error stays, though it uncovers the next', async () => {
   const { gate } = gatedProject({
     ...samples.go.files,
     'a/a.go': 'package a\n\nconst One = oops\n',
     'b/b.go': 'package b\n\nimport "example.com/shapes/a"\n\nconst Two = a.One + oops\n',
   });
-  expect((await gate.apply(edit('a/a.go', 'oops', '1'))).outcome).toBe('kept');
+  expect((await gate.apply(edit('a/a.go', 'oops', '1'))).text).toMatch(/^UNVERIFIED: no test can run until/);
 });
 
 test('skipped tests and changed expectations are named, to the agent and then to the person', async () => {
@@ -134,10 +134,10 @@ test('mode "report" writes nothing of its own, and still tells old failures from
   expect((await project.gate.apply(pytest.harmless)).outcome).toBe('kept');
   const { verdict, result: written } = await project.gate.exec('./edit', () => {
     project.replace(pytest.source, 'width * height', 'width + height');
-    return fs.statSync(project.path(pytest.source)).ctimeMs;
+    return fs.statSync(project.path(pytest.source)).birthtimeMs;
   });
   expect([verdict.outcome, namesOf(verdict.tests.broken)]).toEqual(['flagged', `test_${BROKEN.name}`]);
-  expect(fs.statSync(project.path(pytest.source)).ctimeMs).toBe(written);
+  expect(fs.statSync(project.path(pytest.source)).birthtimeMs).toBe(written);
 });
 
 test.each([
