@@ -1,24 +1,24 @@
 // The library. Everything exported here is a promise to the programs that use it.
 
 import type { ChangeRequest } from './edits/request.ts';
-import { apply } from './gate/apply.ts';
-import { briefing } from './gate/briefing.ts';
-import { check } from './gate/check.ts';
-import { type Context, openContext } from './gate/context.ts';
-import { exec } from './gate/exec.ts';
-import { show } from './gate/history.ts';
-import { abort, hold, resume, undo } from './gate/holds.ts';
-import { stop } from './gate/stop.ts';
-import { replaceTodos } from './gate/todos.ts';
+import { apply } from './gate/operations/apply.ts';
+import { check } from './gate/operations/check.ts';
+import { exec } from './gate/operations/exec.ts';
+import { abort, hold, resume, undo } from './gate/operations/holds.ts';
+import { stop } from './gate/operations/stop.ts';
+import { briefing } from './history/briefing.ts';
+import { show } from './history/queries.ts';
 import type { Shown } from './model/history.ts';
 import type { Stopping } from './model/stopping.ts';
 import type { Todo, TodoAnswer } from './model/todo.ts';
 import type { Verdict } from './model/verdict.ts';
 import { describeError } from './report/sentences.ts';
 import { plainVerdict } from './report/verdict.ts';
+import { type Context, openContext } from './sessions/context.ts';
+import { readTodos } from './sessions/todo-storage.ts';
+import { replaceTodos } from './sessions/todos.ts';
 import { sortCommand } from './shell/sorting.ts';
 import { Rejection } from './system/rejection.ts';
-import { readTodos } from './todos/storage.ts';
 
 export { claudeAgentHooks } from './harnesses/claude-agent-sdk.ts';
 export type { FileMagnitude, NamedTest, Outcome, TestSummary } from './model/verdict.ts';

@@ -6,8 +6,8 @@
 import { cpSync, readFileSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openContext } from '../../src/gate/context.ts';
-import { wholeDocket } from '../../src/gate/whole-docket.ts';
+import { wholeDocket } from '../../src/gate/plan/whole-plan.ts';
+import { openContext } from '../../src/sessions/context.ts';
 import { measure, outputOf } from './measurement.ts';
 import type { Project } from './project.ts';
 import { CARGO } from './projects/cargo.ts';

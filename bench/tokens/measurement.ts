@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { parseRequests } from '../../src/edits/request.ts';
-import { openContext } from '../../src/gate/context.ts';
 import type { Verdict } from '../../src/index.ts';
+import { openContext } from '../../src/sessions/context.ts';
 import { runProgram, shellScript } from '../../src/system/process.ts';
 import { reverse } from '../../src/workspace/entry.ts';
-import { Journal } from '../../src/workspace/journal.ts';
-import { planChange } from '../../src/workspace/planning.ts';
+import { Journal } from '../../src/workspace/writing/journal.ts';
+import { planChange } from '../../src/workspace/writing/planning.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { Scenario } from './scenarios.ts';
 import { countTokens } from './tokenizer.ts';

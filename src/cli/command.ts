@@ -1,5 +1,5 @@
-import type { Caller, Context } from '../gate/context.ts';
 import type { Verdict } from '../model/verdict.ts';
+import type { Caller, Context } from '../sessions/context.ts';
 
 /** One end of a call: this process's own streams, or a client of the daemon. */
 export interface Terminal extends Pick<Caller, 'cwd' | 'env' | 'changeId' | 'isRepeat' | 'ifUnheard' | 'residents'> {

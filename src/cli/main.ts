@@ -1,6 +1,6 @@
 // Serves a call in this process.
 
-import type { Caller } from '../gate/context.ts';
+import type { Caller } from '../sessions/context.ts';
 import { dispatch } from './dispatch.ts';
 import { inputWithinLimit } from './input.ts';
 import type { Streams } from './streams.ts';

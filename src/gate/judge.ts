@@ -1,22 +1,22 @@
+import { measureFiles } from '../history/measures.ts';
+import { pruneHourly } from '../history/pruning.ts';
+import { saveRecord } from '../history/recording.ts';
 import type { Decision, Doubt, Note } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { describeForPerson } from '../report/notes.ts';
 import { composeVerdict } from '../report/verdict.ts';
+import { audienceOf, type Context, deadlineOf } from '../sessions/context.ts';
+import { advance, enterHold, signatureOf } from '../sessions/progress.ts';
+import type { Hold, StreamState } from '../sessions/session.ts';
 import { type FileChange, movedSince, reverse } from '../workspace/entry.ts';
-import { rejoinLinks } from '../workspace/hard-links.ts';
-import { pruneHourly } from '../workspace/prune.ts';
-import { netChange } from '../workspace/replay.ts';
-import type { Store } from '../workspace/store.ts';
-import type { Hold, StreamState } from '../workspace/stream.ts';
-import { cancelBackgroundRuns, finishInBackground } from './background.ts';
-import { audienceOf, type Context, deadlineOf } from './context.ts';
-import type { Custody } from './custody.ts';
+import type { Store } from '../workspace/state/store.ts';
+import { rejoinLinks } from '../workspace/writing/hard-links.ts';
+import { netChange } from '../workspace/writing/replay.ts';
 import { decide } from './decision.ts';
-import { doubtAbout } from './doubts.ts';
-import { type Hearing, hear } from './hearing.ts';
-import { measureFiles } from './measures.ts';
-import { advance, enterHold, signatureOf } from './progress.ts';
-import { saveRecord } from './records.ts';
+import { type Hearing, hear } from './execution/evidence.ts';
+import type { Custody } from './execution/lock.ts';
+import { cancelBackgroundRuns, finishInBackground } from './operations/finish-run.ts';
+import { doubtAbout } from './plan/doubts.ts';
 
 /** What one step of an agent did to the files. It is on disk. */
 export interface Change {

@@ -1,7 +1,7 @@
 import { isOpen, type Todo } from '../model/todo.ts';
-import { MAX_TODO_LENGTH, MAX_TODOS } from '../todos/list.ts';
-import { writeTodos } from '../todos/storage.ts';
-import type { Store } from '../workspace/store.ts';
+import { MAX_TODO_LENGTH, MAX_TODOS } from '../sessions/todo-list.ts';
+import { writeTodos } from '../sessions/todo-storage.ts';
+import type { Store } from '../workspace/state/store.ts';
 
 export type FollowedTodo = Pick<Todo, 'content' | 'status'> & { activeForm?: string };
 

@@ -1,4 +1,4 @@
-import type { Caller } from '../gate/context.ts';
+import type { Caller } from '../sessions/context.ts';
 import { answerClaudeCode } from './claude-code/hook.ts';
 import { answerCodex } from './codex/hook.ts';
 import { answerGeminiCli } from './gemini-cli/hook.ts';

@@ -2,10 +2,10 @@
 
 import { createReadStream, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { audienceOf, type Context, settingsIn } from '../gate/context.ts';
 import { refOf } from '../report/audience.ts';
 import { describeTestOutput, type TestOutput } from '../report/harnesses.ts';
 import { explainOutput } from '../runners/output.ts';
+import { audienceOf, type Context, settingsIn } from '../sessions/context.ts';
 import { sortArgv } from '../shell/sorting.ts';
 import { parseScript } from '../shell/syntax.ts';
 

@@ -1,5 +1,5 @@
-import { beginCommand, beginEdit } from '../gate/calls.ts';
-import type { Context } from '../gate/context.ts';
+import { beginCommand, beginEdit } from '../gate/operations/calls.ts';
+import type { Context } from '../sessions/context.ts';
 import { sortCommand } from '../shell/sorting.ts';
 
 /** What a call of one of the harness's own tools may do to the files. */

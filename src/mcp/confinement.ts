@@ -3,13 +3,13 @@
 import { homedir } from 'node:os';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { parseRequests } from '../edits/request.ts';
-import type { Context } from '../gate/context.ts';
+import { History } from '../history/records.ts';
 import { refOf } from '../report/audience.ts';
 import { listSome } from '../report/text.ts';
+import type { Context } from '../sessions/context.ts';
 import { excerpt } from '../system/excerpt.ts';
 import { isWithin } from '../system/paths.ts';
 import { Rejection } from '../system/rejection.ts';
-import { History } from '../workspace/history.ts';
 import { locate } from '../workspace/root.ts';
 
 /** Some clients start their servers in a folder that holds everything. */

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { briefing } from '../gate/briefing.ts';
-import { type Caller, openContext } from '../gate/context.ts';
+import { briefing } from '../history/briefing.ts';
 import { describeError, describeRejection } from '../report/sentences.ts';
 import type { Resident } from '../runners/runner.ts';
+import { type Caller, openContext } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isProject } from './confinement.ts';
 import type { Reply, Tool } from './tool.ts';

@@ -5,7 +5,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { onExit } from 'signal-exit';
-import type { Caller } from '../gate/context.ts';
+import type { Caller } from '../sessions/context.ts';
 import { installedVersion } from '../system/installation.ts';
 import { Connection } from './connection.ts';
 import { listingOf } from './tool.ts';

@@ -1,6 +1,6 @@
 import type { Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import type { Context } from '../gate/context.ts';
+import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 
 export interface Reply {

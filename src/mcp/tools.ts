@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { apply } from '../gate/apply.ts';
-import { check } from '../gate/check.ts';
-import { show } from '../gate/history.ts';
-import { abort, hold, resume, undo } from '../gate/holds.ts';
-import { replaceTodos } from '../gate/todos.ts';
+import { apply } from '../gate/operations/apply.ts';
+import { check } from '../gate/operations/check.ts';
+import { abort, hold, resume, undo } from '../gate/operations/holds.ts';
+import { show } from '../history/queries.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { TODO_READ_DESCRIPTION, TODO_WRITE_DESCRIPTION } from '../report/todos.ts';
+import { todoListSchema } from '../sessions/todo-list.ts';
+import { readTodos } from '../sessions/todo-storage.ts';
+import { replaceTodos } from '../sessions/todos.ts';
 import { Rejection } from '../system/rejection.ts';
-import { todoListSchema } from '../todos/list.ts';
-import { readTodos } from '../todos/storage.ts';
 import { confineChange, confineRef } from './confinement.ts';
 import { parseInput, type Reply, type Tool } from './tool.ts';
 

@@ -1,9 +1,9 @@
 // A past change in full: its verdict, its diff and its log, a page at a time.
 
 import { stripVTControlCharacters } from 'node:util';
+import type { ChangeRecord } from '../history/records.ts';
 import type { Shown } from '../model/history.ts';
 import { Rejection } from '../system/rejection.ts';
-import type { ChangeRecord } from '../workspace/history.ts';
 import { type Audience, refOf } from './audience.ts';
 import type { Line } from './diff.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';

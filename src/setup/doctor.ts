@@ -1,13 +1,13 @@
 // Finds what keeps the gate from working here, and how to put it right.
 
 import { type DaemonState, daemonState } from '../daemon/control.ts';
-import type { Context } from '../gate/context.ts';
 import { invocation } from '../report/audience.ts';
+import type { Context } from '../sessions/context.ts';
 import { messageOf } from '../system/errors.ts';
 import { installedVersion, packageRoot } from '../system/installation.ts';
 import { Rejection } from '../system/rejection.ts';
-import { pinnedEntries } from '../workspace/pins.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
+import { pinnedEntries } from '../workspace/state/pins.ts';
 import { isTrusted } from '../workspace/workspace.ts';
 import { WIRINGS } from './harnesses/list.ts';
 import { describeSuite, shorten } from './sentences.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Context } from '../gate/context.ts';
+import type { Context } from '../sessions/context.ts';
 import { relativePosix } from '../system/paths.ts';
 import { readProgram } from '../system/process.ts';
 import { lineSplice } from './line-splice.ts';

@@ -1,6 +1,6 @@
 // What `init` and `uninstall` are going to do. Making a plan writes nothing.
 
-import type { Context } from '../gate/context.ts';
+import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isTrusted, setTrusted } from '../workspace/workspace.ts';
 import { gitExclusion, isTracked } from './git-exclude.ts';

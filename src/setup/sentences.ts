@@ -1,9 +1,9 @@
 // What the person reads during setup.
 
-import type { Context } from '../gate/context.ts';
 import type { Paint } from '../report/paint.ts';
 import { printable } from '../report/text.ts';
 import type { Suite } from '../runners/runner.ts';
+import type { Context } from '../sessions/context.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
 import type { Finding } from './doctor.ts';
 import type { Part, Plan } from './plans.ts';

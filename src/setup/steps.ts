@@ -4,14 +4,14 @@ import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import type { Context } from '../gate/context.ts';
+import type { Context } from '../sessions/context.ts';
 import { digest } from '../system/digest.ts';
 import { ifPresent, messageOf } from '../system/errors.ts';
 import { ancestors } from '../system/paths.ts';
 import { Rejection } from '../system/rejection.ts';
-import { writeFiles } from '../workspace/disk.ts';
 import { ABSENT, type Entry, readEntry } from '../workspace/entry.ts';
 import { locate } from '../workspace/root.ts';
+import { writeFiles } from '../workspace/writing/disk.ts';
 import type { Splice, SpliceState } from './wiring.ts';
 
 export interface Step {

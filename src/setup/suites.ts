@@ -1,11 +1,11 @@
-import { runEverySuite } from '../gate/check.ts';
-import type { Context } from '../gate/context.ts';
 import { combine } from '../gate/decision.ts';
-import { wholeDocket } from '../gate/whole-docket.ts';
+import { runEverySuite } from '../gate/operations/check.ts';
+import { wholeDocket } from '../gate/plan/whole-plan.ts';
 import type { Findings } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isWholeSuite } from '../report/failures.ts';
 import type { Suite } from '../runners/runner.ts';
+import type { Context } from '../sessions/context.ts';
 import type { Settings } from '../workspace/settings.ts';
 
 export interface Suites {

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Context } from '../gate/context.ts';
+import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
 import { WIRINGS } from './harnesses/list.ts';

@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { z } from 'zod';
 import { hasCode, ifPresent } from '../system/errors.ts';
-import type { Blobs } from './blobs.ts';
 import { native } from './native-path.ts';
+import type { Blobs } from './state/blobs.ts';
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 

@@ -4,10 +4,10 @@ import type { Site, SourceFile } from '../runners/runner.ts';
 import { readIfPresent } from '../system/files.ts';
 import { ancestors, isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
-import type { Blobs } from './blobs.ts';
 import { contentOf, type Entry } from './entry.ts';
 import { locate } from './root.ts';
 import { DEFAULT_SETTINGS, parseSettings, SETTINGS_FILE, type Settings, settingsOrDefaults } from './settings.ts';
+import type { Blobs } from './state/blobs.ts';
 import type { Workspace } from './workspace.ts';
 
 interface Scoped {

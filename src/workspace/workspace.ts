@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../system/digest.ts';
-import { Blobs } from './blobs.ts';
 import { concernsFile, type FileChange } from './entry.ts';
 import { findWorkspaceRoot } from './root.ts';
-import type { Store } from './store.ts';
-import { Tree } from './tree.ts';
+import { Tree } from './snapshots/tree.ts';
+import { Blobs } from './state/blobs.ts';
+import type { Store } from './state/store.ts';
 
 /** A repository, or a project without one, with the state that keepgreen keeps about it. */
 export interface Workspace {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { dispatch } from '../../src/cli/dispatch.ts';
-import { briefing } from '../../src/gate/briefing.ts';
-import { openContext } from '../../src/gate/context.ts';
+import { briefing } from '../../src/history/briefing.ts';
+import { openContext } from '../../src/sessions/context.ts';
 import { edit, gatedProject } from '../support/gated.ts';
 import { scripted } from '../support/samples.ts';
 

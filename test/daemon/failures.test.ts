@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { apply } from '../../src/gate/apply.ts';
-import { openContext } from '../../src/gate/context.ts';
-import { undo } from '../../src/gate/holds.ts';
+import { apply } from '../../src/gate/operations/apply.ts';
+import { undo } from '../../src/gate/operations/holds.ts';
+import { openContext } from '../../src/sessions/context.ts';
 import { BAD, GOOD, servedProject, until, untilGone } from './support.ts';
 
 test.each([

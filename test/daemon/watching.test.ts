@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Blobs } from '../../src/workspace/blobs.ts';
-import { compareSnapshots } from '../../src/workspace/snapshot.ts';
-import { Store } from '../../src/workspace/store.ts';
-import { Tree } from '../../src/workspace/tree.ts';
-import { Watcher } from '../../src/workspace/watcher.ts';
+import { compareSnapshots } from '../../src/workspace/snapshots/snapshot.ts';
+import { Tree } from '../../src/workspace/snapshots/tree.ts';
+import { Watcher } from '../../src/workspace/snapshots/watcher.ts';
+import { Blobs } from '../../src/workspace/state/blobs.ts';
+import { Store } from '../../src/workspace/state/store.ts';
 import { createProject } from '../support/project.ts';
 
 /** A tree that is large enough to be watched. `agrees` compares its snapshot with that of a scan from scratch. */

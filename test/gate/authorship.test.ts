@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Authorship } from '../../src/gate/authorship.ts';
-import { changedExpectations, deletedTests } from '../../src/gate/losses.ts';
+import { Authorship } from '../../src/gate/test-edits/authorship.ts';
+import { changedExpectations, deletedTests } from '../../src/gate/test-edits/losses.ts';
 import { outline } from '../../src/runners/javascript/outline.ts';
 import { namesOf } from '../support/gated.ts';
 

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { findUnreached } from '../../src/gate/reach.ts';
+import { findUnreached } from '../../src/gate/evidence/reach.ts';
 import { edit, gatedProject } from '../support/gated.ts';
 import { samples } from '../support/samples.ts';
 

@@ -1,8 +1,8 @@
 // The stop gate is the backstop: whatever got no verdict of its own must not get past it in silence.
 
 import { expect, test } from 'vitest';
-import { openContext } from '../../src/gate/context.ts';
-import { stop } from '../../src/gate/stop.ts';
+import { stop } from '../../src/gate/operations/stop.ts';
+import { openContext } from '../../src/sessions/context.ts';
 import { edit, gatedProject } from '../support/gated.ts';
 import { BROKEN, samples, scripted } from '../support/samples.ts';
 

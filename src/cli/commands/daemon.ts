@@ -1,5 +1,5 @@
 import { startDaemon, stopDaemon } from '../../daemon/control.ts';
-import { cancelBackgroundRuns } from '../../gate/background.ts';
+import { cancelBackgroundRuns } from '../../gate/operations/finish-run.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 

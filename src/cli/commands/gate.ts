@@ -1,8 +1,8 @@
-import { apply } from '../../gate/apply.ts';
-import { finishRun } from '../../gate/background.ts';
-import { check } from '../../gate/check.ts';
-import { exec } from '../../gate/exec.ts';
-import { abort, hold, resume, undo } from '../../gate/holds.ts';
+import { apply } from '../../gate/operations/apply.ts';
+import { check } from '../../gate/operations/check.ts';
+import { exec } from '../../gate/operations/exec.ts';
+import { finishRun } from '../../gate/operations/finish-run.ts';
+import { abort, hold, resume, undo } from '../../gate/operations/holds.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, EXIT, exitCodeOf, print, printVerdict } from '../command.ts';

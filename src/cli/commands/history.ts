@@ -1,9 +1,9 @@
-import { audienceOf, settingsIn } from '../../gate/context.ts';
-import { readLog, readTotals, show } from '../../gate/history.ts';
-import { readPanel } from '../../gate/panel.ts';
+import { readPanel } from '../../history/panel.ts';
+import { readLog, readTotals, show } from '../../history/queries.ts';
 import { formatLog, formatPanel, formatStatus, type Status } from '../../report/overview.ts';
 import { PLAIN, paintFor } from '../../report/paint.ts';
 import { describePanel } from '../../report/panel.ts';
+import { audienceOf, settingsIn } from '../../sessions/context.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 

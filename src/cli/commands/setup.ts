@@ -1,14 +1,14 @@
-import { openContext } from '../../gate/context.ts';
 import { invocation as programName } from '../../report/audience.ts';
 import { paintFor } from '../../report/paint.ts';
 import { count } from '../../report/text.ts';
+import { openContext } from '../../sessions/context.ts';
 import { diagnose } from '../../setup/doctor.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type Wish } from '../../setup/plans.ts';
 import { describeCost, describeFinding, describePlan, describeSuites, shorten } from '../../setup/sentences.ts';
 import { type Blindness, findSuites, NO_RUNNER, runSuites, type Suites, type TimedRun } from '../../setup/suites.ts';
 import { harnessNames, hindrancesOf, requireProject } from '../../setup/survey.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { pinnedEntries, releasePins } from '../../workspace/pins.ts';
+import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
 import { setTrusted } from '../../workspace/workspace.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 import { isAgreed, say, withProgress } from '../dialogue.ts';

@@ -1,7 +1,7 @@
 import { formatTodos } from '../../report/todos.ts';
+import { parseTodos } from '../../sessions/todo-list.ts';
+import { readTodos, writeTodos } from '../../sessions/todo-storage.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { parseTodos } from '../../todos/list.ts';
-import { readTodos, writeTodos } from '../../todos/storage.ts';
 import { type Command, EXIT, print } from '../command.ts';
 
 export const TODO_COMMANDS: Command[] = [

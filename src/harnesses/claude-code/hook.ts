@@ -1,10 +1,10 @@
-import { briefing } from '../../gate/briefing.ts';
-import { endCall, noteUnjudgedCommand } from '../../gate/calls.ts';
-import { type Caller, type Context, openContext } from '../../gate/context.ts';
-import { settle } from '../../gate/settle.ts';
-import { stop } from '../../gate/stop.ts';
-import type { Store } from '../../workspace/store.ts';
-import { Stream } from '../../workspace/stream.ts';
+import { endCall, noteUnjudgedCommand } from '../../gate/operations/calls.ts';
+import { settle } from '../../gate/operations/settle.ts';
+import { stop } from '../../gate/operations/stop.ts';
+import { briefing } from '../../history/briefing.ts';
+import { type Caller, type Context, openContext } from '../../sessions/context.ts';
+import { Stream } from '../../sessions/session.ts';
+import type { Store } from '../../workspace/state/store.ts';
 import { addContext, deny, type Reply, replyToStop, specificTo } from '../replies.ts';
 import { compressTestOutput } from '../test-output.ts';
 import { beginToolUse, endStream } from '../tool-use.ts';

@@ -1,7 +1,7 @@
 // Claude Code keeps its own todo list. We follow it, so that the stop gate and the panel can name open items.
 
 import { z } from 'zod';
-import type { Store } from '../../workspace/store.ts';
+import type { Store } from '../../workspace/state/store.ts';
 import { followTodos } from '../followed-todos.ts';
 import type { Event } from './event.ts';
 

@@ -1,8 +1,8 @@
 // A verdict belongs at `PostToolBatch`, but old versions never send it, and settings may leave it out.
 
 import { z } from 'zod';
-import type { Context } from '../../gate/context.ts';
-import type { Store } from '../../workspace/store.ts';
+import type { Context } from '../../sessions/context.ts';
+import type { Store } from '../../workspace/state/store.ts';
 import { readTranscript } from './transcript.ts';
 
 const FIRST_VERSION_WITH_BATCHES = '2.1.118';

@@ -1,11 +1,11 @@
 // Codex CLI has no event for the end of a step, but one patch can span many files.
 
 import { z } from 'zod';
-import { briefing } from '../../gate/briefing.ts';
-import { endCall } from '../../gate/calls.ts';
-import { type Caller, openContext } from '../../gate/context.ts';
-import { settle } from '../../gate/settle.ts';
-import { stop } from '../../gate/stop.ts';
+import { endCall } from '../../gate/operations/calls.ts';
+import { settle } from '../../gate/operations/settle.ts';
+import { stop } from '../../gate/operations/stop.ts';
+import { briefing } from '../../history/briefing.ts';
+import { type Caller, openContext } from '../../sessions/context.ts';
 import { patchedPaths } from '../patched-paths.ts';
 import { addContext, deny, type Reply, replyToStop } from '../replies.ts';
 import { beginToolUse, type ToolUse } from '../tool-use.ts';

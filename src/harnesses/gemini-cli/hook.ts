@@ -2,11 +2,11 @@
 
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { briefing } from '../../gate/briefing.ts';
-import { endCall } from '../../gate/calls.ts';
-import { type Caller, type Context, openContext } from '../../gate/context.ts';
-import { settle } from '../../gate/settle.ts';
-import { stop } from '../../gate/stop.ts';
+import { endCall } from '../../gate/operations/calls.ts';
+import { settle } from '../../gate/operations/settle.ts';
+import { stop } from '../../gate/operations/stop.ts';
+import { briefing } from '../../history/briefing.ts';
+import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { addContext, type Reply, replyToStop } from '../replies.ts';
 import { beginToolUse, endStream, type ToolUse } from '../tool-use.ts';
 

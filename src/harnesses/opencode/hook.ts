@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { briefing } from '../../gate/briefing.ts';
-import { endCall } from '../../gate/calls.ts';
-import { type Caller, openContext } from '../../gate/context.ts';
-import { settle } from '../../gate/settle.ts';
-import { stop } from '../../gate/stop.ts';
+import { endCall } from '../../gate/operations/calls.ts';
+import { settle } from '../../gate/operations/settle.ts';
+import { stop } from '../../gate/operations/stop.ts';
+import { briefing } from '../../history/briefing.ts';
+import { type Caller, openContext } from '../../sessions/context.ts';
 import { patchedPaths } from '../patched-paths.ts';
 import { beginToolUse, endStream, type ToolUse } from '../tool-use.ts';
 import { type Answer, type Event, eventSchema } from './protocol.ts';

@@ -2,10 +2,10 @@
 
 import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolResultEvent } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
-import { endCall } from '../../gate/calls.ts';
-import type { Context } from '../../gate/context.ts';
-import { settle } from '../../gate/settle.ts';
+import { endCall } from '../../gate/operations/calls.ts';
+import { settle } from '../../gate/operations/settle.ts';
 import { COMMIT_RACES_EDITS } from '../../report/harnesses.ts';
+import type { Context } from '../../sessions/context.ts';
 import { sortCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
 import { beginToolUse, type ToolUse } from '../tool-use.ts';

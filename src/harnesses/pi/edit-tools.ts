@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import type { ExtensionAPI, ToolDefinition } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
-import { stage } from '../../gate/apply.ts';
+import { stage } from '../../gate/operations/apply.ts';
 import { VERDICT_FOLLOWS } from '../../report/harnesses.ts';
 import type { Session } from './session.ts';
 

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { briefing } from '../../gate/briefing.ts';
+import { briefing } from '../../history/briefing.ts';
 import { gateCalls } from './calls.ts';
 import { type BuiltInTools, takeOverEdits } from './edit-tools.ts';
 import { COMMAND, type Message, messageFor, Session } from './session.ts';

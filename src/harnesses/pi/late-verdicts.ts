@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from '@mariozechner/pi-coding-agent';
-import { settle } from '../../gate/settle.ts';
+import { settle } from '../../gate/operations/settle.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { withVerdict } from './results.ts';
 import type { Session } from './session.ts';

@@ -1,9 +1,9 @@
 import type { ToolResultEvent } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
-import type { Context } from '../../gate/context.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { VERDICT_FOLLOWS } from '../../report/harnesses.ts';
 import { UNCHANGED } from '../../report/sentences.ts';
+import type { Context } from '../../sessions/context.ts';
 import { compressTestOutput } from '../test-output.ts';
 
 export type Result = Pick<ToolResultEvent, 'content' | 'isError'>;

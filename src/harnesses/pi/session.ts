@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { type Context, openContext } from '../../gate/context.ts';
 import type { Resident } from '../../runners/runner.ts';
+import { type Context, openContext } from '../../sessions/context.ts';
 import { endStream } from '../tool-use.ts';
 
 export type Message = Parameters<ExtensionAPI['sendMessage']>[0];

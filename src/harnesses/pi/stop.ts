@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { stop } from '../../gate/stop.ts';
+import { stop } from '../../gate/operations/stop.ts';
 import { messageFor, type Session, tellPerson } from './session.ts';
 
 export function gateStops(pi: ExtensionAPI, session: Session): void {

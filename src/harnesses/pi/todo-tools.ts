@@ -1,9 +1,9 @@
 import type { AgentToolResult, ExtensionAPI } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
-import { replaceTodos } from '../../gate/todos.ts';
 import { formatTodos, TODO_READ_DESCRIPTION, TODO_WRITE_DESCRIPTION } from '../../report/todos.ts';
-import { todoListSchema } from '../../todos/list.ts';
-import { readTodos } from '../../todos/storage.ts';
+import { todoListSchema } from '../../sessions/todo-list.ts';
+import { readTodos } from '../../sessions/todo-storage.ts';
+import { replaceTodos } from '../../sessions/todos.ts';
 import type { Session } from './session.ts';
 
 export function addTodoTools(pi: ExtensionAPI, session: Session): void {

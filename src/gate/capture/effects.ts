@@ -1,0 +1,95 @@
+// What a call that has just ended did to the files, and how sure we are that it was the one that did it.
+
+import { History } from '../../history/records.ts';
+import type { Doubt } from '../../model/findings.ts';
+import type { Context } from '../../sessions/context.ts';
+import { type Call, isRunning } from '../../sessions/open-calls.ts';
+import { takeSnapshot } from '../../sessions/snapshots.ts';
+import { isWithin } from '../../system/paths.ts';
+import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../../workspace/entry.ts';
+import { findStowaways } from '../../workspace/snapshots/moved-ignored-files.ts';
+import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
+import { openWorkspace } from '../../workspace/workspace.ts';
+import { freshenOlder } from '../../workspace/writing/disk.ts';
+import { type Attribution, attribute, type Rival } from './attribution.ts';
+
+const LONG_COMMAND_MS = 10_000;
+/** How late after a command's end the harness may tell us of it. */
+const HOOK_DELAY_MS = 5000;
+/** The clock that dates files lags ours by up to this. */
+const CLOCK_TICK_MS = 10;
+
+export interface Ending {
+  /** How long the tool itself ran, without the permission prompt. */
+  durationMs?: number;
+  /** The text that an edit tool found in its file. */
+  original?: string;
+  /** It gets a verdict of its own, so the agent's other calls are rivals too. */
+  alone?: boolean;
+}
+
+export function effectOfEdit(context: Context, call: Call, { original }: Ending): Attribution {
+  const files = namedChanges(context, call);
+  const noted = contentOf(context.blobs, files.at(-1)?.before ?? { kind: 'absent' })?.toString();
+  // Harnesses decode and normalise the text, so only its printable ASCII is compared.
+  const gist = (text: string): string => text.replace(/[^!-~]/g, '');
+  const wasSavedMeanwhile = original !== undefined && noted !== undefined && gist(original) !== gist(noted);
+  const rivals = rivalsOf(context, call, false).filter(({ isExact }) => isExact);
+  const isShared = rivals.some((rival) => rival.files.some(({ path }) => files.some((file) => file.path === path)));
+  return { files, doubt: wasSavedMeanwhile ? 'changed-meanwhile' : isShared ? 'overlap' : undefined };
+}
+
+export async function effectOfCommand(
+  context: Context,
+  call: Call & { ended: number },
+  { durationMs, alone = false }: Ending,
+): Promise<Attribution> {
+  const seen = new Map(namedChanges(context, call).map((file) => [file.path, file]));
+  let loss: Doubt | undefined;
+  for (const { root, snapshot } of call.areas) {
+    const now = await takeSnapshot(context, openWorkspace(context.home, root));
+    const changes = compareSnapshots(context.blobs, root, snapshot, now);
+    const stowaways = findStowaways(context.blobs, root, snapshot, now, changes);
+    for (const file of [...changes, ...stowaways.files]) seen.set(file.path, file);
+    if (stowaways.isLoss) loss = 'ignored-files';
+  }
+  if (seen.size === 0) return { files: [] };
+  const { files, doubt } = attribute([...seen.values()], rivalsOf(context, call, alone));
+  const timing = doubtAboutTiming(files, call.ended, durationMs ?? call.ended - call.began);
+  freshenOlder(files, call.began - CLOCK_TICK_MS);
+  return { files, doubt: call.doubt ?? doubt ?? timing ?? loss };
+}
+
+function doubtAboutTiming(files: readonly FileChange[], ended: number, durationMs: number): Doubt | undefined {
+  if (durationMs > LONG_COMMAND_MS) return 'long-command';
+  // Saved while the permission prompt was open. A file that moved with its folder keeps its times, so new ones say nothing.
+  const isEarlier = ({ path, before }: FileChange): boolean =>
+    before.kind === 'file' && (statOf(path)?.ctimeMs ?? ended) < ended - durationMs - HOOK_DELAY_MS;
+  return files.some(isEarlier) ? 'changed-meanwhile' : undefined;
+}
+
+function namedChanges({ blobs }: Context, { files }: Call): FileChange[] {
+  return files.map((file) => ({ ...file, after: readEntry(blobs, file.path) })).filter(isRealChange);
+}
+
+function rivalsOf({ calls, home }: Context, call: Call, alone: boolean): Rival[] {
+  const roots = call.areas.map(({ root }) => root);
+  const isNear = ({ areas }: Call): boolean =>
+    areas.some((area) => roots.some((root) => isWithin(root, area.root) || isWithin(area.root, root)));
+  const isForeign = ({ stream, id }: Call): boolean => stream !== call.stream || (alone && id !== call.id);
+  const isOurCommand = ({ kind, callsKeepgreen }: Call): boolean => kind === 'upkeep' && callsKeepgreen === true;
+  const rivals = calls
+    .all()
+    .filter((other) => isForeign(other) && !isOurCommand(other) && isNear(other))
+    .filter((other) => isRunning(other) || (other.ended ?? 0) > call.began)
+    .map(
+      (other): Rival => ({ isExact: other.kind === 'edit', isRunning: other.ended === undefined, files: other.files }),
+    );
+  for (const root of roots) {
+    for (const { at, source, files } of new History(openWorkspace(home, root).store).recent()) {
+      if (at <= call.began) break;
+      rivals.push({ isExact: source === 'edit', isRunning: false, files });
+    }
+  }
+  return rivals;
+}

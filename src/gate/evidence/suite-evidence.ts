@@ -1,0 +1,128 @@
+// Finds out what a change did to one suite.
+
+import { countRun, failuresOf, keyOf } from '../../model/failures.ts';
+import { type Failure, type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
+import type { NamedTest } from '../../model/verdict.ts';
+import { isCutShort } from '../../runners/early-end.ts';
+import {
+  type Results,
+  type Run,
+  type Scope,
+  type Selection,
+  type TestResult,
+  WHOLE_SUITE,
+} from '../../runners/runner.ts';
+import { obstructed } from '../decision.ts';
+import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
+import { proveHangs } from './hangs.ts';
+import { type Diagnosis, prove } from './proof.ts';
+import type { Examinee } from './suite-runner.ts';
+import { firstWave, nextWave, type Wave } from './waves.ts';
+
+export interface Examination {
+  findings: Findings;
+  /** The first run on the new bytes, if there was one. */
+  results?: Results & { ms: number };
+}
+
+export async function examine(examinee: Examinee, selection: Selection): Promise<Examination> {
+  const { findings, results } = await examineInWaves(examinee, selection);
+  const { revisions } = examinee.authorship;
+  const deleted = deletedTests(revisions);
+  const lost = [...deleted, ...findings.lost.filter(({ name }) => !deleted.some((test) => name.includes(test.name)))];
+  return { results, findings: { ...findings, lost, changedExpectations: changedExpectations(revisions) } };
+}
+
+/** A proven regression ends it. Otherwise the last wave that was needed has the say. */
+async function examineInWaves(examinee: Examinee, selection: Selection): Promise<Examination> {
+  const flaky = new Map<string, Failure>();
+  let latest: Examination = { findings: obstructed({ kind: 'unreached' }) };
+  for (let wave = firstWave(examinee, selection); wave; wave = nextWave(examinee, selection, wave, latest)) {
+    const wasLate = latest.findings.obstacle?.kind === 'timeout';
+    latest = await examineWave(examinee, wave);
+    if (wasLate && latest.findings.obstacle?.kind !== 'timeout') examinee.known.stopRecording();
+    for (const failure of latest.findings.flaky) flaky.set(failure.key, failure);
+  }
+  return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };
+}
+
+async function examineWave(examinee: Examinee, { kind, scope, stopsEarly }: Wave): Promise<Examination> {
+  const started = Date.now();
+  const survey = await examinee.survey(scope, stopsEarly);
+  if (survey.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: survey.reason }) };
+  const ms = Date.now() - started;
+  // A fault is judged by the tests that it silenced, which a run that was cut short does not show.
+  const isPartial = isCutShort(survey, { stopsEarly });
+  const run = isPartial ? { ...survey, faults: [] } : survey;
+
+  const standings = await standingsOf(examinee, run, scope);
+  const having = (wanted: Diagnosis['standing']): Failure[] =>
+    standings.filter(({ standing }) => standing === wanted).map(({ failure }) => failure);
+  const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
+  const broken = mayHang ? await proveHangs(examinee, run, scope) : having('broken');
+  const counts = countRun(run, examinee.suite.command);
+  const findings: Findings = {
+    ...NO_FINDINGS,
+    ...counts,
+    scope: scope.kind === 'all' ? 'all' : 'related',
+    passed: counts.passed + having('flaky').filter(({ kind }) => kind === 'test').length,
+    broken,
+    unproven: having('unproven'),
+    alreadyFailing: [...having('alreadyFailing'), ...having('uncovered')],
+    uncovered: having('uncovered'),
+    newFailing: having('newFailing'),
+    flaky: having('flaky'),
+    isPartial: isPartial || kind === 'advance' || run.ended === 'timeout',
+    probeFailure: run.probeFailure,
+    fixed: examinee.known.fixedBy(run),
+    lost:
+      run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(examinee, run, scope) : [],
+  };
+  // No full run follows a regression, to show whether these only missed a spared test.
+  if (kind === 'thinned' && (broken.length > 0 || run.ended === 'timeout')) {
+    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => examinee.known.hasSeen(failure));
+  }
+  return { findings: { ...findings, obstacle: obstacleOf(examinee, run, findings) }, results: { ...run, ms } };
+}
+
+/** A failure that the change wrote, or that is remembered, needs no further run. */
+async function standingsOf(examinee: Examinee, run: Results, scope: Scope): Promise<Diagnosis[]> {
+  const settled: Diagnosis[] = [];
+  const suspects: Failure[] = [];
+  for (const failure of failuresOf(run)) {
+    const standing = examinee.authorship.wrote(failure) ? 'newFailing' : examinee.known.standingOf(failure);
+    if (standing) settled.push({ failure, standing });
+    else suspects.push(failure);
+  }
+  return suspects.length > 0 ? [...settled, ...(await prove(examinee, suspects, run, scope))] : settled;
+}
+
+function obstacleOf({ suite, budgetMs, commandChanged }: Examinee, run: Run, findings: Findings): Obstacle | undefined {
+  if (run.ended === 'timeout') {
+    const running = run.tests.find(({ status, unit }) => status === 'unfinished' && unit !== WHOLE_SUITE);
+    return { kind: 'timeout', seconds: budgetMs / 1000, running: running?.name };
+  }
+  // Nothing shows that a new command without results per test runs any test at all.
+  if (commandChanged && findings.wholeCommands.length > 0) return { kind: 'new-command' };
+  if (findings.ran + findings.newFailing.length > 0) return undefined;
+  const [failure] = findings.alreadyFailing;
+  if (failure) return { kind: 'unbuilt', failure };
+  return findings.scope === 'all' ? { kind: 'no-tests', command: suite.command } : { kind: 'unreached' };
+}
+
+/** Tests that ran on the old bytes, and are skipped or left out now. */
+async function silencedTests(examinee: Examinee, run: Results, scope: Scope): Promise<NamedTest[]> {
+  const maySilence = maySkipTests(examinee.authorship.revisions) || examinee.commandChanged;
+  if (!maySilence || !examinee.suite.dialect || run.faults.length > 0) return [];
+  const { run: old } = await examinee.runOld(scope);
+  if (old.ended === 'unstarted') return [];
+  const didRun = ({ status }: TestResult): boolean => status !== 'skipped';
+  const before = new Set(old.tests.map(keyOf));
+  const running = run.tests.filter(didRun);
+  const keys = new Set(running.map(keyOf));
+  const moved = new Set(running.filter((test) => !before.has(keyOf(test))).map(({ name }) => name));
+  const now = new Map(run.tests.map((test) => [keyOf(test), test]));
+  return old.tests
+    .filter((test) => didRun(test) && !keys.has(keyOf(test)) && !moved.has(test.name))
+    .map((test) => ({ name: test.name, file: now.get(keyOf(test))?.file, line: now.get(keyOf(test))?.line }));
+}

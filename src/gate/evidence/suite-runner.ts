@@ -1,0 +1,24 @@
+import type { Recollection } from '../../history/suite-memory.ts';
+import type { Run, Scope, Suite } from '../../runners/runner.ts';
+import type { Authorship } from '../test-edits/authorship.ts';
+
+/** One suite, with the means to run it on both sides of a change. */
+export interface Examinee {
+  suite: Pick<Suite, 'command' | 'dialect'>;
+  authorship: Authorship;
+  known: Recollection;
+  commandChanged: boolean;
+  budgetMs: number;
+  /** Whether all that is red has to be named, and not just one broken test. */
+  namesAll: boolean;
+  /** The run on the new bytes that looks for failures. */
+  survey(scope: Scope, stopsEarly: boolean): Promise<Run>;
+  run(scope: Scope, limitMs?: number): Promise<Run>;
+  runOld(scope: Scope, limitMs?: number): Promise<OldRun>;
+}
+
+export interface OldRun {
+  run: Run;
+  ms: number;
+  inCopy: boolean;
+}

@@ -1,0 +1,112 @@
+// Edits that the gate writes itself.
+
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseRequests, type Request } from '../../edits/request.ts';
+import { History } from '../../history/records.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { UNCHANGED } from '../../report/sentences.ts';
+import { plainVerdict } from '../../report/verdict.ts';
+import type { Context } from '../../sessions/context.ts';
+import { messageOf } from '../../system/errors.ts';
+import { Rejection } from '../../system/rejection.ts';
+import type { FileChange } from '../../workspace/entry.ts';
+import { gitPosition } from '../../workspace/git.ts';
+import { Blobs } from '../../workspace/state/blobs.ts';
+import { LockBusy } from '../../workspace/state/lock.ts';
+import { Store } from '../../workspace/state/store.ts';
+import { workspacesOf } from '../../workspace/workspace.ts';
+import { anchorLinks } from '../../workspace/writing/hard-links.ts';
+import { Journal } from '../../workspace/writing/journal.ts';
+import { planChange, targetsOf } from '../../workspace/writing/planning.ts';
+import { type Custody, withCustody } from '../execution/lock.ts';
+import { answer, judgeOrExcuse, obstacleOf, unverified } from './answer.ts';
+
+/** Writes a change and judges it, under one lock. */
+export function apply(context: Context, input: unknown): Promise<Verdict> {
+  return answer(context, () =>
+    writeThen(context, parseRequests(input), context.changeId, async (custody, files, anchors) => {
+      try {
+        return await judgeOrExcuse(context, custody, { files, source: 'edit', announced: false, anchors: [anchors] });
+      } finally {
+        anchors.removeAll();
+      }
+    }),
+  );
+}
+
+/** Writes one of several calls that were sent together, and leaves it for `settle`. Gives a verdict only if there will be none. */
+export async function stage(context: Context, callId: string, input: unknown): Promise<Verdict | undefined> {
+  const { calls, stream, began } = context;
+  let isStaged = false;
+  const early = await answer(context, () =>
+    writeThen(context, parseRequests(input), callId, ({ workspaces }, files) => {
+      const areas = workspaces.map(({ root }) => ({ root, position: gitPosition(root) }));
+      calls.save({ id: callId, stream: stream.id, kind: 'edit', areas, files, began, ended: Date.now() });
+      isStaged = true;
+      return plainVerdict(context.changeId, 'unverified', '');
+    }),
+  );
+  // What `answer` took from the notices belongs with the verdict that is still to come.
+  if (isStaged && early.text) stream.notify(early.text);
+  return isStaged ? undefined : early;
+}
+
+type Afterwards = (custody: Custody, files: FileChange[], anchors: Store) => Verdict | Promise<Verdict>;
+
+async function writeThen(
+  context: Context,
+  requests: Request[],
+  callId: string,
+  afterwards: Afterwards,
+): Promise<Verdict> {
+  const { blobs, calls, changeId, cwd, home, stream } = context;
+  const workspaces = workspacesOf(home, targetsOf(requests, cwd));
+  const anchors = calls.anchorsOf({ stream: stream.id, id: callId });
+  let isWritten = false;
+  try {
+    return await withCustody(context, workspaces, (custody) => {
+      // A call that is sent again after a crash may have been judged already, or at least written.
+      const { interrupted } = custody;
+      const [done] = workspaces.flatMap(({ store }) => [...new History(store).recent(changeId)]);
+      if (done && !interrupted) return done.verdict;
+      const isOnDisk = interrupted !== undefined && interrupted.phase !== 'writing';
+      const files = isOnDisk ? interrupted.files : planChange(blobs, requests, cwd);
+      if (files.length === 0) return plainVerdict(changeId, 'unchanged', UNCHANGED);
+      const deleted = files.filter(({ after }) => after.kind === 'absent').map(({ path }) => path);
+      anchorLinks(anchors, deleted);
+      if (!isOnDisk) writeOrReject(custody.journal, changeId, files);
+      isWritten = true;
+      return afterwards(custody, files, anchors);
+    });
+  } catch (error) {
+    if (isWritten || error instanceof Rejection) throw error;
+    if (error instanceof LockBusy) throw new Rejection(`${error.message}. Send it again.`);
+    return writeUnjudged(context, requests, error);
+  }
+}
+
+/** The gate cannot keep its own state, or is already at work in the process that called it. The edit still has to land. */
+function writeUnjudged(context: Context, requests: Request[], cause: unknown): Verdict {
+  let scratch: Store | undefined;
+  try {
+    scratch = new Store(mkdtempSync(join(tmpdir(), 'keepgreen-')));
+    const blobs = new Blobs(scratch);
+    const files = planChange(blobs, requests, context.cwd);
+    writeOrReject(new Journal([scratch], blobs), context.changeId, files);
+    return unverified({ ...context, blobs }, files, obstacleOf(cause));
+  } catch (error) {
+    throw error instanceof Rejection ? error : new Rejection(`${messageOf(error)}.`);
+  } finally {
+    scratch?.removeAll();
+  }
+}
+
+export function writeOrReject(journal: Journal, changeId: string, files: FileChange[]): void {
+  try {
+    journal.write(changeId, files);
+  } catch (error) {
+    throw new Rejection(`cannot write: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,133 @@
+// Calls whose writing is done by the harness or the shell: note the files before, look again after.
+
+import { randomUUID } from 'node:crypto';
+import { basename, join, resolve } from 'node:path';
+import type { Verdict } from '../../model/verdict.ts';
+import { describeBlockedEdit, describeWithheldCommand } from '../../report/sentences.ts';
+import { plainVerdict } from '../../report/verdict.ts';
+import { type Context, settingsIn } from '../../sessions/context.ts';
+import type { Call } from '../../sessions/open-calls.ts';
+import { takeSnapshot } from '../../sessions/snapshots.ts';
+import type { SortedCommand } from '../../shell/sorting.ts';
+import { messageOf } from '../../system/errors.ts';
+import { readEntry, statOf } from '../../workspace/entry.ts';
+import { gitPosition } from '../../workspace/git.ts';
+import { findWorkspaceRoot, locate } from '../../workspace/root.ts';
+import { SETTINGS_FILE } from '../../workspace/settings.ts';
+import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../../workspace/workspace.ts';
+import { anchorLinks } from '../../workspace/writing/hard-links.ts';
+import { withMissingFolders } from '../../workspace/writing/planning.ts';
+import { areasOf, existingPaths } from '../capture/areas.ts';
+import { type Ending, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
+import { withCustody } from '../execution/lock.ts';
+import { cancelBackgroundRuns } from './finish-run.ts';
+import { settle } from './settle.ts';
+
+/** Before a tool that writes these files. */
+export async function beginEdit(context: Context, id: string, names: readonly string[]): Promise<void> {
+  const paths = names.map((name) => locate(resolve(context.cwd, name)));
+  await begin(context, { id, kind: 'edit' }, workspacesOf(context.home, paths), withMissingFolders(paths));
+}
+
+/** Before a shell command. Gives a verdict if the command must not run. */
+export async function beginCommand(context: Context, id: string, command: SortedCommand): Promise<Verdict | undefined> {
+  if (command.effect === 'reads') return undefined;
+  const { calls, changeId, cwd, here, stream } = context;
+  const { shellEdits, mode } = settingsIn(context, here, cwd);
+  if (command.inPlaceEdit && shellEdits === 'block' && mode !== 'off') {
+    return plainVerdict(changeId, 'rejected', describeBlockedEdit(command.inPlaceEdit));
+  }
+  if (command.commits || command.callsKeepgreen) {
+    // Once committed, the edits of this step could no longer be taken back.
+    const earlier = await settle({ ...context, changeId: randomUUID() }, { announced: true, keepOpenCalls: true });
+    if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
+    if (earlier.text) stream.notify(earlier.text);
+  }
+  if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
+  if (command.runsTests) cancelBackgroundRuns([here]);
+  if (command.effect === 'edits') {
+    await beginEditingCommand(context, id, command);
+  } else if (command.callsKeepgreen || command.commits) {
+    const areas = [{ root: here.root, position: '' }];
+    const { callsKeepgreen } = command;
+    calls.save({ id, kind: 'upkeep', callsKeepgreen, stream: stream.id, areas, files: [], began: Date.now() });
+  }
+  return undefined;
+}
+
+/** What a build or a background command does gets no verdict, so the stop gate has to run the tests after it. */
+export function noteUnjudgedCommand({ began, cwd, here, stream }: Context, { builds }: { builds: boolean }): void {
+  if (!findWorkspaceRoot(cwd)) return;
+  stream.update(({ unjudged }) => {
+    const earlier = unjudged.find(({ root }) => root === here.root);
+    const noted = { root: here.root, at: earlier?.at ?? began, builds: builds || !!earlier?.builds };
+    return { unjudged: [...unjudged.filter((one) => one !== earlier), noted] };
+  });
+}
+
+/** After any call, whether it failed or not. `settle` judges what it did. */
+export async function endCall(context: Context, id: string, ending: Ending = {}): Promise<void> {
+  const { calls, home, stream } = context;
+  const call = calls.find(stream.id, id);
+  if (!call || call.ended !== undefined) return;
+  if (call.kind === 'upkeep') return calls.remove(call);
+  const ended = Date.now();
+  try {
+    const workspaces = call.areas.map(({ root }) => openWorkspace(home, root));
+    await withCustody(context, workspaces, async () => {
+      const effect =
+        call.kind === 'edit'
+          ? effectOfEdit(context, call, ending)
+          : await effectOfCommand(context, { ...call, ended }, ending);
+      calls.save({ ...call, ...effect, ended: Date.now() });
+    });
+  } catch (error) {
+    calls.save({ ...call, files: [], ended, blind: messageOf(error) });
+  }
+}
+
+async function beginEditingCommand(context: Context, id: string, command: SortedCommand): Promise<void> {
+  const { inPlaceEdit, restoresFiles, callsKeepgreen } = command;
+  const paths = existingPaths(context, command.paths);
+  // A snapshot passes over ignored files, but these are plainly meant.
+  const named = paths.filter((path) => statOf(path)?.isFile() && (inPlaceEdit || basename(path).startsWith('.env')));
+  const areas = areasOf(context, paths);
+  const settingsFiles = areas.map(({ root }) => join(root, SETTINGS_FILE));
+  const doubt = restoresFiles ? 'version-control' : undefined;
+  await begin(context, { id, kind: 'shell', doubt, callsKeepgreen }, areas, [...named, ...settingsFiles]);
+}
+
+async function begin(
+  context: Context,
+  opening: Pick<Call, 'id' | 'kind' | 'doubt' | 'callsKeepgreen'>,
+  all: Workspace[],
+  paths: string[],
+): Promise<void> {
+  const { blobs, calls, stream, trustedOnly } = context;
+  const { kind } = opening;
+  const isOn = (workspace: Workspace): boolean => settingsIn(context, workspace, workspace.root).mode !== 'off';
+  const workspaces = all.filter(
+    (workspace) => isOn(workspace) && (kind === 'edit' || !trustedOnly || isTrusted(workspace)),
+  );
+  if (workspaces.length === 0 && (all.length > 0 || paths.length === 0)) return;
+  const call: Call = { ...opening, stream: stream.id, areas: [], files: [], began: Date.now() };
+  try {
+    // Under the lock, or we might note the old bytes that another verdict is trying.
+    await withCustody(context, workspaces, async () => {
+      for (const workspace of workspaces) {
+        const snapshot = kind === 'shell' ? await takeSnapshot(context, workspace) : undefined;
+        call.areas.push({ root: workspace.root, position: gitPosition(workspace.root), snapshot });
+      }
+      anchorLinks(calls.anchorsOf(call), [
+        ...paths,
+        ...(kind === 'shell' ? workspaces.flatMap(({ tree }) => tree.hardLinks) : []),
+      ]);
+      const files = paths
+        .map((path) => ({ path, before: readEntry(blobs, path) }))
+        .map((file) => ({ ...file, after: file.before }));
+      calls.save({ ...call, files, began: Date.now() });
+    });
+  } catch (error) {
+    calls.save({ ...call, ended: call.began, blind: messageOf(error) });
+  }
+}

@@ -1,0 +1,31 @@
+// When the daemon dies during a call, its client sends the call again under the same id. It must be made once.
+
+import { History } from '../../history/records.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import type { Context } from '../../sessions/context.ts';
+import { workspacesOf } from '../../workspace/workspace.ts';
+import { journalledFiles } from '../../workspace/writing/journal.ts';
+import { withCustody } from '../execution/lock.ts';
+import { answer, judgeOrExcuse } from './answer.ts';
+
+/** The verdict that the first attempt reached, but could not tell. */
+export function earlierVerdict({ isRepeat, home, changeId }: Context): Verdict | undefined {
+  const records = isRepeat ? History.all(home).flatMap((history) => [...history.recent(changeId)]) : [];
+  return records[0]?.verdict;
+}
+
+/** Like `answer`, for work such as `undo` that would pick another change the second time. */
+export function answerOnce(context: Context, work: () => Verdict | Promise<Verdict>): Promise<Verdict> {
+  return answer(context, async () => (context.isRepeat && (await takeUp(context))) || work());
+}
+
+/** Nothing, if the first attempt left no mark on the files. */
+function takeUp(context: Context): Promise<Verdict | undefined> {
+  const paths = journalledFiles(context.home, context.changeId).map(({ path }) => path);
+  return withCustody(context, workspacesOf(context.home, paths), (custody) => {
+    if (!custody.interrupted) return earlierVerdict(context);
+    const { phase, files } = custody.interrupted;
+    if (phase === 'writing') return undefined;
+    return judgeOrExcuse(context, custody, { files, source: 'edit', announced: false, anchors: [] });
+  });
+}

@@ -1,0 +1,63 @@
+import type { Doubt } from '../../model/findings.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { plainVerdict } from '../../report/verdict.ts';
+import type { Context } from '../../sessions/context.ts';
+import type { Call } from '../../sessions/open-calls.ts';
+import { concernsFile, type FileChange, isSame, movedSince, readEntry } from '../../workspace/entry.ts';
+import { gitPosition } from '../../workspace/git.ts';
+import { workspacesOfChange } from '../../workspace/workspace.ts';
+import { mergeCalls } from '../capture/attribution.ts';
+import { withCustody } from '../execution/lock.ts';
+import { answer, judgeOrExcuse, unverified } from './answer.ts';
+import { earlierVerdict } from './repeats.ts';
+
+export interface Settling {
+  /** Whether the agent's own tools have already told it that its edits were made. */
+  announced: boolean;
+  /** Judge this call alone. */
+  only?: string;
+  /** The step is not over, so a call that has not ended may still be running. Otherwise it was denied. */
+  keepOpenCalls?: boolean;
+}
+
+/** Gives one verdict on all the calls of an agent that have ended. If they changed nothing, its text is empty. */
+export function settle(context: Context, { announced, only, keepOpenCalls }: Settling): Promise<Verdict> {
+  const { calls, stream } = context;
+  return answer(context, async () => {
+    const own = calls.all().filter((call) => call.stream === stream.id && (only === undefined || call.id === only));
+    const ended = own.filter((call) => call.ended !== undefined);
+    try {
+      return await judgeCalls(context, ended, announced);
+    } finally {
+      for (const call of keepOpenCalls ? ended : own) calls.remove(call);
+    }
+  });
+}
+
+async function judgeCalls(context: Context, calls: readonly Call[], announced: boolean): Promise<Verdict> {
+  const { blobs, changeId, home } = context;
+  const merged = mergeCalls(calls);
+  const blind = calls.find((call) => call.blind)?.blind;
+  if (blind) return unverified(context, merged.files, { kind: 'unseen', reason: blind });
+  const nothing = earlierVerdict(context) ?? plainVerdict(changeId, 'unchanged', '');
+  if (!merged.files.some(concernsFile)) return nothing;
+
+  return withCustody(context, workspacesOfChange(home, merged.files), (custody) => {
+    // A later call of the step, such as `git restore`, may have taken a file back already.
+    const files = merged.files.filter(({ path, before }) => !isSame(before, readEntry(blobs, path)));
+    if (!files.some(concernsFile)) return nothing;
+    return judgeOrExcuse(context, custody, {
+      files: files.map((file) => ({ ...file, after: readEntry(blobs, file.path) })),
+      source: calls.some(({ kind, files }) => kind === 'shell' && files.length > 0) ? 'shell' : 'edit',
+      announced,
+      doubt: doubtSince(context, calls, files) ?? merged.doubt,
+      anchors: calls.map((call) => context.calls.anchorsOf(call)),
+    });
+  });
+}
+
+function doubtSince({ blobs }: Context, calls: readonly Call[], files: readonly FileChange[]): Doubt | undefined {
+  const areas = calls.filter((call) => call.files.length > 0).flatMap((call) => call.areas);
+  if (areas.some(({ root, position }) => gitPosition(root) !== position)) return 'head-moved';
+  return movedSince(blobs, files).length > 0 ? 'changed-meanwhile' : undefined;
+}

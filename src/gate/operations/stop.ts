@@ -1,0 +1,107 @@
+// When an agent is about to stop, the whole suite runs against the tree without its changes.
+
+import { type Failure, type Findings, NO_FINDINGS } from '../../model/findings.ts';
+import type { Stopping } from '../../model/stopping.ts';
+import { isOpen } from '../../model/todo.ts';
+import { isWholeSuite } from '../../report/failures.ts';
+import { describeParting, describeSendingBack } from '../../report/stop.ts';
+import { audienceOf, type Context, deadlineOf } from '../../sessions/context.ts';
+import type { Step, StreamState } from '../../sessions/session.ts';
+import { readTodos } from '../../sessions/todo-storage.ts';
+import { openWorkspace, workspacesOfChange } from '../../workspace/workspace.ts';
+import { netChange } from '../../workspace/writing/replay.ts';
+import { obstructed } from '../decision.ts';
+import { hear } from '../execution/evidence.ts';
+import { withCustody } from '../execution/lock.ts';
+import { obstacleOf } from './answer.ts';
+import { cancelBackgroundRuns } from './finish-run.ts';
+import { settle } from './settle.ts';
+
+const MAX_LIKELY = 3;
+
+export interface StopOptions {
+  /** The harness knows that this stop follows a sending back. The agent is never sent back twice in a row. */
+  again: boolean;
+  hasBackgroundTasks?: boolean;
+}
+
+export async function stop(context: Context, { again, hasBackgroundTasks }: StopOptions): Promise<Stopping> {
+  const { stream } = context;
+  const late = await settle(context, { announced: true });
+  const state = stream.read();
+  const { steps, hold, sentBack, unjudged } = state;
+  const findings = await hearWholeSuite(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
+
+  const { failures, unproven } = blame(findings, steps);
+  const isRed = failures.length + unproven.length > 0;
+  const isCutShort = findings.obstacle !== undefined && !['inert', 'unreached'].includes(findings.obstacle.kind);
+  const parting = {
+    failures,
+    unproven,
+    obstacle: findings.obstacle,
+    unreached: findings.unreached,
+    isBlindlyRed: !isRed && isWholeSuite(findings.alreadyFailing),
+    redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
+    likely: likelyCauses([...failures, ...unproven], steps),
+    todos: readTodos(stream.store).filter(isOpen),
+    lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : '',
+  };
+  const isAmiss = isRed || parting.redHold || late.outcome === 'reverted';
+  if (isAmiss && !again && !sentBack) {
+    stream.update(() => ({ sentBack: true }));
+    return { outcome: 'sent-back', forAgent: describeSendingBack(parting, audienceOf(context)) };
+  }
+  const stillRunning = hasBackgroundTasks ? unjudged.map(({ root }) => ({ root, at: Date.now(), builds: false })) : [];
+  if (steps.length + unjudged.length > 0 || hold || sentBack)
+    stream.update(() => ({ hold: undefined, steps: [], sentBack: false, unjudged: stillRunning }));
+  const notes = [...new Set(steps.flatMap(({ forPerson = [] }) => forPerson))];
+  return { outcome: 'stopped', forPerson: describeParting(parting, notes, audienceOf(context)) };
+}
+
+/** The failures that the agent caused, and those that nothing shows to be older than its work. */
+function blame(findings: Findings, steps: readonly Step[]): { failures: Failure[]; unproven: Failure[] } {
+  const { broken, newFailing, uncovered, alreadyFailing, unproven } = findings;
+  const wasLeftRed = ({ name }: Failure): boolean => steps.some(({ red }) => red?.includes(name));
+  // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.
+  const mayBeOwn = (failure: Failure): boolean => wasLeftRed(failure) || steps.some(({ red }) => !red);
+  const own = [
+    ...broken,
+    ...[...newFailing, ...uncovered].filter(mayBeOwn),
+    ...[...alreadyFailing, ...unproven].filter(wasLeftRed),
+  ];
+  return { failures: [...new Set(own)], unproven: unproven.filter((failure) => !wasLeftRed(failure)) };
+}
+
+/** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
+async function hearWholeSuite(context: Context, { steps, unjudged }: StreamState): Promise<Findings> {
+  const { blobs, home } = context;
+  const changes = steps.map(({ files }) => files);
+  const roots = [...workspacesOfChange(home, changes.flat()), ...unjudged].map(({ root }) => root);
+  const workspaces = [...new Set(roots)].map((root) => openWorkspace(home, root));
+  if (workspaces.length === 0) return NO_FINDINGS;
+  return withCustody(context, workspaces, async ({ mark }) => {
+    cancelBackgroundRuns(workspaces);
+    const hearing = await hear(context, {
+      workspaces,
+      files: netChange(blobs, changes).files,
+      step: [],
+      reach: 'all',
+      mark,
+      unjudged,
+      since: Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at)),
+      deadline: deadlineOf(context),
+    });
+    await hearing.conclude(true);
+    return hearing.findings;
+  });
+}
+
+/** The latest steps that touched a file where a failure shows, or else simply the latest. */
+function likelyCauses(failures: readonly Failure[], steps: readonly Step[]): string[] {
+  const places = new Set(failures.flatMap(({ file, origins }) => [file, ...origins.map((origin) => origin.file)]));
+  const near = steps.filter(({ files }) => files.some(({ path }) => places.has(path)));
+  return (near.length > 0 ? near : steps)
+    .slice(-MAX_LIKELY)
+    .reverse()
+    .map(({ id }) => id);
+}

@@ -1,0 +1,50 @@
+import { measureFiles } from '../../history/measures.ts';
+import { saveRecord } from '../../history/recording.ts';
+import { History, moveRecords } from '../../history/records.ts';
+import { forgetFailures } from '../../history/suite-memory.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { describeConflicts } from '../../report/sentences.ts';
+import { composeTakenBack } from '../../report/verdict.ts';
+import { audienceOf, type Context } from '../../sessions/context.ts';
+import { retreat } from '../../sessions/progress.ts';
+import type { Step } from '../../sessions/session.ts';
+import { Rejection } from '../../system/rejection.ts';
+import { reverse } from '../../workspace/entry.ts';
+import { movePins } from '../../workspace/state/pins.ts';
+import { workspacesOfChange } from '../../workspace/workspace.ts';
+import { takeBack } from '../../workspace/writing/replay.ts';
+import { withCustody } from '../execution/lock.ts';
+import { writeOrReject } from './apply.ts';
+import { cancelBackgroundRuns } from './finish-run.ts';
+
+/** Takes steps off the disk and shelves them as one change. No tests run. */
+export function takeBackSteps(context: Context, steps: readonly Step[], how: 'aborted' | 'undone'): Promise<Verdict> {
+  const { blobs, changeId: id, home, stream } = context;
+  const ids = steps.map((step) => step.id);
+  const changes = steps.map((step) => step.files);
+  const workspaces = workspacesOfChange(home, changes.flat());
+  return withCustody(context, workspaces, ({ journal }) => {
+    const audience = audienceOf(context);
+    const { files, conflicts } = takeBack(blobs, changes);
+    if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, ids.at(-1) ?? id, audience));
+    const outcome = files.length > 0 ? 'unverified' : 'unchanged';
+    const verdict = composeTakenBack({ id, how, outcome, files: measureFiles(blobs, files) }, audience);
+    cancelBackgroundRuns(workspaces);
+    if (files.length > 0)
+      saveRecord(context, workspaces, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
+    try {
+      writeOrReject(journal, id, files);
+    } catch (error) {
+      for (const { store } of workspaces) new History(store).forget(id);
+      throw error;
+    }
+
+    const failures = moveRecords(home, ids, 'taken-back').flatMap((record) => record.failures);
+    for (const workspace of workspaces) {
+      forgetFailures(workspace, failures);
+      movePins(workspace, blobs, files);
+    }
+    stream.update((state) => retreat(state, ids, { id, files }));
+    return verdict;
+  });
+}

@@ -1,0 +1,38 @@
+import { basename, dirname, join } from 'node:path';
+import { Detector, type Found, suiteKey } from '../../runners/detection.ts';
+import type { Context } from '../../sessions/context.ts';
+import { trySnapshot } from '../../sessions/snapshots.ts';
+import { isWithin } from '../../system/paths.ts';
+import { findWorkspaceRoot, MANIFESTS } from '../../workspace/root.ts';
+import { pinnedEntries } from '../../workspace/state/pins.ts';
+import { View } from '../../workspace/view.ts';
+import type { Docket } from './test-plan.ts';
+
+/** The suites at or above `cwd` and, in a repository of several projects, those below it. */
+export async function wholeDocket(context: Context): Promise<Docket> {
+  const { blobs, cwd, env, here } = context;
+  const view = new View(here, env, blobs, pinnedEntries(here, blobs));
+  const settings = view.settings(cwd);
+  const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, here) : undefined;
+  const detector = new Detector(view);
+  const above = detector.suitesFor(join(cwd, 'any'));
+  const manifests =
+    snapshot && !settings.testCommand ? view.files(cwd).filter(({ path }) => MANIFESTS.includes(basename(path))) : [];
+  const suites = new Map(above.map((found) => [suiteKey(found), found]));
+  for (const dir of [...new Set(manifests.map(({ path }) => dirname(path)))].sort()) {
+    // A project inside one of its own kind, or inside a test folder, is a fixture or an example.
+    const isInner = ({ runner, suite }: Found): boolean =>
+      /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/.test(dir.slice(cwd.length)) ||
+      [...suites.values()].some(
+        (outer) => (outer.runner === runner || !suite.dialect) && isWithin(outer.suite.root, dir),
+      );
+    for (const found of detector.suitesIn(dir).filter((one) => !isInner(one))) suites.set(suiteKey(found), found);
+  }
+  const cases = [...suites.values()].map((found) => ({
+    ...found,
+    oldSuite: found.suite,
+    commandChanged: false,
+    files: [],
+  }));
+  return { workspace: here, view, settings, cases, relevant: [], snapshot, pins: [], notes: [] };
+}

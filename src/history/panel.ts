@@ -1,0 +1,38 @@
+import type { Panel, PanelChange } from '../model/panel.ts';
+import { isOpen } from '../model/todo.ts';
+import { audienceOf, type Context } from '../sessions/context.ts';
+import { type Hold, touchesFolder } from '../sessions/session.ts';
+import { readTodos } from '../sessions/todo-storage.ts';
+import { concernsFile } from '../workspace/entry.ts';
+import { changesIn } from './queries.ts';
+import type { ChangeRecord } from './records.ts';
+import { knownFailures } from './suite-memory.ts';
+
+const MAX_RECENT = 5;
+
+/** An agent sees its own changes and hold. From a terminal, everybody's in this workspace are seen. */
+export function readPanel(context: Context): Panel {
+  const { here, stream } = context;
+  const audience = audienceOf(context);
+  const changeOf = ({ verdict: { id, outcome }, files }: ChangeRecord): PanelChange => ({
+    id,
+    outcome,
+    paths: files.filter(concernsFile).map(({ path }) => audience.path(path)),
+  });
+  const records = changesIn(context).filter((record) => stream.isAnonymous || record.stream === stream.id);
+  const at = (place: ChangeRecord['place']): PanelChange[] =>
+    records.filter((record) => record.place === place).map(changeOf);
+  const hold = openHold(context);
+  return {
+    red: knownFailures(here).map(({ name, file, line }) => ({ name, file: file && audience.path(file), line })),
+    hold: hold ? { changes: hold.steps.length, red: hold.colour === 'red' } : null,
+    shelf: at('shelf'),
+    recent: at('disk').slice(0, MAX_RECENT),
+    todos: readTodos(stream.store).filter(isOpen),
+  };
+}
+
+function openHold({ here, stream }: Context): Hold | undefined {
+  const isHere = (hold: Hold): boolean => touchesFolder(hold, here.root);
+  return stream.read().hold ?? (stream.isAnonymous ? stream.othersHolds().find(isHere) : undefined);
+}

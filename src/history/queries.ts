@@ -1,0 +1,59 @@
+// Past changes, read back.
+
+import type { LogEntry, Shown, Totals } from '../model/history.ts';
+import type { Outcome } from '../model/verdict.ts';
+import { describeDiff, type Side } from '../report/diff.ts';
+import { type Paint, PLAIN } from '../report/paint.ts';
+import { describeShown } from '../report/show.ts';
+import { audienceOf, type Context } from '../sessions/context.ts';
+import { concernsFile, contentOf, type Entry } from '../workspace/entry.ts';
+import { openWorkspace } from '../workspace/workspace.ts';
+import { type ChangeRecord, findChange, History } from './records.ts';
+
+/** A rule of thumb, which spares every user a tokenizer. */
+const CHARS_PER_TOKEN = 4;
+
+/** One page of a change's verdict, diff and log. Throws a `Rejection` for an unknown ref or page. */
+export function show(context: Context, ref: string, page: number | 'all' = 1, paint: Paint = PLAIN): Shown {
+  const { blobs, home } = context;
+  const record = findChange(home, ref);
+  const audience = audienceOf(context);
+  const side = (entry: Entry): Side => ({ entry, content: contentOf(blobs, entry) });
+  const diff = record.files
+    .filter(concernsFile)
+    .flatMap(({ path, before, after }) => describeDiff(audience.label(path), side(before), side(after)));
+  const log = new History(openWorkspace(home, record.root).store).logOf(record);
+  return { ...record.verdict, ...describeShown({ record, diff, log }, page, audience, paint) };
+}
+
+/** The changes of the workspace, newest first. A `check` has a record, but is no change. */
+export function changesIn({ here }: Context): ChangeRecord[] {
+  return [...new History(here.store).recent()].filter(({ source }) => source !== 'check');
+}
+
+export function readLog(context: Context, limit: number): LogEntry[] {
+  const audience = audienceOf(context);
+  return changesIn(context)
+    .slice(0, limit)
+    .map(({ verdict: { id, outcome }, at, place, files }) => ({
+      id,
+      time: new Date(at).toISOString(),
+      outcome,
+      place,
+      paths: files.filter(concernsFile).map(({ path }) => audience.path(path)),
+    }));
+}
+
+export function readTotals(context: Context): Totals {
+  const records = changesIn(context);
+  const sum = (of: (record: ChangeRecord) => number): number => records.reduce((total, one) => total + of(one), 0);
+  const counted = (outcome: Outcome): number => sum(({ verdict }) => Number(verdict.outcome === outcome));
+  const unreadChars = sum(({ outputChars, verdict }) => outputChars - verdict.text.length);
+  return {
+    changes: records.length,
+    kept: counted('kept'),
+    reverted: counted('reverted'),
+    seconds: Math.round(sum(({ ms }) => ms) / 100) / 10,
+    estimatedTokensSaved: Math.max(0, Math.round(unreadChars / CHARS_PER_TOKEN)),
+  };
+}

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { basename, resolve } from 'node:path';
+import { Audience } from '../report/audience.ts';
+import type { Resident } from '../runners/runner.ts';
+import type { Environment } from '../system/process.ts';
+import { stateFolder } from '../system/state-folder.ts';
+import { findWorkspaceRoot, locate } from '../workspace/root.ts';
+import { DEFAULT_SETTINGS, InvalidSettings, SETTINGS_FILE, type Settings } from '../workspace/settings.ts';
+import { Blobs } from '../workspace/state/blobs.ts';
+import { pinnedEntries } from '../workspace/state/pins.ts';
+import { Store } from '../workspace/state/store.ts';
+import { View } from '../workspace/view.ts';
+import { openWorkspace, type Workspace } from '../workspace/workspace.ts';
+import { CallBook, isRunning } from './open-calls.ts';
+import { Stream } from './session.ts';
+
+/** Harnesses end a hook after 600 s, and its verdict with it. The rest is for restoring and recording under load. */
+const CALL_LIMIT_MS = 500_000;
+
+/** Who calls the gate, and from where. Nothing below reads this process's own folder or environment. */
+export interface Caller {
+  cwd: string;
+  env: Environment;
+  /** Names the agent. Holds, todos and the stop gate are its own. */
+  session?: string;
+  /** How the agent gets a change back by its ref. The default is `shell`. */
+  fetchBy?: 'shell' | 'tool' | 'nothing';
+  /** For a per-user install: tests run only in workspaces that the user has trusted. */
+  trustedOnly?: boolean;
+  /** The id of the change that this call makes. Sending a call again under the same id makes it once. */
+  changeId?: string;
+  /** The call was sent before, to a daemon that was lost. */
+  isRepeat?: boolean;
+  /** Takes what is to be done if the answer does not reach the agent. */
+  ifUnheard?: (remind: () => void) => void;
+  /** Present in the daemon, which keeps runners warm and watches large trees. */
+  residents?: Map<string, Resident>;
+}
+
+export interface Context extends Caller {
+  changeId: string;
+  /** When the call came in. */
+  began: number;
+  home: Store;
+  blobs: Blobs;
+  calls: CallBook;
+  /** The workspace of `cwd`. */
+  here: Workspace;
+  stream: Stream;
+}
+
+export function openContext(caller: Caller): Context {
+  const cwd = locate(resolve(caller.cwd));
+  const home = new Store(locate(stateFolder(caller.env)));
+  const here = openWorkspace(home, findWorkspaceRoot(cwd) ?? cwd);
+  const calls = new CallBook(home);
+  // A command pasted into the agent's shell carries no session, but the hook saw whose shell it is.
+  const session = caller.session ?? (caller.env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));
+  const stream = session === undefined ? Stream.anonymous(home, here.root) : new Stream(home, session);
+  return {
+    ...caller,
+    cwd,
+    session,
+    changeId: caller.changeId ?? randomUUID(),
+    began: Date.now(),
+    home,
+    blobs: new Blobs(home),
+    calls,
+    here,
+    stream,
+  };
+}
+
+/** When the last test run of a call must be over, however many it takes to prove something. */
+export function deadlineOf({ began }: Context): number {
+  return began + CALL_LIMIT_MS;
+}
+
+/** The settings in force in `dir`. Invalid ones read as the defaults here; a verdict reports them. */
+export function settingsIn({ env, blobs, calls }: Context, workspace: Workspace, dir: string): Settings {
+  // What a call of this very step has done to the settings is not pinned yet.
+  const unjudged = calls
+    .all()
+    .filter((call) => call.ended !== undefined || isRunning(call))
+    .flatMap(({ files }) => files)
+    .filter(({ path }) => basename(path) === SETTINGS_FILE);
+  const befores = unjudged.toReversed().map(({ path, before }) => [path, before] as const);
+  try {
+    const overlay = new Map([...befores, ...pinnedEntries(workspace, blobs, unjudged)]);
+    return new View(workspace, env, blobs, overlay).settings(dir);
+  } catch (error) {
+    if (error instanceof InvalidSettings) return DEFAULT_SETTINGS;
+    throw error;
+  }
+}
+
+export function audienceOf(
+  context: Context,
+  settings: Settings = settingsIn(context, context.here, context.cwd),
+): Audience {
+  const fetchBy = settings.fetchByIdSupported ? (context.fetchBy ?? 'shell') : 'nothing';
+  return new Audience({ cwd: context.cwd, root: context.here.root, env: context.env, fetchBy });
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { doubtSchema } from '../model/findings.ts';
+import { digest } from '../system/digest.ts';
+import { fileChangeSchema } from '../workspace/entry.ts';
+import type { Store } from '../workspace/state/store.ts';
+
+/** A call that was denied, or whose harness died, never ends. */
+const OPEN_CALL_LIFE_MS = 600_000;
+
+const callSchema = z.object({
+  id: z.string(),
+  stream: z.string(),
+  /** An `upkeep` command is not judged. It is noted because other calls must allow for it. */
+  kind: z.enum(['edit', 'shell', 'upkeep']),
+  callsKeepgreen: z.boolean().optional(),
+  /** The workspaces that it may touch, each as it was when the call began. */
+  areas: z.array(z.object({ root: z.string(), position: z.string(), snapshot: z.string().optional() })),
+  /** Until it ends, the files that it names; then the files that it changed. */
+  files: z.array(fileChangeSchema),
+  began: z.number(),
+  ended: z.number().optional(),
+  doubt: doubtSchema.optional(),
+  /** Why its effect cannot be seen. */
+  blind: z.string().optional(),
+});
+export type Call = z.infer<typeof callSchema>;
+
+/** The tool calls that have begun and are not yet judged. No lock is held meanwhile, since a call may never end. */
+export class CallBook {
+  private readonly store: Store;
+
+  constructor(private readonly home: Store) {
+    this.store = home.within('calls');
+  }
+
+  find(stream: string, id: string): Call | undefined {
+    return this.store.read(nameOf({ stream, id }), callSchema);
+  }
+
+  /** Oldest first. */
+  all(): Call[] {
+    return this.store
+      .list()
+      .flatMap((name) => this.store.read(name, callSchema) ?? [])
+      .sort((a, b) => a.began - b.began);
+  }
+
+  save(call: Call): void {
+    this.store.write(nameOf(call), call);
+  }
+
+  remove(call: Call): void {
+    this.store.remove(nameOf(call));
+    this.anchorsOf(call).removeAll();
+  }
+
+  anchorsOf(call: Pick<Call, 'stream' | 'id'>): Store {
+    return this.home.within('anchors', nameOf(call));
+  }
+
+  /** The stream whose shell is running a keepgreen command in this workspace now. */
+  keepgreenCaller(root: string): string | undefined {
+    const isHere = ({ areas }: Call): boolean => areas.some((area) => area.root === root);
+    return this.all().findLast((call) => call.callsKeepgreen && isRunning(call) && isHere(call))?.stream;
+  }
+}
+
+export function isRunning({ began, ended }: Call): boolean {
+  return ended === undefined && Date.now() - began < OPEN_CALL_LIFE_MS;
+}
+
+function nameOf({ stream, id }: Pick<Call, 'stream' | 'id'>): string {
+  return `${digest(JSON.stringify([stream, id]))}.json`;
+}

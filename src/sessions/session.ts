@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { digest } from '../system/digest.ts';
+import { isWithin } from '../system/paths.ts';
+import { fileChangeSchema } from '../workspace/entry.ts';
+import type { Store } from '../workspace/state/store.ts';
+
+/** A hold whose agent went away must not stop other agents' reverts for ever. */
+const HOLD_LIFE_MS = 3_600_000;
+const ANONYMOUS = 'anonymous in ';
+
+const stepSchema = z.object({
+  id: z.string(),
+  files: z.array(fileChangeSchema),
+  /** When its call came in. */
+  at: z.number().optional(),
+  /** The names of the tests that it left red, less those fixed since. Absent if its tests did not run. */
+  red: z.array(z.string()).optional(),
+  /** To be told to the person when the agent stops. */
+  forPerson: z.array(z.string()).optional(),
+});
+export type Step = z.infer<typeof stepSchema>;
+
+const holdSchema = z.object({
+  id: z.string(),
+  stream: z.string(),
+  steps: z.array(stepSchema),
+  /** `waiting`: it has not been red yet, so a green step does not close it. */
+  colour: z.enum(['waiting', 'red']),
+  usedAt: z.number(),
+});
+export type Hold = z.infer<typeof holdSchema>;
+
+const stateSchema = z.object({
+  hold: holdSchema.optional(),
+  /** What it left on disk since it last stopped. */
+  steps: z.array(stepSchema).default([]),
+  /** The workspaces in which it has run a build or a background command since then, and when it first did. */
+  unjudged: z.array(z.object({ root: z.string(), at: z.number(), builds: z.boolean() })).default([]),
+  /** Its reverted changes, newest first. */
+  shelved: z
+    .array(z.object({ id: z.string(), signature: z.string(), paths: z.array(z.string()), reminded: z.boolean() }))
+    .default([]),
+  /** To be told to the agent with its next call. */
+  notices: z.array(z.string()).default([]),
+  sentBack: z.boolean().default(false),
+});
+export type StreamState = z.infer<typeof stateSchema>;
+
+/** The state of one agent: a harness's session or subagent, an MCP connection, or `--session`. */
+export class Stream {
+  readonly store: Store;
+
+  /** Calls without a session share one stream in each workspace. */
+  static anonymous(home: Store, root: string): Stream {
+    return new Stream(home, ANONYMOUS + root);
+  }
+
+  constructor(
+    private readonly home: Store,
+    readonly id: string,
+  ) {
+    this.store = home.within('streams', digest(id));
+  }
+
+  get isAnonymous(): boolean {
+    return this.id.startsWith(ANONYMOUS);
+  }
+
+  read(): StreamState {
+    return readState(this.store);
+  }
+
+  update(edit: (state: StreamState) => Partial<StreamState>): void {
+    const state = this.read();
+    this.store.write('state.json', { ...state, ...edit(state) });
+  }
+
+  notify(text: string): void {
+    this.update(({ notices }) => ({ notices: [...notices, text].slice(-5) }));
+  }
+
+  takeNotices(): string[] {
+    const { notices } = this.read();
+    if (notices.length > 0) this.update(() => ({ notices: [] }));
+    return notices;
+  }
+
+  othersHolds(): Hold[] {
+    const streams = this.home.within('streams');
+    const others = streams.list().filter((name) => name !== digest(this.id));
+    return others
+      .flatMap((name) => readState(streams.within(name)).hold ?? [])
+      .filter(({ usedAt }) => Date.now() - usedAt < HOLD_LIFE_MS);
+  }
+
+  end(): void {
+    this.store.removeAll();
+  }
+}
+
+export function touchesFolder({ steps }: Hold, dir: string): boolean {
+  return steps.some(({ files }) => files.some(({ path }) => isWithin(dir, path)));
+}
+
+function readState(store: Store): StreamState {
+  return store.read('state.json', stateSchema) ?? stateSchema.parse({});
+}

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { digest } from '../../system/digest.ts';
+
+const NEVER_SOURCE = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '__pycache__', '.tox', '.nox', '.venv']);
+/** Caches (Cargo's target, pytest's, mypy's) and virtual environments say what they are, whatever their name. */
+const NOT_SOURCE_MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
+
+/** The `.gitignore` rules in force in one folder. */
+export class IgnoreRules {
+  private constructor(
+    /** Equal for equal rules. */
+    readonly key: string,
+    private readonly innermostFirst: readonly { dir: string; patterns: Ignore }[],
+    private readonly exempt: ReadonlySet<string>,
+  ) {}
+
+  /** No rules yet. The paths in `exempt` are never ignored. */
+  static exempting(exempt: readonly string[]): IgnoreRules {
+    return new IgnoreRules(digest(exempt.join('\0')), [], new Set(exempt));
+  }
+
+  with(dir: string, text: string): IgnoreRules {
+    if (text.trim() === '') return this;
+    const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+    return new IgnoreRules(digest(this.key + text), [{ dir, patterns }, ...this.innermostFirst], this.exempt);
+  }
+
+  /** What has `path` ignored, if anything: its name, or a marker file inside it. */
+  reasonToIgnore(path: string, isFolder: boolean): 'name' | 'marker' | undefined {
+    if (NEVER_SOURCE.has(basename(path))) return 'name';
+    if (this.exempt.has(path)) return undefined;
+    for (const { dir, patterns } of this.innermostFirst) {
+      const { ignored, unignored } = patterns.test(path.slice(dir.length + 1) + (isFolder ? '/' : ''));
+      if (ignored || unignored) return ignored ? 'name' : undefined;
+    }
+    return isFolder && NOT_SOURCE_MARKERS.some((name) => existsSync(join(path, name))) ? 'marker' : undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import lockfile from 'proper-lockfile';
+import { z } from 'zod';
+import { hasCode } from '../../system/errors.ts';
+import { isAlive, killTree } from '../../system/process-tree.ts';
+import { statOf } from '../entry.ts';
+import type { Store } from './store.ts';
+
+const MAX_WAIT_MS = 300_000;
+const POLL_MS = 20;
+/** For a holder whose death cannot be seen: it is on another machine, or its process id was reused. */
+const STALE_MS = 120_000;
+/** A holder names itself straight after it takes the lock. */
+const NAMELESS_MS = 3000;
+/** One for all the locks of this process, because a warm runner keeps the mark that it was started with. */
+const MARK: string = randomUUID();
+
+const holderSchema = z.object({ pid: z.number(), host: z.string(), mark: z.string() });
+
+export class LockBusy extends Error {}
+
+export interface Lock {
+  /** Carried by every process that is started under this lock. */
+  mark: string;
+  release(): Promise<void>;
+}
+
+/** Takes the lock of each store, in one order for everybody, so that two callers cannot deadlock. */
+export async function lockAll(stores: readonly Store[]): Promise<Lock> {
+  const releases: (() => Promise<void>)[] = [];
+  const release = async (): Promise<void> => void (await Promise.allSettled(releases.map((one) => one())));
+  try {
+    for (const store of stores.toSorted((a, b) => (a.dir < b.dir ? -1 : 1))) releases.push(await lock(store, MARK));
+  } catch (error) {
+    await release();
+    throw error;
+  }
+  return { mark: MARK, release };
+}
+
+export function isLocked(store: Store): boolean {
+  return statOf(join(store.dir, 'lock')) !== undefined && !isAbandoned(store);
+}
+
+/** Whether the holder of this lock started the process whose marks these are. Waiting for it would never end. */
+export function isHeldByAncestor(store: Store, marks = ''): boolean {
+  const holder = marks ? store.read('holder.json', holderSchema) : undefined;
+  return holder !== undefined && marks.includes(holder.mark);
+}
+
+async function lock(store: Store, mark: string): Promise<() => Promise<void>> {
+  for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline; await delay(POLL_MS)) {
+    const unlock = await tryLock(store, 'lock', STALE_MS);
+    if (unlock) {
+      store.write('holder.json', { pid: process.pid, host: hostname(), mark });
+      return async () => {
+        store.remove('holder.json');
+        await unlock();
+      };
+    }
+    if (isAbandoned(store)) await takeOver(store);
+  }
+  throw new LockBusy(`another call has held this project's lock for ${MAX_WAIT_MS / 60_000} minutes`);
+}
+
+function isAbandoned(store: Store): boolean {
+  const holder = store.read('holder.json', holderSchema);
+  if (holder) {
+    // It may have let go and exited since we read its name, and the lock is then its successor's.
+    const isDead = holder.host === hostname() && !isAlive(holder.pid);
+    return isDead && store.read('holder.json', holderSchema)?.mark === holder.mark;
+  }
+  return Date.now() - (statOf(store.reserve('lock'))?.mtimeMs ?? Date.now()) > NAMELESS_MS;
+}
+
+/** Under a lock of its own, or a slow second waiter would remove the lock that the first has just taken. */
+async function takeOver(store: Store): Promise<void> {
+  const unlock = await tryLock(store, 'takeover', NAMELESS_MS);
+  if (!unlock) return;
+  if (isAbandoned(store)) {
+    const holder = store.read('holder.json', holderSchema);
+    if (holder) killTree(holder.mark);
+    store.remove('holder.json');
+    store.remove('lock');
+  }
+  await unlock();
+}
+
+async function tryLock(store: Store, name: string, stale: number): Promise<(() => Promise<void>) | undefined> {
+  const path = store.reserve(name);
+  try {
+    // Without a handler, a lock that is lost (its folder was deleted) would crash the caller mid-change.
+    return await lockfile.lock(path, { lockfilePath: path, realpath: false, stale, onCompromised: () => {} });
+  } catch (error) {
+    if (hasCode(error, 'ELOCKED')) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,81 @@
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { z } from 'zod';
+import { ifPresent } from '../../system/errors.ts';
+import { readIfPresent } from '../../system/files.ts';
+
+/** A private folder of keepgreen's own state, outside any project. Every write is atomic. */
+export class Store {
+  constructor(readonly dir: string) {}
+
+  within(...names: string[]): Store {
+    return new Store(join(this.dir, ...names));
+  }
+
+  children(): Store[] {
+    return this.list().map((name) => this.within(name));
+  }
+
+  /** Its own path, which exists afterwards. */
+  make(): string {
+    fs.mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+    return this.dir;
+  }
+
+  /** The path of `name`, whose folder exists afterwards. */
+  reserve(name: string): string {
+    const path = join(this.dir, name);
+    fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    return path;
+  }
+
+  list(): string[] {
+    return (ifPresent(() => fs.readdirSync(this.dir)) ?? []).filter((name) => !name.endsWith('.draft'));
+  }
+
+  readBytes(name: string): Buffer | undefined {
+    return readIfPresent(join(this.dir, name));
+  }
+
+  /** A damaged file reads as absent: it must not stop every later call. */
+  read<T>(name: string, schema: z.ZodType<T>): T | undefined {
+    const bytes = this.readBytes(name);
+    try {
+      return bytes && schema.parse(JSON.parse(bytes.toString()));
+    } catch {
+      return undefined;
+    }
+  }
+
+  writeBytes(name: string, bytes: Buffer | string): void {
+    const path = join(this.dir, name);
+    const draft = `${path}.${process.pid}.draft`;
+    const write = (): true => {
+      fs.writeFileSync(draft, bytes, { mode: 0o600 });
+      return true;
+    };
+    if (!ifPresent(write)) {
+      this.reserve(name);
+      write();
+    }
+    fs.renameSync(draft, path);
+  }
+
+  write(name: string, value: unknown): void {
+    this.writeBytes(name, JSON.stringify(value));
+  }
+
+  /** Replacing a file makes ext4 start writing to the disk, which costs many times more than a look. */
+  update(name: string, value: unknown): void {
+    const text = JSON.stringify(value);
+    if (this.readBytes(name)?.toString() !== text) this.writeBytes(name, text);
+  }
+
+  remove(name: string): void {
+    fs.rmSync(join(this.dir, name), { recursive: true, force: true });
+  }
+
+  removeAll(): void {
+    this.remove('.');
+  }
+}
