@@ -30,7 +30,7 @@ export async function settleBreakdown(
   };
   const plain = await runPlain(
     { root: project.root, site, command: plainCommand(project, site, interpreter) },
-    `the Python probe failed${cause ? ` (${cause})` : ''}`,
+    `the Python probe failed${cause ? `: ${cause}` : ''}`,
     { ...job, log, env: { ...job.env, ...interpreter.env, ...project.recipe?.env } },
   );
   if (plain.ended === 'unstarted') return run;
