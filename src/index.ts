@@ -65,7 +65,8 @@ export function createGate({
   session,
   fetchByIdSupported = true,
 }: GateOptions = {}): Gate {
-  const open = (): Context => openContext({ cwd, env, session, fetchBy: fetchByIdSupported ? 'shell' : 'nothing' });
+  const open = (): Context =>
+    openContext({ cwd, env, sessionId: session, fetchBy: fetchByIdSupported ? 'shell' : 'nothing' });
   return {
     apply: (change) => apply(open(), change),
     exec: (command, run) => exec(open(), sortCommand(command), run),
@@ -77,9 +78,9 @@ export function createGate({
     show: async (ref, page) => showOrReject(open(), ref, page),
     context: async () => briefing(open()),
     todoWrite: async (list) => replaceTodos(open(), list),
-    todoRead: async () => ({ todos: readTodos(open().stream.store) }),
+    todoRead: async () => ({ todos: readTodos(open().session.store) }),
     stop: () => stop(open(), { again: false }),
-    end: async () => open().stream.end(),
+    end: async () => open().session.end(),
   };
 }
 

@@ -52,7 +52,7 @@ function parseInvocation(command: Command, args: string[], terminal: Terminal): 
     isRepeat,
     ifUnheard,
     residents,
-    session: typeof values.session === 'string' ? values.session : undefined,
+    sessionId: typeof values.session === 'string' ? values.session : undefined,
   };
   return {
     caller,

@@ -7,14 +7,14 @@ import { describeForPerson } from '../report/notes.ts';
 import { composeVerdict } from '../report/verdict.ts';
 import { audienceOf, type Context, deadlineOf } from '../sessions/context.ts';
 import { advance, enterHold, signatureOf } from '../sessions/progress.ts';
-import type { Hold, StreamState } from '../sessions/session.ts';
+import type { Hold, SessionState } from '../sessions/session.ts';
 import { type FileChange, movedSince, reverse } from '../workspace/entry.ts';
 import type { Store } from '../workspace/state/store.ts';
 import { rejoinLinks } from '../workspace/writing/hard-links.ts';
 import { netChange } from '../workspace/writing/replay.ts';
 import { decide } from './decision.ts';
 import { type Hearing, hear } from './execution/evidence.ts';
-import type { Custody } from './execution/lock.ts';
+import type { Lock } from './execution/lock.ts';
 import { cancelBackgroundRuns, finishInBackground } from './operations/finish-run.ts';
 import { doubtAbout } from './plan/doubts.ts';
 
@@ -29,9 +29,9 @@ export interface Change {
 }
 
 /** The one flow: run, decide, shelve, restore, remember, tell. */
-export async function judge(context: Context, custody: Custody, sent: Change): Promise<Verdict> {
-  const { changeId: id, blobs, stream } = context;
-  const { workspaces, journal, mark } = custody;
+export async function judge(context: Context, lock: Lock, sent: Change): Promise<Verdict> {
+  const { changeId: id, blobs, session } = context;
+  const { workspaces, journal, mark } = lock;
   cancelBackgroundRuns(workspaces);
   journal.judging(id, sent.files);
 
@@ -39,12 +39,12 @@ export async function judge(context: Context, custody: Custody, sent: Change): P
   const { files, doubt: netDoubt } = hold
     ? netChange(blobs, [...hold.steps.map((step) => step.files), sent.files])
     : sent;
-  const doubt = sent.doubt ?? netDoubt ?? doubtAbout(sent.files, workspaces, stream.othersHolds());
+  const doubt = sent.doubt ?? netDoubt ?? doubtAbout(sent.files, workspaces, session.othersHolds());
   const matter = { workspaces, files, step: sent.files, hold: hold?.id, mark, journal: doubt ? undefined : journal };
   const hearing = await hear(context, { ...matter, reach: 'related', deadline: deadlineOf(context) });
 
   const change = { ...sent, files: hearing.lab.current(sent.files) };
-  const trial: Trial = { context, custody, change, hearing, hold, signature: signatureOf(sent.files) };
+  const trial: Trial = { context, lock, change, hearing, hold, signature: signatureOf(sent.files) };
   const lateDoubt = movedSince(blobs, change.files).length > 0 ? 'changed-meanwhile' : undefined;
   let ruling = rule(trial, decide(hearing.findings, { holding: !!hold, doubt: hearing.doubt ?? doubt ?? lateDoubt }));
   if (ruling.verdict.outcome === 'reverted' && !restore(trial))
@@ -60,12 +60,12 @@ export async function judge(context: Context, custody: Custody, sent: Change): P
 
 interface Ruling {
   verdict: Verdict;
-  state: Partial<StreamState>;
+  state: Partial<SessionState>;
 }
 
 interface Trial {
   context: Context;
-  custody: Custody;
+  lock: Lock;
   change: Change;
   hearing: Hearing;
   hold?: Hold;
@@ -73,14 +73,14 @@ interface Trial {
 }
 
 /** Words a decision and records it, so that a change is on the shelf before it leaves the disk. */
-function rule({ context, custody, change, hearing, hold, signature }: Trial, decision: Decision): Ruling {
-  const { changeId: id, blobs, stream } = context;
+function rule({ context, lock, change, hearing, hold, signature }: Trial, decision: Decision): Ruling {
+  const { changeId: id, blobs, session } = context;
   const { findings, lab } = hearing;
   const { files, source, announced } = change;
   const audience = audienceOf(context, hearing.settings);
   const stays = decision.outcome !== 'reverted';
   const forPerson = describeForPerson(findings, hearing.notes, audience);
-  const progress = advance(stream.read(), {
+  const progress = advance(session.read(), {
     id,
     at: context.began,
     files,
@@ -97,26 +97,26 @@ function rule({ context, custody, change, hearing, hold, signature }: Trial, dec
     { id, decision, findings, notes, announced, files: measureFiles(blobs, files) },
     audience,
   );
-  saveRecord(context, custody.workspaces, { verdict, files, source, place: stays ? 'disk' : 'shelf' }, hearing);
+  saveRecord(context, lock.workspaces, { verdict, files, source, place: stays ? 'disk' : 'shelf' }, hearing);
   return { verdict, state: progress.state };
 }
 
 /** False if the old bytes cannot be written, in which case the change is still whole on disk. */
-function restore({ context: { changeId, blobs }, custody, change }: Trial): boolean {
+function restore({ context: { changeId, blobs }, lock, change }: Trial): boolean {
   try {
-    custody.journal.tryOldBytes(changeId, change.files);
+    lock.journal.tryOldBytes(changeId, change.files);
   } catch {
-    custody.journal.recover();
+    lock.journal.recover();
     return false;
   }
   for (const anchors of change.anchors) rejoinLinks(anchors, blobs, reverse(change.files));
   return true;
 }
 
-async function remember({ context, custody, hearing, hold }: Trial, { verdict, state }: Ruling): Promise<void> {
-  context.stream.update(() => state);
+async function remember({ context, lock, hearing, hold }: Trial, { verdict, state }: Ruling): Promise<void> {
+  context.session.update(() => state);
   await hearing.conclude(verdict.outcome !== 'reverted');
   const isUnfinished = verdict.outcome === 'unverified' && hearing.findings.obstacle?.kind === 'timeout';
-  if (isUnfinished && !hold) finishInBackground(context, custody.workspaces);
+  if (isUnfinished && !hold) finishInBackground(context, lock.workspaces);
   pruneHourly(context.home);
 }

@@ -43,10 +43,10 @@ function onlyRunsTests(command: string): boolean {
   return parts.length > 0 && parts.every(({ argv }) => sortArgv(argv).runsTests);
 }
 
-function keepOutput({ changeId, stream }: Context, output: string): string {
+function keepOutput({ changeId, session }: Context, output: string): string {
   const name = `${refOf(changeId)}.log`;
-  stream.store.writeBytes(name, output);
-  return stream.store.reserve(name);
+  session.store.writeBytes(name, output);
+  return session.store.reserve(name);
 }
 
 async function readOutput(root: string, path: string): Promise<Required<TestOutput>> {

@@ -32,7 +32,7 @@ export async function beginToolUse(
 }
 
 /** Drops all that is kept about an agent that has gone. Its shelved changes stay. */
-export function endStream({ calls, stream }: Context): void {
-  for (const call of calls.all()) if (call.stream === stream.id) calls.remove(call);
-  stream.end();
+export function endSession({ calls, session }: Context): void {
+  for (const call of calls.all()) if (call.stream === session.id) calls.remove(call);
+  session.end();
 }

@@ -12,14 +12,14 @@ const MAX_RECENT = 5;
 
 /** An agent sees its own changes and hold. From a terminal, everybody's in this workspace are seen. */
 export function readPanel(context: Context): Panel {
-  const { here, stream } = context;
+  const { here, session } = context;
   const audience = audienceOf(context);
   const changeOf = ({ verdict: { id, outcome }, files }: ChangeRecord): PanelChange => ({
     id,
     outcome,
     paths: files.filter(concernsFile).map(({ path }) => audience.path(path)),
   });
-  const records = changesIn(context).filter((record) => stream.isAnonymous || record.stream === stream.id);
+  const records = changesIn(context).filter((record) => session.isAnonymous || record.stream === session.id);
   const at = (place: ChangeRecord['place']): PanelChange[] =>
     records.filter((record) => record.place === place).map(changeOf);
   const hold = openHold(context);
@@ -28,11 +28,11 @@ export function readPanel(context: Context): Panel {
     hold: hold ? { changes: hold.steps.length, red: hold.colour === 'red' } : null,
     shelf: at('shelf'),
     recent: at('disk').slice(0, MAX_RECENT),
-    todos: readTodos(stream.store).filter(isOpen),
+    todos: readTodos(session.store).filter(isOpen),
   };
 }
 
-function openHold({ here, stream }: Context): Hold | undefined {
+function openHold({ here, session }: Context): Hold | undefined {
   const isHere = (hold: Hold): boolean => touchesFolder(hold, here.root);
-  return stream.read().hold ?? (stream.isAnonymous ? stream.othersHolds().find(isHere) : undefined);
+  return session.read().hold ?? (session.isAnonymous ? session.othersHolds().find(isHere) : undefined);
 }

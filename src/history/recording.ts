@@ -6,7 +6,7 @@ import { type ChangeRecord, History } from './records.ts';
 
 /** Keeps a change in the history of the caller's workspace or, if it lies elsewhere, of the first that it touches. */
 export function saveRecord(
-  { here, stream, began }: Context,
+  { here, session, began }: Context,
   workspaces: readonly Workspace[],
   change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place'>,
   evidence?: { findings: Findings; lab: Lab },
@@ -21,7 +21,7 @@ export function saveRecord(
       ...change,
       at: Date.now(),
       root,
-      stream: stream.id,
+      stream: session.id,
       failures: [...broken, ...unproven, ...newFailing].map(({ key }) => key),
       ms: Date.now() - began,
       outputChars: logs[0]?.chars ?? 0,

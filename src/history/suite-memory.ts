@@ -66,7 +66,7 @@ export interface Lesson {
 }
 
 /** One suite's memory, as far as it still holds. */
-export class Recollection {
+export class SuiteMemory {
   private readonly name: string;
   private readonly memory: Memory;
   /** Compares two snapshots, so it is asked only when something depends on it. */

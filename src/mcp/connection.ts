@@ -7,14 +7,14 @@ import { Rejection } from '../system/rejection.ts';
 import { isProject } from './confinement.ts';
 import type { Reply, Tool } from './tool.ts';
 
-/** One client: its stream, its warm runners, and its calls, which are served in the order they came. */
+/** One client: its session, its warm runners, and its calls, which are served in the order they came. */
 export class Connection {
   private readonly caller: Caller;
   private readonly residents = new Map<string, Resident>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ cwd, env }: Pick<Caller, 'cwd' | 'env'>) {
-    this.caller = { cwd, env, session: `mcp ${randomUUID()}`, fetchBy: 'tool', residents: this.residents };
+    this.caller = { cwd, env, sessionId: `mcp ${randomUUID()}`, fetchBy: 'tool', residents: this.residents };
     if (!isProject(openContext(this.caller))) throw new Error(`${cwd} is not a project. Name one with --cwd.`);
   }
 
@@ -42,7 +42,7 @@ export class Connection {
   }
 
   forget(): void {
-    openContext(this.caller).stream.end();
+    openContext(this.caller).session.end();
   }
 }
 

@@ -99,7 +99,7 @@ export const TOOLS: readonly Tool[] = [
     description: TODO_READ_DESCRIPTION,
     input: noInput,
     readOnly: true,
-    run: ({ stream }) => ({ text: JSON.stringify({ todos: readTodos(stream.store) }) }),
+    run: ({ session }) => ({ text: JSON.stringify({ todos: readTodos(session.store) }) }),
   },
 ];
 

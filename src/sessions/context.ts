@@ -9,10 +9,10 @@ import { DEFAULT_SETTINGS, InvalidSettings, SETTINGS_FILE, type Settings } from 
 import { Blobs } from '../workspace/state/blobs.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { Store } from '../workspace/state/store.ts';
-import { View } from '../workspace/view.ts';
+import { WorkspaceView } from '../workspace/view.ts';
 import { openWorkspace, type Workspace } from '../workspace/workspace.ts';
-import { CallBook, isRunning } from './open-calls.ts';
-import { Stream } from './session.ts';
+import { isRunning, OpenCalls } from './open-calls.ts';
+import { Session } from './session.ts';
 
 /** Harnesses end a hook after 600 s, and its verdict with it. The rest is for restoring and recording under load. */
 const CALL_LIMIT_MS = 500_000;
@@ -22,7 +22,7 @@ export interface Caller {
   cwd: string;
   env: Environment;
   /** Names the agent. Holds, todos and the stop gate are its own. */
-  session?: string;
+  sessionId?: string;
   /** How the agent gets a change back by its ref. The default is `shell`. */
   fetchBy?: 'shell' | 'tool' | 'nothing';
   /** For a per-user install: tests run only in workspaces that the user has trusted. */
@@ -43,31 +43,31 @@ export interface Context extends Caller {
   began: number;
   home: Store;
   blobs: Blobs;
-  calls: CallBook;
+  calls: OpenCalls;
   /** The workspace of `cwd`. */
   here: Workspace;
-  stream: Stream;
+  session: Session;
 }
 
 export function openContext(caller: Caller): Context {
   const cwd = locate(resolve(caller.cwd));
   const home = new Store(locate(stateFolder(caller.env)));
   const here = openWorkspace(home, findWorkspaceRoot(cwd) ?? cwd);
-  const calls = new CallBook(home);
+  const calls = new OpenCalls(home);
   // A command pasted into the agent's shell carries no session, but the hook saw whose shell it is.
-  const session = caller.session ?? (caller.env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));
-  const stream = session === undefined ? Stream.anonymous(home, here.root) : new Stream(home, session);
+  const sessionId = caller.sessionId ?? (caller.env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));
+  const session = sessionId === undefined ? Session.anonymous(home, here.root) : new Session(home, sessionId);
   return {
     ...caller,
     cwd,
-    session,
+    sessionId,
     changeId: caller.changeId ?? randomUUID(),
     began: Date.now(),
     home,
     blobs: new Blobs(home),
     calls,
     here,
-    stream,
+    session,
   };
 }
 
@@ -87,7 +87,7 @@ export function settingsIn({ env, blobs, calls }: Context, workspace: Workspace,
   const befores = unjudged.toReversed().map(({ path, before }) => [path, before] as const);
   try {
     const overlay = new Map([...befores, ...pinnedEntries(workspace, blobs, unjudged)]);
-    return new View(workspace, env, blobs, overlay).settings(dir);
+    return new WorkspaceView(workspace, env, blobs, overlay).settings(dir);
   } catch (error) {
     if (error instanceof InvalidSettings) return DEFAULT_SETTINGS;
     throw error;

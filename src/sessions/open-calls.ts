@@ -9,6 +9,7 @@ const OPEN_CALL_LIFE_MS = 600_000;
 
 const callSchema = z.object({
   id: z.string(),
+  /** Its session's id. Stored keys keep their first names. */
   stream: z.string(),
   /** An `upkeep` command is not judged. It is noted because other calls must allow for it. */
   kind: z.enum(['edit', 'shell', 'upkeep']),
@@ -26,15 +27,15 @@ const callSchema = z.object({
 export type Call = z.infer<typeof callSchema>;
 
 /** The tool calls that have begun and are not yet judged. No lock is held meanwhile, since a call may never end. */
-export class CallBook {
+export class OpenCalls {
   private readonly store: Store;
 
   constructor(private readonly home: Store) {
     this.store = home.within('calls');
   }
 
-  find(stream: string, id: string): Call | undefined {
-    return this.store.read(nameOf({ stream, id }), callSchema);
+  find(sessionId: string, id: string): Call | undefined {
+    return this.store.read(nameOf({ stream: sessionId, id }), callSchema);
   }
 
   /** Oldest first. */
@@ -58,7 +59,7 @@ export class CallBook {
     return this.home.within('anchors', nameOf(call));
   }
 
-  /** The stream whose shell is running a keepgreen command in this workspace now. */
+  /** The session whose shell is running a keepgreen command in this workspace now. */
   keepgreenCaller(root: string): string | undefined {
     const isHere = ({ areas }: Call): boolean => areas.some((area) => area.root === root);
     return this.all().findLast((call) => call.callsKeepgreen && isRunning(call) && isHere(call))?.stream;

@@ -5,7 +5,7 @@ import type { Decision, Findings, Note } from '../model/findings.ts';
 import { digest } from '../system/digest.ts';
 import { type FileChange, identity } from '../workspace/entry.ts';
 import type { Context } from './context.ts';
-import { type Hold, type Step, Stream, type StreamState } from './session.ts';
+import { type Hold, Session, type SessionState, type Step } from './session.ts';
 
 const MAX_SHELVED = 50;
 const MAX_STEPS = 1000;
@@ -18,11 +18,11 @@ export interface Judged extends Step {
 }
 
 export interface Progress {
-  state: Pick<StreamState, 'hold' | 'steps' | 'shelved'>;
+  state: Pick<SessionState, 'hold' | 'steps' | 'shelved'>;
   notes: Note[];
 }
 
-export function advance(state: StreamState, judged: Judged): Progress {
+export function advance(state: SessionState, judged: Judged): Progress {
   const { id, files, signature, decision } = judged;
   const paths = files.map(({ path }) => path);
   const others = state.shelved.filter((entry) => entry.signature !== signature);
@@ -44,7 +44,7 @@ export function advance(state: StreamState, judged: Judged): Progress {
 }
 
 /** The state after the step `undoing` has taken back the steps with these ids. */
-export function retreat({ steps, hold }: StreamState, ids: readonly string[], undoing: Step): Partial<StreamState> {
+export function retreat({ steps, hold }: SessionState, ids: readonly string[], undoing: Step): Partial<SessionState> {
   const isLeft = (step: Step): boolean => !ids.includes(step.id);
   const held = hold?.steps.filter(isLeft) ?? [];
   const isEmptied = hold?.colour === 'red' && held.length === 0;
@@ -73,14 +73,14 @@ function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings 
   return [...earlier, { id, at, files, red, forPerson }].slice(-MAX_STEPS);
 }
 
-export function newHold({ changeId, stream }: Context, colour: Hold['colour']): Hold {
-  return { id: changeId, stream: stream.id, colour, steps: [], usedAt: Date.now() };
+export function newHold({ changeId, session }: Context, colour: Hold['colour']): Hold {
+  return { id: changeId, stream: session.id, colour, steps: [], usedAt: Date.now() };
 }
 
 /** The hold that a change falls in: an open one, or a new one if this very change was reverted before. */
 export function enterHold(context: Context, files: readonly FileChange[]): Hold | undefined {
-  const { stream, home, here } = context;
-  const { hold, shelved } = stream.read();
+  const { session, home, here } = context;
+  const { hold, shelved } = session.read();
   const signature = signatureOf(files);
   const twin = shelved.find((entry) => entry.signature === signature);
   if (twin) moveRecords(home, [twin.id], 'resumed');
@@ -88,11 +88,11 @@ export function enterHold(context: Context, files: readonly FileChange[]): Hold 
   if (twin) return newHold(context, 'red');
 
   // A hold that was opened from a terminal is meant for whichever agent works here next.
-  const terminal = Stream.anonymous(home, here.root);
+  const terminal = Session.anonymous(home, here.root);
   const offered = terminal.read().hold;
   if (offered?.steps.length !== 0) return undefined;
   terminal.update(() => ({ hold: undefined }));
-  return { ...offered, stream: stream.id };
+  return { ...offered, stream: session.id };
 }
 
 export function signatureOf(files: readonly FileChange[]): string {

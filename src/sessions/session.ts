@@ -44,15 +44,15 @@ const stateSchema = z.object({
   notices: z.array(z.string()).default([]),
   sentBack: z.boolean().default(false),
 });
-export type StreamState = z.infer<typeof stateSchema>;
+export type SessionState = z.infer<typeof stateSchema>;
 
 /** The state of one agent: a harness's session or subagent, an MCP connection, or `--session`. */
-export class Stream {
+export class Session {
   readonly store: Store;
 
-  /** Calls without a session share one stream in each workspace. */
-  static anonymous(home: Store, root: string): Stream {
-    return new Stream(home, ANONYMOUS + root);
+  /** Calls without a session share one session in each workspace. */
+  static anonymous(home: Store, root: string): Session {
+    return new Session(home, ANONYMOUS + root);
   }
 
   constructor(
@@ -66,11 +66,11 @@ export class Stream {
     return this.id.startsWith(ANONYMOUS);
   }
 
-  read(): StreamState {
+  read(): SessionState {
     return readState(this.store);
   }
 
-  update(edit: (state: StreamState) => Partial<StreamState>): void {
+  update(edit: (state: SessionState) => Partial<SessionState>): void {
     const state = this.read();
     this.store.write('state.json', { ...state, ...edit(state) });
   }
@@ -86,10 +86,10 @@ export class Stream {
   }
 
   othersHolds(): Hold[] {
-    const streams = this.home.within('streams');
-    const others = streams.list().filter((name) => name !== digest(this.id));
+    const sessions = this.home.within('streams');
+    const others = sessions.list().filter((name) => name !== digest(this.id));
     return others
-      .flatMap((name) => readState(streams.within(name)).hold ?? [])
+      .flatMap((name) => readState(sessions.within(name)).hold ?? [])
       .filter(({ usedAt }) => Date.now() - usedAt < HOLD_LIFE_MS);
   }
 
@@ -102,6 +102,6 @@ export function touchesFolder({ steps }: Hold, dir: string): boolean {
   return steps.some(({ files }) => files.some(({ path }) => isWithin(dir, path)));
 }
 
-function readState(store: Store): StreamState {
+function readState(store: Store): SessionState {
   return store.read('state.json', stateSchema) ?? stateSchema.parse({});
 }

@@ -4,7 +4,7 @@ import { todoListSchema } from './todo-list.ts';
 
 const NAME = 'todos.json';
 
-/** `store` is the folder of one agent's stream. */
+/** `store` is the folder of one agent's session. */
 export function readTodos(store: Store): Todo[] {
   return store.read(NAME, todoListSchema)?.todos ?? [];
 }

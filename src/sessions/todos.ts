@@ -7,10 +7,10 @@ import { parseTodos } from './todo-list.ts';
 import { writeTodos } from './todo-storage.ts';
 
 /** Replaces the agent's list. */
-export function replaceTodos({ stream }: Context, input: unknown): TodoAnswer {
+export function replaceTodos({ session }: Context, input: unknown): TodoAnswer {
   try {
     const todos = parseTodos(input);
-    writeTodos(stream.store, todos);
+    writeTodos(session.store, todos);
     return { accepted: true, text: describeAcceptedTodos(todos) };
   } catch (error) {
     if (error instanceof Rejection) return { accepted: false, text: describeRejection(error.message) };

@@ -17,7 +17,7 @@ interface Scoped {
 }
 
 /** A workspace as runners and settings see it: the disk, with some files read as they were before. */
-export class View implements Site {
+export class WorkspaceView implements Site {
   readonly top: string;
   /** Every path that was asked for. */
   readonly consulted = new Set<string>();

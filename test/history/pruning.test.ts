@@ -13,12 +13,12 @@ test('pruning drops old changes and their content, and spares the recent shelf',
   const shelved = await project.gate.apply(edit('a.txt', 'one', 'BAD'));
   await project.gate.apply({ path: 'b.txt', content: 'passing through' });
   await project.gate.apply({ path: 'b.txt', content: 'here to stay' });
-  const { home, here, blobs, stream } = openContext({ cwd: project.root, env: project.env });
+  const { home, here, blobs, session } = openContext({ cwd: project.root, env: project.env });
   const history = new History(here.store);
   const [latest] = history.recent();
   for (let n = 1; n <= 200; n++)
     history.save({ ...latest, at: latest.at + n, files: [], verdict: { ...latest.verdict, id: `${n}` } });
-  stream.end();
+  session.end();
 
   prune(home, Date.now() + DAY);
   expect([...history.recent()]).toHaveLength(201);

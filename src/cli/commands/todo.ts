@@ -13,7 +13,7 @@ export const TODO_COMMANDS: Command[] = [
     maxArgs: 1,
     async run(invocation) {
       const { args, context, terminal } = invocation;
-      const { store } = context.stream;
+      const { store } = context.session;
       if (args[0] === 'write') writeTodos(store, parseTodos(await terminal.input()));
       else if (args[0] !== 'read') throw new Rejection('todo needs "read" or "write". See keepgreen todo --help.');
       const todos = readTodos(store);

@@ -4,7 +4,7 @@ import { Detector } from '../../runners/detection.ts';
 import type { Context } from '../../sessions/context.ts';
 import { statOf } from '../../workspace/entry.ts';
 import { findWorkspaceRoot, locate } from '../../workspace/root.ts';
-import { View } from '../../workspace/view.ts';
+import { WorkspaceView } from '../../workspace/view.ts';
 import { openWorkspace, type Workspace } from '../../workspace/workspace.ts';
 
 const MAX_AREAS = 4;
@@ -28,7 +28,8 @@ export function areasOf({ cwd, home, env, blobs }: Context, paths: readonly stri
     if (!root || areas.has(root) || areas.size >= MAX_AREAS) continue;
     const workspace = openWorkspace(home, root);
     const file = statOf(path)?.isDirectory() ? join(path, 'any') : path;
-    if (new Detector(new View(workspace, env, blobs, new Map())).suitesFor(file).length > 0) areas.set(root, workspace);
+    if (new Detector(new WorkspaceView(workspace, env, blobs, new Map())).suitesFor(file).length > 0)
+      areas.set(root, workspace);
   }
   return [...areas.values()];
 }

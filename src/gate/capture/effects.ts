@@ -7,7 +7,7 @@ import { type Call, isRunning } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
 import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../../workspace/entry.ts';
-import { findStowaways } from '../../workspace/snapshots/moved-ignored-files.ts';
+import { findMovedIgnoredFiles } from '../../workspace/snapshots/moved-ignored-files.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
 import { freshenOlder } from '../../workspace/writing/disk.ts';
@@ -49,9 +49,9 @@ export async function effectOfCommand(
   for (const { root, snapshot } of call.areas) {
     const now = await takeSnapshot(context, openWorkspace(context.home, root));
     const changes = compareSnapshots(context.blobs, root, snapshot, now);
-    const stowaways = findStowaways(context.blobs, root, snapshot, now, changes);
-    for (const file of [...changes, ...stowaways.files]) seen.set(file.path, file);
-    if (stowaways.isLoss) loss = 'ignored-files';
+    const ignored = findMovedIgnoredFiles(context.blobs, root, snapshot, now, changes);
+    for (const file of [...changes, ...ignored.files]) seen.set(file.path, file);
+    if (ignored.isLoss) loss = 'ignored-files';
   }
   if (seen.size === 0) return { files: [] };
   const { files, doubt } = attribute([...seen.values()], rivalsOf(context, call, alone));

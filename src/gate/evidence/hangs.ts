@@ -1,24 +1,24 @@
 import { hangsOf, narrowTo, passedKeys } from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
 import { type Results, type Scope, WHOLE_SUITE } from '../../runners/runner.ts';
-import type { Examinee } from './suite-runner.ts';
+import type { SuiteRunner } from './suite-runner.ts';
 
 const HANG_RATIO = 3;
 
 /** What was running when `first` spent its budget hangs if it is quick on the old bytes, and again stalls on the new. */
-export async function proveHangs(examinee: Examinee, first: Results, wide: Scope): Promise<Failure[]> {
-  const { authorship, known, budgetMs, suite } = examinee;
+export async function proveHangs(runner: SuiteRunner, first: Results, wide: Scope): Promise<Failure[]> {
+  const { authorship, memory, budgetMs, suite } = runner;
   // When no test can be named, it may as well be a new one, or a suite that is simply slow.
-  const hasExcuse = authorship.writesTests || known.slowestMs >= budgetMs;
+  const hasExcuse = authorship.writesTests || memory.slowestMs >= budgetMs;
   const suspects = hangsOf(first, suite.command).filter(
     (hang) => !(isNameless(hang) ? hasExcuse : authorship.wrote(hang)),
   );
   if (suspects.length === 0) return [];
 
   const scope = narrowTo(suspects, wide);
-  const old = await examinee.runOld(scope, budgetMs / HANG_RATIO);
+  const old = await runner.runOld(scope, budgetMs / HANG_RATIO);
   if (old.run.ended !== 'finished') return [];
-  const again = await examinee.run(scope, Math.max(budgetMs / HANG_RATIO, old.ms * HANG_RATIO));
+  const again = await runner.run(scope, Math.max(budgetMs / HANG_RATIO, old.ms * HANG_RATIO));
   if (again.ended !== 'timeout' || again.building) return [];
 
   const passed = passedKeys(old.run);

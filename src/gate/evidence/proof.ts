@@ -4,7 +4,7 @@ import { failuresOf, keyOf, narrowTo, passedKeys, saysTheSame } from '../../mode
 import type { Failure } from '../../model/findings.ts';
 import type { Results, Run, Scope } from '../../runners/runner.ts';
 import { type Comparison, type Standing, standingOf } from './comparison.ts';
-import type { Examinee } from './suite-runner.ts';
+import type { SuiteRunner } from './suite-runner.ts';
 
 export interface Diagnosis {
   failure: Failure;
@@ -21,15 +21,15 @@ const RE_RUNS_OF_SHAKY = 4;
 
 /** Finds the standing of failures that nothing excuses. They showed in `first`, a run of `wide`. */
 export async function prove(
-  examinee: Examinee,
+  runner: SuiteRunner,
   suspects: Failure[],
   first: Results,
   wide: Scope,
 ): Promise<Diagnosis[]> {
-  const { scope, failing, others } = await reproduce(examinee, suspects, wide);
-  const compared = failing.length > 0 ? await compareWithOld(examinee, failing, first, scope) : [];
+  const { scope, failing, others } = await reproduce(runner, suspects, wide);
+  const compared = failing.length > 0 ? await compareWithOld(runner, failing, first, scope) : [];
   const accused = compared.filter(({ standing }) => standing === 'broken').map(({ failure }) => failure);
-  const confirmed = await repeat(examinee, accused, scope, confirmationsFor(examinee, accused));
+  const confirmed = await repeat(runner, accused, scope, confirmationsFor(runner, accused));
   return [
     ...others,
     ...compared.filter(({ standing }) => standing !== 'broken'),
@@ -39,23 +39,27 @@ export async function prove(
 }
 
 /** Re-runs the suspects alone. If any passes alone, or fails differently, they are tried in their first company. */
-async function reproduce(examinee: Examinee, suspects: Failure[], wide: Scope): Promise<Repetition & { scope: Scope }> {
+async function reproduce(
+  runner: SuiteRunner,
+  suspects: Failure[],
+  wide: Scope,
+): Promise<Repetition & { scope: Scope }> {
   const narrow = narrowTo(suspects, wide);
-  const recurrence = recurrencesIn(await examinee.run(narrow));
+  const recurrence = recurrencesIn(await runner.run(narrow));
   const isSteady = suspects.every((failure) => recurrence(failure) && saysTheSame(failure, recurrence(failure) ?? {}));
   if (isSteady) return { scope: narrow, failing: suspects, others: [] };
   const times = suspects.every(recurrence) ? 0 : 2;
-  return { scope: wide, ...(await repeat(examinee, suspects, wide, times)) };
+  return { scope: wide, ...(await repeat(runner, suspects, wide, times)) };
 }
 
 async function compareWithOld(
-  examinee: Examinee,
+  runner: SuiteRunner,
   failures: Failure[],
   current: Results,
   scope: Scope,
 ): Promise<Diagnosis[]> {
-  const { run: old, inCopy } = await examinee.runOld(scope);
-  const { authorship } = examinee;
+  const { run: old, inCopy } = await runner.runOld(scope);
+  const { authorship } = runner;
   const comparison: Comparison = { current, old, inCopy, authorship };
   const diagnoses = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
   // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
@@ -65,11 +69,11 @@ async function compareWithOld(
   // A test that moved is in another unit there.
   const isElsewhere = authorship.movesTests && diagnoses.some(({ standing }) => standing === 'newFailing');
   if ((needsWitness || isElsewhere) && scope.kind !== 'all')
-    return compareWithOld(examinee, failures, current, { kind: 'all' });
+    return compareWithOld(runner, failures, current, { kind: 'all' });
   // A test that has another name there was not asked for.
   const oldKeys = new Set(old.ended === 'finished' ? old.tests.map(keyOf) : failures.map(({ key }) => key));
   return scope.kind === 'tests' && failures.some(({ key }) => !oldKeys.has(key))
-    ? compareWithOld(examinee, failures, current, {
+    ? compareWithOld(runner, failures, current, {
         kind: 'units',
         units: [...new Set(failures.map(({ unit }) => unit))],
       })
@@ -77,23 +81,23 @@ async function compareWithOld(
 }
 
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */
-function confirmationsFor({ known }: Examinee, accused: readonly Failure[]): number {
+function confirmationsFor({ memory }: SuiteRunner, accused: readonly Failure[]): number {
   if (accused.some(({ kind, origins }) => kind === 'build' && origins.length > 0)) return 0;
-  return accused.every(({ key }) => known.wasFlaky(key)) ? RE_RUNS_OF_SHAKY : 1;
+  return accused.every(({ key }) => memory.wasFlaky(key)) ? RE_RUNS_OF_SHAKY : 1;
 }
 
-async function repeat(examinee: Examinee, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
+async function repeat(runner: SuiteRunner, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
   if (failures.length === 0 || times === 0) return { failing: failures, others: [] };
-  const run = await examinee.run(scope);
+  const run = await runner.run(scope);
   const recurrence = recurrencesIn(run);
   const gone = failures
     .filter((failure) => !recurrence(failure))
     .map((failure): Diagnosis => ({ failure, standing: passesIn(run, failure) ? 'flaky' : 'unproven' }));
-  const rest = await repeat(examinee, failures.filter(recurrence), scope, times - 1);
+  const rest = await repeat(runner, failures.filter(recurrence), scope, times - 1);
   return { failing: rest.failing, others: [...gone, ...rest.others] };
 }
 
-/** Finds a failure again in `run`. A test whose name is random is known by the line that it fails at. */
+/** Finds a failure again in `run`. A test whose name is random is memory by the line that it fails at. */
 function recurrencesIn(run: Run): (failure: Failure) => Failure | undefined {
   if (run.ended === 'unstarted') return () => undefined;
   const failures = failuresOf(run);

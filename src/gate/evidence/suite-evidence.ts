@@ -16,51 +16,51 @@ import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
 import { proveHangs } from './hangs.ts';
 import { type Diagnosis, prove } from './proof.ts';
-import type { Examinee } from './suite-runner.ts';
+import type { SuiteRunner } from './suite-runner.ts';
 import { firstWave, nextWave, type Wave } from './waves.ts';
 
-export interface Examination {
+export interface SuiteEvidence {
   findings: Findings;
   /** The first run on the new bytes, if there was one. */
   results?: Results & { ms: number };
 }
 
-export async function examine(examinee: Examinee, selection: Selection): Promise<Examination> {
-  const { findings, results } = await examineInWaves(examinee, selection);
-  const { revisions } = examinee.authorship;
+export async function gatherSuiteEvidence(runner: SuiteRunner, selection: Selection): Promise<SuiteEvidence> {
+  const { findings, results } = await runWaves(runner, selection);
+  const { revisions } = runner.authorship;
   const deleted = deletedTests(revisions);
   const lost = [...deleted, ...findings.lost.filter(({ name }) => !deleted.some((test) => name.includes(test.name)))];
   return { results, findings: { ...findings, lost, changedExpectations: changedExpectations(revisions) } };
 }
 
 /** A proven regression ends it. Otherwise the last wave that was needed has the say. */
-async function examineInWaves(examinee: Examinee, selection: Selection): Promise<Examination> {
+async function runWaves(runner: SuiteRunner, selection: Selection): Promise<SuiteEvidence> {
   const flaky = new Map<string, Failure>();
-  let latest: Examination = { findings: obstructed({ kind: 'unreached' }) };
-  for (let wave = firstWave(examinee, selection); wave; wave = nextWave(examinee, selection, wave, latest)) {
+  let latest: SuiteEvidence = { findings: obstructed({ kind: 'unreached' }) };
+  for (let wave = firstWave(runner, selection); wave; wave = nextWave(runner, selection, wave, latest)) {
     const wasLate = latest.findings.obstacle?.kind === 'timeout';
-    latest = await examineWave(examinee, wave);
-    if (wasLate && latest.findings.obstacle?.kind !== 'timeout') examinee.known.stopRecording();
+    latest = await runWave(runner, wave);
+    if (wasLate && latest.findings.obstacle?.kind !== 'timeout') runner.memory.stopRecording();
     for (const failure of latest.findings.flaky) flaky.set(failure.key, failure);
   }
   return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };
 }
 
-async function examineWave(examinee: Examinee, { kind, scope, stopsEarly }: Wave): Promise<Examination> {
+async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): Promise<SuiteEvidence> {
   const started = Date.now();
-  const survey = await examinee.survey(scope, stopsEarly);
+  const survey = await runner.survey(scope, stopsEarly);
   if (survey.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: survey.reason }) };
   const ms = Date.now() - started;
   // A fault is judged by the tests that it silenced, which a run that was cut short does not show.
   const isPartial = isCutShort(survey, { stopsEarly });
   const run = isPartial ? { ...survey, faults: [] } : survey;
 
-  const standings = await standingsOf(examinee, run, scope);
+  const standings = await standingsOf(runner, run, scope);
   const having = (wanted: Diagnosis['standing']): Failure[] =>
     standings.filter(({ standing }) => standing === wanted).map(({ failure }) => failure);
   const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
-  const broken = mayHang ? await proveHangs(examinee, run, scope) : having('broken');
-  const counts = countRun(run, examinee.suite.command);
+  const broken = mayHang ? await proveHangs(runner, run, scope) : having('broken');
+  const counts = countRun(run, runner.suite.command);
   const findings: Findings = {
     ...NO_FINDINGS,
     ...counts,
@@ -74,30 +74,33 @@ async function examineWave(examinee: Examinee, { kind, scope, stopsEarly }: Wave
     flaky: having('flaky'),
     isPartial: isPartial || kind === 'advance' || run.ended === 'timeout',
     probeFailure: run.probeFailure,
-    fixed: examinee.known.fixedBy(run),
-    lost:
-      run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(examinee, run, scope) : [],
+    fixed: runner.memory.fixedBy(run),
+    lost: run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(runner, run, scope) : [],
   };
   // No full run follows a regression, to show whether these only missed a spared test.
   if (kind === 'thinned' && (broken.length > 0 || run.ended === 'timeout')) {
-    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => examinee.known.hasSeen(failure));
+    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => runner.memory.hasSeen(failure));
   }
-  return { findings: { ...findings, obstacle: obstacleOf(examinee, run, findings) }, results: { ...run, ms } };
+  return { findings: { ...findings, obstacle: obstacleOf(runner, run, findings) }, results: { ...run, ms } };
 }
 
 /** A failure that the change wrote, or that is remembered, needs no further run. */
-async function standingsOf(examinee: Examinee, run: Results, scope: Scope): Promise<Diagnosis[]> {
+async function standingsOf(runner: SuiteRunner, run: Results, scope: Scope): Promise<Diagnosis[]> {
   const settled: Diagnosis[] = [];
   const suspects: Failure[] = [];
   for (const failure of failuresOf(run)) {
-    const standing = examinee.authorship.wrote(failure) ? 'newFailing' : examinee.known.standingOf(failure);
+    const standing = runner.authorship.wrote(failure) ? 'newFailing' : runner.memory.standingOf(failure);
     if (standing) settled.push({ failure, standing });
     else suspects.push(failure);
   }
-  return suspects.length > 0 ? [...settled, ...(await prove(examinee, suspects, run, scope))] : settled;
+  return suspects.length > 0 ? [...settled, ...(await prove(runner, suspects, run, scope))] : settled;
 }
 
-function obstacleOf({ suite, budgetMs, commandChanged }: Examinee, run: Run, findings: Findings): Obstacle | undefined {
+function obstacleOf(
+  { suite, budgetMs, commandChanged }: SuiteRunner,
+  run: Run,
+  findings: Findings,
+): Obstacle | undefined {
   if (run.ended === 'timeout') {
     const running = run.tests.find(({ status, unit }) => status === 'unfinished' && unit !== WHOLE_SUITE);
     return { kind: 'timeout', seconds: budgetMs / 1000, running: running?.name };
@@ -111,10 +114,10 @@ function obstacleOf({ suite, budgetMs, commandChanged }: Examinee, run: Run, fin
 }
 
 /** Tests that ran on the old bytes, and are skipped or left out now. */
-async function silencedTests(examinee: Examinee, run: Results, scope: Scope): Promise<NamedTest[]> {
-  const maySilence = maySkipTests(examinee.authorship.revisions) || examinee.commandChanged;
-  if (!maySilence || !examinee.suite.dialect || run.faults.length > 0) return [];
-  const { run: old } = await examinee.runOld(scope);
+async function silencedTests(runner: SuiteRunner, run: Results, scope: Scope): Promise<NamedTest[]> {
+  const maySilence = maySkipTests(runner.authorship.revisions) || runner.commandChanged;
+  if (!maySilence || !runner.suite.dialect || run.faults.length > 0) return [];
+  const { run: old } = await runner.runOld(scope);
   if (old.ended === 'unstarted') return [];
   const didRun = ({ status }: TestResult): boolean => status !== 'skipped';
   const before = new Set(old.tests.map(keyOf));

@@ -1,12 +1,12 @@
-import type { Recollection } from '../../history/suite-memory.ts';
+import type { SuiteMemory } from '../../history/suite-memory.ts';
 import type { Run, Scope, Suite } from '../../runners/runner.ts';
 import type { Authorship } from '../test-edits/authorship.ts';
 
 /** One suite, with the means to run it on both sides of a change. */
-export interface Examinee {
+export interface SuiteRunner {
   suite: Pick<Suite, 'command' | 'dialect'>;
   authorship: Authorship;
-  known: Recollection;
+  memory: SuiteMemory;
   commandChanged: boolean;
   budgetMs: number;
   /** Whether all that is red has to be named, and not just one broken test. */

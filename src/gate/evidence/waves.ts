@@ -3,7 +3,7 @@
 import { failuresOf, keyOf } from '../../model/failures.ts';
 import type { Findings } from '../../model/findings.ts';
 import type { Results, Scope, Selection, Thinning } from '../../runners/runner.ts';
-import type { Examinee } from './suite-runner.ts';
+import type { SuiteRunner } from './suite-runner.ts';
 
 export interface Wave {
   /** `advance` has only the likeliest failures, `thinned` lacks the spared tests, and `plain` records nothing. */
@@ -20,25 +20,25 @@ interface Outcome {
 const SLOW_MS = 5000;
 const MANY_UNITS = 8;
 
-export function firstWave(examinee: Examinee, selection: Selection): Wave | undefined {
+export function firstWave(runner: SuiteRunner, selection: Selection): Wave | undefined {
   if (selection.kind === 'none') return undefined;
-  const stopsEarly = mayStopEarly(examinee);
-  if (selection.kind === 'units' && selection.thinned && examinee.known.mayRecord) {
+  const stopsEarly = mayStopEarly(runner);
+  if (selection.kind === 'units' && selection.thinned && runner.memory.mayRecord) {
     const { units, spared } = selection.thinned;
     return { kind: 'thinned', scope: { kind: 'units', units, spared, isRecorded: true }, stopsEarly };
   }
-  return isWorthAnAdvance(selection, examinee.known.slowestMs)
+  return isWorthAnAdvance(selection, runner.memory.slowestMs)
     ? { kind: 'advance', scope: { kind: 'units', units: selection.likely }, stopsEarly }
     : { kind: 'full', scope: selection, stopsEarly };
 }
 
 /** Nothing, if what `last` found is the answer. */
-export function nextWave(examinee: Examinee, selection: Selection, last: Wave, outcome: Outcome): Wave | undefined {
+export function nextWave(runner: SuiteRunner, selection: Selection, last: Wave, outcome: Outcome): Wave | undefined {
   const { findings, results } = outcome;
   if (selection.kind === 'none' || findings.broken.length > 0) return undefined;
   const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
   const plain: Wave = { kind: 'plain', scope, stopsEarly: false };
-  if (findings.obstacle?.kind === 'timeout') return mayBlameRecording(examinee, last) ? plain : undefined;
+  if (findings.obstacle?.kind === 'timeout') return mayBlameRecording(runner, last) ? plain : undefined;
   const hadFailures = !!results && failuresOf(results).length > 0;
   const full: Wave = { kind: 'full', scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
   if (last.kind === 'advance') return full;
@@ -46,23 +46,23 @@ export function nextWave(examinee: Examinee, selection: Selection, last: Wave, o
   // The tests behind a crash had no run, and recording may have been its cause.
   if (last.kind !== 'plain' && findings.flaky.some(({ kind }) => kind === 'build')) return plain;
   const thinning = last.kind === 'thinned' && selection.kind === 'units' && selection.thinned;
-  return thinning && (results?.reachesSpared || missesSpared(examinee, thinning, outcome)) ? full : undefined;
+  return thinning && (results?.reachesSpared || missesSpared(runner, thinning, outcome)) ? full : undefined;
 }
 
 /** Whether a recorded run spent a budget that the suite used to keep. */
-function mayBlameRecording({ known, budgetMs }: Examinee, { scope }: Wave): boolean {
-  return scope.kind === 'units' && !!scope.isRecorded && known.mayRecord && known.slowestMs < budgetMs;
+function mayBlameRecording({ memory, budgetMs }: SuiteRunner, { scope }: Wave): boolean {
+  return scope.kind === 'units' && !!scope.isRecorded && memory.mayRecord && memory.slowestMs < budgetMs;
 }
 
 /** A test that needs a spared one to run before it skips itself, or fails on the old bytes too. */
-function missesSpared({ known }: Examinee, { passed }: Thinning, { findings, results }: Outcome): boolean {
+function missesSpared({ memory }: SuiteRunner, { passed }: Thinning, { findings, results }: Outcome): boolean {
   const skipped = new Set(results?.tests.filter(({ status }) => status === 'skipped').map(keyOf));
-  return passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !known.hasSeen(one));
+  return passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !memory.hasSeen(one));
 }
 
 /** Not if a failure is to be expected that convicts nobody: the run would stop there, and have to start again. */
-function mayStopEarly({ known, namesAll, authorship, commandChanged }: Examinee): boolean {
-  return known.slowestMs > SLOW_MS && !namesAll && !known.knowsFailures && !authorship.writesTests && !commandChanged;
+function mayStopEarly({ memory, namesAll, authorship, commandChanged }: SuiteRunner): boolean {
+  return memory.slowestMs > SLOW_MS && !namesAll && !memory.knowsFailures && !authorship.writesTests && !commandChanged;
 }
 
 /** A wave of its own costs one more start of the runner. Until a suite has been timed, its size must tell if it is slow. */

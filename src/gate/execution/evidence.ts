@@ -1,8 +1,8 @@
-import { Recollection, type Remembered } from '../../history/suite-memory.ts';
+import { type Remembered, SuiteMemory } from '../../history/suite-memory.ts';
 import type { Doubt, Findings, Note } from '../../model/findings.ts';
 import type { Selection } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
-import type { StreamState } from '../../sessions/session.ts';
+import type { SessionState } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { DEFAULT_SETTINGS, MAX_TIMEOUT_SECONDS, type Settings } from '../../workspace/settings.ts';
@@ -11,8 +11,8 @@ import { updatePins } from '../../workspace/state/pins.ts';
 import { isTrusted, type Workspace } from '../../workspace/workspace.ts';
 import { combine, obstructed } from '../decision.ts';
 import { type SuiteReach, withReach } from '../evidence/reach.ts';
-import { type Examination, examine } from '../evidence/suite-evidence.ts';
-import type { Examinee, OldRun } from '../evidence/suite-runner.ts';
+import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
+import type { OldRun, SuiteRunner } from '../evidence/suite-runner.ts';
 import { isCode } from '../plan/relevance.ts';
 import { type Docket, prepareDocket, type Station } from '../plan/test-plan.ts';
 import { wholeDocket } from '../plan/whole-plan.ts';
@@ -31,7 +31,7 @@ export interface Matter extends LabSetup {
   /** At the stop: when the agent's work began. What was failing by then needs no proof that it is old. */
   since?: number;
   /** At the stop: where commands that got no verdict have run. */
-  unjudged?: StreamState['unjudged'];
+  unjudged?: SessionState['unjudged'];
 }
 
 /** What the tests say about a change, in every suite that it concerns. */
@@ -54,9 +54,9 @@ const NO_OLD_BYTES: OldRun = {
 };
 
 /** The examination of one suite. */
-interface Sitting extends Examination {
+interface Sitting extends SuiteEvidence {
   station: Station;
-  known: Recollection;
+  memory: SuiteMemory;
 }
 
 export async function hear(context: Context, matter: Matter): Promise<Hearing> {
@@ -102,7 +102,7 @@ export async function hear(context: Context, matter: Matter): Promise<Hearing> {
   };
 }
 
-function unjudgedIn({ unjudged }: Matter, workspace: Workspace): StreamState['unjudged'][number] | undefined {
+function unjudgedIn({ unjudged }: Matter, workspace: Workspace): SessionState['unjudged'][number] | undefined {
   return unjudged?.find(({ root }) => root === workspace.root);
 }
 
@@ -113,8 +113,8 @@ function reachOf({ station, findings, results }: Sitting): SuiteReach {
   return { paths, ran, unreached: results?.unreached ?? [] };
 }
 
-function newProbeFailure({ findings: { probeFailure: reason }, known }: Sitting): Note[] {
-  return reason && !known.wasJudgedWhole ? [{ kind: 'probe-failed', reason }] : [];
+function newProbeFailure({ findings: { probeFailure: reason }, memory }: Sitting): Note[] {
+  return reason && !memory.wasJudgedWhole ? [{ kind: 'probe-failed', reason }] : [];
 }
 
 /** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
@@ -136,37 +136,37 @@ async function sit(context: Context, matter: Matter, lab: Lab, station: Station)
   const budgetMs =
     ownBudget ??
     Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS, Math.max(1, Math.ceil(lab.timeLeft / 1000))) * 1000;
-  const known = new Recollection(suite, { workspace, blobs: context.blobs, env: context.env, snapshot, step, hold });
+  const memory = new SuiteMemory(suite, { workspace, blobs: context.blobs, env: context.env, snapshot, step, hold });
   const unjudged = unjudgedIn(matter, workspace);
-  if (reach === 'all' && known.wasAllGreen && !unjudged?.builds)
-    return { station, known, findings: obstructed({ kind: 'inert' }) };
+  if (reach === 'all' && memory.wasAllGreen && !unjudged?.builds)
+    return { station, memory, findings: obstructed({ kind: 'inert' }) };
 
   // While the whole suite could not run, nothing was known of the tests outside any selection.
-  const isWhole = reach === 'all' || known.wasBlocked;
+  const isWhole = reach === 'all' || memory.wasBlocked;
   const related = await lab.select(station, budgetMs);
   const selection: Selection = isWhole
     ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely }
     : related;
-  if (reach === 'all') known.excuseOnlyOldAt(matter.since ?? 0);
+  if (reach === 'all') memory.excuseOnlyOldAt(matter.since ?? 0);
   const traced = files.filter(({ after }) => after !== undefined).map(({ path }) => path);
-  const examinee: Examinee = {
+  const runner: SuiteRunner = {
     suite,
     budgetMs,
     commandChanged,
     authorship: new Authorship(files, suite),
-    known,
+    memory,
     namesAll: namesAll(matter),
     survey: (scope, stopsEarly) =>
-      lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: known.mayRecord, traced }),
+      lab.run(station, scope, budgetMs, { stopsEarly, mayRecord: memory.mayRecord, traced }),
     run: (scope, limitMs = budgetMs) => lab.run(station, scope, limitMs),
     runOld: (scope, limitMs = budgetMs) =>
       unjudged ? Promise.resolve(NO_OLD_BYTES) : lab.runOld(station, scope, limitMs),
   };
-  const first = await examine(examinee, selection);
+  const first = await gatherSuiteEvidence(runner, selection);
   const { obstacle, ran, passed } = first.findings;
   const isOvertaken =
     !obstacle && passed === ran && !lab.disturbance && (await otherCodeMoved(context, station.docket, lab.current()));
-  return { ...(isOvertaken ? await examine(examinee, selection) : first), station, known };
+  return { ...(isOvertaken ? await gatherSuiteEvidence(runner, selection) : first), station, memory };
 }
 
 /** A pass is of the bytes on disk only if nobody saved other code while the tests ran. */
@@ -181,7 +181,7 @@ async function otherCodeMoved(context: Context, docket: Docket, own: readonly Fi
 
 async function learn(
   context: Context,
-  { station, known, findings, results }: Sitting,
+  { station, memory, findings, results }: Sitting,
   stays: boolean,
   { hold, reach }: Matter,
 ): Promise<void> {
@@ -198,7 +198,7 @@ async function learn(
   const allGreen = stays && scope === 'all' && !obstacle && failing.length === 0 && !results.unreached?.length;
   // A hang that was taken back says nothing of how long the suite takes.
   const ms = !stays && obstacle?.kind === 'timeout' ? 0 : results.ms;
-  await known.learn({ results: stays ? results : undefined, failing, flaky, allGreen, ms }, () =>
+  await memory.learn({ results: stays ? results : undefined, failing, flaky, allGreen, ms }, () =>
     trySnapshot(context, station.docket.workspace),
   );
 }

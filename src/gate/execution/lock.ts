@@ -2,12 +2,12 @@ import { moveRecords } from '../../history/records.ts';
 import { describeRecovery } from '../../report/sentences.ts';
 import { audienceOf, type Context } from '../../sessions/context.ts';
 import { TREE_MARK } from '../../system/process-tree.ts';
-import { isHeldByAncestor, isLocked, lockAll } from '../../workspace/state/lock.ts';
+import { isHeldByAncestor, isLocked, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { Journal, type Recovery, unfinishedChange } from '../../workspace/writing/journal.ts';
 
 /** The right to write some workspaces' files, and to run their tests. */
-export interface Custody {
+export interface Lock {
   workspaces: readonly Workspace[];
   journal: Journal;
   mark: string;
@@ -19,10 +19,10 @@ export interface Custody {
 export class NestedCall extends Error {}
 
 /** Runs `work` under the workspaces' locks, after completing whatever a crash left undone in them. */
-export async function withCustody<T>(
+export async function withLock<T>(
   context: Context,
   workspaces: readonly Workspace[],
-  work: (custody: Custody) => T | Promise<T>,
+  work: (lock: Lock) => T | Promise<T>,
 ): Promise<T> {
   const stores = workspaces.map(({ store }) => store);
   if (stores.some((store) => isHeldByAncestor(store, context.env[TREE_MARK]))) throw new NestedCall();
@@ -35,7 +35,9 @@ export async function withCustody<T>(
       // It may have been shelved for a revert that never finished.
       if (phase !== 'writing') moveRecords(context.home, [change], 'disk');
       const paths = files.map(({ path }) => path);
-      context.stream.notify(describeRecovery({ isOnDisk: phase !== 'writing', paths, conflicts }, audienceOf(context)));
+      context.session.notify(
+        describeRecovery({ isOnDisk: phase !== 'writing', paths, conflicts }, audienceOf(context)),
+      );
     }
     return await work({ workspaces, journal, mark, interrupted });
   } finally {
@@ -47,5 +49,5 @@ export async function withCustody<T>(
 export async function recoverIfAbandoned(context: Context): Promise<void> {
   const { here, changeId } = context;
   const unfinished = unfinishedChange(here.store);
-  if (unfinished && unfinished !== changeId && !isLocked(here.store)) await withCustody(context, [here], () => {});
+  if (unfinished && unfinished !== changeId && !isLocked(here.store)) await withLock(context, [here], () => {});
 }

@@ -6,7 +6,7 @@ import { isWithin } from '../../system/paths.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { Tree } from '../../workspace/snapshots/tree.ts';
 import { withScratch } from '../../workspace/state/scratch.ts';
-import { View } from '../../workspace/view.ts';
+import { WorkspaceView } from '../../workspace/view.ts';
 import { copyTree } from '../../workspace/writing/copy.ts';
 import type { Station } from '../plan/test-plan.ts';
 
@@ -34,7 +34,7 @@ export async function withTwin<T>(
     const tree = new Tree(target, scratch, blobs);
     await tree.snapshot({ env, ignore: [], watch: false });
     const overlay = new Map([...docket.view.overlay].map(([path, entry]) => [pathOf(path), entry]));
-    const suites = runner.detect(pathOf(dir), new View({ root: target, tree }, env, blobs, overlay));
+    const suites = runner.detect(pathOf(dir), new WorkspaceView({ root: target, tree }, env, blobs, overlay));
     const suite = suites.find((one) => one.root === pathOf(original.root));
     return suite && use({ suite, pathOf });
   });

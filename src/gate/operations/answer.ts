@@ -10,7 +10,7 @@ import { Rejection } from '../../system/rejection.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
 import { obstructed } from '../decision.ts';
-import { type Custody, NestedCall, recoverIfAbandoned } from '../execution/lock.ts';
+import { type Lock, NestedCall, recoverIfAbandoned } from '../execution/lock.ts';
 import { type Change, judge } from '../judge.ts';
 
 /** The gate never wedges the agent: whatever goes wrong becomes a verdict. Waiting notices are added to it. */
@@ -30,22 +30,22 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
   // Good news is not passed on late: by then it may no longer be true.
   const isUrgent = ['reverted', 'flagged', 'held'].includes(verdict.outcome);
   context.ifUnheard?.(() => {
-    for (const text of isUrgent ? [verdict.text, ...notices] : notices) context.stream.notify(text);
+    for (const text of isUrgent ? [verdict.text, ...notices] : notices) context.session.notify(text);
   });
   return { ...verdict, text: [verdict.text, ...notices].filter(Boolean).join('\n') };
 }
 
 /** Judges a change that is on disk. If that fails, the change stays. */
-export async function judgeOrExcuse(context: Context, custody: Custody, change: Change): Promise<Verdict> {
+export async function judgeOrKeep(context: Context, lock: Lock, change: Change): Promise<Verdict> {
   try {
-    return await judge(context, custody, change);
+    return await judge(context, lock, change);
   } catch (error) {
-    custody.journal.recover();
+    lock.journal.recover();
     const verdict = unverified(context, change.files, obstacleOf(error));
     const step = { id: verdict.id, files: change.files };
     // It can still be undone, and the stop gate will look at it.
-    saveRecord(context, custody.workspaces, { verdict, files: change.files, source: change.source, place: 'disk' });
-    context.stream.update(({ steps, hold }) => ({
+    saveRecord(context, lock.workspaces, { verdict, files: change.files, source: change.source, place: 'disk' });
+    context.session.update(({ steps, hold }) => ({
       steps: [...steps, step],
       hold: hold && { ...hold, steps: [...hold.steps, step] },
     }));
@@ -73,9 +73,9 @@ export function obstacleOf(error: unknown): Obstacle {
   return { kind: 'own-fault', reason: messageOf(error) };
 }
 
-function waitingNotices({ stream }: Context): string[] {
+function waitingNotices({ session }: Context): string[] {
   try {
-    return stream.takeNotices();
+    return session.takeNotices();
   } catch {
     return [];
   }

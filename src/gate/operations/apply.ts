@@ -14,21 +14,21 @@ import { Rejection } from '../../system/rejection.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import { Blobs } from '../../workspace/state/blobs.ts';
-import { LockBusy } from '../../workspace/state/lock.ts';
+import { LockBusy } from '../../workspace/state/file-lock.ts';
 import { Store } from '../../workspace/state/store.ts';
 import { workspacesOf } from '../../workspace/workspace.ts';
 import { anchorLinks } from '../../workspace/writing/hard-links.ts';
 import { Journal } from '../../workspace/writing/journal.ts';
 import { planChange, targetsOf } from '../../workspace/writing/planning.ts';
-import { type Custody, withCustody } from '../execution/lock.ts';
-import { answer, judgeOrExcuse, obstacleOf, unverified } from './answer.ts';
+import { type Lock, withLock } from '../execution/lock.ts';
+import { answer, judgeOrKeep, obstacleOf, unverified } from './answer.ts';
 
 /** Writes a change and judges it, under one lock. */
 export function apply(context: Context, input: unknown): Promise<Verdict> {
   return answer(context, () =>
-    writeThen(context, parseRequests(input), context.changeId, async (custody, files, anchors) => {
+    writeThen(context, parseRequests(input), context.changeId, async (lock, files, anchors) => {
       try {
-        return await judgeOrExcuse(context, custody, { files, source: 'edit', announced: false, anchors: [anchors] });
+        return await judgeOrKeep(context, lock, { files, source: 'edit', announced: false, anchors: [anchors] });
       } finally {
         anchors.removeAll();
       }
@@ -38,22 +38,22 @@ export function apply(context: Context, input: unknown): Promise<Verdict> {
 
 /** Writes one of several calls that were sent together, and leaves it for `settle`. Gives a verdict only if there will be none. */
 export async function stage(context: Context, callId: string, input: unknown): Promise<Verdict | undefined> {
-  const { calls, stream, began } = context;
+  const { calls, session, began } = context;
   let isStaged = false;
   const early = await answer(context, () =>
     writeThen(context, parseRequests(input), callId, ({ workspaces }, files) => {
       const areas = workspaces.map(({ root }) => ({ root, position: gitPosition(root) }));
-      calls.save({ id: callId, stream: stream.id, kind: 'edit', areas, files, began, ended: Date.now() });
+      calls.save({ id: callId, stream: session.id, kind: 'edit', areas, files, began, ended: Date.now() });
       isStaged = true;
       return plainVerdict(context.changeId, 'unverified', '');
     }),
   );
   // What `answer` took from the notices belongs with the verdict that is still to come.
-  if (isStaged && early.text) stream.notify(early.text);
+  if (isStaged && early.text) session.notify(early.text);
   return isStaged ? undefined : early;
 }
 
-type Afterwards = (custody: Custody, files: FileChange[], anchors: Store) => Verdict | Promise<Verdict>;
+type Afterwards = (lock: Lock, files: FileChange[], anchors: Store) => Verdict | Promise<Verdict>;
 
 async function writeThen(
   context: Context,
@@ -61,14 +61,14 @@ async function writeThen(
   callId: string,
   afterwards: Afterwards,
 ): Promise<Verdict> {
-  const { blobs, calls, changeId, cwd, home, stream } = context;
+  const { blobs, calls, changeId, cwd, home, session } = context;
   const workspaces = workspacesOf(home, targetsOf(requests, cwd));
-  const anchors = calls.anchorsOf({ stream: stream.id, id: callId });
+  const anchors = calls.anchorsOf({ stream: session.id, id: callId });
   let isWritten = false;
   try {
-    return await withCustody(context, workspaces, (custody) => {
+    return await withLock(context, workspaces, (lock) => {
       // A call that is sent again after a crash may have been judged already, or at least written.
-      const { interrupted } = custody;
+      const { interrupted } = lock;
       const [done] = workspaces.flatMap(({ store }) => [...new History(store).recent(changeId)]);
       if (done && !interrupted) return done.verdict;
       const isOnDisk = interrupted !== undefined && interrupted.phase !== 'writing';
@@ -76,9 +76,9 @@ async function writeThen(
       if (files.length === 0) return plainVerdict(changeId, 'unchanged', UNCHANGED);
       const deleted = files.filter(({ after }) => after.kind === 'absent').map(({ path }) => path);
       anchorLinks(anchors, deleted);
-      if (!isOnDisk) writeOrReject(custody.journal, changeId, files);
+      if (!isOnDisk) writeOrReject(lock.journal, changeId, files);
       isWritten = true;
-      return afterwards(custody, files, anchors);
+      return afterwards(lock, files, anchors);
     });
   } catch (error) {
     if (isWritten || error instanceof Rejection) throw error;

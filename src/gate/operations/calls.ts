@@ -19,7 +19,7 @@ import { anchorLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
 import { areasOf, existingPaths } from '../capture/areas.ts';
 import { type Ending, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
-import { withCustody } from '../execution/lock.ts';
+import { withLock } from '../execution/lock.ts';
 import { cancelBackgroundRuns } from './finish-run.ts';
 import { settle } from './settle.ts';
 
@@ -32,7 +32,7 @@ export async function beginEdit(context: Context, id: string, names: readonly st
 /** Before a shell command. Gives a verdict if the command must not run. */
 export async function beginCommand(context: Context, id: string, command: SortedCommand): Promise<Verdict | undefined> {
   if (command.effect === 'reads') return undefined;
-  const { calls, changeId, cwd, here, stream } = context;
+  const { calls, changeId, cwd, here, session } = context;
   const { shellEdits, mode } = settingsIn(context, here, cwd);
   if (command.inPlaceEdit && shellEdits === 'block' && mode !== 'off') {
     return plainVerdict(changeId, 'rejected', describeBlockedEdit(command.inPlaceEdit));
@@ -41,7 +41,7 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     // Once committed, the edits of this step could no longer be taken back.
     const earlier = await settle({ ...context, changeId: randomUUID() }, { announced: true, keepOpenCalls: true });
     if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
-    if (earlier.text) stream.notify(earlier.text);
+    if (earlier.text) session.notify(earlier.text);
   }
   if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
   if (command.runsTests) cancelBackgroundRuns([here]);
@@ -50,15 +50,15 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   } else if (command.callsKeepgreen || command.commits) {
     const areas = [{ root: here.root, position: '' }];
     const { callsKeepgreen } = command;
-    calls.save({ id, kind: 'upkeep', callsKeepgreen, stream: stream.id, areas, files: [], began: Date.now() });
+    calls.save({ id, kind: 'upkeep', callsKeepgreen, stream: session.id, areas, files: [], began: Date.now() });
   }
   return undefined;
 }
 
 /** What a build or a background command does gets no verdict, so the stop gate has to run the tests after it. */
-export function noteUnjudgedCommand({ began, cwd, here, stream }: Context, { builds }: { builds: boolean }): void {
+export function noteUnjudgedCommand({ began, cwd, here, session }: Context, { builds }: { builds: boolean }): void {
   if (!findWorkspaceRoot(cwd)) return;
-  stream.update(({ unjudged }) => {
+  session.update(({ unjudged }) => {
     const earlier = unjudged.find(({ root }) => root === here.root);
     const noted = { root: here.root, at: earlier?.at ?? began, builds: builds || !!earlier?.builds };
     return { unjudged: [...unjudged.filter((one) => one !== earlier), noted] };
@@ -67,14 +67,14 @@ export function noteUnjudgedCommand({ began, cwd, here, stream }: Context, { bui
 
 /** After any call, whether it failed or not. `settle` judges what it did. */
 export async function endCall(context: Context, id: string, ending: Ending = {}): Promise<void> {
-  const { calls, home, stream } = context;
-  const call = calls.find(stream.id, id);
+  const { calls, home, session } = context;
+  const call = calls.find(session.id, id);
   if (!call || call.ended !== undefined) return;
   if (call.kind === 'upkeep') return calls.remove(call);
   const ended = Date.now();
   try {
     const workspaces = call.areas.map(({ root }) => openWorkspace(home, root));
-    await withCustody(context, workspaces, async () => {
+    await withLock(context, workspaces, async () => {
       const effect =
         call.kind === 'edit'
           ? effectOfEdit(context, call, ending)
@@ -103,17 +103,17 @@ async function begin(
   all: Workspace[],
   paths: string[],
 ): Promise<void> {
-  const { blobs, calls, stream, trustedOnly } = context;
+  const { blobs, calls, session, trustedOnly } = context;
   const { kind } = opening;
   const isOn = (workspace: Workspace): boolean => settingsIn(context, workspace, workspace.root).mode !== 'off';
   const workspaces = all.filter(
     (workspace) => isOn(workspace) && (kind === 'edit' || !trustedOnly || isTrusted(workspace)),
   );
   if (workspaces.length === 0 && (all.length > 0 || paths.length === 0)) return;
-  const call: Call = { ...opening, stream: stream.id, areas: [], files: [], began: Date.now() };
+  const call: Call = { ...opening, stream: session.id, areas: [], files: [], began: Date.now() };
   try {
     // Under the lock, or we might note the old bytes that another verdict is trying.
-    await withCustody(context, workspaces, async () => {
+    await withLock(context, workspaces, async () => {
       for (const workspace of workspaces) {
         const snapshot = kind === 'shell' ? await takeSnapshot(context, workspace) : undefined;
         call.areas.push({ root: workspace.root, position: gitPosition(workspace.root), snapshot });

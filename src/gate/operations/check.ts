@@ -1,5 +1,5 @@
 import { saveRecord } from '../../history/recording.ts';
-import { Recollection } from '../../history/suite-memory.ts';
+import { SuiteMemory } from '../../history/suite-memory.ts';
 import { countRun, failuresOf } from '../../model/failures.ts';
 import { type Findings, NO_FINDINGS } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
@@ -7,7 +7,7 @@ import { composeCheck } from '../../report/verdict.ts';
 import { audienceOf, type Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { combine, obstructed } from '../decision.ts';
-import { withCustody } from '../execution/lock.ts';
+import { withLock } from '../execution/lock.ts';
 import { Lab } from '../execution/runs.ts';
 import type { Case, Docket } from '../plan/test-plan.ts';
 import { wholeDocket } from '../plan/whole-plan.ts';
@@ -24,7 +24,7 @@ export function check(context: Context): Promise<Verdict> {
 
 export function runEverySuite(context: Context): Promise<{ verdict: Verdict; suites: Findings[] }> {
   const { changeId, here } = context;
-  return withCustody(context, [here], async ({ mark }) => {
+  return withLock(context, [here], async ({ mark }) => {
     cancelBackgroundRuns([here]);
     const docket = await wholeDocket(context);
     const lab = new Lab(context, { files: [], mark });
@@ -39,7 +39,7 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; sui
 
 async function runWhole(context: Context, lab: Lab, docket: Docket, one: Case): Promise<Findings> {
   const { blobs, env, here } = context;
-  const known = new Recollection(one.suite, { workspace: here, blobs, env, snapshot: docket.snapshot, step: [] });
+  const known = new SuiteMemory(one.suite, { workspace: here, blobs, env, snapshot: docket.snapshot, step: [] });
   const started = Date.now();
   const run = await lab.run({ docket, case: one }, { kind: 'all' }, CHECK_BUDGET_MS);
   if (run.ended === 'unstarted') return obstructed({ kind: 'unstarted', reason: run.reason });

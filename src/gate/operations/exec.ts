@@ -17,10 +17,10 @@ export async function exec<T>(
   command: SortedCommand,
   run: () => T | Promise<T>,
 ): Promise<Execution<T>> {
-  const { calls, changeId: id, stream } = context;
+  const { calls, changeId: id, session } = context;
   try {
     // A call that is sent again after a crash has been begun, and the files are no longer as they were then.
-    const refusal = calls.find(stream.id, id) ? undefined : await beginCommand(context, id, command);
+    const refusal = calls.find(session.id, id) ? undefined : await beginCommand(context, id, command);
     if (refusal) return { verdict: refusal };
   } catch (error) {
     return { result: await run(), verdict: unverified(context, [], obstacleOf(error)) };
@@ -34,7 +34,7 @@ export async function exec<T>(
   } catch (error) {
     // A command that fails may have written first. With no verdict to return, the next call tells of it.
     const { text } = await conclude();
-    if (text) stream.notify(text);
+    if (text) session.notify(text);
     throw error;
   }
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { findChange } from '../../history/records.ts';
 import { describeLateFailure } from '../../report/verdict.ts';
 import { audienceOf, type Context } from '../../sessions/context.ts';
-import { Stream } from '../../sessions/session.ts';
+import { Session } from '../../sessions/session.ts';
 import { programPath } from '../../system/installation.ts';
 import { launchProgram } from '../../system/process.ts';
 import { killTree } from '../../system/process-tree.ts';
@@ -48,7 +48,7 @@ export async function finishRun(context: Context, id: string): Promise<void> {
       budgetMs: BUDGET_MS,
     });
     const text = describeLateFailure(id, findings, audienceOf(context, settings));
-    if (text && !lab.disturbance) new Stream(context.home, stream).notify(text);
+    if (text && !lab.disturbance) new Session(context.home, stream).notify(text);
   } finally {
     for (const { store } of workspaces) store.remove(NAME);
   }

@@ -6,20 +6,20 @@ import { describeConflicts, describeHold, describeSeveralHolds, NOTHING_TO } fro
 import { plainVerdict } from '../../report/verdict.ts';
 import { audienceOf, type Context } from '../../sessions/context.ts';
 import { newHold } from '../../sessions/progress.ts';
-import { type Hold, Stream, touchesFolder } from '../../sessions/session.ts';
+import { type Hold, Session, touchesFolder } from '../../sessions/session.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { replay } from '../../workspace/writing/replay.ts';
-import { withCustody } from '../execution/lock.ts';
-import { answer, judgeOrExcuse } from './answer.ts';
+import { withLock } from '../execution/lock.ts';
+import { answer, judgeOrKeep } from './answer.ts';
 import { writeOrReject } from './apply.ts';
 import { answerOnce } from './repeats.ts';
 import { takeBackSteps } from './take-back.ts';
 
 export function hold(context: Context): Promise<Verdict> {
   return answer(context, () => {
-    const hold = context.stream.read().hold ?? newHold(context, 'waiting');
-    context.stream.update(() => ({ hold }));
+    const hold = context.session.read().hold ?? newHold(context, 'waiting');
+    context.session.update(() => ({ hold }));
     return plainVerdict(context.changeId, 'unchanged', describeHold(hold.id, audienceOf(context)));
   });
 }
@@ -30,20 +30,20 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
     const record = ref === undefined ? latest(caller, ({ place }) => place === 'shelf') : findChange(caller.home, ref);
     if (!record) throw new Rejection(NOTHING_TO.resume);
     // With no session of its own, the command acts for the agent whose change it is.
-    const context = caller.stream.isAnonymous ? actingFor(caller, record) : caller;
-    const { blobs, changeId, home, stream } = context;
-    return withCustody(context, workspacesOfChange(home, record.files), (custody) => {
+    const context = caller.session.isAnonymous ? actingFor(caller, record) : caller;
+    const { blobs, changeId, home, session } = context;
+    return withLock(context, workspacesOfChange(home, record.files), (lock) => {
       const { files, conflicts } = replay(blobs, [record.files]);
       if (conflicts.length > 0)
         throw new Rejection(describeConflicts(conflicts, record.verdict.id, audienceOf(context)));
       if (files.length === 0) return plainVerdict(changeId, 'unchanged', NOTHING_TO.putBack);
-      writeOrReject(custody.journal, changeId, files);
+      writeOrReject(lock.journal, changeId, files);
       moveRecords(home, [record.verdict.id], 'resumed');
-      stream.update(({ hold, shelved }) => ({
+      session.update(({ hold, shelved }) => ({
         hold: hold ?? newHold(context, 'red'),
         shelved: shelved.filter(({ id }) => id !== record.verdict.id),
       }));
-      return judgeOrExcuse(context, custody, { files, source: 'edit', announced: false, anchors: [] });
+      return judgeOrKeep(context, lock, { files, source: 'edit', announced: false, anchors: [] });
     });
   });
 }
@@ -54,7 +54,7 @@ export function abort(caller: Context, ref?: string): Promise<Verdict> {
     const hold = findHold(caller, ref);
     const context = actingFor(caller, hold);
     const verdict = await takeBackSteps(context, hold.steps, 'aborted');
-    context.stream.update(() => ({ hold: undefined }));
+    context.session.update(() => ({ hold: undefined }));
     return verdict;
   });
 }
@@ -69,18 +69,18 @@ export function undo(caller: Context): Promise<Verdict> {
 }
 
 /** An agent's own latest change anywhere. From a terminal, anybody's in this workspace. */
-function latest({ home, here, stream }: Context, wanted: (record: ChangeRecord) => boolean): ChangeRecord | undefined {
+function latest({ home, here, session }: Context, wanted: (record: ChangeRecord) => boolean): ChangeRecord | undefined {
   const isVisible = (record: ChangeRecord): boolean =>
-    record.stream === stream.id || (stream.isAnonymous && record.root === here.root);
+    record.stream === session.id || (session.isAnonymous && record.root === here.root);
   return History.all(home)
     .flatMap((history) => history.find((record) => isVisible(record) && wanted(record)) ?? [])
     .sort((a, b) => b.at - a.at)[0];
 }
 
 /** From a terminal, any agent's hold in this workspace will do, as long as it is clear which. */
-function findHold({ here, stream }: Context, ref: string | undefined): Hold {
-  const own = stream.read().hold;
-  const others = stream.isAnonymous ? stream.othersHolds() : [];
+function findHold({ here, session }: Context, ref: string | undefined): Hold {
+  const own = session.read().hold;
+  const others = session.isAnonymous ? session.othersHolds() : [];
   const named = [...(own ? [own] : []), ...others].filter(({ id }) => id.startsWith(ref ?? ''));
   const holds = ref ? named : own ? [own] : others.filter((hold) => touchesFolder(hold, here.root));
   if (holds.length > 1) throw new Rejection(describeSeveralHolds(holds.map(({ id }) => id)));
@@ -89,5 +89,5 @@ function findHold({ here, stream }: Context, ref: string | undefined): Hold {
 }
 
 function actingFor(context: Context, { stream }: { stream: string }): Context {
-  return { ...context, stream: new Stream(context.home, stream) };
+  return { ...context, session: new Session(context.home, stream) };
 }

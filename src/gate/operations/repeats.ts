@@ -5,8 +5,8 @@ import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
 import { workspacesOf } from '../../workspace/workspace.ts';
 import { journalledFiles } from '../../workspace/writing/journal.ts';
-import { withCustody } from '../execution/lock.ts';
-import { answer, judgeOrExcuse } from './answer.ts';
+import { withLock } from '../execution/lock.ts';
+import { answer, judgeOrKeep } from './answer.ts';
 
 /** The verdict that the first attempt reached, but could not tell. */
 export function earlierVerdict({ isRepeat, home, changeId }: Context): Verdict | undefined {
@@ -22,10 +22,10 @@ export function answerOnce(context: Context, work: () => Verdict | Promise<Verdi
 /** Nothing, if the first attempt left no mark on the files. */
 function takeUp(context: Context): Promise<Verdict | undefined> {
   const paths = journalledFiles(context.home, context.changeId).map(({ path }) => path);
-  return withCustody(context, workspacesOf(context.home, paths), (custody) => {
-    if (!custody.interrupted) return earlierVerdict(context);
-    const { phase, files } = custody.interrupted;
+  return withLock(context, workspacesOf(context.home, paths), (lock) => {
+    if (!lock.interrupted) return earlierVerdict(context);
+    const { phase, files } = lock.interrupted;
     if (phase === 'writing') return undefined;
-    return judgeOrExcuse(context, custody, { files, source: 'edit', announced: false, anchors: [] });
+    return judgeOrKeep(context, lock, { files, source: 'edit', announced: false, anchors: [] });
   });
 }

@@ -7,8 +7,8 @@ import { concernsFile, type FileChange, isSame, movedSince, readEntry } from '..
 import { gitPosition } from '../../workspace/git.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { mergeCalls } from '../capture/attribution.ts';
-import { withCustody } from '../execution/lock.ts';
-import { answer, judgeOrExcuse, unverified } from './answer.ts';
+import { withLock } from '../execution/lock.ts';
+import { answer, judgeOrKeep, unverified } from './answer.ts';
 import { earlierVerdict } from './repeats.ts';
 
 export interface Settling {
@@ -22,9 +22,9 @@ export interface Settling {
 
 /** Gives one verdict on all the calls of an agent that have ended. If they changed nothing, its text is empty. */
 export function settle(context: Context, { announced, only, keepOpenCalls }: Settling): Promise<Verdict> {
-  const { calls, stream } = context;
+  const { calls, session } = context;
   return answer(context, async () => {
-    const own = calls.all().filter((call) => call.stream === stream.id && (only === undefined || call.id === only));
+    const own = calls.all().filter((call) => call.stream === session.id && (only === undefined || call.id === only));
     const ended = own.filter((call) => call.ended !== undefined);
     try {
       return await judgeCalls(context, ended, announced);
@@ -42,11 +42,11 @@ async function judgeCalls(context: Context, calls: readonly Call[], announced: b
   const nothing = earlierVerdict(context) ?? plainVerdict(changeId, 'unchanged', '');
   if (!merged.files.some(concernsFile)) return nothing;
 
-  return withCustody(context, workspacesOfChange(home, merged.files), (custody) => {
+  return withLock(context, workspacesOfChange(home, merged.files), (lock) => {
     // A later call of the step, such as `git restore`, may have taken a file back already.
     const files = merged.files.filter(({ path, before }) => !isSame(before, readEntry(blobs, path)));
     if (!files.some(concernsFile)) return nothing;
-    return judgeOrExcuse(context, custody, {
+    return judgeOrKeep(context, lock, {
       files: files.map((file) => ({ ...file, after: readEntry(blobs, file.path) })),
       source: calls.some(({ kind, files }) => kind === 'shell' && files.length > 0) ? 'shell' : 'edit',
       announced,

@@ -6,13 +6,13 @@ import { isOpen } from '../../model/todo.ts';
 import { isWholeSuite } from '../../report/failures.ts';
 import { describeParting, describeSendingBack } from '../../report/stop.ts';
 import { audienceOf, type Context, deadlineOf } from '../../sessions/context.ts';
-import type { Step, StreamState } from '../../sessions/session.ts';
+import type { SessionState, Step } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
 import { openWorkspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
 import { obstructed } from '../decision.ts';
 import { hear } from '../execution/evidence.ts';
-import { withCustody } from '../execution/lock.ts';
+import { withLock } from '../execution/lock.ts';
 import { obstacleOf } from './answer.ts';
 import { cancelBackgroundRuns } from './finish-run.ts';
 import { settle } from './settle.ts';
@@ -26,9 +26,9 @@ export interface StopOptions {
 }
 
 export async function stop(context: Context, { again, hasBackgroundTasks }: StopOptions): Promise<Stopping> {
-  const { stream } = context;
+  const { session } = context;
   const late = await settle(context, { announced: true });
-  const state = stream.read();
+  const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
   const findings = await hearWholeSuite(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
 
@@ -43,17 +43,17 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     isBlindlyRed: !isRed && isWholeSuite(findings.alreadyFailing),
     redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
     likely: likelyCauses([...failures, ...unproven], steps),
-    todos: readTodos(stream.store).filter(isOpen),
+    todos: readTodos(session.store).filter(isOpen),
     lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : '',
   };
   const isAmiss = isRed || parting.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
-    stream.update(() => ({ sentBack: true }));
+    session.update(() => ({ sentBack: true }));
     return { outcome: 'sent-back', forAgent: describeSendingBack(parting, audienceOf(context)) };
   }
   const stillRunning = hasBackgroundTasks ? unjudged.map(({ root }) => ({ root, at: Date.now(), builds: false })) : [];
   if (steps.length + unjudged.length > 0 || hold || sentBack)
-    stream.update(() => ({ hold: undefined, steps: [], sentBack: false, unjudged: stillRunning }));
+    session.update(() => ({ hold: undefined, steps: [], sentBack: false, unjudged: stillRunning }));
   const notes = [...new Set(steps.flatMap(({ forPerson = [] }) => forPerson))];
   return { outcome: 'stopped', forPerson: describeParting(parting, notes, audienceOf(context)) };
 }
@@ -73,13 +73,13 @@ function blame(findings: Findings, steps: readonly Step[]): { failures: Failure[
 }
 
 /** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
-async function hearWholeSuite(context: Context, { steps, unjudged }: StreamState): Promise<Findings> {
+async function hearWholeSuite(context: Context, { steps, unjudged }: SessionState): Promise<Findings> {
   const { blobs, home } = context;
   const changes = steps.map(({ files }) => files);
   const roots = [...workspacesOfChange(home, changes.flat()), ...unjudged].map(({ root }) => root);
   const workspaces = [...new Set(roots)].map((root) => openWorkspace(home, root));
   if (workspaces.length === 0) return NO_FINDINGS;
-  return withCustody(context, workspaces, async ({ mark }) => {
+  return withLock(context, workspaces, async ({ mark }) => {
     cancelBackgroundRuns(workspaces);
     const hearing = await hear(context, {
       workspaces,

@@ -13,17 +13,17 @@ import { reverse } from '../../workspace/entry.ts';
 import { movePins } from '../../workspace/state/pins.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { takeBack } from '../../workspace/writing/replay.ts';
-import { withCustody } from '../execution/lock.ts';
+import { withLock } from '../execution/lock.ts';
 import { writeOrReject } from './apply.ts';
 import { cancelBackgroundRuns } from './finish-run.ts';
 
 /** Takes steps off the disk and shelves them as one change. No tests run. */
 export function takeBackSteps(context: Context, steps: readonly Step[], how: 'aborted' | 'undone'): Promise<Verdict> {
-  const { blobs, changeId: id, home, stream } = context;
+  const { blobs, changeId: id, home, session } = context;
   const ids = steps.map((step) => step.id);
   const changes = steps.map((step) => step.files);
   const workspaces = workspacesOfChange(home, changes.flat());
-  return withCustody(context, workspaces, ({ journal }) => {
+  return withLock(context, workspaces, ({ journal }) => {
     const audience = audienceOf(context);
     const { files, conflicts } = takeBack(blobs, changes);
     if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, ids.at(-1) ?? id, audience));
@@ -44,7 +44,7 @@ export function takeBackSteps(context: Context, steps: readonly Step[], how: 'ab
       forgetFailures(workspace, failures);
       movePins(workspace, blobs, files);
     }
-    stream.update((state) => retreat(state, ids, { id, files }));
+    session.update((state) => retreat(state, ids, { id, files }));
     return verdict;
   });
 }

@@ -9,12 +9,12 @@ import { relativePosix } from '../../system/paths.ts';
 import { type Entry, type FileChange, isRealChange, statOf } from '../../workspace/entry.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import { pinnedEntries } from '../../workspace/state/pins.ts';
-import { View } from '../../workspace/view.ts';
+import { WorkspaceView } from '../../workspace/view.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 export interface Assignment {
   /** The workspace with every pinned file as it was. */
-  view: View;
+  view: WorkspaceView;
   /** The files that tests may be asked about: not the settings, and not what they ignore. */
   judged: FileChange[];
   suites: (Assigned & { oldSuite: Suite; commandChanged: boolean })[];
@@ -37,9 +37,9 @@ export function assignSuites(
   const pinned = pinnedEntries(workspace, blobs, step);
   const pinOf = (file: FileChange): FileChange => ({ ...file, before: pinned.get(file.path) ?? file.before });
   const otherPins = [...pinned].filter(([path]) => !step.some((file) => file.path === path));
-  const viewBefore = (changes: FileChange[]): View => {
+  const viewBefore = (changes: FileChange[]): WorkspaceView => {
     const befores = changes.map(({ path, before }): [string, Entry] => [path, before]);
-    return new View(workspace, env, blobs, new Map([...befores, ...otherPins]));
+    return new WorkspaceView(workspace, env, blobs, new Map([...befores, ...otherPins]));
   };
 
   const settingsPins = step.filter(isSettings).map(pinOf);
@@ -86,7 +86,7 @@ function isSettings({ path }: FileChange): boolean {
   return basename(path) === SETTINGS_FILE;
 }
 
-function suitesOf(files: readonly FileChange[], view: View): Assigned[] {
+function suitesOf(files: readonly FileChange[], view: WorkspaceView): Assigned[] {
   const detector = new Detector(view);
   const suites = new Map<string, Assigned>();
   for (const file of files) {

@@ -8,7 +8,7 @@ import { isWithin } from '../../system/paths.ts';
 import { concernsFile, type Entry, type FileChange } from '../../workspace/entry.ts';
 import type { Settings } from '../../workspace/settings.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
-import type { View } from '../../workspace/view.ts';
+import type { WorkspaceView } from '../../workspace/view.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { assignSuites } from './assignment.ts';
 import { isInert, isProse } from './relevance.ts';
@@ -18,7 +18,7 @@ const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 /** What is to be judged in one workspace. */
 export interface Docket {
   workspace: Workspace;
-  view: View;
+  view: WorkspaceView;
   settings: Settings;
   cases: Case[];
   /** The paths of the files that could matter to a test. */

@@ -5,13 +5,13 @@ import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
 import { findWorkspaceRoot, MANIFESTS } from '../../workspace/root.ts';
 import { pinnedEntries } from '../../workspace/state/pins.ts';
-import { View } from '../../workspace/view.ts';
+import { WorkspaceView } from '../../workspace/view.ts';
 import type { Docket } from './test-plan.ts';
 
 /** The suites at or above `cwd` and, in a repository of several projects, those below it. */
 export async function wholeDocket(context: Context): Promise<Docket> {
   const { blobs, cwd, env, here } = context;
-  const view = new View(here, env, blobs, pinnedEntries(here, blobs));
+  const view = new WorkspaceView(here, env, blobs, pinnedEntries(here, blobs));
   const settings = view.settings(cwd);
   const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, here) : undefined;
   const detector = new Detector(view);

@@ -3,11 +3,11 @@ import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { briefing } from '../../history/briefing.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
-import { Stream } from '../../sessions/session.ts';
+import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { addContext, deny, type Reply, replyToStop, specificTo } from '../replies.ts';
 import { compressTestOutput } from '../test-output.ts';
-import { beginToolUse, endStream } from '../tool-use.ts';
+import { beginToolUse, endSession } from '../tool-use.ts';
 import { type Event, eventSchema } from './event.ts';
 import { followLists } from './lists.ts';
 import { Pace } from './pace.ts';
@@ -16,8 +16,8 @@ import { toolUseOf } from './tools.ts';
 export async function answerClaudeCode(input: unknown, caller: Caller): Promise<Reply> {
   const event = eventSchema.parse(input);
   const { hook_event_name: name, session_id, agent_id, cwd } = event;
-  const context = openContext({ ...caller, cwd, session: agent_id ? `${session_id}/${agent_id}` : session_id });
-  const session = new Stream(context.home, session_id).store;
+  const context = openContext({ ...caller, cwd, sessionId: agent_id ? `${session_id}/${agent_id}` : session_id });
+  const main = new Session(context.home, session_id).store;
   switch (name) {
     case 'SessionStart':
     case 'SubagentStart':
@@ -26,35 +26,35 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
       return deny(await beginToolUse(context, event.tool_use_id, toolUseOf(event)));
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      return afterTool(context, event, session);
+      return afterTool(context, event, main);
     case 'PostToolBatch':
-      new Pace(session).noteBatch();
+      new Pace(main).noteBatch();
       // Context only: `decision: "block"` here would end the whole run.
       return addContext(name, (await settle(context, { announced: true })).text);
     case 'Stop':
     case 'SubagentStop': {
-      new Pace(session).noteStop(context);
+      new Pace(main).noteStop(context);
       const stopping = await stop(context, {
         again: event.stop_hook_active,
         hasBackgroundTasks: event.background_tasks.length > 0,
       });
-      if (agent_id && stopping.outcome === 'stopped') endStream(context);
+      if (agent_id && stopping.outcome === 'stopped') endSession(context);
       return replyToStop(stopping);
     }
     case 'SessionEnd':
-      endStream(context);
+      endSession(context);
       return undefined;
     default:
       return undefined;
   }
 }
 
-async function afterTool(context: Context, event: Event, session: Store): Promise<Reply> {
+async function afterTool(context: Context, event: Event, main: Store): Promise<Reply> {
   const { hook_event_name, tool_use_id, tool_response, duration_ms, transcript_path } = event;
   if (tool_response.backgroundTaskId) noteUnjudgedCommand(context, { builds: false });
   await endCall(context, tool_use_id, { durationMs: duration_ms, original: tool_response.originalFile ?? undefined });
-  if (hook_event_name === 'PostToolUse') followLists(event, { agent: context.stream.store, session });
-  const verdict = new Pace(session).isByCall(context, transcript_path)
+  if (hook_event_name === 'PostToolUse') followLists(event, { agent: context.session.store, session: main });
+  const verdict = new Pace(main).isByCall(context, transcript_path)
     ? await settle(context, { announced: true, keepOpenCalls: true })
     : undefined;
   return specificTo(hook_event_name, {

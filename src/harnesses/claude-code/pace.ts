@@ -37,9 +37,9 @@ export class Pace {
   }
 }
 
-function unjudgedCalls({ calls, stream }: Context): string[] {
+function unjudgedCalls({ calls, session }: Context): string[] {
   return calls
     .all()
-    .filter((call) => call.stream === stream.id && call.ended !== undefined)
+    .filter((call) => call.stream === session.id && call.ended !== undefined)
     .map(({ id }) => id);
 }

@@ -27,7 +27,7 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
   const { hook_event_name: name, session_id, agent_id, cwd, tool_use_id } = event;
   const session = agent_id ? `${session_id}/${agent_id}` : session_id;
   // The agent's shell is sandboxed, and a keepgreen command there could not write our state.
-  const context = openContext({ ...caller, cwd, session, fetchBy: 'nothing' });
+  const context = openContext({ ...caller, cwd, sessionId: session, fetchBy: 'nothing' });
   switch (name) {
     case 'SessionStart':
       return addContext(name, briefing(context));

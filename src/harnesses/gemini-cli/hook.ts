@@ -8,7 +8,7 @@ import { stop } from '../../gate/operations/stop.ts';
 import { briefing } from '../../history/briefing.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { addContext, type Reply, replyToStop } from '../replies.ts';
-import { beginToolUse, endStream, type ToolUse } from '../tool-use.ts';
+import { beginToolUse, endSession, type ToolUse } from '../tool-use.ts';
 
 const eventSchema = z.object({
   hook_event_name: z.string(),
@@ -26,7 +26,7 @@ type Event = z.infer<typeof eventSchema>;
 export async function answerGeminiCli(input: unknown, caller: Caller): Promise<Reply> {
   const event = eventSchema.parse(input);
   const { hook_event_name: name, session_id: session } = event;
-  const context = openContext({ ...caller, cwd: event.cwd, session });
+  const context = openContext({ ...caller, cwd: event.cwd, sessionId: session });
   const use = toolUseOf(event);
   // Its events carry no id for a call.
   const id = JSON.stringify(use);
@@ -35,7 +35,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
       return addContext(name, briefing(context));
     case 'BeforeTool': {
       const cwd = resolve(event.cwd, event.tool_input.dir_path ?? '');
-      const reason = await beginToolUse(openContext({ ...caller, cwd, session }), id, use);
+      const reason = await beginToolUse(openContext({ ...caller, cwd, sessionId: session }), id, use);
       return reason ? { decision: 'deny', reason } : undefined;
     }
     case 'AfterTool':
@@ -43,7 +43,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
     case 'AfterAgent':
       return replyToStop(await stop(context, { again: event.stop_hook_active }));
     case 'SessionEnd':
-      endStream(context);
+      endSession(context);
       return undefined;
     default:
       return undefined;

@@ -5,19 +5,21 @@ import { stop } from '../../gate/operations/stop.ts';
 import { briefing } from '../../history/briefing.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { patchedPaths } from '../patched-paths.ts';
-import { beginToolUse, endStream, type ToolUse } from '../tool-use.ts';
+import { beginToolUse, endSession, type ToolUse } from '../tool-use.ts';
 import { type Answer, type Event, eventSchema } from './protocol.ts';
 
 export async function answerOpenCode(input: unknown, caller: Caller): Promise<Answer> {
   const event = eventSchema.parse(input);
   const { session, callId, args } = event;
-  const context = openContext({ ...caller, cwd: event.cwd, session });
+  const context = openContext({ ...caller, cwd: event.cwd, sessionId: session });
   switch (event.name) {
     case 'start':
       return { text: briefing(context) };
     case 'before': {
       const cwd = resolve(event.cwd, args.workdir ?? '');
-      return { text: await beginToolUse(openContext({ ...caller, cwd, session }), callId, toolUseOf(event)) };
+      return {
+        text: await beginToolUse(openContext({ ...caller, cwd, sessionId: session }), callId, toolUseOf(event)),
+      };
     }
     case 'after': {
       const isCommand = event.tool === 'bash';
@@ -31,7 +33,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
       return stopping.outcome === 'stopped' ? { text: stopping.forPerson } : {};
     }
     case 'end':
-      endStream(context);
+      endSession(context);
       return {};
   }
 }

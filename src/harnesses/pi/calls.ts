@@ -53,7 +53,7 @@ export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly
 async function begin(context: Context, event: ToolCallEvent, outstanding: Set<string>): Promise<string | undefined> {
   const use = toolUseOf(event);
   // In a step of commands alone, pi starts them all at once.
-  const isEditing = (id: string): boolean => context.calls.find(context.stream.id, id)?.kind === 'shell';
+  const isEditing = (id: string): boolean => context.calls.find(context.session.id, id)?.kind === 'shell';
   if (use?.kind === 'command' && sortCommand(use.source).commits && [...outstanding].some(isEditing)) {
     return COMMIT_RACES_EDITS;
   }

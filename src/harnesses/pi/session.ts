@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import type { Resident } from '../../runners/runner.ts';
 import { type Context, openContext } from '../../sessions/context.ts';
-import { endStream } from '../tool-use.ts';
+import { endSession } from '../tool-use.ts';
 
 export type Message = Parameters<ExtensionAPI['sendMessage']>[0];
 
@@ -20,7 +20,7 @@ export class Session {
     return openContext({
       cwd,
       env,
-      session: sessionManager.getSessionId(),
+      sessionId: sessionManager.getSessionId(),
       fetchBy: this.pi.getActiveTools().includes('bash') ? 'shell' : 'nothing',
       trustedOnly: isPerUser || env.KEEPGREEN_TRUSTED_ONLY === '1',
       residents: this.residents,
@@ -30,7 +30,7 @@ export class Session {
   async close(ctx: ExtensionContext, { isOver }: { isOver: boolean }): Promise<void> {
     await Promise.allSettled([...this.residents.values()].map((resident) => resident.stop()));
     this.residents.clear();
-    if (isOver) endStream(this.open(ctx));
+    if (isOver) endSession(this.open(ctx));
   }
 }
 

@@ -16,7 +16,7 @@ export function addTodoTools(pi: ExtensionAPI, session: Session): void {
       const context = session.open(ctx);
       const { accepted, text } = replaceTodos(context, input);
       if (!accepted) throw new Error(text);
-      const todos = readTodos(context.stream.store);
+      const todos = readTodos(context.session.store);
       ctx.ui.setWidget('keepgreen-todos', todos.length > 0 ? formatTodos(todos).split('\n') : undefined);
       return resultOf(text);
     },
@@ -27,7 +27,7 @@ export function addTodoTools(pi: ExtensionAPI, session: Session): void {
     description: TODO_READ_DESCRIPTION,
     parameters: parametersOf(z.object({})),
     execute: async (_id, _input, _signal, _onUpdate, ctx) =>
-      resultOf(JSON.stringify({ todos: readTodos(session.open(ctx).stream.store) })),
+      resultOf(JSON.stringify({ todos: readTodos(session.open(ctx).session.store) })),
   });
 }
 

@@ -9,7 +9,7 @@ import { loadListing, type Snapshot } from './snapshot.ts';
 const DISPOSABLE = /^(__pycache__|\.\w+_cache|\.DS_Store)$|\.(pyc|o|class)$/;
 const MAX_PATHS = 2000;
 
-export interface Stowaways {
+export interface MovedIgnoredFiles {
   /** The moves of ignored files, as changes. */
   files: FileChange[];
   /** Whether some are gone for good. */
@@ -17,13 +17,13 @@ export interface Stowaways {
 }
 
 /** `seen` is what comparing the two snapshots showed. */
-export function findStowaways(
+export function findMovedIgnoredFiles(
   blobs: Blobs,
   root: string,
   from: Snapshot | undefined,
   to: Snapshot,
   seen: readonly FileChange[],
-): Stowaways {
+): MovedIgnoredFiles {
   const departed = seen.some(({ before }) => before.kind === 'folder') ? ignoredInRemoved(blobs, root, from, to) : [];
   if (departed.length === 0) return { files: [], isLoss: false };
   const created = seen.filter(({ before }) => before.kind === 'absent').map(({ path }) => path);

@@ -22,14 +22,14 @@ const holderSchema = z.object({ pid: z.number(), host: z.string(), mark: z.strin
 
 export class LockBusy extends Error {}
 
-export interface Lock {
+export interface FileLock {
   /** Carried by every process that is started under this lock. */
   mark: string;
   release(): Promise<void>;
 }
 
 /** Takes the lock of each store, in one order for everybody, so that two callers cannot deadlock. */
-export async function lockAll(stores: readonly Store[]): Promise<Lock> {
+export async function lockAll(stores: readonly Store[]): Promise<FileLock> {
   const releases: (() => Promise<void>)[] = [];
   const release = async (): Promise<void> => void (await Promise.allSettled(releases.map((one) => one())));
   try {
