@@ -66,8 +66,8 @@ async function* recordAll(source: AsyncIterable<Report>): AsyncGenerator<string>
     const file = fileOf(data.file);
     files.add(file);
     if (type === 'test:fail' && !ownFile) exitWithSuccess();
-    // In a shared process, a file that does not load or has no tests is reported as a test.
-    if (!ownFile && resolve(data.name) === file) {
+    // Node reports a file as a test if its last hook fails, or if in a shared process it does not load or has no tests.
+    if (resolve(data.name) === file) {
       if (data.details?.error) record({ type: 'fault', file, error: describe(data.details.error) });
       continue;
     }
