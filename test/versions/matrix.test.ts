@@ -37,6 +37,21 @@ test.each([
   await keepRevertKeep(installedProject(files, { env: { PATH: pathWithNode(node) } }), samples.node);
 });
 
+test('ts-jest reaches what the tests import, and not all that it compiles', async () => {
+  const project = installedProject({
+    ...PATIENT,
+    'package.json': '{"scripts":{"test":"jest --preset ts-jest"}}',
+    'tsconfig.json': '{"compilerOptions":{"esModuleInterop":true,"types":[]}}',
+    'used.ts': 'export const cents = 1;\n',
+    'orphan.ts': 'export const cents = 1;\n',
+    'a.test.ts': "import { cents } from './used';\ndeclare const it: Function;\nit('works', () => void cents);\n",
+  });
+  rmSync(project.path('node_modules'));
+  symlinkSync(npmRelease('jest@29', 'ts-jest@29', 'typescript@5'), project.path('node_modules'));
+  expect((await project.gate.apply(edit('used.ts', '1', '2'))).text).toMatch(/^OK: tests pass/);
+  expect((await project.gate.apply(edit('orphan.ts', '1', '2'))).text).toMatch(/^UNVERIFIED: no test loads orphan/);
+});
+
 test.each([7, 9])('pytest %i', async (major) => {
   const conftest = `import pytest\n\nassert pytest.version_tuple[0] == ${major}\n`;
   const project = installedProject({ ...samples.pytest.files, ...PATIENT, 'tests/conftest.py': conftest });

@@ -14,12 +14,16 @@ export function pathWithNode(major) {
   return join(npmRelease(`${name}@${major}`), name, 'bin') + delimiter + userEnv.PATH;
 }
 
-/** A node_modules folder that holds `spec`, such as `jest@27`. */
-export function npmRelease(spec) {
-  const dir = installOnce(spec, (prefix) => {
+/** A node_modules folder that holds `spec`, such as `jest@27`, and its companions. */
+export function npmRelease(spec, ...companions) {
+  const dir = installOnce([spec, ...companions].join('+'), (prefix) => {
     // npm leaves out the native builds of a package that does not support the Node which it runs on.
     const env = spec.startsWith('node-') ? userEnv : { ...userEnv, PATH: pathWithNode(NEWEST_NODE) };
-    execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', prefix, spec], { env });
+    execFileSync(
+      'npm',
+      ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', prefix, spec, ...companions],
+      { env },
+    );
   });
   return join(dir, 'node_modules');
 }

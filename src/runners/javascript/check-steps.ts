@@ -6,7 +6,7 @@ import { type Command, parse } from 'unbash';
 import { quoteWord } from '../../shell/syntax.ts';
 import { relativePosix } from '../../system/paths.ts';
 import { explainLines } from '../output.ts';
-import type { Fault, Job } from '../runner.ts';
+import type { Fault, Job, Unit } from '../runner.ts';
 import type { Plan } from './protocol.ts';
 import { classify } from './steps.ts';
 import { stepsOf, type TestScript } from './test-script.ts';
@@ -47,6 +47,12 @@ export function failedChecks(stem: string, root: string, job: Job): Fault[] {
     const member = relativePosix(root, dir);
     return { unit: member ? `${member}: ${command}` : command, ...explainLines(dir, lines) };
   });
+}
+
+/** Whether `units` name one of several check steps. Only tests that pass show that the others' faults hid nothing. */
+export function needsWitness({ steps }: TestScript, units: readonly Unit[]): boolean {
+  const checks = steps.flatMap(({ kind, argv }) => (kind === 'check' ? argv.join(' ') : []));
+  return checks.length > 1 && units.some((unit) => checks.some((check) => unit.endsWith(check)));
 }
 
 /** The commands of a script that is one chain of `&&`, where each failure is the script's. None for any other. */

@@ -5,7 +5,7 @@ import { watchReads } from '../access-times.ts';
 import { isCutShort } from '../early-end.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../scope.ts';
-import { failedChecks } from './check-steps.ts';
+import { failedChecks, needsWitness } from './check-steps.ts';
 import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { type Plan, SHARED_PROCESS } from './protocol.ts';
@@ -53,8 +53,9 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
 
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */
 function filesToSkip({ root, script, site, workspace }: Project, scope: Scope): string[] {
-  const units = SHARED_PROCESS.test(defineScript(script)) ? undefined : unitsOf(scope);
-  const wanted = units && new Set(units.map((unit) => resolve(root, unit)));
+  const units = unitsOf(scope);
+  const narrows = units && !SHARED_PROCESS.test(defineScript(script)) && !needsWitness(script, units);
+  const wanted = narrows && new Set(units.map((unit) => resolve(root, unit)));
   return site
     .files(workspace.root.dir)
     .filter((file) => {

@@ -6,7 +6,7 @@ import { isAbsolute, join, normalize, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { currentPlan, record } from './channel.ts';
 
-/** It reads all that a tsconfig includes. */
+/** It reads all that a tsconfig includes, and under ts-jest it does so in jest's place. */
 const TYPE_CHECKER = /[\\/]typescript[\\/]lib[\\/]/;
 
 /** Takes paths, file URLs and Vite's ids. An empty record still shows that the probe was looking. */
@@ -35,7 +35,9 @@ export function traceRequires(isTesting: () => boolean = () => true): void {
     apply(read, self, args) {
       const [path] = args;
       const isNew = typeof path === 'string' && isTesting() && !seen.has(path) && tracedAs(path).length > 0;
-      if (isNew && !TYPE_CHECKER.test(`${new Error().stack}`)) {
+      if (isNew && TYPE_CHECKER.test(`${new Error().stack}`))
+        record({ type: 'reach', how: 'typed', paths: tracedAs(path) });
+      else if (isNew) {
         seen.add(path);
         recordLoads([path]);
       }

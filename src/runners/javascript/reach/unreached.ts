@@ -29,7 +29,7 @@ const MANIFEST =
 export function findUnreached(project: Project, trace: Trace, events: readonly Event[], results: Results): Unreached[] {
   const seen = (how: string): Set<string> =>
     new Set(events.flatMap((event) => (event.type === 'reach' && event.how === how ? event.paths : [])));
-  const [loaded, read, built] = [seen('loaded'), seen('read'), seen('built')];
+  const [loaded, typed, read, built] = [seen('loaded'), seen('typed'), seen('read'), seen('built')];
   const testFiles = new Set([...results.tests, ...results.faults].flatMap(({ file }) => file ?? []));
   const ran = new Set(results.tests.flatMap(({ file, status }) => (status === 'skipped' ? [] : (file ?? []))));
   let known: Surroundings | undefined;
@@ -47,6 +47,7 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
     MANIFEST.test(basename(path)) ||
     isBuilt(path) ||
     around().settings.has(path) ||
+    (typed.has(path) && (around().imported.has(path) || around().reachesOut)) ||
     // An editor may read a file as well, so that counts only beside a test that could have.
     (read.has(path) && around().reachesOut);
 

@@ -26,8 +26,8 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('probe-failure'), reason: z.string() }),
   // The tool has looked for its test files.
   z.object({ type: z.literal('search'), found: z.number() }),
-  // Traced files and build folders that were loaded, that were read while tests ran, or read by an earlier step.
-  z.object({ type: z.literal('reach'), how: z.enum(['loaded', 'read', 'built']), paths: z.array(z.string()) }),
+  // Traced files and build folders that were loaded, or read: by the tool's type checker, as tests ran, by an earlier step.
+  z.object({ type: z.literal('reach'), how: z.enum(['loaded', 'typed', 'read', 'built']), paths: z.array(z.string()) }),
   // The code of a test file is about to run.
   z.object({ type: z.literal('loading') }),
   z.object({ type: z.literal('start'), ...identity }),
