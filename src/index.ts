@@ -1,12 +1,15 @@
 // The library. Everything exported here is a promise to the programs that use it.
 
 import type { ChangeRequest } from './edits/request.ts';
+import { abort } from './gate/operations/abort.ts';
 import { apply } from './gate/operations/apply.ts';
+import { briefing } from './gate/operations/briefing.ts';
 import { check } from './gate/operations/check.ts';
 import { exec } from './gate/operations/exec.ts';
-import { abort, hold, resume, undo } from './gate/operations/holds.ts';
+import { hold } from './gate/operations/hold.ts';
+import { resume } from './gate/operations/resume.ts';
 import { stop } from './gate/operations/stop.ts';
-import { briefing } from './history/briefing.ts';
+import { undo } from './gate/operations/undo.ts';
 import { show } from './history/queries.ts';
 import type { Shown } from './model/history.ts';
 import type { Stopping } from './model/stopping.ts';

@@ -6,7 +6,7 @@
 import { cpSync, readFileSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { wholeDocket } from '../../src/gate/plan/whole-plan.ts';
+import { planAllSuites } from '../../src/gate/operations/check.ts';
 import { openContext } from '../../src/sessions/context.ts';
 import { measure, outputOf } from './measurement.ts';
 import type { Project } from './project.ts';
@@ -61,7 +61,7 @@ function measureRepository(dir: string, editFile: string): Promise<void> {
   return inSandbox(
     (root) => cpSync(realpathSync(dir), root, { recursive: true, verbatimSymlinks: true }),
     async (sandbox) => {
-      const [found] = (await wholeDocket(openContext({ cwd: sandbox.root, env: sandbox.env }))).cases;
+      const [found] = (await planAllSuites(openContext({ cwd: sandbox.root, env: sandbox.env }))).suites;
       if (!found) throw new Error(`${dir} has no tests that keepgreen knows how to run.`);
       const suite = { runner: found.suite.runner, command: options.command ?? found.suite.command };
       await outputOf(sandbox, suite.command);

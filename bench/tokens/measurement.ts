@@ -5,7 +5,7 @@ import type { Verdict } from '../../src/index.ts';
 import { openContext } from '../../src/sessions/context.ts';
 import { runProgram, shellScript } from '../../src/system/process.ts';
 import { reverse } from '../../src/workspace/entry.ts';
-import { Journal } from '../../src/workspace/writing/journal.ts';
+import { writeFiles } from '../../src/workspace/writing/disk.ts';
 import { planChange } from '../../src/workspace/writing/planning.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { Scenario } from './scenarios.ts';
@@ -36,16 +36,15 @@ export async function measure(
   change: Scenario['change'] | string,
 ): Promise<Measurement> {
   const { root: cwd, env } = sandbox;
-  const { blobs, changeId, home } = openContext({ cwd, env });
+  const { blobs, changeId } = openContext({ cwd, env });
   const files = planChange(blobs, parseRequests(change), cwd);
   // A new agent each time, so that no verdict mentions the shelf of the one before.
   const verdict = await apply(sandbox, changeId, typeof change === 'string' ? change : JSON.stringify(change));
-  const journal = new Journal([home.within('bench')], blobs);
-  if (verdict.outcome === 'reverted') journal.write(changeId, files);
+  if (verdict.outcome === 'reverted') writeFiles(blobs, files);
   const raw = await outputOf(sandbox, command);
   const flags = QUIET_FLAGS[runner];
   const quiet = flags ? await outputOf(sandbox, `${command}${command.startsWith('npm ') ? ' --' : ''} ${flags}`) : raw;
-  journal.write(changeId, reverse(files));
+  writeFiles(blobs, reverse(files));
   return { verdict, tokens: { raw: countTokens(raw), quiet: countTokens(quiet), ours: countTokens(verdict.text) } };
 }
 

@@ -19,7 +19,9 @@ export function readPanel(context: Context): Panel {
     outcome,
     paths: files.filter(concernsFile).map(({ path }) => audience.path(path)),
   });
-  const records = changesIn(context).filter((record) => session.isAnonymous || record.stream === session.id);
+  const records = changesIn(context).filter(
+    (record) => session.isAnonymous || record.stream === session.id || record.wasInterrupted,
+  );
   const at = (place: ChangeRecord['place']): PanelChange[] =>
     records.filter((record) => record.place === place).map(changeOf);
   const hold = openHold(context);

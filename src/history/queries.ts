@@ -57,3 +57,15 @@ export function readTotals(context: Context): Totals {
     estimatedTokensSaved: Math.max(0, Math.round(unreadChars / CHARS_PER_TOKEN)),
   };
 }
+
+/** An agent's own latest change anywhere. From a terminal, anybody's in this workspace. */
+export function latestChange(
+  { home, here, session }: Context,
+  wanted: (record: ChangeRecord) => boolean,
+): ChangeRecord | undefined {
+  const isVisible = (record: ChangeRecord): boolean =>
+    record.stream === session.id || (session.isAnonymous && record.root === here.root);
+  return History.all(home)
+    .flatMap((history) => history.find((record) => isVisible(record) && wanted(record)) ?? [])
+    .sort((a, b) => b.at - a.at)[0];
+}

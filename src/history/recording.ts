@@ -1,19 +1,18 @@
-import type { Lab } from '../gate/execution/runs.ts';
 import type { Findings } from '../model/findings.ts';
 import type { Context } from '../sessions/context.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { workspacesOfChange } from '../workspace/workspace.ts';
 import { type ChangeRecord, History } from './records.ts';
+import type { RunLog } from './run-log.ts';
 
 /** Keeps a change in the history of the caller's workspace or, if it lies elsewhere, of the first that it touches. */
 export function saveRecord(
-  { here, session, began }: Context,
-  workspaces: readonly Workspace[],
-  change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place'>,
-  evidence?: { findings: Findings; lab: Lab },
+  { home, here, session, began }: Context,
+  change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place' | 'wasInterrupted'>,
+  { findings, logs = [] }: { findings?: Findings; logs?: readonly RunLog[] } = {},
 ): void {
+  const workspaces = workspacesOfChange(home, change.files);
   const { root, store } = workspaces.find((workspace) => workspace.root === here.root) ?? workspaces[0] ?? here;
-  const { broken = [], unproven = [], newFailing = [] } = evidence?.findings ?? {};
-  const logs = evidence?.lab.logs ?? [];
+  const { broken = [], unproven = [], newFailing = [] } = findings ?? {};
   const history = new History(store);
   history.forget(change.verdict.id);
   history.save(

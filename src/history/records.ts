@@ -45,6 +45,7 @@ const verdictSchema = z.object({
 
 const recordSchema = z.object({
   at: z.number(),
+  /** Its session's id. */
   stream: z.string(),
   /** The workspace that keeps the record. */
   root: z.string(),
@@ -53,6 +54,8 @@ const recordSchema = z.object({
   place: z.enum(['disk', 'shelf', 'resumed', 'taken-back']),
   files: z.array(fileChangeSchema),
   verdict: verdictSchema,
+  /** Its call died before it was judged. */
+  wasInterrupted: z.boolean().optional(),
   /** The keys of the failures that it brought. */
   failures: z.array(z.string()),
   /** From the call to the verdict. */

@@ -7,9 +7,10 @@ import { type Failure, failureSchema } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import { type Results, type Suite, WHOLE_SUITE } from '../runners/runner.ts';
 import { settingOf } from '../runners/setting.ts';
+import type { Context } from '../sessions/context.ts';
+import { trySnapshot } from '../sessions/snapshots.ts';
 import { digest } from '../system/digest.ts';
 import { isWithin } from '../system/paths.ts';
-import type { Environment } from '../system/process.ts';
 import { concernsFile, type FileChange, isSame, statOf } from '../workspace/entry.ts';
 import { compareSnapshots, type Snapshot } from '../workspace/snapshots/snapshot.ts';
 import type { Blobs } from '../workspace/state/blobs.ts';
@@ -26,11 +27,12 @@ const rememberedSchema = failureSchema.extend({
   /** Since when it is known to fail whatever a later change does. */
   oldAt: z.number().optional(),
 });
-export type Remembered = z.infer<typeof rememberedSchema>;
+export type RememberedFailure = z.infer<typeof rememberedSchema>;
 
 const memorySchema = z.object({
   /** The tree, dependencies and environment that `failing` is true of. */
   snapshot: z.string().optional(),
+  /** The digest of the environment. */
   setting: z.string(),
   failing: z.array(rememberedSchema),
   flaky: z.array(z.string()),
@@ -41,98 +43,103 @@ const memorySchema = z.object({
   isTooSlowToRecord: z.boolean().optional(),
   /** Our probe could not look into it, and the agent has been told. */
   isJudgedWhole: z.boolean().optional(),
+  /** Files of the project that its tests write. */
+  outputs: z.array(z.string()).optional(),
 });
-type Memory = z.infer<typeof memorySchema>;
+export type StoredMemory = z.infer<typeof memorySchema>;
 
-const BLANK: Memory = { setting: '', failing: [], flaky: [], allGreen: false, slowestMs: 0 };
+export const BLANK_MEMORY: StoredMemory = { setting: '', failing: [], flaky: [], allGreen: false, slowestMs: 0 };
 
-export interface Occasion {
+interface SuiteOnDisk {
+  suite: Suite;
   workspace: Workspace;
-  blobs: Blobs;
-  env: Environment;
-  /** The tree now, with `step` in it. */
+  /** The tree now. */
   snapshot?: Snapshot;
-  step: readonly FileChange[];
-  hold?: string;
 }
 
-export interface Lesson {
+interface Question extends SuiteOnDisk {
+  /** What has changed since the last verdict. */
+  step: readonly FileChange[];
+  hold?: string;
+  /** Given when the judgement is against the tree as it was at this time, and not right before the step. */
+  since?: number;
+}
+
+export interface MemoryUpdate extends Pick<StoredMemory, 'failing' | 'allGreen' | 'outputs' | 'isTooSlowToRecord'> {
   /** The results on the bytes that stay on disk. Absent after a revert. */
   results?: Results;
-  failing: Remembered[];
   flaky: Failure[];
-  allGreen: boolean;
   ms: number;
+}
+
+export function recallSuite({ blobs, env }: Context, question: Question): SuiteMemory {
+  const { suite, workspace, hold, since } = question;
+  const stored = workspace.store.read(nameOf(suite), memorySchema) ?? BLANK_MEMORY;
+  const setting = settingOf(suite.root, env);
+  // Comparing two snapshots has a cost, so it is done only when something depends on it.
+  const isNeeded = since === undefined ? stored.failing.length > 0 : stored.allGreen;
+  const isCurrent = isNeeded && stored.setting === setting && leadsTo(blobs, stored.snapshot, question);
+  const excuses = ({ stale, oldAt = Number.POSITIVE_INFINITY }: RememberedFailure): boolean =>
+    since === undefined ? isCurrent && !stale : oldAt <= since;
+  const failing = stored.failing.map((failure) => ({ ...failure, stale: !excuses(failure) }));
+  return new SuiteMemory({ ...stored, setting, failing, allGreen: stored.allGreen && isCurrent }, hold);
 }
 
 /** One suite's memory, as far as it still holds. */
 export class SuiteMemory {
-  private readonly name: string;
-  private readonly memory: Memory;
-  /** Compares two snapshots, so it is asked only when something depends on it. */
-  private readonly holds: () => boolean;
-
   constructor(
-    suite: Suite,
-    private readonly occasion: Occasion,
-  ) {
-    this.name = join('memory', `${digest(`${suite.runner} ${suite.root} ${suite.command}`)}.json`);
-    const stored = occasion.workspace.store.read(this.name, memorySchema) ?? BLANK;
-    const setting = settingOf(suite.root, occasion.env);
-    this.holds = () => stored.setting === setting && leadsTo(stored.snapshot, occasion);
-    const isStale = stored.failing.length > 0 && !this.holds();
-    const failing = isStale ? stored.failing.map((failure) => ({ ...failure, stale: true })) : stored.failing;
-    this.memory = { ...stored, setting, failing };
-  }
+    readonly stored: StoredMemory,
+    private readonly hold?: string,
+  ) {}
 
   get slowestMs(): number {
-    return this.memory.slowestMs;
+    return this.stored.slowestMs;
   }
 
   /** Whether the whole suite passed right before the step. */
   get wasAllGreen(): boolean {
-    return this.memory.allGreen && this.holds();
+    return this.stored.allGreen;
   }
 
   get mayRecord(): boolean {
-    return !this.memory.isTooSlowToRecord;
+    return !this.stored.isTooSlowToRecord;
   }
 
   get wasJudgedWhole(): boolean {
-    return !!this.memory.isJudgedWhole;
+    return !!this.stored.isJudgedWhole;
   }
 
   get knowsFailures(): boolean {
-    return this.memory.failing.length > 0;
+    return this.stored.failing.length > 0;
   }
 
   get wasBlocked(): boolean {
-    return this.memory.failing.some(({ kind, unit }) => kind === 'build' && unit === WHOLE_SUITE);
+    return this.stored.failing.some(({ kind, unit }) => kind === 'build' && unit === WHOLE_SUITE);
   }
 
   /** In a hold nothing is reverted, so what was proven to be its doing needs no second proof. */
   standingOf(failure: Failure): 'broken' | 'alreadyFailing' | undefined {
-    const known = this.memory.failing.find(({ key, stale }) => key === failure.key && !stale);
-    if (known?.hold && known.hold === this.occasion.hold) return 'broken';
+    const known = this.stored.failing.find(({ key, stale }) => key === failure.key && !stale);
+    if (known?.hold && known.hold === this.hold) return 'broken';
     return known && saysTheSame(known, failure) ? 'alreadyFailing' : undefined;
   }
 
   /** Whether it has failed in this way before, if on another tree. */
   hasSeen(failure: Failure): boolean {
-    return this.recall(failure) !== undefined;
+    return this.find(failure) !== undefined;
   }
 
-  private recall(failure: Failure): Remembered | undefined {
-    return this.memory.failing.find((known) => known.key === failure.key && saysTheSame(known, failure));
+  find(failure: Failure): RememberedFailure | undefined {
+    return this.stored.failing.find((known) => known.key === failure.key && saysTheSame(known, failure));
   }
 
   wasFlaky(key: string): boolean {
-    return this.memory.flaky.includes(key);
+    return this.stored.flaky.includes(key);
   }
 
   fixedBy(results: Results): NamedTest[] {
     const passed = passedKeys(results);
-    return this.memory.failing.flatMap((failure): NamedTest[] => {
+    return this.stored.failing.flatMap((failure): NamedTest[] => {
       if (failure.kind !== 'build')
         return passed.has(failure.key) ? [{ name: failure.name, file: failure.file, line: failure.line }] : [];
       const inUnit = results.tests.filter(({ unit }) => unit === failure.unit || failure.unit === WHOLE_SUITE);
@@ -144,48 +151,45 @@ export class SuiteMemory {
     });
   }
 
-  stopRecording(): void {
-    this.memory.isTooSlowToRecord = true;
-  }
-
-  /** For a judgement against the tree as it was at `time`. */
-  excuseOnlyOldAt(time: number): void {
-    for (const failure of this.memory.failing) failure.stale = !(failure.oldAt !== undefined && failure.oldAt <= time);
-  }
-
-  /** `snapshotNow` is asked only when there is a failure to remember: tests may have written files since the last one. */
-  async learn(
-    { results, failing, flaky, allGreen, ms }: Lesson,
-    snapshotNow: () => Promise<Snapshot | undefined>,
-  ): Promise<void> {
-    const seen = new Set([...(results ? [WHOLE_SUITE] : []), ...(results?.tests ?? []).map(({ unit }) => unit)]);
-    const isOutdated = ({ key, unit, file }: Failure): boolean =>
-      allGreen ||
-      seen.has(unit) ||
-      failing.some((failure) => failure.key === key) ||
-      (file !== undefined && !statOf(file));
-    const earlier = this.memory.failing.filter((failure) => !isOutdated(failure));
-    const dated = failing.map((failure) => ({
-      ...failure,
-      oldAt: failure.oldAt && (this.recall(failure)?.oldAt ?? failure.oldAt),
-    }));
-    const remembered = [...dated, ...earlier].slice(0, MAX_REMEMBERED);
-    this.occasion.workspace.store.update(this.name, {
-      snapshot: remembered.length > 0 ? await snapshotNow() : allGreen ? this.occasion.snapshot : undefined,
-      setting: this.memory.setting,
-      failing: remembered,
-      flaky: [...new Set([...flaky.map(({ key }) => key), ...this.memory.flaky])].slice(0, MAX_REMEMBERED),
-      allGreen,
-      // Fades, so that one cold build does not mark a suite as slow for ever.
-      slowestMs: roughly(Math.max(ms, this.memory.slowestMs * 0.8)),
-      isTooSlowToRecord: this.memory.isTooSlowToRecord,
-      isJudgedWhole: results ? !!results.probeFailure || undefined : this.memory.isJudgedWhole,
-    } satisfies Memory);
+  isOutput(path: string): boolean {
+    return !!this.stored.outputs?.includes(path);
   }
 }
 
+export async function updateSuiteMemory(
+  context: Context,
+  { suite, workspace, snapshot }: SuiteOnDisk,
+  memory: SuiteMemory,
+  update: MemoryUpdate,
+): Promise<void> {
+  const { stored } = memory;
+  const { results, flaky, allGreen, ms, outputs } = update;
+  const keys = new Set(update.failing.map(({ key }) => key));
+  const seen = new Set([...(results ? [WHOLE_SUITE] : []), ...(results?.tests ?? []).map(({ unit }) => unit)]);
+  const isOutdated = ({ key, unit, file }: Failure): boolean =>
+    allGreen || seen.has(unit) || keys.has(key) || (file !== undefined && !statOf(file));
+  const dated = update.failing.map((failure) => ({
+    ...failure,
+    oldAt: failure.oldAt && (memory.find(failure)?.oldAt ?? failure.oldAt),
+  }));
+  const failing = [...dated, ...stored.failing.filter((failure) => !isOutdated(failure))].slice(0, MAX_REMEMBERED);
+  workspace.store.update(nameOf(suite), {
+    // Tests may have written files since the last snapshot.
+    snapshot: failing.length > 0 ? await trySnapshot(context, workspace) : allGreen ? snapshot : undefined,
+    setting: stored.setting,
+    failing,
+    flaky: [...new Set([...flaky.map(({ key }) => key), ...stored.flaky])].slice(0, MAX_REMEMBERED),
+    allGreen,
+    // Fades, so that one cold build does not mark a suite as slow for ever.
+    slowestMs: roughly(Math.max(ms, stored.slowestMs * 0.8)),
+    isTooSlowToRecord: update.isTooSlowToRecord || stored.isTooSlowToRecord,
+    isJudgedWhole: results ? !!results.probeFailure || undefined : stored.isJudgedWhole,
+    outputs: outputs ? [...new Set([...outputs, ...(stored.outputs ?? [])])].slice(0, MAX_REMEMBERED) : stored.outputs,
+  } satisfies StoredMemory);
+}
+
 /** What was red when it last ran, in any suite of the workspace. */
-export function knownFailures({ store }: Workspace): Remembered[] {
+export function knownFailures({ store }: Workspace): RememberedFailure[] {
   const memories = store.within('memory');
   return memories.list().flatMap((name) => memories.read(name, memorySchema)?.failing ?? []);
 }
@@ -199,13 +203,17 @@ export function forgetFailures({ store }: Workspace, keys: readonly string[]): v
   }
 }
 
+function nameOf({ runner, root, command }: Suite): string {
+  return join('memory', `${digest(`${runner} ${root} ${command}`)}.json`);
+}
+
 /** All quick runs count as one time, so that most verdicts leave the memory as it is. */
 function roughly(ms: number): number {
   return ms > 0 && ms < QUICK_MS ? 1 : ms;
 }
 
 /** Whether the step, and nothing else, lies between the remembered tree and today's. */
-function leadsTo(remembered: Snapshot | undefined, { workspace, blobs, snapshot, step }: Occasion): boolean {
+function leadsTo(blobs: Blobs, remembered: Snapshot | undefined, { workspace, snapshot, step }: Question): boolean {
   if (!remembered || !snapshot || !blobs.find(remembered)) return false;
   const differences = compareSnapshots(blobs, workspace.root, remembered, snapshot).filter(concernsFile);
   const own = new Map(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { briefing } from '../history/briefing.ts';
+import { briefing } from '../gate/operations/briefing.ts';
 import { describeError, describeRejection } from '../report/sentences.ts';
 import type { Resident } from '../runners/runner.ts';
 import { type Caller, openContext } from '../sessions/context.ts';
@@ -18,7 +18,7 @@ export class Connection {
     if (!isProject(openContext(this.caller))) throw new Error(`${cwd} is not a project. Name one with --cwd.`);
   }
 
-  briefing(): string {
+  briefing(): Promise<string> {
     return briefing(openContext(this.caller));
   }
 

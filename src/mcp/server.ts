@@ -16,7 +16,7 @@ export async function serve(caller: Pick<Caller, 'cwd' | 'env'>): Promise<void> 
   const connection = new Connection(caller);
   const { server } = new McpServer(
     { name: 'keepgreen', version: installedVersion() },
-    { capabilities: { tools: {} }, instructions: connection.briefing() },
+    { capabilities: { tools: {} }, instructions: await connection.briefing() },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { abort } from '../gate/operations/abort.ts';
 import { apply } from '../gate/operations/apply.ts';
 import { check } from '../gate/operations/check.ts';
-import { abort, hold, resume, undo } from '../gate/operations/holds.ts';
+import { hold } from '../gate/operations/hold.ts';
+import { resume } from '../gate/operations/resume.ts';
+import { undo } from '../gate/operations/undo.ts';
 import { show } from '../history/queries.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { TODO_READ_DESCRIPTION, TODO_WRITE_DESCRIPTION } from '../report/todos.ts';

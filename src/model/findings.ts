@@ -90,6 +90,7 @@ export type Note =
   | { kind: 'judge-pinned'; path: string }
   | { kind: 'command-changed'; command: string }
   | { kind: 'probe-failed'; reason: string }
+  | { kind: 'side-effects'; paths: string[] }
   | { kind: 'not-restored'; paths: string[]; id: string };
 
 export const NO_FINDINGS: Findings = {

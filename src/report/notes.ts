@@ -37,6 +37,8 @@ export function describeNote(note: Note, audience: Audience): string {
       return `The test command changed (${fit(note.command, 20)}). The user will be told.`;
     case 'probe-failed':
       return describeProbeFailure(note.reason);
+    case 'side-effects':
+      return `Changed during the tests, and left so: ${labels(note.paths, audience)}.`;
     case 'not-restored':
       return `Someone saved over this change in ${labels(note.paths, audience)}. Their version stays; yours is kept as ${refOf(note.id)}.`;
   }

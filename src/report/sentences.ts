@@ -129,14 +129,15 @@ export function describeConflicts(paths: readonly string[], id: string, audience
   return `the same lines of ${labels(paths, audience)} have changed since.${diff}`;
 }
 
-export function describeRecovery(
-  recovery: { isOnDisk: boolean; paths: string[]; conflicts: string[] },
-  audience: Audience,
-): string {
-  const fate = recovery.isOnDisk ? 'is on disk, untested' : 'was rolled back';
-  const spared =
-    recovery.conflicts.length > 0 ? ` Left as someone saved it since: ${labels(recovery.conflicts, audience)}.` : '';
-  return `RECOVERED: an interrupted change to ${labels(recovery.paths, audience)} ${fate}.${spared}`;
+export function describeRecovery(id: string, isOnDisk: boolean, paths: readonly string[], audience: Audience): string {
+  const head = `RECOVERED ${refOf(id)}: an interrupted change to ${labels(paths, audience)}`;
+  if (isOnDisk) return `${head} is on disk, untested.`;
+  return `${head} was rolled back and shelved. To put it back: ${audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'send it again.'}`;
+}
+
+export function describeStranded(id: string, reason: string, audience: Audience): string {
+  const wayBack = audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'send it again.';
+  return `UNVERIFIED ${refOf(id)}: the old bytes were being tried, and your change could not be written back: ${sentence(reason)} It is NOT on disk, but shelved. Once that is put right: ${wayBack}`;
 }
 
 export function labels(paths: readonly string[], audience: Audience): string {

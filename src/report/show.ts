@@ -1,8 +1,8 @@
 // A past change in full: its verdict, its diff and its log, a page at a time.
 
 import { stripVTControlCharacters } from 'node:util';
-import type { ChangeRecord } from '../history/records.ts';
-import type { Shown } from '../model/history.ts';
+import type { LogEntry, Shown } from '../model/history.ts';
+import type { Verdict } from '../model/verdict.ts';
 import { Rejection } from '../system/rejection.ts';
 import { type Audience, refOf } from './audience.ts';
 import type { Line } from './diff.ts';
@@ -13,27 +13,27 @@ const PAGE_CHARS = 8000;
 /** Half a page, so that a line of minified code is broken up and no page is nearly empty. */
 const LINE_PIECE = /.{1,4000}/gsu;
 
-const PLACES: Record<ChangeRecord['place'], string> = {
+const PLACES: Record<LogEntry['place'], string> = {
   disk: 'it was left on disk',
   shelf: 'it is on the shelf, not on disk',
   resumed: 'it was put back since',
   'taken-back': 'it was taken back since',
 };
 
-export interface Evidence {
-  record: ChangeRecord;
+export interface PastChange {
+  record: { verdict: Verdict; place: LogEntry['place'] };
   diff: Line[];
   log: string;
 }
 
 export function describeShown(
-  evidence: Evidence,
+  change: PastChange,
   wanted: number | 'all',
   audience: Audience,
   paint: Paint,
 ): Pick<Shown, 'text' | 'page' | 'pages'> {
-  const ref = refOf(evidence.record.verdict.id);
-  const [page, pages] = wanted === 'all' ? [1, [linesOf(evidence)]] : [wanted, paginate(linesOf(evidence))];
+  const ref = refOf(change.record.verdict.id);
+  const [page, pages] = wanted === 'all' ? [1, [linesOf(change)]] : [wanted, paginate(linesOf(change))];
   const lines = pages[page - 1];
   if (!lines) throw new Rejection(`there is no page ${page}: ${ref} has ${count(pages.length, 'page')}.`);
   const next =
@@ -43,7 +43,7 @@ export function describeShown(
   return { text, page, pages: pages.length };
 }
 
-function linesOf({ record: { verdict, place }, diff, log }: Evidence): Line[] {
+function linesOf({ record: { verdict, place }, diff, log }: PastChange): Line[] {
   const [headline = '', ...details] = plainLines(verdict.text);
   const heading = (text: string): Line[] => [{ text: '' }, { text, style: 'bold' }];
   return [

@@ -15,6 +15,8 @@ import {
   DOUBTS,
   describeMagnitudes,
   describeObstacle,
+  describeRecovery,
+  describeStranded,
   describeTakenBack,
   describeUnreached,
 } from './sentences.ts';
@@ -76,6 +78,29 @@ export function composeTakenBack(
 ): Verdict {
   const text = describeTakenBack(how, id, files, audience);
   return { ...plainVerdict(id, outcome, text), files: asSeenBy(audience, files) };
+}
+
+export function composeRecovery(
+  { id, files, isOnDisk }: Pick<Verdict, 'id' | 'files'> & { isOnDisk: boolean },
+  audience: Audience,
+): Verdict {
+  const text = describeRecovery(
+    id,
+    isOnDisk,
+    files.map(({ path }) => path),
+    audience,
+  );
+  return { ...plainVerdict(id, 'unverified', text), files: asSeenBy(audience, files) };
+}
+
+export function composeStranded(
+  { id, files, reason }: Pick<Verdict, 'id' | 'files'> & { reason: string },
+  audience: Audience,
+): Verdict {
+  return {
+    ...plainVerdict(id, 'unverified', describeStranded(id, reason, audience)),
+    files: asSeenBy(audience, files),
+  };
 }
 
 export function describeLateFailure(

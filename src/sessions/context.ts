@@ -71,6 +71,10 @@ export function openContext(caller: Caller): Context {
   };
 }
 
+export function actingFor(context: Context, sessionId: string): Context {
+  return { ...context, session: new Session(context.home, sessionId) };
+}
+
 /** When the last test run of a call must be over, however many it takes to prove something. */
 export function deadlineOf({ began }: Context): number {
   return began + CALL_LIMIT_MS;

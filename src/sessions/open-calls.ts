@@ -52,10 +52,10 @@ export class OpenCalls {
 
   remove(call: Call): void {
     this.store.remove(nameOf(call));
-    this.anchorsOf(call).removeAll();
+    this.linkBackupsOf(call).removeAll();
   }
 
-  anchorsOf(call: Pick<Call, 'stream' | 'id'>): Store {
+  linkBackupsOf(call: Pick<Call, 'stream' | 'id'>): Store {
     return this.home.within('anchors', nameOf(call));
   }
 

@@ -1,16 +1,15 @@
 // How one verdict moves an agent's hold, shelf and list of steps along.
 
-import { moveRecords } from '../history/records.ts';
 import type { Decision, Findings, Note } from '../model/findings.ts';
 import { digest } from '../system/digest.ts';
 import { type FileChange, identity } from '../workspace/entry.ts';
 import type { Context } from './context.ts';
-import { type Hold, Session, type SessionState, type Step } from './session.ts';
+import type { Hold, SessionState, Step } from './session.ts';
 
 const MAX_SHELVED = 50;
 const MAX_STEPS = 1000;
 
-export interface Judged extends Step {
+export interface JudgedStep extends Step {
   signature: string;
   hold?: Hold;
   decision: Decision;
@@ -22,7 +21,7 @@ export interface Progress {
   notes: Note[];
 }
 
-export function advance(state: SessionState, judged: Judged): Progress {
+export function advance(state: SessionState, judged: JudgedStep): Progress {
   const { id, files, signature, decision } = judged;
   const paths = files.map(({ path }) => path);
   const others = state.shelved.filter((entry) => entry.signature !== signature);
@@ -43,6 +42,12 @@ export function advance(state: SessionState, judged: Judged): Progress {
   return { state: { hold, steps: nextSteps(state.steps, judged), shelved }, notes: [...notes, ...reminders] };
 }
 
+/** The state after a change has stayed on disk with no test run: it can still be undone, and the stop gate will look at it. */
+export function addUntested({ steps, hold }: SessionState, step: Step): Partial<SessionState> {
+  const joined = (earlier: readonly Step[]): Step[] => [...earlier.filter(({ id }) => id !== step.id), step];
+  return { steps: joined(steps), hold: hold && { ...hold, steps: joined(hold.steps) } };
+}
+
 /** The state after the step `undoing` has taken back the steps with these ids. */
 export function retreat({ steps, hold }: SessionState, ids: readonly string[], undoing: Step): Partial<SessionState> {
   const isLeft = (step: Step): boolean => !ids.includes(step.id);
@@ -54,45 +59,35 @@ export function retreat({ steps, hold }: SessionState, ids: readonly string[], u
 }
 
 /** A hold closes when it has been red and is so no longer. One that was opened for this step closes unless the step may need it. */
-function nextHold(hold: Hold, { id, files, decision, findings }: Judged): Hold | undefined {
+function nextHold(hold: Hold, { id, files, decision, findings }: JudgedStep): Hold | undefined {
   const isRed = decision.outcome === 'held' || findings.newFailing.length > 0;
   const hasRun = decision.outcome === 'kept' || (findings.obstacle?.kind === 'unreached' && findings.ran > 0);
   const isNeedless = hold.steps.length === 0 && findings.obstacle?.kind !== 'timeout';
   if (!isRed && hold.colour === 'red' && (hasRun || isNeedless)) return undefined;
-  return { ...hold, steps: [...hold.steps, { id, files }], colour: isRed ? 'red' : hold.colour, usedAt: Date.now() };
+  return {
+    ...hold,
+    steps: [...hold.steps.filter((step) => step.id !== id), { id, files }],
+    colour: isRed ? 'red' : hold.colour,
+    usedAt: Date.now(),
+  };
 }
 
-function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings }: Judged): Step[] {
+function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings }: JudgedStep): Step[] {
   const { broken, unproven, newFailing, uncovered, fixed, obstacle } = findings;
   const hasRun = !obstacle || obstacle.kind === 'inert' || obstacle.kind === 'unreached';
   const red = hasRun ? [...broken, ...unproven, ...newFailing, ...uncovered].map(({ name }) => name) : undefined;
-  const earlier = steps.map((step) => ({
-    ...step,
-    red: step.red?.filter((name) => !fixed.some((test) => test.name === name)),
-  }));
+  // A change that a crash interrupted is among them already.
+  const earlier = steps
+    .filter((step) => step.id !== id)
+    .map((step) => ({
+      ...step,
+      red: step.red?.filter((name) => !fixed.some((test) => test.name === name)),
+    }));
   return [...earlier, { id, at, files, red, forPerson }].slice(-MAX_STEPS);
 }
 
 export function newHold({ changeId, session }: Context, colour: Hold['colour']): Hold {
   return { id: changeId, stream: session.id, colour, steps: [], usedAt: Date.now() };
-}
-
-/** The hold that a change falls in: an open one, or a new one if this very change was reverted before. */
-export function enterHold(context: Context, files: readonly FileChange[]): Hold | undefined {
-  const { session, home, here } = context;
-  const { hold, shelved } = session.read();
-  const signature = signatureOf(files);
-  const twin = shelved.find((entry) => entry.signature === signature);
-  if (twin) moveRecords(home, [twin.id], 'resumed');
-  if (hold) return hold;
-  if (twin) return newHold(context, 'red');
-
-  // A hold that was opened from a terminal is meant for whichever agent works here next.
-  const terminal = Session.anonymous(home, here.root);
-  const offered = terminal.read().hold;
-  if (offered?.steps.length !== 0) return undefined;
-  terminal.update(() => ({ hold: undefined }));
-  return { ...offered, stream: session.id };
 }
 
 export function signatureOf(files: readonly FileChange[]): string {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { digest } from '../system/digest.ts';
 import { isWithin } from '../system/paths.ts';
 import { fileChangeSchema } from '../workspace/entry.ts';
+import { withBriefLock } from '../workspace/state/file-lock.ts';
 import type { Store } from '../workspace/state/store.ts';
 
 /** A hold whose agent went away must not stop other agents' reverts for ever. */
@@ -22,6 +23,7 @@ export type Step = z.infer<typeof stepSchema>;
 
 const holdSchema = z.object({
   id: z.string(),
+  /** Its session's id. */
   stream: z.string(),
   steps: z.array(stepSchema),
   /** `waiting`: it has not been red yet, so a green step does not close it. */
@@ -30,12 +32,15 @@ const holdSchema = z.object({
 });
 export type Hold = z.infer<typeof holdSchema>;
 
+/** Builds and background commands in one workspace, which got no verdict. `at` is when the first began. */
+const unjudgedSchema = z.object({ root: z.string(), at: z.number(), builds: z.boolean() });
+export type UnjudgedCommands = z.infer<typeof unjudgedSchema>;
+
 const stateSchema = z.object({
   hold: holdSchema.optional(),
   /** What it left on disk since it last stopped. */
   steps: z.array(stepSchema).default([]),
-  /** The workspaces in which it has run a build or a background command since then, and when it first did. */
-  unjudged: z.array(z.object({ root: z.string(), at: z.number(), builds: z.boolean() })).default([]),
+  unjudged: z.array(unjudgedSchema).default([]),
   /** Its reverted changes, newest first. */
   shelved: z
     .array(z.object({ id: z.string(), signature: z.string(), paths: z.array(z.string()), reminded: z.boolean() }))
@@ -71,8 +76,10 @@ export class Session {
   }
 
   update(edit: (state: SessionState) => Partial<SessionState>): void {
-    const state = this.read();
-    this.store.write('state.json', { ...state, ...edit(state) });
+    withBriefLock(this.store, () => {
+      const state = this.read();
+      this.store.write('state.json', { ...state, ...edit(state) });
+    });
   }
 
   notify(text: string): void {
@@ -80,9 +87,9 @@ export class Session {
   }
 
   takeNotices(): string[] {
-    const { notices } = this.read();
-    if (notices.length > 0) this.update(() => ({ notices: [] }));
-    return notices;
+    const taken = this.read().notices;
+    if (taken.length > 0) this.update(({ notices }) => ({ notices: notices.filter((text) => !taken.includes(text)) }));
+    return taken;
   }
 
   othersHolds(): Hold[] {

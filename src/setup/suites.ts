@@ -1,6 +1,4 @@
-import { combine } from '../gate/decision.ts';
-import { runEverySuite } from '../gate/operations/check.ts';
-import { wholeDocket } from '../gate/plan/whole-plan.ts';
+import { planAllSuites, runEverySuite } from '../gate/operations/check.ts';
 import type { Findings } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isWholeSuite } from '../report/failures.ts';
@@ -29,19 +27,18 @@ export const NO_RUNNER: Blindness = { text: 'no test runner was found', fix: 'se
 
 /** All that the gate may run in this workspace, wherever in it the caller stands. Throws `InvalidSettings`. */
 export async function findSuites(context: Context): Promise<Suites> {
-  const { cases, settings } = await wholeDocket(atRoot(context));
-  return { suites: cases.map(({ suite }) => suite), settings };
+  const { suites, settings } = await planAllSuites(atRoot(context));
+  return { suites: suites.map(({ suite }) => suite), settings };
 }
 
 export async function runSuites(context: Context): Promise<TimedRun> {
   const began = Date.now();
-  const { verdict, suites } = await runEverySuite(atRoot(context));
-  return { verdict, seconds: (Date.now() - began) / 1000, blindness: blindnessOf(suites) };
+  const { verdict, findings, suites } = await runEverySuite(atRoot(context));
+  return { verdict, seconds: (Date.now() - began) / 1000, blindness: blindnessOf(findings, suites) };
 }
 
 /** A red test is the project's affair, and a package without tests is common beside one that has some. */
-function blindnessOf(suites: readonly Findings[]): Blindness | undefined {
-  const { obstacle } = combine(suites);
+function blindnessOf({ obstacle }: Findings, suites: readonly Findings[]): Blindness | undefined {
   if (obstacle && obstacle.kind !== 'timeout')
     return {
       text: 'no test ran, so edits stay unverified',

@@ -15,3 +15,13 @@ export function ifPresent<T>(read: () => T): T | undefined {
     throw error;
   }
 }
+
+/** The result of `act`, or nothing if its file is gone or is not ours to touch. */
+export function ifAllowed<T>(act: () => T): T | undefined {
+  try {
+    return act();
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}

@@ -1,8 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { nap } from './nap.ts';
 
 /** Every process that we start inherits marks in this variable, so it is found even after it leaves its process group. */
 export const TREE_MARK = 'KEEPGREEN_TREE';
+
+const GRACE_MS = 2000;
 
 /** Kills the process group of `leader` and, on Linux, every process that carries `mark`. */
 export function killTree(mark: string, leader?: number): void {
@@ -11,6 +14,17 @@ export function killTree(mark: string, leader?: number): void {
     else sendSignal(-leader, 'SIGKILL');
   }
   if (process.platform === 'linux') for (const pid of markedProcesses(mark)) sendSignal(pid, 'SIGKILL');
+}
+
+/** Ends a keepgreen that `launchProgram` started, and the tests that it runs. */
+export function endLaunched({ mark, pid }: { mark: string; pid?: number }): void {
+  // Where processes can be found by their mark, an id that may have been reused is not needed.
+  if (process.platform === 'linux' || pid === undefined) return void killTree(mark);
+  // Elsewhere only it knows its tests, which are in process groups of their own. It ends them on this signal.
+  if (process.platform !== 'win32' && sendSignal(pid, 'SIGTERM')) {
+    for (const deadline = Date.now() + GRACE_MS; isAlive(pid) && Date.now() < deadline; ) nap(10);
+  }
+  killTree(mark, pid);
 }
 
 export function isAlive(pid: number): boolean {

@@ -1,6 +1,8 @@
 import * as fs from 'node:fs';
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import { hasCode, ifPresent } from '../system/errors.ts';
+import { ancestors } from '../system/paths.ts';
 import { native } from './native-path.ts';
 import type { Blobs } from './state/blobs.ts';
 
@@ -9,7 +11,15 @@ export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 /** All that a revert restores about one path. */
 export const entrySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('absent') }),
-  z.object({ kind: z.literal('file'), hash: z.string(), mode: z.number() }),
+  z.object({
+    kind: z.literal('file'),
+    hash: z.string(),
+    mode: z.number(),
+    /** Given for a file that has other names too. */
+    inode: z.number().optional(),
+    /** Given if it is not the user's own. */
+    owner: z.object({ uid: z.number(), gid: z.number() }).optional(),
+  }),
   z.object({ kind: z.literal('link'), target: z.string() }),
   z.object({ kind: z.literal('folder'), mode: z.number() }),
   // Too large or not readable: a change of it is seen, but cannot be taken back.
@@ -26,8 +36,18 @@ export function statOf(path: string): fs.Stats | undefined {
   return ifPresent(() => fs.lstatSync(native(path), { throwIfNoEntry: false }));
 }
 
+/** The paths of a change are real ones. Once a folder above one has become a link, it names some other file. */
+export function ownStatOf(path: string): fs.Stats | undefined {
+  const stats = statOf(path);
+  return stats && !isBehindLink(path) ? stats : undefined;
+}
+
+export function isBehindLink(path: string): boolean {
+  return ancestors(dirname(path)).some((dir) => statOf(dir)?.isSymbolicLink());
+}
+
 /** What is at `path` now. A file's content is put in `blobs`. */
-export function readEntry(blobs: Blobs, path: string, stats: fs.Stats | undefined = statOf(path)): Entry {
+export function readEntry(blobs: Blobs, path: string, stats: fs.Stats | undefined = ownStatOf(path)): Entry {
   if (!stats) return ABSENT;
   const mode = stats.mode & 0o7777;
   if (stats.isDirectory()) return { kind: 'folder', mode };
@@ -36,7 +56,17 @@ export function readEntry(blobs: Blobs, path: string, stats: fs.Stats | undefine
   if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return uncopied;
   try {
     const bytes = ifPresent(() => fs.readFileSync(native(path)));
-    return bytes ? { kind: 'file', hash: blobs.put(bytes), mode } : ABSENT;
+    const { uid, gid, nlink, ino } = stats;
+    const isOwn = uid === (process.getuid?.() ?? uid) && gid === (process.getgid?.() ?? gid);
+    return bytes
+      ? {
+          kind: 'file',
+          hash: blobs.put(bytes),
+          mode,
+          ...(nlink > 1 && { inode: ino }),
+          ...(!isOwn && { owner: { uid, gid } }),
+        }
+      : ABSENT;
   } catch (error) {
     if (hasCode(error, 'EACCES')) return uncopied;
     throw error;

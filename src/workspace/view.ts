@@ -25,7 +25,7 @@ export class WorkspaceView implements Site {
   private readonly scopes = new Map<string, Scoped>();
 
   constructor(
-    readonly workspace: Pick<Workspace, 'root' | 'tree'>,
+    readonly workspace: Workspace,
     readonly env: Environment,
     private readonly blobs: Blobs,
     readonly overlay: ReadonlyMap<string, Entry>,
@@ -40,7 +40,7 @@ export class WorkspaceView implements Site {
     return bytes?.toString().replace(/^\ufeff/, '');
   };
 
-  files = (dir: string): SourceFile[] => this.workspace.tree.files(dir);
+  files = (dir: string): SourceFile[] => this.workspace.files(dir);
 
   /** The other paths that lead to this file, through a link to it or to a folder above it. */
   aliasesOf(path: string): string[] {

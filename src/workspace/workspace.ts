@@ -1,17 +1,35 @@
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import type { SourceFile } from '../runners/runner.ts';
 import { digest } from '../system/digest.ts';
 import { concernsFile, type FileChange } from './entry.ts';
 import { findWorkspaceRoot } from './root.ts';
-import { Tree } from './snapshots/tree.ts';
+import type { Snapshot } from './snapshots/snapshot.ts';
+import { Tree, type TreeOptions } from './snapshots/tree.ts';
 import { Blobs } from './state/blobs.ts';
 import type { Store } from './state/store.ts';
 
 /** A repository, or a project without one, with the state that keepgreen keeps about it. */
-export interface Workspace {
-  root: string;
-  store: Store;
-  tree: Tree;
+export class Workspace {
+  private hasSnapshot = false;
+
+  constructor(
+    readonly root: string,
+    readonly store: Store,
+    readonly tree: Tree,
+  ) {}
+
+  /** Throws `TreeTooLarge` past the limits. */
+  async snapshot(options: TreeOptions): Promise<Snapshot> {
+    const snapshot = await this.tree.snapshot(options);
+    this.hasSnapshot = true;
+    return snapshot;
+  }
+
+  /** The files below `dir`. The tree outlives a call, so it is believed only after this call has looked. */
+  files(dir: string): SourceFile[] {
+    return this.hasSnapshot ? this.tree.files(dir) : this.tree.walk(dir);
+  }
 }
 
 /** A long-lived process remembers the trees that it used last. */
@@ -27,7 +45,7 @@ export function openWorkspace(home: Store, root: string): Workspace {
     forgotten.stopWatching();
     trees.delete(key);
   }
-  return { root, store, tree };
+  return new Workspace(root, store, tree);
 }
 
 /** The workspaces that hold these files. A file outside any project has its folder for one. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { dispatch } from '../../src/cli/dispatch.ts';
-import { briefing } from '../../src/history/briefing.ts';
+import { briefing } from '../../src/gate/operations/briefing.ts';
 import { openContext } from '../../src/sessions/context.ts';
 import { edit, gatedProject } from '../support/gated.ts';
 import { scripted } from '../support/samples.ts';

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { apply } from '../../src/gate/operations/apply.ts';
-import { undo } from '../../src/gate/operations/holds.ts';
+import { undo } from '../../src/gate/operations/undo.ts';
 import { openContext } from '../../src/sessions/context.ts';
 import { BAD, GOOD, servedProject, until, untilGone } from './support.ts';
 

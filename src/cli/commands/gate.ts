@@ -1,8 +1,11 @@
+import { abort } from '../../gate/operations/abort.ts';
 import { apply } from '../../gate/operations/apply.ts';
 import { check } from '../../gate/operations/check.ts';
 import { exec } from '../../gate/operations/exec.ts';
 import { finishRun } from '../../gate/operations/finish-run.ts';
-import { abort, hold, resume, undo } from '../../gate/operations/holds.ts';
+import { hold } from '../../gate/operations/hold.ts';
+import { resume } from '../../gate/operations/resume.ts';
+import { undo } from '../../gate/operations/undo.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, EXIT, exitCodeOf, print, printVerdict } from '../command.ts';

@@ -1,4 +1,4 @@
-import { readPanel } from '../../history/panel.ts';
+import { currentPanel } from '../../gate/operations/briefing.ts';
 import { readLog, readTotals, show } from '../../history/queries.ts';
 import { formatLog, formatPanel, formatStatus, type Status } from '../../report/overview.ts';
 import { PLAIN, paintFor } from '../../report/paint.ts';
@@ -44,10 +44,10 @@ export const HISTORY_COMMANDS: Command[] = [
     name: 'status',
     summary: 'Count what was kept and reverted here, and say what is red, held or shelved',
     example: 'keepgreen status',
-    run(invocation) {
+    async run(invocation) {
       const { context, terminal } = invocation;
       const { mode } = settingsIn(context, context.here, context.cwd);
-      const { red, hold, shelf } = readPanel(context);
+      const { red, hold, shelf } = await currentPanel(context);
       const status: Status = { root: context.here.root, mode, ...readTotals(context), red, hold, shelf };
       print(invocation, status, formatStatus(status, paintFor(terminal)));
       return EXIT.ok;
@@ -57,9 +57,9 @@ export const HISTORY_COMMANDS: Command[] = [
     name: 'context',
     summary: 'Say where the work stands, in at most 200 tokens for an agent',
     example: 'keepgreen context',
-    run(invocation) {
+    async run(invocation) {
       const { context, terminal } = invocation;
-      const [panel, audience] = [readPanel(context), audienceOf(context)];
+      const [panel, audience] = [await currentPanel(context), audienceOf(context)];
       const text = describePanel(panel, audience);
       print(
         invocation,

@@ -1,7 +1,7 @@
 import { failuresOf, keyOf, saysTheSame } from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
 import { type Results, type Run, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
-import type { Authorship } from '../test-edits/authorship.ts';
+import type { TestEdits } from '../test-edits/test-edits.ts';
 
 /** What the old bytes say about a failure on the new. `uncovered`: there, the test could not run. */
 export type Standing = 'broken' | 'alreadyFailing' | 'uncovered' | 'newFailing' | 'unproven';
@@ -14,7 +14,7 @@ export interface Comparison {
   old: Run;
   /** In a copy a test can fail for want of something that was not copied, so only the same failure excuses. */
   inCopy: boolean;
-  authorship: Pick<Authorship, 'movesTests' | 'mayAddCases' | 'changesCode' | 'touches'>;
+  testEdits: Pick<TestEdits, 'movesTests' | 'mayAddCases' | 'changesCode' | 'touches'>;
 }
 
 export function standingOf(failure: Failure, comparison: Comparison): Standing {
@@ -26,29 +26,29 @@ export function standingOf(failure: Failure, comparison: Comparison): Standing {
 }
 
 function standingOfTest(failure: Failure, old: Ended, comparison: Comparison): Standing {
-  const { current, inCopy, authorship } = comparison;
+  const { current, inCopy, testEdits } = comparison;
   const hasMoved = ({ name, unit }: TestResult): boolean =>
-    authorship.movesTests && name === failure.name && !current.tests.some((test) => test.unit === unit);
+    testEdits.movesTests && name === failure.name && !current.tests.some((test) => test.unit === unit);
   const before = old.tests.find((test) => keyOf(test) === failure.key) ?? old.tests.find(hasMoved);
   if (before?.status === 'passed') return 'broken';
   if (before?.status === 'failed') return !inCopy || saysTheSame(before, failure) ? 'alreadyFailing' : 'unproven';
   const couldNotRun = old.faults.some(({ unit }) => unit === failure.unit || unit === WHOLE_SUITE);
   if (!before && couldNotRun) return inCopy ? 'unproven' : 'uncovered';
   if (old.ended !== 'finished') return 'unproven';
-  if (before) return authorship.mayAddCases ? 'newFailing' : 'unproven';
+  if (before) return testEdits.mayAddCases ? 'newFailing' : 'unproven';
   return standingOfNewName(failure, old, comparison);
 }
 
 /** The old bytes have no test of this name. It is new, or its name is random, or the changed code computes it. */
-function standingOfNewName(failure: Failure, old: Results, { current, inCopy, authorship }: Comparison): Standing {
+function standingOfNewName(failure: Failure, old: Results, { current, inCopy, testEdits }: Comparison): Standing {
   const now = new Set(current.tests.map(keyOf));
-  const neighbours = old.tests.filter((test) => test.unit === failure.unit && !authorship.touches(test));
+  const neighbours = old.tests.filter((test) => test.unit === failure.unit && !testEdits.touches(test));
   const cases = neighbours.filter(({ name }) => withoutParameters(name) === withoutParameters(failure.name));
   const predecessors = (cases.length > 0 ? cases : neighbours).filter((test) => !now.has(keyOf(test)));
   if (predecessors.some(({ status }) => status === 'failed')) return inCopy ? 'unproven' : 'alreadyFailing';
   const passed = ({ status }: TestResult): boolean => status === 'passed';
-  if (authorship.changesCode && predecessors.some(passed)) return 'broken';
-  if (authorship.mayAddCases) return 'newFailing';
+  if (testEdits.changesCode && predecessors.some(passed)) return 'broken';
+  if (testEdits.mayAddCases) return 'newFailing';
   return cases.some(passed) ? 'broken' : 'unproven';
 }
 
@@ -57,7 +57,7 @@ function withoutParameters(name: string): string {
   return name.replace(/\[.*|(?<=^Test\w*)\/.*|\b[\d.]+\b/gs, '');
 }
 
-function standingOfBuild(failure: Failure, old: Ended, { current, inCopy, authorship }: Comparison): Standing {
+function standingOfBuild(failure: Failure, old: Ended, { current, inCopy, testEdits }: Comparison): Standing {
   const before = failuresOf(old).find(({ key }) => key === failure.key);
   if (before && saysTheSame(before, failure)) return 'alreadyFailing';
 
@@ -66,7 +66,7 @@ function standingOfBuild(failure: Failure, old: Ended, { current, inCopy, author
   const passed = concerned.filter(({ status }) => status === 'passed');
   const stillRun = new Set(current.tests.map(keyOf));
   const silenced = passed.filter((test) => !stillRun.has(keyOf(test)));
-  if (silenced.some((test) => !authorship.touches(test))) return 'broken';
+  if (silenced.some((test) => !testEdits.touches(test))) return 'broken';
   // Mending one error often uncovers the next, so after an old fault only a silenced test convicts.
   const wasFaulty = old.faults.some(({ unit }) => passed.length === 0 || unit === failure.unit || unit === WHOLE_SUITE);
   if (wasFaulty) return inCopy ? 'unproven' : 'alreadyFailing';
@@ -74,5 +74,5 @@ function standingOfBuild(failure: Failure, old: Ended, { current, inCopy, author
   // It fails outside any test: in a hook, in a step of the test script, or in a package that has no tests.
   if (passed.length > 0) return 'broken';
   if (concerned.some(({ status }) => status === 'failed')) return 'alreadyFailing';
-  return failure.file && old.ended === 'finished' && authorship.mayAddCases ? 'newFailing' : 'unproven';
+  return failure.file && old.ended === 'finished' && testEdits.mayAddCases ? 'newFailing' : 'unproven';
 }

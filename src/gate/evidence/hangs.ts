@@ -7,11 +7,11 @@ const HANG_RATIO = 3;
 
 /** What was running when `first` spent its budget hangs if it is quick on the old bytes, and again stalls on the new. */
 export async function proveHangs(runner: SuiteRunner, first: Results, wide: Scope): Promise<Failure[]> {
-  const { authorship, memory, budgetMs, suite } = runner;
+  const { testEdits, memory, budgetMs, suite } = runner;
   // When no test can be named, it may as well be a new one, or a suite that is simply slow.
-  const hasExcuse = authorship.writesTests || memory.slowestMs >= budgetMs;
+  const hasExcuse = testEdits.writesTests || memory.slowestMs >= budgetMs;
   const suspects = hangsOf(first, suite.command).filter(
-    (hang) => !(isNameless(hang) ? hasExcuse : authorship.wrote(hang)),
+    (hang) => !(isNameless(hang) ? hasExcuse : testEdits.wrote(hang)),
   );
   if (suspects.length === 0) return [];
 

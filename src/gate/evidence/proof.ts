@@ -59,15 +59,15 @@ async function compareWithOld(
   scope: Scope,
 ): Promise<Diagnosis[]> {
   const { run: old, inCopy } = await runner.runOld(scope);
-  const { authorship } = runner;
-  const comparison: Comparison = { current, old, inCopy, authorship };
+  const { testEdits } = runner;
+  const comparison: Comparison = { current, old, inCopy, testEdits };
   const diagnoses = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
   // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
   const needsWitness =
     diagnoses.some(({ failure, standing }) => failure.kind === 'build' && standing === 'unproven') &&
     diagnoses.every(({ standing }) => standing !== 'broken');
   // A test that moved is in another unit there.
-  const isElsewhere = authorship.movesTests && diagnoses.some(({ standing }) => standing === 'newFailing');
+  const isElsewhere = testEdits.movesTests && diagnoses.some(({ standing }) => standing === 'newFailing');
   if ((needsWitness || isElsewhere) && scope.kind !== 'all')
     return compareWithOld(runner, failures, current, { kind: 'all' });
   // A test that has another name there was not asked for.
@@ -97,7 +97,7 @@ async function repeat(runner: SuiteRunner, failures: Failure[], scope: Scope, ti
   return { failing: rest.failing, others: [...gone, ...rest.others] };
 }
 
-/** Finds a failure again in `run`. A test whose name is random is memory by the line that it fails at. */
+/** Finds a failure again in `run`. A test whose name is random is known by the line that it fails at. */
 function recurrencesIn(run: Run): (failure: Failure) => Failure | undefined {
   if (run.ended === 'unstarted') return () => undefined;
   const failures = failuresOf(run);

@@ -23,14 +23,16 @@ export interface SuiteEvidence {
   findings: Findings;
   /** The first run on the new bytes, if there was one. */
   results?: Results & { ms: number };
+  /** Recording coverage made it miss a budget that it keeps without. */
+  isTooSlowToRecord?: boolean;
 }
 
 export async function gatherSuiteEvidence(runner: SuiteRunner, selection: Selection): Promise<SuiteEvidence> {
-  const { findings, results } = await runWaves(runner, selection);
-  const { revisions } = runner.authorship;
+  const { findings, ...rest } = await runWaves(runner, selection);
+  const { revisions } = runner.testEdits;
   const deleted = deletedTests(revisions);
   const lost = [...deleted, ...findings.lost.filter(({ name }) => !deleted.some((test) => name.includes(test.name)))];
-  return { results, findings: { ...findings, lost, changedExpectations: changedExpectations(revisions) } };
+  return { ...rest, findings: { ...findings, lost, changedExpectations: changedExpectations(revisions) } };
 }
 
 /** A proven regression ends it. Otherwise the last wave that was needed has the say. */
@@ -40,7 +42,7 @@ async function runWaves(runner: SuiteRunner, selection: Selection): Promise<Suit
   for (let wave = firstWave(runner, selection); wave; wave = nextWave(runner, selection, wave, latest)) {
     const wasLate = latest.findings.obstacle?.kind === 'timeout';
     latest = await runWave(runner, wave);
-    if (wasLate && latest.findings.obstacle?.kind !== 'timeout') runner.memory.stopRecording();
+    if (wasLate && latest.findings.obstacle?.kind !== 'timeout') latest.isTooSlowToRecord = true;
     for (const failure of latest.findings.flaky) flaky.set(failure.key, failure);
   }
   return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };
@@ -89,7 +91,7 @@ async function standingsOf(runner: SuiteRunner, run: Results, scope: Scope): Pro
   const settled: Diagnosis[] = [];
   const suspects: Failure[] = [];
   for (const failure of failuresOf(run)) {
-    const standing = runner.authorship.wrote(failure) ? 'newFailing' : runner.memory.standingOf(failure);
+    const standing = runner.testEdits.wrote(failure) ? 'newFailing' : runner.memory.standingOf(failure);
     if (standing) settled.push({ failure, standing });
     else suspects.push(failure);
   }
@@ -115,7 +117,7 @@ function obstacleOf(
 
 /** Tests that ran on the old bytes, and are skipped or left out now. */
 async function silencedTests(runner: SuiteRunner, run: Results, scope: Scope): Promise<NamedTest[]> {
-  const maySilence = maySkipTests(runner.authorship.revisions) || runner.commandChanged;
+  const maySilence = maySkipTests(runner.testEdits.revisions) || runner.commandChanged;
   if (!maySilence || !runner.suite.dialect || run.faults.length > 0) return [];
   const { run: old } = await runner.runOld(scope);
   if (old.ended === 'unstarted') return [];

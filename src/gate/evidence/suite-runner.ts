@@ -1,11 +1,11 @@
 import type { SuiteMemory } from '../../history/suite-memory.ts';
 import type { Run, Scope, Suite } from '../../runners/runner.ts';
-import type { Authorship } from '../test-edits/authorship.ts';
+import type { TestEdits } from '../test-edits/test-edits.ts';
 
 /** One suite, with the means to run it on both sides of a change. */
 export interface SuiteRunner {
   suite: Pick<Suite, 'command' | 'dialect'>;
-  authorship: Authorship;
+  testEdits: TestEdits;
   memory: SuiteMemory;
   commandChanged: boolean;
   budgetMs: number;

@@ -61,8 +61,8 @@ function missesSpared({ memory }: SuiteRunner, { passed }: Thinning, { findings,
 }
 
 /** Not if a failure is to be expected that convicts nobody: the run would stop there, and have to start again. */
-function mayStopEarly({ memory, namesAll, authorship, commandChanged }: SuiteRunner): boolean {
-  return memory.slowestMs > SLOW_MS && !namesAll && !memory.knowsFailures && !authorship.writesTests && !commandChanged;
+function mayStopEarly({ memory, namesAll, testEdits, commandChanged }: SuiteRunner): boolean {
+  return memory.slowestMs > SLOW_MS && !namesAll && !memory.knowsFailures && !testEdits.writesTests && !commandChanged;
 }
 
 /** A wave of its own costs one more start of the runner. Until a suite has been timed, its size must tell if it is slow. */

@@ -1,24 +1,27 @@
-import { moveRecords } from '../../history/records.ts';
-import { describeRecovery } from '../../report/sentences.ts';
+import { measureFiles } from '../../history/measures.ts';
+import { saveRecord } from '../../history/recording.ts';
+import { composeRecovery } from '../../report/verdict.ts';
 import { audienceOf, type Context } from '../../sessions/context.ts';
+import { addUntested } from '../../sessions/progress.ts';
+import { Session } from '../../sessions/session.ts';
 import { TREE_MARK } from '../../system/process-tree.ts';
+import type { FileChange } from '../../workspace/entry.ts';
 import { isHeldByAncestor, isLocked, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { Journal, type Recovery, unfinishedChange } from '../../workspace/writing/journal.ts';
+import { type Interrupted, Journal, unfinishedChange } from '../../workspace/writing/journal.ts';
 
 /** The right to write some workspaces' files, and to run their tests. */
 export interface Lock {
   workspaces: readonly Workspace[];
   journal: Journal;
-  mark: string;
-  /** What was left of this very call, if it is being sent again after a crash. */
-  interrupted?: Recovery;
+  /** What this very call had written, if it is being sent again after a crash. It is on disk. */
+  written?: FileChange[];
 }
 
 /** This call comes from a test that the gate is running, in the same workspace. */
 export class NestedCall extends Error {}
 
-/** Runs `work` under the workspaces' locks, after completing whatever a crash left undone in them. */
+/** Runs `work` under the workspaces' locks, after putting right whatever a crash left half done in them. */
 export async function withLock<T>(
   context: Context,
   workspaces: readonly Workspace[],
@@ -26,20 +29,13 @@ export async function withLock<T>(
 ): Promise<T> {
   const stores = workspaces.map(({ store }) => store);
   if (stores.some((store) => isHeldByAncestor(store, context.env[TREE_MARK]))) throw new NestedCall();
-  const { mark, release } = await lockAll(stores);
+  const release = await lockAll(stores);
   try {
-    const journal = new Journal(stores, context.blobs);
-    const recoveries = journal.recover();
-    const interrupted = recoveries.find(({ change }) => change === context.changeId);
-    for (const { change, phase, files, conflicts } of recoveries.filter((recovery) => recovery !== interrupted)) {
-      // It may have been shelved for a revert that never finished.
-      if (phase !== 'writing') moveRecords(context.home, [change], 'disk');
-      const paths = files.map(({ path }) => path);
-      context.session.notify(
-        describeRecovery({ isOnDisk: phase !== 'writing', paths, conflicts }, audienceOf(context)),
-      );
-    }
-    return await work({ workspaces, journal, mark, interrupted });
+    const owner = { change: context.changeId, session: context.session.id };
+    return await Journal.open(stores, context.blobs, owner, {
+      onInterrupted: (interrupted) => tellOfInterrupted(context, interrupted),
+      work: (journal, written) => work({ workspaces, journal, written }),
+    });
   } finally {
     await release();
   }
@@ -50,4 +46,15 @@ export async function recoverIfAbandoned(context: Context): Promise<void> {
   const { here, changeId } = context;
   const unfinished = unfinishedChange(here.store);
   if (unfinished && unfinished !== changeId && !isLocked(here.store)) await withLock(context, [here], () => {});
+}
+
+/** The change gets a record, so that its ref can fetch it and its own call, if that is sent again, finds it. */
+function tellOfInterrupted(context: Context, { change: id, session: sessionId, files, isOnDisk }: Interrupted): void {
+  const session = sessionId === undefined ? context.session : new Session(context.home, sessionId);
+  const verdict = composeRecovery({ id, isOnDisk, files: measureFiles(context.blobs, files) }, audienceOf(context));
+  const place = isOnDisk ? 'disk' : 'shelf';
+  saveRecord({ ...context, session }, { verdict, files, source: 'edit', place, wasInterrupted: true });
+  if (isOnDisk) session.update((state) => addUntested(state, { id, files }));
+  context.session.notify(verdict.text);
+  if (session.id !== context.session.id) session.notify(verdict.text);
 }

@@ -1,41 +1,61 @@
+// Where the project itself must not be written, other bytes are tried in a copy of it.
+
 import { basename, join, relative } from 'node:path';
-import type { Suite } from '../../runners/runner.ts';
+import { watchReads } from '../../runners/access-times.ts';
+import type { Run } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
-import type { FileChange } from '../../workspace/entry.ts';
+import { type Entry, type FileChange, readEntry } from '../../workspace/entry.ts';
 import { Tree } from '../../workspace/snapshots/tree.ts';
 import { withScratch } from '../../workspace/state/scratch.ts';
 import { WorkspaceView } from '../../workspace/view.ts';
+import { Workspace } from '../../workspace/workspace.ts';
 import { copyTree } from '../../workspace/writing/copy.ts';
-import type { Station } from '../plan/test-plan.ts';
+import { removeBytecode } from '../../workspace/writing/disk.ts';
+import { isCode } from '../plan/relevance.ts';
+import type { PlannedSuite } from '../plan/test-plan.ts';
+import { type RunRequest, runSuiteOfCopy } from './jobs.ts';
 
-/** A suite in a copy of its workspace. */
-export interface Twin {
-  suite: Suite;
-  /** Where a file of the workspace lies in the copy. */
-  pathOf(original: string): string;
+export interface RunInCopy {
+  run: Run;
+  /** What the run left of each of the files in the copy, by the original's path. */
+  entries: Map<string, Entry>;
 }
 
-/** Gives `use` a twin in which each of `files` is at its `after`. Nothing, if no twin can be made. */
-export async function withTwin<T>(
+/** Runs the suite in a copy in which each of `files` is at its `after`. */
+export async function runInCopy(
   context: Context,
-  { docket, case: { runner, dir, suite: original } }: Station,
+  planned: PlannedSuite,
   files: readonly FileChange[],
-  use: (twin: Twin) => Promise<T>,
-): Promise<T | undefined> {
+  request: RunRequest,
+): Promise<RunInCopy> {
   const { blobs, env, home } = context;
-  const { root } = docket.workspace;
-  const snapshot = await trySnapshot(context, docket.workspace);
+  const { root } = planned.workspace;
+  const failed = (reason: string): RunInCopy => ({ run: { ended: 'unstarted', reason }, entries: new Map() });
+  const snapshot = await trySnapshot(context, planned.workspace);
   return withScratch(home, async (scratch) => {
     const target = join(scratch.make(), 'copy', basename(root));
     const pathOf = (path: string): string => (isWithin(root, path) ? join(target, relative(root, path)) : path);
-    if (!snapshot || !copyTree(blobs, root, snapshot, files, target)) return undefined;
-    const tree = new Tree(target, scratch, blobs);
-    await tree.snapshot({ env, ignore: [], watch: false });
-    const overlay = new Map([...docket.view.overlay].map(([path, entry]) => [pathOf(path), entry]));
-    const suites = runner.detect(pathOf(dir), new WorkspaceView({ root: target, tree }, env, blobs, overlay));
-    const suite = suites.find((one) => one.root === pathOf(original.root));
-    return suite && use({ suite, pathOf });
+    if (!snapshot || !copyTree(blobs, root, snapshot, files, target)) return failed('the project is too large to copy');
+    const overlay = new Map([...planned.view.overlay].map(([path, entry]) => [pathOf(path), entry]));
+    const view = new WorkspaceView(
+      new Workspace(target, scratch, new Tree(target, scratch, blobs)),
+      env,
+      blobs,
+      overlay,
+    );
+    const suite = planned.runner
+      .detect(pathOf(planned.dir), view)
+      .find((one) => one.root === pathOf(planned.suite.root));
+    if (!suite) return failed('the copy has no such suite');
+
+    // An editable install, or any absolute path, leads the copy's tests back to the project's own code.
+    const originals = files.map(({ path }) => path).filter((path) => isWithin(root, path) && isCode(path));
+    for (const path of originals) removeBytecode(path);
+    const readSince = watchReads(originals);
+    const run = await runSuiteOfCopy(context, planned, suite, request);
+    if (readSince().length > 0) return failed("the copy ran the project's own code");
+    return { run, entries: new Map(files.map(({ path }) => [path, readEntry(blobs, pathOf(path))])) };
   });
 }

@@ -1,116 +1,110 @@
-import { join } from 'node:path';
-import { onExit } from 'signal-exit';
+// Runs suites on the new bytes and on the old, and notices when someone else touches the files meanwhile.
+
+import { RunLog } from '../../history/run-log.ts';
 import type { Doubt } from '../../model/findings.ts';
-import { watchReads } from '../../runners/access-times.ts';
-import type { Job, Run, Scope, Selection, Suite, Survey } from '../../runners/runner.ts';
+import type { Run, Scope, Survey } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
-import { digest } from '../../system/digest.ts';
-import type { Environment } from '../../system/process.ts';
-import { TREE_MARK } from '../../system/process-tree.ts';
-import { type Entry, type FileChange, isSame, movedSince, readEntry, reverse } from '../../workspace/entry.ts';
+import { type FileChange, isSame, movedSince, readEntry, reverse } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
-import { withScratch } from '../../workspace/state/scratch.ts';
-import { writeFiles } from '../../workspace/writing/disk.ts';
 import type { Journal } from '../../workspace/writing/journal.ts';
 import type { OldRun } from '../evidence/suite-runner.ts';
 import { isCode } from '../plan/relevance.ts';
-import type { Station } from '../plan/test-plan.ts';
-import { withTwin } from './project-copy.ts';
-import { RunLog } from './run-log.ts';
+import type { PlannedSuite } from '../plan/test-plan.ts';
+import { type RunRequest, runSuite, surveySuite } from './jobs.ts';
+import { runInCopy } from './project-copy.ts';
 
-export interface LabSetup {
-  /** All that lies between the old bytes and the new. */
-  files: readonly FileChange[];
-  /** Without a journal the project is never written, and the old bytes are tried in a copy. */
+export interface RunOptions {
+  /** Given only if the old bytes may be written into the project. Otherwise they are tried in a copy. */
   journal?: Journal;
-  /** Marks the processes that are started. */
-  mark?: string;
   /** No run goes on past this time. */
-  deadline?: number;
+  deadline: number;
 }
 
-const NO_COPY: Run = { ended: 'unstarted', reason: 'the project could not be copied' };
+/** What happened beside the test results. */
+export interface Aftermath {
+  /** The change as it is on disk now: the project's own scripts, such as a `pretest` formatter, may have rewritten it. */
+  files: FileChange[];
+  /** Why the files may no longer be written. */
+  doubt?: Doubt;
+  /** Files where someone saved over the old bytes, in the very lines of the change. */
+  conflicts: string[];
+  logs: RunLog[];
+}
 
 const NO_TIME: Run = { ended: 'unstarted', reason: 'this call has used up the time that a hook is given' };
 
-/** Runs suites on the new bytes and on the old, and notices when someone else touches the files meanwhile. */
-export class Lab {
-  /** Why the files may no longer be written, if something happened during the runs. */
-  disturbance?: Doubt;
-  /** Files where someone saved over the old bytes, in the very lines of the change. */
-  conflicts: string[] = [];
-  readonly logs: RunLog[] = [];
-  /** What the project's own scripts, such as a `pretest` formatter, made of the change's files. */
-  private readonly rewritten = new Map<string, Entry>();
-  /** Reports and logs, which come out differently in every run. */
+/** All the test runs of one verdict. */
+export class Runs {
+  private doubt?: Doubt;
+  private readonly conflicts: string[] = [];
+  private readonly logs: RunLog[] = [];
+  /** Reports and logs among the files, which come out differently in every run. */
   private readonly outputs = new Set<string>();
-  private readonly positions = new Map<string, string>();
+  private readonly gitPositions = new Map<string, string>();
 
   constructor(
     private readonly context: Context,
-    private readonly setup: LabSetup,
+    private files: FileChange[],
+    private readonly options: RunOptions,
   ) {}
 
-  get timeLeft(): number {
-    return (this.setup.deadline ?? Number.POSITIVE_INFINITY) - Date.now();
-  }
-
-  /** `files` as they are on disk now. */
-  current(files: readonly FileChange[] = this.setup.files): FileChange[] {
-    return files.map((file) => ({ ...file, after: this.rewritten.get(file.path) ?? file.after }));
-  }
-
-  select(station: Station, limitMs: number): Promise<Selection> {
-    const { suite, files } = station.case;
-    // Selection follows the names that code uses, and a link gives a file a name that the change does not show.
-    if (!station.docket.snapshot || files.some(({ path }) => station.docket.view.aliasesOf(path).length > 0))
-      return Promise.resolve({ kind: 'all', likely: [] });
-    return this.withJob(station, limitMs, (job) => suite.select(files, job));
-  }
-
-  async run(station: Station, scope: Scope, limitMs: number, survey?: Survey): Promise<Run> {
-    if (this.timeLeft <= 0) return NO_TIME;
-    this.watchHead(station);
-    const title = this.logs.length === 0 ? 'tests' : 'tests, again';
-    const run = await this.runSuite(station, station.case.suite, scope, limitMs, title, survey);
-    const rewrites = await this.ownRewrites(station, this.current(), scope, limitMs);
-    for (const { path, before } of rewrites) this.rewritten.set(path, before);
-    this.watchHead(station);
+  /** With a `survey`, this is the run that looks for failures. */
+  async onNewBytes(planned: PlannedSuite, scope: Scope, limitMs: number, survey?: Survey): Promise<Run> {
+    if (this.isOutOfTime()) return NO_TIME;
+    this.watchHead(planned);
+    const request = this.request(
+      `tests${this.logs.length > 0 ? ', again' : ''}: ${planned.suite.command}`,
+      scope,
+      limitMs,
+    );
+    const run = await (survey
+      ? surveySuite(this.context, planned, survey, request)
+      : runSuite(this.context, planned, planned.suite, request));
+    const rewritten = new Map(
+      (await this.ownRewrites(planned, this.files, request)).map(({ path, before }) => [path, before]),
+    );
+    this.files = this.files.map((file) => ({ ...file, after: rewritten.get(file.path) ?? file.after }));
+    this.watchHead(planned);
     // A run that the deadline ended must not be taken for a hang.
-    return run.ended === 'timeout' && !survey && this.timeLeft <= 0 ? NO_TIME : run;
+    return run.ended === 'timeout' && !survey && this.isOutOfTime() ? NO_TIME : run;
   }
 
-  async runOld(station: Station, scope: Scope, limitMs: number): Promise<OldRun> {
-    const { journal } = this.setup;
+  async onOldBytes(planned: PlannedSuite, scope: Scope, limitMs: number): Promise<OldRun> {
+    if (this.isOutOfTime()) return { run: NO_TIME, ms: 0, inCopy: false };
     const started = Date.now();
-    if (this.timeLeft <= 0) return { run: NO_TIME, ms: 0, inCopy: false };
-    if (movedSince(this.context.blobs, this.current()).length > 0) this.disturbance ??= 'changed-meanwhile';
-    const inCopy = !journal || this.disturbance !== undefined;
-    const run = await (inCopy ? this.inCopy(station, scope, limitMs) : this.inPlace(journal, station, scope, limitMs));
-    return { run: run ?? NO_COPY, ms: Date.now() - started, inCopy };
+    const { journal } = this.options;
+    const inPlace =
+      journal && !this.aftermath().doubt ? await this.inPlace(journal, planned, scope, limitMs) : undefined;
+    const run =
+      inPlace ??
+      (await runInCopy(this.context, planned, reverse(this.files), this.request('tests, in a copy', scope, limitMs)))
+        .run;
+    return { run, ms: Date.now() - started, inCopy: !inPlace };
   }
 
-  private inCopy(station: Station, scope: Scope, limitMs: number): Promise<Run | undefined> {
-    const oldBytes = reverse(this.current());
-    return withTwin(this.context, station, oldBytes, ({ suite }) => this.runCopy(station, suite, scope, limitMs));
+  aftermath(): Aftermath {
+    const { files, conflicts, logs } = this;
+    if (movedSince(this.context.blobs, files).length > 0) this.doubt ??= 'changed-meanwhile';
+    return { files, conflicts, logs, doubt: this.doubt };
   }
 
-  private async inPlace(journal: Journal, station: Station, scope: Scope, limitMs: number): Promise<Run> {
-    const { blobs, changeId } = this.context;
-    const rollForward = (): void =>
-      void this.conflicts.push(...journal.recover().flatMap(({ conflicts }) => conflicts));
-    const forget = onExit(rollForward);
-    try {
-      journal.tryOldBytes(changeId, this.current());
-      const run = await this.runSuite(station, station.case.oldSuite, scope, limitMs, 'tests, on the old bytes');
-      writeFiles(blobs, await this.ownRewrites(station, reverse(this.current()), scope, limitMs));
+  /** Nothing, if the old bytes cannot be written. */
+  private async inPlace(
+    journal: Journal,
+    planned: PlannedSuite,
+    scope: Scope,
+    limitMs: number,
+  ): Promise<Run | undefined> {
+    const { result, doubt, conflicts } = await journal.withOldBytes(this.files, async (rewrite) => {
+      const request = this.request(`tests, on the old bytes: ${planned.oldSuite.command}`, scope, limitMs);
+      const run = await runSuite(this.context, planned, planned.oldSuite, request);
+      rewrite(await this.ownRewrites(planned, reverse(this.files), request));
       return run;
-    } finally {
-      forget();
-      rollForward();
-      journal.judging(changeId, this.current());
-      this.watchHead(station);
-    }
+    });
+    this.doubt ??= doubt;
+    this.conflicts.push(...conflicts);
+    this.watchHead(planned);
+    return result;
   }
 
   /**
@@ -118,91 +112,42 @@ export class Lab {
    * own doing if a run in a copy rewrites them the same way. If not, someone else is at work, and none is given.
    */
   private async ownRewrites(
-    station: Station,
+    planned: PlannedSuite,
     expected: FileChange[],
-    scope: Scope,
-    limitMs: number,
+    { scope, limitMs }: RunRequest,
   ): Promise<FileChange[]> {
     const { blobs } = this.context;
+    if (this.doubt) return [];
     const moved = movedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
-    if (this.disturbance) return [];
     if (moved.every(({ path }) => this.outputs.has(path))) return moved;
-    const isOwn = await withTwin(this.context, station, expected, async ({ suite, pathOf }) => {
-      await this.runCopy(station, suite, scope, limitMs);
-      return moved.every(({ path, before: found, after }) => {
-        const inTheCopy = readEntry(blobs, pathOf(path));
-        if (!isCode(path) && !isSame(inTheCopy, after) && !isSame(inTheCopy, found)) this.outputs.add(path);
-        return this.outputs.has(path) || (isSame(inTheCopy, found) && isSame(readEntry(blobs, path), found));
-      });
+    const { entries } = await runInCopy(
+      this.context,
+      planned,
+      expected,
+      this.request('tests, in a copy', scope, limitMs),
+    );
+    const isOwn = moved.every(({ path, before: found, after }) => {
+      const inCopy = entries.get(path) ?? after;
+      if (!isCode(path) && !isSame(inCopy, after) && !isSame(inCopy, found)) this.outputs.add(path);
+      return this.outputs.has(path) || (isSame(inCopy, found) && isSame(readEntry(blobs, path), found));
     });
-    if (!isOwn) this.disturbance = 'changed-meanwhile';
+    if (!isOwn) this.doubt = 'changed-meanwhile';
     return isOwn ? moved : [];
   }
 
-  private watchHead({ docket: { workspace } }: Station): void {
-    const position = gitPosition(workspace.root);
-    if ((this.positions.get(workspace.root) ?? position) !== position) this.disturbance ??= 'head-moved';
-    this.positions.set(workspace.root, position);
+  private watchHead({ workspace: { root } }: PlannedSuite): void {
+    const position = gitPosition(root);
+    if ((this.gitPositions.get(root) ?? position) !== position) this.doubt ??= 'head-moved';
+    this.gitPositions.set(root, position);
   }
 
-  private runCopy(station: Station, suite: Suite, scope: Scope, limitMs: number): Promise<Run> {
-    return this.withJob(station, limitMs, ({ cache, ...job }) => {
-      // Cargo would take the copy's build for the project's own if they shared a folder.
-      const env = { ...job.env, CARGO_TARGET_DIR: join(cache, 'target') };
-      return suite.run(scope, {
-        ...job,
-        env,
-        cache: job.scratch(),
-        residents: undefined,
-        log: this.openLog('tests, in a copy').add,
-      });
-    });
-  }
-
-  private runSuite(
-    station: Station,
-    suite: Suite,
-    scope: Scope,
-    limitMs: number,
-    title: string,
-    survey?: Survey,
-  ): Promise<Run> {
-    const { runner, files } = station.case;
-    const foreign = files.filter(({ path }) => survey && suite.dialect && !runner.sources.test(path));
-    return this.withJob(station, limitMs, async (job) => {
-      const readSince = watchReads(foreign.map(({ path }) => path));
-      const run = await suite.run(scope, { ...job, ...survey, log: this.openLog(`${title}: ${suite.command}`).add });
-      if (run.ended === 'unstarted' || !run.unreached) return run;
-      const read = new Set(readSince());
-      const deleted = foreign.filter(({ path, after }) => after === undefined && isCode(path));
-      const unread = run.unreached.filter(({ path, oldBuild }) => oldBuild || !read.has(path));
-      return { ...run, unreached: [...unread, ...deleted.map(({ path }) => ({ path }))] };
-    });
-  }
-
-  private openLog(title: string): RunLog {
+  private request(title: string, scope: Scope, limitMs: number): RunRequest {
     const log = new RunLog(title);
     this.logs.push(log);
-    return log;
+    return { scope, log, limitMs: Math.min(limitMs, this.options.deadline - Date.now() + 1) };
   }
 
-  private withJob<T>({ docket, case: { suite } }: Station, limitMs: number, use: (job: Job) => Promise<T>): Promise<T> {
-    const cache = docket.workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
-    return withScratch(this.context.home, (scratch) =>
-      use({
-        env: this.environment(),
-        signal: AbortSignal.timeout(Math.max(0, Math.ceil(Math.min(limitMs, this.timeLeft + 1)))),
-        log: () => {},
-        scratch: () => scratch.make(),
-        cache: cache.make(),
-        residents: this.context.residents,
-      }),
-    );
-  }
-
-  private environment(): Environment {
-    // Inherited, NODE_TEST_CONTEXT makes `node --test` report to a parent that is not there.
-    const { NODE_TEST_CONTEXT: _, ...env } = this.context.env;
-    return { ...env, [TREE_MARK]: `${env[TREE_MARK] ?? ''} ${this.setup.mark ?? ''}`.trim() };
+  private isOutOfTime(): boolean {
+    return Date.now() >= this.options.deadline;
   }
 }

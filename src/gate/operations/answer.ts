@@ -3,15 +3,18 @@ import { saveRecord } from '../../history/recording.ts';
 import type { Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { describeRejection } from '../../report/sentences.ts';
-import { composeVerdict, plainVerdict } from '../../report/verdict.ts';
+import { composeStranded, plainVerdict } from '../../report/verdict.ts';
 import { audienceOf, type Context } from '../../sessions/context.ts';
+import { addUntested } from '../../sessions/progress.ts';
 import { messageOf } from '../../system/errors.ts';
 import { Rejection } from '../../system/rejection.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
-import { obstructed } from '../decision.ts';
+import type { Journal } from '../../workspace/writing/journal.ts';
+import type { Change } from '../capture/change.ts';
 import { type Lock, NestedCall, recoverIfAbandoned } from '../execution/lock.ts';
-import { type Change, judge } from '../judge.ts';
+import { judge } from '../judge.ts';
+import { unverified } from '../verdict.ts';
 
 /** The gate never wedges the agent: whatever goes wrong becomes a verdict. Waiting notices are added to it. */
 export async function answer(context: Context, work: () => Verdict | Promise<Verdict>): Promise<Verdict> {
@@ -37,34 +40,27 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
 
 /** Judges a change that is on disk. If that fails, the change stays. */
 export async function judgeOrKeep(context: Context, lock: Lock, change: Change): Promise<Verdict> {
+  const { changeId: id, blobs, session } = context;
+  const { files, source } = change;
   try {
     return await judge(context, lock, change);
   } catch (error) {
-    lock.journal.recover();
-    const verdict = unverified(context, change.files, obstacleOf(error));
-    const step = { id: verdict.id, files: change.files };
-    // It can still be undone, and the stop gate will look at it.
-    saveRecord(context, lock.workspaces, { verdict, files: change.files, source: change.source, place: 'disk' });
-    context.session.update(({ steps, hold }) => ({
-      steps: [...steps, step],
-      hold: hold && { ...hold, steps: [...hold.steps, step] },
-    }));
+    // The journal still has the change, and the next call that can write shelves it.
+    if (lock.journal.isStranded)
+      return composeStranded({ id, reason: messageOf(error), files: measureFiles(blobs, files) }, audienceOf(context));
+    const verdict = unverified(context, files, obstacleOf(error));
+    saveRecord(context, { verdict, files, source, place: 'disk' });
+    session.update((state) => addUntested(state, { id, files }));
     return verdict;
   }
 }
 
-export function unverified(context: Context, files: readonly FileChange[], obstacle: Obstacle): Verdict {
-  return composeVerdict(
-    {
-      id: context.changeId,
-      decision: { outcome: 'unverified', obstacle },
-      findings: obstructed(obstacle),
-      files: measureFiles(context.blobs, files),
-      notes: [],
-      announced: false,
-    },
-    audienceOf(context),
-  );
+export function writeOrReject(journal: Journal, files: FileChange[]): void {
+  try {
+    journal.write(files);
+  } catch (error) {
+    throw new Rejection(`cannot write: ${messageOf(error)}.`);
+  }
 }
 
 export function obstacleOf(error: unknown): Obstacle {

@@ -17,20 +17,26 @@ import { Blobs } from '../../workspace/state/blobs.ts';
 import { LockBusy } from '../../workspace/state/file-lock.ts';
 import { Store } from '../../workspace/state/store.ts';
 import { workspacesOf } from '../../workspace/workspace.ts';
-import { anchorLinks } from '../../workspace/writing/hard-links.ts';
+import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { Journal } from '../../workspace/writing/journal.ts';
 import { planChange, targetsOf } from '../../workspace/writing/planning.ts';
 import { type Lock, withLock } from '../execution/lock.ts';
-import { answer, judgeOrKeep, obstacleOf, unverified } from './answer.ts';
+import { unverified } from '../verdict.ts';
+import { answer, judgeOrKeep, obstacleOf, writeOrReject } from './answer.ts';
 
 /** Writes a change and judges it, under one lock. */
 export function apply(context: Context, input: unknown): Promise<Verdict> {
   return answer(context, () =>
-    writeThen(context, parseRequests(input), context.changeId, async (lock, files, anchors) => {
+    writeThen(context, parseRequests(input), context.changeId, async (lock, files, linkBackups) => {
       try {
-        return await judgeOrKeep(context, lock, { files, source: 'edit', announced: false, anchors: [anchors] });
+        return await judgeOrKeep(context, lock, {
+          files,
+          source: 'edit',
+          announced: false,
+          linkBackups: [linkBackups],
+        });
       } finally {
-        anchors.removeAll();
+        linkBackups.removeAll();
       }
     }),
   );
@@ -53,7 +59,7 @@ export async function stage(context: Context, callId: string, input: unknown): P
   return isStaged ? undefined : early;
 }
 
-type Afterwards = (lock: Lock, files: FileChange[], anchors: Store) => Verdict | Promise<Verdict>;
+type Afterwards = (lock: Lock, files: FileChange[], linkBackups: Store) => Verdict | Promise<Verdict>;
 
 async function writeThen(
   context: Context,
@@ -63,22 +69,21 @@ async function writeThen(
 ): Promise<Verdict> {
   const { blobs, calls, changeId, cwd, home, session } = context;
   const workspaces = workspacesOf(home, targetsOf(requests, cwd));
-  const anchors = calls.anchorsOf({ stream: session.id, id: callId });
+  const linkBackups = calls.linkBackupsOf({ stream: session.id, id: callId });
   let isWritten = false;
   try {
     return await withLock(context, workspaces, (lock) => {
       // A call that is sent again after a crash may have been judged already, or at least written.
-      const { interrupted } = lock;
-      const [done] = workspaces.flatMap(({ store }) => [...new History(store).recent(changeId)]);
-      if (done && !interrupted) return done.verdict;
-      const isOnDisk = interrupted !== undefined && interrupted.phase !== 'writing';
-      const files = isOnDisk ? interrupted.files : planChange(blobs, requests, cwd);
+      const [record] = workspaces.flatMap(({ store }) => [...new History(store).recent(changeId)]);
+      if (record && !record.wasInterrupted && !lock.written) return record.verdict;
+      const written = lock.written ?? (record?.place === 'disk' ? record.files : undefined);
+      const files = written ?? planChange(blobs, requests, cwd);
       if (files.length === 0) return plainVerdict(changeId, 'unchanged', UNCHANGED);
       const deleted = files.filter(({ after }) => after.kind === 'absent').map(({ path }) => path);
-      anchorLinks(anchors, deleted);
-      if (!isOnDisk) writeOrReject(lock.journal, changeId, files);
+      backUpLinks(linkBackups, deleted);
+      if (!written) writeOrReject(lock.journal, files);
       isWritten = true;
-      return afterwards(lock, files, anchors);
+      return afterwards(lock, files, linkBackups);
     });
   } catch (error) {
     if (isWritten || error instanceof Rejection) throw error;
@@ -88,25 +93,22 @@ async function writeThen(
 }
 
 /** The gate cannot keep its own state, or is already at work in the process that called it. The edit still has to land. */
-function writeUnjudged(context: Context, requests: Request[], cause: unknown): Verdict {
+async function writeUnjudged(context: Context, requests: Request[], cause: unknown): Promise<Verdict> {
   let scratch: Store | undefined;
   try {
     scratch = new Store(mkdtempSync(join(tmpdir(), 'keepgreen-')));
     const blobs = new Blobs(scratch);
     const files = planChange(blobs, requests, context.cwd);
-    writeOrReject(new Journal([scratch], blobs), context.changeId, files);
+    await Journal.open(
+      [scratch],
+      blobs,
+      { change: context.changeId },
+      { onInterrupted: () => {}, work: (journal) => writeOrReject(journal, files) },
+    );
     return unverified({ ...context, blobs }, files, obstacleOf(cause));
   } catch (error) {
     throw error instanceof Rejection ? error : new Rejection(`${messageOf(error)}.`);
   } finally {
     scratch?.removeAll();
-  }
-}
-
-export function writeOrReject(journal: Journal, changeId: string, files: FileChange[]): void {
-  try {
-    journal.write(changeId, files);
-  } catch (error) {
-    throw new Rejection(`cannot write: ${messageOf(error)}.`);
   }
 }

@@ -14,13 +14,14 @@ import { readEntry, statOf } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import { findWorkspaceRoot, locate } from '../../workspace/root.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
+import { isLocked } from '../../workspace/state/file-lock.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../../workspace/workspace.ts';
-import { anchorLinks } from '../../workspace/writing/hard-links.ts';
+import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
 import { areasOf, existingPaths } from '../capture/areas.ts';
 import { type Ending, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
+import { cancelBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
-import { cancelBackgroundRuns } from './finish-run.ts';
 import { settle } from './settle.ts';
 
 /** Before a tool that writes these files. */
@@ -43,6 +44,8 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
     if (earlier.text) session.notify(earlier.text);
   }
+  // While another agent's change is judged, its old bytes may be on disk, and would be committed.
+  if (command.commits && isLocked(here.store)) await withLock(context, [here], () => {});
   if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
   if (command.runsTests) cancelBackgroundRuns([here]);
   if (command.effect === 'edits') {
@@ -118,7 +121,7 @@ async function begin(
         const snapshot = kind === 'shell' ? await takeSnapshot(context, workspace) : undefined;
         call.areas.push({ root: workspace.root, position: gitPosition(workspace.root), snapshot });
       }
-      anchorLinks(calls.anchorsOf(call), [
+      backUpLinks(calls.linkBackupsOf(call), [
         ...paths,
         ...(kind === 'shell' ? workspaces.flatMap(({ tree }) => tree.hardLinks) : []),
       ]);

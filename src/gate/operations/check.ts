@@ -1,75 +1,80 @@
 import { saveRecord } from '../../history/recording.ts';
-import { SuiteMemory } from '../../history/suite-memory.ts';
+import { RunLog } from '../../history/run-log.ts';
+import { recallSuite, updateSuiteMemory } from '../../history/suite-memory.ts';
 import { countRun, failuresOf } from '../../model/failures.ts';
-import { type Findings, NO_FINDINGS } from '../../model/findings.ts';
+import { type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { composeCheck } from '../../report/verdict.ts';
 import { audienceOf, type Context } from '../../sessions/context.ts';
-import { trySnapshot } from '../../sessions/snapshots.ts';
 import { combine, obstructed } from '../decision.ts';
+import { cancelBackgroundRuns } from '../execution/background.ts';
+import { runSuite } from '../execution/jobs.ts';
 import { withLock } from '../execution/lock.ts';
-import { Lab } from '../execution/runs.ts';
-import type { Case, Docket } from '../plan/test-plan.ts';
-import { wholeDocket } from '../plan/whole-plan.ts';
+import { planAllSuites } from '../plan/all-suites.ts';
+import type { PlannedSuite } from '../plan/test-plan.ts';
 import { answer } from './answer.ts';
-import { cancelBackgroundRuns } from './finish-run.ts';
+
+export { planAllSuites };
 
 /** Longer than an edit's budget, and shorter than other calls wait for the lock. */
-const CHECK_BUDGET_MS = 240_000;
+const BUDGET_SECONDS = 240;
 
 /** Runs every test of the project at `cwd`. The outcome is `kept` when it is green, and `flagged` when it is red. */
 export function check(context: Context): Promise<Verdict> {
   return answer(context, async () => (await runEverySuite(context)).verdict);
 }
 
-export function runEverySuite(context: Context): Promise<{ verdict: Verdict; suites: Findings[] }> {
+/** `findings` sums up those of the `suites`. */
+export function runEverySuite(context: Context): Promise<{ verdict: Verdict; findings: Findings; suites: Findings[] }> {
   const { changeId, here } = context;
-  return withLock(context, [here], async ({ mark }) => {
+  return withLock(context, [here], async () => {
     cancelBackgroundRuns([here]);
-    const docket = await wholeDocket(context);
-    const lab = new Lab(context, { files: [], mark });
-    const parts: Findings[] = [];
-    for (const one of docket.cases) parts.push(await runWhole(context, lab, docket, one));
-    const findings = parts.length > 0 ? combine(parts) : obstructed({ kind: 'no-runner' });
+    const logs: RunLog[] = [];
+    const suites: Findings[] = [];
+    for (const planned of (await planAllSuites(context)).suites) {
+      const log = new RunLog(`tests: ${planned.suite.command}`);
+      logs.push(log);
+      suites.push(await runWhole(context, planned, log));
+    }
+    const findings = suites.length > 0 ? combine(suites) : obstructed({ kind: 'no-runner' });
     const verdict = composeCheck(changeId, findings, audienceOf(context));
-    saveRecord(context, [here], { verdict, files: [], source: 'check', place: 'disk' }, { findings, lab });
-    return { verdict, suites: parts };
+    saveRecord(context, { verdict, files: [], source: 'check', place: 'disk' }, { findings, logs });
+    return { verdict, findings, suites };
   });
 }
 
-async function runWhole(context: Context, lab: Lab, docket: Docket, one: Case): Promise<Findings> {
-  const { blobs, env, here } = context;
-  const known = new SuiteMemory(one.suite, { workspace: here, blobs, env, snapshot: docket.snapshot, step: [] });
+async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): Promise<Findings> {
+  const { suite } = planned;
+  const memory = recallSuite(context, { ...planned, step: [] });
   const started = Date.now();
-  const run = await lab.run({ docket, case: one }, { kind: 'all' }, CHECK_BUDGET_MS);
+  const run = await runSuite(context, planned, suite, { scope: { kind: 'all' }, limitMs: BUDGET_SECONDS * 1000, log });
   if (run.ended === 'unstarted') return obstructed({ kind: 'unstarted', reason: run.reason });
 
   const failing = failuresOf(run);
-  const counts = countRun(run, one.suite.command);
-  const allGreen = run.ended === 'finished' && failing.length === 0 && counts.ran > 0;
-  await known.learn(
-    {
-      results: run,
-      failing: failing.map((failure) => ({ ...failure, oldAt: started })),
-      flaky: [],
-      allGreen,
-      ms: Date.now() - started,
-    },
-    () => trySnapshot(context, here),
-  );
-  const findings: Findings = {
+  const counts = countRun(run, suite.command);
+  const isPartial = run.ended === 'timeout';
+  await updateSuiteMemory(context, planned, memory, {
+    results: run,
+    failing: failing.map((failure) => ({ ...failure, oldAt: started })),
+    flaky: [],
+    allGreen: !isPartial && failing.length === 0 && counts.ran > 0,
+    ms: Date.now() - started,
+  });
+  const noTestRan: Obstacle = failing[0]
+    ? { kind: 'unbuilt', failure: failing[0] }
+    : { kind: 'no-tests', command: suite.command };
+  const obstacle: Obstacle | undefined = isPartial
+    ? { kind: 'timeout', seconds: BUDGET_SECONDS }
+    : counts.ran === 0
+      ? noTestRan
+      : undefined;
+  return {
     ...NO_FINDINGS,
     ...counts,
     scope: 'all',
     alreadyFailing: failing,
     probeFailure: run.probeFailure,
-  };
-  if (run.ended === 'timeout')
-    return { ...findings, isPartial: true, obstacle: { kind: 'timeout', seconds: CHECK_BUDGET_MS / 1000 } };
-  if (counts.ran > 0) return findings;
-  const [failure] = failing;
-  return {
-    ...findings,
-    obstacle: failure ? { kind: 'unbuilt', failure } : { kind: 'no-tests', command: one.suite.command },
+    isPartial,
+    obstacle,
   };
 }

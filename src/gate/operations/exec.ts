@@ -1,7 +1,8 @@
 import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { SortedCommand } from '../../shell/sorting.ts';
-import { obstacleOf, unverified } from './answer.ts';
+import { unverified } from '../verdict.ts';
+import { obstacleOf } from './answer.ts';
 import { beginCommand, endCall } from './calls.ts';
 import { settle } from './settle.ts';
 

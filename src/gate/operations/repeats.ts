@@ -11,7 +11,8 @@ import { answer, judgeOrKeep } from './answer.ts';
 /** The verdict that the first attempt reached, but could not tell. */
 export function earlierVerdict({ isRepeat, home, changeId }: Context): Verdict | undefined {
   const records = isRepeat ? History.all(home).flatMap((history) => [...history.recent(changeId)]) : [];
-  return records[0]?.verdict;
+  // What a crash took off the disk has not been done.
+  return records.find(({ wasInterrupted, place }) => !wasInterrupted || place === 'disk')?.verdict;
 }
 
 /** Like `answer`, for work such as `undo` that would pick another change the second time. */
@@ -23,9 +24,7 @@ export function answerOnce(context: Context, work: () => Verdict | Promise<Verdi
 function takeUp(context: Context): Promise<Verdict | undefined> {
   const paths = journalledFiles(context.home, context.changeId).map(({ path }) => path);
   return withLock(context, workspacesOf(context.home, paths), (lock) => {
-    if (!lock.interrupted) return earlierVerdict(context);
-    const { phase, files } = lock.interrupted;
-    if (phase === 'writing') return undefined;
-    return judgeOrKeep(context, lock, { files, source: 'edit', announced: false, anchors: [] });
+    if (!lock.written) return earlierVerdict(context);
+    return judgeOrKeep(context, lock, { files: lock.written, source: 'edit', announced: false, linkBackups: [] });
   });
 }

@@ -8,7 +8,8 @@ import { gitPosition } from '../../workspace/git.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { mergeCalls } from '../capture/attribution.ts';
 import { withLock } from '../execution/lock.ts';
-import { answer, judgeOrKeep, unverified } from './answer.ts';
+import { unverified } from '../verdict.ts';
+import { answer, judgeOrKeep } from './answer.ts';
 import { earlierVerdict } from './repeats.ts';
 
 export interface Settling {
@@ -51,7 +52,7 @@ async function judgeCalls(context: Context, calls: readonly Call[], announced: b
       source: calls.some(({ kind, files }) => kind === 'shell' && files.length > 0) ? 'shell' : 'edit',
       announced,
       doubt: doubtSince(context, calls, files) ?? merged.doubt,
-      anchors: calls.map((call) => context.calls.anchorsOf(call)),
+      linkBackups: calls.map((call) => context.calls.linkBackupsOf(call)),
     });
   });
 }

@@ -11,10 +11,13 @@ import { readTodos } from '../../sessions/todo-storage.ts';
 import { openWorkspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
 import { obstructed } from '../decision.ts';
-import { hear } from '../execution/evidence.ts';
+import { cancelBackgroundRuns } from '../execution/background.ts';
+import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
+import { rememberEvidence } from '../execution/remembering.ts';
+import { planAllSuites } from '../plan/all-suites.ts';
+import { planTests, prohibitionIn } from '../plan/test-plan.ts';
 import { obstacleOf } from './answer.ts';
-import { cancelBackgroundRuns } from './finish-run.ts';
 import { settle } from './settle.ts';
 
 const MAX_LIKELY = 3;
@@ -30,7 +33,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   const late = await settle(context, { announced: true });
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
-  const findings = await hearWholeSuite(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
+  const findings = await testWholeSuites(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
 
   const { failures, unproven } = blame(findings, steps);
   const isRed = failures.length + unproven.length > 0;
@@ -73,26 +76,28 @@ function blame(findings: Findings, steps: readonly Step[]): { failures: Failure[
 }
 
 /** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
-async function hearWholeSuite(context: Context, { steps, unjudged }: SessionState): Promise<Findings> {
+async function testWholeSuites(context: Context, { steps, unjudged }: SessionState): Promise<Findings> {
   const { blobs, home } = context;
   const changes = steps.map(({ files }) => files);
   const roots = [...workspacesOfChange(home, changes.flat()), ...unjudged].map(({ root }) => root);
   const workspaces = [...new Set(roots)].map((root) => openWorkspace(home, root));
   if (workspaces.length === 0) return NO_FINDINGS;
-  return withLock(context, workspaces, async ({ mark }) => {
+  return withLock(context, workspaces, async () => {
     cancelBackgroundRuns(workspaces);
-    const hearing = await hear(context, {
-      workspaces,
-      files: netChange(blobs, changes).files,
-      step: [],
-      reach: 'all',
-      mark,
-      unjudged,
-      since: Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at)),
+    const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), step: [] });
+    for (const workspace of workspaces) {
+      const isOwed =
+        unjudged.some(({ root }) => root === workspace.root) && !plan.suites.some((one) => one.workspace === workspace);
+      const all = isOwed ? await planAllSuites(context, workspace, workspace.root) : undefined;
+      if (all && !prohibitionIn(context, workspace, all.settings)) plan.suites.push(...all.suites);
+    }
+    const since = Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at));
+    const evidence = await gatherEvidence(context, plan, {
+      purpose: { kind: 'stop', since, unjudged },
       deadline: deadlineOf(context),
     });
-    await hearing.conclude(true);
-    return hearing.findings;
+    await rememberEvidence(context, plan, evidence, { stays: true });
+    return evidence.findings;
   });
 }
 

@@ -13,9 +13,9 @@ import { reverse } from '../../workspace/entry.ts';
 import { movePins } from '../../workspace/state/pins.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { takeBack } from '../../workspace/writing/replay.ts';
+import { cancelBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
-import { writeOrReject } from './apply.ts';
-import { cancelBackgroundRuns } from './finish-run.ts';
+import { writeOrReject } from './answer.ts';
 
 /** Takes steps off the disk and shelves them as one change. No tests run. */
 export function takeBackSteps(context: Context, steps: readonly Step[], how: 'aborted' | 'undone'): Promise<Verdict> {
@@ -30,10 +30,9 @@ export function takeBackSteps(context: Context, steps: readonly Step[], how: 'ab
     const outcome = files.length > 0 ? 'unverified' : 'unchanged';
     const verdict = composeTakenBack({ id, how, outcome, files: measureFiles(blobs, files) }, audience);
     cancelBackgroundRuns(workspaces);
-    if (files.length > 0)
-      saveRecord(context, workspaces, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
+    if (files.length > 0) saveRecord(context, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
     try {
-      writeOrReject(journal, id, files);
+      writeOrReject(journal, files);
     } catch (error) {
       for (const { store } of workspaces) new History(store).forget(id);
       throw error;

@@ -1,86 +1,144 @@
+// Which suites are to judge which files.
+
 import { dirname } from 'node:path';
-import type { Note } from '../../model/findings.ts';
+import type { Doubt, Note, Obstacle } from '../../model/findings.ts';
 import type { Found } from '../../runners/detection.ts';
 import type { ChangedFile, Suite } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
 import { concernsFile, type Entry, type FileChange } from '../../workspace/entry.ts';
-import type { Settings } from '../../workspace/settings.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../../workspace/settings.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { isTrusted, type Workspace } from '../../workspace/workspace.ts';
+import type { ChangeUnderTest } from '../capture/change.ts';
 import { assignSuites } from './assignment.ts';
 import { isInert, isProse } from './relevance.ts';
 
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
-/** What is to be judged in one workspace. */
-export interface Docket {
-  workspace: Workspace;
-  view: WorkspaceView;
-  settings: Settings;
-  cases: Case[];
+export interface TestPlan extends ChangeUnderTest {
+  suites: PlannedSuite[];
+  /** Why nothing is run, for each workspace where nothing is. */
+  obstacles: Obstacle[];
   /** The paths of the files that could matter to a test. */
   relevant: string[];
-  /** The tree with the change in it. Absent when no suite needs it, or it is past the limits. */
-  snapshot?: Snapshot;
+  settings: Settings;
   /** The pins that the step's files need, if it stays. */
-  pins: FileChange[];
+  pins: { workspace: Workspace; files: FileChange[] }[];
   notes: Note[];
 }
 
 /** One suite, and the files that it is to judge. */
-export interface Case extends Found {
+export interface PlannedSuite extends Found {
+  workspace: Workspace;
+  view: WorkspaceView;
+  settings: Settings;
+  /** The tree with the change in it. Absent if that is past the limits. */
+  snapshot?: Snapshot;
   /** The suite as the old bytes define it. */
   oldSuite: Suite;
   commandChanged: boolean;
   files: ChangedFile[];
 }
 
-/** Where one suite runs. */
-export interface Station {
-  docket: Docket;
-  case: Case;
+/** Throws `InvalidSettings`. */
+export async function planTests(
+  context: Context,
+  workspaces: readonly Workspace[],
+  change: ChangeUnderTest,
+): Promise<TestPlan> {
+  const plans: WorkspacePlan[] = [];
+  for (const workspace of workspaces) plans.push(await planWorkspace(context, workspace, change));
+  const reportMode: Doubt | undefined = plans.some(({ settings }) => settings.mode === 'report')
+    ? 'report-mode'
+    : undefined;
+  return {
+    ...change,
+    doubt: reportMode ?? change.doubt,
+    suites: plans.flatMap(({ suites, obstacle }) => (obstacle ? [] : suites)),
+    obstacles: plans.flatMap(({ obstacle }) => obstacle ?? []),
+    relevant: plans.flatMap(({ relevant }) => relevant),
+    settings: plans[0]?.settings ?? DEFAULT_SETTINGS,
+    pins: plans.map(({ pins }) => pins),
+    notes: plans.flatMap(({ notes }) => notes),
+  };
 }
 
-/** `files` is all that is judged, which in a hold is more than the latest `step`. Throws `InvalidSettings`. */
-export async function prepareDocket(
+/** Why no test may run in this workspace, whatever has changed. */
+export function prohibitionIn(
+  { trustedOnly }: Context,
+  workspace: Workspace,
+  { mode }: Settings,
+): Obstacle | undefined {
+  if (mode === 'off') return { kind: 'off' };
+  return trustedOnly && !isTrusted(workspace) ? { kind: 'untrusted' } : undefined;
+}
+
+interface WorkspacePlan extends Pick<TestPlan, 'suites' | 'relevant' | 'settings' | 'notes'> {
+  obstacle?: Obstacle;
+  pins: TestPlan['pins'][number];
+}
+
+async function planWorkspace(
   context: Context,
   workspace: Workspace,
-  files: readonly FileChange[],
-  step: readonly FileChange[],
-): Promise<Docket> {
+  { files, step }: ChangeUnderTest,
+): Promise<WorkspacePlan> {
   const isHere = (file: FileChange): boolean => concernsFile(file) && isWithin(workspace.root, file.path);
-  const { view, judged, suites, pins, notes } = assignSuites(
-    context,
-    workspace,
-    files.filter(isHere),
-    step.filter(isHere),
-  );
-  // Under several settings files, the change is judged if any asks for it, and left alone if any asks for that.
-  const applying = judged.map(({ path }) => view.settings(dirname(path)));
-  const inMode = (wanted: Settings['mode']): Settings | undefined => applying.find(({ mode }) => mode === wanted);
-  const settings = inMode('report') ?? inMode('revert') ?? inMode('off') ?? view.settings(workspace.root);
-  const isActive = settings.mode !== 'off' && suites.length > 0;
+  // A file that the step put back as the hold found it still has tests to run.
+  const paths = new Set(files.map(({ path }) => path));
+  const all = [...files, ...step.filter(({ path }) => !paths.has(path))];
+  const {
+    view,
+    judged,
+    suites: assigned,
+    pins,
+    notes,
+  } = assignSuites(context, workspace, all.filter(isHere), step.filter(isHere));
+
+  const settings = settingsFor(judged, view);
+  const isActive = settings.mode !== 'off' && assigned.length > 0;
   const snapshot = isActive ? await trySnapshot(context, workspace, view.settings(workspace.root)) : undefined;
   const mayMatter = ({ path }: FileChange): boolean =>
     view.settings(dirname(path)).mode !== 'off' && (snapshot ? !isInert(path, view) : isActive || !isProse(path));
   const relevant = new Set(judged.filter(mayMatter));
-  const cases = (isActive ? suites : [])
+  const suites = (isActive ? assigned : [])
     .map((one) => ({
       ...one,
+      workspace,
+      view,
+      settings,
+      snapshot,
       files: one.files.filter((file) => relevant.has(file)).map((file) => withText(context, file)),
     }))
     .filter((one) => one.files.length > 0);
-  return { workspace, view, settings, cases, relevant: [...relevant].map(({ path }) => path), snapshot, pins, notes };
+
+  const idle: Obstacle = { kind: settings.mode === 'off' ? 'off' : relevant.size > 0 ? 'no-runner' : 'inert' };
+  const obstacle = suites.length > 0 ? prohibitionIn(context, workspace, settings) : idle;
+  return {
+    suites,
+    obstacle,
+    settings,
+    notes,
+    relevant: [...relevant].map(({ path }) => path),
+    pins: { workspace, files: pins },
+  };
+}
+
+/** Under several settings files, a change is judged if any asks for it, and left on disk if any asks for that. */
+function settingsFor(files: readonly FileChange[], view: WorkspaceView): Settings {
+  const applying = files.map(({ path }) => view.settings(dirname(path)));
+  const inMode = (wanted: Settings['mode']): Settings | undefined => applying.find(({ mode }) => mode === wanted);
+  return inMode('report') ?? inMode('revert') ?? inMode('off') ?? view.settings(view.top);
 }
 
 function withText({ blobs }: Context, { path, before, after }: FileChange): ChangedFile {
   const textOf = (entry: Entry): string | undefined => {
     if (entry.kind === 'absent' || entry.kind === 'folder') return undefined;
-    const bytes = entry.kind === 'file' ? blobs.get(entry.hash) : undefined;
-    return bytes && bytes.length <= MAX_TEXT_BYTES ? bytes.toString().replace(/^\ufeff/, '') : '';
+    const bytes = entry.kind === 'file' ? blobs.find(entry.hash) : undefined;
+    return bytes && bytes.length <= MAX_TEXT_BYTES ? new TextDecoder().decode(bytes) : '';
   };
   return { path, before: textOf(before), after: textOf(after) };
 }

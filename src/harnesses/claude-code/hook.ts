@@ -1,7 +1,7 @@
+import { briefing } from '../../gate/operations/briefing.ts';
 import { endCall, noteUnjudgedCommand } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
-import { briefing } from '../../history/briefing.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
@@ -21,7 +21,7 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
   switch (name) {
     case 'SessionStart':
     case 'SubagentStart':
-      return addContext(name, briefing(context));
+      return addContext(name, await briefing(context));
     case 'PreToolUse':
       return deny(await beginToolUse(context, event.tool_use_id, toolUseOf(event)));
     case 'PostToolUse':

@@ -1,10 +1,10 @@
 // Codex CLI has no event for the end of a step, but one patch can span many files.
 
 import { z } from 'zod';
+import { briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
-import { briefing } from '../../history/briefing.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { patchedPaths } from '../patched-paths.ts';
 import { addContext, deny, type Reply, replyToStop } from '../replies.ts';
@@ -30,7 +30,7 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
   const context = openContext({ ...caller, cwd, sessionId: session, fetchBy: 'nothing' });
   switch (name) {
     case 'SessionStart':
-      return addContext(name, briefing(context));
+      return addContext(name, await briefing(context));
     case 'PreToolUse':
       return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
     case 'PostToolUse':

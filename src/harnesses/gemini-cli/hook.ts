@@ -2,10 +2,10 @@
 
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
-import { briefing } from '../../history/briefing.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { addContext, type Reply, replyToStop } from '../replies.ts';
 import { beginToolUse, endSession, type ToolUse } from '../tool-use.ts';
@@ -32,7 +32,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
   const id = JSON.stringify(use);
   switch (name) {
     case 'SessionStart':
-      return addContext(name, briefing(context));
+      return addContext(name, await briefing(context));
     case 'BeforeTool': {
       const cwd = resolve(event.cwd, event.tool_input.dir_path ?? '');
       const reason = await beginToolUse(openContext({ ...caller, cwd, sessionId: session }), id, use);

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
+import { briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
-import { briefing } from '../../history/briefing.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { patchedPaths } from '../patched-paths.ts';
 import { beginToolUse, endSession, type ToolUse } from '../tool-use.ts';
@@ -14,7 +14,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
   const context = openContext({ ...caller, cwd: event.cwd, sessionId: session });
   switch (event.name) {
     case 'start':
-      return { text: briefing(context) };
+      return { text: await briefing(context) };
     case 'before': {
       const cwd = resolve(event.cwd, args.workdir ?? '');
       return {

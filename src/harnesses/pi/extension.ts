@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { briefing } from '../../history/briefing.ts';
+import { briefing } from '../../gate/operations/briefing.ts';
 import { gateCalls } from './calls.ts';
 import { type BuiltInTools, takeOverEdits } from './edit-tools.ts';
 import { COMMAND, type Message, messageFor, Session } from './session.ts';
@@ -14,7 +14,8 @@ export function installGate(pi: ExtensionAPI, builtIn: BuiltInTools): void {
     const session = new Session(pi);
     pi.registerCommand(COMMAND, {
       description: 'Show what keepgreen tells the agent',
-      handler: async (_args, ctx) => ctx.ui.notify(briefing(session.open(ctx)) || 'keepgreen is not at work here.'),
+      handler: async (_args, ctx) =>
+        ctx.ui.notify((await briefing(session.open(ctx))) || 'keepgreen is not at work here.'),
     });
     addTodoTools(pi, session);
     gateCalls(pi, session, takeOverEdits(pi, session, [builtIn.edit(cwd), builtIn.write(cwd)]));
@@ -26,14 +27,14 @@ export function installGate(pi: ExtensionAPI, builtIn: BuiltInTools): void {
 
 function brief(pi: ExtensionAPI, session: Session): void {
   let isBriefed = false;
-  const compose = (ctx: ExtensionContext): Message | undefined => {
+  const compose = async (ctx: ExtensionContext): Promise<Message | undefined> => {
     isBriefed = true;
-    const text = briefing(session.open(ctx));
+    const text = await briefing(session.open(ctx));
     return text ? messageFor(text, { display: false }) : undefined;
   };
-  pi.on('before_agent_start', (_event, ctx) => (isBriefed ? undefined : { message: compose(ctx) }));
-  pi.on('session_compact', (_event, ctx) => {
-    const message = compose(ctx);
+  pi.on('before_agent_start', async (_event, ctx) => (isBriefed ? undefined : { message: await compose(ctx) }));
+  pi.on('session_compact', async (_event, ctx) => {
+    const message = await compose(ctx);
     if (message) pi.sendMessage(message);
   });
 }

@@ -2,7 +2,7 @@
 
 import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
-import { hasCode } from '../../system/errors.ts';
+import { ifAllowed } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { statOf } from '../entry.ts';
 import { listNames } from '../native-path.ts';
@@ -37,13 +37,4 @@ export function statIfAllowed(path: string): Stats | undefined {
 
 export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
-}
-
-function ifAllowed<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasCode(error, 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR')) return undefined;
-    throw error;
-  }
 }

@@ -5,7 +5,7 @@ import { ancestors, isWithin } from '../../system/paths.ts';
 import type { Environment } from '../../system/process.ts';
 import { statOf } from '../entry.ts';
 import { gitExcludes, indexStamp, trackedDespiteRules } from '../git.ts';
-import type { Blobs } from '../state/blobs.ts';
+import { type Blobs, TREE_FILE } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
 import { listFiles } from './file-list.ts';
 import { IgnoreRules } from './ignore-rules.ts';
@@ -14,7 +14,6 @@ import { type Folder, Scan, TreeTooLarge } from './scan.ts';
 import type { Snapshot } from './snapshot.ts';
 import { Watcher } from './watcher.ts';
 
-const NAME = 'tree.json';
 /** Below this, looking at every file is quick enough, and needs no trust. */
 const WATCH_FROM_PATHS = 500;
 const RETRY_TOO_LARGE_MS = 600_000;
@@ -61,9 +60,13 @@ export class Tree {
     return snapshot;
   }
 
-  /** The files below `dir` in the last snapshot or, past the limits, on the disk. */
+  /** The files below `dir` in the last snapshot, if that could be taken. */
   files(dir: string): SourceFile[] {
-    if (this.top) return listFiles(this.root, this.top, dir);
+    return this.top ? listFiles(this.root, this.top, dir) : this.walk(dir);
+  }
+
+  /** The files below `dir` on the disk. */
+  walk(dir: string): SourceFile[] {
     return [...walkFiles(this.root, this.rules)]
       .filter(({ path }) => isWithin(dir, path))
       .map(({ path, stats }) => ({ path, stamp: stampOf(stats), isLink: stats.isSymbolicLink() }));
@@ -75,7 +78,7 @@ export class Tree {
   }
 
   private async look({ env, ignore, watch }: TreeOptions): Promise<Snapshot> {
-    const saved = await this.withTrackedFiles(this.store.read(NAME, savedSchema), env);
+    const saved = await this.withTrackedFiles(this.store.read(TREE_FILE, savedSchema), env);
     const rules = IgnoreRules.exempting(saved.tracked.flatMap((path) => ancestors(path, this.root)))
       .with(this.root, gitExcludes(this.root))
       .with(this.root, ignore.join('\n'));
@@ -92,12 +95,12 @@ export class Tree {
       this.top = undefined;
       this.stopWatching();
       if (error instanceof TreeTooLarge) {
-        this.store.write(NAME, { ...saved, refusal: { reason: error.message, at: Date.now(), rules: rules.key } });
+        this.store.write(TREE_FILE, { ...saved, refusal: { reason: error.message, at: Date.now(), rules: rules.key } });
       }
       throw error;
     }
     const { snapshot, size } = this.top;
-    this.store.update(NAME, { index: saved.index, tracked: saved.tracked, snapshot, size });
+    this.store.update(TREE_FILE, { index: saved.index, tracked: saved.tracked, snapshot, size });
     return snapshot;
   }
 
@@ -110,7 +113,7 @@ export class Tree {
     const top = await newScan().folder(root, statOf(root), rules, known);
     const knownLinks = new Set(known?.hardLinks);
     if (!watcher || top.hardLinks.every((path) => knownLinks.has(path))) return top;
-    // The folder of a new hard link's twin has heard nothing, neither of the link nor of writes through it.
+    // The folder of a new hard link's other name has heard nothing, neither of the link nor of writes through it.
     watcher.distrust();
     return newScan().folder(root, statOf(root), rules, top);
   }

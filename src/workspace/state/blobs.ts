@@ -1,32 +1,42 @@
-import { existsSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../system/digest.ts';
 import type { Store } from './store.ts';
+
+/** Where a workspace notes its last snapshot, whose files it does not read again. */
+export const TREE_FILE = 'tree.json';
 
 /** File contents, kept by their hash. */
 export class Blobs {
   readonly store: Store;
 
-  constructor(home: Store) {
+  constructor(private readonly home: Store) {
     this.store = home.within('blobs');
   }
 
-  put(bytes: Buffer | string): string {
+  put(content: Buffer | string): string {
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
     const hash = digest(bytes);
-    const path = join(this.store.dir, nameOf(hash));
     // Pruning spares young blobs, which covers the moment before anything refers to this one.
-    if (existsSync(path)) utimesSync(path, new Date(), new Date());
+    if (this.store.readBytes(nameOf(hash))?.equals(bytes))
+      utimesSync(join(this.store.dir, nameOf(hash)), new Date(), new Date());
     else this.store.writeBytes(nameOf(hash), bytes);
     return hash;
   }
 
+  /** Nothing for a copy that is missing or damaged. */
   find(hash: string): Buffer | undefined {
-    return this.store.readBytes(nameOf(hash));
+    const bytes = this.store.readBytes(nameOf(hash));
+    if (!bytes || digest(bytes) === hash) return bytes;
+    this.store.remove(nameOf(hash));
+    // The next snapshot of each workspace then reads every file again, which brings back what is still on disk.
+    for (const workspace of this.home.within('workspaces').children()) workspace.remove(TREE_FILE);
+    return undefined;
   }
 
   get(hash: string): Buffer {
     const bytes = this.find(hash);
-    if (!bytes) throw new Error(`a stored copy is missing from ${this.store.dir}`);
+    if (!bytes) throw new Error(`a stored copy in ${this.store.dir} is missing or damaged`);
     return bytes;
   }
 }

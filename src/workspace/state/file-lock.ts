@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { z } from 'zod';
 import { hasCode } from '../../system/errors.ts';
+import { nap } from '../../system/nap.ts';
 import { isAlive, killTree } from '../../system/process-tree.ts';
 import { statOf } from '../entry.ts';
 import type { Store } from './store.ts';
@@ -15,30 +16,44 @@ const POLL_MS = 20;
 const STALE_MS = 120_000;
 /** A holder names itself straight after it takes the lock. */
 const NAMELESS_MS = 3000;
-/** One for all the locks of this process, because a warm runner keeps the mark that it was started with. */
-const MARK: string = randomUUID();
+/** Carried by every process that is started under a lock of ours. One for them all, since a warm runner keeps its own. */
+export const LOCK_MARK: string = randomUUID();
 
 const holderSchema = z.object({ pid: z.number(), host: z.string(), mark: z.string() });
 
 export class LockBusy extends Error {}
 
-export interface FileLock {
-  /** Carried by every process that is started under this lock. */
-  mark: string;
-  release(): Promise<void>;
-}
-
-/** Takes the lock of each store, in one order for everybody, so that two callers cannot deadlock. */
-export async function lockAll(stores: readonly Store[]): Promise<FileLock> {
+/** Takes the lock of each store, in one order for everybody, so that two callers cannot deadlock. Gives their release. */
+export async function lockAll(stores: readonly Store[]): Promise<() => Promise<void>> {
   const releases: (() => Promise<void>)[] = [];
   const release = async (): Promise<void> => void (await Promise.allSettled(releases.map((one) => one())));
   try {
-    for (const store of stores.toSorted((a, b) => (a.dir < b.dir ? -1 : 1))) releases.push(await lock(store, MARK));
+    for (const store of stores.toSorted((a, b) => (a.dir < b.dir ? -1 : 1)))
+      releases.push(await lock(store, LOCK_MARK));
   } catch (error) {
     await release();
     throw error;
   }
-  return { mark: MARK, release };
+  return release;
+}
+
+/** For work of a moment, such as reading a file and writing it back. */
+export function withBriefLock(store: Store, work: () => void): void {
+  const path = store.reserve('lock');
+  for (;;) {
+    try {
+      lockfile.lockSync(path, { lockfilePath: path, realpath: false, stale: NAMELESS_MS, onCompromised: () => {} });
+      break;
+    } catch (error) {
+      if (!hasCode(error, 'ELOCKED')) throw error;
+      nap(1);
+    }
+  }
+  try {
+    work();
+  } finally {
+    lockfile.unlockSync(path, { lockfilePath: path, realpath: false });
+  }
 }
 
 export function isLocked(store: Store): boolean {

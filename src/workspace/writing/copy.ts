@@ -1,12 +1,13 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { isWithin } from '../../system/paths.ts';
-import { ABSENT, type Entry, type FileChange, readEntry, statOf } from '../entry.ts';
-import { listNames } from '../native-path.ts';
+import { ifAllowed } from '../../system/errors.ts';
+import { ancestors, isWithin } from '../../system/paths.ts';
+import { type Entry, type FileChange, statOf } from '../entry.ts';
+import { native } from '../native-path.ts';
 import { locate } from '../root.ts';
+import { namesIn } from '../snapshots/plain-walk.ts';
 import { type Snapshot, walkSnapshot } from '../snapshots/snapshot.ts';
 import type { Blobs } from '../state/blobs.ts';
-import { writeFiles } from './disk.ts';
 
 const MAX_COPIED_PATHS = 30_000;
 const MAX_IGNORED_FILE_BYTES = 1024 * 1024;
@@ -24,45 +25,53 @@ export function copyTree(
   files: readonly FileChange[],
   target: string,
 ): boolean {
-  const sources = new Map<string, Entry>();
-  const ignored = new Map<string, Entry>();
+  const entries = new Map<string, Entry | undefined>();
   for (const [path, { entry }] of walkSnapshot(blobs, root, snapshot)) {
-    if (sources.size > MAX_COPIED_PATHS) return false;
-    if (entry) sources.set(path, entry.kind === 'uncopied' ? { kind: 'link', target: path } : entry);
-    else for (const [inner, standIn] of standInsFor(blobs, root, path)) ignored.set(inner, standIn);
+    if (entries.size > MAX_COPIED_PATHS) return false;
+    entries.set(path, entry);
   }
-  for (const { path, after } of files) if (isWithin(root, path) && after.kind !== 'uncopied') sources.set(path, after);
+  for (const { path, after } of files) if (isWithin(root, path) && after.kind !== 'uncopied') entries.set(path, after);
+  const placeOf = (path: string): fs.PathLike => {
+    const place = join(target, relative(root, path));
+    fs.mkdirSync(native(dirname(place)), { recursive: true });
+    return native(place);
+  };
+  const isInFolder = (path: string): boolean =>
+    ancestors(dirname(path), root).every((dir) => (entries.get(dir)?.kind ?? 'folder') === 'folder');
+  const present = [...entries].filter(([path]) => isInFolder(path));
   fs.mkdirSync(target, { recursive: true });
+  for (const [path, entry] of present) if (!entry) copyIgnored(root, path, placeOf);
   // Sources go last, so that they are newer than any object file among the ignored.
-  for (const entries of [ignored, sources]) {
-    writeFiles(
-      blobs,
-      [...entries].map(([path, after]) => ({ path: join(target, relative(root, path)), before: ABSENT, after })),
-    );
+  for (const [path, entry] of present) {
+    if (entry?.kind === 'folder') fs.mkdirSync(placeOf(path), { recursive: true });
+    if (entry?.kind === 'file') fs.writeFileSync(placeOf(path), blobs.get(entry.hash), { mode: entry.mode });
+    if (entry?.kind === 'link') fs.symlinkSync(entry.target, placeOf(path));
+    if (entry?.kind === 'uncopied') fs.symlinkSync(native(path), placeOf(path));
   }
   return true;
 }
 
-/** A workspace's own packages are links in node_modules, which in the copy must lead to the copy. */
-function standInsFor(blobs: Blobs, root: string, path: string): [string, Entry][] {
-  const inside = (dir: string): string[] => listNames(dir).map((name) => join(dir, name));
-  const isPackageFolder = basename(path) === 'node_modules' && statOf(path)?.isDirectory();
-  const packages = isPackageFolder
-    ? inside(path).flatMap((one) => (basename(one).startsWith('@') ? inside(one) : one))
-    : [];
-  const links = packages.map((one): [string, Entry] => {
-    const real = locate(one);
-    const isOwn = isWithin(root, real) && !relative(root, real).includes('node_modules');
-    return [one, { kind: 'link', target: isOwn ? relative(dirname(one), real) : one }];
-  });
-  return isPackageFolder ? links : [[path, standIn(blobs, path)]];
+/** Tests may need a small ignored file, such as `.env`. It may be a secret, so it goes past the store. */
+function copyIgnored(root: string, path: string, placeOf: (path: string) => fs.PathLike): void {
+  const stats = statOf(path);
+  const name = basename(path);
+  if (name === 'node_modules' && stats?.isDirectory()) {
+    for (const one of packagesIn(path)) fs.symlinkSync(linkToPackage(root, one), placeOf(one));
+  } else if (SHARED_FOLDERS.has(name) || statOf(join(path, 'pyvenv.cfg'))) {
+    fs.symlinkSync(path, placeOf(path));
+  } else if (stats?.isFile() && stats.size <= MAX_IGNORED_FILE_BYTES && name !== '.git') {
+    ifAllowed(() => fs.copyFileSync(native(path), placeOf(path)));
+  }
 }
 
-/** Tests may need a small ignored file, such as `.env` or a generated version module. */
-function standIn(blobs: Blobs, path: string): Entry {
-  if (SHARED_FOLDERS.has(basename(path))) return { kind: 'link', target: path };
-  const stats = statOf(path);
-  const isSmallFile = stats?.isFile() && stats.size <= MAX_IGNORED_FILE_BYTES && basename(path) !== '.git';
-  const entry = isSmallFile ? readEntry(blobs, path) : ABSENT;
-  return entry.kind === 'file' ? entry : ABSENT;
+function packagesIn(folder: string): string[] {
+  const inside = (dir: string): string[] => namesIn(dir).map((name) => join(dir, name));
+  return inside(folder).flatMap((one) => (basename(one).startsWith('@') ? inside(one) : one));
+}
+
+/** A workspace's own packages are links in node_modules, which in the copy must lead to the copy. */
+function linkToPackage(root: string, path: string): string {
+  const real = locate(path);
+  const isOwn = isWithin(root, real) && !relative(root, real).includes('node_modules');
+  return isOwn ? relative(dirname(path), real) : path;
 }

@@ -3,84 +3,125 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { digest } from '../../system/digest.ts';
-import { hasCode, ifPresent } from '../../system/errors.ts';
-import { type Entry, type FileChange, statOf } from '../entry.ts';
+import { hasCode, ifAllowed } from '../../system/errors.ts';
+import { ABSENT, type Entry, type FileChange, isBehindLink, isSame, ownStatOf, readEntry, statOf } from '../entry.ts';
 import { native } from '../native-path.ts';
+import { namesIn } from '../snapshots/plain-walk.ts';
 import type { Blobs } from '../state/blobs.ts';
 
-/** Gives each path its `after`. Removals go first, deepest first, so that a file can take a folder's place. */
+/** To `chown`, this leaves the user or the group as it is. */
+const UNCHANGED_ID = -1;
+
+type FileEntry = Extract<Entry, { kind: 'file' }>;
+
+/** Someone saved a file after we had read it. It was not written. */
+export class ChangedMeanwhile extends Error {
+  constructor(path: string) {
+    super(`someone else changed ${path} meanwhile`);
+  }
+}
+
+/**
+ * Takes each path from its `before` to its `after`. Removals go first, deepest first, so that a file can take a folder's
+ * place. Throws `ChangedMeanwhile` at the first path that is not at its `before`, right before it would be written.
+ */
 export function writeFiles(blobs: Blobs, files: readonly FileChange[]): void {
   const outermostFirst = files.toSorted((a, b) => a.path.length - b.path.length);
-  for (const { path, after } of outermostFirst.toReversed()) makeRoom(path, after);
-  for (const { path, after } of outermostFirst) put(blobs, path, after);
+  for (const file of outermostFirst.toReversed()) makeRoom(blobs, file);
+  for (const file of outermostFirst) put(blobs, file);
   // Last, because a folder's mode may forbid writing into it.
   for (const { path, after } of outermostFirst) if (after.kind === 'folder') fs.chmodSync(native(path), after.mode);
 }
 
-/** Makes `path` a hard link to the file at `anchor`. */
-export function linkTo(anchor: string, path: string): void {
-  replace(path, (draft) => fs.linkSync(anchor, draft));
+/** Makes `path` a hard link to the file at `backup`. */
+export function linkTo(backup: string, path: string): void {
+  replace(path, (draft) => fs.linkSync(backup, draft));
   freshen(native(path));
 }
 
 /** `mv`, `cp -p` and `tar` keep a file's old date, which a build would take to mean that nothing changed. */
 export function freshenOlder(files: readonly FileChange[], time: number): void {
   for (const { path, after } of files) {
-    if (after.kind === 'file' && (statOf(path)?.mtimeMs ?? time) < time) freshen(native(path));
+    if (after.kind === 'file' && (statOf(path)?.mtimeMs ?? time) < time) ifAllowed(() => freshen(native(path)));
   }
 }
 
 /** Removes what a write that was cut short left beside `path`. */
 export function removeDraft(path: string): void {
-  ifPresent(() => fs.unlinkSync(draftOf(path)));
+  if (statOf(draftOf(path))) fs.unlinkSync(native(draftOf(path)));
 }
 
-function makeRoom(path: string, entry: Entry): void {
-  const stats = statOf(path);
-  if (!stats) return;
-  if (stats.isDirectory()) {
-    if (entry.kind !== 'folder') removeFolder(path);
-  } else if (entry.kind === 'absent' || entry.kind === 'folder') {
+/** Python trusts bytecode whose source has the same size and the same whole second. */
+export function removeBytecode(path: string): void {
+  if (!path.endsWith('.py')) return;
+  const cache = join(dirname(path), '__pycache__');
+  const compiled = namesIn(cache).filter((name) => name.startsWith(basename(path).slice(0, -2)));
+  // Another user's is left: it is older than any edit by far more than a second.
+  for (const name of compiled) ifAllowed(() => fs.unlinkSync(native(join(cache, name))));
+}
+
+function makeRoom(blobs: Blobs, file: FileChange): void {
+  const { path, after } = file;
+  const stats = ownStatOf(path);
+  if (stats?.isDirectory()) {
+    if (after.kind !== 'folder') removeFolder(path);
+  } else if (stats && (after.kind === 'absent' || after.kind === 'folder')) {
+    requireUnchanged(blobs, file);
     fs.unlinkSync(native(path));
     removeBytecode(path);
   }
 }
 
-function put(blobs: Blobs, path: string, entry: Entry): void {
-  if (entry.kind === 'absent') return;
-  if (entry.kind === 'uncopied') throw new Error(`no copy of ${path} was kept`);
-  fs.mkdirSync(native(entry.kind === 'folder' ? path : dirname(path)), { recursive: true });
-  if (entry.kind === 'link') replace(path, (draft) => fs.symlinkSync(entry.target, draft));
-  if (entry.kind === 'file') putFile(path, blobs.get(entry.hash), entry.mode);
+function put(blobs: Blobs, file: FileChange): void {
+  const { path, after } = file;
+  if (after.kind === 'absent') return;
+  if (after.kind === 'uncopied') throw new Error(`no copy of ${path} was kept`);
+  if (isBehindLink(path)) throw new Error(`a folder above ${path} has become a link`);
+  fs.mkdirSync(native(after.kind === 'folder' ? path : dirname(path)), { recursive: true });
+  const check = (): void => requireUnchanged(blobs, file);
+  if (after.kind === 'link') replace(path, (draft) => fs.symlinkSync(after.target, draft), check);
+  if (after.kind === 'file') putFile(path, blobs.get(after.hash), after, check);
 }
 
-function putFile(path: string, bytes: Buffer, mode: number): void {
+function requireUnchanged(blobs: Blobs, { path, before }: FileChange): void {
+  // A folder has been removed by now, to make room.
+  if (!isSame(readEntry(blobs, path), before.kind === 'folder' ? ABSENT : before)) throw new ChangedMeanwhile(path);
+}
+
+function putFile(path: string, bytes: Buffer, { mode, inode, owner }: FileEntry, check: () => void): void {
   const old = statOf(path);
   const write = (target: fs.PathLike): void => {
     fs.writeFileSync(target, bytes, { mode });
-    if (old && process.getuid?.() === 0) fs.chownSync(target, old.uid, old.gid);
+    const { uid, gid } = owner ?? old ?? { uid: UNCHANGED_ID, gid: UNCHANGED_ID };
+    ifAllowed(() => fs.chownSync(target, process.getuid?.() === 0 ? uid : UNCHANGED_ID, gid));
     fs.chmodSync(target, mode);
     freshen(target);
   };
-  // A rename would part a hard link from its twins.
-  if (old?.isFile() && old.nlink > 1) write(native(path));
-  else replace(path, write);
+  // A rename would part a hard link from its other names. One that the change itself made is parted on purpose.
+  if (old && old.ino === inode && old.nlink > 1) {
+    check();
+    write(native(path));
+  } else {
+    replace(path, write, check);
+  }
   removeBytecode(path);
 }
 
-function replace(path: string, create: (draft: fs.PathLike) => void): void {
+function replace(path: string, create: (draft: fs.PathLike) => void, check?: () => void): void {
+  const draft = native(draftOf(path));
   try {
     removeDraft(path);
-    create(draftOf(path));
-    fs.renameSync(draftOf(path), native(path));
+    create(draft);
+    check?.();
+    fs.renameSync(draft, native(path));
   } catch (error) {
     removeDraft(path);
     throw error;
   }
 }
 
-function draftOf(path: string): fs.PathLike {
-  return native(join(dirname(path), `.keepgreen-${digest(path).slice(0, 8)}`));
+function draftOf(path: string): string {
+  return join(dirname(path), `.keepgreen-${digest(path).slice(0, 8)}`);
 }
 
 /** The kernel's clock for files is coarse: left to it, this file could look no newer than a build that just ended. */
@@ -89,19 +130,9 @@ function freshen(path: fs.PathLike): void {
   fs.utimesSync(path, now, now);
 }
 
-/** Python trusts bytecode whose source has the same size and the same whole second. */
-function removeBytecode(path: string): void {
-  if (!path.endsWith('.py')) return;
-  const cache = join(dirname(path), '__pycache__');
-  const compiled = ifPresent(() => fs.readdirSync(cache))?.filter((name) =>
-    name.startsWith(basename(path).slice(0, -2)),
-  );
-  for (const name of compiled ?? []) fs.rmSync(join(cache, name), { force: true });
-}
-
 /** A folder that holds files which are not ours to remove stays. */
 function removeFolder(path: string): void {
-  fs.rmSync(native(join(path, '__pycache__')), { recursive: true, force: true });
+  ifAllowed(() => fs.rmSync(native(join(path, '__pycache__')), { recursive: true, force: true }));
   try {
     fs.rmdirSync(native(path));
   } catch (error) {

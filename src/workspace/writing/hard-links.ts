@@ -1,4 +1,4 @@
-// `sed -i` and most editors replace a file, which parts it from its hard links. An anchor is one more link,
+// `sed -i` and most editors replace a file, which parts it from its hard links. A link backup is one more link,
 // held while a change is judged, through which a revert finds the old file again.
 
 import { linkSync } from 'node:fs';
@@ -9,23 +9,23 @@ import type { Blobs } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
 import { linkTo } from './disk.ts';
 
-export function anchorLinks(anchors: Store, paths: readonly string[]): void {
+export function backUpLinks(linkBackups: Store, paths: readonly string[]): void {
   for (const path of paths) {
     const stats = statOf(path);
     if (!stats?.isFile() || stats.nlink < 2) continue;
     try {
-      linkSync(path, anchors.reserve(digest(path)));
+      linkSync(path, linkBackups.reserve(digest(path)));
     } catch {
-      // Already anchored, or on another file system. A revert then restores the content alone.
+      // Already backed up, or on another file system. A revert then restores the content alone.
     }
   }
 }
 
-/** Joins restored files to their twins again. */
-export function rejoinLinks(anchors: Store, blobs: Blobs, restored: readonly FileChange[]): void {
+/** Joins restored files to their other names again. */
+export function rejoinLinks(linkBackups: Store, blobs: Blobs, restored: readonly FileChange[]): void {
   for (const { path, after } of restored) {
-    const anchor = join(anchors.dir, digest(path));
-    const stats = statOf(anchor);
-    if (stats && stats.ino !== statOf(path)?.ino && isSame(readEntry(blobs, anchor), after)) linkTo(anchor, path);
+    const backup = join(linkBackups.dir, digest(path));
+    const stats = statOf(backup);
+    if (stats && stats.ino !== statOf(path)?.ino && isSame(readEntry(blobs, backup), after)) linkTo(backup, path);
   }
 }

@@ -1,100 +1,220 @@
+// Makes the writes of one change all or nothing, even across `kill -9`. No other module knows the phases.
+
+import { onExit } from 'signal-exit';
 import { z } from 'zod';
-import { type FileChange, fileChangeSchema, readEntry, reverse, statOf } from '../entry.ts';
+import type { Doubt } from '../../model/findings.ts';
+import { type FileChange, fileChangeSchema, isSame, readEntry, reverse, statOf } from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
-import { removeDraft, writeFiles } from './disk.ts';
+import { ChangedMeanwhile, removeDraft, writeFiles } from './disk.ts';
 import { replay } from './replay.ts';
 
 const NAME = 'journal.json';
 
-/** After a crash in `writing` or `trying`, every file is brought to its `after`. In `judging`, nothing is amiss. */
-const journalSchema = z.object({
+const entrySchema = z.object({
   change: z.string(),
+  session: z.string().optional(),
+  /** The new bytes are being written, or are on disk, or have made way for the old. */
   phase: z.enum(['writing', 'judging', 'trying']),
+  /** While `writing`, these lead from the new bytes to the old. */
   files: z.array(fileChangeSchema),
 });
-export type JournalEntry = z.infer<typeof journalSchema>;
+type JournalEntry = z.infer<typeof entrySchema>;
+type Owner = Pick<JournalEntry, 'change' | 'session'>;
 
-export interface Recovery extends JournalEntry {
-  /** Files that were left alone, because someone has changed them since. */
+/** A change whose call died. It is now wholly on disk, or wholly off it. */
+export interface Interrupted extends Owner {
+  files: FileChange[];
+  isOnDisk: boolean;
+}
+
+export interface OldBytesTried<T> {
+  /** Absent if the old bytes could not be written, in which case `doubt` says why. */
+  result?: T;
+  doubt?: Doubt;
+  /** Files that were left as someone saved them over the old bytes. */
   conflicts: string[];
+}
+
+interface Handlers<T> {
+  /** Must keep another call's change retrievable: afterwards the journal forgets it. */
+  onInterrupted(interrupted: Interrupted): void;
+  /** `written` is what an earlier attempt at this very change left on disk. */
+  work(journal: Journal, written: FileChange[] | undefined): T | Promise<T>;
+}
+
+export class Journal {
+  /** Use it under the lock. `stores` has one store for each workspace that the change touches. */
+  static async open<T>(
+    stores: readonly Store[],
+    blobs: Blobs,
+    owner: Owner,
+    { onInterrupted, work }: Handlers<T>,
+  ): Promise<T> {
+    const journal = new Journal(stores, blobs, owner);
+    const left = new Map(
+      stores.flatMap((store) => store.read(NAME, entrySchema) ?? []).map((entry) => [entry.change, entry]),
+    );
+    let written: FileChange[] | undefined;
+    for (const entry of left.values()) {
+      if (entry.change === owner.change) written = journal.takeUp(entry);
+      else onInterrupted(journal.settle(entry));
+    }
+    if (written) journal.noteOnDisk(written);
+    else if (left.size > 0) journal.clear();
+
+    const result = await work(journal, written);
+    // A stranded change stays in the journal, and the next call shelves it.
+    if (journal.noted && !journal.isStranded) journal.clear();
+    return result;
+  }
+
+  private noted?: JournalEntry;
+
+  private constructor(
+    private readonly stores: readonly Store[],
+    private readonly blobs: Blobs,
+    private readonly owner: Owner,
+  ) {}
+
+  /** Whether old bytes stand in for some of the change, because the new ones could not be written back. */
+  get isStranded(): boolean {
+    return this.noted?.phase === 'trying' && !this.isOnDisk(this.noted.files);
+  }
+
+  /** Writes every file or, if one cannot be written, none. */
+  write(files: FileChange[]): void {
+    this.note('writing', reverse(files));
+    try {
+      writeFiles(this.blobs, files);
+      this.noteOnDisk(files);
+    } catch (error) {
+      this.rollBack(files);
+      this.clear();
+      throw error;
+    }
+  }
+
+  /** From now until the lock is released, a crash is reported by the next call. */
+  noteOnDisk(files: FileChange[]): void {
+    if (this.noted?.phase !== 'judging') this.note('judging', files);
+  }
+
+  /** Puts the old bytes on disk while `use` runs, and then the new ones, merged with what others saved meanwhile. */
+  async withOldBytes<T>(
+    files: FileChange[],
+    use: (rewrite: (files: FileChange[]) => void) => Promise<T>,
+  ): Promise<OldBytesTried<T>> {
+    const forget = onExit(() => void this.rollForward(files));
+    try {
+      const doubt = this.swap(files);
+      const result = doubt ? undefined : await use((rewrites) => writeFiles(this.blobs, rewrites));
+      return { result, doubt, conflicts: this.rollForward(files) };
+    } catch (error) {
+      this.rollForward(files);
+      throw error;
+    } finally {
+      forget();
+    }
+  }
+
+  /** Puts the old bytes on disk for good. If it cannot, the new ones stay, and the result says why. */
+  restore(files: FileChange[]): Doubt | undefined {
+    const doubt = this.swap(files);
+    if (doubt) this.rollForward(files);
+    else this.clear();
+    return doubt;
+  }
+
+  private swap(files: FileChange[]): Doubt | undefined {
+    try {
+      this.note('trying', files);
+      writeFiles(this.blobs, reverse(files));
+      return undefined;
+    } catch (error) {
+      return error instanceof ChangedMeanwhile ? 'changed-meanwhile' : 'unwritable';
+    }
+  }
+
+  /** Brings the new bytes back. Gives the files where they no longer fit. */
+  private rollForward(files: FileChange[]): string[] {
+    for (;;) {
+      const merged = replay(this.blobs, [this.tidy(files)]);
+      try {
+        writeFiles(this.blobs, merged.files);
+      } catch (error) {
+        if (error instanceof ChangedMeanwhile) continue;
+        throw error;
+      }
+      this.noteOnDisk(files);
+      return merged.conflicts;
+    }
+  }
+
+  /** Only a file that is exactly as the change left it is touched: by now, the rest may belong to another branch. */
+  private rollBack(files: FileChange[]): void {
+    const torn = this.tidy(reverse(files));
+    writeFiles(
+      this.blobs,
+      torn.filter(({ path, before }) => isSame(readEntry(this.blobs, path), before)),
+    );
+  }
+
+  private takeUp({ phase, files }: JournalEntry): FileChange[] | undefined {
+    if (phase === 'writing') return void this.rollBack(reverse(files));
+    if (phase === 'trying') this.rollForward(files);
+    return files;
+  }
+
+  /** Nobody waits for this change any more, so it is never written again unasked. */
+  private settle({ phase, files: noted, ...owner }: JournalEntry): Interrupted {
+    const files = phase === 'writing' ? reverse(noted) : noted;
+    const isOnDisk = phase === 'judging' || this.isOnDisk(files);
+    if (!isOnDisk) this.rollBack(files);
+    return { ...owner, files, isOnDisk };
+  }
+
+  private isOnDisk(files: readonly FileChange[]): boolean {
+    return files.every(({ path, after }) => isSame(readEntry(this.blobs, path), after));
+  }
+
+  /** Removes the drafts of a write that was cut short, and claims the files that it tore. */
+  private tidy(files: readonly FileChange[]): FileChange[] {
+    return files.map((file) => {
+      removeDraft(file.path);
+      // A hard link is written in place, so it can be left with the start of either version.
+      const current = (statOf(file.path)?.nlink ?? 1) > 1 ? readEntry(this.blobs, file.path) : undefined;
+      if (current?.kind !== 'file') return file;
+      const start = this.blobs.get(current.hash);
+      const isTorn = [file.before, file.after].some(
+        (entry) => entry.kind === 'file' && this.blobs.get(entry.hash).subarray(0, start.length).equals(start),
+      );
+      return isTorn && !isSame(current, file.after) ? { ...file, before: current } : file;
+    });
+  }
+
+  private note(phase: JournalEntry['phase'], files: FileChange[]): void {
+    const entry = { ...this.owner, phase, files };
+    for (const store of this.stores) store.write(NAME, entry);
+    this.noted = entry;
+  }
+
+  private clear(): void {
+    for (const store of this.stores) store.remove(NAME);
+    this.noted = undefined;
+  }
 }
 
 /** The id of the change that is being written or judged in this workspace, or was when its call died. */
 export function unfinishedChange(store: Store): string | undefined {
-  return store.read(NAME, journalSchema)?.change;
-}
-
-/** Makes the writes of one change all or nothing, even across `kill -9`. Use it under the lock. */
-export class Journal {
-  /** `stores` has one store for each workspace that the change touches. */
-  constructor(
-    private readonly stores: readonly Store[],
-    private readonly blobs: Blobs,
-  ) {}
-
-  /** Writes every file or, if one cannot be written, none. */
-  write(change: string, files: FileChange[]): void {
-    this.note({ change, phase: 'writing', files: reverse(files) });
-    try {
-      writeFiles(this.blobs, files);
-    } catch (error) {
-      this.recover();
-      throw error;
-    }
-    this.clear();
-  }
-
-  /** Until `clear`, a crash is reported by the next call. */
-  judging(change: string, files: FileChange[]): void {
-    this.note({ change, phase: 'judging', files });
-  }
-
-  /** Puts the old bytes on disk. Until `clear`, `recover` brings the new ones back, in this process or the next. */
-  tryOldBytes(change: string, files: FileChange[]): void {
-    this.note({ change, phase: 'trying', files });
-    writeFiles(this.blobs, reverse(files));
-  }
-
-  clear(): void {
-    for (const store of this.stores) store.remove(NAME);
-  }
-
-  /** Completes what an interrupted call left undone. */
-  recover(): Recovery[] {
-    const entries = new Map(
-      this.stores.flatMap((store) => store.read(NAME, journalSchema) ?? []).map((entry) => [entry.change, entry]),
-    );
-    const recoveries = [...entries.values()].map((entry) => {
-      if (entry.phase === 'judging') return { ...entry, conflicts: [] };
-      for (const { path } of entry.files) removeDraft(path);
-      const { files, conflicts } = replay(this.blobs, [entry.files.map((file) => this.claimTorn(file))]);
-      writeFiles(this.blobs, files);
-      return { ...entry, conflicts };
-    });
-    if (recoveries.length > 0) this.clear();
-    return recoveries;
-  }
-
-  private note(entry: JournalEntry): void {
-    for (const store of this.stores) store.write(NAME, entry);
-  }
-
-  /** A hard link is written in place, so a crash can leave the start of either version. That is our doing. */
-  private claimTorn(file: FileChange): FileChange {
-    const current = readEntry(this.blobs, file.path);
-    if (current.kind !== 'file' || statOf(file.path)?.nlink === 1) return file;
-    const start = this.blobs.get(current.hash);
-    const isTorn = [file.before, file.after].some(
-      (entry) => entry.kind === 'file' && this.blobs.get(entry.hash).subarray(0, start.length).equals(start),
-    );
-    return isTorn ? { ...file, before: current } : file;
-  }
+  return store.read(NAME, entrySchema)?.change;
 }
 
 /** The files of a change that is under way or was interrupted, in whichever workspace. */
 export function journalledFiles(home: Store, change: string): FileChange[] {
-  const stores = home.within('workspaces').children();
-  const entries = stores.map((store) => store.read(NAME, journalSchema));
+  const entries = home
+    .within('workspaces')
+    .children()
+    .map((store) => store.read(NAME, entrySchema));
   return entries.find((entry) => entry?.change === change)?.files ?? [];
 }

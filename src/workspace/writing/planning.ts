@@ -33,7 +33,12 @@ export function planChange(blobs: Blobs, requests: readonly Request[], cwd: stri
     const copied = requests.find((request) => request.kind === 'copy' && locate(resolve(cwd, request.path)) === path);
     const model = copied?.kind === 'copy' ? readEntry(blobs, locate(resolve(cwd, copied.from))) : before;
     const after: Entry = content
-      ? { kind: 'file', hash: blobs.put(content), mode: model.kind === 'file' ? model.mode : 0o666 & ~umask }
+      ? {
+          ...(before.kind === 'file' && before),
+          kind: 'file',
+          hash: blobs.put(content),
+          mode: model.kind === 'file' ? model.mode : 0o666 & ~umask,
+        }
       : ABSENT;
     return { path, before, after };
   });

@@ -56,6 +56,6 @@ function merge(blobs: Blobs, step: FileChange, current: Entry): Entry | undefine
   if (before.kind !== 'file' || after.kind !== 'file' || current.kind !== 'file') return undefined;
   const merged = rebase(blobs.get(before.hash), blobs.get(after.hash), blobs.get(current.hash));
   return (
-    merged && { kind: 'file', hash: blobs.put(merged), mode: before.mode === after.mode ? current.mode : after.mode }
+    merged && { ...current, hash: blobs.put(merged), mode: before.mode === after.mode ? current.mode : after.mode }
   );
 }

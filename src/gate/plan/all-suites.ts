@@ -4,16 +4,22 @@ import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
 import { findWorkspaceRoot, MANIFESTS } from '../../workspace/root.ts';
+import type { Settings } from '../../workspace/settings.ts';
 import { pinnedEntries } from '../../workspace/state/pins.ts';
 import { WorkspaceView } from '../../workspace/view.ts';
-import type { Docket } from './test-plan.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { PlannedSuite } from './test-plan.ts';
 
 /** The suites at or above `cwd` and, in a repository of several projects, those below it. */
-export async function wholeDocket(context: Context): Promise<Docket> {
-  const { blobs, cwd, env, here } = context;
-  const view = new WorkspaceView(here, env, blobs, pinnedEntries(here, blobs));
+export async function planAllSuites(
+  context: Context,
+  workspace: Workspace = context.here,
+  cwd: string = context.cwd,
+): Promise<{ suites: PlannedSuite[]; settings: Settings }> {
+  const { blobs, env } = context;
+  const view = new WorkspaceView(workspace, env, blobs, pinnedEntries(workspace, blobs));
   const settings = view.settings(cwd);
-  const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, here) : undefined;
+  const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, workspace) : undefined;
   const detector = new Detector(view);
   const above = detector.suitesFor(join(cwd, 'any'));
   const manifests =
@@ -28,11 +34,6 @@ export async function wholeDocket(context: Context): Promise<Docket> {
       );
     for (const found of detector.suitesIn(dir).filter((one) => !isInner(one))) suites.set(suiteKey(found), found);
   }
-  const cases = [...suites.values()].map((found) => ({
-    ...found,
-    oldSuite: found.suite,
-    commandChanged: false,
-    files: [],
-  }));
-  return { workspace: here, view, settings, cases, relevant: [], snapshot, pins: [], notes: [] };
+  const common = { workspace, view, settings, snapshot, commandChanged: false, files: [] };
+  return { suites: [...suites.values()].map((found) => ({ ...found, ...common, oldSuite: found.suite })), settings };
 }

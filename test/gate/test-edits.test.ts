@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Authorship } from '../../src/gate/test-edits/authorship.ts';
 import { changedExpectations, deletedTests } from '../../src/gate/test-edits/losses.ts';
+import { TestEdits } from '../../src/gate/test-edits/test-edits.ts';
 import { outline } from '../../src/runners/javascript/outline.ts';
 import { namesOf } from '../support/gated.ts';
 
@@ -31,8 +31,8 @@ describe('plain', () => {
   });
 });
 `;
-const authorshipOf = (after) =>
-  new Authorship(
+const testEditsOf = (after) =>
+  new TestEdits(
     [
       { path, before, after },
       { path: '/p/a.js', before: '1', after: '2' },
@@ -51,7 +51,7 @@ test.each([
 ])('%s makes these tests edited', (_, after, edited) => {
   const lineOf = (text) => after.split('\n').findIndex((line) => line.includes(text)) + 1;
   const failures = { tables: lineOf('    check();'), plain: lineOf('f(0)') };
-  const wrote = ([, line]) => authorshipOf(after).wrote({ kind: 'test', name: 'zero', file: path, line, origins: [] });
+  const wrote = ([, line]) => testEditsOf(after).wrote({ kind: 'test', name: 'zero', file: path, line, origins: [] });
   expect(
     Object.entries(failures)
       .filter(wrote)
@@ -60,12 +60,12 @@ test.each([
 });
 
 test('one of two namesakes is lost, and a renamed test is not', () => {
-  expect(namesOf(deletedTests(authorshipOf(before.replace(/describe\('plain.*/s, '')).revisions))).toBe('zero');
-  expect(deletedTests(authorshipOf(before.replace("it('zero'", "it('nought'")).revisions)).toEqual([]);
+  expect(namesOf(deletedTests(testEditsOf(before.replace(/describe\('plain.*/s, '')).revisions))).toBe('zero');
+  expect(deletedTests(testEditsOf(before.replace("it('zero'", "it('nought'")).revisions)).toEqual([]);
 });
 
 test('a changed row is a changed expectation, and an added row or a renamed function is not', () => {
-  const changed = (after) => namesOf(changedExpectations(authorshipOf(after).revisions));
+  const changed = (after) => namesOf(changedExpectations(testEditsOf(after).revisions));
   expect(changed(before.replace('[1, 2]', '[1, 3]'))).toBe('CASES');
   expect(changed(before.replace('[1, 2],', '[1, 2], [3, 4],').replaceAll('f(', 'g('))).toBe('');
 });

@@ -7,7 +7,7 @@ import { rewritesWhatItUses, wordsOf } from './shared-code.ts';
 import { isRunOf } from './test-names.ts';
 
 /** Which tests a change added or edited, read from their source. Without evidence, it wrote none. */
-export class Authorship {
+export class TestEdits {
   readonly revisions: Revision[];
   private readonly isTestsOnly: boolean;
   /** Whether it changed test code, or data or helpers from which tests can be made. */

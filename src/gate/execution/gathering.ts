@@ -1,0 +1,161 @@
+// Runs the suites of a plan, and sums up what they say.
+
+import { recallSuite, type SuiteMemory } from '../../history/suite-memory.ts';
+import type { Findings, Note } from '../../model/findings.ts';
+import type { Selection } from '../../runners/runner.ts';
+import type { Context } from '../../sessions/context.ts';
+import type { UnjudgedCommands } from '../../sessions/session.ts';
+import { trySnapshot } from '../../sessions/snapshots.ts';
+import type { FileChange } from '../../workspace/entry.ts';
+import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
+import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
+import { combine, obstructed } from '../decision.ts';
+import { type SuiteReach, withReach } from '../evidence/reach.ts';
+import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
+import type { OldRun, SuiteRunner } from '../evidence/suite-runner.ts';
+import { isCode, isProse } from '../plan/relevance.ts';
+import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
+import { TestEdits } from '../test-edits/test-edits.ts';
+import { selectTests } from './jobs.ts';
+import { type Aftermath, type RunOptions, Runs } from './runs.ts';
+
+export interface EvidenceRequest extends RunOptions {
+  purpose: Purpose;
+}
+
+export type Purpose =
+  /** A verdict on one change, from the tests that it can affect. */
+  | { kind: 'change'; hold?: string }
+  /** The same with no budget but the deadline, after the agent has gone on. */
+  | { kind: 'background' }
+  /** Whole suites, against the tree as it was when the agent's work began, at `since`. */
+  | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[] };
+
+export interface Evidence extends Omit<Aftermath, 'files'> {
+  purpose: Purpose;
+  findings: Findings;
+  suites: TestedSuite[];
+  /** The plan's step, as it is on disk now. */
+  step: FileChange[];
+  /** Other files that changed while a breaking change was tested. */
+  sideEffects: string[];
+  notes: Note[];
+}
+
+export interface TestedSuite extends SuiteEvidence {
+  planned: PlannedSuite;
+  memory: SuiteMemory;
+  /** Files that changed in two runs in a row, so that the tests themselves must write them. */
+  outputs?: string[];
+}
+
+/** Nothing records what a build or a background command replaced. */
+const UNKNOWN_OLD_BYTES: OldRun = {
+  run: { ended: 'unstarted', reason: 'the old bytes are not known' },
+  ms: 0,
+  inCopy: true,
+};
+
+export async function gatherEvidence(context: Context, plan: TestPlan, request: EvidenceRequest): Promise<Evidence> {
+  const runs = new Runs(context, [...plan.files], request);
+  const suites: TestedSuite[] = [];
+  const sideEffects: string[] = [];
+  for (const planned of plan.suites) {
+    const tested = await testSuite(context, plan, planned, runs, request);
+    suites.push(tested);
+    if (tested.findings.broken.length === 0 || namesAll(request.purpose)) continue;
+    sideEffects.push(...(await othersChanged(context, plan, planned)));
+    break;
+  }
+
+  const { files, ...aftermath } = runs.aftermath();
+  const current = new Map(files.map(({ path, after }) => [path, after]));
+  const combined = combine([...plan.obstacles.map(obstructed), ...suites.map(({ findings }) => findings)]);
+  const findings = withReach(combined, plan.relevant, suites.map(reachOf));
+  return {
+    ...aftermath,
+    purpose: request.purpose,
+    findings:
+      aftermath.doubt === 'changed-meanwhile' ? { ...findings, obstacle: { kind: 'changed-meanwhile' } } : findings,
+    suites,
+    step: plan.step.map((file) => ({ ...file, after: current.get(file.path) ?? file.after })),
+    sideEffects,
+    notes: suites.flatMap(newProbeFailure),
+  };
+}
+
+async function testSuite(
+  context: Context,
+  plan: TestPlan,
+  planned: PlannedSuite,
+  runs: Runs,
+  { purpose, deadline }: EvidenceRequest,
+): Promise<TestedSuite> {
+  const { suite, workspace, snapshot, settings, commandChanged, files } = planned;
+  const stop = purpose.kind === 'stop' ? purpose : undefined;
+  const hold = purpose.kind === 'change' ? purpose.hold : undefined;
+  const unjudged = stop?.unjudged.find(({ root }) => root === workspace.root);
+  const memory = recallSuite(context, { suite, workspace, snapshot, step: plan.step, hold, since: stop?.since });
+  if (stop && memory.wasAllGreen && !unjudged?.builds)
+    return { planned, memory, findings: obstructed({ kind: 'inert' }) };
+
+  const secondsLeft = Math.max(1, Math.ceil((deadline - Date.now()) / 1000));
+  const budgetMs =
+    1000 *
+    (purpose.kind === 'background' ? secondsLeft : Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS, secondsLeft));
+  const related = await selectTests(context, planned, budgetMs);
+  // While the whole suite could not run, nothing was known of the tests outside any selection.
+  const selection: Selection =
+    stop || memory.wasBlocked ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
+  const runner: SuiteRunner = {
+    suite,
+    budgetMs,
+    commandChanged,
+    memory,
+    testEdits: new TestEdits(files, suite),
+    namesAll: namesAll(purpose),
+    survey: (scope, stopsEarly) =>
+      runs.onNewBytes(planned, scope, budgetMs, { stopsEarly, mayRecord: memory.mayRecord }),
+    run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
+    runOld: async (scope, limitMs = budgetMs) =>
+      unjudged ? UNKNOWN_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs),
+  };
+
+  const first = await gatherSuiteEvidence(runner, selection);
+  // A pass is of the bytes on disk only if nobody saved another file while the tests ran.
+  const isPass = !first.findings.obstacle && first.findings.passed === first.findings.ran && !runs.aftermath().doubt;
+  const moved = isPass ? (await othersChanged(context, plan, planned)).filter((path) => !memory.isOutput(path)) : [];
+  if (moved.length === 0) return { ...first, planned, memory };
+  const between = { ...planned, snapshot: await trySnapshot(context, workspace) };
+  const second = await gatherSuiteEvidence(runner, selection);
+  const outputs = (await othersChanged(context, plan, between)).filter((path) => moved.includes(path) && !isCode(path));
+  return { ...second, planned, memory, outputs };
+}
+
+/** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
+function namesAll(purpose: Purpose): boolean {
+  return purpose.kind === 'stop' || (purpose.kind === 'change' && purpose.hold !== undefined);
+}
+
+/** The files outside the change that were rewritten since the suite's snapshot, prose aside. */
+async function othersChanged(
+  context: Context,
+  { files }: TestPlan,
+  { workspace, snapshot, view }: PlannedSuite,
+): Promise<string[]> {
+  const now = snapshot && (await trySnapshot(context, workspace, view.settings(workspace.root)));
+  const own = new Set(files.map(({ path }) => path));
+  return (now ? compareSnapshots(context.blobs, workspace.root, snapshot, now) : [])
+    .filter(({ path, before }) => before.kind === 'file' && !own.has(path) && !isProse(path))
+    .map(({ path }) => path);
+}
+
+function reachOf({ planned, findings, results }: TestedSuite): SuiteReach {
+  // A suite that has just passed on this tree was not run again.
+  const ran = findings.obstacle?.kind === 'inert' ? 1 : findings.ran;
+  return { paths: planned.files.map(({ path }) => path), ran, unreached: results?.unreached ?? [] };
+}
+
+function newProbeFailure({ findings: { probeFailure: reason }, memory }: TestedSuite): Note[] {
+  return reason && !memory.wasJudgedWhole ? [{ kind: 'probe-failed', reason }] : [];
+}

@@ -1,0 +1,93 @@
+// Starts one suite's runner, with all that a run needs from the gate.
+
+import { join } from 'node:path';
+import type { RunLog } from '../../history/run-log.ts';
+import { watchReads } from '../../runners/access-times.ts';
+import type { Job, Run, Scope, Selection, Suite, Survey } from '../../runners/runner.ts';
+import type { Context } from '../../sessions/context.ts';
+import { digest } from '../../system/digest.ts';
+import { TREE_MARK } from '../../system/process-tree.ts';
+import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
+import { withScratch } from '../../workspace/state/scratch.ts';
+import { isCode } from '../plan/relevance.ts';
+import type { PlannedSuite } from '../plan/test-plan.ts';
+
+export interface RunRequest {
+  scope: Scope;
+  limitMs: number;
+  log: RunLog;
+}
+
+export function selectTests(context: Context, planned: PlannedSuite, limitMs: number): Promise<Selection> {
+  const { suite, files, snapshot, view } = planned;
+  // Selection follows the names that code uses, and a link gives a file a name that the change does not show.
+  const isTraceable = snapshot && files.every(({ path }) => view.aliasesOf(path).length === 0);
+  if (!isTraceable) return Promise.resolve({ kind: 'all', likely: [] });
+  return withJob(context, planned, limitMs, (job) => suite.select(files, job));
+}
+
+export function runSuite(
+  context: Context,
+  planned: PlannedSuite,
+  suite: Suite,
+  { scope, limitMs, log }: RunRequest,
+): Promise<Run> {
+  return withJob(context, planned, limitMs, (job) => suite.run(scope, { ...job, log: log.add }));
+}
+
+/** The run that looks for failures. It also shows which of the changed files the tests reach. */
+export function surveySuite(
+  context: Context,
+  planned: PlannedSuite,
+  survey: Survey,
+  { scope, limitMs, log }: RunRequest,
+): Promise<Run> {
+  const { suite, runner, files } = planned;
+  const traced = files.filter(({ after }) => after !== undefined).map(({ path }) => path);
+  // The runner sees what its tool loads. Files of other languages can only be read.
+  const foreign = suite.dialect ? files.filter(({ path }) => !runner.sources.test(path)) : [];
+  return withJob(context, planned, limitMs, async (job) => {
+    const readSince = watchReads(foreign.map(({ path }) => path));
+    const run = await suite.run(scope, { ...job, ...survey, traced, log: log.add });
+    if (run.ended === 'unstarted' || !run.unreached) return run;
+    const read = new Set(readSince());
+    const unread = run.unreached.filter(({ path, oldBuild }) => oldBuild || !read.has(path));
+    const deleted = foreign.filter(({ path, after }) => after === undefined && isCode(path));
+    return { ...run, unreached: [...unread, ...deleted.map(({ path }) => ({ path }))] };
+  });
+}
+
+/** Runs `suite`, which lies in a copy of the project, and shares no warm process or build with the original. */
+export function runSuiteOfCopy(
+  context: Context,
+  planned: PlannedSuite,
+  suite: Suite,
+  { scope, limitMs, log }: RunRequest,
+): Promise<Run> {
+  return withJob(context, planned, limitMs, ({ cache, ...job }) => {
+    // Cargo would take the copy's build for the project's own if they shared a folder.
+    const env = { ...job.env, CARGO_TARGET_DIR: join(cache, 'target') };
+    return suite.run(scope, { ...job, env, cache: job.scratch(), residents: undefined, log: log.add });
+  });
+}
+
+function withJob<T>(
+  context: Context,
+  { workspace, suite }: PlannedSuite,
+  limitMs: number,
+  use: (job: Job) => Promise<T>,
+): Promise<T> {
+  const cache = workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
+  // Inherited, NODE_TEST_CONTEXT makes `node --test` report to a parent that is not there.
+  const { NODE_TEST_CONTEXT: _, ...env } = context.env;
+  return withScratch(context.home, (scratch) =>
+    use({
+      env: { ...env, [TREE_MARK]: `${env[TREE_MARK] ?? ''} ${LOCK_MARK}`.trim() },
+      signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
+      log: () => {},
+      scratch: () => scratch.make(),
+      cache: cache.make(),
+      residents: context.residents,
+    }),
+  );
+}

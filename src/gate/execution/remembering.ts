@@ -1,0 +1,49 @@
+import { type RememberedFailure, updateSuiteMemory } from '../../history/suite-memory.ts';
+import type { Context } from '../../sessions/context.ts';
+import { updatePins } from '../../workspace/state/pins.ts';
+import type { TestPlan } from '../plan/test-plan.ts';
+import type { Evidence, Purpose, TestedSuite } from './gathering.ts';
+
+/** Keeps what the runs showed, as far as it is true of the bytes that are left on disk. */
+export async function rememberEvidence(
+  context: Context,
+  plan: TestPlan,
+  evidence: Evidence,
+  { stays }: { stays: boolean },
+): Promise<void> {
+  const current = new Map(evidence.step.map(({ path, after }) => [path, after]));
+  for (const { workspace, files } of stays ? plan.pins : []) {
+    updatePins(
+      workspace,
+      plan.step,
+      files.map((pin) => ({ ...pin, after: current.get(pin.path) ?? pin.after })),
+    );
+  }
+  if (evidence.doubt === 'changed-meanwhile') return;
+  for (const tested of evidence.suites) await rememberSuite(context, tested, evidence.purpose, stays);
+}
+
+async function rememberSuite(context: Context, tested: TestedSuite, purpose: Purpose, stays: boolean): Promise<void> {
+  const { planned, memory, findings, results, outputs, isTooSlowToRecord } = tested;
+  if (!results) return;
+  const { scope, obstacle, broken, unproven, alreadyFailing, newFailing, flaky } = findings;
+  const asOld = (failure: RememberedFailure): RememberedFailure => ({ ...failure, oldAt: context.began });
+  const brought = [
+    ...broken.map((failure) => ({ ...failure, hold: purpose.kind === 'change' ? purpose.hold : undefined })),
+    ...unproven.map((failure) => ({ ...failure, stale: true })),
+    ...newFailing,
+  ];
+  // What the stop gate has seen is old to whatever the agent does next.
+  const staying = purpose.kind === 'stop' ? brought.map(asOld) : brought;
+  const failing = [...(stays ? staying : []), ...alreadyFailing.map(asOld)];
+  await updateSuiteMemory(context, planned, memory, {
+    results: stays ? results : undefined,
+    failing,
+    flaky,
+    outputs,
+    isTooSlowToRecord,
+    allGreen: stays && scope === 'all' && !obstacle && failing.length === 0 && !results.unreached?.length,
+    // A hang that was taken back says nothing of how long the suite takes.
+    ms: !stays && obstacle?.kind === 'timeout' ? 0 : results.ms,
+  });
+}

@@ -1,0 +1,57 @@
+import { measureFiles } from '../history/measures.ts';
+import { saveRecord } from '../history/recording.ts';
+import type { Decision, Note, Obstacle } from '../model/findings.ts';
+import type { Verdict } from '../model/verdict.ts';
+import { describeForPerson } from '../report/notes.ts';
+import { composeVerdict } from '../report/verdict.ts';
+import { audienceOf, type Context } from '../sessions/context.ts';
+import { advance, type JudgedStep, signatureOf } from '../sessions/progress.ts';
+import type { Hold } from '../sessions/session.ts';
+import type { FileChange } from '../workspace/entry.ts';
+import type { Change } from './capture/change.ts';
+import { obstructed } from './decision.ts';
+import type { Evidence } from './execution/gathering.ts';
+import type { TestPlan } from './plan/test-plan.ts';
+
+interface Judged {
+  change: Change;
+  hold?: Hold;
+  plan: TestPlan;
+  evidence: Evidence;
+  decision: Decision;
+}
+
+/** Words a decision and saves it in the history. `step` is what the agent's session is to learn of it. */
+export function recordVerdict(
+  context: Context,
+  { change, hold, plan, evidence, decision }: Judged,
+): { verdict: Verdict; step: JudgedStep } {
+  const { changeId: id, began, blobs, session } = context;
+  const { findings, logs, step: files, conflicts, sideEffects } = evidence;
+  const audience = audienceOf(context, plan.settings);
+  const stays = decision.outcome !== 'reverted';
+  const aboutTests = [...plan.notes, ...evidence.notes];
+  const forPerson = describeForPerson(findings, aboutTests, audience);
+  const step = { id, at: began, files, forPerson, signature: signatureOf(change.files), hold, decision, findings };
+
+  const notes: Note[] = stays ? aboutTests : [];
+  if (!stays && sideEffects.length > 0) notes.push({ kind: 'side-effects', paths: sideEffects });
+  notes.push(...advance(session.read(), step).notes);
+  if (conflicts.length > 0) notes.push({ kind: 'not-restored', paths: conflicts, id });
+  const verdict = composeVerdict(
+    { id, decision, findings, notes, announced: change.announced, files: measureFiles(blobs, files) },
+    audience,
+  );
+  saveRecord(context, { verdict, files, source: change.source, place: stays ? 'disk' : 'shelf' }, { findings, logs });
+  return { verdict, step };
+}
+
+/** The verdict on a change that no test was asked about. */
+export function unverified(context: Context, files: readonly FileChange[], obstacle: Obstacle): Verdict {
+  const decision: Decision = { outcome: 'unverified', obstacle };
+  const magnitudes = measureFiles(context.blobs, files);
+  return composeVerdict(
+    { id: context.changeId, decision, findings: obstructed(obstacle), files: magnitudes, notes: [], announced: false },
+    audienceOf(context),
+  );
+}
