@@ -4,8 +4,11 @@ import { concernsFile, contentOf, type Entry, type FileChange } from '../workspa
 import type { Blobs } from '../workspace/state/blobs.ts';
 
 export function measureFiles(blobs: Blobs, files: readonly FileChange[]): FileMagnitude[] {
-  const bytesOf = (entry: Entry): Buffer | undefined =>
-    entry.kind === 'uncopied' ? Buffer.alloc(0) : contentOf(blobs, entry);
+  // A verdict must be given even on a file of which no sound copy is kept.
+  const bytesOf = (entry: Entry): Buffer | undefined => {
+    if (entry.kind === 'file') return blobs.find(entry.hash) ?? Buffer.alloc(0);
+    return entry.kind === 'uncopied' ? Buffer.alloc(0) : contentOf(blobs, entry);
+  };
   return files
     .filter(concernsFile)
     .map(({ path, before, after }) => ({ path, ...measure(bytesOf(before), bytesOf(after)) }));

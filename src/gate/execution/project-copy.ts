@@ -5,6 +5,7 @@ import { watchReads } from '../../runners/access-times.ts';
 import type { Run } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
+import { messageOf } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import { type Entry, type FileChange, readEntry } from '../../workspace/entry.ts';
 import { Tree } from '../../workspace/snapshots/tree.ts';
@@ -37,7 +38,12 @@ export async function runInCopy(
   return withScratch(home, async (scratch) => {
     const target = join(scratch.make(), 'copy', basename(root));
     const pathOf = (path: string): string => (isWithin(root, path) ? join(target, relative(root, path)) : path);
-    if (!snapshot || !copyTree(blobs, root, snapshot, files, target)) return failed('the project is too large to copy');
+    try {
+      if (!snapshot || !copyTree(blobs, root, snapshot, files, target))
+        return failed('the project is too large to copy');
+    } catch (error) {
+      return failed(messageOf(error));
+    }
     const overlay = new Map([...planned.view.overlay].map(([path, entry]) => [pathOf(path), entry]));
     const view = new WorkspaceView(
       new Workspace(target, scratch, new Tree(target, scratch, blobs)),

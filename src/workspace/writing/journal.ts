@@ -3,6 +3,7 @@
 import { onExit } from 'signal-exit';
 import { z } from 'zod';
 import type { Doubt } from '../../model/findings.ts';
+import { hasCode } from '../../system/errors.ts';
 import { type FileChange, fileChangeSchema, isSame, readEntry, reverse, statOf } from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
@@ -170,7 +171,12 @@ export class Journal {
   private settle({ phase, files: noted, ...owner }: JournalEntry): Interrupted {
     const files = phase === 'writing' ? reverse(noted) : noted;
     const isOnDisk = phase === 'judging' || this.isOnDisk(files);
-    if (!isOnDisk) this.rollBack(files);
+    try {
+      if (!isOnDisk) this.rollBack(files);
+    } catch (error) {
+      // A full disk passes. Anything else would stop every later call, and the change is retrievable all the same.
+      if (hasCode(error, 'ENOSPC', 'EDQUOT')) throw error;
+    }
     return { ...owner, files, isOnDisk };
   }
 

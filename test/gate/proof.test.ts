@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { proveHangs } from '../../src/gate/evidence/hangs.ts';
+import { prove } from '../../src/gate/evidence/proof.ts';
+import { failureIn, fault, memoryOf, run, scriptedRunner } from '../support/scripted-suite.ts';
+
+const ALL = { kind: 'all' };
+const [red, green] = [run({ a: 'failed' }), run({ a: 'passed' })];
+const unbuilt = run({}, { faults: [fault({ places: [{ file: '/p/a', line: 1 }] })] });
+const unstarted = { ended: 'unstarted', reason: 'gone' };
+const flakyBefore = memoryOf({ flaky: [failureIn(red).key] });
+
+test.each([
+  [
+    'fails again, passes on the old bytes, and fails once more',
+    red,
+    { onNew: [red], onOld: [green] },
+    'broken',
+    'new old new',
+  ],
+  ['fails on the old bytes too', red, { onNew: [red], onOld: [red] }, 'alreadyFailing', 'new old'],
+  ['passes alone and in company', red, { onNew: [green] }, 'flaky', 'new new'],
+  ['passes alone, but fails in company', red, { onNew: [green, red], onOld: [green] }, 'broken', 'new new new old new'],
+  ['passes once an outage is over', red, { onNew: [red, green], onOld: [green] }, 'flaky', 'new old new'],
+  ['cannot be tried on the old bytes', red, { onNew: [red], onOld: [unstarted] }, 'unproven', 'new old'],
+  ['was flaky before', red, { onNew: [red], onOld: [green], memory: flakyBefore }, 'broken', 'new old new new new new'],
+  ['is a compiler error', unbuilt, { onNew: [unbuilt], onOld: [green] }, 'broken', 'new old'],
+])('a failure that %s', async (_, first, script, standing, runs) => {
+  const runner = scriptedRunner(script);
+  const diagnoses = await prove(runner, [failureIn(first)], first, ALL);
+  expect([diagnoses.map((one) => one.standing), runner.asked.join(' ')]).toEqual([[standing], runs]);
+});
+
+const stalled = run({ a: 'unfinished' }, { ended: 'timeout', building: false });
+
+test.each([
+  ['is quick on the old bytes and stalls again', { onOld: [green], onNew: [stalled] }, ['a']],
+  ['is slow on the old bytes too', { onOld: [stalled] }, []],
+  ['ends the second time', { onOld: [green], onNew: [green] }, []],
+  ['has no time left for a second run', { onOld: [green], onNew: [unstarted] }, []],
+])('the hangs, when the test that spent the budget %s', async (_, script, names) => {
+  const hangs = await proveHangs(scriptedRunner(script), stalled, ALL);
+  expect(hangs.map(({ name }) => name)).toEqual(names);
+});
