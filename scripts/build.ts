@@ -24,7 +24,7 @@ async function buildModules(): Promise<void> {
     plugins: [noLocales, lazy(/\/mcp\/server\.ts$/, './mcp.js')],
     entryPoints: {
       main: 'src/cli/main.ts',
-      daemon: 'src/daemon/main.ts',
+      daemon: 'src/cli/daemon-main.ts',
       mcp: 'src/mcp/server.ts',
       pi: 'src/harnesses/pi/extension.ts',
       index: 'src/index.ts',

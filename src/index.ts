@@ -23,7 +23,7 @@ import { replaceTodos } from './sessions/todos.ts';
 import { sortCommand } from './shell/sorting.ts';
 import { Rejection } from './system/rejection.ts';
 
-export { claudeAgentHooks } from './harnesses/claude-agent-sdk.ts';
+export { claudeAgentHooks } from './harnesses/claude-code/agent-sdk.ts';
 export type { FileMagnitude, NamedTest, Outcome, TestSummary } from './model/verdict.ts';
 export type { ChangeRequest, Shown, Stopping, Todo, TodoAnswer, Verdict };
 

@@ -1,7 +1,7 @@
 // The committed files that follow from the source. `npm run generate` writes them.
 
 import { z } from 'zod';
-import { claudeCodeGroups, EXAMPLE_COMMAND } from '../../src/setup/harnesses/claude-code.ts';
+import { claudeCodeGroups, EXAMPLE_COMMAND } from '../../src/harnesses/claude-code/wiring.ts';
 import { settingsSchema } from '../../src/workspace/settings.ts';
 
 /** A plugin is the user's, and is loaded in every project. */

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // The thin client. It hands a call to the daemon, and loads the gate only if it has to serve the call itself.
 
-import { callDaemon, type Service } from '../daemon/client.ts';
-import { Post } from '../daemon/post.ts';
-import { isDaemonAllowed } from '../daemon/switch.ts';
+import { callDaemon, type Service } from '../daemon/client/call.ts';
+import { isDaemonAllowed } from '../daemon/client/switch.ts';
+import { Post } from '../daemon/registration.ts';
 import { daemonFolderFor } from './route.ts';
 import { Streams } from './streams.ts';
 

@@ -6,7 +6,7 @@ import { passedKeys, saysTheSame } from '../model/failures.ts';
 import { type Failure, failureSchema } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import { type Results, type Suite, WHOLE_SUITE } from '../runners/runner.ts';
-import { settingOf } from '../runners/setting.ts';
+import { settingOf } from '../runners/shared/environment-digest.ts';
 import type { Context } from '../sessions/context.ts';
 import { trySnapshot } from '../sessions/snapshots.ts';
 import { digest } from '../system/digest.ts';

@@ -1,7 +1,7 @@
 // What agents are told because of how their harness works.
 
-import type { Explanation } from '../runners/output.ts';
 import type { Place } from '../runners/runner.ts';
+import type { Explanation } from '../runners/shared/output.ts';
 import type { Audience } from './audience.ts';
 import { count, fit, listSome } from './text.ts';
 

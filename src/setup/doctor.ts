@@ -1,6 +1,8 @@
 // Finds what keeps the gate from working here, and how to put it right.
 
-import { type DaemonState, daemonState } from '../daemon/control.ts';
+import { type DaemonState, daemonState } from '../daemon/client/control.ts';
+import type { Splice, Wiring } from '../harnesses/harness.ts';
+import { WIRINGS } from '../harnesses/wirings.ts';
 import { invocation } from '../report/audience.ts';
 import type { Context } from '../sessions/context.ts';
 import { messageOf } from '../system/errors.ts';
@@ -9,10 +11,7 @@ import { Rejection } from '../system/rejection.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { isTrusted } from '../workspace/workspace.ts';
-import { WIRINGS } from './harnesses/list.ts';
-import { describeSuite, shorten } from './sentences.ts';
-import { stateOf } from './steps.ts';
-import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
+import { stateOf } from './file-edits.ts';
 import {
   harnessNames,
   hasDependency,
@@ -24,8 +23,9 @@ import {
   projectScope,
   rivalSplices,
   spliceOf,
-} from './survey.ts';
-import type { Splice, Wiring } from './wiring.ts';
+} from './installed.ts';
+import { describeSuite, shorten } from './sentences.ts';
+import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
 
 export interface Finding {
   subject: string;

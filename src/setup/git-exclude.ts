@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Splice } from '../harnesses/harness.ts';
+import { lineSplice } from '../harnesses/shared/line-splice.ts';
 import type { Context } from '../sessions/context.ts';
 import { relativePosix } from '../system/paths.ts';
 import { readProgram } from '../system/process.ts';
-import { lineSplice } from './line-splice.ts';
-import type { Splice } from './wiring.ts';
 
 /** Keeps a file that holds this machine's paths out of commits, with no change to .gitignore. Nothing without git. */
 export async function gitExclusion(context: Context, path: string): Promise<Splice | undefined> {

@@ -1,11 +1,12 @@
 // What `init` and `uninstall` are going to do. Making a plan writes nothing.
 
+import type { Wiring } from '../harnesses/harness.ts';
+import { WIRINGS } from '../harnesses/wirings.ts';
 import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isTrusted, setTrusted } from '../workspace/workspace.ts';
+import { rehearseStep, type Step, stepsToAdd, stepsToRemove, takeStep } from './file-edits.ts';
 import { gitExclusion, isTracked } from './git-exclude.ts';
-import { WIRINGS } from './harnesses/list.ts';
-import { rehearseStep, type Step, stepsToAdd, stepsToRemove, takeStep } from './steps.ts';
 import {
   harnessNames,
   isInstalled,
@@ -16,8 +17,7 @@ import {
   requireProject,
   rivalSplices,
   spliceOf,
-} from './survey.ts';
-import type { Wiring } from './wiring.ts';
+} from './installed.ts';
 
 export interface Wish {
   user: boolean;

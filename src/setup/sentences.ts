@@ -6,8 +6,8 @@ import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
 import type { Finding } from './doctor.ts';
+import type { Step } from './file-edits.ts';
 import type { Part, Plan } from './plans.ts';
-import type { Step } from './steps.ts';
 import type { Suites, TimedRun } from './suites.ts';
 
 const NO_SUITES = 'No test runner was found. Edits stay unverified until keepgreen.json has a testCommand.';

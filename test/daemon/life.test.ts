@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { daemonState } from '../../src/daemon/control.ts';
+import { daemonState } from '../../src/daemon/client/control.ts';
 import { isAlive } from '../../src/system/process-tree.ts';
 import { samples } from '../support/samples.ts';
 import { BAD, GOOD, servedProject, until, untilGone } from './support.ts';

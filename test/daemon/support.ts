@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
-import { Post } from '../../src/daemon/post.ts';
+import { Post } from '../../src/daemon/registration.ts';
 import { isAlive } from '../../src/system/process-tree.ts';
 import { gatedProject } from '../support/gated.ts';
 

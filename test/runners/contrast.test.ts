@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { explainLines, oneLine } from '../../src/runners/output.ts';
+import { explainLines, oneLine } from '../../src/runners/shared/output.ts';
 
 const list = (odd) => `[${Array.from({ length: 300 }, (_, n) => (n === 137 ? odd : `item ${n}`)).join(', ')}]`;
 const [sold, kept] = [list('sold'), list('kept')];

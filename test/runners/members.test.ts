@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { memberFolders } from '../../src/runners/members.ts';
+import { memberFolders } from '../../src/runners/shared/members.ts';
 import { edit, gatedProject } from '../support/gated.ts';
 import { createProject } from '../support/project.ts';
 

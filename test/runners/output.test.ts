@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { explainLines } from '../../src/runners/output.ts';
+import { explainLines } from '../../src/runners/shared/output.ts';
 import { createProject } from '../support/project.ts';
 
 test.each([

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { claudeCodeGroups } from '../../src/setup/harnesses/claude-code.ts';
-import { hookSplice } from '../../src/setup/hook-splice.ts';
-import { lineSplice } from '../../src/setup/line-splice.ts';
+import { claudeCodeGroups } from '../../src/harnesses/claude-code/wiring.ts';
+import { hookSplice } from '../../src/harnesses/shared/hook-splice.ts';
+import { lineSplice } from '../../src/harnesses/shared/line-splice.ts';
 
 const COMMAND = 'keepgreen hook claude-code';
 const hooks = hookSplice('settings.json', claudeCodeGroups(COMMAND));

@@ -1,4 +1,4 @@
-import { startDaemon, stopDaemon } from '../../daemon/control.ts';
+import { startDaemon, stopDaemon } from '../../daemon/client/control.ts';
 import { cancelBackgroundRuns } from '../../gate/operations/finish-run.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';

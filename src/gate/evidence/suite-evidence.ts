@@ -3,7 +3,6 @@
 import { countRun, failuresOf, keyOf } from '../../model/failures.ts';
 import { type Failure, type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
 import type { NamedTest } from '../../model/verdict.ts';
-import { isCutShort } from '../../runners/early-end.ts';
 import {
   type Results,
   type Run,
@@ -12,6 +11,7 @@ import {
   type TestResult,
   WHOLE_SUITE,
 } from '../../runners/runner.ts';
+import { isCutShort } from '../../runners/shared/early-end.ts';
 import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
 import { proveHangs } from './hangs.ts';

@@ -2,8 +2,8 @@
 
 import { join } from 'node:path';
 import type { RunLog } from '../../history/run-log.ts';
-import { watchReads } from '../../runners/access-times.ts';
 import type { Job, Run, Scope, Selection, Suite, Survey } from '../../runners/runner.ts';
+import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
 import { digest } from '../../system/digest.ts';
 import { TREE_MARK } from '../../system/process-tree.ts';

@@ -1,8 +1,8 @@
 // Where the project itself must not be written, other bytes are tried in a copy of it.
 
 import { basename, join, relative } from 'node:path';
-import { watchReads } from '../../runners/access-times.ts';
 import type { Run } from '../../runners/runner.ts';
+import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { messageOf } from '../../system/errors.ts';

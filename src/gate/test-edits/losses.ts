@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import type { NamedTest } from '../../model/verdict.ts';
-import { covers } from '../../runners/outlining.ts';
+import { covers } from '../../runners/shared/outlining.ts';
 import { FILLER, type Revision, type TestBlock, type Version } from './revision.ts';
 
 const SKIP =

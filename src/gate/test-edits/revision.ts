@@ -1,8 +1,8 @@
 // A changed file, as test code: its tests on both sides, and the lines that differ.
 
 import { changedLines } from '../../edits/hunks.ts';
-import { covers, NO_OUTLINE } from '../../runners/outlining.ts';
 import type { ChangedFile, Dialect, Outline, SharedCode, Span, WrittenTest } from '../../runners/runner.ts';
+import { covers, NO_OUTLINE } from '../../runners/shared/outlining.ts';
 
 export interface TestBlock extends WrittenTest {
   text: string;

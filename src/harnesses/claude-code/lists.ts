@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import type { Store } from '../../workspace/state/store.ts';
-import { followTodos } from '../followed-todos.ts';
+import { followTodos } from '../shared/followed-todos.ts';
 import type { Event } from './event.ts';
 
 const NAME = 'tasks.json';

@@ -1,4 +1,4 @@
-import { type Subscription, timeoutSeconds } from '../subscription.ts';
+import { type Subscription, timeoutSeconds } from '../shared/subscription.ts';
 
 const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+)$';
 const WRITING_AND_LIST_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';

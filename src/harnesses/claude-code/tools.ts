@@ -1,4 +1,4 @@
-import type { ToolUse } from '../tool-use.ts';
+import type { ToolUse } from '../shared/tool-use.ts';
 import type { Event } from './event.ts';
 
 const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);

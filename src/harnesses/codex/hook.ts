@@ -6,9 +6,9 @@ import { endCall } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
-import { patchedPaths } from '../patched-paths.ts';
-import { addContext, deny, type Reply, replyToStop } from '../replies.ts';
-import { beginToolUse, type ToolUse } from '../tool-use.ts';
+import { patchedPaths } from '../shared/patched-paths.ts';
+import { addContext, deny, type Reply, replyToStop } from '../shared/replies.ts';
+import { beginToolUse, type ToolUse } from '../shared/tool-use.ts';
 
 const eventSchema = z.object({
   hook_event_name: z.string(),

@@ -1,4 +1,4 @@
-import { type Subscription, timeoutSeconds } from '../subscription.ts';
+import { type Subscription, timeoutSeconds } from '../shared/subscription.ts';
 
 const WRITING_TOOLS = '^(apply_patch|Bash)$';
 

@@ -7,8 +7,8 @@ import { endCall } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
-import { addContext, type Reply, replyToStop } from '../replies.ts';
-import { beginToolUse, endSession, type ToolUse } from '../tool-use.ts';
+import { addContext, type Reply, replyToStop } from '../shared/replies.ts';
+import { beginToolUse, endSession, type ToolUse } from '../shared/tool-use.ts';
 
 const eventSchema = z.object({
   hook_event_name: z.string(),

@@ -1,4 +1,4 @@
-import { type Subscription, timeoutSeconds } from '../subscription.ts';
+import { type Subscription, timeoutSeconds } from '../shared/subscription.ts';
 
 const WRITING_TOOLS = '^(replace|write_file|run_shell_command)$';
 

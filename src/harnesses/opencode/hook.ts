@@ -4,8 +4,8 @@ import { endCall } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
-import { patchedPaths } from '../patched-paths.ts';
-import { beginToolUse, endSession, type ToolUse } from '../tool-use.ts';
+import { patchedPaths } from '../shared/patched-paths.ts';
+import { beginToolUse, endSession, type ToolUse } from '../shared/tool-use.ts';
 import { type Answer, type Event, eventSchema } from './protocol.ts';
 
 export async function answerOpenCode(input: unknown, caller: Caller): Promise<Answer> {

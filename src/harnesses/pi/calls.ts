@@ -8,7 +8,7 @@ import { COMMIT_RACES_EDITS } from '../../report/harnesses.ts';
 import type { Context } from '../../sessions/context.ts';
 import { sortCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
-import { beginToolUse, type ToolUse } from '../tool-use.ts';
+import { beginToolUse, type ToolUse } from '../shared/tool-use.ts';
 import { expandPath } from './edit-tools.ts';
 import { tellLateVerdicts } from './late-verdicts.ts';
 import { withCompressedOutput, withVerdict } from './results.ts';

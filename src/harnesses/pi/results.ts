@@ -4,7 +4,7 @@ import type { Verdict } from '../../model/verdict.ts';
 import { VERDICT_FOLLOWS } from '../../report/harnesses.ts';
 import { UNCHANGED } from '../../report/sentences.ts';
 import type { Context } from '../../sessions/context.ts';
-import { compressTestOutput } from '../test-output.ts';
+import { compressTestOutput } from '../shared/test-output.ts';
 
 export type Result = Pick<ToolResultEvent, 'content' | 'isError'>;
 

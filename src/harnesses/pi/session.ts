@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import type { Resident } from '../../runners/runner.ts';
 import { type Context, openContext } from '../../sessions/context.ts';
-import { endSession } from '../tool-use.ts';
+import { endSession } from '../shared/tool-use.ts';
 
 export type Message = Parameters<ExtensionAPI['sendMessage']>[0];
 

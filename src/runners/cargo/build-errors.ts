@@ -1,6 +1,6 @@
 import { isWithin } from '../../system/paths.ts';
-import { type Explanation, oneLine } from '../output.ts';
 import type { Fault, Place } from '../runner.ts';
+import { type Explanation, oneLine } from '../shared/output.ts';
 import { type Crate, type Target, withDependents } from './crate.ts';
 import { placeOf } from './failure.ts';
 import type { Project } from './project.ts';

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { entriesOf } from '../folders.ts';
+import { entriesOf } from '../shared/folders.ts';
 import type { Artifact } from './transcript.ts';
 
 const WATCHED = /^cargo::?rerun-if-changed=(.+)$/gm;

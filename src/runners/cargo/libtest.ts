@@ -1,6 +1,6 @@
 // Reads what one test program prints. Its JSON format needs a nightly compiler, so this is the text.
 
-import { withoutColour } from '../output.ts';
+import { withoutColour } from '../shared/output.ts';
 
 export type Status = 'passed' | 'failed' | 'skipped';
 

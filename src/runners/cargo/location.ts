@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
-import { covers } from '../outlining.ts';
 import type { Place, Site, TestResult } from '../runner.ts';
+import { covers } from '../shared/outlining.ts';
 import type { Target } from './crate.ts';
 import { outline } from './outline.ts';
 

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { tryParseJson } from '../../system/json.ts';
 import { readProgram } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
-import { coveredTargets } from './coverage.ts';
+import { coveredTargets } from './covered-targets.ts';
 import type { Crate, Kind, Target } from './crate.ts';
 import type { Project } from './project.ts';
 

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/rust';
-import { childrenOf, covers, NO_OUTLINE, type Role, Syntax } from '../outlining.ts';
 import type { Outline, Span, WrittenTest } from '../runner.ts';
+import { childrenOf, covers, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
 
 /** `#[test]`, `#[tokio::test]`, `#[rstest]`, `#[test_case(..)]` and their like. */
 const TEST_ATTRIBUTE = /^#\[\s*(?:\w+::)*(?:\w*test|test_case|test_matrix|quickcheck)\s*[\](]/;

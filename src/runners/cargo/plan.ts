@@ -1,5 +1,5 @@
 import type { Scope } from '../runner.ts';
-import { unitsOf } from '../scope.ts';
+import { unitsOf } from '../shared/scope.ts';
 import { type Batch, batchesOf } from './batch.ts';
 import type { Crate, Target } from './crate.ts';
 import type { Project } from './project.ts';

@@ -1,8 +1,8 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import { watchReads } from '../access-times.ts';
 import type { Job, Site, TestResult, Unit, Unreached } from '../runner.ts';
-import { filesToReach, realPaths, testedUnits } from '../unreached.ts';
+import { watchReads } from '../shared/access-times.ts';
+import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
 import { type Crate, type Kind, withDependents } from './crate.ts';
 import { inputsOf, watchedBy } from './dep-info.ts';
 import type { Project } from './project.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Explanation, explainLines } from '../output.ts';
 import type { Results, TestResult } from '../runner.ts';
+import { type Explanation, explainLines } from '../shared/output.ts';
 import type { Crate, Target } from './crate.ts';
 import { explainDeath, explainFailure, placeOf } from './failure.ts';
 import { type Location, locateTest } from './location.ts';

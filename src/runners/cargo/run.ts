@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { runPlain } from '../command/plain.ts';
-import { isCutShort } from '../early-end.ts';
 import { typed } from '../make/own-call.ts';
 import { type Job, type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { isCutShort } from '../shared/early-end.ts';
+import { runPlain } from '../shared/plain.ts';
 import { type Batch, batchesOf, runBatch } from './batch.ts';
 import { explainRemarks, readBuildFailure } from './build-errors.ts';
 import type { Crate, Target } from './crate.ts';

@@ -1,6 +1,6 @@
 import { typed } from '../make/own-call.ts';
 import type { Runner, Suite } from '../runner.ts';
-import { withUsers } from '../users.ts';
+import { withUsers } from '../shared/users.ts';
 import { withoutStrayLockfile } from './lockfile.ts';
 import { readCrates } from './metadata.ts';
 import { outline } from './outline.ts';

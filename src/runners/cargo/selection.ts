@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ifPresent } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
-import { rememberByStamp } from '../import-graph.ts';
 import type { ChangedFile, Selection } from '../runner.ts';
+import { rememberByStamp } from '../shared/import-graph.ts';
 import { type Crate, type Target, withDependents } from './crate.ts';
 import type { Project } from './project.ts';
 

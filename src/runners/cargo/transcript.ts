@@ -3,8 +3,8 @@
 import { basename, dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { tryParseJson } from '../../system/json.ts';
-import { oneLine } from '../output.ts';
 import type { Place, Unit } from '../runner.ts';
+import { oneLine } from '../shared/output.ts';
 import type { Target } from './crate.ts';
 import { Libtest } from './libtest.ts';
 import { kindOf } from './metadata.ts';

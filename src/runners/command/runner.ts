@@ -1,6 +1,6 @@
 import type { Runner } from '../runner.ts';
+import { selectAll } from '../shared/whole.ts';
 import { runReporting } from './reporting.ts';
-import { selectAll } from './whole.ts';
 
 /** The `testCommand` of keepgreen.json. */
 export const command: Runner = {

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import { oneLine } from '../output.ts';
 import type { Fault, Place, Unit } from '../runner.ts';
+import { oneLine } from '../shared/output.ts';
 import { isTestFile } from './outline.ts';
 import type { Project } from './project.ts';
 import { hiddenWith } from './test-files.ts';

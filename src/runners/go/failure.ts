@@ -2,8 +2,8 @@
 
 import { resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import { type Explanation, oneLine } from '../output.ts';
 import type { Place, Site } from '../runner.ts';
+import { type Explanation, oneLine } from '../shared/output.ts';
 
 interface Entry {
   place: Place;

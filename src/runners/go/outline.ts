@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/go';
-import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../outlining.ts';
 import type { Outline } from '../runner.ts';
+import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
 
 const TEST = /^(?!TestMain$)(Test|Example|Fuzz)(?![a-z])/;
 /** The last two belong to a testify suite, as does a test with a receiver. */

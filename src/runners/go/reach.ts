@@ -1,9 +1,9 @@
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import { readProgram } from '../../system/process.ts';
-import { watchReads } from '../access-times.ts';
 import type { Job, Site, TestResult, Unit, Unreached } from '../runner.ts';
-import { filesToReach, realPaths, testedUnits } from '../unreached.ts';
+import { watchReads } from '../shared/access-times.ts';
+import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
 import { type Project, unitOf } from './project.ts';
 import { goFilesIn } from './test-files.ts';
 

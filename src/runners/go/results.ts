@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { type Explanation, oneLine } from '../output.ts';
 import type { Results, TestResult, Unit } from '../runner.ts';
+import { type Explanation, oneLine } from '../shared/output.ts';
 import type { PackageLog, TestLog } from './events.ts';
 import { explainFailure, explainPanic } from './failure.ts';
 import type { Project } from './project.ts';

@@ -1,5 +1,5 @@
 import type { Runner, Suite } from '../runner.ts';
-import { withUsers } from '../users.ts';
+import { withUsers } from '../shared/users.ts';
 import { outline } from './outline.ts';
 import { findProject, type Project, replacementsIn } from './project.ts';
 import { runPackages } from './run.ts';

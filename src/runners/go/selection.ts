@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { ifPresent } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
-import { rememberByStamp, selectImporters } from '../import-graph.ts';
 import type { ChangedFile, Selection } from '../runner.ts';
+import { rememberByStamp, selectImporters } from '../shared/import-graph.ts';
 import { isTestFile } from './outline.ts';
 import { covers, folderOf, hasPlainPatterns, type Project, unitOf } from './project.ts';
 

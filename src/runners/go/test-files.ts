@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { entriesOf } from '../folders.ts';
-import { covers } from '../outlining.ts';
 import type { Place, Site, Span, TestResult } from '../runner.ts';
+import { entriesOf } from '../shared/folders.ts';
+import { covers } from '../shared/outlining.ts';
 import { isTestFile, outline } from './outline.ts';
 
 export type Locator = (name: string, places?: readonly Place[]) => Pick<TestResult, 'file' | 'line' | 'origin'>;

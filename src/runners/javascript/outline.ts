@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
-import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../outlining.ts';
 import type { Outline } from '../runner.ts';
+import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
 
 const TEST_FILE = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
 const MODIFIER = String.raw`\.(?:only|skip|todo|each|for|concurrent|sequential|fails|failing|skipIf|runIf)`;

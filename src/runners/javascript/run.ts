@@ -1,16 +1,15 @@
 import { resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import { type Exit, type Program, runProgram } from '../../system/process.ts';
-import { watchReads } from '../access-times.ts';
-import { isCutShort } from '../early-end.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
-import { unitsOf } from '../scope.ts';
+import { watchReads } from '../shared/access-times.ts';
+import { isCutShort } from '../shared/early-end.ts';
+import { unitsOf } from '../shared/scope.ts';
 import { failedChecks, needsWitness } from './check-steps.ts';
 import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { type Plan, SHARED_PROCESS } from './protocol.ts';
-import { planTrace } from './reach/trace.ts';
-import { findUnreached } from './reach/unreached.ts';
+import { findUnreached } from './reach.ts';
 import { whyBlind } from './results/blindness.ts';
 import { type Event, readEvents } from './results/events.ts';
 import { collectResults } from './results/results.ts';
@@ -18,7 +17,8 @@ import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
 import { scanFile } from './selection/scan.ts';
 import { defineScript, hasBuildStep } from './test-script.ts';
-import { runWarm } from './warm/resident.ts';
+import { planTrace } from './trace.ts';
+import { runWarm } from './warm.ts';
 
 interface Output {
   exit: Exit;

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { ancestors } from '../../system/paths.ts';
-import { memberFolders } from '../members.ts';
 import type { Site } from '../runner.ts';
+import { memberFolders } from '../shared/members.ts';
 import { type Package, readPackage } from './manifest.ts';
 
 /** A package on its own is a workspace with no members. */

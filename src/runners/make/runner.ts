@@ -1,5 +1,5 @@
-import { runWhole, selectAll } from '../command/whole.ts';
 import type { Runner } from '../runner.ts';
+import { runWhole, selectAll } from '../shared/whole.ts';
 import { testRecipe } from './recipe.ts';
 
 const COMMAND = 'make test';

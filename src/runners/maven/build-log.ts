@@ -1,6 +1,6 @@
-import { oneLine } from '../output.ts';
 import type { Fault, Place } from '../runner.ts';
 import { WHOLE_SUITE } from '../runner.ts';
+import { oneLine } from '../shared/output.ts';
 import { type Project, withDependents } from './project.ts';
 
 const GOAL_FAILED = /^Failed to execute goal (?:\S+ \(\S+\) )?on project (\S+): (.*)/;

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/java';
-import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../outlining.ts';
 import type { Outline } from '../runner.ts';
+import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
 
 const TEST = /@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/;
 const HOOK = /@(?:[\w.]+\.)?(?:Before|After|Rule|ClassRule|RegisterExtension)/;

@@ -1,7 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import type { Case, Report } from '../command/junit.ts';
-import { watchReports, xmlFilesIn } from '../command/report-files.ts';
+import type { Case, Report } from '../shared/junit.ts';
+import { watchReports, xmlFilesIn } from '../shared/report-files.ts';
 import type { Module, Project } from './project.ts';
 import { sourceOf } from './results.ts';
 

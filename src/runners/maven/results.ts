@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Case, Report } from '../command/junit.ts';
 import { withUniqueNames } from '../command/reporting.ts';
-import { covers } from '../outlining.ts';
 import type { Place, Results, TestResult } from '../runner.ts';
+import type { Case, Report } from '../shared/junit.ts';
+import { covers } from '../shared/outlining.ts';
 import { outline } from './outline.ts';
 import type { Module, Project } from './project.ts';
 

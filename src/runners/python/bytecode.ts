@@ -4,7 +4,7 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import type { Environment } from '../../system/process.ts';
-import { entriesOf } from '../folders.ts';
+import { entriesOf } from '../shared/folders.ts';
 
 /** Covers coarse clocks, and an edit made while its file was being compiled. */
 const MARGIN_MS = 2000;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf } from '../folders.ts';
+import { entriesOf } from '../shared/folders.ts';
 
 /** These come first where a project has several. */
 export const USUAL_ENVIRONMENTS: readonly string[] = ['.venv', 'venv', 'env', '.env'];

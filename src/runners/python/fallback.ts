@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quoteWord } from '../../shell/syntax.ts';
-import { runPlain } from '../command/plain.ts';
 import type { Job, Run, Site } from '../runner.ts';
+import { runPlain } from '../shared/plain.ts';
 import { type Interpreter, seemsToHavePytest } from './interpreter.ts';
 import type { Project } from './project.ts';
 

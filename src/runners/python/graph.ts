@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ancestors } from '../../system/paths.ts';
-import { type Module, rememberByStamp } from '../import-graph.ts';
 import type { Site } from '../runner.ts';
+import { type Module, rememberByStamp } from '../shared/import-graph.ts';
 import { readPyproject } from './manifest.ts';
 import { createResolver, type Resolve } from './modules.ts';
 import type { Project } from './project.ts';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
-import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../outlining.ts';
 import type { Outline, WrittenTest } from '../runner.ts';
+import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
 import type { Settings } from './settings.ts';
 
 const IN_TEST_FOLDER = /[/\\]test(s|ing)?[/\\](\w+[/\\])?\w+\.py$/;

@@ -7,7 +7,7 @@ import { type Event, hasEvent, readEvents } from './events.ts';
 import type { Interpreter } from './interpreter.ts';
 import type { Project } from './project.ts';
 import { type Manner, pairOf, type Request } from './request.ts';
-import { runWarm } from './resident.ts';
+import { runWarm } from './warm.ts';
 
 /** Our Python program, ready to run a request. */
 export interface Probe {

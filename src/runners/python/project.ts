@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ancestors, isWithin } from '../../system/paths.ts';
-import { memberFolders } from '../members.ts';
 import type { Site } from '../runner.ts';
+import { memberFolders } from '../shared/members.ts';
 import { hasManifest, readPyproject } from './manifest.ts';
 import { type Recipe, readRecipe, type Tool } from './recipe.ts';
 import { readSettings, type Settings } from './settings.ts';

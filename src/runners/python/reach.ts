@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { watchReads } from '../access-times.ts';
 import type { Job, Site, Unreached } from '../runner.ts';
-import { filesToReach, realPaths } from '../unreached.ts';
+import { watchReads } from '../shared/access-times.ts';
+import { filesToReach, realPaths } from '../shared/unreached.ts';
 import { bytecodeOf } from './bytecode.ts';
 import type { Event } from './events.ts';
 import { bytecodeCache } from './probe.ts';

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
 import { isWithin, relativePosix } from '../../system/paths.ts';
 import type { Scope, Site, TestId, Unit } from '../runner.ts';
-import { unitsOf } from '../scope.ts';
+import { unitsOf } from '../shared/scope.ts';
 import type { Project } from './project.ts';
 import type { Tool } from './recipe.ts';
 

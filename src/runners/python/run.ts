@@ -1,7 +1,7 @@
+import { withRecording } from '../coverage/recording.ts';
 import { type Job, type Results, type Run, type Scope, type Site, type TestId, WHOLE_SUITE } from '../runner.ts';
-import { sparedBy } from '../scope.ts';
+import { sparedBy } from '../shared/scope.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
-import { withRecording } from './coverage/recording.ts';
 import { hasEvent } from './events.ts';
 import { type Breakdown, settleBreakdown } from './fallback.ts';
 import { findInterpreter } from './interpreter.ts';

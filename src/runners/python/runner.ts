@@ -1,5 +1,5 @@
+import { spareTests } from '../coverage/sparing.ts';
 import type { Runner, Site, Suite } from '../runner.ts';
-import { spareTests } from './coverage/sparing.ts';
 import { seemsToHavePytest } from './interpreter.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';

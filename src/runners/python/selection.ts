@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { isWithin, relativePosix } from '../../system/paths.ts';
-import { type Module, selectImporters } from '../import-graph.ts';
 import type { Selection, Site, Unit } from '../runner.ts';
+import { type Module, selectImporters } from '../shared/import-graph.ts';
 import { buildGraph } from './graph.ts';
 import type { Project } from './project.ts';
 import { renamesPackages } from './renamed-packages.ts';

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { anatomyOf, editedFunctions } from '../../../src/runners/python/coverage/anatomy.ts';
+import { anatomyOf, editedFunctions } from '../../../src/runners/python/module-digests.ts';
 import { edit, gatedProject, namesOf } from '../../support/gated.ts';
 import { temporaryFolder } from '../../support/project.ts';
 import { createJob } from '../../support/runner.ts';

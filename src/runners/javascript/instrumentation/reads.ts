@@ -1,7 +1,7 @@
 // Access times show what a test's subprocess loads, and what a build step compiles.
 
 import { statSync } from 'node:fs';
-import { watchReads } from '../../access-times.ts';
+import { watchReads } from '../../shared/access-times.ts';
 import { currentPlan, record } from './channel.ts';
 
 /** Call it when the tool has found its test files: its search may read any source. */

@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { entriesOf } from '../../folders.ts';
+import { entriesOf } from '../../shared/folders.ts';
 import type { Environment } from './vitest-api.ts';
 
 /** What these make of a script depends on its text, the settings and the names of files. Any other plugin may read anything. */

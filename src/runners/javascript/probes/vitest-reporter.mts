@@ -12,7 +12,7 @@ import {
   type TaskError,
   type Vitest,
 } from '../instrumentation/vitest-api.ts';
-import { stayIfSound } from '../instrumentation/vitest-resident.ts';
+import { stayIfSound } from '../instrumentation/vitest-warm.ts';
 import type { Thrown } from '../results/events.ts';
 
 /** Vitest says this only because we forbid it to write snapshots. */

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { contrast, shorten } from '../../contrast.ts';
+import { contrast, shorten } from '../../shared/contrast.ts';
 import type { Thrown } from './events.ts';
 
 const MAX_LENGTH = 200;

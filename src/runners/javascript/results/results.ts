@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { relativePosix } from '../../../system/paths.ts';
-import { explainLines } from '../../output.ts';
 import { type Fault, type Results, type TestResult, WHOLE_SUITE } from '../../runner.ts';
+import { explainLines } from '../../shared/output.ts';
 import { outline } from '../outline.ts';
 import type { Event, TestEvent, Thrown } from './events.ts';
 import { summarize } from './message.ts';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { probePath } from '../../../system/installation.ts';
-import { explainOutput } from '../../output.ts';
 import type { Job, Place } from '../../runner.ts';
+import { explainOutput } from '../../shared/output.ts';
 import { TOOL_OVER } from '../protocol.ts';
 
 /** What a script's output says that no probe could. */

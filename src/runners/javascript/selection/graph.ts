@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import type { Module } from '../../import-graph.ts';
 import type { SourceFile } from '../../runner.ts';
+import type { Module } from '../../shared/import-graph.ts';
 import { type Package, readPackage } from '../manifest.ts';
 import type { Project } from '../project.ts';
 import { CODE_FILE, scanFile } from './scan.ts';

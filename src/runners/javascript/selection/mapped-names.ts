@@ -2,7 +2,7 @@
 // Settings are code, so only their keys are read. What a key leaves of a name is looked for in every path.
 
 import { basename, sep } from 'node:path';
-import type { Module } from '../../import-graph.ts';
+import type { Module } from '../../shared/import-graph.ts';
 import type { Read } from '../manifest.ts';
 import { type Graph, reachableFrom } from './graph.ts';
 import { scanFile } from './scan.ts';

@@ -1,8 +1,8 @@
 // Reads a file by pattern, not by parser: it works on broken code and on every dialect, and errs towards more.
 
 import { readFileSync } from 'node:fs';
-import { rememberByStamp } from '../../import-graph.ts';
 import type { SourceFile } from '../../runner.ts';
+import { rememberByStamp } from '../../shared/import-graph.ts';
 import { holdsTests } from '../outline.ts';
 
 export interface Scan {

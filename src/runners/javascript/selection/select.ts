@@ -1,6 +1,6 @@
 import { isWithin, relativePosix } from '../../../system/paths.ts';
-import { selectImporters } from '../../import-graph.ts';
 import type { ChangedFile, Selection, Unit } from '../../runner.ts';
+import { selectImporters } from '../../shared/import-graph.ts';
 import type { Project } from '../project.ts';
 import { hasBuildStep } from '../test-script.ts';
 import { openGraph, reachableFrom } from './graph.ts';

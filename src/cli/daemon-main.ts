@@ -1,0 +1,19 @@
+// The daemon's process. `launchDaemon` starts it.
+
+import { inspect } from 'node:util';
+import { Post } from '../daemon/registration.ts';
+import { Daemon } from '../daemon/server/daemon.ts';
+import { messageOf } from '../system/errors.ts';
+
+const IDLE_SECONDS = 1800;
+
+// After a crash the clients serve themselves. The first line is what `doctor` shows.
+process.on('uncaughtException', (error) => {
+  process.stderr.write(`${messageOf(error)}\n${inspect(error)}\n`);
+  process.exit(1);
+});
+
+const [home = '', root = '', build = ''] = process.argv.slice(2);
+const idleMs = (Number(process.env.KEEPGREEN_IDLE_SECONDS) || IDLE_SECONDS) * 1000;
+await new Daemon(new Post(home, root), build, idleMs).serve();
+process.exit(0);

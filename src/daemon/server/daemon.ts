@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer, type Server, type Socket } from 'node:net';
+import { onExit } from 'signal-exit';
+import { installedVersion } from '../../system/installation.ts';
+import { type CallRequest, HEARTBEAT_MS, type Request } from '../protocol.ts';
+import { type Card, currentRealm, type Post } from '../registration.ts';
+import { Household } from './process-settings.ts';
+import { RemoteClient } from './remote-client.ts';
+import { newSocketPath } from './socket-path.ts';
+
+/** The life of a daemon: it takes its post, serves calls, retires, and leaves when the last of them is answered. */
+export class Daemon {
+  private readonly card: Card;
+  private readonly server: Server = createServer((socket) => void this.welcome(socket));
+  private readonly clients = new Set<RemoteClient>();
+  private readonly household = new Household();
+  private calls = 0;
+  private lastUsed = Date.now();
+  private isRetired = false;
+  private leave?: () => void;
+
+  constructor(
+    private readonly post: Post,
+    private readonly build: string,
+    private readonly idleMs: number,
+  ) {
+    const socket = newSocketPath(post.folder);
+    this.card = { pid: process.pid, socket, version: installedVersion(), realm: currentRealm() };
+  }
+
+  /** Returns when it is time to exit, which is at once if another daemon has the post. */
+  async serve(): Promise<void> {
+    // The socket is private from its first moment. Each call then sets its own umask.
+    process.umask(0o077);
+    await once(this.server.listen(this.card.socket), 'listening');
+    onExit(() => this.post.vacate(this.card));
+    if (!this.post.claim(this.card)) return;
+    setInterval(() => this.beat(), HEARTBEAT_MS);
+    await new Promise<void>((resolve) => {
+      this.leave = resolve;
+    });
+    await this.household.stopResidents();
+  }
+
+  private async welcome(socket: Socket): Promise<void> {
+    const client = new RemoteClient(socket);
+    this.clients.add(client);
+    socket.on('close', () => this.clients.delete(client));
+    const request = await client.request();
+    if (request) await this.answer(client, request);
+  }
+
+  private async answer(client: RemoteClient, request: Request): Promise<void> {
+    if (request.type === 'stop') {
+      // Without a reply, the client waits until this process is gone.
+      if (this.calls > 0) client.tell({ type: 'finishing' });
+      this.retire();
+    } else if (this.isRetired || request.build !== this.build) {
+      this.retire();
+      client.tell({ type: 'outdated' });
+    } else if (request.type === 'hello') {
+      client.tell({ type: 'ready' });
+    } else if (this.calls > 0 && !this.household.suits(request)) {
+      client.tell({ type: 'declined' });
+    } else {
+      await this.serveCall(client, request);
+    }
+  }
+
+  private async serveCall(client: RemoteClient, call: CallRequest): Promise<void> {
+    this.calls++;
+    await this.household.adopt(call);
+    await client.serve(call, this.household.residents);
+    this.calls--;
+    this.lastUsed = Date.now();
+    if (this.isRetired) this.retire();
+  }
+
+  private beat(): void {
+    for (const client of this.clients) client.tell({ type: 'beat' });
+    const isIdle = this.calls === 0 && Date.now() - this.lastUsed > this.idleMs;
+    if (isIdle || !this.post.isHeldBy(this.card) || !existsSync(this.post.root)) this.retire();
+  }
+
+  private retire(): void {
+    if (!this.isRetired) this.post.vacate(this.card);
+    this.isRetired = true;
+    if (this.calls === 0) this.leave?.();
+  }
+}

@@ -1,0 +1,66 @@
+// Hooks in Claude Code's form: {"hooks": {EVENT: [{"matcher": ..., "hooks": [{"command": ...}]}]}}.
+
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import type { Splice } from '../harness.ts';
+import { appendTo, type JsonPath, removeAt, valueAt } from './jsonc.ts';
+
+/** By event. */
+export type HookGroups = Record<string, HookGroup>;
+
+interface HookGroup {
+  matcher?: string;
+  hooks: { type: 'command'; command: string; timeout: number }[];
+}
+
+/** Ours is any hook that calls `keepgreen hook`, from whichever installation. */
+const OUR_COMMAND = /\bkeepgreen(\.cjs)?['"]? hook /;
+
+/** Other people's hooks may have any shape. */
+const groupSchema = z.object({
+  matcher: z.string().optional().catch(undefined),
+  hooks: z.array(z.object({ command: z.string() }).catch({ command: '' })),
+});
+const eventsSchema = z.record(z.string(), z.array(groupSchema.catch({ hooks: [] })).catch([])).catch({});
+
+/** `groups` holds our hook for each event, and `example` the same as the docs have people write it. */
+export function hookSplice(path: string, groups: HookGroups, example: HookGroups = {}): Splice {
+  return {
+    path,
+    summary: "keepgreen's hooks",
+    stateIn(text) {
+      const found = findOurs(text)
+        .map(({ signature }) => signature)
+        .sort();
+      if (found.length === 0) return 'absent';
+      if (isDeepStrictEqual(found, signaturesOf(groups))) return 'current';
+      return isDeepStrictEqual(found, signaturesOf(example)) ? 'by-hand' : 'stale';
+    },
+    addTo: (text) =>
+      Object.entries(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
+    // Last first, so that the indexes of the others hold.
+    removeFrom: (text, original) => findOurs(text).reduceRight((sofar, { at }) => removeAt(sofar, at, original), text),
+  };
+}
+
+/** `at` is the hook's whole group, unless the user has put hooks of their own in it. */
+function findOurs(text: string): { at: JsonPath; signature: string }[] {
+  return Object.entries(eventsSchema.parse(valueAt(text, ['hooks']))).flatMap(([event, groups]) =>
+    groups.flatMap(({ matcher, hooks }, group) =>
+      hooks.flatMap(({ command }, hook) => {
+        const at = ['hooks', event, group, ...(hooks.length > 1 ? ['hooks', hook] : [])];
+        return OUR_COMMAND.test(command) ? [{ at, signature: signatureOf(event, matcher, command) }] : [];
+      }),
+    ),
+  );
+}
+
+function signaturesOf(groups: HookGroups): string[] {
+  return Object.entries(groups)
+    .flatMap(([event, { matcher, hooks }]) => hooks.map(({ command }) => signatureOf(event, matcher, command)))
+    .sort();
+}
+
+function signatureOf(event: string, matcher: string | undefined, command: string): string {
+  return JSON.stringify([event, matcher, command]);
+}

@@ -1,0 +1,27 @@
+// The JSON that Claude Code reads from a hook. Other harnesses have taken over its shapes.
+
+import type { Stopping } from '../../model/stopping.ts';
+
+/** Nothing is printed for `undefined`. */
+export type Reply = object | undefined;
+
+/** With no reason there is no answer at all, since `allow` would skip the user's permission prompt. */
+export function deny(reason: string | undefined): Reply {
+  return reason
+    ? specificTo('PreToolUse', { permissionDecision: 'deny', permissionDecisionReason: reason })
+    : undefined;
+}
+
+export function addContext(event: string, text: string): Reply {
+  return specificTo(event, { additionalContext: text });
+}
+
+export function specificTo(event: string, fields: Record<string, unknown>): Reply {
+  const given = Object.entries(fields).filter(([, value]) => value);
+  return given.length > 0 ? { hookSpecificOutput: { hookEventName: event, ...Object.fromEntries(given) } } : undefined;
+}
+
+export function replyToStop(stopping: Stopping): Reply {
+  if (stopping.outcome === 'sent-back') return { decision: 'block', reason: stopping.forAgent };
+  return stopping.forPerson ? { systemMessage: stopping.forPerson } : undefined;
+}

@@ -1,0 +1,117 @@
+// Keeps the record between runs, and brings it up to date with whatever has changed since.
+
+import { readlinkSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { digest } from '../../system/digest.ts';
+import { ifPresent } from '../../system/errors.ts';
+import { readJson } from '../../system/json.ts';
+import { isPython } from '../python/graph.ts';
+import { type Anatomy, anatomyOf, editedFunctions } from '../python/module-digests.ts';
+import type { Project } from '../python/project.ts';
+import { type Changed, selectByImports } from '../python/selection.ts';
+import type { Job, Site, SourceFile } from '../runner.ts';
+import { settingOf } from '../shared/environment-digest.ts';
+import {
+  afterEdit,
+  BLANK_RECORD,
+  type CoverageRecord,
+  isEntered,
+  markedModules,
+  recordSchema,
+  without,
+} from './record.ts';
+
+const anatomySchema = z.object({ frame: z.string(), bodies: z.array(z.tuple([z.string(), z.string()])) });
+
+const pageSchema = z.object({
+  /** A digest of the environment, and of every file that is not Python. */
+  setting: z.string(),
+  /** The Python files that the record is true of. */
+  modules: z.array(z.object({ path: z.string(), stamp: z.string(), anatomy: anatomySchema.optional() })),
+  record: recordSchema,
+});
+type Page = z.infer<typeof pageSchema>;
+
+export interface Reading {
+  record: CoverageRecord;
+  /** Whether each module that was edited inside its functions has a test that enters one of them. */
+  isWitnessed: boolean;
+}
+
+const BLANK: Reading = { record: BLANK_RECORD, isWitnessed: true };
+
+export class Ledger {
+  private readonly path: string;
+  private readonly setting: string;
+  private readonly modules: SourceFile[];
+  private readonly page?: Page;
+  private readonly openedAt = Date.now();
+
+  constructor(
+    private readonly project: Project,
+    private readonly site: Site,
+    job: Job,
+  ) {
+    const { root, workspace, recipe } = project;
+    const files = site.files(workspace.root);
+    // What a link leads to is either a file of the tree or, like any other outside it, unknown.
+    const others = files
+      .filter((file) => !isPython(file))
+      .map(({ path, stamp, isLink }) => `${path} ${isLink ? ifPresent(() => readlinkSync(path)) : stamp}`);
+    this.path = join(job.cache, 'coverage.json');
+    this.setting = digest(
+      [settingOf(workspace.root, job.env), settingOf(root, {}), recipe?.text, ...others].join('\n'),
+    );
+    this.modules = files.filter(isPython);
+    const page = readJson(pageSchema, this.path);
+    this.page = page?.setting === this.setting ? page : undefined;
+  }
+
+  /** What still holds of the record, on today's files. */
+  read(): Reading {
+    if (!this.page) return BLANK;
+    const earlier = new Map(this.page.modules.map((module) => [module.path, module]));
+    let { record } = this.page;
+    let isWitnessed = true;
+    const untraced: Changed[] = [];
+    for (const file of this.modules) {
+      const { path } = file;
+      const before = earlier.get(path);
+      earlier.delete(path);
+      if (before?.stamp === file.stamp) continue;
+      const names = before?.anatomy && editedFunctions(before.anatomy, this.anatomyOf(file));
+      const narrowed = names && afterEdit(record, path, names);
+      if (narrowed) isWitnessed &&= isEntered(record, path, names);
+      else untraced.push({ path, isNew: !before });
+      record = narrowed ?? record;
+    }
+    if (earlier.size > 0) return BLANK;
+    const reached = untraced.length > 0 ? selectByImports(untraced, this.project, this.site) : undefined;
+    if (reached?.kind === 'all') return BLANK;
+    return { record: reached?.kind === 'units' ? without(record, reached.units) : record, isWitnessed };
+  }
+
+  /** `record` is true of the files as they were when this ledger was opened. */
+  write(record: CoverageRecord): void {
+    const marked = markedModules(record);
+    const earlier = new Map(this.page?.modules.map((module) => [module.path, module]));
+    const modules = this.modules.map((file) => {
+      const before = earlier.get(file.path);
+      if (before?.stamp === file.stamp && before.anatomy) return before;
+      const isNarrowable =
+        marked.has(file.path) && !this.project.settings.isTestFile(file.path) && this.isAsOpened(file);
+      return { path: file.path, stamp: file.stamp, anatomy: isNarrowable ? this.anatomyOf(file) : undefined };
+    });
+    writeFileSync(this.path, JSON.stringify({ setting: this.setting, modules, record } satisfies Page));
+  }
+
+  /** Someone may have saved it while the tests ran. */
+  private isAsOpened({ path }: SourceFile): boolean {
+    return (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) <= this.openedAt;
+  }
+
+  private anatomyOf({ path }: SourceFile): Anatomy {
+    return anatomyOf(this.site.read(path) ?? '');
+  }
+}

@@ -1,0 +1,97 @@
+// Weighs what the probes saw: which changed files did no test reach?
+
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Results, Unreached } from '../runner.ts';
+import { watchReads } from '../shared/access-times.ts';
+import type { Project } from './project.ts';
+import type { Trace } from './protocol.ts';
+import type { Event } from './results/events.ts';
+import { openGraph, reachableFrom } from './selection/graph.ts';
+import { withMappedNames } from './selection/mapped-names.ts';
+import { findSetup } from './selection/setup.ts';
+import { extendedTsconfigs } from './selection/tsconfig.ts';
+import { hasBuildStep } from './test-script.ts';
+import { buildsOf } from './trace.ts';
+
+/** What the import graph adds to the probes' record. */
+interface Surroundings {
+  settings: ReadonlySet<string>;
+  /** What the setup and the tests that ran import. */
+  imported: ReadonlySet<string>;
+  /** One of those starts a process, reads the disk or computes an import. */
+  reachesOut: boolean;
+}
+
+const MANIFEST =
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-(lock|workspace)\.yaml|\.(npmrc|yarnrc.*))$/;
+
+export function findUnreached(project: Project, trace: Trace, events: readonly Event[], results: Results): Unreached[] {
+  const seen = (how: string): Set<string> =>
+    new Set(events.flatMap((event) => (event.type === 'reach' && event.how === how ? event.paths : [])));
+  const [loaded, typed, read, built] = [seen('loaded'), seen('typed'), seen('read'), seen('built')];
+  const testFiles = new Set([...results.tests, ...results.faults].flatMap(({ file }) => file ?? []));
+  const ran = new Set(results.tests.flatMap(({ file, status }) => (status === 'skipped' ? [] : (file ?? []))));
+  let known: Surroundings | undefined;
+  const around = (): Surroundings => (known ??= survey(project, ran));
+
+  // The record does not say who loaded a file. That matters only if some test file ran no test.
+  const isLoaded = (path: string): boolean =>
+    loaded.has(path) && (ran.size === testFiles.size || around().imported.has(path) || around().reachesOut);
+  const isBuilt = (path: string): boolean =>
+    hasBuildStep(project.script) && trace.sources.includes(path) && (built.has(path) || !showsReads(path));
+  const isReached = (path: string): boolean =>
+    testFiles.has(path) ||
+    isLoaded(path) ||
+    ran.has(testOfSnapshot(path)) ||
+    MANIFEST.test(basename(path)) ||
+    isBuilt(path) ||
+    around().settings.has(path) ||
+    (typed.has(path) && (around().imported.has(path) || around().reachesOut)) ||
+    // An editor may read a file as well, so that counts only beside a test that could have.
+    (read.has(path) && around().reachesOut);
+
+  const usedBuilds = trace.builds.filter((folder) => loaded.has(folder));
+  return trace.files.flatMap((path): Unreached[] => {
+    const isBuildable = usedBuilds.length > 0 && trace.sources.includes(path);
+    const builds = isBuildable ? buildsOf(path, project).filter((folder) => usedBuilds.includes(folder)) : [];
+    const oldBuild = builds.find((folder) => lastWriteIn(folder) < lastWriteOf(path));
+    if (oldBuild) return [{ path, oldBuild }];
+    const isInFreshBuild = builds.length > 0 && !hasBuildStep(project.script);
+    return isInFreshBuild || isReached(path) ? [] : [{ path }];
+  });
+}
+
+function survey(project: Project, ran: ReadonlySet<string>): Surroundings {
+  const plain = openGraph(project);
+  const { configs, fixtures } = findSetup(project, plain);
+  const graph = withMappedNames(plain, configs, project.site.read);
+  const imported = reachableFrom([...ran, ...configs, ...fixtures], graph);
+  return {
+    settings: new Set([...configs, ...extendedTsconfigs([...graph.files.keys()], project.site.read)]),
+    imported,
+    reachesOut: [...imported].some((path) => graph.moduleOf(path).opaque),
+  };
+}
+
+function testOfSnapshot(path: string): string {
+  const test = path.replace(/\.snap(shot)?$/, '');
+  return basename(dirname(path)) === '__snapshots__' ? resolve(test, '../..', basename(test)) : test;
+}
+
+/** Where the file system keeps no access times, a build step is taken at its word. */
+function showsReads(path: string): boolean {
+  const reads = watchReads([path]);
+  if (lastWriteOf(path) > 0) readFileSync(path);
+  return reads().length > 0;
+}
+
+/** An incremental build rewrites only some of its files. */
+function lastWriteIn(folder: string): number {
+  const names = lastWriteOf(folder) > 0 ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.reduce((latest, name) => Math.max(latest, lastWriteOf(join(folder, name))), 0);
+}
+
+function lastWriteOf(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}

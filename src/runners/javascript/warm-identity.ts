@@ -1,0 +1,56 @@
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { ifPresent } from '../../system/errors.ts';
+import { ancestors } from '../../system/paths.ts';
+import { TREE_MARK } from '../../system/process-tree.ts';
+import type { Job } from '../runner.ts';
+import type { Project } from './project.ts';
+import { findConfigs } from './selection/configs.ts';
+import { openGraph, reachableFrom } from './selection/graph.ts';
+import { extendedTsconfigs } from './selection/tsconfig.ts';
+import { defineScript, type TestScript } from './test-script.ts';
+
+const SETTINGS_FILE = /^(\.env.*|\..*rc(\..*)?|package\.json|[jt]sconfig.*\.json|.*[.-]lock(\..*)?|.*\.config\..*)$/;
+const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', 'vitest'];
+/** These differ between any two calls from one shell. */
+const INCIDENTAL_VARIABLES = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', TREE_MARK]);
+
+/**
+ * All that vitest reads once and then remembers: a resident serves only while this stays the same.
+ * The names of the files and the targets of links are part of it, since they decide what an import means.
+ * Undefined when there is no telling.
+ */
+export function originOf(project: Project, job: Job): string | undefined {
+  if (!isLoneVitest(project.script)) return undefined;
+  const graph = openGraph(project);
+  const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
+  if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
+
+  const files = [...graph.files.keys()].sort();
+  const folders = ancestors(project.root, project.workspace.root.dir);
+  // Listed from the disk, since git ignores `.env`.
+  const nearby = folders.flatMap((dir) => readdirSync(dir).map((name) => join(dir, name)));
+  const stamps = [
+    ...loaded.filter((path) => graph.files.has(path)),
+    ...extendedTsconfigs(files, project.site.read),
+    ...[...files, ...nearby].filter((path) => SETTINGS_FILE.test(basename(path))),
+    ...folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name))),
+  ].map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs}`);
+  const links = [...graph.files.values()].flatMap(({ path, isLink }) =>
+    isLink ? ifPresent(() => readlinkSync(path)) : [],
+  );
+  const env = Object.entries(job.env).filter(([name]) => !INCIDENTAL_VARIABLES.has(name));
+  return JSON.stringify([defineScript(project.script), env.sort(), stamps, files, links]);
+}
+
+/** Any other step, a wrapper that reads files, or an expansion by the shell would happen only the first time. */
+function isLoneVitest({ steps, scripts, tools }: TestScript): boolean {
+  const programOf = (argv: readonly string[]): string =>
+    argv.find((word) => word !== 'cross-env' && !word.includes('=')) ?? '';
+  return (
+    tools.join() === 'vitest' &&
+    steps.filter(({ kind }) => kind !== 'scripts').length === 1 &&
+    steps.every(({ argv }) => /^(vitest|npm|pnpm|yarn|npx)$/.test(programOf(argv))) &&
+    scripts.every(({ text }) => !/[<>|&;$`*]/.test(text))
+  );
+}

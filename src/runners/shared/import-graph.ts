@@ -1,0 +1,65 @@
+import type { Selection, SourceFile } from '../runner.ts';
+
+export interface Module {
+  /** The project's files that it imports. */
+  imports: readonly string[];
+  /** It may load any file: it imports a computed name, starts a subprocess or reads the disk. */
+  opaque: boolean;
+}
+
+const LIKELY_COUNT = 3;
+
+/** The test files that can reach a changed file, nearest first. `unitOf` is undefined for other files. */
+export function selectImporters(
+  graph: ReadonlyMap<string, Module>,
+  changed: readonly string[],
+  unitOf: (path: string) => string | undefined,
+): Selection {
+  const importers = new Map<string, string[]>();
+  for (const [path, { imports }] of graph) {
+    for (const imported of imports) {
+      const known = importers.get(imported);
+      if (known) known.push(path);
+      else importers.set(imported, [path]);
+    }
+  }
+  const unitsReaching = (start: Iterable<string>): string[] => {
+    // A set visits what is added while it is walked, which makes this a breadth-first search.
+    const reached = new Set(start);
+    for (const path of reached) for (const importer of importers.get(path) ?? []) reached.add(importer);
+    return [...reached].flatMap((path) => unitOf(path) ?? []);
+  };
+  const direct = unitsReaching(changed);
+  const opaque = [...graph].filter(([, module]) => module.opaque).map(([path]) => path);
+  const units = [...new Set([...direct, ...unitsReaching(opaque)])];
+  return units.length > 0 ? { kind: 'units', units, likely: likeliest(direct, changed) } : { kind: 'none' };
+}
+
+/** A package's index makes every test equally near, so a name in common with a changed file goes before nearness. */
+function likeliest(nearestFirst: readonly string[], changed: readonly string[]): string[] {
+  const wordsOf = (path: string, segments: number): string[] =>
+    path
+      .split(/[/\\]/)
+      .slice(-segments)
+      .join(' ')
+      .replace(/\.\w+$/, '')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
+  const changedWords = new Set(changed.flatMap((path) => wordsOf(path, 2)));
+  const kinship = new Map(
+    nearestFirst.map((unit) => [unit, wordsOf(unit, 1).filter((word) => changedWords.has(word)).length]),
+  );
+  return nearestFirst.toSorted((a, b) => (kinship.get(b) ?? 0) - (kinship.get(a) ?? 0)).slice(0, LIKELY_COUNT);
+}
+
+/** Wraps `compute` so that a long-lived process reads each version of a file once. */
+export function rememberByStamp<T>(compute: (path: string) => T): (file: SourceFile) => T {
+  const known = new Map<string, { stamp: string; value: T }>();
+  return ({ path, stamp }) => {
+    const entry = known.get(path);
+    if (entry?.stamp === stamp) return entry.value;
+    const value = compute(path);
+    known.set(path, { stamp, value });
+    return value;
+  };
+}

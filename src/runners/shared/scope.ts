@@ -1,0 +1,12 @@
+import { type Scope, type TestId, type Unit, WHOLE_SUITE } from '../runner.ts';
+
+/** The units that `scope` touches, each once. Undefined if it takes the whole suite. */
+export function unitsOf(scope: Scope): Unit[] | undefined {
+  if (scope.kind === 'all') return undefined;
+  const units = scope.kind === 'units' ? scope.units : scope.tests.map(({ unit }) => unit);
+  return units.includes(WHOLE_SUITE) ? undefined : [...new Set(units)];
+}
+
+export function sparedBy(scope: Scope): TestId[] {
+  return (scope.kind === 'units' && scope.spared) || [];
+}

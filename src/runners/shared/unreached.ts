@@ -1,0 +1,31 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { testRecipe } from '../make/recipe.ts';
+import type { Job, Site, TestResult, Unit } from '../runner.ts';
+
+const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+
+/**
+ * The traced files that a run has to show it reached. A deleted file cannot be loaded, and every run rests on the tool's
+ * `configuration` and on the recipe that starts it.
+ */
+export function filesToReach(
+  { traced = [] }: Job,
+  { root, site, configuration }: { root: string; site: Site; configuration: RegExp },
+): string[] {
+  const holdsRecipe = (path: string): boolean =>
+    MAKEFILES.some((name) => path === join(root, name)) && testRecipe(root, site) !== undefined;
+  return traced.filter(
+    (path) => existsSync(path) && !configuration.test(path.replaceAll('\\', '/')) && !holdsRecipe(path),
+  );
+}
+
+/** The units in which a test ran. */
+export function testedUnits(tests: readonly TestResult[]): Set<Unit> {
+  return new Set(tests.filter(({ status }) => status !== 'skipped').map(({ unit }) => unit));
+}
+
+/** Tools name a file as they found it, perhaps through a link. Files that are gone are left out. */
+export function realPaths(paths: Iterable<string>): Set<string> {
+  return new Set([...new Set(paths)].filter((path) => existsSync(path)).map((path) => realpathSync.native(path)));
+}

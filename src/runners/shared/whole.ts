@@ -1,0 +1,69 @@
+// Runs a command of which we know only the exit code and the text that it prints.
+
+import { type Program, runProgram } from '../../system/process.ts';
+import { type Job, type Run, type Selection, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { explainOutput } from './output.ts';
+import { outlastTimestamps } from './timestamps.ts';
+
+export interface WholeCommand extends Omit<Program, 'env'> {
+  /** As a person would type it. */
+  name: string;
+}
+
+const COMMAND_NOT_FOUND = 127;
+/** Said by the top shell or by make. From inside a project's script, the same words may well be a broken edit. */
+const NOT_FOUND =
+  /^(?:\S*\/)?(?:(?:ba|da|z)?sh|g?make(?:\[\d+\])?): (?:(?:line )?\d+: )?(\S+): (?:(?:[Cc]ommand )?not found|No such file)/;
+const NOTHING_RAN = /^g?make: (?:Nothing to be done for .test.|.test. is up to date)/;
+const COMPILING = /^\s*(?:\S*(?:cc|\+\+|clang|javac|rustc) |(?:\[[^\]]*\] )?(?:CC|CXX|LD|Compiling|Building|Linking) )/;
+
+export async function selectAll(): Promise<Selection> {
+  return { kind: 'all', likely: [] };
+}
+
+export async function runWhole(command: WholeCommand, job: Job, listen?: (line: string) => void): Promise<Run> {
+  const output = explainOutput(command.cwd);
+  // Python takes bytecode for fresh when its source has the same size and was written in the same second.
+  const env = { ...job.env, PYTHONDONTWRITEBYTECODE: '1' };
+  let missing: string | undefined;
+  let lastLine = '';
+  let lastError = '';
+  const exit = await runProgram(
+    { ...command, env },
+    {
+      signal: job.signal,
+      onLine(line, stream) {
+        job.log(line);
+        output.read(line);
+        if (stream === 'stdout') listen?.(line);
+        else {
+          missing ??= NOT_FOUND.exec(line)?.[1];
+          lastError = line;
+        }
+        lastLine = line;
+      },
+    },
+  );
+  await outlastTimestamps(command.cwd);
+
+  const only = (result: Omit<TestResult, 'unit' | 'name'>): TestResult[] => [
+    { unit: WHOLE_SUITE, name: command.name, ...result },
+  ];
+  if (exit.ended === 'unstarted') return cannotStart(command, exit.reason);
+  if (exit.ended === 'aborted') {
+    const building = COMPILING.test(lastLine);
+    return { ended: 'timeout', building, tests: building ? [] : only({ status: 'unfinished' }), faults: [] };
+  }
+  if (exit.code === 0) {
+    return { ended: 'finished', tests: NOTHING_RAN.test(lastLine) ? [] : only({ status: 'passed' }), faults: [] };
+  }
+  if (missing && (exit.code === COMMAND_NOT_FOUND || lastError.endsWith(`Error ${COMMAND_NOT_FOUND}`))) {
+    return cannotStart(command, `${missing} not found`);
+  }
+  const { message, places } = output.explain();
+  return { ended: 'finished', tests: only({ status: 'failed', message, ...places[0] }), faults: [] };
+}
+
+function cannotStart({ name }: WholeCommand, why: string): Run {
+  return { ended: 'unstarted', reason: `${why}; install it so that \`${name}\` can run` };
+}

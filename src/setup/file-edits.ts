@@ -1,0 +1,95 @@
+// Puts splices into files and takes them out. A receipt remembers what was there, so that nothing is left behind.
+
+import { isUtf8 } from 'node:buffer';
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import type { Splice, SpliceState } from '../harnesses/harness.ts';
+import type { Context } from '../sessions/context.ts';
+import { digest } from '../system/digest.ts';
+import { ifPresent, messageOf } from '../system/errors.ts';
+import { ancestors } from '../system/paths.ts';
+import { Rejection } from '../system/rejection.ts';
+import { ABSENT, type Entry, readEntry } from '../workspace/entry.ts';
+import { locate } from '../workspace/root.ts';
+import { writeFiles } from '../workspace/writing/disk.ts';
+
+export interface Step {
+  action: 'add' | 'update' | 'remove';
+  splice: Splice;
+}
+
+const receiptSchema = z.object({
+  /** Absent if we made the file. */
+  original: z.string().optional(),
+  /** Deepest first. */
+  madeFolders: z.array(z.string()),
+});
+type Receipt = z.infer<typeof receiptSchema>;
+
+const NEW_FILE_MODE = 0o644;
+
+/** Throws a `Rejection` if the file is broken, as all of these do. */
+export function stateOf(splice: Splice): SpliceState {
+  return onFile(splice, (text = '') => splice.stateIn(text));
+}
+
+export function stepsToAdd(splice: Splice): Step[] {
+  const state = stateOf(splice);
+  return state === 'current' ? [] : [{ action: state === 'absent' ? 'add' : 'update', splice }];
+}
+
+export function stepsToRemove(splice: Splice): Step[] {
+  return stateOf(splice) === 'absent' ? [] : [{ action: 'remove', splice }];
+}
+
+/** Fails as `takeStep` would, and writes nothing. */
+export function rehearseStep(step: Step): void {
+  onFile(step.splice, (text = '', path) => {
+    textAfter(step, text, '');
+    fs.accessSync(ancestors(path).find(fs.existsSync) ?? path, fs.constants.W_OK);
+  });
+}
+
+/** Reads the file anew, since it may have changed while the person read the plan. */
+export function takeStep(context: Context, step: Step): void {
+  const { action, splice } = step;
+  onFile(splice, (text, path) => {
+    const name = `receipts/${digest(JSON.stringify([path, splice.summary]))}.json`;
+    if (action === 'add') context.home.write(name, receiptFor(path, text));
+    const { original, madeFolders = [] } = context.home.read(name, receiptSchema) ?? {};
+    const next = textAfter(step, text ?? '', original ?? '');
+    write(context, path, next === '' && original === undefined ? undefined : next);
+    if (action !== 'remove') return;
+    for (const dir of madeFolders) if (ifPresent(() => fs.readdirSync(dir))?.length === 0) fs.rmdirSync(dir);
+    context.home.remove(name);
+  });
+}
+
+function textAfter({ action, splice }: Step, text: string, original: string): string {
+  const without = splice.removeFrom(text, original);
+  return action === 'remove' ? without : splice.addTo(without);
+}
+
+function receiptFor(path: string, original: string | undefined): Receipt {
+  return { original, madeFolders: ancestors(dirname(path)).filter((dir) => !fs.existsSync(dir)) };
+}
+
+/** `work` gets the real path, so that a link to the file stays a link. */
+function onFile<T>(splice: Splice, work: (text: string | undefined, path: string) => T): T {
+  try {
+    const path = locate(splice.path);
+    const bytes = fs.existsSync(path) ? fs.readFileSync(path) : undefined;
+    if (bytes && !isUtf8(bytes)) throw new Error('it is not UTF-8');
+    return work(bytes?.toString(), path);
+  } catch (error) {
+    throw new Rejection(`${splice.path}: ${messageOf(error)}. The file is left as it is.`);
+  }
+}
+
+function write({ blobs }: Context, path: string, text: string | undefined): void {
+  const before = readEntry(blobs, path);
+  const mode = before.kind === 'file' ? before.mode : NEW_FILE_MODE;
+  const after: Entry = text === undefined ? ABSENT : { kind: 'file', hash: blobs.put(text), mode };
+  writeFiles(blobs, [{ path, before, after }]);
+}
