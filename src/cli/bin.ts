@@ -3,7 +3,7 @@
 
 import { callDaemon, type Service } from '../daemon/client/call.ts';
 import { isDaemonAllowed } from '../daemon/client/switch.ts';
-import { Post } from '../daemon/registration.ts';
+import { Registration } from '../daemon/registration.ts';
 import { daemonFolderFor } from './route.ts';
 import { Streams } from './streams.ts';
 
@@ -23,7 +23,7 @@ async function tryDaemon(argv: readonly string[], changeId: string, streams: Str
   const folder = isDaemonAllowed(env) ? daemonFolderFor(argv) : undefined;
   if (folder === undefined) return { ended: 'unserved' };
   const caller = { cwd: process.cwd(), env, umask: process.umask(), isInteractive: streams.isInteractive };
-  return callDaemon(Post.at(folder, env), { type: 'call', argv, changeId, ...caller }, streams);
+  return callDaemon(Registration.at(folder, env), { type: 'call', argv, changeId, ...caller }, streams);
 }
 
 /** A UUID. It has to be unique but not secret, so it is not worth loading `node:crypto`. */

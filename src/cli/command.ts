@@ -2,7 +2,8 @@ import type { Verdict } from '../model/verdict.ts';
 import type { Caller, Context } from '../sessions/context.ts';
 
 /** One end of a call: this process's own streams, or a client of the daemon. */
-export interface Terminal extends Pick<Caller, 'cwd' | 'env' | 'changeId' | 'isRepeat' | 'ifUnheard' | 'residents'> {
+export interface Terminal
+  extends Pick<Caller, 'cwd' | 'env' | 'changeId' | 'isRepeat' | 'ifUnheard' | 'warmProcesses'> {
   /** Whether a person is looking at the output. */
   isInteractive: boolean;
   /** All of the standard input. Rejects past the request limit. */

@@ -1,7 +1,7 @@
 // The daemon's process. `launchDaemon` starts it.
 
 import { inspect } from 'node:util';
-import { Post } from '../daemon/registration.ts';
+import { Registration } from '../daemon/registration.ts';
 import { Daemon } from '../daemon/server/daemon.ts';
 import { messageOf } from '../system/errors.ts';
 
@@ -15,5 +15,5 @@ process.on('uncaughtException', (error) => {
 
 const [home = '', root = '', build = ''] = process.argv.slice(2);
 const idleMs = (Number(process.env.KEEPGREEN_IDLE_SECONDS) || IDLE_SECONDS) * 1000;
-await new Daemon(new Post(home, root), build, idleMs).serve();
+await new Daemon(new Registration(home, root), build, idleMs).serve();
 process.exit(0);

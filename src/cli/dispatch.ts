@@ -44,14 +44,14 @@ function parseInvocation(command: Command, args: string[], terminal: Terminal): 
     throw new Rejection(`unexpected argument ${JSON.stringify(extra)}. See keepgreen ${command.name} --help.`);
   const cwd = resolve(terminal.cwd, String(values.cwd ?? '.'));
   if (!ifPresent(() => statSync(cwd))?.isDirectory()) throw new Rejection(`${cwd} is not a folder.`);
-  const { env, changeId, isRepeat, ifUnheard, residents } = terminal;
+  const { env, changeId, isRepeat, ifUnheard, warmProcesses } = terminal;
   const caller: Caller = {
     cwd,
     env,
     changeId,
     isRepeat,
     ifUnheard,
-    residents,
+    warmProcesses,
     sessionId: typeof values.session === 'string' ? values.session : undefined,
   };
   return {

@@ -27,7 +27,7 @@ export type ClientMessage =
   | { type: 'heard' };
 
 /** What the daemon needs of the client during a call. */
-export type Errand =
+export type DaemonRequest =
   { type: 'read'; limit: number } | { type: 'run'; argv: readonly string[]; cwd: string; output: 'stdout' | 'stderr' };
 
 /** The daemon's last word on a request. */
@@ -42,7 +42,7 @@ export type Reply =
   /** It will stop once the calls under way are answered. */
   | { type: 'finishing' };
 
-export type DaemonMessage = Errand | Reply | { type: 'beat' };
+export type DaemonMessage = DaemonRequest | Reply | { type: 'beat' };
 
 const LINE_FEED = 0x0a;
 

@@ -7,22 +7,22 @@ import { stateFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
 
 /** How to reach a daemon. Each has a socket of its own, so one that is leaving never disturbs its successor. */
-export interface Card {
+export interface Address {
   pid: number;
   socket: string;
   version: string;
   realm: string;
 }
 
-/** The place of one workspace's daemon in one state folder. The daemon whose card lies there holds the post. */
-export class Post {
+/** Where one workspace's daemon leaves its address, in one state folder. Only one daemon is registered there. */
+export class Registration {
   readonly folder: string;
-  private readonly cardPath: string;
+  private readonly addressPath: string;
 
   /** All folders that belong to no workspace share one daemon. */
-  static at(cwd: string, env: Environment): Post {
+  static at(cwd: string, env: Environment): Registration {
     const dir = locate(resolve(cwd));
-    return new Post(stateFolder(env), findWorkspaceRoot(dir) ?? parse(dir).root);
+    return new Registration(stateFolder(env), findWorkspaceRoot(dir) ?? parse(dir).root);
   }
 
   constructor(
@@ -30,10 +30,10 @@ export class Post {
     readonly root: string,
   ) {
     this.folder = join(home, 'daemons');
-    this.cardPath = this.pathOf('json');
+    this.addressPath = this.pathOf('json');
   }
 
-  /** A file of this post. Two workspaces with one hash would share a daemon, which can serve any folder. */
+  /** A file of this registration. Two workspaces with one hash would share a daemon, which can serve any folder. */
   pathOf(extension: string): string {
     let hash = 0x811c9dc5;
     for (let index = 0; index < this.root.length; index++)
@@ -41,24 +41,24 @@ export class Post {
     return join(this.folder, `${(hash >>> 0).toString(16)}.${extension}`);
   }
 
-  /** A damaged card reads as none. */
-  card(): Card | undefined {
+  /** A damaged address reads as none. */
+  address(): Address | undefined {
     try {
-      const card = JSON.parse(readFileSync(this.cardPath, 'utf8')) as Card;
-      return typeof card.socket === 'string' && card.pid > 1 ? card : undefined;
+      const address = JSON.parse(readFileSync(this.addressPath, 'utf8')) as Address;
+      return typeof address.socket === 'string' && address.pid > 1 ? address : undefined;
     } catch {
       return undefined;
     }
   }
 
   prepare(): void {
-    mkdirSync(dirname(this.cardPath), { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(this.addressPath), { recursive: true, mode: 0o700 });
   }
 
   /** False if another daemon was quicker. */
-  claim(card: Card): boolean {
+  claim(address: Address): boolean {
     try {
-      writeFileSync(this.cardPath, JSON.stringify(card), { flag: 'wx', mode: 0o600 });
+      writeFileSync(this.addressPath, JSON.stringify(address), { flag: 'wx', mode: 0o600 });
       return true;
     } catch (error) {
       if (hasCode(error, 'EEXIST')) return false;
@@ -66,14 +66,14 @@ export class Post {
     }
   }
 
-  isHeldBy(card: Card | undefined): boolean {
-    return this.card()?.socket === card?.socket;
+  isHeldBy(address: Address | undefined): boolean {
+    return this.address()?.socket === address?.socket;
   }
 
-  /** Removes `card`, or a damaged one, but not that of a successor. */
-  vacate(card?: Card): void {
-    if (this.isHeldBy(card)) rmSync(this.cardPath, { force: true });
-    if (card?.socket.endsWith('.sock')) rmSync(card.socket, { force: true });
+  /** Removes `address`, or a damaged one, but not that of a successor. */
+  remove(address?: Address): void {
+    if (this.isHeldBy(address)) rmSync(this.addressPath, { force: true });
+    if (address?.socket.endsWith('.sock')) rmSync(address.socket, { force: true });
   }
 }
 

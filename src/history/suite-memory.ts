@@ -6,7 +6,7 @@ import { passedKeys, saysTheSame } from '../model/failures.ts';
 import { type Failure, failureSchema } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import { type Results, type Suite, WHOLE_SUITE } from '../runners/runner.ts';
-import { settingOf } from '../runners/shared/environment-digest.ts';
+import { environmentDigest } from '../runners/shared/environment-digest.ts';
 import type { Context } from '../sessions/context.ts';
 import { trySnapshot } from '../sessions/snapshots.ts';
 import { digest } from '../system/digest.ts';
@@ -75,14 +75,14 @@ export interface MemoryUpdate extends Pick<StoredMemory, 'failing' | 'allGreen' 
 export function recallSuite({ blobs, env }: Context, question: Question): SuiteMemory {
   const { suite, workspace, hold, since } = question;
   const stored = workspace.store.read(nameOf(suite), memorySchema) ?? BLANK_MEMORY;
-  const setting = settingOf(suite.root, env);
+  const digest = environmentDigest(suite.root, env);
   // Comparing two snapshots has a cost, so it is done only when something depends on it.
   const isNeeded = since === undefined ? stored.failing.length > 0 : stored.allGreen;
-  const isCurrent = isNeeded && stored.setting === setting && leadsTo(blobs, stored.snapshot, question);
+  const isCurrent = isNeeded && stored.setting === digest && leadsTo(blobs, stored.snapshot, question);
   const excuses = ({ stale, oldAt = Number.POSITIVE_INFINITY }: RememberedFailure): boolean =>
     since === undefined ? isCurrent && !stale : oldAt <= since;
   const failing = stored.failing.map((failure) => ({ ...failure, stale: !excuses(failure) }));
-  return new SuiteMemory({ ...stored, setting, failing, allGreen: stored.allGreen && isCurrent }, hold);
+  return new SuiteMemory({ ...stored, setting: digest, failing, allGreen: stored.allGreen && isCurrent }, hold);
 }
 
 /** One suite's memory, as far as it still holds. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { briefing } from '../gate/operations/briefing.ts';
 import { describeError, describeRejection } from '../report/sentences.ts';
-import type { Resident } from '../runners/runner.ts';
+import type { WarmProcess } from '../runners/runner.ts';
 import { type Caller, openContext } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isProject } from './confinement.ts';
@@ -10,11 +10,11 @@ import type { Reply, Tool } from './tool.ts';
 /** One client: its session, its warm runners, and its calls, which are served in the order they came. */
 export class Connection {
   private readonly caller: Caller;
-  private readonly residents = new Map<string, Resident>();
+  private readonly warmProcesses = new Map<string, WarmProcess>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ cwd, env }: Pick<Caller, 'cwd' | 'env'>) {
-    this.caller = { cwd, env, sessionId: `mcp ${randomUUID()}`, fetchBy: 'tool', residents: this.residents };
+    this.caller = { cwd, env, sessionId: `mcp ${randomUUID()}`, fetchBy: 'tool', warmProcesses: this.warmProcesses };
     if (!isProject(openContext(this.caller))) throw new Error(`${cwd} is not a project. Name one with --cwd.`);
   }
 
@@ -37,7 +37,7 @@ export class Connection {
   /** Lets the calls under way reach their verdicts first. */
   async close(): Promise<void> {
     await this.queue;
-    await Promise.allSettled([...this.residents.values()].map((resident) => resident.stop()));
+    await Promise.allSettled([...this.warmProcesses.values()].map((warm) => warm.stop()));
     this.forget();
   }
 

@@ -7,7 +7,7 @@ import { javascript } from './javascript/runner.ts';
 import { make } from './make/runner.ts';
 import { maven } from './maven/runner.ts';
 import { python } from './python/runner.ts';
-import type { Runner, Site, Suite } from './runner.ts';
+import type { ProjectView, Runner, Suite } from './runner.ts';
 
 /** Runners with a result per test. A `testCommand` goes before them, and Make after. */
 const LANGUAGES: readonly Runner[] = [cargo, python, javascript, go, maven];
@@ -23,11 +23,11 @@ export interface Found {
 export class Detector {
   private readonly known = new Map<string, Found[]>();
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly view: ProjectView) {}
 
   /** A source file goes to the nearest project of its language, and any other file to the nearest project. */
   suitesFor(path: string): Found[] {
-    const dirs = ancestors(dirname(path), this.site.top);
+    const dirs = ancestors(dirname(path), this.view.top);
     const ownLanguage = LANGUAGES.filter(({ sources }) => sources.test(path));
     const configured = this.nearest(dirs, [command]);
     if (configured.length > 0) return configured;
@@ -59,7 +59,7 @@ export class Detector {
 
   private detect(runner: Runner, dir: string): Found[] {
     const key = `${runner.name} ${dir}`;
-    const found = this.known.get(key) ?? runner.detect(dir, this.site).map((suite) => ({ runner, dir, suite }));
+    const found = this.known.get(key) ?? runner.detect(dir, this.view).map((suite) => ({ runner, dir, suite }));
     this.known.set(key, found);
     return found;
   }

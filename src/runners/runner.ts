@@ -10,11 +10,11 @@ export interface Runner {
    * The suites that test the files below `dir`, if `dir` holds this tool's manifest: its own, widened to its workspace.
    * Called for every edit, so it reads a few files and starts nothing.
    */
-  detect(dir: string, site: Site): Suite[];
+  detect(dir: string, view: ProjectView): Suite[];
 }
 
 /** A runner's view of the repository. */
-export interface Site {
+export interface ProjectView {
   /** No workspace is looked for above this folder. */
   top: string;
   env: Environment;
@@ -49,7 +49,7 @@ export interface Suite {
   /** The text that says how tests are run: scripts, recipes, options. When it changes, the gate says so. */
   definition: string;
   /** Absent when the suite has no result per test, and is judged as a whole. */
-  dialect?: Dialect;
+  outline?: Outliner;
   /** The tests that the change, which is on disk, can affect. In doubt, more. */
   select(changed: readonly ChangedFile[], job: Job): Promise<Selection>;
   /** Goes on past failures and past units that do not load. Units that do not exist now are passed over. */
@@ -99,7 +99,7 @@ export interface UnitScope {
 }
 
 /** What is asked of the run that looks for failures, and of none that proves them. */
-export interface Survey {
+export interface FirstRunOptions {
   /** It may end at the first failed test. */
   stopsEarly?: boolean;
   /** It may record coverage, which takes changed code: no proof rests on such a run. */
@@ -108,7 +108,7 @@ export interface Survey {
   traced?: readonly string[];
 }
 
-export interface Job extends Survey {
+export interface Job extends FirstRunOptions {
   env: Environment;
   /** Fires when the time budget is spent. */
   signal: AbortSignal;
@@ -119,10 +119,10 @@ export interface Job extends Survey {
   /** A folder outside the project that this suite keeps between runs. */
   cache: string;
   /** Where the daemon keeps warm runners between calls. Absent when a call is served in-process. */
-  residents?: Map<string, Resident>;
+  warmProcesses?: Map<string, WarmProcess>;
 }
 
-export interface Resident {
+export interface WarmProcess {
   stop(): Promise<void>;
 }
 
@@ -192,9 +192,7 @@ export interface Place {
 }
 
 /** Reads test code without running it, which tells the gate what tests a change added, edited or removed. */
-export interface Dialect {
-  outline(path: string, source: string): Outline;
-}
+export type Outliner = (path: string, source: string) => Outline;
 
 export interface Outline {
   tests: WrittenTest[];

@@ -24,5 +24,5 @@ export function takeSnapshot(
   workspace: Workspace,
   { ignore }: Settings = settingsIn(context, workspace, workspace.root),
 ): Promise<Snapshot> {
-  return workspace.snapshot({ env: context.env, ignore, watch: context.residents !== undefined });
+  return workspace.snapshot({ env: context.env, ignore, watch: context.warmProcesses !== undefined });
 }

@@ -14,7 +14,7 @@ import { ABSENT, type Entry, readEntry } from '../workspace/entry.ts';
 import { locate } from '../workspace/root.ts';
 import { writeFiles } from '../workspace/writing/disk.ts';
 
-export interface Step {
+export interface FileEdit {
   action: 'add' | 'update' | 'remove';
   splice: Splice;
 }
@@ -34,31 +34,31 @@ export function stateOf(splice: Splice): SpliceState {
   return onFile(splice, (text = '') => splice.stateIn(text));
 }
 
-export function stepsToAdd(splice: Splice): Step[] {
+export function editsToAdd(splice: Splice): FileEdit[] {
   const state = stateOf(splice);
   return state === 'current' ? [] : [{ action: state === 'absent' ? 'add' : 'update', splice }];
 }
 
-export function stepsToRemove(splice: Splice): Step[] {
+export function editsToRemove(splice: Splice): FileEdit[] {
   return stateOf(splice) === 'absent' ? [] : [{ action: 'remove', splice }];
 }
 
-/** Fails as `takeStep` would, and writes nothing. */
-export function rehearseStep(step: Step): void {
-  onFile(step.splice, (text = '', path) => {
-    textAfter(step, text, '');
+/** Fails as `makeEdit` would, and writes nothing. */
+export function rehearseEdit(edit: FileEdit): void {
+  onFile(edit.splice, (text = '', path) => {
+    textAfter(edit, text, '');
     fs.accessSync(ancestors(path).find(fs.existsSync) ?? path, fs.constants.W_OK);
   });
 }
 
 /** Reads the file anew, since it may have changed while the person read the plan. */
-export function takeStep(context: Context, step: Step): void {
-  const { action, splice } = step;
+export function makeEdit(context: Context, edit: FileEdit): void {
+  const { action, splice } = edit;
   onFile(splice, (text, path) => {
     const name = `receipts/${digest(JSON.stringify([path, splice.summary]))}.json`;
     if (action === 'add') context.home.write(name, receiptFor(path, text));
     const { original, madeFolders = [] } = context.home.read(name, receiptSchema) ?? {};
-    const next = textAfter(step, text ?? '', original ?? '');
+    const next = textAfter(edit, text ?? '', original ?? '');
     write(context, path, next === '' && original === undefined ? undefined : next);
     if (action !== 'remove') return;
     for (const dir of madeFolders) if (ifPresent(() => fs.readdirSync(dir))?.length === 0) fs.rmdirSync(dir);
@@ -66,7 +66,7 @@ export function takeStep(context: Context, step: Step): void {
   });
 }
 
-function textAfter({ action, splice }: Step, text: string, original: string): string {
+function textAfter({ action, splice }: FileEdit, text: string, original: string): string {
   const without = splice.removeFrom(text, original);
   return action === 'remove' ? without : splice.addTo(without);
 }

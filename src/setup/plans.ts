@@ -5,7 +5,7 @@ import { WIRINGS } from '../harnesses/wirings.ts';
 import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isTrusted, setTrusted } from '../workspace/workspace.ts';
-import { rehearseStep, type Step, stepsToAdd, stepsToRemove, takeStep } from './file-edits.ts';
+import { editsToAdd, editsToRemove, type FileEdit, makeEdit, rehearseEdit } from './file-edits.ts';
 import { gitExclusion, isTracked } from './git-exclude.ts';
 import {
   harnessNames,
@@ -33,7 +33,7 @@ export interface Plan {
 /** What a plan holds for one harness. */
 export interface Part {
   wiring: Wiring;
-  steps: Step[];
+  edits: FileEdit[];
   note?: string;
 }
 
@@ -52,27 +52,27 @@ export async function planUninstall(context: Context, { user, harness }: Wish): 
   const isLast = !user && WIRINGS.every((wiring) => wirings.includes(wiring) || !isWiredInProject(context, wiring));
   return rehearsed({
     // In the opposite order to `init`, for the files that several harnesses share.
-    parts: parts.filter(({ steps, note }) => steps.length > 0 || note).reverse(),
+    parts: parts.filter(({ edits, note }) => edits.length > 0 || note).reverse(),
     trust: isLast && isTrusted(context.here) ? 'revoke' : undefined,
   });
 }
 
 export function changesAnything(plan: Plan): boolean {
-  return stepsOf(plan).length > 0 || plan.trust !== undefined;
+  return editsOf(plan).length > 0 || plan.trust !== undefined;
 }
 
 export function carryOut(context: Context, plan: Plan): void {
-  for (const step of stepsOf(plan)) takeStep(context, step);
+  for (const edit of editsOf(plan)) makeEdit(context, edit);
   if (plan.trust) setTrusted(context.here, plan.trust === 'grant');
 }
 
 function wireUser(context: Context, wiring: Wiring): Part {
   if (wiring.hasPlugin(wiring.userFolder(context.env)))
-    return { wiring, steps: [], note: 'It loads keepgreen as a plugin.' };
+    return { wiring, edits: [], note: 'It loads keepgreen as a plugin.' };
   const note = isWiredInProject(context, wiring)
     ? 'This project is wired too. Run init in it again, or keepgreen is called twice.'
     : undefined;
-  return { wiring, steps: stepsToAdd(spliceOf(context, wiring, 'user')), note };
+  return { wiring, edits: editsToAdd(spliceOf(context, wiring, 'user')), note };
 }
 
 async function wireProject(context: Context, wiring: Wiring): Promise<Part> {
@@ -82,24 +82,24 @@ async function wireProject(context: Context, wiring: Wiring): Promise<Part> {
     return { ...(await unwireProject(context, wiring)), note: 'It is wired for every project that you trust.' };
   const splice = spliceOf(context, wiring, scope);
   const exclusion = await gitExclusion(context, spliceOf(context, wiring, 'personal').path);
-  const steps = [
-    ...rivalSplices(context, wiring, scope).flatMap(stepsToRemove),
-    ...stepsToAdd(splice),
-    ...(exclusion ? (scope === 'personal' ? stepsToAdd : stepsToRemove)(exclusion) : []),
+  const edits = [
+    ...rivalSplices(context, wiring, scope).flatMap(editsToRemove),
+    ...editsToAdd(splice),
+    ...(exclusion ? (scope === 'personal' ? editsToAdd : editsToRemove)(exclusion) : []),
   ];
-  if (scope === 'shared') return { wiring, steps, note: 'This holds no path of your machine, and can be committed.' };
+  if (scope === 'shared') return { wiring, edits, note: 'This holds no path of your machine, and can be committed.' };
   if (await isTracked(context, splice.path))
     throw new Rejection(
       `${splice.path} is tracked by git, and would get paths of this machine. Untrack it, or use --user.`,
     );
-  return { wiring, steps };
+  return { wiring, edits };
 }
 
 function unwireUser(context: Context, wiring: Wiring): Part {
   const note = wiring.hasPlugin(wiring.userFolder(context.env))
     ? 'It loads keepgreen as a plugin, which only it can remove.'
     : undefined;
-  return { wiring, steps: stepsToRemove(spliceOf(context, wiring, 'user')), note };
+  return { wiring, edits: editsToRemove(spliceOf(context, wiring, 'user')), note };
 }
 
 async function unwireProject(context: Context, wiring: Wiring): Promise<Part> {
@@ -107,15 +107,15 @@ async function unwireProject(context: Context, wiring: Wiring): Promise<Part> {
   const exclusion = await gitExclusion(context, personal.path);
   const splices = [personal, ...rivalSplices(context, wiring, 'personal'), ...(exclusion ? [exclusion] : [])];
   const note = isWiredForUser(context, wiring) ? 'It stays wired for your user: see uninstall --user.' : undefined;
-  return { wiring, steps: splices.flatMap(stepsToRemove), note };
+  return { wiring, edits: splices.flatMap(editsToRemove), note };
 }
 
 /** One broken file stops the whole plan before any file is written. */
 function rehearsed(plan: Plan): Plan {
-  stepsOf(plan).forEach(rehearseStep);
+  editsOf(plan).forEach(rehearseEdit);
   return plan;
 }
 
-function stepsOf({ parts }: Plan): Step[] {
-  return parts.flatMap(({ steps }) => steps);
+function editsOf({ parts }: Plan): FileEdit[] {
+  return parts.flatMap(({ edits }) => edits);
 }

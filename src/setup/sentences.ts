@@ -6,13 +6,13 @@ import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
 import type { Finding } from './doctor.ts';
-import type { Step } from './file-edits.ts';
+import type { FileEdit } from './file-edits.ts';
 import type { Part, Plan } from './plans.ts';
 import type { Suites, TimedRun } from './suites.ts';
 
 const NO_SUITES = 'No test runner was found. Edits stay unverified until keepgreen.json has a testCommand.';
 
-const PREPOSITIONS: Record<Step['action'], string> = { add: 'to', update: 'in', remove: 'from' };
+const PREPOSITIONS: Record<FileEdit['action'], string> = { add: 'to', update: 'in', remove: 'from' };
 
 export function describePlan(context: Context, { parts, trust }: Plan): string {
   const { root } = context.here;
@@ -36,7 +36,7 @@ export function describeSuite(context: Context, { command, root, runner }: Suite
 }
 
 export function describeCost({ suites, settings }: Suites, { verdict, seconds }: TimedRun): string {
-  const selects = suites.every(({ dialect }) => dialect);
+  const selects = suites.every(({ outline }) => outline);
   const perEdit = selects ? 'An edit runs only the tests that it can affect.' : 'Every edit runs all of it.';
   const lines = [`The whole suite took ${seconds.toFixed(1)} s. It runs again when the agent stops.`, perEdit];
   if (seconds > settings.timeoutSeconds)
@@ -59,8 +59,8 @@ export function shorten({ here }: Context, path: string): string {
   return isWithin(here.root, path) ? relativePosix(here.root, path) : path;
 }
 
-function describePart(context: Context, { wiring, steps, note }: Part): string {
-  const lines = steps.map(
+function describePart(context: Context, { wiring, edits, note }: Part): string {
+  const lines = edits.map(
     ({ action, splice }) => `${action} ${splice.summary} ${PREPOSITIONS[action]} ${shorten(context, splice.path)}`,
   );
   return section(wiring.title, [...(lines.length > 0 ? lines : ['nothing to change']), ...(note ? [note] : [])]);

@@ -5,7 +5,7 @@ import { folderAfterCd, namedPath } from './named-paths.ts';
 import { type Args, byName, programName } from './options.ts';
 import { isSink, READERS } from './readers.ts';
 import { applyRule, type Nature } from './rule.ts';
-import { parseSteps, type Step } from './steps.ts';
+import { parseActions, type ShellAction } from './steps.ts';
 import { TOOLCHAINS } from './toolchains.ts';
 import { VERSION_CONTROL } from './version-control.ts';
 import { findActions, type Inner, unwrap } from './wrappers.ts';
@@ -30,12 +30,12 @@ export interface SortedCommand {
 }
 
 export function sortCommand(source: string): SortedCommand {
-  return summarise(examineSteps(parseSteps(source), { folder: '.', depth: 0 }));
+  return summarise(examineSteps(parseActions(source), { folder: '.', depth: 0 }));
 }
 
 /** For a command that runs with no shell. */
 export function sortArgv(argv: readonly string[]): SortedCommand {
-  const words = argv.slice(1).map((text): Step => ({ kind: 'word', text }));
+  const words = argv.slice(1).map((text): ShellAction => ({ kind: 'word', text }));
   return summarise(examineSteps([...words, { kind: 'call', argv: [...argv], env: {} }], { folder: '.', depth: 0 }));
 }
 
@@ -73,7 +73,7 @@ function summarise(findings: readonly Finding[]): SortedCommand {
   };
 }
 
-function examineSteps(steps: readonly Step[], outer: Scope): Finding[] {
+function examineSteps(steps: readonly ShellAction[], outer: Scope): Finding[] {
   const scope = { ...outer };
   const pushed: string[] = [];
   let previous = scope.folder;
@@ -88,7 +88,7 @@ function examineSteps(steps: readonly Step[], outer: Scope): Finding[] {
   });
 }
 
-function examineStep(step: Step, scope: Scope): Finding[] {
+function examineStep(step: ShellAction, scope: Scope): Finding[] {
   switch (step.kind) {
     case 'call':
       return examineCall(step.argv, scope, step.input);
@@ -115,7 +115,7 @@ function examineCall([word, ...args]: Args, scope: Scope, input?: string): Findi
   if (!program.includes('/') && args.length === 1 && args[0] === '--version') return [];
   const examineInner = (inner: Inner): Finding[] => {
     const inside = { ...scope, depth: scope.depth + 1 };
-    return 'argv' in inner ? examineCall(inner.argv, inside, input) : examineSteps(parseSteps(inner.script), inside);
+    return 'argv' in inner ? examineCall(inner.argv, inside, input) : examineSteps(parseActions(inner.script), inside);
   };
   const wrapped = unwrap(program, args, input);
   if (wrapped) return wrapped.flatMap(examineInner);

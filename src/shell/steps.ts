@@ -1,13 +1,13 @@
 import { type Command, forEachChild, parse, type Redirect, type SyntaxNode, type Word, type WordPart } from 'unbash';
 
 /** What a script does, in order, with its control flow left out. */
-export type Step =
+export type ShellAction =
   /** `input` is the text of a heredoc or here-string. */
   | { kind: 'call'; argv: string[]; env: Record<string, string>; input?: string }
   | { kind: 'write'; target: string }
   /** A word that may name a file. Of a word with an expansion, the folder before that. */
   | { kind: 'word'; text: string }
-  | { kind: 'subshell'; steps: Step[] }
+  | { kind: 'subshell'; steps: ShellAction[] }
   /** It leaves something running. */
   | { kind: 'background' }
   | { kind: 'syntax-error' };
@@ -16,8 +16,8 @@ const WRITING = new Set(['>', '>>', '>|', '&>', '&>>', '<>']);
 const SUBSHELLS = new Set(['Subshell', 'CommandExpansion', 'ProcessSubstitution']);
 const LITERAL_PARTS = new Set(['Literal', 'SingleQuoted', 'AnsiCQuoted']);
 
-export function parseSteps(source: string): Step[] {
-  const steps: Step[] = [];
+export function parseActions(source: string): ShellAction[] {
+  const steps: ShellAction[] = [];
   try {
     collect(parse(source), steps);
   } catch {
@@ -28,7 +28,7 @@ export function parseSteps(source: string): Step[] {
 }
 
 /** `name` is the word that names the program or loop variable of the node above, and so no file. */
-function collect(node: SyntaxNode, steps: Step[], name?: Word): void {
+function collect(node: SyntaxNode, steps: ShellAction[], name?: Word): void {
   if (node.type === 'Script' && node.errors?.length) steps.push({ kind: 'syntax-error' });
   if (node.type === 'Statement' && node.background) steps.push({ kind: 'background' });
   if (node.type === 'Word' && node !== name) steps.push({ kind: 'word', text: literalPath(node) });
@@ -43,7 +43,7 @@ function collect(node: SyntaxNode, steps: Step[], name?: Word): void {
   if (node.type === 'Command') steps.push(toCall(node));
 }
 
-function toCall({ name, prefix, args, redirects }: Command): Step {
+function toCall({ name, prefix, args, redirects }: Command): ShellAction {
   const assignments = prefix.flatMap((word) =>
     word.type === 'Assignment' && word.value.type === 'Word' ? [[word.name, word.value.value] as const] : [],
   );

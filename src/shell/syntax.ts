@@ -1,4 +1,4 @@
-import { parseSteps, type Step } from './steps.ts';
+import { parseActions, type ShellAction } from './steps.ts';
 
 /** One program call of a script, wherever it stands: in a pipeline, a loop or a substitution. */
 export interface SimpleCommand {
@@ -18,7 +18,7 @@ export interface Script {
 }
 
 export function parseScript(source: string): Script {
-  const steps = flatten(parseSteps(source));
+  const steps = flatten(parseActions(source));
   return {
     commands: steps.filter((step) => step.kind === 'call').map(({ env, argv }) => ({ env, argv })),
     writes: steps.filter((step) => step.kind === 'write').map(({ target }) => target),
@@ -31,6 +31,6 @@ export function quoteWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-function flatten(steps: readonly Step[]): Step[] {
+function flatten(steps: readonly ShellAction[]): ShellAction[] {
   return steps.flatMap((step) => (step.kind === 'subshell' ? flatten(step.steps) : [step]));
 }

@@ -1,6 +1,6 @@
 import { dirname, join, relative } from 'node:path';
 import ignore from 'ignore';
-import type { Site, SourceFile } from '../runners/runner.ts';
+import type { ProjectView, SourceFile } from '../runners/runner.ts';
 import { readIfPresent } from '../system/files.ts';
 import { ancestors, isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
@@ -17,7 +17,7 @@ interface Scoped {
 }
 
 /** A workspace as runners and settings see it: the disk, with some files read as they were before. */
-export class WorkspaceView implements Site {
+export class WorkspaceView implements ProjectView {
   readonly top: string;
   /** Every path that was asked for. */
   readonly consulted = new Set<string>();

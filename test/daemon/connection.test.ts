@@ -6,7 +6,7 @@ test.each([
   ['a bare pipe', ''],
   ['a socket, where Node would warn of its bare pipes', '--pending-deprecation'],
 ])('a call goes through %s, however large it is', async (_, NODE_OPTIONS) => {
-  const { apply, post, read, start } = servedProject({ env: { NODE_OPTIONS } });
+  const { apply, registration, read, start } = servedProject({ env: { NODE_OPTIONS } });
   const pid = await start();
   const content = `good ${'é'.repeat(1_000_000)}\n`;
   expect(await apply({ path: 'value.txt', content })).toMatchObject({
@@ -15,7 +15,7 @@ test.each([
   });
   expect(await apply(BAD)).toMatchObject({ stdout: expect.stringMatching(/^REVERTED/), stderr: '' });
   expect(read('value.txt')).toBe(content);
-  expect(post.card().pid).toBe(pid);
+  expect(registration.address().pid).toBe(pid);
 });
 
 test('messages come whole, wherever their bytes are cut', () => {

@@ -28,11 +28,11 @@ test("a daemon that dies during an exec's command does not have it run twice", a
 });
 
 test('a daemon that dies during a resume does not have a second change resumed', async () => {
-  const { apply, cli, exists, paused, post, read } = servedProject();
+  const { apply, cli, exists, paused, registration, read } = servedProject();
   await apply([BAD, { path: 'earlier.txt', content: '' }]);
   await apply(BAD);
   const { pending, release } = await paused(() => cli(['resume']));
-  process.kill(post.card().pid, 'SIGKILL');
+  process.kill(registration.address().pid, 'SIGKILL');
   release();
   expect((await pending).stdout).toMatch(/^HELD/);
   expect([read('value.txt'), exists('earlier.txt')]).toEqual(['bad\n', false]);
@@ -66,12 +66,12 @@ test('a revert whose client went away is told with the next call', async () => {
 });
 
 test('a call with another umask is served in-process while the daemon is busy', async () => {
-  const { cli, outside, path, post, exists } = servedProject();
+  const { cli, outside, path, registration, exists } = servedProject();
   const pending = cli(['exec', '--', 'sh', '-c', 'touch ../waiting; while [ -e ../waiting ]; do sleep 0.05; done']);
   await until(() => exists(outside('waiting')));
-  const { pid } = post.card();
+  const { pid } = registration.address();
   await cli(['apply'], { input: '{"path": "new.txt", "content": ""}', umask: '077' });
   fs.rmSync(outside('waiting'));
   await pending;
-  expect([fs.statSync(path('new.txt')).mode & 0o777, post.card().pid]).toEqual([0o600, pid]);
+  expect([fs.statSync(path('new.txt')).mode & 0o777, registration.address().pid]).toEqual([0o600, pid]);
 });

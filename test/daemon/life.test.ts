@@ -6,9 +6,9 @@ import { samples } from '../support/samples.ts';
 import { BAD, GOOD, servedProject, until, untilGone } from './support.ts';
 
 test('the first call starts a private daemon, which serves the next and stops when told', async () => {
-  const { apply, cli, env, post, root } = servedProject();
+  const { apply, cli, env, registration, root } = servedProject();
   expect(await apply(BAD)).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/^REVERTED/) });
-  const { pid, socket } = post.card();
+  const { pid, socket } = registration.address();
   expect(fs.statSync(socket).mode & 0o077).toBe(0);
   expect((await apply(GOOD)).stdout).toMatch(/^OK: tests pass/);
   expect(await daemonState({ cwd: root, env })).toEqual({ running: true, pid, version: expect.any(String) });
@@ -20,18 +20,18 @@ test('the first call starts a private daemon, which serves the next and stops wh
 });
 
 test('calls that come at once end up with one daemon', async () => {
-  const { cli, post } = servedProject();
+  const { cli, registration } = servedProject();
   const calls = await Promise.all(['a', 'b', 'c'].map((name) => cli(['hold', '--session', name])));
   expect(calls.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);
-  await until(() => fs.readdirSync(post.folder).filter((name) => name.endsWith('.sock')).length === 1);
+  await until(() => fs.readdirSync(registration.folder).filter((name) => name.endsWith('.sock')).length === 1);
 });
 
 test('none is started when it is switched off, from a test that the gate runs, or for a cold command', async () => {
-  const { apply, cli, post } = servedProject();
+  const { apply, cli, registration } = servedProject();
   expect((await apply(BAD, { env: { KEEPGREEN_DAEMON: '0' } })).exitCode).toBe(1);
   expect((await apply(GOOD, { env: { KEEPGREEN_TREE: 'outer' } })).stdout).toMatch(/^OK/);
   await cli(['apply', '--help']);
-  expect(post.card()).toBeUndefined();
+  expect(registration.address()).toBeUndefined();
 });
 
 test("each call has its caller's folder, environment and umask", async () => {
@@ -52,9 +52,9 @@ test("exec runs its command on the client's streams", async () => {
 });
 
 test('a state folder whose path is too long for a socket still gets a daemon', async () => {
-  const { apply, post } = servedProject({ state: 'long'.repeat(40) });
+  const { apply, registration } = servedProject({ state: 'long'.repeat(40) });
   await apply(GOOD);
-  expect(isAlive(post.card().pid)).toBe(true);
+  expect(isAlive(registration.address().pid)).toBe(true);
 });
 
 test('it leaves when idle, and when its project or state folder is gone', async () => {
@@ -83,10 +83,10 @@ test('a new build replaces it, and the call under way is still answered by the o
 test.each(['stopped', 'killed'])('a warm runner goes when its daemon is %s', async (fate) => {
   const { files, harmless, source } = samples.pytest;
   const conftest = 'import os\n\nopen("../runner", "w").write(str(os.getppid()))\n';
-  const { apply, cli, outside, post, read } = servedProject({ files: { ...files, 'conftest.py': conftest } });
+  const { apply, cli, outside, registration, read } = servedProject({ files: { ...files, 'conftest.py': conftest } });
   await apply(harmless);
   await apply({ path: source, content: files[source] });
-  const [runner, daemon] = [Number(read(outside('runner'))), post.card().pid];
+  const [runner, daemon] = [Number(read(outside('runner'))), registration.address().pid];
   expect(runner).not.toBe(daemon);
   expect(isAlive(runner)).toBe(true);
   if (fate === 'killed') process.kill(daemon, 'SIGKILL');

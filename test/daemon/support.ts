@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
-import { Post } from '../../src/daemon/registration.ts';
+import { Registration } from '../../src/daemon/registration.ts';
 import { isAlive } from '../../src/system/process-tree.ts';
 import { gatedProject } from '../support/gated.ts';
 
@@ -42,17 +42,17 @@ export function servedProject({ files = FILES, env: extraEnv = {}, state = 'stat
       env: { ...env, ...options.env },
       extendEnv: false,
     });
-  const post = Post.at(root, env);
+  const registration = Registration.at(root, env);
   onTestFinished(async () => {
     fs.rmSync(outside('pause'), { force: true });
-    if (post.card()) await cli(['daemon', 'stop']);
+    if (registration.address()) await cli(['daemon', 'stop']);
   });
   const apply = (change, options) => cli(['apply'], { input: JSON.stringify(change), ...options });
   return {
     ...project,
     env,
     cli,
-    post,
+    registration,
     apply,
     daemonScript: join(installation, 'dist/daemon.js'),
     start: async () => JSON.parse((await cli(['daemon', 'start', '--json'])).stdout).pid,

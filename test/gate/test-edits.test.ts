@@ -37,7 +37,7 @@ const testEditsOf = (after) =>
       { path, before, after },
       { path: '/p/a.js', before: '1', after: '2' },
     ],
-    { dialect: { outline }, root: '/p' },
+    { outline, root: '/p' },
   );
 
 test.each([

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { cargo } from '../../src/runners/cargo/runner.ts';
 import { createProject, userEnv } from '../support/project.ts';
-import { createJob, siteOf, unreachedIn } from '../support/runner.ts';
+import { createJob, unreachedIn, viewOf } from '../support/runner.ts';
 
 const manifest = (name, rest = '') => `[package]\nname = "${name}"\nversion = "1.0.0"\nedition = "2021"\n${rest}`;
 const spec = (name, body = '') => `#[test]\nfn ${name}() {\n    ${body}\n}\n`;
@@ -11,7 +11,7 @@ const named = ({ tests }, name) => tests.find((result) => result.name === name);
 
 function open(files, options) {
   const project = createProject({ 'Cargo.toml': manifest('shop'), ...files });
-  const [suite] = cargo.detect(project.root, siteOf(project, options));
+  const [suite] = cargo.detect(project.root, viewOf(project, options));
   const job = createJob();
   return {
     ...project,
@@ -129,7 +129,7 @@ test("a change selects its target, crate and dependents, and the user's own buil
     'mail/src/main.rs': `fn main() { print!(include_str!("../letter.md")); }\n${spec('mail')}`,
     'mail/letter.md': '',
   });
-  expect(cargo.detect(project.path('cart'), siteOf(project))[0].root).toBe(project.root);
+  expect(cargo.detect(project.path('cart'), viewOf(project))[0].root).toBe(project.root);
   const selection = await project.select('price/src/lib.rs');
   expect(selection.units).toEqual(['price:lib', 'cart:lib', 'cart:doc', 'cart:test:totals']);
   expect((await project.select('cart/tests/totals.rs')).units).toEqual(['cart:test:totals']);
@@ -193,7 +193,7 @@ mod tests {
 }
 fn after() {}
 `;
-  const { outline } = open({}).suite.dialect;
+  const { outline } = open({}).suite;
   expect(outline('/shop/src/lib.rs', source)).toMatchObject({
     tests: [
       { name: 'braces', from: 10, to: 14 },
@@ -290,6 +290,6 @@ test('a crate outside any workspace is also tested by the crates beside it that 
     'cart/Cargo.toml': manifest('cart', uses('../rates')),
     'mail/Cargo.toml': manifest('mail'),
   });
-  const suites = cargo.detect(project.path('rates'), siteOf(project));
+  const suites = cargo.detect(project.path('rates'), viewOf(project));
   expect(suites.map(({ root }) => root)).toEqual(['rates', 'cart'].map(project.path));
 });

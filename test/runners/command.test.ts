@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { command } from '../../src/runners/command/runner.ts';
 import { createProject } from '../support/project.ts';
-import { createJob, siteOf } from '../support/runner.ts';
+import { createJob, viewOf } from '../support/runner.ts';
 
 const run = (project, testCommand, job = createJob()) =>
-  command.detect(project.root, siteOf(project, { testCommand }))[0].run({ kind: 'all' }, job);
+  command.detect(project.root, viewOf(project, { testCommand }))[0].run({ kind: 'all' }, job);
 const outcomes = ({ tests }) => Object.fromEntries(tests.map(({ name, status, message }) => [name, message ?? status]));
 
 const SPEC = `import assert from 'node:assert/strict';

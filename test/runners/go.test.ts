@@ -4,7 +4,7 @@ import { Transcript } from '../../src/runners/go/events.ts';
 import { readPackage } from '../../src/runners/go/results.ts';
 import { go } from '../../src/runners/go/runner.ts';
 import { createProject } from '../support/project.ts';
-import { createJob, siteOf, unreachedIn } from '../support/runner.ts';
+import { createJob, unreachedIn, viewOf } from '../support/runner.ts';
 
 const MODULE = { 'go.mod': 'module example.com/shop\n\ngo 1.21\n' };
 const spec = (name, body, ...imports) =>
@@ -14,7 +14,7 @@ const statuses = ({ tests }) => Object.fromEntries(tests.map(({ name, status }) 
 
 function open(files, options) {
   const project = createProject({ ...MODULE, ...files });
-  const [suite] = go.detect(project.root, siteOf(project, options));
+  const [suite] = go.detect(project.root, viewOf(project, options));
   return {
     ...project,
     suite,
@@ -156,7 +156,7 @@ test('a change selects its package and the dependents, across a go.work', async 
   const selection = await project.select('price/price.go');
   expect(selection).toMatchObject({ kind: 'units', units: ['./price', './cart', './tools'] });
   expect(statuses(await project.run(selection))).toEqual({ TestTools: 'passed' });
-  expect(go.detect(project.path('tools'), siteOf(project))[0].root).toBe(project.root);
+  expect(go.detect(project.path('tools'), viewOf(project))[0].root).toBe(project.root);
   expect((await project.select('mail/testdata/letter.txt')).units).toEqual(['./mail']);
   expect((await project.select('README.md')).kind).toBe('none');
   for (const name of ['go.mod', 'rates.csv']) expect((await project.select(name)).kind).toBe('all');
@@ -178,7 +178,7 @@ test('a timeout names the test that hung, and blames none while building', async
 });
 
 test('the outline is not misled by braces in strings, and a file of helpers has no tests', () => {
-  const { outline } = open({}).suite.dialect;
+  const { outline } = open({}).suite;
   const source = spec('shop', 'func TestJSON(t *testing.T) {\n\t_ = `\n}\n`\n}\n\nfunc TestMain(m *testing.M) {}');
   expect(outline('/a_test.go', source).tests).toEqual([{ name: 'TestJSON', from: 5, to: 9 }]);
   expect(outline('/a_test.go', 'package shop\n\nfunc helper() {}\n').regions).toEqual([]);
@@ -195,7 +195,7 @@ test('one at a time, a crash belongs to the test that went on last, even if the 
   for (const event of events) transcript.read(JSON.stringify({ Package: 'shop', ...event }));
   const project = createProject({});
   const results = readPackage(
-    { root: project.root, site: siteOf(project) },
+    { root: project.root, view: viewOf(project) },
     '.',
     transcript.packages.get('shop'),
     true,
@@ -262,7 +262,7 @@ test('a module is also tested by the one that replaces an import with it', async
     'third/rates/rates.go': 'package rates\n\nconst Rate = 20\n',
   });
   const path = project.path('third/rates/rates.go');
-  const suites = go.detect(project.path('third/rates'), siteOf(project));
+  const suites = go.detect(project.path('third/rates'), viewOf(project));
   expect(suites.map(({ root }) => root)).toEqual([project.path('third/rates'), project.root]);
   const run = await suites[1].run(await suites[1].select([{ path }], createJob()), createJob({ traced: [path] }));
   expect(run).toMatchObject({ tests: [{ name: 'TestRate', status: 'passed' }], unreached: [] });

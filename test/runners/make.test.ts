@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { recipeCall } from '../../src/runners/make/recipe.ts';
 import { make } from '../../src/runners/make/runner.ts';
 import { createProject } from '../support/project.ts';
-import { createJob, siteOf } from '../support/runner.ts';
+import { createJob, viewOf } from '../support/runner.ts';
 
-const suiteOf = (project) => make.detect(project.root, siteOf(project))[0];
+const suiteOf = (project) => make.detect(project.root, viewOf(project))[0];
 const run = (project) => suiteOf(project).run({ kind: 'all' }, createJob());
 
 test('each of a row of quick edits of the same size is built and tested', async () => {
@@ -45,7 +45,7 @@ test('the definition changes with the test recipe, and not with the list of sour
 
 const callIn = (Makefile) => {
   const project = createProject({ Makefile, 'local.mk': 'export PORT := 1\n' });
-  return recipeCall(project.root, siteOf(project), ([program]) => program === 'tool');
+  return recipeCall(project.root, viewOf(project), ([program]) => program === 'tool');
 };
 
 test("a recipe's call comes with its variables, exports and includes", () => {

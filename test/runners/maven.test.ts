@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { maven } from '../../src/runners/maven/runner.ts';
 import { createProject } from '../support/project.ts';
-import { createJob, siteOf, unreachedIn } from '../support/runner.ts';
+import { createJob, unreachedIn, viewOf } from '../support/runner.ts';
 
 const id = (name) => `<groupId>shop</groupId><artifactId>${name}</artifactId><version>1</version>`;
 const pom = (body) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
@@ -26,7 +26,7 @@ function open(files, options) {
     [PRICE]: 'package shop;\nclass Price {\n  static int share(int people) { return 900 / people; }\n}\n',
     ...files,
   });
-  return { ...project, suite: maven.detect(project.path('price'), siteOf(project, options))[0] };
+  return { ...project, suite: maven.detect(project.path('price'), viewOf(project, options))[0] };
 }
 
 test("a change is tested in the modules that use it, with Surefire's result per test", async () => {

@@ -6,7 +6,7 @@ import { temporaryFolder, userEnv } from './project.ts';
 const NOT_SOURCE = new Set(['.git', '.venv', 'node_modules', 'target', '__pycache__']);
 
 /** What a runner sees of `project`, with no gate around it. */
-export function siteOf(project, { env = {}, testCommand, excludeTests = [] } = {}) {
+export function viewOf(project, { env = {}, testCommand, excludeTests = [] } = {}) {
   const files = (dir) =>
     fs.readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
       const path = join(dir, entry.name);

@@ -137,7 +137,7 @@ async function propose(
   finish: () => LastWords | Promise<LastWords>,
 ): Promise<number> {
   const { context, options } = invocation;
-  const files = [...new Set(plan.parts.flatMap(({ steps }) => steps.map(({ splice }) => splice.path)))];
+  const files = [...new Set(plan.parts.flatMap(({ edits }) => edits.map(({ splice }) => splice.path)))];
   const end = (done: boolean, text: string): void => print(invocation, { done, files, trust: plan.trust }, text);
   if (options['dry-run']) {
     end(false, 'This was a dry run: nothing was changed or run.');

@@ -2,14 +2,14 @@ import { lstatSync } from 'node:fs';
 import {
   type ClientMessage,
   type DaemonMessage,
+  type DaemonRequest,
   decoder,
-  type Errand,
   encode,
   HEARTBEAT_MS,
   type Reply,
   type Request,
 } from '../protocol.ts';
-import type { Card } from '../registration.ts';
+import type { Address } from '../registration.ts';
 import { Wire } from './wire.ts';
 
 /** Counted in beats, not by the clock, so that a laptop's sleep or a Ctrl-Z is not held against the daemon. */
@@ -19,26 +19,26 @@ const MAX_MISSED_BEATS = 10;
 export type Outcome = Reply | { type: 'lost' };
 
 /** The client's end of one connection. */
-export class Line {
-  /** Nothing, if the daemon of this card is dead. */
-  static async open(card: Card): Promise<Line | undefined> {
-    const wire = isOurs(card) ? await Wire.open(card.socket) : undefined;
-    return wire && new Line(wire, card);
+export class Connection {
+  /** Nothing, if the daemon of this address is dead. */
+  static async open(address: Address): Promise<Connection | undefined> {
+    const wire = isOurs(address) ? await Wire.open(address.socket) : undefined;
+    return wire && new Connection(wire, address);
   }
 
   private constructor(
     private readonly wire: Wire,
-    readonly card: Card,
+    readonly address: Address,
   ) {}
 
   /** Waits for as long as the daemon's heart beats. One that falls silent is killed, since it may hold the lock. */
-  ask(request: Request, onErrand?: (errand: Errand) => void): Promise<Outcome> {
+  ask(request: Request, onRequest?: (request: DaemonRequest) => void): Promise<Outcome> {
     this.send(request);
     return new Promise((resolve) => {
       let missed = 0;
       const watchdog = setInterval(() => {
         if (++missed < MAX_MISSED_BEATS) return;
-        kill(this.card.pid);
+        kill(this.address.pid);
         this.close();
       }, HEARTBEAT_MS);
       const finish = (outcome: Outcome): void => {
@@ -48,7 +48,7 @@ export class Line {
       const decode = decoder<DaemonMessage>((message) => {
         missed = 0;
         if (!message) this.close();
-        else if (message.type === 'read' || message.type === 'run') onErrand?.(message);
+        else if (message.type === 'read' || message.type === 'run') onRequest?.(message);
         else if (message.type !== 'beat') finish(message);
       });
       void this.wire.listen((bytes) => (bytes ? decode(bytes) : finish({ type: 'lost' })));
@@ -65,7 +65,7 @@ export class Line {
 }
 
 /** The name of a dead daemon's socket in a shared folder, or of its pipe, could be taken by another user. */
-function isOurs({ pid, socket }: Card): boolean {
+function isOurs({ pid, socket }: Address): boolean {
   try {
     return process.getuid ? lstatSync(socket).uid === process.getuid() : process.kill(pid, 0);
   } catch {

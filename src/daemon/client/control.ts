@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { ifPresent } from '../../system/errors.ts';
 import type { Environment } from '../../system/process.ts';
-import { currentRealm, Post } from '../registration.ts';
+import { currentRealm, Registration } from '../registration.ts';
 import { askDaemon } from './call.ts';
-import { Line } from './connection.ts';
+import { Connection } from './connection.ts';
 import { isDaemonAllowed } from './switch.ts';
 
 export type DaemonState =
@@ -11,44 +11,46 @@ export type DaemonState =
   /** `failure`: what the last one said as it crashed, or failed to start. */
   | { running: false; switchedOff: boolean; failure?: string };
 
-export interface Whereabouts {
+export interface Location {
   cwd: string;
   env: Environment;
 }
 
 /** Looks, and starts nothing. */
-export async function daemonState({ cwd, env }: Whereabouts): Promise<DaemonState> {
-  const post = Post.at(cwd, env);
-  const line = await openLine(post);
-  line?.close();
-  if (line) return { running: true, pid: line.card.pid, version: line.card.version };
-  const failure = ifPresent(() => readFileSync(post.pathOf('log'), 'utf8'))?.split('\n')[0];
+export async function daemonState({ cwd, env }: Location): Promise<DaemonState> {
+  const registration = Registration.at(cwd, env);
+  const connection = await connect(registration);
+  connection?.close();
+  if (connection) return { running: true, pid: connection.address.pid, version: connection.address.version };
+  const failure = ifPresent(() => readFileSync(registration.pathOf('log'), 'utf8'))?.split('\n')[0];
   return { running: false, switchedOff: !isDaemonAllowed(env), failure: failure || undefined };
 }
 
 /** Sees to it that a daemon of this build is running, if one may and can. */
-export async function startDaemon(where: Whereabouts): Promise<DaemonState> {
+export async function startDaemon(where: Location): Promise<DaemonState> {
   if (!isDaemonAllowed(where.env)) return { running: false, switchedOff: true };
-  const post = Post.at(where.cwd, where.env);
-  rmSync(post.pathOf('log'), { force: true });
+  const registration = Registration.at(where.cwd, where.env);
+  rmSync(registration.pathOf('log'), { force: true });
   // The first may be found stuck, and killed.
-  if ((await askDaemon(post, { type: 'hello' })).type === 'lost') await askDaemon(post, { type: 'hello' });
+  if ((await askDaemon(registration, { type: 'hello' })).type === 'lost')
+    await askDaemon(registration, { type: 'hello' });
   return daemonState(where);
 }
 
 /** `finishing`: it takes no more calls, and leaves once those under way are answered. */
-export async function stopDaemon({ cwd, env }: Whereabouts): Promise<'none' | 'stopped' | 'finishing'> {
-  const post = Post.at(cwd, env);
-  const line = await openLine(post);
-  const outcome = line?.card.realm === currentRealm() ? await line.ask({ type: 'stop', build: '' }) : undefined;
-  line?.close();
-  // A daemon of another realm cannot be asked, but leaves when its card is gone.
-  const card = line?.card ?? post.card();
-  if (card) post.vacate(card);
-  return !line ? 'none' : outcome?.type === 'lost' ? 'stopped' : 'finishing';
+export async function stopDaemon({ cwd, env }: Location): Promise<'none' | 'stopped' | 'finishing'> {
+  const registration = Registration.at(cwd, env);
+  const connection = await connect(registration);
+  const outcome =
+    connection?.address.realm === currentRealm() ? await connection.ask({ type: 'stop', build: '' }) : undefined;
+  connection?.close();
+  // A daemon of another realm cannot be asked, but leaves when its address is gone.
+  const address = connection?.address ?? registration.address();
+  if (address) registration.remove(address);
+  return !connection ? 'none' : outcome?.type === 'lost' ? 'stopped' : 'finishing';
 }
 
-async function openLine(post: Post): Promise<Line | undefined> {
-  const card = post.card();
-  return card && Line.open(card);
+async function connect(registration: Registration): Promise<Connection | undefined> {
+  const address = registration.address();
+  return address && Connection.open(address);
 }

@@ -3,24 +3,24 @@ import { closeSync, fstatSync, openSync, statSync, writeSync } from 'node:fs';
 import { parse } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { daemonPath } from '../../system/installation.ts';
-import type { Post } from '../registration.ts';
-import { Line } from './connection.ts';
+import type { Registration } from '../registration.ts';
+import { Connection } from './connection.ts';
 
 const START_LIMIT_MS = 10_000;
 const POLL_MS = 5;
 /** Where a daemon cannot start, as in a sandbox without sockets, not every call should pay for trying. */
 const RETRY_MS = 60_000;
 
-/** Starts a daemon, and connects to whichever wins the post. Why one failed is in the post's `log` file. */
-export async function launchDaemon(post: Post, build: string): Promise<Line | undefined> {
-  const logPath = post.pathOf('log');
+/** Starts a daemon, and connects to whichever registers first. Why one failed is in the registration's `log` file. */
+export async function launchDaemon(registration: Registration, build: string): Promise<Connection | undefined> {
+  const logPath = registration.pathOf('log');
   const earlier = statSync(logPath, { throwIfNoEntry: false });
   if (earlier && earlier.size > 0 && Date.now() - earlier.mtimeMs < RETRY_MS) return undefined;
-  post.prepare();
+  registration.prepare();
   const log = openSync(logPath, 'w', 0o600);
   // The caller's NODE_OPTIONS are meant for its tests, and reach them with each call.
   const { NODE_OPTIONS: _, ...env } = process.env;
-  const child = spawn(process.execPath, [daemonPath, post.home, post.root, build], {
+  const child = spawn(process.execPath, [daemonPath, registration.home, registration.root, build], {
     // It must keep neither the caller's folder busy nor the caller's pipes open.
     cwd: parse(process.execPath).root,
     stdio: ['ignore', 'ignore', log],
@@ -32,9 +32,9 @@ export async function launchDaemon(post: Post, build: string): Promise<Line | un
   try {
     for (const deadline = Date.now() + START_LIMIT_MS; Date.now() < deadline; await delay(POLL_MS)) {
       const isOver = child.pid === undefined || child.exitCode !== null || child.signalCode !== null;
-      const card = post.card();
-      const line = card && (await Line.open(card));
-      if (line || child.exitCode === 0) return line;
+      const address = registration.address();
+      const connection = address && (await Connection.open(address));
+      if (connection || child.exitCode === 0) return connection;
       if (isOver) break;
     }
     child.kill('SIGKILL');

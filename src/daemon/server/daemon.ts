@@ -4,43 +4,43 @@ import { createServer, type Server, type Socket } from 'node:net';
 import { onExit } from 'signal-exit';
 import { installedVersion } from '../../system/installation.ts';
 import { type CallRequest, HEARTBEAT_MS, type Request } from '../protocol.ts';
-import { type Card, currentRealm, type Post } from '../registration.ts';
-import { Household } from './process-settings.ts';
+import { type Address, currentRealm, type Registration } from '../registration.ts';
+import { ProcessSettings } from './process-settings.ts';
 import { RemoteClient } from './remote-client.ts';
 import { newSocketPath } from './socket-path.ts';
 
-/** The life of a daemon: it takes its post, serves calls, retires, and leaves when the last of them is answered. */
+/** The life of a daemon: it registers, serves calls, retires, and leaves when the last of them is answered. */
 export class Daemon {
-  private readonly card: Card;
+  private readonly address: Address;
   private readonly server: Server = createServer((socket) => void this.welcome(socket));
   private readonly clients = new Set<RemoteClient>();
-  private readonly household = new Household();
+  private readonly settings = new ProcessSettings();
   private calls = 0;
   private lastUsed = Date.now();
   private isRetired = false;
   private leave?: () => void;
 
   constructor(
-    private readonly post: Post,
+    private readonly registration: Registration,
     private readonly build: string,
     private readonly idleMs: number,
   ) {
-    const socket = newSocketPath(post.folder);
-    this.card = { pid: process.pid, socket, version: installedVersion(), realm: currentRealm() };
+    const socket = newSocketPath(registration.folder);
+    this.address = { pid: process.pid, socket, version: installedVersion(), realm: currentRealm() };
   }
 
-  /** Returns when it is time to exit, which is at once if another daemon has the post. */
+  /** Returns when it is time to exit, which is at once if another daemon is registered. */
   async serve(): Promise<void> {
     // The socket is private from its first moment. Each call then sets its own umask.
     process.umask(0o077);
-    await once(this.server.listen(this.card.socket), 'listening');
-    onExit(() => this.post.vacate(this.card));
-    if (!this.post.claim(this.card)) return;
+    await once(this.server.listen(this.address.socket), 'listening');
+    onExit(() => this.registration.remove(this.address));
+    if (!this.registration.claim(this.address)) return;
     setInterval(() => this.beat(), HEARTBEAT_MS);
     await new Promise<void>((resolve) => {
       this.leave = resolve;
     });
-    await this.household.stopResidents();
+    await this.settings.stopWarmProcesses();
   }
 
   private async welcome(socket: Socket): Promise<void> {
@@ -61,7 +61,7 @@ export class Daemon {
       client.tell({ type: 'outdated' });
     } else if (request.type === 'hello') {
       client.tell({ type: 'ready' });
-    } else if (this.calls > 0 && !this.household.suits(request)) {
+    } else if (this.calls > 0 && !this.settings.suits(request)) {
       client.tell({ type: 'declined' });
     } else {
       await this.serveCall(client, request);
@@ -70,8 +70,8 @@ export class Daemon {
 
   private async serveCall(client: RemoteClient, call: CallRequest): Promise<void> {
     this.calls++;
-    await this.household.adopt(call);
-    await client.serve(call, this.household.residents);
+    await this.settings.adopt(call);
+    await client.serve(call, this.settings.warmProcesses);
     this.calls--;
     this.lastUsed = Date.now();
     if (this.isRetired) this.retire();
@@ -80,11 +80,11 @@ export class Daemon {
   private beat(): void {
     for (const client of this.clients) client.tell({ type: 'beat' });
     const isIdle = this.calls === 0 && Date.now() - this.lastUsed > this.idleMs;
-    if (isIdle || !this.post.isHeldBy(this.card) || !existsSync(this.post.root)) this.retire();
+    if (isIdle || !this.registration.isHeldBy(this.address) || !existsSync(this.registration.root)) this.retire();
   }
 
   private retire(): void {
-    if (!this.isRetired) this.post.vacate(this.card);
+    if (!this.isRetired) this.registration.remove(this.address);
     this.isRetired = true;
     if (this.calls === 0) this.leave?.();
   }

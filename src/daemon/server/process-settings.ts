@@ -1,38 +1,38 @@
-import type { Resident } from '../../runners/runner.ts';
+import type { WarmProcess } from '../../runners/runner.ts';
 import type { CallRequest } from '../protocol.ts';
 
 /** What `os.homedir()` and `os.tmpdir()` read. The rest of a caller's environment travels with its call. */
 const SHARED_VARIABLES = ['HOME', 'USERPROFILE', 'TMPDIR', 'TMP', 'TEMP'];
 
 /** What all the calls in one process have to share: the umask, a few variables, and the warm runners. */
-export class Household {
-  readonly residents = new Map<string, Resident>();
-  private habits = '';
+export class ProcessSettings {
+  readonly warmProcesses = new Map<string, WarmProcess>();
+  private key = '';
 
   suits(call: CallRequest): boolean {
-    return habitsOf(call) === this.habits;
+    return keyOf(call) === this.key;
   }
 
   /** Only while no call that it does not suit is under way. */
   async adopt(call: CallRequest): Promise<void> {
     if (this.suits(call)) return;
-    this.habits = habitsOf(call);
+    this.key = keyOf(call);
     process.umask(call.umask);
     for (const name of SHARED_VARIABLES) {
       if (call.env[name] === undefined) delete process.env[name];
       else process.env[name] = call.env[name];
     }
     // They have inherited the old umask.
-    await this.stopResidents();
+    await this.stopWarmProcesses();
   }
 
-  async stopResidents(): Promise<void> {
-    const leaving = [...this.residents.values()];
-    this.residents.clear();
-    await Promise.allSettled(leaving.map((resident) => resident.stop()));
+  async stopWarmProcesses(): Promise<void> {
+    const leaving = [...this.warmProcesses.values()];
+    this.warmProcesses.clear();
+    await Promise.allSettled(leaving.map((warm) => warm.stop()));
   }
 }
 
-function habitsOf({ umask, env }: CallRequest): string {
+function keyOf({ umask, env }: CallRequest): string {
   return JSON.stringify([umask, ...SHARED_VARIABLES.map((name) => env[name])]);
 }

@@ -2,13 +2,13 @@ import type { Socket } from 'node:net';
 import type { Terminal } from '../../cli/command.ts';
 import { dispatch } from '../../cli/dispatch.ts';
 import { inputWithinLimit } from '../../cli/input.ts';
-import type { Resident } from '../../runners/runner.ts';
+import type { WarmProcess } from '../../runners/runner.ts';
 import {
   type CallRequest,
   type ClientMessage,
   type DaemonMessage,
+  type DaemonRequest,
   decoder,
-  type Errand,
   encode,
   type Request,
 } from '../protocol.ts';
@@ -35,7 +35,7 @@ export class RemoteClient {
   /** A call is taken to its end even if the client goes away, and what the agent must know then waits for its next. */
   async serve(
     { argv, changeId, cwd, env, isInteractive }: CallRequest,
-    residents: Map<string, Resident>,
+    warmProcesses: Map<string, WarmProcess>,
   ): Promise<void> {
     const output = { out: '', err: '' };
     const reminders: (() => void)[] = [];
@@ -43,7 +43,7 @@ export class RemoteClient {
       cwd,
       env,
       changeId,
-      residents,
+      warmProcesses,
       isInteractive,
       ifUnheard: (remind) => reminders.push(remind),
       input: () => inputWithinLimit(async (limit) => (await this.ask<'input'>({ type: 'read', limit })).text),
@@ -61,8 +61,10 @@ export class RemoteClient {
     this.socket.destroy();
   }
 
-  private async ask<Type extends ClientMessage['type']>(errand: Errand): Promise<ClientMessage & { type: Type }> {
-    this.tell(errand);
+  private async ask<Type extends ClientMessage['type']>(
+    request: DaemonRequest,
+  ): Promise<ClientMessage & { type: Type }> {
+    this.tell(request);
     const message = await this.next<Type>();
     if (!message) throw new Error('the caller went away');
     return message;

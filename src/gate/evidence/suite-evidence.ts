@@ -50,12 +50,12 @@ async function runWaves(runner: SuiteRunner, selection: Selection): Promise<Suit
 
 async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): Promise<SuiteEvidence> {
   const started = Date.now();
-  const survey = await runner.survey(scope, stopsEarly);
-  if (survey.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: survey.reason }) };
+  const first = await runner.firstRun(scope, stopsEarly);
+  if (first.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: first.reason }) };
   const ms = Date.now() - started;
   // A fault is judged by the tests that it silenced, which a run that was cut short does not show.
-  const isPartial = isCutShort(survey, { stopsEarly });
-  const run = isPartial ? { ...survey, faults: [] } : survey;
+  const isPartial = isCutShort(first, { stopsEarly });
+  const run = isPartial ? { ...first, faults: [] } : first;
 
   const standings = await standingsOf(runner, run, scope);
   const having = (wanted: Diagnosis['standing']): Failure[] =>
@@ -118,7 +118,7 @@ function obstacleOf(
 /** Tests that ran on the old bytes, and are skipped or left out now. */
 async function silencedTests(runner: SuiteRunner, run: Results, scope: Scope): Promise<NamedTest[]> {
   const maySilence = maySkipTests(runner.testEdits.revisions) || runner.commandChanged;
-  if (!maySilence || !runner.suite.dialect || run.faults.length > 0) return [];
+  if (!maySilence || !runner.suite.outline || run.faults.length > 0) return [];
   const { run: old } = await runner.runOld(scope);
   if (old.ended === 'unstarted') return [];
   const didRun = ({ status }: TestResult): boolean => status !== 'skipped';

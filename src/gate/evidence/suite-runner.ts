@@ -4,7 +4,7 @@ import type { TestEdits } from '../test-edits/test-edits.ts';
 
 /** One suite, with the means to run it on both sides of a change. */
 export interface SuiteRunner {
-  suite: Pick<Suite, 'command' | 'dialect'>;
+  suite: Pick<Suite, 'command' | 'outline'>;
   testEdits: TestEdits;
   memory: SuiteMemory;
   commandChanged: boolean;
@@ -12,7 +12,7 @@ export interface SuiteRunner {
   /** Whether all that is red has to be named, and not just one broken test. */
   namesAll: boolean;
   /** The run on the new bytes that looks for failures. */
-  survey(scope: Scope, stopsEarly: boolean): Promise<Run>;
+  firstRun(scope: Scope, stopsEarly: boolean): Promise<Run>;
   run(scope: Scope, limitMs?: number): Promise<Run>;
   runOld(scope: Scope, limitMs?: number): Promise<OldRun>;
 }

@@ -114,7 +114,7 @@ async function testSuite(
     memory,
     testEdits: new TestEdits(files, suite),
     namesAll: namesAll(purpose),
-    survey: (scope, stopsEarly) =>
+    firstRun: (scope, stopsEarly) =>
       runs.onNewBytes(planned, scope, budgetMs, { stopsEarly, mayRecord: memory.mayRecord }),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
     runOld: async (scope, limitMs = budgetMs) =>

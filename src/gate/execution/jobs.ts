@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import type { RunLog } from '../../history/run-log.ts';
-import type { Job, Run, Scope, Selection, Suite, Survey } from '../../runners/runner.ts';
+import type { FirstRunOptions, Job, Run, Scope, Selection, Suite } from '../../runners/runner.ts';
 import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
 import { digest } from '../../system/digest.ts';
@@ -36,19 +36,19 @@ export function runSuite(
 }
 
 /** The run that looks for failures. It also shows which of the changed files the tests reach. */
-export function surveySuite(
+export function runFirst(
   context: Context,
   planned: PlannedSuite,
-  survey: Survey,
+  first: FirstRunOptions,
   { scope, limitMs, log }: RunRequest,
 ): Promise<Run> {
   const { suite, runner, files } = planned;
   const traced = files.filter(({ after }) => after !== undefined).map(({ path }) => path);
   // The runner sees what its tool loads. Files of other languages can only be read.
-  const foreign = suite.dialect ? files.filter(({ path }) => !runner.sources.test(path)) : [];
+  const foreign = suite.outline ? files.filter(({ path }) => !runner.sources.test(path)) : [];
   return withJob(context, planned, limitMs, async (job) => {
     const readSince = watchReads(foreign.map(({ path }) => path));
-    const run = await suite.run(scope, { ...job, ...survey, traced, log: log.add });
+    const run = await suite.run(scope, { ...job, ...first, traced, log: log.add });
     if (run.ended === 'unstarted' || !run.unreached) return run;
     const read = new Set(readSince());
     const unread = run.unreached.filter(({ path, oldBuild }) => oldBuild || !read.has(path));
@@ -67,7 +67,7 @@ export function runSuiteOfCopy(
   return withJob(context, planned, limitMs, ({ cache, ...job }) => {
     // Cargo would take the copy's build for the project's own if they shared a folder.
     const env = { ...job.env, CARGO_TARGET_DIR: join(cache, 'target') };
-    return suite.run(scope, { ...job, env, cache: job.scratch(), residents: undefined, log: log.add });
+    return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined, log: log.add });
   });
 }
 
@@ -87,7 +87,7 @@ function withJob<T>(
       log: () => {},
       scratch: () => scratch.make(),
       cache: cache.make(),
-      residents: context.residents,
+      warmProcesses: context.warmProcesses,
     }),
   );
 }

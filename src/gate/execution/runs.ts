@@ -2,7 +2,7 @@
 
 import { RunLog } from '../../history/run-log.ts';
 import type { Doubt } from '../../model/findings.ts';
-import type { Run, Scope, Survey } from '../../runners/runner.ts';
+import type { FirstRunOptions, Run, Scope } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { type FileChange, isSame, movedSince, readEntry, reverse } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
@@ -10,7 +10,7 @@ import type { Journal } from '../../workspace/writing/journal.ts';
 import type { OldRun } from '../evidence/suite-runner.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
-import { type RunRequest, runSuite, surveySuite } from './jobs.ts';
+import { type RunRequest, runFirst, runSuite } from './jobs.ts';
 import { runInCopy } from './project-copy.ts';
 
 export interface RunOptions {
@@ -48,8 +48,8 @@ export class Runs {
     private readonly options: RunOptions,
   ) {}
 
-  /** With a `survey`, this is the run that looks for failures. */
-  async onNewBytes(planned: PlannedSuite, scope: Scope, limitMs: number, survey?: Survey): Promise<Run> {
+  /** With `first`, this is the run that looks for failures. */
+  async onNewBytes(planned: PlannedSuite, scope: Scope, limitMs: number, first?: FirstRunOptions): Promise<Run> {
     if (this.isOutOfTime()) return NO_TIME;
     this.watchHead(planned);
     const request = this.request(
@@ -57,8 +57,8 @@ export class Runs {
       scope,
       limitMs,
     );
-    const run = await (survey
-      ? surveySuite(this.context, planned, survey, request)
+    const run = await (first
+      ? runFirst(this.context, planned, first, request)
       : runSuite(this.context, planned, planned.suite, request));
     const rewritten = new Map(
       (await this.ownRewrites(planned, this.files, request)).map(({ path, before }) => [path, before]),
@@ -66,7 +66,7 @@ export class Runs {
     this.files = this.files.map((file) => ({ ...file, after: rewritten.get(file.path) ?? file.after }));
     this.watchHead(planned);
     // A run that the deadline ended must not be taken for a hang.
-    return run.ended === 'timeout' && !survey && this.isOutOfTime() ? NO_TIME : run;
+    return run.ended === 'timeout' && !first && this.isOutOfTime() ? NO_TIME : run;
   }
 
   async onOldBytes(planned: PlannedSuite, scope: Scope, limitMs: number): Promise<OldRun> {

@@ -30,7 +30,7 @@ export async function planAllSuites(
     const isInner = ({ runner, suite }: Found): boolean =>
       /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/.test(dir.slice(cwd.length)) ||
       [...suites.values()].some(
-        (outer) => (outer.runner === runner || !suite.dialect) && isWithin(outer.suite.root, dir),
+        (outer) => (outer.runner === runner || !suite.outline) && isWithin(outer.suite.root, dir),
       );
     for (const found of detector.suitesIn(dir).filter((one) => !isInner(one))) suites.set(suiteKey(found), found);
   }

@@ -101,7 +101,7 @@ function suitesOf(files: readonly FileChange[], view: WorkspaceView): Assigned[]
 
 /** Whether each of the old suite's files still has a suite, with a result per test if the old one had that. */
 function hasSuccessor(old: Assigned, suites: readonly Assigned[]): boolean {
-  const heirs = suites.filter(({ suite }) => suite.dialect !== undefined || !old.suite.dialect);
+  const heirs = suites.filter(({ suite }) => suite.outline !== undefined || !old.suite.outline);
   const covered = new Set(heirs.flatMap(({ files }) => files));
   return old.files.every((file) => covered.has(file));
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, extname } from 'node:path';
-import type { Site } from '../../runners/runner.ts';
+import type { ProjectView } from '../../runners/runner.ts';
 import { relativePosix } from '../../system/paths.ts';
 
 const PROSE =
@@ -23,21 +23,21 @@ export function isTestMaterial(root: string, path: string): boolean {
 }
 
 /** Whether this is prose that no code names: not by its name, its folder or its kind. Anything else may reach a test. */
-export function isInert(path: string, site: Site): boolean {
+export function isInert(path: string, view: ProjectView): boolean {
   const name = basename(path);
-  if (!isProse(path) || TEST_DATA.test(relativePosix(site.top, path))) return false;
-  const searched = site.files(site.top).filter((file) => isCode(file.path) || CONFIG.test(basename(file.path)));
+  if (!isProse(path) || TEST_DATA.test(relativePosix(view.top, path))) return false;
+  const searched = view.files(view.top).filter((file) => isCode(file.path) || CONFIG.test(basename(file.path)));
   if (searched.length > MAX_SEARCHED_FILES) return false;
 
   const kind = literally(extname(name) || name);
-  const folder = dirname(path) === site.top ? '(?!)' : literally(basename(dirname(path)));
+  const folder = dirname(path) === view.top ? '(?!)' : literally(basename(dirname(path)));
   const inCode = new RegExp(
     `["'\`/]${literally(name)}|[*"'\`}\\\\]${kind}\\b|["'\`/]${folder}["'\`/]|(embed|\\t.*) ${literally(name)}`,
   );
   // A manifest names the README for the package's page, which runs no test. A script or a doctest option does.
   const inConfig = new RegExp(`\\*${kind}|(test|doctest|addopts).*${literally(name)}`, 'i');
   return !searched.some((file) =>
-    (CONFIG.test(basename(file.path)) ? inConfig : inCode).test(site.read(file.path) ?? ''),
+    (CONFIG.test(basename(file.path)) ? inConfig : inCode).test(view.read(file.path) ?? ''),
   );
 }
 

@@ -1,7 +1,7 @@
 // A changed file, as test code: its tests on both sides, and the lines that differ.
 
 import { changedLines } from '../../edits/hunks.ts';
-import type { ChangedFile, Dialect, Outline, SharedCode, Span, WrittenTest } from '../../runners/runner.ts';
+import type { ChangedFile, Outline, Outliner, SharedCode, Span, WrittenTest } from '../../runners/runner.ts';
 import { covers, NO_OUTLINE } from '../../runners/shared/outlining.ts';
 
 export interface TestBlock extends WrittenTest {
@@ -38,10 +38,10 @@ export interface Revision {
 export const FILLER = /^\s*(#(?![[!])|\/\/(?![/!])|\/?\*|[)\]};,]*\s*$)/;
 
 /** A deleted file and a new one that share a test are one file that moved. */
-export function revise(files: readonly ChangedFile[], dialect: Dialect): Revision[] {
+export function revise(files: readonly ChangedFile[], outlineOf: Outliner): Revision[] {
   const read = (path: string, source: string | undefined): Reading => {
     const lines = source?.split(/\r?\n/) ?? [];
-    const outline = source === undefined ? NO_OUTLINE : dialect.outline(path, source);
+    const outline = source === undefined ? NO_OUTLINE : outlineOf(path, source);
     return { ...outline, lines, tests: outline.tests.map((test) => ({ ...test, text: textOf(lines, test) })) };
   };
   const sides = files.map((file) => ({ file, old: read(file.path, file.before), next: read(file.path, file.after) }));

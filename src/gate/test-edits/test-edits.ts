@@ -1,5 +1,5 @@
 import type { Failure } from '../../model/findings.ts';
-import type { ChangedFile, Dialect, Place, TestId } from '../../runners/runner.ts';
+import type { ChangedFile, Outliner, Place, TestId } from '../../runners/runner.ts';
 import { covers } from '../../runners/shared/outlining.ts';
 import { isTestMaterial } from '../plan/relevance.ts';
 import { isRewritten, type Revision, revise, type TestBlock, touchesTests } from './revision.ts';
@@ -15,8 +15,8 @@ export class TestEdits {
   /** Whether it changed code that is under test. */
   readonly changesCode: boolean;
 
-  constructor(files: readonly ChangedFile[], { dialect, root }: { dialect?: Dialect; root: string }) {
-    this.revisions = dialect ? revise(files, dialect) : [];
+  constructor(files: readonly ChangedFile[], { outline, root }: { outline?: Outliner; root: string }) {
+    this.revisions = outline ? revise(files, outline) : [];
     const beyondTests = this.revisions.filter(changesMoreThanTests);
     this.isTestsOnly = beyondTests.length === 0;
     this.mayAddCases = this.writesTests || files.some(({ path }) => isTestMaterial(root, path));

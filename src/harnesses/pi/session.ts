@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import type { Resident } from '../../runners/runner.ts';
+import type { WarmProcess } from '../../runners/runner.ts';
 import { type Context, openContext } from '../../sessions/context.ts';
 import { endSession } from '../shared/tool-use.ts';
 
@@ -10,7 +10,7 @@ export const COMMAND = 'keepgreen';
 
 /** The gate inside pi's process, which lives long enough to keep runners warm. */
 export class Session {
-  private readonly residents = new Map<string, Resident>();
+  private readonly warmProcesses = new Map<string, WarmProcess>();
 
   constructor(private readonly pi: ExtensionAPI) {}
 
@@ -23,13 +23,13 @@ export class Session {
       sessionId: sessionManager.getSessionId(),
       fetchBy: this.pi.getActiveTools().includes('bash') ? 'shell' : 'nothing',
       trustedOnly: isPerUser || env.KEEPGREEN_TRUSTED_ONLY === '1',
-      residents: this.residents,
+      warmProcesses: this.warmProcesses,
     });
   }
 
   async close(ctx: ExtensionContext, { isOver }: { isOver: boolean }): Promise<void> {
-    await Promise.allSettled([...this.residents.values()].map((resident) => resident.stop()));
-    this.residents.clear();
+    await Promise.allSettled([...this.warmProcesses.values()].map((warm) => warm.stop()));
+    this.warmProcesses.clear();
     if (isOver) endSession(this.open(ctx));
   }
 }

@@ -73,9 +73,9 @@ export function explainRemarks(project: Project, remarks: readonly string[]): Ex
   };
 }
 
-function placesOf({ site }: Project, errors: readonly CompileError[]): Place[] {
+function placesOf({ view }: Project, errors: readonly CompileError[]): Place[] {
   const own = errors.flatMap(
-    ({ places }) => places.find(({ file }) => isWithin(site.top, file) && site.read(file)) ?? [],
+    ({ places }) => places.find(({ file }) => isWithin(view.top, file) && view.read(file)) ?? [],
   );
   return [...new Map(own.map((place) => [`${place.line} ${place.file}`, place])).values()];
 }

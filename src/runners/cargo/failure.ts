@@ -36,10 +36,10 @@ export function explainDeath(project: Project, output: readonly string[]): Expla
 }
 
 /** The place that `src/a.rs:3:5` stands for, if it is in the project. */
-export function placeOf({ root, site }: Project, text = ''): Place[] {
+export function placeOf({ root, view }: Project, text = ''): Place[] {
   const [, path, line] = /^(.+?):(\d+)(?::|$)/.exec(text) ?? [];
   const file = resolve(root, path ?? '');
-  return isWithin(site.top, file) && site.read(file) !== undefined ? [{ file, line: Number(line) }] : [];
+  return isWithin(view.top, file) && view.read(file) !== undefined ? [{ file, line: Number(line) }] : [];
 }
 
 function explainPanic(

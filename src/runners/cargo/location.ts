@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Place, Site, TestResult } from '../runner.ts';
+import type { Place, ProjectView, TestResult } from '../runner.ts';
 import { covers } from '../shared/outlining.ts';
 import type { Target } from './crate.ts';
 import { outline } from './outline.ts';
@@ -7,38 +7,38 @@ import { outline } from './outline.ts';
 export type Location = Pick<TestResult, 'file' | 'line' | 'origin'>;
 
 /** Where the test `price::tests::sale` of a target is written. `places` are those of its failure, the deepest first. */
-export function locateTest(site: Site, target: Target, name: string, places: readonly Place[] = []): Location {
+export function locateTest(view: ProjectView, target: Target, name: string, places: readonly Place[] = []): Location {
   const segments = name.split('::').map((segment) => segment.replace(/^r#/, ''));
-  const file = moduleFile(site, target.source, segments.slice(0, -1));
+  const file = moduleFile(view, target.source, segments.slice(0, -1));
   // Macros such as rstest make a module of the function, and a test of each case.
   const written = (path: string): ReturnType<typeof outline>['tests'] => {
-    const { tests } = outline(path, site.read(path) ?? '');
+    const { tests } = outline(path, view.read(path) ?? '');
     const own = segments.findLast((segment) => tests.some((test) => test.name === segment));
     return tests.filter((test) => test.name === own);
   };
   const inTest = places.find((place) => written(place.file).some((test) => covers([test], place.line)));
-  const place = inTest ?? { file, line: written(file)[0]?.from ?? mentionOf(site, file, segments.at(-1) ?? '') };
+  const place = inTest ?? { file, line: written(file)[0]?.from ?? mentionOf(view, file, segments.at(-1) ?? '') };
   return { ...place, ...(places[0] !== inTest && { origin: places[0] }) };
 }
 
 /** Follows a module path as far as it leads to files of their own. */
-function moduleFile(site: Site, root: string, modules: readonly string[]): string {
+function moduleFile(view: ProjectView, root: string, modules: readonly string[]): string {
   let file = root;
   let dir = dirname(root);
   for (const module of modules) {
     const declared = new RegExp(
       String.raw`#\[path\s*=\s*"([^"]+)"\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod ${module.replace(/\W/g, '')};`,
     );
-    const path = declared.exec(site.read(file) ?? '')?.[1];
+    const path = declared.exec(view.read(file) ?? '')?.[1];
     const candidates = path ? [join(dirname(file), path)] : [join(dir, `${module}.rs`), join(dir, module, 'mod.rs')];
-    file = candidates.find((candidate) => site.read(candidate) !== undefined) ?? file;
+    file = candidates.find((candidate) => view.read(candidate) !== undefined) ?? file;
     dir = path ? dirname(file) : join(dir, module);
   }
   return file;
 }
 
 /** For a test that a macro generates. */
-function mentionOf(site: Site, file: string, name: string): number {
-  const lines = (site.read(file) ?? '').split('\n');
+function mentionOf(view: ProjectView, file: string, name: string): number {
+  const lines = (view.read(file) ?? '').split('\n');
   return lines.findIndex((line) => line.split(/\W+/).includes(name)) + 1 || 1;
 }

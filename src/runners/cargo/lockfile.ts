@@ -24,10 +24,10 @@ export async function withoutStrayLockfile<T>(project: Project, job: Job, run: (
   }
 }
 
-function isIgnored({ root, site }: Project, path: string): boolean {
-  return ancestors(root, site.top).some((dir) =>
+function isIgnored({ root, view }: Project, path: string): boolean {
+  return ancestors(root, view.top).some((dir) =>
     ignore()
-      .add(site.read(join(dir, '.gitignore')) ?? '')
+      .add(view.read(join(dir, '.gitignore')) ?? '')
       .ignores(relativePosix(dir, path)),
   );
 }

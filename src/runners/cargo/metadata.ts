@@ -78,11 +78,11 @@ function targetsOf(crate: string, entry: z.infer<typeof targetSchema>): Target[]
 }
 
 /** Asks Cargo only when a manifest changed, or a source file came or went. */
-async function readMetadata({ root, site, call, subcommand }: Project, job: Job): Promise<Metadata | undefined> {
+async function readMetadata({ root, view, call, subcommand }: Project, job: Job): Promise<Metadata | undefined> {
   const hash = createHash('sha256').update(root);
-  for (const { path } of site.files(root)) {
+  for (const { path } of view.files(root)) {
     if (path.endsWith('.rs')) hash.update(path);
-    else if (path.endsWith('Cargo.toml')) hash.update(`${path}\0${site.read(path)}`);
+    else if (path.endsWith('Cargo.toml')) hash.update(`${path}\0${view.read(path)}`);
   }
   const key = hash.digest('hex');
   const store = join(job.cache, 'metadata');

@@ -5,9 +5,9 @@ import type { Crate, Target } from './crate.ts';
 import type { Project } from './project.ts';
 
 /** The starts of Cargo that cover `scope`, if all goes well. */
-export function planBatches({ site }: Project, crates: readonly Crate[], scope: Scope): Batch[] {
+export function planBatches({ view }: Project, crates: readonly Crate[], scope: Scope): Batch[] {
   const all = crates.flatMap(({ targets }) => targets);
-  const allowed = all.filter(({ source }) => !site.excludes(source));
+  const allowed = all.filter(({ source }) => !view.excludes(source));
   const units = unitsOf(scope);
   if (!units) {
     return allowed.length === all.length ? [{ targets: all }] : batchesOf(crates, allowed);

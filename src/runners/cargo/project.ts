@@ -4,13 +4,13 @@ import { z } from 'zod';
 import type { SimpleCommand } from '../../shell/syntax.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
 import { ownCall } from '../make/own-call.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 
 /** A crate or a workspace, and how it is tested. */
 export interface Project extends Arguments {
   root: string;
-  site: Site;
+  view: ProjectView;
   call: SimpleCommand;
 }
 
@@ -21,18 +21,18 @@ const manifestSchema = z.object({
 });
 type Manifest = z.infer<typeof manifestSchema>;
 
-export function findProject(dir: string, site: Site): Project | undefined {
-  const manifest = readManifest(dir, site);
+export function findProject(dir: string, view: ProjectView): Project | undefined {
+  const manifest = readManifest(dir, view);
   if (!manifest) return undefined;
   const declared = manifest.package?.workspace;
-  const candidates = declared === undefined ? ancestors(dir, site.top) : [resolve(dir, declared)];
-  const root = candidates.find((folder) => isWithin(site.top, folder) && holds(folder, dir, site)) ?? dir;
-  const workspace = readManifest(root, site)?.workspace;
+  const candidates = declared === undefined ? ancestors(dir, view.top) : [resolve(dir, declared)];
+  const root = candidates.find((folder) => isWithin(view.top, folder) && holds(folder, dir, view)) ?? dir;
+  const workspace = readManifest(root, view)?.workspace;
   // A workspace that names its default members leaves the others out on purpose.
   const scope = workspace && !workspace['default-members'] ? ['--workspace'] : [];
-  const call = ownCall(root, site, ['cargo', 'test', ...scope]);
+  const call = ownCall(root, view, ['cargo', 'test', ...scope]);
   const parsed = call && parseArguments(call.argv.slice(1));
-  return call && parsed && { root, site, call, ...parsed };
+  return call && parsed && { root, view, call, ...parsed };
 }
 
 /** What the `path` keys of the manifest in `dir` name: dependencies, patches and targets. */
@@ -41,14 +41,14 @@ export function foldersUsed(dir: string, manifest: string): string[] {
 }
 
 /** Whether `root` is a workspace that takes in the crate in `dir`. */
-function holds(root: string, dir: string, site: Site): boolean {
-  const workspace = readManifest(root, site)?.workspace;
+function holds(root: string, dir: string, view: ProjectView): boolean {
+  const workspace = readManifest(root, view)?.workspace;
   const names = (list: string[] = []): boolean => list.some((path) => isWithin(resolve(root, path), dir));
   return workspace !== undefined && (!names(workspace.exclude) || names(workspace.members));
 }
 
-function readManifest(dir: string, site: Site): Manifest | undefined {
-  const text = site.read(join(dir, 'Cargo.toml'));
+function readManifest(dir: string, view: ProjectView): Manifest | undefined {
+  const text = view.read(join(dir, 'Cargo.toml'));
   if (text === undefined) return undefined;
   try {
     return manifestSchema.parse(parse(text));

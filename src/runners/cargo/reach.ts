@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import type { Job, Site, TestResult, Unit, Unreached } from '../runner.ts';
+import type { Job, ProjectView, TestResult, Unit, Unreached } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
 import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
 import { type Crate, type Kind, withDependents } from './crate.ts';
@@ -15,8 +15,8 @@ const FILE_FEATURE = /^#!\[cfg\(feature\s*=\s*"([^"]+)"\)\]/m;
 const CONDITIONAL_MODULE = /#\[cfg\((.*)\)\]\s*(?:(?:#\[.*\]|\/\/.*)\s*)*(?:pub(?:\([^)]*\))? )?mod (\w+);/g;
 
 /** Call it before a run. The function that it returns gives the traced files that are in nothing that a test ran. */
-export function watchBuild({ root, site }: Project, crates: readonly Crate[], job: Job): FindUnreached {
-  const files = filesToReach(job, { root, site, configuration: CONFIGURATION });
+export function watchBuild({ root, view }: Project, crates: readonly Crate[], job: Job): FindUnreached {
+  const files = filesToReach(job, { root, view, configuration: CONFIGURATION });
   // Tests read some Rust as data, or compile it themselves, as trybuild does.
   const isFixture = (path: string): boolean =>
     path.endsWith('.rs') && !crates.some(({ dir }) => isWithin(join(dir, 'src'), path));
@@ -35,7 +35,7 @@ export function watchBuild({ root, site }: Project, crates: readonly Crate[], jo
     return files.flatMap((path): Unreached[] => {
       const builds = built.filter(({ inputs }) => inputs.has(path));
       // rustc reads a file that switches itself off.
-      const feature = path.endsWith('.rs') ? FILE_FEATURE.exec(site.read(path) ?? '')?.[1] : undefined;
+      const feature = path.endsWith('.rs') ? FILE_FEATURE.exec(view.read(path) ?? '')?.[1] : undefined;
       const live = builds.filter(({ features }) => feature === undefined || features.includes(feature));
       if (live.some((build) => build.isTested)) return [];
       if (builds.length > 0) return [{ path, why: live.length > 0 ? 'no test runs its target' : isOff(feature) }];
@@ -51,7 +51,7 @@ export function watchBuild({ root, site }: Project, crates: readonly Crate[], jo
           why: whyLeftOut(
             path,
             built.flatMap(({ inputs }) => [...inputs]),
-            site,
+            view,
           ),
         },
       ];
@@ -72,13 +72,13 @@ function isTested({ crateDir, kind, unit }: Artifact, crates: readonly Crate[], 
 }
 
 /** The condition on the `mod` line that leads to `path`, in one of the `compiled` files. */
-function whyLeftOut(path: string, compiled: readonly string[], site: Site): string | undefined {
+function whyLeftOut(path: string, compiled: readonly string[], view: ProjectView): string | undefined {
   if (!path.endsWith('.rs')) return undefined;
   const parents = [...new Set(compiled)].filter((file) => file.endsWith('.rs') && isWithin(dirname(file), path));
   const conditions = parents.flatMap((parent) => {
     const ownFolder = parent.slice(0, -'.rs'.length);
     const [step = ''] = relative(isWithin(ownFolder, path) ? ownFolder : dirname(parent), path).split(sep);
-    const modules = [...(site.read(parent) ?? '').matchAll(CONDITIONAL_MODULE)];
+    const modules = [...(view.read(parent) ?? '').matchAll(CONDITIONAL_MODULE)];
     return modules.flatMap(([, condition = '', name]) => (name === basename(step, '.rs') ? condition : []));
   });
   const condition = conditions.at(-1);

@@ -39,8 +39,8 @@ export function crashed({ failed, harness }: TestProgram): boolean {
 }
 
 /** A `harness = false` target that prints nothing we know is one test, which its exit code decides. */
-export function isPlainProgram({ site }: Project, crate: Crate | undefined, { target, harness }: TestProgram): boolean {
-  const manifest = (crate && site.read(join(crate.dir, 'Cargo.toml'))) ?? '';
+export function isPlainProgram({ view }: Project, crate: Crate | undefined, { target, harness }: TestProgram): boolean {
+  const manifest = (crate && view.read(join(crate.dir, 'Cargo.toml'))) ?? '';
   return harness.stage === 'starting' && target.kind !== 'doc' && /harness\s*=\s*false/.test(manifest);
 }
 
@@ -72,7 +72,7 @@ function stableNames(printed: readonly string[]): Map<string, string> {
 
 function locate(project: Project, target: Target, printed: string, places: Explanation['places']): Location {
   const { file, line } = (target.kind === 'doc' && DOCTEST.exec(printed)?.groups) || {};
-  if (file === undefined) return locateTest(project.site, target, printed, places);
+  if (file === undefined) return locateTest(project.view, target, printed, places);
   // The lines of a panic inside a doctest are those of generated code.
   const [place = { file: target.source, line: Number(line) }] = placeOf(project, `${file}:${line}`);
   return { ...place, origin: places.find((frame) => frame.file !== place.file) };

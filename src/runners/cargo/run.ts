@@ -25,14 +25,14 @@ export async function runTargets(project: Project, scope: Scope, job: Job): Prom
   // Where Cargo cannot read its manifests, the project's own command tells why.
   const queue: Batch[] = crates ? planBatches(project, crates, scope) : [{ targets: [] }];
   const findUnreached = watchBuild(project, crates ?? [], job);
-  const campaign = new Campaign(project, crates ?? [], job);
-  const run = await campaign.run(queue);
+  const batches = new BatchQueue(project, crates ?? [], job);
+  const run = await batches.run(queue);
   if (!job.traced || run.ended === 'unstarted' || run.probeFailure) return run;
-  return { ...run, unreached: findUnreached(campaign.artifacts, run.tests) };
+  return { ...run, unreached: findUnreached(batches.artifacts, run.tests) };
 }
 
 /** Starts Cargo as often as it takes to get past the targets that do not build and the tests that crash. */
-class Campaign {
+class BatchQueue {
   readonly artifacts: Artifact[] = [];
   private readonly tests = new Map<string, TestResult>();
   private readonly faults: Results['faults'] = [];

@@ -11,7 +11,7 @@ import { selectTargets } from './selection.ts';
 export const cargo: Runner = {
   name: 'cargo',
   sources: /(?:\.rs|[\\/]Cargo\.(?:toml|lock))$/,
-  detect: (dir, site) => withUsers(dir, site, { manifest: 'Cargo.toml', findProject, foldersUsed }).map(suiteOf),
+  detect: (dir, view) => withUsers(dir, view, { manifest: 'Cargo.toml', findProject, foldersUsed }).map(suiteOf),
 };
 
 function suiteOf(project: Project): Suite {
@@ -20,7 +20,7 @@ function suiteOf(project: Project): Suite {
     root: project.root,
     command: typed(project.call),
     definition: typed(project.call),
-    dialect: { outline },
+    outline,
     select: async (changed, job) => selectTargets(project, await readCrates(project, job), changed),
     run: (scope, job) => withoutStrayLockfile(project, job, () => runTargets(project, scope, job)),
   };

@@ -34,12 +34,12 @@ const readSource = rememberByStamp((path): Source => {
 });
 
 export function selectTargets(
-  { root, site }: Project,
+  { root, view }: Project,
   crates: readonly Crate[] | undefined,
   changed: readonly ChangedFile[],
 ): Selection {
   if (!crates) return { kind: 'all', likely: [] };
-  const files = site.files(root).filter(({ path }) => path.endsWith('.rs'));
+  const files = view.files(root).filter(({ path }) => path.endsWith('.rs'));
   const sources = files.map(readSource);
   const reached = changed.map(({ path }) => targetsUsing(path, crates, sources));
   const selected = [...new Set(reached.flatMap((targets) => targets ?? []))];

@@ -7,7 +7,7 @@ import { isWithin, relativePosix } from '../../system/paths.ts';
 import { shellScript } from '../../system/process.ts';
 import { type Fault, type Job, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { entriesOf } from '../shared/folders.ts';
-import type { Case } from '../shared/junit.ts';
+import type { ReportedTest } from '../shared/junit.ts';
 import { placesMentioned } from '../shared/output.ts';
 import { watchReports, xmlFilesIn } from '../shared/report-files.ts';
 import { TapReader } from '../shared/tap.ts';
@@ -59,7 +59,7 @@ function withFlaw(command: TestResult, flaw: string | undefined): TestResult {
   return flaw && command.status === 'passed' ? { ...command, status: 'failed', message: flaw } : command;
 }
 
-function resultOf({ group, name, status, message, trace }: Case, root: string): TestResult {
+function resultOf({ group, name, status, message, trace }: ReportedTest, root: string): TestResult {
   const [place] = status === 'passed' ? [] : placesMentioned(root, trace);
   return { unit: WHOLE_SUITE, name: group ? `${group} > ${name}` : name, status, message, ...place };
 }

@@ -6,8 +6,8 @@ import { runReporting } from './reporting.ts';
 export const command: Runner = {
   name: 'command',
   sources: /./,
-  detect(root, site) {
-    const script = site.testCommand(root);
+  detect(root, view) {
+    const script = view.testCommand(root);
     if (!script) return [];
     return [
       {

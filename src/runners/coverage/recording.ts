@@ -5,15 +5,15 @@ import { probePath } from '../../system/installation.ts';
 import { dropMirroredBytecode } from '../python/bytecode.ts';
 import type { Event } from '../python/events.ts';
 import type { Project } from '../python/project.ts';
-import type { Job, Run, Scope, Site } from '../runner.ts';
+import type { Job, ProjectView, Run, Scope } from '../runner.ts';
 import { isCutShort } from '../shared/early-end.ts';
 import { sparedBy } from '../shared/scope.ts';
 import { noteDurations } from './durations.ts';
 import { afterRun, sharesAnew } from './record.ts';
-import { Ledger } from './record-store.ts';
+import { RecordStore } from './record-store.ts';
 
 /** A run, with all that the probe said during it. */
-export interface Told {
+export interface RecordedRun {
   run: Run;
   events: Event[];
 }
@@ -21,12 +21,12 @@ export interface Told {
 /** Has `start` record the tests if that pays, and keeps what the run showed. */
 export async function withRecording(
   scope: Scope,
-  { project, site, job }: { project: Project; site: Site; job: Job },
-  start: (markedBytecode?: string) => Promise<Told>,
+  { project, view, job }: { project: Project; view: ProjectView; job: Job },
+  start: (markedBytecode?: string) => Promise<RecordedRun>,
 ): Promise<Run> {
   const recorded = scope.kind === 'units' && scope.isRecorded && job.mayRecord ? scope : undefined;
-  const ledger = recorded && new Ledger(project, site, job);
-  const before = ledger?.read().record;
+  const store = recorded && new RecordStore(project, view, job);
+  const before = store?.read().record;
   const { run, events } = await start(recorded && markedBytecode(job));
   if (run.ended === 'unstarted' || run.probeFailure) return run;
 
@@ -35,7 +35,7 @@ export async function withRecording(
   if (scope.kind !== 'tests' && spared.length === 0 && !isCutShort(run, job)) noteDurations(events, job);
   if (!recorded || !before) return run;
   const after = afterRun(before, { units: recorded.units, spared, results: run, isWhole, events });
-  ledger?.write(after);
+  store?.write(after);
   return { ...run, reachesSpared: sharesAnew(before, after) };
 }
 

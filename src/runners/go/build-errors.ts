@@ -31,7 +31,7 @@ export function readBuildFailure(
   output: readonly string[],
   hidden: readonly string[],
 ): BuildFailure {
-  const { root, site } = project;
+  const { root, view } = project;
   const dir = resolve(root, unit);
   const errors = errorsIn(output, root);
   const vet = output.some((line) => line.startsWith('# ['));
@@ -43,19 +43,19 @@ export function readBuildFailure(
   const faultOf = (own: readonly BuildError[]): Fault => ({
     unit,
     message: oneLine(own[0]?.lines ?? []),
-    places: own.map(({ place }) => place).filter(({ file }) => isWithin(site.top, file)),
+    places: own.map(({ place }) => place).filter(({ file }) => isWithin(view.top, file)),
   });
   const files = [...new Set(errors.map(({ place }) => place.file))];
   if (!files.every((file) => isTestFile(file) && dirname(file) === dir)) {
     return { faults: [faultOf(errors)], hide: [], vet };
   }
-  const hiddenText = hidden.map((file) => site.read(file) ?? '').join('\n');
+  const hiddenText = hidden.map((file) => view.read(file) ?? '').join('\n');
   const real = errors.filter((error) => !missesHiddenName(error, hiddenText));
   const faults = files.flatMap((file) => {
     const own = real.filter(({ place }) => place.file === file);
     return own.length > 0 ? [{ ...faultOf(own), file }] : [];
   });
-  return { faults, hide: vet ? [] : files.flatMap((file) => hiddenWith(file, site)), vet };
+  return { faults, hide: vet ? [] : files.flatMap((file) => hiddenWith(file, view)), vet };
 }
 
 function errorsIn(output: readonly string[], root: string): BuildError[] {

@@ -2,7 +2,7 @@
 
 import { resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import type { Place, Site } from '../runner.ts';
+import type { Place, ProjectView } from '../runner.ts';
 import { type Explanation, oneLine } from '../shared/output.ts';
 
 interface Entry {
@@ -14,20 +14,20 @@ const ENTRY = /^\s+(\S+\.go):(\d+): ?(.*)/;
 const FRAME = /^\s+(\S.*\.go):(\d+)(?: \+0x|$)/;
 
 /** Explains the output of a test of the package in `dir`. */
-export function explainFailure(output: readonly string[], dir: string, site: Site): Explanation {
+export function explainFailure(output: readonly string[], dir: string, view: ProjectView): Explanation {
   const race = output.indexOf('WARNING: DATA RACE');
-  if (race >= 0) return { message: 'data race', places: framesIn(output.slice(race), site) };
+  if (race >= 0) return { message: 'data race', places: framesIn(output.slice(race), view) };
   // The output does not tell t.Log from t.Error; the line that printed it does.
-  const isLog = ({ file, line }: Place): boolean => /\.Logf?\(/.test(site.read(file)?.split('\n')[line - 1] ?? '');
+  const isLog = ({ file, line }: Place): boolean => /\.Logf?\(/.test(view.read(file)?.split('\n')[line - 1] ?? '');
   const entry = entriesIn(output, dir).find(({ place }) => !isLog(place));
   if (!entry) return { message: oneLine(output.slice(-12)) || 'failed with no message', places: [] };
-  const places = site.read(entry.place.file) === undefined ? [] : [entry.place];
+  const places = view.read(entry.place.file) === undefined ? [] : [entry.place];
   return { message: oneLine(withoutTestifyFrame(entry.lines)), places };
 }
 
 /** Explains a panic. Its places are the project's frames, the deepest first. */
-export function explainPanic(lines: readonly string[], site: Site): Explanation {
-  return { message: oneLine(lines.slice(0, 1)).replace(/ \[recovered.*\]$/, ''), places: framesIn(lines, site) };
+export function explainPanic(lines: readonly string[], view: ProjectView): Explanation {
+  return { message: oneLine(lines.slice(0, 1)).replace(/ \[recovered.*\]$/, ''), places: framesIn(lines, view) };
 }
 
 function entriesIn(output: readonly string[], dir: string): Entry[] {
@@ -48,10 +48,10 @@ function withoutTestifyFrame(lines: readonly string[]): readonly string[] {
   return end < 0 ? body : body.slice(0, end);
 }
 
-function framesIn(lines: readonly string[], site: Site): Place[] {
+function framesIn(lines: readonly string[], view: ProjectView): Place[] {
   return lines.flatMap((text) => {
     const [, file, line] = FRAME.exec(text) ?? [];
-    const own = file !== undefined && isWithin(site.top, file) && !/\/(?:vendor|pkg\/mod)\//.test(file);
+    const own = file !== undefined && isWithin(view.top, file) && !/\/(?:vendor|pkg\/mod)\//.test(file);
     return own ? [{ file: resolve(file), line: Number(line) }] : [];
   });
 }

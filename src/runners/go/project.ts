@@ -2,13 +2,13 @@ import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import { ownCalls, typed } from '../make/own-call.ts';
-import type { Site, Unit } from '../runner.ts';
+import type { ProjectView, Unit } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 
 /** A module, or the modules of a go.work, and how they are tested. */
 export interface Project extends Arguments {
   root: string;
-  site: Site;
+  view: ProjectView;
   modules: Module[];
   replacements: Replacement[];
   program: string;
@@ -34,12 +34,12 @@ interface Replacement {
 /** Folders that `./...` does not enter. */
 const HIDDEN = /(?:^|\/)(?:[._][^/]*|testdata|vendor)(?:\/|$)/;
 
-export function findProject(dir: string, site: Site): Project | undefined {
-  const { root, dirs } = findWorkspace(dir, site) ?? { root: dir, dirs: [dir] };
-  const modules = dirs.flatMap((moduleDir) => readModule(moduleDir, site));
+export function findProject(dir: string, view: ProjectView): Project | undefined {
+  const { root, dirs } = findWorkspace(dir, view) ?? { root: dir, dirs: [dir] };
+  const modules = dirs.flatMap((moduleDir) => readModule(moduleDir, view));
   if (modules.length === 0) return undefined;
   const everything = modules.map((module) => `${unitOf(root, module.dir)}/...`);
-  const calls = ownCalls(root, site, ['go', 'test', ...everything]);
+  const calls = ownCalls(root, view, ['go', 'test', ...everything]);
   const ways = calls.map(({ env, argv: [program = 'go', , ...words] }) => {
     const parsed = parseArguments(words);
     return parsed && { program, env, ...parsed };
@@ -51,8 +51,8 @@ export function findProject(dir: string, site: Site): Project | undefined {
   }
   const patterns = ways.flatMap((way) => way?.patterns ?? []);
   const manifests = [join(root, 'go.work'), ...dirs.map((moduleDir) => join(moduleDir, 'go.mod'))];
-  const replacements = manifests.flatMap((path) => replacementsIn(dirname(path), site.read(path) ?? ''));
-  return { ...first, root, site, modules, replacements, patterns, command: calls.map(typed).join(' && ') };
+  const replacements = manifests.flatMap((path) => replacementsIn(dirname(path), view.read(path) ?? ''));
+  return { ...first, root, view, modules, replacements, patterns, command: calls.map(typed).join(' && ') };
 }
 
 /** A package's unit is its folder, as `go test` takes it: `.`, `./cart`. */
@@ -70,8 +70,8 @@ export function folderOf({ modules, replacements }: Project, importPath: string)
 
 /** Whether the project's own command tests the package in `dir`. */
 export function covers(project: Project, dir: string): boolean {
-  const { root, site, modules, patterns } = project;
-  const moduleDir = ancestors(dir).find((folder) => site.read(join(folder, 'go.mod')) !== undefined);
+  const { root, view, modules, patterns } = project;
+  const moduleDir = ancestors(dir).find((folder) => view.read(join(folder, 'go.mod')) !== undefined);
   const module = modules.find((candidate) => candidate.dir === moduleDir);
   if (!module) return false;
   const path = `./${relativePosix(module.dir, dir)}/`;
@@ -93,10 +93,10 @@ export function hasPlainPatterns(project: Project): boolean {
     .every((stem) => !/\.\.\.|\.go$/.test(stem) && (stem.startsWith('.') || folderOf(project, stem) !== undefined));
 }
 
-function findWorkspace(dir: string, site: Site): { root: string; dirs: string[] } | undefined {
-  if (site.env.GOWORK === 'off') return undefined;
-  for (const root of ancestors(dir, site.top)) {
-    const text = site.read(join(root, 'go.work'));
+function findWorkspace(dir: string, view: ProjectView): { root: string; dirs: string[] } | undefined {
+  if (view.env.GOWORK === 'off') return undefined;
+  for (const root of ancestors(dir, view.top)) {
+    const text = view.read(join(root, 'go.work'));
     if (text === undefined) continue;
     const dirs = directives(text, 'use').map((use) => resolve(root, use));
     return root === dir || dirs.includes(dir) ? { root, dirs } : undefined;
@@ -104,8 +104,8 @@ function findWorkspace(dir: string, site: Site): { root: string; dirs: string[] 
   return undefined;
 }
 
-function readModule(dir: string, site: Site): Module[] {
-  const text = site.read(join(dir, 'go.mod'));
+function readModule(dir: string, view: ProjectView): Module[] {
+  const text = view.read(join(dir, 'go.mod'));
   if (text === undefined) return [];
   return [{ dir, path: directives(text, 'module')[0] ?? '', ignores: directives(text, 'ignore') }];
 }

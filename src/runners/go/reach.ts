@@ -1,7 +1,7 @@
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import { readProgram } from '../../system/process.ts';
-import type { Job, Site, TestResult, Unit, Unreached } from '../runner.ts';
+import type { Job, ProjectView, TestResult, Unit, Unreached } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
 import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
 import { type Project, unitOf } from './project.ts';
@@ -18,31 +18,31 @@ const LISTING = `{{if not .Standard}}${FILE_KINDS.map((kind) => `{{range .${kind
 
 /** Call it before a run. The function that it returns gives the traced files that are in no test program that ran. */
 export function watchBuild(project: Project, job: Job): (tests: readonly TestResult[]) => Promise<Unreached[]> {
-  const { root, site } = project;
-  const files = filesToReach(job, { root, site, configuration: CONFIGURATION });
+  const { root, view } = project;
+  const files = filesToReach(job, { root, view, configuration: CONFIGURATION });
   // Go code in testdata is never built, but tests read it.
   const reads = watchReads(files.filter((path) => path.endsWith('.go') && path.includes(`${sep}testdata${sep}`)));
   return async (tests) => {
     const tested = testedUnits(tests);
     const read = reads();
     const isSurelyBuilt = (path: string): boolean =>
-      tested.has(unitOf(root, dirname(path))) && isUnconditional(path, site);
+      tested.has(unitOf(root, dirname(path))) && isUnconditional(path, view);
     const open = files.filter((path) => !read.includes(path) && !isSurelyBuilt(path));
     const built = open.length > 0 && tested.size > 0 ? await listBuilt(project, [...tested], job) : new Set<string>();
     if (!built) return open.map((path) => ({ path, why: '`go list` failed' }));
-    return open.filter((path) => !built.has(path)).map((path) => ({ path, why: whyUnbuilt(path, built, site) }));
+    return open.filter((path) => !built.has(path)).map((path) => ({ path, why: whyUnbuilt(path, built, view) }));
   };
 }
 
 /** Whether every build of its package takes the file, which saves asking Go. */
-function isUnconditional(path: string, site: Site): boolean {
-  if (!PLAIN_NAME.test(basename(path)) || site.excludes(path)) return false;
-  const text = site.read(path) ?? '';
+function isUnconditional(path: string, view: ProjectView): boolean {
+  if (!PLAIN_NAME.test(basename(path)) || view.excludes(path)) return false;
+  const text = view.read(path) ?? '';
   return !CONSTRAINT.test(text) && !text.includes('"C"');
 }
 
 async function listBuilt(project: Project, units: readonly Unit[], job: Job): Promise<Set<string> | undefined> {
-  const { root, site, program, flags, env } = project;
+  const { root, view, program, flags, env } = project;
   const own = flags.includes('-args') ? flags.slice(0, flags.indexOf('-args')) : flags;
   const args = [
     'list',
@@ -56,12 +56,12 @@ async function listBuilt(project: Project, units: readonly Unit[], job: Job): Pr
   ];
   const listed = await readProgram({ file: program, args, cwd: root, env: { ...job.env, ...env } }, job.signal);
   const paths = listed?.split('\n').map((path) => resolve(root, path));
-  return paths && realPaths(paths.filter((path) => isWithin(site.top, path) && !site.excludes(path)));
+  return paths && realPaths(paths.filter((path) => isWithin(view.top, path) && !view.excludes(path)));
 }
 
-function whyUnbuilt(path: string, built: ReadonlySet<string>, site: Site): string | undefined {
-  if (!path.endsWith('.go') || site.excludes(path)) return undefined;
-  const constraintOf = (file: string): string | undefined => CONSTRAINT.exec(site.read(file) ?? '')?.[1];
+function whyUnbuilt(path: string, built: ReadonlySet<string>, view: ProjectView): string | undefined {
+  if (!path.endsWith('.go') || view.excludes(path)) return undefined;
+  const constraintOf = (file: string): string | undefined => CONSTRAINT.exec(view.read(file) ?? '')?.[1];
   const siblings = goFilesIn(dirname(path));
   if (!siblings.some((file) => built.has(file)) && !siblings.every(constraintOf)) return 'no test imports its package';
   const constraint = constraintOf(path);

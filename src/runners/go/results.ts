@@ -12,9 +12,9 @@ export interface PackageResults extends Results {
 }
 
 /** The results of a package that was built. `serial`: its tests ran one at a time. */
-export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog, serial = false): PackageResults {
+export function readPackage({ root, view }: Project, unit: Unit, log: PackageLog, serial = false): PackageResults {
   const dir = resolve(root, unit);
-  const locate = locateTests(dir, site);
+  const locate = locateTests(dir, view);
   // Go takes any exit with code 0 for a pass, however early it comes.
   const died = (log.state === 'failed' || log.state === 'passed') && !log.completed;
   const running = innermost(log, 'running');
@@ -24,7 +24,7 @@ export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog
   const failed = new Set(innermost(log, 'failed'));
   const explainDeath = (output: readonly string[]): Explanation =>
     log.panic
-      ? explainPanic(log.panic.lines, site)
+      ? explainPanic(log.panic.lines, view)
       : {
           message: oneLine([
             output.length > 0 ? 'the test program exited:' : 'the test program exited',
@@ -38,7 +38,7 @@ export function readPackage({ root, site }: Project, unit: Unit, log: PackageLog
       { unit, name, status: 'failed', message, ...locate(name, places) },
     ];
     if (name === culprit) return failure(explainDeath(output));
-    if (failed.has(name)) return failure(explainFailure(output, dir, site));
+    if (failed.has(name)) return failure(explainFailure(output, dir, view));
     if (state === 'passed') return [{ unit, name, status: 'passed' }];
     if (state === 'skipped') return [{ unit, name, status: 'skipped', ...locate(name) }];
     const hung = log.state === 'running' && running.includes(name);

@@ -67,12 +67,12 @@ async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Ru
 }
 
 function firstAttempt(project: Project, scope: Scope): Attempt {
-  const { root, site } = project;
+  const { root, view } = project;
   const hiddenAmong = (files: readonly string[]): string[] =>
-    files.filter((file) => isTestFile(file) && site.excludes(file)).flatMap((file) => hiddenWith(file, site));
+    files.filter((file) => isTestFile(file) && view.excludes(file)).flatMap((file) => hiddenWith(file, view));
   const named = unitsOf(scope);
   if (!named || !hasPlainPatterns(project)) {
-    return { patterns: project.patterns, done: [], hidden: hiddenAmong(site.files(root).map(({ path }) => path)) };
+    return { patterns: project.patterns, done: [], hidden: hiddenAmong(view.files(root).map(({ path }) => path)) };
   }
   const filesOf = (unit: Unit): string[] => goFilesIn(resolve(root, unit));
   const patterns = named.filter((unit) => filesOf(unit).length > 0 && covers(project, resolve(root, unit)));

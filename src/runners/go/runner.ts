@@ -8,7 +8,7 @@ import { selectPackages } from './selection.ts';
 export const go: Runner = {
   name: 'go',
   sources: /(?:\.go|[\\/]go\.(?:mod|sum|work))$/,
-  detect: (dir, site) => withUsers(dir, site, { manifest: 'go.mod', findProject, foldersUsed }).map(suiteOf),
+  detect: (dir, view) => withUsers(dir, view, { manifest: 'go.mod', findProject, foldersUsed }).map(suiteOf),
 };
 
 function foldersUsed(dir: string, manifest: string): string[] {
@@ -21,7 +21,7 @@ function suiteOf(project: Project): Suite {
     root: project.root,
     command: project.command,
     definition: project.command,
-    dialect: { outline },
+    outline,
     select: async (changed) => selectPackages(project, changed),
     run: (scope, job) => runPackages(project, scope, job),
   };

@@ -41,9 +41,9 @@ const readSource = rememberByStamp((path): Source => {
 
 export function selectPackages(project: Project, changed: readonly ChangedFile[]): Selection {
   if (!hasPlainPatterns(project)) return { kind: 'all', likely: [] };
-  const { root, site, replacements } = project;
-  const beside = replacements.map(({ dir }) => dir).filter((dir) => isWithin(site.top, dir) && !isWithin(root, dir));
-  const files = [root, ...beside].flatMap((dir) => site.files(dir)).filter(({ path }) => isCode(project, path));
+  const { root, view, replacements } = project;
+  const beside = replacements.map(({ dir }) => dir).filter((dir) => isWithin(view.top, dir) && !isWithin(root, dir));
+  const files = [root, ...beside].flatMap((dir) => view.files(dir)).filter(({ path }) => isCode(project, path));
   const sources = new Map(files.map((file) => [file.path, readSource(file)]));
   const starts = changed.map(({ path }) => nodesUsing(project, path, sources));
   const selection = selectImporters(

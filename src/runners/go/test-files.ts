@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Place, Site, Span, TestResult } from '../runner.ts';
+import type { Place, ProjectView, Span, TestResult } from '../runner.ts';
 import { entriesOf } from '../shared/folders.ts';
 import { covers } from '../shared/outlining.ts';
 import { isTestFile, outline } from './outline.ts';
@@ -14,21 +14,21 @@ export function goFilesIn(dir: string): string[] {
  * The files to hide from the build so that `file` is not loaded. If it sets the package's tests up, that is all of
  * them: without its TestMain they might run against the wrong database.
  */
-export function hiddenWith(file: string, site: Site): string[] {
-  const setsUp = /^func (?:TestMain|init)\(/m.test(site.read(file) ?? '');
+export function hiddenWith(file: string, view: ProjectView): string[] {
+  const setsUp = /^func (?:TestMain|init)\(/m.test(view.read(file) ?? '');
   return setsUp ? goFilesIn(join(file, '..')).filter(isTestFile) : [file];
 }
 
 /** Finds where the tests of the package in `dir` are written. `places` are those of a failure, the deepest first. */
-export function locateTests(dir: string, site: Site): Locator {
+export function locateTests(dir: string, view: ProjectView): Locator {
   let written: (Span & { name: string; file: string })[] | undefined;
   return (name, places = []) => {
     written ??= goFilesIn(dir)
       .filter(isTestFile)
-      .flatMap((file) => outline(file, site.read(file) ?? '').tests.map((test) => ({ ...test, file })));
+      .flatMap((file) => outline(file, view.read(file) ?? '').tests.map((test) => ({ ...test, file })));
     const [top, method] = name.split('/');
     const isSuiteMethod = (test: Span & { name: string; file: string }): boolean =>
-      test.name === method && /^func \(/.test(site.read(test.file)?.split('\n')[test.from - 1] ?? '');
+      test.name === method && /^func \(/.test(view.read(test.file)?.split('\n')[test.from - 1] ?? '');
     const candidates = [...written.filter(isSuiteMethod), ...written.filter((test) => test.name === top)];
     const inTest = places.find(({ file, line }) =>
       candidates.some((test) => test.file === file && covers([test], line)),

@@ -50,7 +50,7 @@ export function failedChecks(stem: string, root: string, job: Job): Fault[] {
 }
 
 /** Whether `units` name one of several check steps. Only tests that pass show that the others' faults hid nothing. */
-export function needsWitness({ steps }: TestScript, units: readonly Unit[]): boolean {
+export function needsAllTests({ steps }: TestScript, units: readonly Unit[]): boolean {
   const checks = steps.flatMap(({ kind, argv }) => (kind === 'check' ? argv.join(' ') : []));
   return checks.length > 1 && units.some((unit) => checks.some((check) => unit.endsWith(check)));
 }

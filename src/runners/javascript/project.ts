@@ -1,4 +1,4 @@
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import type { TestScript } from './test-script.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -8,5 +8,5 @@ export interface Project {
   root: string;
   script: TestScript;
   workspace: Workspace;
-  site: Site;
+  view: ProjectView;
 }

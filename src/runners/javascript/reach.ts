@@ -33,7 +33,7 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
   const testFiles = new Set([...results.tests, ...results.faults].flatMap(({ file }) => file ?? []));
   const ran = new Set(results.tests.flatMap(({ file, status }) => (status === 'skipped' ? [] : (file ?? []))));
   let known: Surroundings | undefined;
-  const around = (): Surroundings => (known ??= survey(project, ran));
+  const around = (): Surroundings => (known ??= surroundingsOf(project, ran));
 
   // The record does not say who loaded a file. That matters only if some test file ran no test.
   const isLoaded = (path: string): boolean =>
@@ -62,13 +62,13 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
   });
 }
 
-function survey(project: Project, ran: ReadonlySet<string>): Surroundings {
+function surroundingsOf(project: Project, ran: ReadonlySet<string>): Surroundings {
   const plain = openGraph(project);
   const { configs, fixtures } = findSetup(project, plain);
-  const graph = withMappedNames(plain, configs, project.site.read);
+  const graph = withMappedNames(plain, configs, project.view.read);
   const imported = reachableFrom([...ran, ...configs, ...fixtures], graph);
   return {
-    settings: new Set([...configs, ...extendedTsconfigs([...graph.files.keys()], project.site.read)]),
+    settings: new Set([...configs, ...extendedTsconfigs([...graph.files.keys()], project.view.read)]),
     imported,
     reachesOut: [...imported].some((path) => graph.moduleOf(path).opaque),
   };

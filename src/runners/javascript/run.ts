@@ -5,7 +5,7 @@ import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '..
 import { watchReads } from '../shared/access-times.ts';
 import { isCutShort } from '../shared/early-end.ts';
 import { unitsOf } from '../shared/scope.ts';
-import { failedChecks, needsWitness } from './check-steps.ts';
+import { failedChecks, needsAllTests } from './check-steps.ts';
 import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { type Plan, SHARED_PROCESS } from './protocol.ts';
@@ -52,14 +52,14 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
 }
 
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */
-function filesToSkip({ root, script, site, workspace }: Project, scope: Scope): string[] {
+function filesToSkip({ root, script, view, workspace }: Project, scope: Scope): string[] {
   const units = unitsOf(scope);
-  const narrows = units && !SHARED_PROCESS.test(defineScript(script)) && !needsWitness(script, units);
+  const narrows = units && !SHARED_PROCESS.test(defineScript(script)) && !needsAllTests(script, units);
   const wanted = narrows && new Set(units.map((unit) => resolve(root, unit)));
-  return site
+  return view
     .files(workspace.root.dir)
     .filter((file) => {
-      if (site.excludes(file.path)) return true;
+      if (view.excludes(file.path)) return true;
       if (!wanted || wanted.has(file.path)) return false;
       const { holdsTests, sharesState } = scanFile(file);
       return holdsTests && !(sharesState && script.tools.includes('mocha'));
@@ -68,7 +68,7 @@ function filesToSkip({ root, script, site, workspace }: Project, scope: Scope): 
 }
 
 async function tryWarm(project: Project, choices: Choices, job: Job): Promise<Attempt | undefined> {
-  if (!job.residents) return undefined;
+  if (!job.warmProcesses) return undefined;
   const plan = writePlan(project, job, { ...choices, stay: true });
   const transcript = openTranscript(project.root, job);
   const exit = await runWarm(project, plan, job, transcript.read);
@@ -102,7 +102,7 @@ async function tryPlain(project: Project, attempt: Attempt, hasFailed: boolean, 
   }
   // The tool may also have ended on the project's own configuration or setup.
   const mayBeProject = hasFailed && !blamesProbe;
-  if (plan.skip.some((path) => isWithin(project.root, path) && project.site.excludes(path))) {
+  if (plan.skip.some((path) => isWithin(project.root, path) && project.view.excludes(path))) {
     const reason = `${probeFailure}, and the plain command would start what excludeTests leaves out; set testCommand`;
     return mayBeProject ? undefined : { ended: 'unstarted', reason };
   }

@@ -1,4 +1,4 @@
-import type { Runner, Site, Suite } from '../runner.ts';
+import type { ProjectView, Runner, Suite } from '../runner.ts';
 import { readPackage } from './manifest.ts';
 import { outline } from './outline.ts';
 import type { Project } from './project.ts';
@@ -14,13 +14,13 @@ const PLAIN_FAN_OUT =
 
 export const javascript: Runner = { name: 'javascript', sources: CODE_FILE, detect };
 
-function detect(dir: string, site: Site): Suite[] {
-  const own = readPackage(dir, site.read);
+function detect(dir: string, view: ProjectView): Suite[] {
+  const own = readPackage(dir, view.read);
   if (!own) return [];
-  const workspace = findWorkspace(own, site);
+  const workspace = findWorkspace(own, view);
   const atRoot = readTestScript(workspace.root, workspace.members);
   const inMembers = dependents(own, workspace).flatMap((member) => readTestScript(member, []) ?? []);
-  return chooseScripts(atRoot, inMembers).map((script) => toSuite({ root: script.owner.dir, script, workspace, site }));
+  return chooseScripts(atRoot, inMembers).map((script) => toSuite({ root: script.owner.dir, script, workspace, view }));
 }
 
 function chooseScripts(atRoot: TestScript | undefined, inMembers: TestScript[]): TestScript[] {
@@ -38,7 +38,7 @@ function toSuite(project: Project): Suite {
     root,
     command,
     definition: defineScript(script),
-    dialect: script.tools.length > 0 ? { outline } : undefined,
+    outline: script.tools.length > 0 ? outline : undefined,
     select: async (changed) => selectTests(project, changed),
     run: (scope, job) => runSuite(project, scope, job),
   };

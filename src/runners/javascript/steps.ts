@@ -5,7 +5,7 @@ import picomatch from 'picomatch';
 
 export type Tool = 'vitest' | 'jest' | 'mocha' | 'node --test';
 
-export type Step =
+export type ScriptStep =
   | { kind: 'tests'; tool: Tool }
   /** Runs other scripts of the same package. */
   | { kind: 'scripts'; names: string[] }
@@ -33,7 +33,7 @@ const TOOLS: [RegExp, Tool][] = [
   [/^(_|ts-)?mocha(\.js)?$/, 'mocha'],
 ];
 
-export function classify(argv: readonly string[], scriptNames: readonly string[]): Step {
+export function classify(argv: readonly string[], scriptNames: readonly string[]): ScriptStep {
   const words = argv.map((word) => basename(word));
   const [program = 'true'] = words;
   // A wrapper's own options are unknown, so any word after it may be the program.

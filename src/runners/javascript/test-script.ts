@@ -1,12 +1,12 @@
 import { parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
 import type { Package } from './manifest.ts';
-import { classify, type Step, type Tool } from './steps.ts';
+import { classify, type ScriptStep, type Tool } from './steps.ts';
 
 /** A package's `test` script, with every script that it sets off. */
 export interface TestScript {
   owner: Package;
   scripts: { owner: Package; name: string; text: string }[];
-  steps: (Step & SimpleCommand)[];
+  steps: (ScriptStep & SimpleCommand)[];
   /** None when the script has to be judged as a whole. */
   tools: Tool[];
 }

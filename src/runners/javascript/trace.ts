@@ -17,13 +17,13 @@ export function planTrace(project: Project, files: readonly string[]): Trace {
 }
 
 /** The folders of build output through which the package of `source` is used. */
-export function buildsOf(source: string, { site, workspace }: Project): string[] {
+export function buildsOf(source: string, { view, workspace }: Project): string[] {
   const owner = ancestors(source, workspace.root.dir)
     .slice(1)
-    .flatMap((dir) => readPackage(dir, site.read) ?? [])
+    .flatMap((dir) => readPackage(dir, view.read) ?? [])
     .find(({ name, entries }) => name || entries.length > 0);
   if (!owner || UNBUILT.test(relativePosix(owner.dir, source))) return [];
-  const listed = site.files(owner.dir);
+  const listed = view.files(owner.dir);
   if (listed.some((file) => file.path === source && scanFile(file).holdsTests && !scanFile(file).exports)) return [];
 
   const tops = owner.entries.flatMap((entry) => {

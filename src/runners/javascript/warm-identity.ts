@@ -16,11 +16,11 @@ const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity
 const INCIDENTAL_VARIABLES = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', TREE_MARK]);
 
 /**
- * All that vitest reads once and then remembers: a resident serves only while this stays the same.
+ * All that vitest reads once and then remembers: a warm vitest serves only while this stays the same.
  * The names of the files and the targets of links are part of it, since they decide what an import means.
  * Undefined when there is no telling.
  */
-export function originOf(project: Project, job: Job): string | undefined {
+export function identityOf(project: Project, job: Job): string | undefined {
   if (!isLoneVitest(project.script)) return undefined;
   const graph = openGraph(project);
   const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
@@ -32,7 +32,7 @@ export function originOf(project: Project, job: Job): string | undefined {
   const nearby = folders.flatMap((dir) => readdirSync(dir).map((name) => join(dir, name)));
   const stamps = [
     ...loaded.filter((path) => graph.files.has(path)),
-    ...extendedTsconfigs(files, project.site.read),
+    ...extendedTsconfigs(files, project.view.read),
     ...[...files, ...nearby].filter((path) => SETTINGS_FILE.test(basename(path))),
     ...folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name))),
   ].map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs}`);

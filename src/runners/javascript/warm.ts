@@ -1,16 +1,16 @@
 // The first run starts the project's own script, as a cold run does. The probe then keeps that vitest for the next.
 
 import { type Exit, type Program, type Started, startProgram } from '../../system/process.ts';
-import type { Job, Resident } from '../runner.ts';
+import type { Job, WarmProcess } from '../runner.ts';
 import { testProgram, type WrittenPlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { RUN_OVER } from './protocol.ts';
-import { originOf } from './warm-identity.ts';
+import { identityOf } from './warm-identity.ts';
 
 /** Vitest keeps a little of every run. */
 const MAX_RUNS = 200;
 
-/** Undefined when a cold run has to do: staying would not be sound, or the resident crashed. */
+/** Undefined when a cold run has to do: staying would not be sound, or the warm process crashed. */
 export async function runWarm(
   project: Project,
   plan: WrittenPlan,
@@ -18,21 +18,21 @@ export async function runWarm(
   onLine: (line: string) => void,
 ): Promise<Exit | undefined> {
   const key = `vitest ${project.root}`;
-  const origin = originOf(project, job);
-  const known = job.residents?.get(key);
+  const origin = identityOf(project, job);
+  const known = job.warmProcesses?.get(key);
   const reused = origin && known instanceof WarmVitest && known.suits(origin) ? known : undefined;
   if (!reused) {
-    job.residents?.delete(key);
+    job.warmProcesses?.delete(key);
     await known?.stop();
   }
   if (!origin || job.signal.aborted) return undefined;
 
-  const resident = reused ?? new WarmVitest(testProgram(project, job, plan), origin);
-  job.residents?.set(key, resident);
-  const ending = await resident.run(plan, job.signal, onLine);
+  const warm = reused ?? new WarmVitest(testProgram(project, job, plan), origin);
+  job.warmProcesses?.set(key, warm);
+  const ending = await warm.run(plan, job.signal, onLine);
   if (ending.ended === 'waiting' && ending.code === 0) return { ended: 'exited', code: 0 };
-  job.residents?.delete(key);
-  await resident.stop();
+  job.warmProcesses?.delete(key);
+  await warm.stop();
   // A first run that exits was a cold one.
   const stands = ending.ended === 'aborted' ? job.signal.aborted : !reused;
   return stands && ending.ended !== 'waiting' ? ending : undefined;
@@ -40,7 +40,7 @@ export async function runWarm(
 
 type Ending = Exit | { ended: 'waiting'; code: number };
 
-class WarmVitest implements Resident {
+class WarmVitest implements WarmProcess {
   private readonly process: Started;
   private readonly origin: string;
   private runs = 0;

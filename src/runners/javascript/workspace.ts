@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { ancestors } from '../../system/paths.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
 import { type Package, readPackage } from './manifest.ts';
 
@@ -23,9 +23,9 @@ const LOCK_FILES: [string, Manager][] = [
   ['yarn.lock', 'yarn'],
 ];
 
-export function findWorkspace(own: Package, site: Site): Workspace {
-  for (const dir of ancestors(own.dir, site.top)) {
-    const root = readPackage(dir, site.read) ?? {
+export function findWorkspace(own: Package, view: ProjectView): Workspace {
+  for (const dir of ancestors(own.dir, view.top)) {
+    const root = readPackage(dir, view.read) ?? {
       dir,
       scripts: {},
       dependencies: [],
@@ -34,11 +34,11 @@ export function findWorkspace(own: Package, site: Site): Workspace {
       workspaces: [],
       toolSettings: '',
     };
-    const globs = [...root.workspaces, ...pnpmGlobs(site.read(join(dir, 'pnpm-workspace.yaml')))];
+    const globs = [...root.workspaces, ...pnpmGlobs(view.read(join(dir, 'pnpm-workspace.yaml')))];
     if (globs.length === 0) continue;
     const folders = foldersOf(dir, globs);
     if (dir !== own.dir && !folders.includes(own.dir)) continue;
-    const members = folders.flatMap((folder) => readPackage(folder, site.read) ?? []);
+    const members = folders.flatMap((folder) => readPackage(folder, view.read) ?? []);
     return { root, members, manager: managerOf(root) };
   }
   return { root: own, members: [], manager: managerOf(own) };

@@ -1,7 +1,7 @@
 // Reads as much of a Makefile as can be known without running make.
 
 import { join, resolve } from 'node:path';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { UNKNOWN, Variables } from './variables.ts';
 
 export interface Makefile {
@@ -22,10 +22,10 @@ const NAMES = ['GNUmakefile', 'makefile', 'Makefile'];
 const RULE = /^(?<targets>[^:=]+?)\s*::?(?!=)(?<rest>.*)$/;
 const INCLUDE = /^[-s]?include\s+(.*)/;
 
-export function readMakefile(dir: string, site: Site): Makefile | undefined {
-  const path = NAMES.map((name) => join(dir, name)).find((candidate) => site.read(candidate) !== undefined);
+export function readMakefile(dir: string, view: ProjectView): Makefile | undefined {
+  const path = NAMES.map((name) => join(dir, name)).find((candidate) => view.read(candidate) !== undefined);
   if (!path) return undefined;
-  const makefile: Makefile = { variables: new Variables(dir, site.env), rules: new Map() };
+  const makefile: Makefile = { variables: new Variables(dir, view.env), rules: new Map() };
   const { variables, rules } = makefile;
   const included = new Set<string>();
   let current: Rule[] = [];
@@ -35,7 +35,7 @@ export function readMakefile(dir: string, site: Site): Makefile | undefined {
   function readFile(file: string): void {
     if (included.has(file)) return;
     included.add(file);
-    for (const line of (site.read(file) ?? '').replace(/\\\r?\n\s*/g, ' ').split(/\r?\n/)) {
+    for (const line of (view.read(file) ?? '').replace(/\\\r?\n\s*/g, ' ').split(/\r?\n/)) {
       if (defining) defining = line.trim() !== 'endef';
       else if (line.startsWith('\t') && current.length > 0) addCommand(line);
       else readStatement(line.replace(/(?<!\\)#.*/, '').trim());

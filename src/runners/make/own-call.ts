@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { callsIn, type Recipe, testRecipe } from './recipe.ts';
 
 /** Steps on which no test depends. */
@@ -13,8 +13,8 @@ const PYTHON_CHORE =
  * How the project calls `<program> test`: as its Makefile does, or plainly if that has no test target.
  * None when the recipe is a wrapper, or prepares something first. Then only make can run the tests rightly.
  */
-export function ownCalls(dir: string, site: Site, plain: readonly [string, ...string[]]): SimpleCommand[] {
-  const recipe = testRecipe(dir, site);
+export function ownCalls(dir: string, view: ProjectView, plain: readonly [string, ...string[]]): SimpleCommand[] {
+  const recipe = testRecipe(dir, view);
   if (!recipe) return [{ env: {}, argv: [...plain] }];
   const isTool = ([file = '', ...args]: string[]): boolean =>
     basename(file) === basename(plain[0]) && args.find((word) => !/^[+-]/.test(word)) === 'test';
@@ -33,8 +33,12 @@ export function preparesFirst(recipe: Recipe, hasTool: (argv: string[]) => boole
 }
 
 /** The project's call, if it makes just one. */
-export function ownCall(dir: string, site: Site, plain: readonly [string, ...string[]]): SimpleCommand | undefined {
-  const calls = ownCalls(dir, site, plain);
+export function ownCall(
+  dir: string,
+  view: ProjectView,
+  plain: readonly [string, ...string[]],
+): SimpleCommand | undefined {
+  const calls = ownCalls(dir, view, plain);
   return calls.length === 1 ? calls[0] : undefined;
 }
 

@@ -1,16 +1,16 @@
 import { parseScript, type SimpleCommand } from '../../shell/syntax.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { type Makefile, readMakefile } from './makefile.ts';
 
 /** What `make test` does. */
 export interface Recipe {
   /** The commands of the target and of its prerequisites, in order, with variables expanded. */
-  steps: Step[];
+  steps: RecipeStep[];
   /** The commands that run tests, less those that build files: a new source file is no new way of testing. */
   definition: string;
 }
 
-interface Step {
+interface RecipeStep {
   target: string;
   script: string;
   env: Record<string, string>;
@@ -27,12 +27,19 @@ const CHANGES_CONTEXT = new Set(['cd', 'pushd', '.', 'source', 'eval', 'unset', 
  * The first call of a tool in the `test` recipe of the Makefile in `dir`, with the variables that make gives it.
  * Undefined if there is none, or if any part of it is only known once make runs.
  */
-export function recipeCall(dir: string, site: Site, isTool: (argv: string[]) => boolean): SimpleCommand | undefined {
-  return callsIn(testRecipe(dir, site)?.steps ?? [], isTool)[0];
+export function recipeCall(
+  dir: string,
+  view: ProjectView,
+  isTool: (argv: string[]) => boolean,
+): SimpleCommand | undefined {
+  return callsIn(testRecipe(dir, view)?.steps ?? [], isTool)[0];
 }
 
 /** Every call of a tool in `steps`; undefined in place of one that is only known once make runs. */
-export function callsIn(steps: readonly Step[], isTool: (argv: string[]) => boolean): (SimpleCommand | undefined)[] {
+export function callsIn(
+  steps: readonly RecipeStep[],
+  isTool: (argv: string[]) => boolean,
+): (SimpleCommand | undefined)[] {
   return steps.flatMap((step) => {
     const { commands, understood } = parseScript(step.script);
     const calls = commands.map(withoutEnvProgram);
@@ -48,22 +55,22 @@ export function callsIn(steps: readonly Step[], isTool: (argv: string[]) => bool
 }
 
 /** Undefined unless `dir` has a Makefile with a `test` target. */
-export function testRecipe(dir: string, site: Site): Recipe | undefined {
-  const makefile = readMakefile(dir, site);
+export function testRecipe(dir: string, view: ProjectView): Recipe | undefined {
+  const makefile = readMakefile(dir, view);
   if (!makefile?.rules.has('test')) return undefined;
   const steps = stepsOf('test', makefile, new Set());
   const testing = steps.filter(({ target }) => /^[\w-]*(?:test|check|lint)[\w-]*$/.test(target));
   return { steps, definition: testing.map(({ script }) => script).join('\n') };
 }
 
-function stepsOf(target: string, makefile: Makefile, visited: Set<string>): Step[] {
+function stepsOf(target: string, makefile: Makefile, visited: Set<string>): RecipeStep[] {
   const { rules, variables } = makefile;
   const rule = rules.get(target);
   if (!rule || visited.has(target)) return [];
   visited.add(target);
   for (const assignment of rule.assignments) variables.apply(assignment);
   const env = variables.exports();
-  const stepsOfAll = (targets: readonly string[]): Step[] =>
+  const stepsOfAll = (targets: readonly string[]): RecipeStep[] =>
     targets.flatMap((name) => stepsOf(name, makefile, visited));
   const scripts = rule.recipe.map((command) => variables.expand(command).replace(/^[\s@+-]+/, ''));
   const first = stepsOfAll(rule.prerequisites);

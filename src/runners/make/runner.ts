@@ -7,8 +7,8 @@ const COMMAND = 'make test';
 export const make: Runner = {
   name: 'make',
   sources: /(?:\.(?:[ch](?:c|h|pp|xx)?|[sS]|mk)|[Mm]akefile)$/,
-  detect(root, site) {
-    const recipe = testRecipe(root, site);
+  detect(root, view) {
+    const recipe = testRecipe(root, view);
     if (!recipe) return [];
     return [
       {

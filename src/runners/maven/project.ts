@@ -4,12 +4,12 @@ import { z } from 'zod';
 import type { SimpleCommand } from '../../shell/syntax.ts';
 import { ancestors, relativePosix } from '../../system/paths.ts';
 import { ownCall } from '../make/own-call.ts';
-import type { Site, Unit } from '../runner.ts';
+import type { ProjectView, Unit } from '../runner.ts';
 
 /** A reactor: a POM, with the modules that it lists. */
 export interface Project {
   root: string;
-  site: Site;
+  view: ProjectView;
   modules: Module[];
   call: SimpleCommand;
 }
@@ -30,15 +30,15 @@ const pomSchema = z.object({
   }),
 });
 
-export function findProject(dir: string, site: Site): Project | undefined {
-  if (site.read(join(dir, 'pom.xml')) === undefined) return undefined;
-  const reactors = ancestors(dir, site.top).map((root) => ({ root, modules: modulesOf(root, root, site, new Set()) }));
+export function findProject(dir: string, view: ProjectView): Project | undefined {
+  if (view.read(join(dir, 'pom.xml')) === undefined) return undefined;
+  const reactors = ancestors(dir, view.top).map((root) => ({ root, modules: modulesOf(root, root, view, new Set()) }));
   const reactor = reactors.findLast(({ modules }) => modules.some((module) => module.dir === dir));
   if (!reactor) return undefined;
   const wrapper = process.platform === 'win32' ? 'mvnw.cmd' : 'mvnw';
-  const program = site.read(join(reactor.root, wrapper)) === undefined ? 'mvn' : `./${wrapper}`;
-  const call = ownCall(reactor.root, site, [program, 'test']);
-  return call && { ...reactor, site, call };
+  const program = view.read(join(reactor.root, wrapper)) === undefined ? 'mvn' : `./${wrapper}`;
+  const call = ownCall(reactor.root, view, [program, 'test']);
+  return call && { ...reactor, view, call };
 }
 
 /** `modules` and those that use them, nearest first. An artifact that a property names may be any. */
@@ -51,8 +51,8 @@ export function withDependents(project: Project, modules: readonly Module[]): Mo
   return [...reached];
 }
 
-function modulesOf(dir: string, root: string, site: Site, seen: Set<string>): Module[] {
-  const text = site.read(join(dir, 'pom.xml'));
+function modulesOf(dir: string, root: string, view: ProjectView, seen: Set<string>): Module[] {
+  const text = view.read(join(dir, 'pom.xml'));
   if (text === undefined || seen.has(dir)) return [];
   seen.add(dir);
   const { artifactId, modules } = parsePom(text);
@@ -60,7 +60,7 @@ function modulesOf(dir: string, root: string, site: Site, seen: Set<string>): Mo
   const children = modules.module.map((path) => resolve(dir, path.replace(/pom\.xml$/, '')));
   return [
     { unit: relativePosix(root, dir) || '.', dir, artifact: artifactId, uses },
-    ...children.flatMap((child) => modulesOf(child, root, site, seen)),
+    ...children.flatMap((child) => modulesOf(child, root, view, seen)),
   ];
 }
 

@@ -15,9 +15,9 @@ const PLUGINS: Record<string, RegExp> = { '.kt': /kotlin/, '.scala': /scala/, '.
 
 /** The traced files that are neither a compiled source nor a resource on the class path of a test that ran. */
 export function findUnreached(project: Project, tests: readonly TestResult[], job: Job): Unreached[] {
-  const { root, site, modules } = project;
+  const { root, view, modules } = project;
   const tested = testedUnits(tests);
-  const sharesTests = ({ dir }: Module): boolean => site.read(join(dir, 'pom.xml'))?.includes('test-jar') ?? false;
+  const sharesTests = ({ dir }: Module): boolean => view.read(join(dir, 'pom.xml'))?.includes('test-jar') ?? false;
   const used = modules.filter((module) => withDependents(project, [module]).some(({ unit }) => tested.has(unit)));
   const classPath = used.flatMap((module) => {
     const sets: SourceSet[] = tested.has(module.unit) || sharesTests(module) ? ['main', 'test'] : ['main'];
@@ -33,7 +33,7 @@ export function findUnreached(project: Project, tests: readonly TestResult[], jo
     });
   const isInUnused = (path: string): boolean =>
     modules.some((module) => !used.includes(module) && isWithin(join(module.dir, 'src'), path));
-  return filesToReach(job, { root, site, configuration: CONFIGURATION })
+  return filesToReach(job, { root, view, configuration: CONFIGURATION })
     .filter((path) => !isReached(path))
     .map((path) => ({ path, why: isInUnused(path) ? 'no test uses its module' : undefined }));
 }

@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import type { Case, Report } from '../shared/junit.ts';
+import type { Report, ReportedTest } from '../shared/junit.ts';
 import { watchReports, xmlFilesIn } from '../shared/report-files.ts';
 import type { Module, Project } from './project.ts';
 import { sourceOf } from './results.ts';
@@ -15,7 +15,7 @@ export function watchSurefire(project: Project, module: Module): () => Report {
   );
   if (folders.length === 1) return read;
   // Modules may report to one folder.
-  const isOwn = ({ group }: Case): boolean =>
+  const isOwn = ({ group }: ReportedTest): boolean =>
     sourceOf({ ...project, modules: [module] }, group) !== undefined || sourceOf(project, group) === undefined;
   return () => {
     const report = read();
@@ -25,10 +25,10 @@ export function watchSurefire(project: Project, module: Module): () => Report {
 
 /** The usual folder, and those that the module or a parent may have set in its place. */
 function reportFolders(project: Project, { dir }: Module): string[] {
-  const { root, site, modules } = project;
+  const { root, view, modules } = project;
   const poms = modules
     .filter((module) => isWithin(module.dir, dir) || module.dir === root)
-    .map((module) => site.read(join(module.dir, 'pom.xml')) ?? '')
+    .map((module) => view.read(join(module.dir, 'pom.xml')) ?? '')
     .toReversed()
     .join('\n');
   const known: Record<string, string> = {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { withUniqueNames } from '../command/reporting.ts';
 import type { Place, Results, TestResult } from '../runner.ts';
-import type { Case, Report } from '../shared/junit.ts';
+import type { Report, ReportedTest } from '../shared/junit.ts';
 import { covers } from '../shared/outlining.ts';
 import { outline } from './outline.ts';
 import type { Module, Project } from './project.ts';
@@ -12,7 +12,7 @@ const FRAME = /^\s+at (?:\S*\/)?([\w.$]+)\.[^.(]+\(\w+\.\w+:(\d+)\)/;
 /** The results that a module's Surefire reports give. A test is named `shop.PriceTest#halves`. */
 export function readCases(project: Project, { unit }: Module, { cases, flaw }: Report): Results {
   // Surefire reports a class that could not be set up as a test without a name.
-  const isSetup = ({ name, group }: Case): boolean => ['', group, 'initializationError'].includes(name);
+  const isSetup = ({ name, group }: ReportedTest): boolean => ['', group, 'initializationError'].includes(name);
   const faults = cases
     .filter((entry) => isSetup(entry) && entry.status === 'failed')
     .map(({ group, message = '', trace }) => ({
@@ -36,20 +36,20 @@ export function readCases(project: Project, { unit }: Module, { cases, flaw }: R
 }
 
 /** The file of a class, if it is the project's own. */
-export function sourceOf({ modules, site }: Project, className: string): string | undefined {
+export function sourceOf({ modules, view }: Project, className: string): string | undefined {
   const stem = className.replace(/\$.*/, '').replaceAll('.', '/');
   return modules
     .flatMap(({ dir }) =>
       SOURCE_FOLDERS.map((folder) => join(dir, 'src', folder, stem + (folder.endsWith('java') ? '.java' : '.kt'))),
     )
-    .find((path) => site.read(path) !== undefined);
+    .find((path) => view.read(path) !== undefined);
 }
 
-function locate(project: Project, { group, name, trace }: Case): Pick<TestResult, 'file' | 'line' | 'origin'> {
+function locate(project: Project, { group, name, trace }: ReportedTest): Pick<TestResult, 'file' | 'line' | 'origin'> {
   const frames = framesIn(project, trace);
   const method = name.replace(/[([].*/s, '');
   const testsIn = (path: string): ReturnType<typeof outline>['tests'] =>
-    outline(path, project.site.read(path) ?? '').tests.filter((test) => test.name === method);
+    outline(path, project.view.read(path) ?? '').tests.filter((test) => test.name === method);
   const inTest = frames.find(({ file, line }) => testsIn(file).some((test) => covers([test], line)));
   const file = sourceOf(project, group);
   const place = inTest ?? (file === undefined ? undefined : { file, line: testsIn(file)[0]?.from ?? 1 });

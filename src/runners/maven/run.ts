@@ -62,7 +62,7 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
     return runPlain({ ...project, command: typed(call) }, "Surefire's reports cannot be found", job);
   }
   if (exit.code !== 0) return { ended: 'finished', tests, faults: [...faults, ...log.faults(project)] };
-  // Told to go on past failures, Surefire also goes on past a test that ended the JVM.
+  // RecordedRun to go on past failures, Surefire also goes on past a test that ended the JVM.
   const died = cutShort('failed').map(({ unit, name, file: source }) => ({
     unit,
     file: source,
@@ -93,10 +93,10 @@ function flagsFor({ modules }: Project, scope: Scope): string[] {
   ];
 }
 
-function exclusions({ root, site }: Project, job: Job): string[] {
-  const patterns = site.files(root).flatMap(({ path }) => {
+function exclusions({ root, view }: Project, job: Job): string[] {
+  const patterns = view.files(root).flatMap(({ path }) => {
     const name = /\/src\/test\/\w+\/(.+)\.(?:java|kt)$/.exec(path.replaceAll('\\', '/'))?.[1];
-    return name && site.excludes(path) ? [`${name}.java`] : [];
+    return name && view.excludes(path) ? [`${name}.java`] : [];
   });
   if (patterns.length === 0) return [];
   const list = join(job.scratch(), 'excludes');

@@ -8,8 +8,8 @@ import { selectModules } from './selection.ts';
 export const maven: Runner = {
   name: 'maven',
   sources: /(?:\.(?:java|kt|scala|groovy)|[\\/]pom\.xml)$/,
-  detect(dir, site) {
-    const project = findProject(dir, site);
+  detect(dir, view) {
+    const project = findProject(dir, view);
     if (!project) return [];
     return [
       {
@@ -17,7 +17,7 @@ export const maven: Runner = {
         root: project.root,
         command: typed(project.call),
         definition: typed(project.call),
-        dialect: { outline },
+        outline,
         select: async (changed) => selectModules(project, changed),
         run: (scope, job) => runModules(project, scope, job),
       },

@@ -12,7 +12,7 @@ export function selectModules(project: Project, changed: readonly ChangedFile[])
   const owners = changed.map(({ path }) => project.modules.find(({ dir }) => isWithin(join(dir, 'src'), path)));
   const known = owners.filter((owner) => owner !== undefined);
   const units = withDependents(project, known).map(({ unit }) => unit);
-  const borrows = ({ dir }: Module): boolean => FOREIGN_FOLDER.test(project.site.read(join(dir, 'pom.xml')) ?? '');
+  const borrows = ({ dir }: Module): boolean => FOREIGN_FOLDER.test(project.view.read(join(dir, 'pom.xml')) ?? '');
   // Starting Maven costs too much to run likely modules apart, so none is named.
   const narrower =
     known.length === owners.length && !project.modules.some(borrows) && units.length < project.modules.length;

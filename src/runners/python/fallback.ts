@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quoteWord } from '../../shell/syntax.ts';
-import type { Job, Run, Site } from '../runner.ts';
+import type { Job, ProjectView, Run } from '../runner.ts';
 import { runPlain } from '../shared/plain.ts';
 import { type Interpreter, seemsToHavePytest } from './interpreter.ts';
 import type { Project } from './project.ts';
@@ -19,7 +19,7 @@ const COMPARED_LENGTH = 30;
 /** Runs the tests without the probe. If they break down in the same way, the fault is the project's after all. */
 export async function settleBreakdown(
   { run, cause }: Breakdown,
-  { project, site, interpreter }: { project: Project; site: Site; interpreter: Interpreter },
+  { project, view, interpreter }: { project: Project; view: ProjectView; interpreter: Interpreter },
   job: Job,
 ): Promise<Run> {
   const ends = cause === undefined ? [] : [cause.slice(0, COMPARED_LENGTH), cause.slice(-COMPARED_LENGTH)];
@@ -29,7 +29,7 @@ export async function settleBreakdown(
     recurs ||= ends.some((end) => line.includes(end));
   };
   const plain = await runPlain(
-    { root: project.root, site, command: plainCommand(project, site, interpreter) },
+    { root: project.root, view, command: plainCommand(project, view, interpreter) },
     `the Python probe failed${cause ? `: ${cause}` : ''}`,
     { ...job, log, env: { ...job.env, ...interpreter.env, ...project.recipe?.env } },
   );
@@ -38,16 +38,16 @@ export async function settleBreakdown(
 }
 
 /** Activating an environment puts its `python` first on the PATH. */
-function plainCommand({ root, tool, recipe }: Project, site: Site, { file, env }: Interpreter): string {
-  const module = tool ?? (seemsToHavePytest(root, site) ? 'pytest' : 'unittest');
-  const args = recipe?.args ?? (module === 'unittest' ? discoveryArguments(root, site) : []);
+function plainCommand({ root, tool, recipe }: Project, view: ProjectView, { file, env }: Interpreter): string {
+  const module = tool ?? (seemsToHavePytest(root, view) ? 'pytest' : 'unittest');
+  const args = recipe?.args ?? (module === 'unittest' ? discoveryArguments(root, view) : []);
   return [env.VIRTUAL_ENV ? 'python' : file, '-m', module, ...args].map(quoteWord).join(' ');
 }
 
 /** Discovery enters packages only, so a plain folder of tests has to be named. */
-function discoveryArguments(root: string, site: Site): string[] {
+function discoveryArguments(root: string, view: ProjectView): string[] {
   const isPlain = (name: string): boolean =>
-    existsSync(join(root, name)) && site.read(join(root, name, '__init__.py')) === undefined;
+    existsSync(join(root, name)) && view.read(join(root, name, '__init__.py')) === undefined;
   const folder = ['tests', 'test'].find(isPlain);
   return folder ? ['discover', '-s', folder] : ['discover'];
 }

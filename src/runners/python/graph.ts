@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ancestors } from '../../system/paths.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { type Module, rememberByStamp } from '../shared/import-graph.ts';
 import { readPyproject } from './manifest.ts';
 import { createResolver, type Resolve } from './modules.ts';
@@ -19,9 +19,9 @@ const readReferences = rememberByStamp((path): References => {
 });
 
 /** Who loads whom in the workspace. Undefined if the project collects its tests in a way of its own. */
-export function buildGraph(project: Project, site: Site): Map<string, Module> | undefined {
+export function buildGraph(project: Project, view: ProjectView): Map<string, Module> | undefined {
   const { workspace, settings } = project;
-  const files = site.files(workspace.root);
+  const files = view.files(workspace.root);
   const sources = new Map(files.filter(isPython).map((file) => [file.path, readReferences(file)]));
   if ([...sources.values()].some(({ collects }) => collects)) return undefined;
 
@@ -30,7 +30,7 @@ export function buildGraph(project: Project, site: Site): Map<string, Module> | 
     ancestors(dirname(path), workspace.root)
       .map((dir) => join(dir, name))
       .filter((file) => sources.has(file));
-  const plugins = pluginNames(project, site).flatMap((name) => resolve(name, workspace.root));
+  const plugins = pluginNames(project, view).flatMap((name) => resolve(name, workspace.root));
 
   const graph = new Map<string, Module>();
   for (const [path, { names, opaque }] of sources) {
@@ -52,14 +52,14 @@ function resolverFor(root: string, paths: readonly string[]): Resolve {
 }
 
 /** Modules that are loaded by configuration: `-p name`, a class in `filterwarnings`, an entry point. */
-function pluginNames({ workspace, settings: { words } }: Project, site: Site): string[] {
+function pluginNames({ workspace, settings: { words } }: Project, view: ProjectView): string[] {
   const configured = words.flatMap((word, index) =>
     words[index - 1] === '-p' ? word : (word.match(/(?<=^-p)\w[\w.]*|\w+(\.\w+)+/g) ?? []),
   );
   const entryPoints = [workspace.root, ...workspace.members].flatMap((dir) => {
-    const { project, tool } = readPyproject(dir, site);
+    const { project, tool } = readPyproject(dir, view);
     const groups = Object.values({ ...project?.['entry-points'], ...tool?.poetry?.plugins });
-    const setup = ['setup.py', 'setup.cfg'].map((name) => site.read(join(dir, name)) ?? '').join('\n');
+    const setup = ['setup.py', 'setup.cfg'].map((name) => view.read(join(dir, name)) ?? '').join('\n');
     const legacy = setup.includes('pytest11') ? (setup.match(/(?<==\s*)\w[\w.]*/g) ?? []) : [];
     return [...groups.flatMap((group) => Object.values(group)), ...legacy];
   });

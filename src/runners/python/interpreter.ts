@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, readProgram } from '../../system/process.ts';
-import type { Job, Site } from '../runner.ts';
+import type { Job, ProjectView } from '../runner.ts';
 import { environmentsIn, USUAL_ENVIRONMENTS } from './environments.ts';
 import { readPyproject } from './manifest.ts';
 import type { Project } from './project.ts';
@@ -22,15 +22,15 @@ const PYTHON = WINDOWS ? 'python.exe' : 'python';
 /** The Python of the project's own environment, or what to do to get one. Nothing is created or installed. */
 export async function findInterpreter(
   project: Project,
-  site: Site,
+  view: ProjectView,
   job: Job,
 ): Promise<Interpreter | { advice: string }> {
   const { root, workspace, recipe } = project;
   const named = recipe?.program && dirname(dirname(resolve(root, recipe.program)));
-  const venv = named && isVenv(named) ? named : findVenv(root, site.top, job.env);
+  const venv = named && isVenv(named) ? named : findVenv(root, view.top, job.env);
   if (venv) return activate(venv, job.env);
   if (existsSync(join(workspace.root, 'uv.lock'))) return { advice: 'the project has no environment yet: run uv sync' };
-  if (usesPoetry(root, site) && isOnPath('poetry', job.env)) {
+  if (usesPoetry(root, view) && isOnPath('poetry', job.env)) {
     const managed = await poetryEnvironment(root, job);
     if (managed && isVenv(managed)) return activate(managed, job.env);
     const usesPath = (await askPoetry(['config', 'virtualenvs.create'], root, job)) === 'false';
@@ -38,14 +38,14 @@ export async function findInterpreter(
   }
   const file = ['python3', 'python'].find((name) => isOnPath(name, job.env));
   return file
-    ? { file, env: {}, version: site.read(join(root, '.python-version')) }
+    ? { file, env: {}, version: view.read(join(root, '.python-version')) }
     : { advice: 'python3 not found: install Python, or create a .venv in the project' };
 }
 
 /** A guess that starts nothing, good enough to name the suite. The probe finds out for certain. */
-export function seemsToHavePytest(root: string, site: Site): boolean {
-  const venv = findVenv(root, site.top, site.env);
-  return isOnPath('pytest', venv ? { PATH: join(venv, SCRIPTS) } : site.env);
+export function seemsToHavePytest(root: string, view: ProjectView): boolean {
+  const venv = findVenv(root, view.top, view.env);
+  return isOnPath('pytest', venv ? { PATH: join(venv, SCRIPTS) } : view.env);
 }
 
 function findVenv(root: string, top: string, env: Environment): string | undefined {
@@ -70,8 +70,8 @@ function activate(venv: string, env: Environment): Interpreter {
   return { file: join(scripts, PYTHON), env: { VIRTUAL_ENV: real, PATH: `${scripts}${delimiter}${env.PATH ?? ''}` } };
 }
 
-function usesPoetry(root: string, site: Site): boolean {
-  return existsSync(join(root, 'poetry.lock')) || readPyproject(root, site).tool?.poetry !== undefined;
+function usesPoetry(root: string, view: ProjectView): boolean {
+  return existsSync(join(root, 'poetry.lock')) || readPyproject(root, view).tool?.poetry !== undefined;
 }
 
 /** Poetry takes a second to answer, so the answer is kept until its folder of environments changes. */

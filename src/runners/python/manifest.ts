@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 
 export const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'pytest.toml', 'tox.ini'];
 
@@ -31,13 +31,13 @@ const pyprojectSchema = z.object({
 export type Pyproject = z.infer<typeof pyprojectSchema>;
 export type Table = z.infer<typeof table>;
 
-export function hasManifest(dir: string, site: Site): boolean {
-  return MANIFESTS.some((name) => site.read(join(dir, name)) !== undefined);
+export function hasManifest(dir: string, view: ProjectView): boolean {
+  return MANIFESTS.some((name) => view.read(join(dir, name)) !== undefined);
 }
 
 /** Empty if the file is absent or broken. A broken one is pytest's to report. */
-export function readPyproject(dir: string, site: Site): Pyproject {
-  return pyprojectSchema.safeParse(parseToml(site.read(join(dir, 'pyproject.toml')))).data ?? {};
+export function readPyproject(dir: string, view: ProjectView): Pyproject {
+  return pyprojectSchema.safeParse(parseToml(view.read(join(dir, 'pyproject.toml')))).data ?? {};
 }
 
 export function tomlTable(text: string | undefined, name: string): Table | undefined {

@@ -2,7 +2,7 @@ import { digest } from '../../system/digest.ts';
 import { readSource, type Statement } from './source.ts';
 
 /** A module, cut into what runs only when a function is entered, and the rest. */
-export interface Anatomy {
+export interface ModuleDigests {
   /** A digest of all that can matter to a test which enters none of the functions. */
   frame: string;
   /** A digest of the bodies of each name. Methods of one name count as one, and inner functions as part of the outer. */
@@ -13,7 +13,7 @@ const FUNCTION = /^(?:async\s+)?def\s+(\p{ID_Continue}+)/u;
 const DOCSTRING = /^[ru]?\(\s*\)/i;
 const BLANK_OR_COMMENT = /^\s*(#|$)/;
 
-export function anatomyOf(text: string): Anatomy {
+export function digestsOf(text: string): ModuleDigests {
   const lines = text.split(/\r\n?|\n/);
   const frame: (string | undefined)[] = [...lines];
   const bodies = new Map<string, string>();
@@ -36,7 +36,7 @@ export function anatomyOf(text: string): Anatomy {
 }
 
 /** The names whose bodies differ. Undefined if anything else does. */
-export function editedFunctions(before: Anatomy, after: Anatomy): string[] | undefined {
+export function editedFunctions(before: ModuleDigests, after: ModuleDigests): string[] | undefined {
   if (before.frame !== after.frame || before.bodies.length !== after.bodies.length) return undefined;
   const earlier = new Map(before.bodies);
   return after.bodies.filter(([name, body]) => earlier.get(name) !== body).map(([name]) => name);

@@ -6,13 +6,13 @@ import type { Job, TestId } from '../runner.ts';
 import { type Event, hasEvent, readEvents } from './events.ts';
 import type { Interpreter } from './interpreter.ts';
 import type { Project } from './project.ts';
-import { type Manner, pairOf, type Request } from './request.ts';
+import { pairOf, type Request, type RunOptions } from './request.ts';
 import { runWarm } from './warm.ts';
 
 /** Our Python program, ready to run a request. */
 export interface Probe {
   program: Program;
-  request: Request & Manner;
+  request: Request & RunOptions;
   /** All that a warm server has read, its environment aside. */
   setup: string;
 }
@@ -31,7 +31,12 @@ const COMPLAINT =
   /^(Fatal Python error|ERROR:|(_pytest\.outcomes\.)?Exit:|!+ \S*(Exit|Interrupt)|[\w.]*(Error|Exception):)|: error: /;
 const MAX_COMPLAINT_LENGTH = 240;
 
-export function createProbe(request: Request & Manner, project: Project, interpreter: Interpreter, job: Job): Probe {
+export function createProbe(
+  request: Request & RunOptions,
+  project: Project,
+  interpreter: Interpreter,
+  job: Job,
+): Probe {
   const env = {
     HYPOTHESIS_STORAGE_DIRECTORY: join(job.cache, 'hypothesis'),
     ...job.env,
@@ -56,9 +61,11 @@ export function bytecodeCache(job: Job): string {
 
 /** Runs the request, less the tests that are `done`: warm if it can, and cold after any crash there. */
 export async function startProbe(probe: Probe, done: readonly TestId[], job: Job): Promise<Attempt> {
-  const { residents } = job;
-  if (residents && process.platform !== 'win32') {
-    const warm = await attempt(probe, done, job, (program, watch) => runWarm(program, probe.setup, residents, watch));
+  const { warmProcesses } = job;
+  if (warmProcesses && process.platform !== 'win32') {
+    const warm = await attempt(probe, done, job, (program, watch) =>
+      runWarm(program, probe.setup, warmProcesses, watch),
+    );
     if ((warm.exit.ended === 'aborted' && job.signal.aborted) || hasEvent(warm.events, 'end')) return warm;
   }
   return attempt(probe, done, job, runProgram);

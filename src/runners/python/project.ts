@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { ancestors, isWithin } from '../../system/paths.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
 import { hasManifest, readPyproject } from './manifest.ts';
 import { type Recipe, readRecipe, type Tool } from './recipe.ts';
@@ -24,42 +24,42 @@ export interface Workspace {
   members: string[];
 }
 
-export function findProjects(dir: string, site: Site): Project[] {
-  if (!hasManifest(dir, site)) return [];
-  const workspace = findWorkspace(dir, site);
+export function findProjects(dir: string, view: ProjectView): Project[] {
+  if (!hasManifest(dir, view)) return [];
+  const workspace = findWorkspace(dir, view);
   // Unless the root says how to run them together, members run apart: their test modules often share names.
-  const together = workspace.members.length > 0 && saysHowToTest(workspace.root, site);
-  const apart = workspace.members.filter((member) => !together || saysHowToTest(member, site));
+  const together = workspace.members.length > 0 && saysHowToTest(workspace.root, view);
+  const apart = workspace.members.filter((member) => !together || saysHowToTest(member, view));
   return [workspace.root, ...apart].flatMap((root) => {
-    const recipe = readRecipe(root, site);
+    const recipe = readRecipe(root, view);
     if (recipe === 'foreign') return [];
-    const settings = readSettings(root, recipe, site);
+    const settings = readSettings(root, recipe, view);
     const nested = apart.filter((member) => member !== root && isWithin(root, member));
-    const tool = recipe?.tool ?? (settings.dir || hasConftest(root, site) ? 'pytest' : undefined);
+    const tool = recipe?.tool ?? (settings.dir || hasConftest(root, view) ? 'pytest' : undefined);
     return { root, workspace, nested, tool, recipe, settings };
   });
 }
 
-function findWorkspace(dir: string, site: Site): Workspace {
-  for (const root of ancestors(dir, site.top)) {
-    const declared = readPyproject(root, site).tool?.uv?.workspace;
+function findWorkspace(dir: string, view: ProjectView): Workspace {
+  for (const root of ancestors(dir, view.top)) {
+    const declared = readPyproject(root, view).tool?.uv?.workspace;
     if (!declared) continue;
     const members = memberFolders(
       root,
       declared.members.map(withoutEndSlash),
       declared.exclude.map(withoutEndSlash),
-    ).filter((member) => site.read(join(member, 'pyproject.toml')) !== undefined);
+    ).filter((member) => view.read(join(member, 'pyproject.toml')) !== undefined);
     if (root === dir || members.includes(dir)) return { root, members };
   }
   return { root: dir, members: [] };
 }
 
-function saysHowToTest(dir: string, site: Site): boolean {
-  return readRecipe(dir, site) !== undefined || readSettings(dir, undefined, site).dir === dir;
+function saysHowToTest(dir: string, view: ProjectView): boolean {
+  return readRecipe(dir, view) !== undefined || readSettings(dir, undefined, view).dir === dir;
 }
 
-function hasConftest(root: string, site: Site): boolean {
-  return ['.', 'tests', 'test'].some((folder) => site.read(join(root, folder, 'conftest.py')) !== undefined);
+function hasConftest(root: string, view: ProjectView): boolean {
+  return ['.', 'tests', 'test'].some((folder) => view.read(join(root, folder, 'conftest.py')) !== undefined);
 }
 
 function withoutEndSlash(glob: string): string {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import type { Job, Site, Unreached } from '../runner.ts';
+import type { Job, ProjectView, Unreached } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
 import { filesToReach, realPaths } from '../shared/unreached.ts';
 import { bytecodeOf } from './bytecode.ts';
@@ -16,8 +16,12 @@ const INSTALLED = /^.*[\\/](?:site|dist)-packages(?=[\\/])/;
  * Call it just before the tests start. The function that it returns gives the traced files that they did not load.
  * The probe sees only its own process: a test's subprocess shows by its read of the source, or of the bytecode.
  */
-export function watchImports({ root }: Project, site: Site, job: Job): (events: readonly Event[]) => Unreached[] {
-  const files = filesToReach(job, { root, site, configuration: CONFIGURATION });
+export function watchImports(
+  { root }: Project,
+  view: ProjectView,
+  job: Job,
+): (events: readonly Event[]) => Unreached[] {
+  const files = filesToReach(job, { root, view, configuration: CONFIGURATION });
   const sources = files.filter((path) => /\.pyi?$/.test(path));
   const reads = new Map(sources.map((path) => [path, watchReads([path, ...bytecodeOf(path, bytecodeCache(job))])]));
   return (events) => {

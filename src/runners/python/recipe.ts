@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { parseScript, quoteWord } from '../../shell/syntax.ts';
 import { preparesFirst } from '../make/own-call.ts';
 import { recipeCall, testRecipe } from '../make/recipe.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 
 export type Tool = 'pytest' | 'unittest';
 
@@ -26,10 +26,10 @@ const LAUNCHER = new RegExp(
 );
 
 /** `foreign`: the tool runs behind a wrapper, after some set-up, or with values that only make knows, so make has to run it. */
-export function readRecipe(dir: string, site: Site): Recipe | 'foreign' | undefined {
-  const call = recipeCall(dir, site, (argv) => toolIndex(argv) >= 0);
-  if (!call) return callsTool(dir, site) ? 'foreign' : undefined;
-  const recipe = testRecipe(dir, site);
+export function readRecipe(dir: string, view: ProjectView): Recipe | 'foreign' | undefined {
+  const call = recipeCall(dir, view, (argv) => toolIndex(argv) >= 0);
+  if (!call) return callsTool(dir, view) ? 'foreign' : undefined;
+  const recipe = testRecipe(dir, view);
   if (recipe && preparesFirst(recipe, (argv) => toolIndex(argv) >= 0)) return 'foreign';
   const { argv, env } = call;
   const index = toolIndex(argv);
@@ -45,8 +45,8 @@ export function readRecipe(dir: string, site: Site): Recipe | 'foreign' | undefi
   };
 }
 
-function callsTool(dir: string, site: Site): boolean {
-  const steps = testRecipe(dir, site)?.steps ?? [];
+function callsTool(dir: string, view: ProjectView): boolean {
+  const steps = testRecipe(dir, view)?.steps ?? [];
   return steps.some(({ script }) => parseScript(script).commands.some(({ argv }) => toolIndex(argv) >= 0));
 }
 

@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import { isWithin, relativePosix } from '../../system/paths.ts';
-import type { Scope, Site, TestId, Unit } from '../runner.ts';
+import type { ProjectView, Scope, TestId, Unit } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
 import type { Project } from './project.ts';
 import type { Tool } from './recipe.ts';
@@ -21,7 +21,7 @@ export interface Request {
 }
 
 /** What a request says of how its tests are run. */
-export interface Manner {
+export interface RunOptions {
   /** Asks to record the functions that each test enters, and names the folder for the bytecode that does it. */
   markedBytecode?: string;
   stopsEarly: boolean;
@@ -34,10 +34,10 @@ export type Pair = [unit: Unit, name: string];
 const FEW_UNITS = 3;
 
 /** `files` are those of the workspace. */
-export function requestFor(scope: Scope, project: Project, files: readonly string[], site: Site): Request {
+export function requestFor(scope: Scope, project: Project, files: readonly string[], view: ProjectView): Request {
   const { root, workspace, nested, tool, recipe } = project;
   const units = unitsOf(scope) ?? null;
-  const excluded = files.filter((path) => isWithin(root, path) && site.excludes(path));
+  const excluded = files.filter((path) => isWithin(root, path) && view.excludes(path));
   const ofMembers = files.filter((path) => path.endsWith('.py') && nested.some((member) => isWithin(member, path)));
   return {
     root,

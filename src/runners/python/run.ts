@@ -1,5 +1,5 @@
 import { withRecording } from '../coverage/recording.ts';
-import { type Job, type Results, type Run, type Scope, type Site, type TestId, WHOLE_SUITE } from '../runner.ts';
+import { type Job, type ProjectView, type Results, type Run, type Scope, type TestId, WHOLE_SUITE } from '../runner.ts';
 import { sparedBy } from '../shared/scope.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
 import { hasEvent } from './events.ts';
@@ -17,15 +17,15 @@ const NO_TESTS = 5;
 const UNREADABLE = 'its report cannot be read';
 const NOTHING: Results = { tests: [], faults: [] };
 
-export async function runTests(scope: Scope, project: Project, site: Site, job: Job): Promise<Run> {
-  const interpreter = await findInterpreter(project, site, job);
+export async function runTests(scope: Scope, project: Project, view: ProjectView, job: Job): Promise<Run> {
+  const interpreter = await findInterpreter(project, view, job);
   if (job.signal.aborted) return { ended: 'timeout', building: true, tests: [], faults: [] };
   if ('advice' in interpreter) return { ended: 'unstarted', reason: interpreter.advice };
-  const files = site.files(project.workspace.root).map(({ path }) => path);
+  const files = view.files(project.workspace.root).map(({ path }) => path);
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
-  const request = { ...requestFor(scope, project, files, site), stopsEarly: !!job.stopsEarly, traces: !!job.traced };
-  return withRecording(scope, { project, site, job }, async (markedBytecode) => {
+  const request = { ...requestFor(scope, project, files, view), stopsEarly: !!job.stopsEarly, traces: !!job.traced };
+  return withRecording(scope, { project, view, job }, async (markedBytecode) => {
     const probe = createProbe({ ...request, markedBytecode }, project, interpreter, job);
     const attempts: Attempt[] = [];
     const start: Start = async (done) => {
@@ -33,9 +33,9 @@ export async function runTests(scope: Scope, project: Project, site: Site, job: 
       attempts.push(attempt);
       return attempt;
     };
-    const findUnreached = watchImports(project, site, job);
+    const findUnreached = watchImports(project, view, job);
     const probed = await runRest(probe, start, NOTHING);
-    const run = 'run' in probed ? await settleBreakdown(probed, { project, site, interpreter }, job) : probed;
+    const run = 'run' in probed ? await settleBreakdown(probed, { project, view, interpreter }, job) : probed;
     if (run.ended === 'unstarted' || run.probeFailure) return { run, events: [] };
     const events = attempts.flatMap((attempt) => attempt.events);
     return { run: job.traced ? { ...run, unreached: findUnreached(events) } : run, events };

@@ -1,5 +1,5 @@
 import { spareTests } from '../coverage/sparing.ts';
-import type { Runner, Site, Suite } from '../runner.ts';
+import type { ProjectView, Runner, Suite } from '../runner.ts';
 import { seemsToHavePytest } from './interpreter.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';
@@ -10,22 +10,22 @@ import { selectByImports } from './selection.ts';
 export const python: Runner = {
   name: 'python',
   sources: /\.pyi?$/,
-  detect: (dir, site) => findProjects(dir, site).map((project) => suiteOf(project, site)),
+  detect: (dir, view) => findProjects(dir, view).map((project) => suiteOf(project, view)),
 };
 
-function suiteOf(project: Project, site: Site): Suite {
+function suiteOf(project: Project, view: ProjectView): Suite {
   const { root, recipe, settings } = project;
-  const runner = project.tool ?? (seemsToHavePytest(root, site) ? 'pytest' : 'unittest');
+  const runner = project.tool ?? (seemsToHavePytest(root, view) ? 'pytest' : 'unittest');
   return {
     runner,
     root,
     command: recipe?.text ?? `python3 -m ${runner}`,
     definition: [recipe?.text, settings.text].filter(Boolean).join('\n'),
-    dialect: { outline: (path, source) => outline(path, source, settings) },
+    outline: (path, source) => outline(path, source, settings),
     async select(changed, job) {
       const files = changed.map(({ path, before }) => ({ path, isNew: before === undefined }));
-      return spareTests(selectByImports(files, project, site), project, site, job);
+      return spareTests(selectByImports(files, project, view), project, view, job);
     },
-    run: (scope, job) => runTests(scope, project, site, job),
+    run: (scope, job) => runTests(scope, project, view, job),
   };
 }

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { isWithin, relativePosix } from '../../system/paths.ts';
-import type { Selection, Site, Unit } from '../runner.ts';
+import type { ProjectView, Selection, Unit } from '../runner.ts';
 import { type Module, selectImporters } from '../shared/import-graph.ts';
 import { buildGraph } from './graph.ts';
 import type { Project } from './project.ts';
@@ -16,15 +16,15 @@ export interface Changed {
   isNew: boolean;
 }
 
-export function selectByImports(changed: readonly Changed[], project: Project, site: Site): Selection {
+export function selectByImports(changed: readonly Changed[], project: Project, view: ProjectView): Selection {
   const { root, workspace, nested, settings } = project;
-  const graph = buildGraph(project, site);
+  const graph = buildGraph(project, view);
   if (!graph) return { kind: 'all', likely: [] };
 
   const isTest = (path: string): boolean => settings.isTestFile(path) || settings.isDoctestFile(path);
   const isOurs = (path: string): boolean => isWithin(root, path) && !nested.some((member) => isWithin(member, path));
   const unitOf = (path: string): Unit | undefined =>
-    graph.has(path) && isTest(path) && isOurs(path) && !site.excludes(path) ? relativePosix(root, path) : undefined;
+    graph.has(path) && isTest(path) && isOurs(path) && !view.excludes(path) ? relativePosix(root, path) : undefined;
   const selection = selectImporters(
     graph,
     changed.map(({ path }) => path),
@@ -36,8 +36,8 @@ export function selectByImports(changed: readonly Changed[], project: Project, s
     PROSE.test(relativePosix(workspace.root, file.path)) || (graph.has(file.path) && showsInGraph(file, tested));
   const certain =
     settings.predictable &&
-    site.read(join(root, 'manage.py')) === undefined &&
-    ![workspace.root, ...workspace.members].some((dir) => renamesPackages(dir, site)) &&
+    view.read(join(root, 'manage.py')) === undefined &&
+    ![workspace.root, ...workspace.members].some((dir) => renamesPackages(dir, view)) &&
     changed.every(isTraced);
   return certain ? selection : { kind: 'all', likely: selection.kind === 'none' ? [] : selection.likely };
 }

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import picomatch from 'picomatch';
 import { ancestors } from '../../system/paths.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 import { iniSection, readPyproject, type Table, tomlTable } from './manifest.ts';
 import type { Recipe } from './recipe.ts';
 
@@ -28,10 +28,10 @@ const UNPREDICTABLE =
 const PYTEST_FILES = ['test_*.py', '*_test.py'];
 const UNITTEST_FILES = ['test*.py'];
 
-export function readSettings(root: string, recipe: Recipe | undefined, site: Site): Settings {
-  const found = ancestors(root, site.top).map((dir) => ({ dir, options: optionsIn(dir, site) }));
+export function readSettings(root: string, recipe: Recipe | undefined, view: ProjectView): Settings {
+  const found = ancestors(root, view.top).map((dir) => ({ dir, options: optionsIn(dir, view) }));
   const { dir, options = {} } = found.find(({ options }) => options) ?? {};
-  const env = { ...site.env, ...recipe?.env };
+  const env = { ...view.env, ...recipe?.env };
   const args = [...wordsOf(options.addopts), ...wordsOf(env.PYTEST_ADDOPTS), ...(recipe?.args ?? [])];
   const maybeUnittest = recipe ? recipe.tool === 'unittest' : dir === undefined;
   const files = [...wordsOf(options.python_files ?? PYTEST_FILES), ...(maybeUnittest ? UNITTEST_FILES : [])];
@@ -56,13 +56,13 @@ export function readSettings(root: string, recipe: Recipe | undefined, site: Sit
 }
 
 /** The files in pytest's own order of precedence. */
-function optionsIn(dir: string, site: Site): Table | undefined {
-  const read = (name: string): string | undefined => site.read(join(dir, name));
+function optionsIn(dir: string, view: ProjectView): Table | undefined {
+  const read = (name: string): string | undefined => view.read(join(dir, name));
   const toml = read('pytest.toml') ?? read('.pytest.toml');
   if (toml !== undefined) return tomlTable(toml, 'pytest') ?? {};
   const ini = read('pytest.ini') ?? read('.pytest.ini');
   if (ini !== undefined) return iniSection(ini, 'pytest') ?? {};
-  const pytest = readPyproject(dir, site).tool?.pytest;
+  const pytest = readPyproject(dir, view).tool?.pytest;
   return (
     pytest?.ini_options ??
     pytest ??

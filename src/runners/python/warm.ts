@@ -1,6 +1,6 @@
 import { type Exit, type Program, runProgram, type Started, startProgram, type Watch } from '../../system/process.ts';
 import { TREE_MARK } from '../../system/process-tree.ts';
-import type { Resident } from '../runner.ts';
+import type { WarmProcess } from '../runner.ts';
 
 /** See keepgreen_server.py. */
 const EXIT_MARK = '\0keepgreen-exit ';
@@ -14,21 +14,21 @@ const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_\w+)$/;
 export async function runWarm(
   probe: Program,
   setup: string,
-  residents: Map<string, Resident>,
+  warmProcesses: Map<string, WarmProcess>,
   watch: Required<Watch>,
 ): Promise<Exit> {
   const name = `python ${probe.cwd}`;
   const lasting = Object.entries(probe.env).filter(([variable]) => !VOLATILE.test(variable));
   const identity = JSON.stringify([probe.file, lasting.toSorted(), setup]);
-  const known = residents.get(name);
+  const known = warmProcesses.get(name);
   if (known instanceof Server && known.busy) return runProgram(probe, watch);
   const server = known instanceof Server && known.identity === identity ? known : new Server(identity);
-  residents.set(name, server);
+  warmProcesses.set(name, server);
   const [exit] = await Promise.all([server.run(probe, watch), known !== server && known?.stop()]);
   return exit;
 }
 
-class Server implements Resident {
+class Server implements WarmProcess {
   readonly identity: string;
   #process: Started | undefined;
   #onLine: Watch['onLine'];

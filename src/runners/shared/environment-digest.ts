@@ -13,7 +13,7 @@ const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*)$/;
  * A digest of what a result depends on outside the tree. Lock files are in the tree. Installed packages are not, but an
  * install touches their folder.
  */
-export function settingOf(root: string, env: Environment): string {
+export function environmentDigest(root: string, env: Environment): string {
   const pythons = environmentsIn(root).flatMap((venv) =>
     entriesOf(join(venv, 'lib')).map(({ name }) => join(basename(venv), 'lib', name, 'site-packages')),
   );

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { oneLine } from './output.ts';
 
 /** One test of a JUnit or TAP report. */
-export interface Case {
+export interface ReportedTest {
   /** Its class, file or enclosing suite. */
   group: string;
   name: string;
@@ -15,7 +15,7 @@ export interface Case {
 
 /** The tests of one run. */
 export interface Report {
-  cases: Case[];
+  cases: ReportedTest[];
   /** Why they are not all that should have run. */
   flaw?: string;
 }
@@ -51,7 +51,7 @@ const ROOT = /^(?:\s|<[?!][^>]*>)*<(testsuites?)\b(?:(?:"[^"]*"|[^">])*?(\/)>)?/
 const MAX_TRACE_LINES = 200;
 
 /** The tests of a JUnit XML report; none if `xml` is anything else. */
-export function readJUnit(xml: string): Case[] {
+export function readJUnit(xml: string): ReportedTest[] {
   const parser = new XMLParser({
     ignoreAttributes: false,
     attributeNamePrefix: '$',
@@ -73,11 +73,11 @@ export function isCutOff(xml: string): boolean {
   return root !== undefined && !empty && !xml.includes(`</${root}>`);
 }
 
-function casesIn({ $name = '', testcase = [], testsuite = [], testsuites = [] }: Suite): Case[] {
+function casesIn({ $name = '', testcase = [], testsuite = [], testsuites = [] }: Suite): ReportedTest[] {
   return [...testcase.map((entry) => caseOf(entry, $name)), ...[...testsuites, ...testsuite].flatMap(casesIn)];
 }
 
-function caseOf(entry: z.infer<typeof caseSchema>, suite: string): Case {
+function caseOf(entry: z.infer<typeof caseSchema>, suite: string): ReportedTest {
   const id = { group: entry.$classname || suite, name: entry.$name ?? '' };
   const written = entry.$file ? [`${entry.$file}:${entry.$line ?? 1}`] : [];
   const problem = entry.failure?.[0] ?? entry.error?.[0];

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { Parser, type Result } from 'tap-parser';
-import type { Case, Report } from './junit.ts';
+import type { Report, ReportedTest } from './junit.ts';
 import { oneLine } from './output.ts';
 
 const VERSION = /^TAP version \d+$/;
@@ -78,7 +78,7 @@ class Stream {
 function collect(parser: Parser): Report {
   const report: Report = { cases: [] };
   let subtests: Report | undefined;
-  const adopt = (name: string): Case[] => {
+  const adopt = (name: string): ReportedTest[] => {
     const cases = (subtests?.cases ?? []).map((one) => ({
       ...one,
       group: one.group ? `${name} > ${one.group}` : name,
@@ -119,7 +119,7 @@ function flawOf({ bailedOut, planStart, planEnd, count, level }: Parser): string
   return count === planned ? undefined : `the TAP stream has ${count} of ${planned} planned tests`;
 }
 
-function caseOf({ name, id, ok, skip, todo, diag }: Result, count: number): Case {
+function caseOf({ name, id, ok, skip, todo, diag }: Result, count: number): ReportedTest {
   const test = { group: '', name: name || `test ${id || count}` };
   const details: [string, unknown][] = Object.entries(diag ?? {});
   const trace = details.flatMap(([, value]) => (typeof value === 'string' ? value.split('\n') : []));

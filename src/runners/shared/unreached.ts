@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { testRecipe } from '../make/recipe.ts';
-import type { Job, Site, TestResult, Unit } from '../runner.ts';
+import type { Job, ProjectView, TestResult, Unit } from '../runner.ts';
 
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
@@ -11,10 +11,10 @@ const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
  */
 export function filesToReach(
   { traced = [] }: Job,
-  { root, site, configuration }: { root: string; site: Site; configuration: RegExp },
+  { root, view, configuration }: { root: string; view: ProjectView; configuration: RegExp },
 ): string[] {
   const holdsRecipe = (path: string): boolean =>
-    MAKEFILES.some((name) => path === join(root, name)) && testRecipe(root, site) !== undefined;
+    MAKEFILES.some((name) => path === join(root, name)) && testRecipe(root, view) !== undefined;
   return traced.filter(
     (path) => existsSync(path) && !configuration.test(path.replaceAll('\\', '/')) && !holdsRecipe(path),
   );

@@ -1,11 +1,11 @@
 import { dirname, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import type { Site } from '../runner.ts';
+import type { ProjectView } from '../runner.ts';
 
 /** How the projects of one tool name each other by path, with no workspace around them. */
 interface Links<Project> {
   manifest: string;
-  findProject(dir: string, site: Site): Project | undefined;
+  findProject(dir: string, view: ProjectView): Project | undefined;
   foldersUsed(dir: string, manifest: string): string[];
 }
 
@@ -13,18 +13,22 @@ interface Links<Project> {
  * The project in `dir`, and the others in the repository that build on it. Those inside it, such as its examples and
  * fuzzers, are left out, as its own command leaves them out.
  */
-export function withUsers<Project extends { root: string }>(dir: string, site: Site, links: Links<Project>): Project[] {
-  const own = links.findProject(dir, site);
-  if (!own || own.root === site.top) return own ? [own] : [];
-  const others = site
-    .files(site.top)
+export function withUsers<Project extends { root: string }>(
+  dir: string,
+  view: ProjectView,
+  links: Links<Project>,
+): Project[] {
+  const own = links.findProject(dir, view);
+  if (!own || own.root === view.top) return own ? [own] : [];
+  const others = view
+    .files(view.top)
     .filter(({ path }) => path.endsWith(sep + links.manifest) && !isWithin(own.root, path))
-    .map(({ path }) => ({ dir: dirname(path), uses: links.foldersUsed(dirname(path), site.read(path) ?? '') }));
+    .map(({ path }) => ({ dir: dirname(path), uses: links.foldersUsed(dirname(path), view.read(path) ?? '') }));
   const projects = new Map([[own.root, own]]);
   for (const root of projects.keys()) {
     for (const other of others) {
       const isUser = !isWithin(root, other.dir) && other.uses.some((folder) => isWithin(root, folder));
-      const user = isUser ? links.findProject(other.dir, site) : undefined;
+      const user = isUser ? links.findProject(other.dir, view) : undefined;
       if (user && !projects.has(user.root)) projects.set(user.root, user);
     }
   }

@@ -110,13 +110,13 @@ it.each(['forks', 'threads', 'vmThreads'])(
 it('a warm vitest reaches only what this run loads', async () => {
   const spec = (name) => `${HEADS.vitest}\nimport './src/${name}.js';\nit('${name}', () => {});`;
   const project = createPackage('vitest', { ...modules('a', 'b'), 'a.test.js': spec('a'), 'b.test.js': spec('b') });
-  const residents = new Map();
-  onTestFinished(() => Promise.all([...residents.values()].map((resident) => resident.stop())));
+  const warmProcesses = new Map();
+  onTestFinished(() => Promise.all([...warmProcesses.values()].map((warm) => warm.stop())));
   const traced = ['src/a.js', 'src/b.js'];
-  expect(await unreached(project, traced, { residents })).toEqual([]);
+  expect(await unreached(project, traced, { warmProcesses })).toEqual([]);
   const scope = { kind: 'units', units: ['a.test.js'] };
-  expect(await unreached(project, traced, { residents, scope })).toEqual(['src/b.js']);
-  expect(residents.size).toBe(1);
+  expect(await unreached(project, traced, { warmProcesses, scope })).toEqual(['src/b.js']);
+  expect(warmProcesses.size).toBe(1);
 });
 
 it('a build step reaches what it compiles', async () => {

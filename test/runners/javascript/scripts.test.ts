@@ -129,7 +129,7 @@ it('the scripts that were detected run, whatever package.json says now', async (
 
 it('an unknown tool is judged as a whole', async () => {
   const project = createPackage('node check.js', { 'check.js': "throw new Error('got 1100, want 900');" });
-  expect(project.detect()[0].dialect).toBeUndefined();
+  expect(project.detect()[0].outline).toBeUndefined();
   expect((await project.run()).tests).toMatchObject([
     { unit: '*', status: 'failed', message: expect.stringContaining('got 1100, want 900') },
   ]);

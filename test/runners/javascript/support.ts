@@ -1,6 +1,6 @@
 import { javascript } from '../../../src/runners/javascript/runner.ts';
 import { createProject } from '../../support/project.ts';
-import { createJob, siteOf } from '../../support/runner.ts';
+import { createJob, viewOf } from '../../support/runner.ts';
 
 /** How a test file of each tool gets `describe`, `it`, its hooks and `assert`. It takes one line. */
 export const HEADS = {
@@ -16,7 +16,7 @@ export const HEADS = {
 export function createPackage(script, files = {}, settings = {}) {
   const scripts = typeof script === 'string' ? { test: script } : script;
   const project = createProject({ 'package.json': JSON.stringify({ name: 'shop', scripts }), ...files });
-  const detect = (dir = '.') => javascript.detect(project.path(dir), siteOf(project, settings));
+  const detect = (dir = '.') => javascript.detect(project.path(dir), viewOf(project, settings));
   return {
     ...project,
     detect,

@@ -13,15 +13,15 @@ function createWitness(script, files = {}) {
     'live/billing.test.js': `${HEADS.vitest}\nit('charges', () => {});`,
     ...files,
   });
-  const residents = new Map();
-  onTestFinished(() => Promise.all([...residents.values()].map((resident) => resident.stop())));
+  const warmProcesses = new Map();
+  onTestFinished(() => Promise.all([...warmProcesses.values()].map((warm) => warm.stop())));
   const observe = async (env = {}) => {
-    const { tests, faults } = await project.run(undefined, { residents, env });
+    const { tests, faults } = await project.run(undefined, { warmProcesses, env });
     expect(tests.length + faults.length).toBe(1);
     const [pid, ...seen] = (tests[0] ?? faults[0]).message.split(' ');
     return { pid, seen: seen.join(' ') };
   };
-  return { ...project, residents, observe };
+  return { ...project, warmProcesses, observe };
 }
 
 it("stays with the script's environment and filters, and tests the bytes on disk", async () => {
@@ -149,5 +149,5 @@ it.each([
 ])('does not stay when there is %s', async (_, script, files) => {
   const project = createWitness(script, files);
   expect((await project.observe()).seen).toBe('1');
-  expect(project.residents.size).toBe(0);
+  expect(project.warmProcesses.size).toBe(0);
 });

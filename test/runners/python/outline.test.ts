@@ -3,7 +3,7 @@ import { configured, pythonProject } from './support.ts';
 
 function outline(name, source, options = '') {
   const project = pythonProject({ 'pyproject.toml': configured(options) });
-  const { tests, regions } = project.suite().dialect.outline(project.path(name), source);
+  const { tests, regions } = project.suite().outline(project.path(name), source);
   return {
     tests: tests.map((test) => `${test.name} ${test.from}-${test.to}`),
     regions: regions.map(({ from, to }) => `${from}-${to}`),

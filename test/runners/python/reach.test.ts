@@ -31,10 +31,10 @@ it.each([
   ['unittest', { Makefile: 'test:\n\tpython3 -m unittest\n' }, false],
 ])('%s reaches what the tests and their subprocesses load, with or without bytecode', async (_, files, isWarm) => {
   const project = pythonProject({ ...MODULES, ...files });
-  const residents = isWarm ? new Map() : undefined;
-  onTestFinished(() => Promise.all([...(residents?.values() ?? [])].map((resident) => resident.stop())));
+  const warmProcesses = isWarm ? new Map() : undefined;
+  onTestFinished(() => Promise.all([...(warmProcesses?.values() ?? [])].map((warm) => warm.stop())));
   for (const _ of ['first', 'second']) {
-    const run = await project.run(undefined, { residents, traced: TRACED.map(project.path) });
+    const run = await project.run(undefined, { warmProcesses, traced: TRACED.map(project.path) });
     expect(unreachedIn(project, run)).toEqual({ 'shop/stray.py': 'no reason', 'shop/notes.txt': 'no reason' });
   }
 });

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { python } from '../../../src/runners/python/runner.ts';
 import { createProject, temporaryFolder } from '../../support/project.ts';
-import { createJob, siteOf } from '../../support/runner.ts';
+import { createJob, viewOf } from '../../support/runner.ts';
 
 export const PYPROJECT = '[project]\nname = "shop"\nversion = "1.0"\n';
 export const configured = (options = '') => `${PYPROJECT}\n[tool.pytest.ini_options]\n${options}\n`;
@@ -16,17 +16,17 @@ export const SHOP = {
 };
 
 /** A project with its suite, whose runs share one cache. */
-export function pythonProject(files, siteOptions = {}) {
+export function pythonProject(files, viewOptions = {}) {
   const project = createProject(files);
   const cache = temporaryFolder();
-  const suites = (dir = '.') => python.detect(project.path(dir), siteOf(project, siteOptions));
+  const suites = (dir = '.') => python.detect(project.path(dir), viewOf(project, viewOptions));
   const suite = () => suites()[0];
   return {
     ...project,
     suites,
     suite,
     run: (scope = { kind: 'all' }, options = {}) =>
-      suite().run(scope, createJob({ cache, env: siteOptions.env, ...options })),
+      suite().run(scope, createJob({ cache, env: viewOptions.env, ...options })),
     /** What an edit of `name` selects: 'all', 'none' or the sorted units. */
     async select(name, change = { before: '', after: '' }, from = suite()) {
       const selection = await from.select([{ path: project.path(name), ...change }], createJob());

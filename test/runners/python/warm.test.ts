@@ -4,8 +4,8 @@ import { configured, pythonProject, SHOP, statuses } from './support.ts';
 
 /** A project that notes which process started pytest. */
 function warmProject(files = {}) {
-  const residents = new Map();
-  onTestFinished(() => Promise.all([...residents.values()].map((resident) => resident.stop())));
+  const warmProcesses = new Map();
+  onTestFinished(() => Promise.all([...warmProcesses.values()].map((warm) => warm.stop())));
   const project = pythonProject({
     ...SHOP,
     'conftest.py': 'import os, pathlib\npathlib.Path("parent").write_text(str(os.getppid()))\n',
@@ -13,7 +13,7 @@ function warmProject(files = {}) {
   });
   return {
     ...project,
-    run: (options = {}) => project.run(undefined, { residents, ...options }),
+    run: (options = {}) => project.run(undefined, { warmProcesses, ...options }),
     server: () => Number(project.read('parent')),
   };
 }

@@ -13,7 +13,7 @@ interface Titled {
   title: string;
 }
 
-interface Case extends Titled {
+interface ReportedTest extends Titled {
   status: string;
   location?: { line: number } | null;
   failureMessages: string[];
@@ -21,7 +21,7 @@ interface Case extends Titled {
 }
 
 interface FileResult {
-  testResults: Case[];
+  testResults: ReportedTest[];
   testExecError?: { message?: string; stack?: string | null };
   failureMessage?: string | null;
 }
@@ -37,7 +37,7 @@ export default class Reporter {
     record({ type: 'start', ...identify(file, test) });
   }
 
-  onTestCaseResult(file: TestFile, test: Case): void {
+  onTestCaseResult(file: TestFile, test: ReportedTest): void {
     reportTest(file, test);
   }
 
@@ -71,13 +71,13 @@ function identify({ path, context }: TestFile, { ancestorTitles, title }: Titled
   return { file: path, names: [...(project ? [`[${project}]`] : []), ...ancestorTitles, title] };
 }
 
-function reportTest(file: TestFile, test: Case): void {
+function reportTest(file: TestFile, test: ReportedTest): void {
   const status = test.status === 'passed' || test.status === 'failed' ? test.status : 'skipped';
   const error = status === 'failed' ? describe(test) : undefined;
   record({ type: 'test', ...identify(file, test), status, line: test.location?.line, error });
 }
 
-function describe({ failureMessages: [stack = ''], failureDetails }: Case): Thrown {
+function describe({ failureMessages: [stack = ''], failureDetails }: ReportedTest): Thrown {
   const details = failureDetails?.[0];
   return { ...describeThrown(details?.matcherResult ?? details), name: undefined, message: stack, stack };
 }

@@ -16,7 +16,7 @@ const OTHER_FOLDERS = /\b(projects|workspaces?|root|rootDir|preset)\b/;
 const INSTALLED_CONFIG = /(from |require\()['"](?!\.|vitest\/)[^'"]*config/;
 const SETUP_SETTING = /\b(setupFiles|globalSetup)/;
 
-export function findConfigs({ root, script, site }: Project, graph: Graph): string[] {
+export function findConfigs({ root, script, view }: Project, graph: Graph): string[] {
   const command = script.steps
     .flatMap(({ kind, argv, env }) => (kind === 'check' ? [] : [...argv, ...Object.values(env)]))
     .join(' ');
@@ -25,7 +25,7 @@ export function findConfigs({ root, script, site }: Project, graph: Graph): stri
   const certain = [...found.filter((path) => !nested.includes(path)), ...namedIn(command, [root], graph)];
   const reached = [...reachableFrom([...certain, ...namedInManifests(root, graph)], graph)]
     .filter((path) => CODE_FILE.test(path) || found.includes(path))
-    .map((path) => ({ path, text: site.read(path) ?? '' }));
+    .map((path) => ({ path, text: view.read(path) ?? '' }));
 
   const settings = [
     command,

@@ -31,11 +31,11 @@ const REACHES_OUT = new Set(
 const TEST_TOOLS = ['vitest', 'vite', 'jest', '@jest/globals', 'mocha'];
 const EXTENSION = /(\.(d|ios|android|native|web))?\.\w+$/;
 
-export function openGraph({ site, workspace }: Project): Graph {
-  const files = new Map(site.files(workspace.root.dir).map((file) => [file.path, file]));
+export function openGraph({ view, workspace }: Project): Graph {
+  const files = new Map(view.files(workspace.root.dir).map((file) => [file.path, file]));
   const paths = [...files.keys()];
   const packages = paths.flatMap(
-    (path) => (basename(path) === 'package.json' && readPackage(dirname(path), site.read)) || [],
+    (path) => (basename(path) === 'package.json' && readPackage(dirname(path), view.read)) || [],
   );
   const declared = new Set([...TEST_TOOLS, ...packages.flatMap(({ dependencies }) => dependencies)]);
   for (const name of packages.flatMap(({ linked }) => linked)) declared.delete(name);

@@ -13,15 +13,15 @@ const PROSE = /\.(md|rst|adoc)$|[\\/](LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|CODEOW
 const SNAPSHOTS = /[\\/]__\w*snapshots__[\\/]/;
 
 export function selectTests(project: Project, changed: readonly ChangedFile[]): Selection {
-  const { root, script, site } = project;
+  const { root, script, view } = project;
   if (script.tools.length === 0) return { kind: 'all', likely: [] };
 
   const written = openGraph(project);
   const { configs, fixtures } = findSetup(project, written);
-  const graph = withMappedNames(written, configs, site.read);
+  const graph = withMappedNames(written, configs, view.read);
   const tests = new Set(
     [...graph.files.values()]
-      .filter((file) => isWithin(root, file.path) && !site.excludes(file.path) && scanFile(file).holdsTests)
+      .filter((file) => isWithin(root, file.path) && !view.excludes(file.path) && scanFile(file).holdsTests)
       .map(({ path }) => path),
   );
   const unitOf = (path: string): Unit | undefined => (tests.has(path) ? relativePosix(root, path) : undefined);

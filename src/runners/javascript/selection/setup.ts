@@ -15,11 +15,11 @@ export interface Setup {
 }
 
 export function findSetup(project: Project, graph: Graph): Setup {
-  const { root, script, site } = project;
+  const { root, script, view } = project;
   const configs = findConfigs(project, graph);
   const sharesProcess = script.tools.includes('mocha');
   const fixtures = [
-    ...configs.flatMap((path) => namedIn(site.read(path) ?? '', [dirname(path), root], graph)),
+    ...configs.flatMap((path) => namedIn(view.read(path) ?? '', [dirname(path), root], graph)),
     ...namedInManifests(root, graph),
     ...[...graph.files.values()]
       .filter((file) => isWithin(root, file.path))
