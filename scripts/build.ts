@@ -23,7 +23,7 @@ async function buildModules(): Promise<void> {
     ...esm,
     plugins: [noLocales, lazy(/\/mcp\/server\.ts$/, './mcp.js')],
     entryPoints: {
-      main: 'src/cli/main.ts',
+      main: 'src/cli/dispatch.ts',
       daemon: 'src/cli/daemon-main.ts',
       mcp: 'src/mcp/server.ts',
       pi: 'src/harnesses/pi/extension.ts',
@@ -42,7 +42,7 @@ async function buildProgram(): Promise<void> {
     outdir: 'dist',
     external: ['./attached.cjs'],
     plugins: [
-      lazy(/\/main\.ts$/, './main.js'),
+      lazy(/\/dispatch\.ts$/, './main.js'),
       replace(/attached\.ts$/, "export { runAttached } from './attached.cjs';"),
     ],
   });

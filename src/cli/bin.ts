@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The thin client. It hands a call to the daemon, and loads the gate only if it has to serve the call itself.
 
-import { callDaemon, type Service } from '../daemon/client/call.ts';
-import { isDaemonAllowed } from '../daemon/client/switch.ts';
+import { askDaemon, isDaemonAllowed } from '../daemon/client/call.ts';
+import type { Outcome } from '../daemon/client/connection.ts';
 import { Registration } from '../daemon/registration.ts';
 import { daemonFolderFor } from './route.ts';
 import { Streams } from './streams.ts';
@@ -12,18 +12,18 @@ void serve(process.argv.slice(2));
 async function serve(argv: readonly string[]): Promise<void> {
   const streams = new Streams();
   const changeId = newChangeId();
-  const service = await tryDaemon(argv, changeId, streams).catch((): Service => ({ ended: 'lost' }));
-  if (service.ended === 'served') process.exit(service.code);
-  const { main } = await import('./main.ts');
-  process.exitCode = await main(argv, streams, { changeId, isRepeat: service.ended === 'lost' });
+  const outcome = await tryDaemon(argv, changeId, streams).catch((): Outcome => ({ type: 'lost' }));
+  if (outcome.type === 'done') process.exit(outcome.code);
+  const { dispatch } = await import('./dispatch.ts');
+  process.exitCode = await dispatch(argv, streams, { changeId, isRepeat: outcome.type === 'lost' });
 }
 
-async function tryDaemon(argv: readonly string[], changeId: string, streams: Streams): Promise<Service> {
-  const { env } = process;
+async function tryDaemon(argv: readonly string[], changeId: string, streams: Streams): Promise<Outcome> {
+  const { cwd, env, isInteractive } = streams;
   const folder = isDaemonAllowed(env) ? daemonFolderFor(argv) : undefined;
-  if (folder === undefined) return { ended: 'unserved' };
-  const caller = { cwd: process.cwd(), env, umask: process.umask(), isInteractive: streams.isInteractive };
-  return callDaemon(Registration.at(folder, env), { type: 'call', argv, changeId, ...caller }, streams);
+  if (folder === undefined) return { type: 'declined' };
+  const caller = { cwd, env, umask: process.umask(), isInteractive };
+  return askDaemon(Registration.at(folder, env), { type: 'call', argv, changeId, ...caller }, streams);
 }
 
 /** A UUID. It has to be unique but not secret, so it is not worth loading `node:crypto`. */

@@ -1,18 +1,8 @@
+import { MAX_REQUEST_BYTES } from '../edits/request.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Caller, Context } from '../sessions/context.ts';
-
-/** One end of a call: this process's own streams, or a client of the daemon. */
-export interface Terminal
-  extends Pick<Caller, 'cwd' | 'env' | 'changeId' | 'isRepeat' | 'ifUnheard' | 'warmProcesses'> {
-  /** Whether a person is looking at the output. */
-  isInteractive: boolean;
-  /** All of the standard input. Rejects past the request limit. */
-  input(): Promise<string>;
-  out(text: string): void;
-  err(text: string): void;
-  /** Runs the user's own command on the caller's streams, and gives its exit code. */
-  run(argv: readonly string[], cwd: string, output: 'stdout' | 'stderr'): Promise<number>;
-}
+import { Rejection } from '../system/rejection.ts';
+import type { Terminal } from '../system/terminal.ts';
 
 export interface Invocation {
   caller: Caller;
@@ -43,10 +33,17 @@ export function exitCodeOf({ outcome }: Verdict): number {
   return outcome === 'reverted' || outcome === 'rejected' ? EXIT[outcome] : EXIT.ok;
 }
 
-/** Prints `value` with `--json`, and `text` without. */
-export function print({ terminal, json }: Invocation, value: unknown, text: string): void {
+export async function readInput({ terminal }: Invocation): Promise<string> {
+  const text = await terminal.read(MAX_REQUEST_BYTES);
+  if (text === undefined) throw new Rejection(`the input is over the limit of ${MAX_REQUEST_BYTES / 1024 ** 2} MB.`);
+  return text;
+}
+
+/** Prints `value` with `--json`, and `text` without. Gives the exit code of success. */
+export function print({ terminal, json }: Invocation, value: unknown, text: string): number {
   if (json) terminal.out(`${JSON.stringify(value)}\n`);
   else if (text) terminal.out(`${text}\n`);
+  return EXIT.ok;
 }
 
 export function printVerdict(invocation: Invocation, verdict: Verdict): number {

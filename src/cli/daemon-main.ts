@@ -4,6 +4,7 @@ import { inspect } from 'node:util';
 import { Registration } from '../daemon/registration.ts';
 import { Daemon } from '../daemon/server/daemon.ts';
 import { messageOf } from '../system/errors.ts';
+import { dispatch } from './dispatch.ts';
 
 const IDLE_SECONDS = 1800;
 
@@ -15,5 +16,5 @@ process.on('uncaughtException', (error) => {
 
 const [home = '', root = '', build = ''] = process.argv.slice(2);
 const idleMs = (Number(process.env.KEEPGREEN_IDLE_SECONDS) || IDLE_SECONDS) * 1000;
-await new Daemon(new Registration(home, root), build, idleMs).serve();
+await new Daemon(new Registration(home, root), build, idleMs, dispatch).serve();
 process.exit(0);

@@ -8,13 +8,18 @@ import { type Caller, openContext } from '../sessions/context.ts';
 import { ifPresent, messageOf } from '../system/errors.ts';
 import { installedVersion } from '../system/installation.ts';
 import { Rejection } from '../system/rejection.ts';
-import { type Command, EXIT, type Invocation, type Terminal } from './command.ts';
-import { HOOK_FAILED } from './commands/hook.ts';
+import type { Terminal } from '../system/terminal.ts';
+import { type Command, EXIT, type Invocation } from './command.ts';
+import { HOOK_FAILED } from './commands/harnesses.ts';
 import { COMMANDS } from './commands/list.ts';
 import { COMMON_OPTIONS, commandHelp, overviewHelp } from './help.ts';
 
-/** Runs one command line, and gives its exit code. */
-export async function dispatch(argv: readonly string[], terminal: Terminal): Promise<number> {
+/** Runs one command line, and gives its exit code. `call` is what the client or the daemon knows of it. */
+export async function dispatch(
+  argv: readonly string[],
+  terminal: Terminal,
+  call: Partial<Caller> = {},
+): Promise<number> {
   // Common options may stand before the command's name.
   const { tokens, values } = parseArgs({ args: [...argv], options: COMMON_OPTIONS, strict: false, tokens: true });
   const named = tokens.find((token) => token.kind === 'positional');
@@ -25,7 +30,7 @@ export async function dispatch(argv: readonly string[], terminal: Terminal): Pro
       return EXIT.ok;
     }
     if (!command) throw new Rejection(`there is no command ${JSON.stringify(named.value)}. See keepgreen --help.`);
-    const invocation = parseInvocation(command, argv.toSpliced(named.index, 1), terminal);
+    const invocation = parseInvocation(command, argv.toSpliced(named.index, 1), terminal, call);
     if (!invocation.options.help) return await command.run(invocation);
     terminal.out(`${commandHelp(command)}\n`);
     return EXIT.ok;
@@ -37,23 +42,15 @@ export async function dispatch(argv: readonly string[], terminal: Terminal): Pro
   }
 }
 
-function parseInvocation(command: Command, args: string[], terminal: Terminal): Invocation {
+function parseInvocation(command: Command, args: string[], terminal: Terminal, call: Partial<Caller>): Invocation {
   const { values, positionals } = parseOptions(command, args);
   const extra = positionals[command.maxArgs ?? 0];
   if (extra !== undefined)
     throw new Rejection(`unexpected argument ${JSON.stringify(extra)}. See keepgreen ${command.name} --help.`);
   const cwd = resolve(terminal.cwd, String(values.cwd ?? '.'));
   if (!ifPresent(() => statSync(cwd))?.isDirectory()) throw new Rejection(`${cwd} is not a folder.`);
-  const { env, changeId, isRepeat, ifUnheard, warmProcesses } = terminal;
-  const caller: Caller = {
-    cwd,
-    env,
-    changeId,
-    isRepeat,
-    ifUnheard,
-    warmProcesses,
-    sessionId: typeof values.session === 'string' ? values.session : undefined,
-  };
+  const sessionId = typeof values.session === 'string' ? values.session : undefined;
+  const caller: Caller = { ...call, cwd, env: terminal.env, sessionId };
   return {
     caller,
     context: openContext(caller),

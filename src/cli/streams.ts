@@ -3,12 +3,15 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
 import { hasCode } from '../system/errors.ts';
 import { nap } from '../system/nap.ts';
+import type { Terminal } from '../system/terminal.ts';
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 const CHUNK_BYTES = 64 * 1024;
 
 /** This process's own streams. A call that is served again gets the same input, and the result of the first run. */
-export class Streams {
+export class Streams implements Terminal {
+  readonly cwd: string = process.cwd();
+  readonly env: Terminal['env'] = process.env;
   private input?: { text?: string };
   private exitCode?: Promise<number>;
 
@@ -16,8 +19,7 @@ export class Streams {
     return isDevice(STDOUT) && process.stdout.isTTY === true;
   }
 
-  /** All of the standard input, or nothing if it is over `limit` bytes. */
-  read(limit: number): string | undefined {
+  async read(limit: number): Promise<string | undefined> {
     this.input ??= { text: isDevice(STDIN) ? '' : readAll(limit) };
     return this.input.text;
   }

@@ -1,6 +1,7 @@
 // What a client and a daemon say to each other: one request per connection, one JSON message per line.
 // Any two builds must understand `hello`, `stop`, `beat`, `ready`, `outdated` and `finishing`.
 
+import { attempt } from '../system/errors.ts';
 import type { Environment } from '../system/process.ts';
 
 export const HEARTBEAT_MS = 1000;
@@ -59,17 +60,10 @@ export function decoder<Message>(onMessage: (message?: Message) => void): (bytes
   return (bytes) => {
     let start = 0;
     for (let end = bytes.indexOf(LINE_FEED); end >= 0; end = bytes.indexOf(LINE_FEED, start)) {
-      onMessage(parse(Buffer.concat([...partial.splice(0), bytes.subarray(start, end)]).toString()));
+      const line = Buffer.concat([...partial.splice(0), bytes.subarray(start, end)]).toString();
+      onMessage(attempt(() => JSON.parse(line) as Message));
       start = end + 1;
     }
     if (start < bytes.length) partial.push(bytes.subarray(start));
   };
-}
-
-function parse<Message>(line: string): Message | undefined {
-  try {
-    return JSON.parse(line) as Message;
-  } catch {
-    return undefined;
-  }
 }

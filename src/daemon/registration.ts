@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, parse, resolve } from 'node:path';
-import { hasCode } from '../system/errors.ts';
+import { join, parse, resolve } from 'node:path';
+import { attempt, hasCode } from '../system/errors.ts';
 import { daemonPath } from '../system/installation.ts';
 import type { Environment } from '../system/process.ts';
 import { stateFolder } from '../system/state-folder.ts';
@@ -43,16 +43,12 @@ export class Registration {
 
   /** A damaged address reads as none. */
   address(): Address | undefined {
-    try {
-      const address = JSON.parse(readFileSync(this.addressPath, 'utf8')) as Address;
-      return typeof address.socket === 'string' && address.pid > 1 ? address : undefined;
-    } catch {
-      return undefined;
-    }
+    const address = attempt(() => JSON.parse(readFileSync(this.addressPath, 'utf8')) as Address | null);
+    return typeof address?.socket === 'string' && address.pid > 1 ? address : undefined;
   }
 
   prepare(): void {
-    mkdirSync(dirname(this.addressPath), { recursive: true, mode: 0o700 });
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
   }
 
   /** False if another daemon was quicker. */
@@ -88,14 +84,7 @@ export function currentBuild(): string {
  * it would lend its rights to the caller, and paths and process ids would mean something else.
  */
 export function currentRealm(): string {
+  const namespace = (kind: string): string => attempt(() => readlinkSync(`/proc/self/ns/${kind}`)) ?? '';
   const namespaces = process.platform === 'linux' ? ['mnt', 'pid', 'net'].map(namespace) : [];
   return [process.getuid?.(), ...namespaces].join(' ');
-}
-
-function namespace(kind: string): string {
-  try {
-    return readlinkSync(`/proc/self/ns/${kind}`);
-  } catch {
-    return '';
-  }
 }

@@ -1,9 +1,10 @@
-// What `init`, `uninstall` and `doctor` ask of a harness.
+// What `hook`, `init`, `uninstall` and `doctor` ask of a harness.
 
+import type { Caller } from '../sessions/context.ts';
 import type { Environment } from '../system/process.ts';
 
-export interface Wiring {
-  /** As `--harness` takes it. */
+export interface Harness {
+  /** As `hook` and `--harness` take it. */
   name: string;
   title: string;
   /** The harness's own command. */
@@ -11,10 +12,12 @@ export interface Wiring {
   /** Its folder of settings in a project. */
   projectFolder: string;
   userFolder(env: Environment): string;
+  /** Answers one hook event with what to print as JSON, if anything. Absent if the harness loads the gate itself. */
+  answer?(event: unknown, caller: Caller): Promise<object | undefined>;
   /** What makes the harness call keepgreen, in its settings folder `folder`. */
   splice(scope: Scope, folder: string): Splice;
   /** Whether the harness loads keepgreen by itself, as a plugin or package that the user installed. */
-  hasPlugin(userFolder: string): boolean;
+  hasPlugin?(userFolder: string): boolean;
   /** What to change in this settings file, if it keeps the harness from calling keepgreen. */
   hindrance?(file: string, role: { holdsWiring: boolean }): string | undefined;
 }

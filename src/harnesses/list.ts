@@ -1,15 +1,8 @@
-import type { Caller } from '../sessions/context.ts';
-import { answerClaudeCode } from './claude-code/hook.ts';
-import { answerCodex } from './codex/hook.ts';
-import { answerGeminiCli } from './gemini-cli/hook.ts';
-import { answerOpenCode } from './opencode/hook.ts';
+import { claudeCode } from './claude-code/wiring.ts';
+import { codex } from './codex/wiring.ts';
+import { geminiCli } from './gemini-cli/wiring.ts';
+import type { Harness } from './harness.ts';
+import { openCode } from './opencode/wiring.ts';
+import { pi } from './pi/wiring.ts';
 
-/** Answers one hook event with what is to be printed as JSON, if anything. */
-export type Harness = (event: unknown, caller: Caller) => Promise<object | undefined>;
-
-export const HARNESSES: ReadonlyMap<string, Harness> = new Map([
-  ['claude-code', answerClaudeCode],
-  ['gemini-cli', answerGeminiCli],
-  ['codex', answerCodex],
-  ['opencode', answerOpenCode],
-]);
+export const HARNESSES: readonly Harness[] = [claudeCode, pi, geminiCli, codex, openCode];

@@ -1,8 +1,8 @@
 // Finds what keeps the gate from working here, and how to put it right.
 
 import { type DaemonState, daemonState } from '../daemon/client/control.ts';
-import type { Splice, Wiring } from '../harnesses/harness.ts';
-import { WIRINGS } from '../harnesses/wirings.ts';
+import type { Harness, Splice } from '../harnesses/harness.ts';
+import { HARNESSES } from '../harnesses/list.ts';
 import { invocation } from '../report/audience.ts';
 import type { Context } from '../sessions/context.ts';
 import { messageOf } from '../system/errors.ts';
@@ -19,6 +19,7 @@ import {
   isInProject,
   isInstalled,
   isOnPath,
+  isPlugin,
   isWiredInProject,
   projectScope,
   rivalSplices,
@@ -51,46 +52,46 @@ export async function diagnose(context: Context, runTests: () => Promise<TimedRu
 
 /** A harness that is not wired is a fault only if none is. */
 function examineHarnesses(context: Context): Finding[] {
-  const installed = WIRINGS.filter((wiring) => isInstalled(context, wiring));
-  const examined = installed.map((wiring) => ({ wiring, remarks: examineWiring(context, wiring) }));
+  const installed = HARNESSES.filter((harness) => isInstalled(context, harness));
+  const examined = installed.map((harness) => ({ harness, remarks: examineWiring(context, harness) }));
   const init = command(context, isInProject(context) ? 'init' : 'init --user');
   if (installed.length === 0)
     return [{ subject: 'harness', text: 'none was found', fix: `${init} --harness NAME (${harnessNames()})` }];
   const unwired = { text: 'not wired', fix: examined.some(({ remarks }) => remarks.length > 0) ? undefined : init };
-  return examined.flatMap(({ wiring, remarks }) =>
-    (remarks.length > 0 ? remarks : [unwired]).map((remark) => ({ subject: wiring.title, ...remark })),
+  return examined.flatMap(({ harness, remarks }) =>
+    (remarks.length > 0 ? remarks : [unwired]).map((remark) => ({ subject: harness.title, ...remark })),
   );
 }
 
-function examineWiring(context: Context, wiring: Wiring): Remark[] {
+function examineWiring(context: Context, harness: Harness): Remark[] {
   try {
-    const wirings = [
-      ...(wiring.hasPlugin(wiring.userFolder(context.env)) ? [{ text: 'loads keepgreen as a plugin' }] : []),
-      ...examineSplice(context, spliceOf(context, wiring, 'user'), 'init --user'),
-      ...(isInProject(context) ? examineProjectWiring(context, wiring) : []),
+    const ways = [
+      ...(isPlugin(context, harness) ? [{ text: 'loads keepgreen as a plugin' }] : []),
+      ...examineSplice(context, spliceOf(context, harness, 'user'), 'init --user'),
+      ...(isInProject(context) ? examineProjectWiring(context, harness) : []),
     ];
-    if (wirings.length === 0) return [];
-    const faults: Remark[] = hindrancesOf(context, wiring).map((fix) => ({
+    if (ways.length === 0) return [];
+    const faults: Remark[] = hindrancesOf(context, harness).map((fix) => ({
       text: 'its settings keep it from calling keepgreen',
       fix,
     }));
-    if (wirings.length > 1)
+    if (ways.length > 1)
       faults.push({
         text: 'calls keepgreen more than once for each event',
-        fix: `keep one: ${command(context, `uninstall --harness ${wiring.name}`)}, with or without --user`,
+        fix: `keep one: ${command(context, `uninstall --harness ${harness.name}`)}, with or without --user`,
       });
-    if (isInProject(context) && !isWiredInProject(context, wiring) && !isTrusted(context.here))
+    if (isInProject(context) && !isWiredInProject(context, harness) && !isTrusted(context.here))
       faults.push({ text: 'runs no tests here, since the project is not trusted', fix: command(context, 'trust') });
-    return [...wirings, ...faults];
+    return [...ways, ...faults];
   } catch (error) {
     if (error instanceof Rejection) return [{ text: error.message, fix: 'correct that file' }];
     throw error;
   }
 }
 
-function examineProjectWiring(context: Context, wiring: Wiring): Remark[] {
-  const scope = projectScope(context, wiring);
-  const splice = spliceOf(context, wiring, scope);
+function examineProjectWiring(context: Context, harness: Harness): Remark[] {
+  const scope = projectScope(context, harness);
+  const splice = spliceOf(context, harness, scope);
   if (scope === 'shared' && !hasDependency(context))
     return [
       {
@@ -98,7 +99,7 @@ function examineProjectWiring(context: Context, wiring: Wiring): Remark[] {
         fix: "install the project's dependencies",
       },
     ];
-  return [splice, ...rivalSplices(context, wiring, scope)].flatMap((one) => examineSplice(context, one, 'init'));
+  return [splice, ...rivalSplices(context, harness, scope)].flatMap((one) => examineSplice(context, one, 'init'));
 }
 
 function examineSplice(context: Context, splice: Splice, repair: string): Remark[] {

@@ -2,31 +2,31 @@
 
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { DEPENDENCY, type Scope, type Splice, type Wiring } from '../harnesses/harness.ts';
-import { homeFolder } from '../harnesses/shared/home.ts';
-import { WIRINGS } from '../harnesses/wirings.ts';
+import { DEPENDENCY, type Harness, type Scope, type Splice } from '../harnesses/harness.ts';
+import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
+import { homeFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
 import { stateOf } from './file-edits.ts';
 
 /** The harnesses that `--harness` names, or all. */
-export function namedWirings(names: string | undefined): readonly Wiring[] {
-  if (names === undefined) return WIRINGS;
+export function namedHarnesses(names: string | undefined): readonly Harness[] {
+  if (names === undefined) return HARNESSES;
   return [...new Set(names.split(','))].map((name) => {
-    const wiring = WIRINGS.find((known) => known.name === name);
-    if (!wiring) throw new Rejection(`there is no harness ${JSON.stringify(name)}. Known: ${harnessNames()}.`);
-    return wiring;
+    const harness = HARNESSES.find((known) => known.name === name);
+    if (!harness) throw new Rejection(`there is no harness ${JSON.stringify(name)}. Known: ${harnessNames()}.`);
+    return harness;
   });
 }
 
 export function harnessNames(): string {
-  return WIRINGS.map(({ name }) => name).join(', ');
+  return HARNESSES.map(({ name }) => name).join(', ');
 }
 
-export function isInstalled(context: Context, wiring: Wiring): boolean {
-  const folders = [wiring.userFolder(context.env), join(context.here.root, wiring.projectFolder)];
-  return folders.some(existsSync) || isOnPath(context, wiring.program);
+export function isInstalled(context: Context, harness: Harness): boolean {
+  const folders = [harness.userFolder(context.env), join(context.here.root, harness.projectFolder)];
+  return folders.some(existsSync) || isOnPath(context, harness.program);
 }
 
 export function isOnPath({ env }: Context, program: string): boolean {
@@ -44,13 +44,13 @@ export function requireProject(context: Context, otherwise = ''): void {
   throw new Rejection(`${context.cwd} is not in a project: no repository or manifest is at or above it.${otherwise}`);
 }
 
-export function spliceOf({ env, here }: Context, wiring: Wiring, scope: Scope): Splice {
-  return wiring.splice(scope, scope === 'user' ? wiring.userFolder(env) : join(here.root, wiring.projectFolder));
+export function spliceOf({ env, here }: Context, harness: Harness, scope: Scope): Splice {
+  return harness.splice(scope, scope === 'user' ? harness.userFolder(env) : join(here.root, harness.projectFolder));
 }
 
 /** Wiring that a team has committed stays shared, even before this copy has its dependencies. */
-export function projectScope(context: Context, wiring: Wiring): 'personal' | 'shared' {
-  return hasDependency(context) || stateOf(spliceOf(context, wiring, 'shared')) === 'current' ? 'shared' : 'personal';
+export function projectScope(context: Context, harness: Harness): 'personal' | 'shared' {
+  return hasDependency(context) || stateOf(spliceOf(context, harness, 'shared')) === 'current' ? 'shared' : 'personal';
 }
 
 export function hasDependency({ here }: Context): boolean {
@@ -58,25 +58,29 @@ export function hasDependency({ here }: Context): boolean {
 }
 
 /** The project's other place for wiring than `scope`'s, if the harness has two. */
-export function rivalSplices(context: Context, wiring: Wiring, scope: 'personal' | 'shared'): Splice[] {
-  const rival = spliceOf(context, wiring, scope === 'shared' ? 'personal' : 'shared');
-  return rival.path === spliceOf(context, wiring, scope).path ? [] : [rival];
+export function rivalSplices(context: Context, harness: Harness, scope: 'personal' | 'shared'): Splice[] {
+  const rival = spliceOf(context, harness, scope === 'shared' ? 'personal' : 'shared');
+  return rival.path === spliceOf(context, harness, scope).path ? [] : [rival];
 }
 
 /** Whether the harness calls keepgreen in every project. */
-export function isWiredForUser(context: Context, wiring: Wiring): boolean {
-  return wiring.hasPlugin(wiring.userFolder(context.env)) || stateOf(spliceOf(context, wiring, 'user')) !== 'absent';
+export function isWiredForUser(context: Context, harness: Harness): boolean {
+  return isPlugin(context, harness) || stateOf(spliceOf(context, harness, 'user')) !== 'absent';
 }
 
-export function isWiredInProject(context: Context, wiring: Wiring): boolean {
+export function isWiredInProject(context: Context, harness: Harness): boolean {
   const scopes = isInProject(context) ? (['personal', 'shared'] as const) : [];
-  return scopes.some((scope) => stateOf(spliceOf(context, wiring, scope)) !== 'absent');
+  return scopes.some((scope) => stateOf(spliceOf(context, harness, scope)) !== 'absent');
 }
 
 /** What the user must change in the harness's settings before it calls keepgreen. */
-export function hindrancesOf(context: Context, wiring: Wiring): string[] {
+export function hindrancesOf(context: Context, harness: Harness): string[] {
   const scopes: Scope[] = isInProject(context) ? ['user', 'personal', 'shared'] : ['user'];
   return scopes
-    .map((scope) => spliceOf(context, wiring, scope))
-    .flatMap((splice) => wiring.hindrance?.(splice.path, { holdsWiring: stateOf(splice) !== 'absent' }) ?? []);
+    .map((scope) => spliceOf(context, harness, scope))
+    .flatMap((splice) => harness.hindrance?.(splice.path, { holdsWiring: stateOf(splice) !== 'absent' }) ?? []);
+}
+
+export function isPlugin({ env }: Context, harness: Harness): boolean {
+  return harness.hasPlugin?.(harness.userFolder(env)) ?? false;
 }

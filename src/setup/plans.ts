@@ -1,7 +1,7 @@
 // What `init` and `uninstall` are going to do. Making a plan writes nothing.
 
-import type { Wiring } from '../harnesses/harness.ts';
-import { WIRINGS } from '../harnesses/wirings.ts';
+import type { Harness } from '../harnesses/harness.ts';
+import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isTrusted, setTrusted } from '../workspace/workspace.ts';
@@ -10,9 +10,10 @@ import { gitExclusion, isTracked } from './git-exclude.ts';
 import {
   harnessNames,
   isInstalled,
+  isPlugin,
   isWiredForUser,
   isWiredInProject,
-  namedWirings,
+  namedHarnesses,
   projectScope,
   requireProject,
   rivalSplices,
@@ -22,7 +23,7 @@ import {
 export interface Wish {
   user: boolean;
   /** Names, with commas between. */
-  harness?: string;
+  names?: string;
 }
 
 export interface Plan {
@@ -32,24 +33,25 @@ export interface Plan {
 
 /** What a plan holds for one harness. */
 export interface Part {
-  wiring: Wiring;
+  harness: Harness;
   edits: FileEdit[];
   note?: string;
 }
 
-export async function planInit(context: Context, { user, harness }: Wish): Promise<Plan> {
+export async function planInit(context: Context, { user, names }: Wish): Promise<Plan> {
   if (!user) requireProject(context, ' For every project, add --user.');
-  const wirings = namedWirings(harness).filter((wiring) => harness !== undefined || isInstalled(context, wiring));
-  if (wirings.length === 0) throw new Rejection(`no harness was found. Name one with --harness: ${harnessNames()}.`);
-  const parts = await Promise.all(wirings.map((wiring) => (user ? wireUser : wireProject)(context, wiring)));
+  const harnesses = namedHarnesses(names).filter((harness) => names !== undefined || isInstalled(context, harness));
+  if (harnesses.length === 0) throw new Rejection(`no harness was found. Name one with --harness: ${harnessNames()}.`);
+  const parts = await Promise.all(harnesses.map((harness) => (user ? wireUser : wireProject)(context, harness)));
   return rehearsed({ parts, trust: user || isTrusted(context.here) ? undefined : 'grant' });
 }
 
-export async function planUninstall(context: Context, { user, harness }: Wish): Promise<Plan> {
+export async function planUninstall(context: Context, { user, names }: Wish): Promise<Plan> {
   if (!user) requireProject(context, ' For the per-user install, add --user.');
-  const wirings = namedWirings(harness);
-  const parts = await Promise.all(wirings.map((wiring) => (user ? unwireUser : unwireProject)(context, wiring)));
-  const isLast = !user && WIRINGS.every((wiring) => wirings.includes(wiring) || !isWiredInProject(context, wiring));
+  const harnesses = namedHarnesses(names);
+  const parts = await Promise.all(harnesses.map((harness) => (user ? unwireUser : unwireProject)(context, harness)));
+  const isLast =
+    !user && HARNESSES.every((harness) => harnesses.includes(harness) || !isWiredInProject(context, harness));
   return rehearsed({
     // In the opposite order to `init`, for the files that several harnesses share.
     parts: parts.filter(({ edits, note }) => edits.length > 0 || note).reverse(),
@@ -66,48 +68,45 @@ export function carryOut(context: Context, plan: Plan): void {
   if (plan.trust) setTrusted(context.here, plan.trust === 'grant');
 }
 
-function wireUser(context: Context, wiring: Wiring): Part {
-  if (wiring.hasPlugin(wiring.userFolder(context.env)))
-    return { wiring, edits: [], note: 'It loads keepgreen as a plugin.' };
-  const note = isWiredInProject(context, wiring)
+function wireUser(context: Context, harness: Harness): Part {
+  if (isPlugin(context, harness)) return { harness, edits: [], note: 'It loads keepgreen as a plugin.' };
+  const note = isWiredInProject(context, harness)
     ? 'This project is wired too. Run init in it again, or keepgreen is called twice.'
     : undefined;
-  return { wiring, edits: editsToAdd(spliceOf(context, wiring, 'user')), note };
+  return { harness, edits: editsToAdd(spliceOf(context, harness, 'user')), note };
 }
 
-async function wireProject(context: Context, wiring: Wiring): Promise<Part> {
-  const scope = projectScope(context, wiring);
+async function wireProject(context: Context, harness: Harness): Promise<Part> {
+  const scope = projectScope(context, harness);
   // Wired twice, the harness would send every event twice. What a team shares is not one person's to take out.
-  if (scope === 'personal' && isWiredForUser(context, wiring))
-    return { ...(await unwireProject(context, wiring)), note: 'It is wired for every project that you trust.' };
-  const splice = spliceOf(context, wiring, scope);
-  const exclusion = await gitExclusion(context, spliceOf(context, wiring, 'personal').path);
+  if (scope === 'personal' && isWiredForUser(context, harness))
+    return { ...(await unwireProject(context, harness)), note: 'It is wired for every project that you trust.' };
+  const splice = spliceOf(context, harness, scope);
+  const exclusion = await gitExclusion(context, spliceOf(context, harness, 'personal').path);
   const edits = [
-    ...rivalSplices(context, wiring, scope).flatMap(editsToRemove),
+    ...rivalSplices(context, harness, scope).flatMap(editsToRemove),
     ...editsToAdd(splice),
     ...(exclusion ? (scope === 'personal' ? editsToAdd : editsToRemove)(exclusion) : []),
   ];
-  if (scope === 'shared') return { wiring, edits, note: 'This holds no path of your machine, and can be committed.' };
+  if (scope === 'shared') return { harness, edits, note: 'This holds no path of your machine, and can be committed.' };
   if (await isTracked(context, splice.path))
     throw new Rejection(
       `${splice.path} is tracked by git, and would get paths of this machine. Untrack it, or use --user.`,
     );
-  return { wiring, edits };
+  return { harness, edits };
 }
 
-function unwireUser(context: Context, wiring: Wiring): Part {
-  const note = wiring.hasPlugin(wiring.userFolder(context.env))
-    ? 'It loads keepgreen as a plugin, which only it can remove.'
-    : undefined;
-  return { wiring, edits: editsToRemove(spliceOf(context, wiring, 'user')), note };
+function unwireUser(context: Context, harness: Harness): Part {
+  const note = isPlugin(context, harness) ? 'It loads keepgreen as a plugin, which only it can remove.' : undefined;
+  return { harness, edits: editsToRemove(spliceOf(context, harness, 'user')), note };
 }
 
-async function unwireProject(context: Context, wiring: Wiring): Promise<Part> {
-  const personal = spliceOf(context, wiring, 'personal');
+async function unwireProject(context: Context, harness: Harness): Promise<Part> {
+  const personal = spliceOf(context, harness, 'personal');
   const exclusion = await gitExclusion(context, personal.path);
-  const splices = [personal, ...rivalSplices(context, wiring, 'personal'), ...(exclusion ? [exclusion] : [])];
-  const note = isWiredForUser(context, wiring) ? 'It stays wired for your user: see uninstall --user.' : undefined;
-  return { wiring, edits: splices.flatMap(editsToRemove), note };
+  const splices = [personal, ...rivalSplices(context, harness, 'personal'), ...(exclusion ? [exclusion] : [])];
+  const note = isWiredForUser(context, harness) ? 'It stays wired for your user: see uninstall --user.' : undefined;
+  return { harness, edits: splices.flatMap(editsToRemove), note };
 }
 
 /** One broken file stops the whole plan before any file is written. */

@@ -59,11 +59,11 @@ export function shorten({ here }: Context, path: string): string {
   return isWithin(here.root, path) ? relativePosix(here.root, path) : path;
 }
 
-function describePart(context: Context, { wiring, edits, note }: Part): string {
+function describePart(context: Context, { harness, edits, note }: Part): string {
   const lines = edits.map(
     ({ action, splice }) => `${action} ${splice.summary} ${PREPOSITIONS[action]} ${shorten(context, splice.path)}`,
   );
-  return section(wiring.title, [...(lines.length > 0 ? lines : ['nothing to change']), ...(note ? [note] : [])]);
+  return section(harness.title, [...(lines.length > 0 ? lines : ['nothing to change']), ...(note ? [note] : [])]);
 }
 
 function section(title: string, lines: readonly string[]): string {

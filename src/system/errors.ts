@@ -25,3 +25,12 @@ export function ifAllowed<T>(act: () => T): T | undefined {
     throw error;
   }
 }
+
+/** The result of `act`, or nothing if it throws: for where every kind of failure means the same. */
+export function attempt<T>(act: () => T): T | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
+  }
+}

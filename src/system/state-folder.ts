@@ -9,3 +9,7 @@ export function stateFolder(env: Environment): string {
   const platformFolder = env.XDG_STATE_HOME || env.LOCALAPPDATA || join(env.HOME || homedir(), '.local', 'state');
   return resolve(env.KEEPGREEN_HOME || join(platformFolder, 'keepgreen'), FORMAT);
 }
+
+export function homeFolder(env: Environment): string {
+  return env.HOME || env.USERPROFILE || homedir();
+}

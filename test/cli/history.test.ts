@@ -18,7 +18,7 @@ function open(files = scripted) {
       text += more;
     };
     const terminal = { cwd: project.root, env: { ...project.env, TERM: 'xterm', NO_COLOR: '', ...env }, isInteractive };
-    const code = await dispatch(args, { ...terminal, input: async () => input, out: write, err: write });
+    const code = await dispatch(args, { ...terminal, read: async () => input, out: write, err: write });
     return { code, text };
   }
   return {

@@ -2,11 +2,8 @@ import { expect, test } from 'vitest';
 import { decoder, encode } from '../../src/daemon/protocol.ts';
 import { BAD, servedProject } from './support.ts';
 
-test.each([
-  ['a bare pipe', ''],
-  ['a socket, where Node would warn of its bare pipes', '--pending-deprecation'],
-])('a call goes through %s, however large it is', async (_, NODE_OPTIONS) => {
-  const { apply, registration, read, start } = servedProject({ env: { NODE_OPTIONS } });
+test('a call goes through, however large it is', async () => {
+  const { apply, registration, read, start } = servedProject();
   const pid = await start();
   const content = `good ${'é'.repeat(1_000_000)}\n`;
   expect(await apply({ path: 'value.txt', content })).toMatchObject({

@@ -2,7 +2,7 @@
 
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLAUDE_CODE_SUBSCRIPTIONS } from '../../src/harnesses/claude-code/subscriptions.ts';
+import { CLAUDE_CODE_SUBSCRIPTIONS } from '../../src/harnesses/claude-code/event.ts';
 import { harnessProject, todo } from './support.ts';
 
 function hookedProject() {
@@ -25,7 +25,7 @@ test('the example settings list every event that the gate needs', () => {
     matcher: group.matcher,
     timeoutSeconds: group.hooks[0].timeout,
   }));
-  expect(listed).toEqual(CLAUDE_CODE_SUBSCRIPTIONS);
+  expect(listed).toEqual(CLAUDE_CODE_SUBSCRIPTIONS.map((one) => ({ ...one, timeoutSeconds: 600 })));
 });
 
 test.each([

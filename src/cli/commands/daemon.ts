@@ -28,8 +28,7 @@ export const DAEMON_COMMANDS: Command[] = [
 async function start(invocation: Invocation): Promise<number> {
   const state = await startDaemon(invocation.context);
   if (state.running) {
-    print(invocation, state, `The daemon is running: process ${state.pid}, version ${state.version}.`);
-    return EXIT.ok;
+    return print(invocation, state, `The daemon is running: process ${state.pid}, version ${state.version}.`);
   }
   const why = state.switchedOff ? 'is switched off here' : `could not start: ${state.failure ?? 'it left at once'}`;
   print(invocation, state, `The daemon ${why}. Calls are served without it.`);
@@ -39,6 +38,5 @@ async function start(invocation: Invocation): Promise<number> {
 async function stop(invocation: Invocation): Promise<number> {
   const daemon = await stopDaemon(invocation.context);
   cancelBackgroundRuns([invocation.context.here]);
-  print(invocation, { daemon }, STOP_TEXTS[daemon]);
-  return EXIT.ok;
+  return print(invocation, { daemon }, STOP_TEXTS[daemon]);
 }

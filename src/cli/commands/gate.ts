@@ -8,15 +8,14 @@ import { resume } from '../../gate/operations/resume.ts';
 import { undo } from '../../gate/operations/undo.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { type Command, EXIT, exitCodeOf, print, printVerdict } from '../command.ts';
+import { type Command, EXIT, exitCodeOf, print, printVerdict, readInput } from '../command.ts';
 
 export const GATE_COMMANDS: Command[] = [
   {
     name: 'apply',
     summary: 'Apply the change on standard input (JSON or a unified diff), test it, and keep or revert it',
     example: `echo '{"path": "src/a.py", "oldText": "x + 1", "newText": "x + 2"}' | keepgreen apply`,
-    run: async (invocation) =>
-      printVerdict(invocation, await apply(invocation.context, await invocation.terminal.input())),
+    run: async (invocation) => printVerdict(invocation, await apply(invocation.context, await readInput(invocation))),
   },
   {
     name: 'exec',

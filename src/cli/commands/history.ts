@@ -5,7 +5,7 @@ import { PLAIN, paintFor } from '../../report/paint.ts';
 import { describePanel } from '../../report/panel.ts';
 import { audienceOf, settingsIn } from '../../sessions/context.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { type Command, EXIT, type Invocation, print } from '../command.ts';
+import { type Command, type Invocation, print } from '../command.ts';
 
 const LOG_LIMIT = 20;
 
@@ -25,8 +25,7 @@ export const HISTORY_COMMANDS: Command[] = [
       if (!args[0]) throw new Rejection('show needs a ref. keepgreen log lists them.');
       const page = options.all ? 'all' : wholeNumber(invocation, 'page');
       const shown = show(context, args[0], page, json ? PLAIN : paintFor(terminal));
-      print(invocation, shown, shown.text);
-      return EXIT.ok;
+      return print(invocation, shown, shown.text);
     },
   },
   {
@@ -36,8 +35,7 @@ export const HISTORY_COMMANDS: Command[] = [
     options: { limit: { type: 'string', help: `List this many (default: ${LOG_LIMIT})` } },
     run(invocation) {
       const changes = readLog(invocation.context, wholeNumber(invocation, 'limit') ?? LOG_LIMIT);
-      print(invocation, { changes }, formatLog(changes, paintFor(invocation.terminal)));
-      return EXIT.ok;
+      return print(invocation, { changes }, formatLog(changes, paintFor(invocation.terminal)));
     },
   },
   {
@@ -49,8 +47,7 @@ export const HISTORY_COMMANDS: Command[] = [
       const { mode } = settingsIn(context, context.here, context.cwd);
       const { red, hold, shelf } = await currentPanel(context);
       const status: Status = { root: context.here.root, mode, ...readTotals(context), red, hold, shelf };
-      print(invocation, status, formatStatus(status, paintFor(terminal)));
-      return EXIT.ok;
+      return print(invocation, status, formatStatus(status, paintFor(terminal)));
     },
   },
   {
@@ -61,12 +58,8 @@ export const HISTORY_COMMANDS: Command[] = [
       const { context, terminal } = invocation;
       const [panel, audience] = [await currentPanel(context), audienceOf(context)];
       const text = describePanel(panel, audience);
-      print(
-        invocation,
-        { text, ...panel },
-        terminal.isInteractive ? formatPanel(panel, audience, paintFor(terminal)) : text,
-      );
-      return EXIT.ok;
+      const shown = terminal.isInteractive ? formatPanel(panel, audience, paintFor(terminal)) : text;
+      return print(invocation, { text, ...panel }, shown);
     },
   },
 ];

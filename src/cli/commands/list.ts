@@ -1,9 +1,8 @@
 import type { Command } from '../command.ts';
 import { DAEMON_COMMANDS } from './daemon.ts';
 import { GATE_COMMANDS } from './gate.ts';
+import { HARNESS_COMMANDS } from './harnesses.ts';
 import { HISTORY_COMMANDS } from './history.ts';
-import { HOOK_COMMANDS } from './hook.ts';
-import { MCP_COMMANDS } from './mcp.ts';
 import { SETUP_COMMANDS } from './setup.ts';
 import { TODO_COMMANDS } from './todo.ts';
 
@@ -12,7 +11,6 @@ export const COMMANDS: readonly Command[] = [
   ...GATE_COMMANDS,
   ...HISTORY_COMMANDS,
   ...TODO_COMMANDS,
-  ...HOOK_COMMANDS,
-  ...MCP_COMMANDS,
+  ...HARNESS_COMMANDS,
   ...DAEMON_COMMANDS,
 ];

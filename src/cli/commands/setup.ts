@@ -69,7 +69,7 @@ async function init(invocation: Invocation): Promise<number> {
   return propose(invocation, plan, async () => {
     const program = programName(context.env);
     const blindness = found && (await tryTests(invocation, found));
-    const hindrances = plan.parts.flatMap(({ wiring }) => hindrancesOf(context, wiring));
+    const hindrances = plan.parts.flatMap(({ harness }) => hindrancesOf(context, harness));
     const remaining =
       hindrances.length > 0 ? ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ') : '';
     if (blindness)
@@ -105,8 +105,11 @@ async function trust(invocation: Invocation): Promise<number> {
   requireProject(context);
   if (options.revoke) {
     setTrusted(here, false);
-    print(invocation, { root: here.root, trusted: false }, `A per-user install now runs no tests in ${here.root}`);
-    return EXIT.ok;
+    return print(
+      invocation,
+      { root: here.root, trusted: false },
+      `A per-user install now runs no tests in ${here.root}`,
+    );
   }
   const accepted = [...pinnedEntries(here, blobs).keys()];
   releasePins(here);
@@ -117,8 +120,7 @@ async function trust(invocation: Invocation): Promise<number> {
     ...accepted.map((path) => `Accepted the agent's change to ${shorten(context, path)}.`),
     describeSuites(context, found),
   ];
-  print(invocation, { root: here.root, trusted: true, accepted }, lines.join('\n'));
-  return EXIT.ok;
+  return print(invocation, { root: here.root, trusted: true, accepted }, lines.join('\n'));
 }
 
 async function doctor(invocation: Invocation): Promise<number> {
@@ -138,11 +140,8 @@ async function propose(
 ): Promise<number> {
   const { context, options } = invocation;
   const files = [...new Set(plan.parts.flatMap(({ edits }) => edits.map(({ splice }) => splice.path)))];
-  const end = (done: boolean, text: string): void => print(invocation, { done, files, trust: plan.trust }, text);
-  if (options['dry-run']) {
-    end(false, 'This was a dry run: nothing was changed or run.');
-    return EXIT.ok;
-  }
+  const end = (done: boolean, text: string): number => print(invocation, { done, files, trust: plan.trust }, text);
+  if (options['dry-run']) return end(false, 'This was a dry run: nothing was changed or run.');
   if (changesAnything(plan) && !(await isAgreed(invocation))) {
     end(false, 'Nothing was changed.');
     return DECLINED;
@@ -165,5 +164,5 @@ function refuseAgent({ caller, context, terminal }: Invocation, name: string): v
 }
 
 function wishOf({ options: { user, harness } }: Invocation): Wish {
-  return { user: user === true, harness: typeof harness === 'string' ? harness : undefined };
+  return { user: user === true, names: typeof harness === 'string' ? harness : undefined };
 }

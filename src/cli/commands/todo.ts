@@ -2,7 +2,7 @@ import { formatTodos } from '../../report/todos.ts';
 import { parseTodos } from '../../sessions/todo-list.ts';
 import { readTodos, writeTodos } from '../../sessions/todo-storage.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { type Command, EXIT, print } from '../command.ts';
+import { type Command, print, readInput } from '../command.ts';
 
 export const TODO_COMMANDS: Command[] = [
   {
@@ -12,13 +12,12 @@ export const TODO_COMMANDS: Command[] = [
     example: `echo '{"todos": [{"content": "Fix it", "status": "pending", "activeForm": "Fixing it"}]}' | keepgreen todo write`,
     maxArgs: 1,
     async run(invocation) {
-      const { args, context, terminal } = invocation;
+      const { args, context } = invocation;
       const { store } = context.session;
-      if (args[0] === 'write') writeTodos(store, parseTodos(await terminal.input()));
+      if (args[0] === 'write') writeTodos(store, parseTodos(await readInput(invocation)));
       else if (args[0] !== 'read') throw new Rejection('todo needs "read" or "write". See keepgreen todo --help.');
       const todos = readTodos(store);
-      print(invocation, { todos }, formatTodos(todos));
-      return EXIT.ok;
+      return print(invocation, { todos }, formatTodos(todos));
     },
   },
 ];

@@ -1,41 +1,27 @@
 // Every hook pays for what this file imports.
 
-import type { Streams } from '../../cli/streams.ts';
+import type { Environment } from '../../system/process.ts';
+import type { Terminal } from '../../system/terminal.ts';
 import type { CallRequest, DaemonRequest } from '../protocol.ts';
 import { currentBuild, currentRealm, type Registration } from '../registration.ts';
 import { Connection, type Outcome } from './connection.ts';
 
-type ClientStreams = Pick<Streams, 'read' | 'out' | 'err' | 'run'>;
-
-/** `unserved`: nothing was done. `lost`: any part of the call may have been. */
-export type Service = { ended: 'served'; code: number } | { ended: 'unserved' | 'lost' };
-
-/** Has the daemon of `registration` serve a call, after starting or replacing it if need be. */
-export async function callDaemon(
-  registration: Registration,
-  call: CallRequest,
-  streams: ClientStreams,
-): Promise<Service> {
-  const outcome = await askDaemon(registration, call, streams);
-  if (outcome.type === 'done') return { ended: 'served', code: outcome.code };
-  return { ended: outcome.type === 'lost' ? 'lost' : 'unserved' };
-}
-
+/** Has the registered daemon serve a request, after starting or replacing it if need be. */
 export async function askDaemon(
   registration: Registration,
   request: CallRequest | { type: 'hello' },
-  streams?: ClientStreams,
+  terminal?: Terminal,
 ): Promise<Outcome> {
   for (let attempt = 0; attempt < 2; attempt++) {
     const build = currentBuild();
     const connection = await reach(registration, build).catch(() => undefined);
     if (!connection) break;
-    const onRequest = (request: DaemonRequest): void => streams && void answerRequest(connection, request, streams);
+    const onRequest = (request: DaemonRequest): void => terminal && void answerRequest(connection, request, terminal);
     const isNear = connection.address.realm === currentRealm();
     const outcome: Outcome = isNear ? await connection.ask({ ...request, build }, onRequest) : { type: 'declined' };
     if (outcome.type === 'done') {
-      streams?.out(outcome.out);
-      streams?.err(outcome.err);
+      terminal?.out(outcome.out);
+      terminal?.err(outcome.err);
       // The daemon hangs up, which the client need not wait for.
       connection.send({ type: 'heard' });
     } else {
@@ -55,7 +41,12 @@ async function reach(registration: Registration, build: string): Promise<Connect
   return launchDaemon(registration, build);
 }
 
-async function answerRequest(connection: Connection, request: DaemonRequest, streams: ClientStreams): Promise<void> {
-  if (request.type === 'read') connection.send({ type: 'input', text: streams.read(request.limit) });
-  else connection.send({ type: 'ran', code: await streams.run(request.argv, request.cwd, request.output) });
+async function answerRequest(connection: Connection, request: DaemonRequest, terminal: Terminal): Promise<void> {
+  if (request.type === 'read') connection.send({ type: 'input', text: await terminal.read(request.limit) });
+  else connection.send({ type: 'ran', code: await terminal.run(request.argv, request.cwd, request.output) });
+}
+
+/** A daemon that was started by a test of the gate's own run would be killed with that run. */
+export function isDaemonAllowed(env: Environment): boolean {
+  return env.KEEPGREEN_DAEMON !== '0' && !env.KEEPGREEN_TREE;
 }

@@ -1,4 +1,6 @@
 import { lstatSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { attempt } from '../../system/errors.ts';
 import {
   type ClientMessage,
   type DaemonMessage,
@@ -10,7 +12,6 @@ import {
   type Request,
 } from '../protocol.ts';
 import type { Address } from '../registration.ts';
-import { Wire } from './wire.ts';
 
 /** Counted in beats, not by the clock, so that a laptop's sleep or a Ctrl-Z is not held against the daemon. */
 const MAX_MISSED_BEATS = 10;
@@ -22,12 +23,15 @@ export type Outcome = Reply | { type: 'lost' };
 export class Connection {
   /** Nothing, if the daemon of this address is dead. */
   static async open(address: Address): Promise<Connection | undefined> {
-    const wire = isOurs(address) ? await Wire.open(address.socket) : undefined;
-    return wire && new Connection(wire, address);
+    if (!isOurs(address)) return undefined;
+    return new Promise((resolve) => {
+      const socket = connect(address.socket, () => resolve(new Connection(socket, address)));
+      socket.on('error', () => resolve(undefined));
+    });
   }
 
   private constructor(
-    private readonly wire: Wire,
+    private readonly socket: Socket,
     readonly address: Address,
   ) {}
 
@@ -38,7 +42,7 @@ export class Connection {
       let missed = 0;
       const watchdog = setInterval(() => {
         if (++missed < MAX_MISSED_BEATS) return;
-        kill(this.address.pid);
+        attempt(() => process.kill(this.address.pid, 'SIGKILL'));
         this.close();
       }, HEARTBEAT_MS);
       const finish = (outcome: Outcome): void => {
@@ -51,32 +55,20 @@ export class Connection {
         else if (message.type === 'read' || message.type === 'run') onRequest?.(message);
         else if (message.type !== 'beat') finish(message);
       });
-      void this.wire.listen((bytes) => (bytes ? decode(bytes) : finish({ type: 'lost' })));
+      this.socket.on('data', decode).on('close', () => finish({ type: 'lost' }));
     });
   }
 
   send(message: ClientMessage): void {
-    this.wire.write(encode(message));
+    if (this.socket.writable) this.socket.write(encode(message));
   }
 
   close(): void {
-    this.wire.close();
+    this.socket.destroy();
   }
 }
 
 /** The name of a dead daemon's socket in a shared folder, or of its pipe, could be taken by another user. */
 function isOurs({ pid, socket }: Address): boolean {
-  try {
-    return process.getuid ? lstatSync(socket).uid === process.getuid() : process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
-function kill(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has died by itself.
-  }
+  return !!attempt(() => (process.getuid ? lstatSync(socket).uid === process.getuid() : process.kill(pid, 0)));
 }

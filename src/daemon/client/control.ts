@@ -2,9 +2,8 @@ import { readFileSync, rmSync } from 'node:fs';
 import { ifPresent } from '../../system/errors.ts';
 import type { Environment } from '../../system/process.ts';
 import { currentRealm, Registration } from '../registration.ts';
-import { askDaemon } from './call.ts';
+import { askDaemon, isDaemonAllowed } from './call.ts';
 import { Connection } from './connection.ts';
-import { isDaemonAllowed } from './switch.ts';
 
 export type DaemonState =
   | { running: true; pid: number; version: string }

@@ -6,7 +6,7 @@ import { installedVersion } from '../../system/installation.ts';
 import { type CallRequest, HEARTBEAT_MS, type Request } from '../protocol.ts';
 import { type Address, currentRealm, type Registration } from '../registration.ts';
 import { ProcessSettings } from './process-settings.ts';
-import { RemoteClient } from './remote-client.ts';
+import { type Dispatch, RemoteClient } from './remote-client.ts';
 import { newSocketPath } from './socket-path.ts';
 
 /** The life of a daemon: it registers, serves calls, retires, and leaves when the last of them is answered. */
@@ -24,6 +24,7 @@ export class Daemon {
     private readonly registration: Registration,
     private readonly build: string,
     private readonly idleMs: number,
+    private readonly dispatch: Dispatch,
   ) {
     const socket = newSocketPath(registration.folder);
     this.address = { pid: process.pid, socket, version: installedVersion(), realm: currentRealm() };
@@ -71,7 +72,7 @@ export class Daemon {
   private async serveCall(client: RemoteClient, call: CallRequest): Promise<void> {
     this.calls++;
     await this.settings.adopt(call);
-    await client.serve(call, this.settings.warmProcesses);
+    await client.serve(call, this.settings.warmProcesses, this.dispatch);
     this.calls--;
     this.lastUsed = Date.now();
     if (this.isRetired) this.retire();

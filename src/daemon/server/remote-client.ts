@@ -1,8 +1,7 @@
 import type { Socket } from 'node:net';
-import type { Terminal } from '../../cli/command.ts';
-import { dispatch } from '../../cli/dispatch.ts';
-import { inputWithinLimit } from '../../cli/input.ts';
 import type { WarmProcess } from '../../runners/runner.ts';
+import type { Caller } from '../../sessions/context.ts';
+import type { Terminal } from '../../system/terminal.ts';
 import {
   type CallRequest,
   type ClientMessage,
@@ -12,6 +11,9 @@ import {
   encode,
   type Request,
 } from '../protocol.ts';
+
+/** Runs one command line, and gives its exit code. */
+export type Dispatch = (argv: readonly string[], terminal: Terminal, call: Partial<Caller>) => Promise<number>;
 
 /** The daemon's end of one connection. The two ends speak in turns. */
 export class RemoteClient {
@@ -36,17 +38,15 @@ export class RemoteClient {
   async serve(
     { argv, changeId, cwd, env, isInteractive }: CallRequest,
     warmProcesses: Map<string, WarmProcess>,
+    dispatch: Dispatch,
   ): Promise<void> {
     const output = { out: '', err: '' };
     const reminders: (() => void)[] = [];
     const terminal: Terminal = {
       cwd,
       env,
-      changeId,
-      warmProcesses,
       isInteractive,
-      ifUnheard: (remind) => reminders.push(remind),
-      input: () => inputWithinLimit(async (limit) => (await this.ask<'input'>({ type: 'read', limit })).text),
+      read: async (limit) => (await this.ask<'input'>({ type: 'read', limit })).text,
       out: (text) => {
         output.out += text;
       },
@@ -55,7 +55,11 @@ export class RemoteClient {
       },
       run: async (argv, cwd, output) => (await this.ask<'ran'>({ type: 'run', argv, cwd, output })).code,
     };
-    const code = await dispatch(argv, terminal);
+    const code = await dispatch(argv, terminal, {
+      changeId,
+      warmProcesses,
+      ifUnheard: (remind) => reminders.push(remind),
+    });
     this.tell({ type: 'done', code, ...output });
     if (!(await this.next<'heard'>())) for (const remind of reminders) remind();
     this.socket.destroy();

@@ -1,7 +1,8 @@
 // The Claude Agent SDK sends Claude Code's hook events to callbacks.
 
+import { HOOK_TIMEOUT_SECONDS } from '../shared/hook-splice.ts';
+import { CLAUDE_CODE_SUBSCRIPTIONS } from './event.ts';
 import { answerClaudeCode } from './hook.ts';
-import { CLAUDE_CODE_SUBSCRIPTIONS } from './subscriptions.ts';
 
 /** The shape of the SDK's `hooks` option, spelled out so that keepgreen does not depend on the SDK. */
 export type ClaudeAgentHooks = Record<
@@ -19,9 +20,9 @@ export function claudeAgentHooks({ env = process.env }: ClaudeAgentOptions = {})
   const answer = async (event: { cwd: string }): Promise<object> =>
     (await answerClaudeCode(event, { cwd: event.cwd, env })) ?? {};
   return Object.fromEntries(
-    CLAUDE_CODE_SUBSCRIPTIONS.map(({ event, matcher, timeoutSeconds }) => [
+    CLAUDE_CODE_SUBSCRIPTIONS.map(({ event, matcher }) => [
       event,
-      [{ matcher, timeout: timeoutSeconds, hooks: [answer] }],
+      [{ matcher, timeout: HOOK_TIMEOUT_SECONDS, hooks: [answer] }],
     ]),
   );
 }

@@ -1,13 +1,11 @@
 import { z } from 'zod';
+import { hookEventSchema } from '../shared/hook-protocol.ts';
+import type { Subscription } from '../shared/hook-splice.ts';
 
-export const eventSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string(),
+export const eventSchema = hookEventSchema.extend({
   /** Set inside a subagent. */
   agent_id: z.string().optional(),
-  cwd: z.string(),
   transcript_path: z.string().optional(),
-  tool_name: z.string().default(''),
   tool_use_id: z.string().default(''),
   tool_input: z.record(z.string(), z.unknown()).catch({}),
   // Loose, because a replaced output must keep the tool's own shape.
@@ -23,6 +21,21 @@ export const eventSchema = z.object({
     .catch({}),
   duration_ms: z.number().optional(),
   background_tasks: z.array(z.unknown()).catch([]),
-  stop_hook_active: z.boolean().default(false),
 });
 export type Event = z.infer<typeof eventSchema>;
+
+const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+)$';
+const WRITING_AND_LIST_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
+
+/** The events that Claude Code must send to `keepgreen hook claude-code`. */
+export const CLAUDE_CODE_SUBSCRIPTIONS: readonly Subscription[] = [
+  { event: 'SessionStart' },
+  { event: 'PreToolUse', matcher: WRITING_TOOLS },
+  { event: 'PostToolUse', matcher: WRITING_AND_LIST_TOOLS },
+  { event: 'PostToolUseFailure', matcher: WRITING_TOOLS },
+  { event: 'PostToolBatch' },
+  { event: 'Stop' },
+  { event: 'SubagentStart' },
+  { event: 'SubagentStop' },
+  { event: 'SessionEnd' },
+];

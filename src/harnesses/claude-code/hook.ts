@@ -5,7 +5,7 @@ import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
-import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared/replies.ts';
+import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared/hook-protocol.ts';
 import { compressTestOutput } from '../shared/test-output.ts';
 import { beginToolUse, endSession } from '../shared/tool-use.ts';
 import { type Event, eventSchema } from './event.ts';

@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { z } from 'zod';
+import { attempt } from '../../system/errors.ts';
 import { tryParseJson } from '../../system/json.ts';
 
 /** What the end of a session's transcript tells. Its format is not promised, so any of this may be missing. */
@@ -22,7 +23,7 @@ const entrySchema = z.object({
 });
 
 export function readTranscript(path = ''): Transcript {
-  const lines = readTail(path).split('\n');
+  const lines = (attempt(() => readTail(path)) ?? '').split('\n');
   const entries = lines.flatMap((line) => tryParseJson(entrySchema, line) ?? []);
   const messages = entries.flatMap(({ message }) => message ?? []);
   const earlier = messages.filter(({ id }) => id !== messages.at(-1)?.id);
@@ -33,15 +34,12 @@ export function readTranscript(path = ''): Transcript {
 }
 
 function readTail(path: string): string {
-  let file: number | undefined;
+  const file = openSync(path, 'r');
   try {
-    file = openSync(path, 'r');
     const tail = Buffer.alloc(TAIL_BYTES);
     const length = readSync(file, tail, { position: Math.max(0, fstatSync(file).size - TAIL_BYTES) });
     return tail.toString('utf8', 0, length);
-  } catch {
-    return '';
   } finally {
-    if (file !== undefined) closeSync(file);
+    closeSync(file);
   }
 }

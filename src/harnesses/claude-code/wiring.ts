@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import type { Scope, Wiring } from '../harness.ts';
-import { homeFolder } from '../shared/home.ts';
-import { hookCommand, hookGroups, inScope } from '../shared/hook-command.ts';
-import { type HookGroups, hookSplice } from '../shared/hook-splice.ts';
+import { homeFolder } from '../../system/state-folder.ts';
+import type { Harness, Scope } from '../harness.ts';
+import { type HookGroups, hookCommand, hookGroups, hookSplice, inScope } from '../shared/hook-splice.ts';
 import { isPlainJson, readSetting } from '../shared/jsonc.ts';
-import { CLAUDE_CODE_SUBSCRIPTIONS } from './subscriptions.ts';
+import { CLAUDE_CODE_SUBSCRIPTIONS } from './event.ts';
+import { answerClaudeCode } from './hook.ts';
 
 /** The command in settings.example.json. It takes whichever keepgreen the project or the PATH has. */
 export const EXAMPLE_COMMAND = 'PATH="$CLAUDE_PROJECT_DIR/node_modules/.bin:$PATH" keepgreen hook claude-code';
@@ -16,12 +16,13 @@ const FILES: Record<Scope, string> = {
   shared: 'settings.json',
 };
 
-export const claudeCode: Wiring = {
+export const claudeCode: Harness = {
   name: 'claude-code',
   title: 'Claude Code',
   program: 'claude',
   projectFolder: '.claude',
   userFolder: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude')),
+  answer: answerClaudeCode,
   splice: (scope, folder) =>
     hookSplice(
       join(folder, FILES[scope]),

@@ -2,23 +2,15 @@
 
 import { z } from 'zod';
 import { briefing } from '../../gate/operations/briefing.ts';
-import { endCall } from '../../gate/operations/calls.ts';
-import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
-import { patchedPaths } from '../shared/patched-paths.ts';
-import { addContext, deny, type Reply, replyToStop } from '../shared/replies.ts';
-import { beginToolUse, type ToolUse } from '../shared/tool-use.ts';
+import { addContext, deny, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
+import { beginToolUse, judgeToolUse, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
 
-const eventSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string(),
+const eventSchema = hookEventSchema.extend({
   agent_id: z.string().nullish(),
-  cwd: z.string(),
-  tool_name: z.string().optional(),
   tool_use_id: z.string().default(''),
   tool_input: z.object({ command: z.string() }).catch({ command: '' }),
-  stop_hook_active: z.boolean().default(false),
 });
 type Event = z.infer<typeof eventSchema>;
 
@@ -34,8 +26,7 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
     case 'PreToolUse':
       return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
     case 'PostToolUse':
-      await endCall(context, tool_use_id);
-      return addContext(name, (await settle(context, { announced: true, keepOpenCalls: true })).text);
+      return addContext(name, (await judgeToolUse(context, tool_use_id, { announced: true })).text);
     case 'Stop':
       return replyToStop(await stop(context, { again: event.stop_hook_active }));
     default:

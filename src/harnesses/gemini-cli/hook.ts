@@ -3,23 +3,16 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { briefing } from '../../gate/operations/briefing.ts';
-import { endCall } from '../../gate/operations/calls.ts';
-import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
-import { addContext, type Reply, replyToStop } from '../shared/replies.ts';
-import { beginToolUse, endSession, type ToolUse } from '../shared/tool-use.ts';
+import { addContext, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
+import { beginToolUse, endSession, judgeToolUse, type ToolUse } from '../shared/tool-use.ts';
 
-const eventSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string(),
-  cwd: z.string(),
-  tool_name: z.string().optional(),
+const eventSchema = hookEventSchema.extend({
   tool_input: z
     .object({ command: z.string(), dir_path: z.string(), file_path: z.string(), is_background: z.boolean() })
     .partial()
     .catch({}),
-  stop_hook_active: z.boolean().default(false),
 });
 type Event = z.infer<typeof eventSchema>;
 
@@ -51,8 +44,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
 }
 
 async function afterTool(context: Context, id: string, use: ToolUse): Promise<Reply> {
-  await endCall(context, id);
-  const { outcome, text } = await settle(context, { announced: use.kind !== 'edit', keepOpenCalls: true });
+  const { outcome, text } = await judgeToolUse(context, id, { announced: use.kind !== 'edit' });
   // Denying a result replaces the tool's "Successfully modified". A command's output is still wanted.
   return outcome === 'reverted' && use.kind === 'edit'
     ? { decision: 'deny', reason: text }

@@ -1,20 +1,30 @@
 import { join } from 'node:path';
-import type { Wiring } from '../harness.ts';
-import { homeFolder } from '../shared/home.ts';
-import { hookCommand, hookGroups } from '../shared/hook-command.ts';
-import { hookSplice } from '../shared/hook-splice.ts';
-import { GEMINI_CLI_SUBSCRIPTIONS } from './subscriptions.ts';
+import { homeFolder } from '../../system/state-folder.ts';
+import type { Harness } from '../harness.ts';
+import { hookCommand, hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
+import { answerGeminiCli } from './hook.ts';
 
-export const geminiCli: Wiring = {
+const WRITING_TOOLS = '^(replace|write_file|run_shell_command)$';
+
+/** The events that Gemini CLI must send to `keepgreen hook gemini-cli`. */
+const SUBSCRIPTIONS: readonly Subscription[] = [
+  { event: 'SessionStart' },
+  { event: 'BeforeTool', matcher: WRITING_TOOLS },
+  { event: 'AfterTool', matcher: WRITING_TOOLS },
+  { event: 'AfterAgent' },
+  { event: 'SessionEnd' },
+];
+
+export const geminiCli: Harness = {
   name: 'gemini-cli',
   title: 'Gemini CLI',
   program: 'gemini',
   projectFolder: '.gemini',
   userFolder: (env) => join(env.GEMINI_CLI_HOME || homeFolder(env), '.gemini'),
+  answer: answerGeminiCli,
   splice(scope, folder) {
     // It reads a project's settings only from the folder that it runs in.
     const command = hookCommand('gemini-cli', scope, '.');
-    return hookSplice(join(folder, 'settings.json'), hookGroups(GEMINI_CLI_SUBSCRIPTIONS, command, 'milliseconds'));
+    return hookSplice(join(folder, 'settings.json'), hookGroups(SUBSCRIPTIONS, command, 'milliseconds'));
   },
-  hasPlugin: () => false,
 };

@@ -1,11 +1,8 @@
 import { resolve } from 'node:path';
 import { briefing } from '../../gate/operations/briefing.ts';
-import { endCall } from '../../gate/operations/calls.ts';
-import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
-import { patchedPaths } from '../shared/patched-paths.ts';
-import { beginToolUse, endSession, type ToolUse } from '../shared/tool-use.ts';
+import { beginToolUse, endSession, judgeToolUse, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
 import { type Answer, type Event, eventSchema } from './protocol.ts';
 
 export async function answerOpenCode(input: unknown, caller: Caller): Promise<Answer> {
@@ -17,14 +14,12 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
       return { text: await briefing(context) };
     case 'before': {
       const cwd = resolve(event.cwd, args.workdir ?? '');
-      return {
-        text: await beginToolUse(openContext({ ...caller, cwd, sessionId: session }), callId, toolUseOf(event)),
-      };
+      const inFolder = openContext({ ...caller, cwd, sessionId: session });
+      return { text: await beginToolUse(inFolder, callId, toolUseOf(event)) };
     }
     case 'after': {
       const isCommand = event.tool === 'bash';
-      await endCall(context, callId);
-      const { outcome, text } = await settle(context, { announced: isCommand, keepOpenCalls: true });
+      const { outcome, text } = await judgeToolUse(context, callId, { announced: isCommand });
       return { text, replaces: outcome === 'reverted' && !isCommand };
     }
     case 'idle': {

@@ -1,14 +1,16 @@
 import { join, resolve } from 'node:path';
-import type { Wiring } from '../harness.ts';
-import { homeFolder } from '../shared/home.ts';
-import { loaderSplice } from '../shared/loader.ts';
+import { homeFolder } from '../../system/state-folder.ts';
+import type { Harness } from '../harness.ts';
+import { loaderSplice } from '../shared/line-splice.ts';
+import { answerOpenCode } from './hook.ts';
 
-export const openCode: Wiring = {
+export const openCode: Harness = {
   name: 'opencode',
   title: 'OpenCode',
   program: 'opencode',
   projectFolder: '.opencode',
   userFolder: (env) => resolve(env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'), 'opencode'),
+  answer: answerOpenCode,
   splice: (scope, folder) =>
     loaderSplice(scope, {
       path: join(folder, 'plugins', 'keepgreen.js'),
@@ -16,5 +18,4 @@ export const openCode: Wiring = {
       module: 'dist/hooks/opencode.js',
       name: scope === 'user' ? 'gateTrustedOnly' : 'gate',
     }),
-  hasPlugin: () => false,
 };

@@ -1,14 +1,14 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { packageRoot } from '../../system/installation.ts';
-import type { Wiring } from '../harness.ts';
-import { homeFolder } from '../shared/home.ts';
+import { homeFolder } from '../../system/state-folder.ts';
+import type { Harness } from '../harness.ts';
 import { readSetting } from '../shared/jsonc.ts';
-import { loaderSplice } from '../shared/loader.ts';
+import { loaderSplice } from '../shared/line-splice.ts';
 
 const packagesSchema = z.array(z.string().or(z.object({ source: z.string() }).transform(({ source }) => source)));
 
-export const pi: Wiring = {
+export const pi: Harness = {
   name: 'pi',
   title: 'pi',
   program: 'pi',

@@ -2,7 +2,9 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Splice } from '../harness.ts';
+import { quoteWord } from '../../shell/syntax.ts';
+import { programPath } from '../../system/installation.ts';
+import { DEPENDENCY, type Scope, type Splice } from '../harness.ts';
 import { appendTo, type JsonPath, removeAt, valueAt } from './jsonc.ts';
 
 /** By event. */
@@ -63,4 +65,37 @@ function signaturesOf(groups: HookGroups): string[] {
 
 function signatureOf(event: string, matcher: string | undefined, command: string): string {
   return JSON.stringify([event, matcher, command]);
+}
+
+/** An event that a harness must be set up to send us. */
+export interface Subscription {
+  event: string;
+  /** A pattern for the names of the tools whose calls are wanted. */
+  matcher?: string;
+}
+
+/** Far above any test budget: a hook that is killed gives no verdict. */
+export const HOOK_TIMEOUT_SECONDS = 600;
+
+/** `projectRoot` is how the hook's shell spells the project's folder. */
+export function hookCommand(harness: string, scope: Scope, projectRoot: string): string {
+  if (scope === 'shared') return `node "${projectRoot}/${DEPENDENCY}/dist/keepgreen.cjs" hook ${harness}`;
+  // The harness's PATH may have no Node, or the old one that some project asks for.
+  return inScope(`${quoteWord(process.execPath)} ${quoteWord(programPath)} hook ${harness}`, scope);
+}
+
+/** The user's own settings are loaded in every project, also in those whose tests must not run. */
+export function inScope(command: string, scope: Scope): string {
+  return scope === 'user' ? `${command} --trusted-only` : command;
+}
+
+/** The hook that runs `command`, for each event. `unit` is how the harness reads a timeout. */
+export function hookGroups(
+  subscriptions: readonly Subscription[],
+  command: string,
+  unit: 'seconds' | 'milliseconds',
+): HookGroups {
+  const timeout = HOOK_TIMEOUT_SECONDS * (unit === 'seconds' ? 1 : 1000);
+  const hooks: HookGroup['hooks'] = [{ type: 'command', command, timeout }];
+  return Object.fromEntries(subscriptions.map(({ event, matcher }) => [event, { matcher, hooks }]));
 }

@@ -12,7 +12,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import { ifPresent } from '../../system/errors.ts';
-import { lineEndOf } from './line-end.ts';
+import { lineEndOf } from './line-splice.ts';
 
 export type JsonPath = (string | number)[];
 

@@ -1,5 +1,6 @@
-import type { Splice } from '../harness.ts';
-import { lineEndOf } from './line-end.ts';
+import { join } from 'node:path';
+import { packageRoot } from '../../system/installation.ts';
+import { DEPENDENCY, type Scope, type Splice } from '../harness.ts';
 
 interface Lines {
   path: string;
@@ -31,4 +32,30 @@ export function lineSplice({ path, summary, mark, line }: Lines): Splice {
 
 function endLine(text: string): string {
   return text === '' || text.endsWith('\n') ? text : text + lineEndOf(text);
+}
+
+interface Loader {
+  /** Two folders below the project's root, unless it is the user's own. */
+  path: string;
+  summary: string;
+  /** One of our modules, from the root of the package. */
+  module: string;
+  /** Which of its exports the harness gets. */
+  name: string;
+}
+
+/** A file that passes on one export of ours, for a harness that loads every module in some folder. */
+export function loaderSplice(scope: Scope, { path, summary, module, name }: Loader): Splice {
+  const from = scope === 'shared' ? `../../${DEPENDENCY}/${module}` : join(packageRoot, module);
+  return lineSplice({
+    path,
+    summary,
+    mark: '// Added by keepgreen init. keepgreen uninstall takes it out.',
+    line: `export { ${name} } from ${JSON.stringify(from)};`,
+  });
+}
+
+/** The line end that new lines in `text` should have. */
+export function lineEndOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
 }

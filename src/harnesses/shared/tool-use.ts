@@ -1,4 +1,6 @@
-import { beginCommand, beginEdit } from '../../gate/operations/calls.ts';
+import { beginCommand, beginEdit, endCall } from '../../gate/operations/calls.ts';
+import { settle } from '../../gate/operations/settle.ts';
+import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
 import { sortCommand } from '../../shell/sorting.ts';
 
@@ -31,8 +33,25 @@ export async function beginToolUse(
   }
 }
 
+/** For a harness with no event for the end of a step: the verdict on one call, while others may still run. */
+export async function judgeToolUse(
+  context: Context,
+  id: string,
+  { announced }: { announced: boolean },
+): Promise<Verdict> {
+  await endCall(context, id);
+  return settle(context, { announced, keepOpenCalls: true });
+}
+
 /** Drops all that is kept about an agent that has gone. Its shelved changes stay. */
 export function endSession({ calls, session }: Context): void {
   for (const call of calls.all()) if (call.stream === session.id) calls.remove(call);
   session.end();
+}
+
+const HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+/** The files that a call of `apply_patch` names. */
+export function patchedPaths(patch: string): string[] {
+  return [...patch.matchAll(HEADER)].map(([, path = '']) => path.trim());
 }

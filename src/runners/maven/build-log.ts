@@ -1,5 +1,4 @@
-import type { Fault, Place } from '../runner.ts';
-import { WHOLE_SUITE } from '../runner.ts';
+import { type Fault, type Place, WHOLE_SUITE } from '../runner.ts';
 import { oneLine } from '../shared/output.ts';
 import { type Project, withDependents } from './project.ts';
 

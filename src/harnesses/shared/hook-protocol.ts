@@ -1,6 +1,15 @@
-// The JSON that Claude Code reads from a hook. Other harnesses have taken over its shapes.
+// The JSON that Claude Code sends to a hook and reads from it. Other harnesses have taken over its shapes.
 
+import { z } from 'zod';
 import type { Stopping } from '../../model/stopping.ts';
+
+export const hookEventSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string(),
+  cwd: z.string(),
+  tool_name: z.string().default(''),
+  stop_hook_active: z.boolean().default(false),
+});
 
 /** Nothing is printed for `undefined`. */
 export type Reply = object | undefined;

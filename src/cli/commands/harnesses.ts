@@ -1,0 +1,46 @@
+import { HARNESSES } from '../../harnesses/list.ts';
+import { messageOf } from '../../system/errors.ts';
+import { type Command, EXIT, readInput } from '../command.ts';
+
+/** Harnesses show this exit code to the user, and take 2 as an order to block the agent. */
+export const HOOK_FAILED = 1;
+
+const HOOKED = HARNESSES.flatMap(({ name, answer }) => (answer ? name : [])).join(', ');
+
+export const HARNESS_COMMANDS: Command[] = [
+  {
+    name: 'hook',
+    usage: 'HARNESS',
+    summary: `Answer one hook event on standard input (${HOOKED})`,
+    example: 'keepgreen hook claude-code < event.json',
+    options: {
+      'trusted-only': { type: 'boolean', help: 'Run tests only in projects that `keepgreen trust` was run in' },
+    },
+    maxArgs: 1,
+    async run(invocation) {
+      const { args, caller, options, terminal } = invocation;
+      try {
+        const answer = HARNESSES.find(({ name }) => name === args[0])?.answer;
+        if (!answer) throw new Error(`unknown harness "${args[0] ?? ''}". Known: ${HOOKED}`);
+        const event: unknown = JSON.parse(await readInput(invocation));
+        const reply = await answer(event, { ...caller, trustedOnly: options['trusted-only'] === true });
+        if (reply) terminal.out(`${JSON.stringify(reply)}\n`);
+        return EXIT.ok;
+      } catch (error) {
+        terminal.err(`keepgreen: this event was not judged: ${messageOf(error)}\n`);
+        return HOOK_FAILED;
+      }
+    },
+  },
+
+  {
+    name: 'mcp',
+    summary: "Serve the gate's tools to an MCP client on standard input and output",
+    example: 'keepgreen mcp --cwd ~/shop',
+    async run({ caller }) {
+      const { serve } = await import('../../mcp/server.ts');
+      await serve(caller);
+      return EXIT.ok;
+    },
+  },
+];

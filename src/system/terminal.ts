@@ -1,0 +1,15 @@
+import type { Environment } from './process.ts';
+
+/** The caller's end of a command: this process's own streams, or a client of the daemon. */
+export interface Terminal {
+  cwd: string;
+  env: Environment;
+  /** Whether a person is looking at the output. */
+  isInteractive: boolean;
+  /** All of the standard input, or nothing if it is over `limit` bytes. */
+  read(limit: number): Promise<string | undefined>;
+  out(text: string): void;
+  err(text: string): void;
+  /** Runs the user's own command on the caller's streams, and gives its exit code. */
+  run(argv: readonly string[], cwd: string, output: 'stdout' | 'stderr'): Promise<number>;
+}
