@@ -16,6 +16,7 @@ export function parseDiff(text: string): Request[] {
 
 function parseFiles(text: string): StructuredPatch[] {
   if (/^GIT binary patch\r?$/m.test(text)) throw new Rejection('A binary diff cannot be applied.');
+  if (/^index \S+ 120000\r?$/m.test(text)) throw new Rejection('A diff cannot change a symlink. Use ln.');
   // When even the headers end in CRLF, that comes from the way the diff travelled, not from the files.
   const isAllCrlf = !/(?<!\r)\n/.test(text);
   try {
@@ -49,11 +50,12 @@ function namesOf({ oldFileName: from, newFileName: to }: StructuredPatch): [stri
   return isPrefixed ? [from.replace(/^a\//, ''), to.replace(/^b\//, '')] : [from, to];
 }
 
-function toHunk({ oldStart, lines }: StructuredPatchHunk): Hunk {
+function toHunk({ oldStart, newStart, lines }: StructuredPatchHunk): Hunk {
   if (Number.isNaN(oldStart)) throw new Rejection('A hunk of the diff has no line numbers. Write @@ -12,3 +12,4 @@.');
   const hasNoLineEnd = (index: number): boolean => lines[index + 1]?.startsWith('\\') ?? false;
   return {
     start: Math.max(oldStart - 1, 0),
+    newStart: Math.max(newStart - 1, 0),
     lines: lines
       .map((line, index) => ({ sign: line[0] ?? ' ', text: line.slice(1) + (hasNoLineEnd(index) ? '' : '\n') }))
       .filter(({ sign }) => sign !== '\\'),

@@ -1,6 +1,7 @@
 // Where an entry that matches nothing was probably meant to match.
 
 import { excerpt } from '../system/excerpt.ts';
+import { Rejection } from '../system/rejection.ts';
 import { sharedEnds } from './lines.ts';
 
 const MAX_LINES_COMPARED = 100;
@@ -8,20 +9,36 @@ const MAX_COLUMNS_COMPARED = 400;
 const MAX_PLACES_PER_LINE = 200;
 const MIN_LIKENESS = 0.4;
 const LEAD_IN = 30;
+const NOTHING_CLOSE = 'Nothing in it is close; read it again.';
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY/;
 
-/** One sentence that quotes the first line of the file to differ from `wanted`, at the place most like it. */
-export function describeNearest(text: string, wanted: string): string {
-  const lines = text.split('\n');
+/** Text that is not in its file. The message holds nothing of the file, which may be full of secrets. */
+export class Mismatch extends Rejection {
+  /** The files whose text `quoting` may hold. */
+  sources: readonly string[] = [];
+  /** The message with the nearest line in it. */
+  quoting: string;
+
+  constructor(fault: string, lines: readonly string[], wanted: string) {
+    const { plain, quoting } = describeNearest(lines, wanted);
+    super(`${fault} ${plain}`);
+    this.quoting = `${fault} ${lines.some((line) => PRIVATE_KEY.test(line)) ? plain : quoting}`;
+  }
+}
+
+/** The first line of the file to differ from `wanted`, at the place most like it. */
+function describeNearest(lines: readonly string[], wanted: string): { plain: string; quoting: string } {
   const wantedLines = wanted.replace(/^\n+/, '').split('\n');
   const start = placeBySameLines(lines, wantedLines) ?? placeByLikeLine(lines, wantedLines);
-  if (start === undefined) return 'Nothing in it is close; read it again.';
+  if (start === undefined) return { plain: NOTHING_CLOSE, quoting: NOTHING_CLOSE };
   const differing = wantedLines.findIndex(
     (line, index) => !fits(lines[start + index], line, index, wantedLines.length),
   );
   const index = Math.min(start + Math.max(differing, 0), lines.length - 1);
   const quote = quoteDifference(lines[index] ?? '', wantedLines[Math.max(differing, 0)] ?? '');
-  if (index === start) return `Nearest is line ${start + 1}: ${quote}`;
-  return `Nearest starts at line ${start + 1}, but line ${index + 1} is ${quote}`;
+  const plain = `Nearest is line ${index + 1}, not quoted as the file may hold secrets.`;
+  if (index === start) return { plain, quoting: `Nearest is line ${start + 1}: ${quote}` };
+  return { plain, quoting: `Nearest starts at line ${start + 1}, but line ${index + 1} is ${quote}` };
 }
 
 /** An entry may start and end in the middle of a line. */

@@ -1,47 +1,19 @@
-import { Rejection } from '../system/rejection.ts';
-import { withoutBom } from './encoding.ts';
-import { lineEndFitter, splitLines, toLf, withoutLineEnd } from './lines.ts';
-import { describeNearest } from './nearest.ts';
+import { lineEndFitter, splitLines, withoutLineEnd } from './lines.ts';
+import { hunkPlacer } from './placement.ts';
 import type { Hunk } from './request.ts';
 
-/** Applies each hunk where its old lines stand, nearest to the line that it states. There is no fuzz. */
 export function applyHunks(text: string, hunks: readonly Hunk[]): string {
   const lines = splitLines(text);
-  const bare = lines.map(withoutLineEnd);
+  const place = hunkPlacer(lines.map(withoutLineEnd));
   const pieces: string[] = [];
   let done = 0;
-  let drift = 0;
   for (const [index, hunk] of hunks.entries()) {
-    const wanted = hunk.lines.filter(({ sign }) => sign !== '+').map((line) => withoutBom(withoutLineEnd(line.text)));
-    const start = findPlace(bare, wanted, hunk.start + drift, done);
-    if (start === undefined) {
-      throw new Rejection(`hunk ${index + 1} does not match. ${describeNearest(toLf(text), wanted.join('\n'))}`);
-    }
+    const { start, end } = place(hunk, `hunk ${index + 1}`);
     const neighbour = [lines[start], lines[start - 1], lines[0]].join('');
-    pieces.push(lines.slice(done, start).join(''), rewrite(hunk, lines.slice(start, start + wanted.length), neighbour));
-    done = start + wanted.length;
-    drift = start - hunk.start;
+    pieces.push(lines.slice(done, start).join(''), rewrite(hunk, lines.slice(start, end), neighbour));
+    done = end;
   }
   return joinLines([...pieces, lines.slice(done).join('')], text);
-}
-
-function findPlace(
-  lines: readonly string[],
-  wanted: readonly string[],
-  stated: number,
-  first: number,
-): number | undefined {
-  const last = lines.length - wanted.length;
-  const matches = (start: number): boolean =>
-    start >= first && start <= last && wanted.every((line, index) => lines[start + index] === line);
-  // With no old line to go by, any other place would be a guess.
-  if (wanted.length === 0) return matches(stated) ? stated : undefined;
-  const centre = Math.min(stated, last);
-  for (let distance = 0; distance <= lines.length; distance++) {
-    if (matches(centre + distance)) return centre + distance;
-    if (matches(centre - distance)) return centre - distance;
-  }
-  return undefined;
 }
 
 function rewrite(hunk: Hunk, old: readonly string[], neighbour: string): string {

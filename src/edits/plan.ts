@@ -1,8 +1,9 @@
 import { Rejection } from '../system/rejection.ts';
 import { editText, withoutBom } from './encoding.ts';
+import { Mismatch } from './nearest.ts';
 import { applyHunks } from './patching.ts';
 import { replaceEntries } from './replacement.ts';
-import type { Request } from './request.ts';
+import { type Request, refuseOversize } from './request.ts';
 
 export interface Disk {
   /** The real absolute path. With `followLink: false`, a symlink stands for itself. */
@@ -30,9 +31,21 @@ export function planWrites(requests: readonly Request[], disk: Disk): Write[] {
     const current = read(path);
     const source = request.kind === 'copy' ? read(locate(request.from, true)) : undefined;
     try {
-      planned.set(path, nextContent(request, current, source));
+      if (request.kind === 'copy' && locate(request.from, true) !== locate(request.from, false))
+        throw new Rejection(`its source ${request.from} is a symlink, which a diff cannot move or copy. Use mv or ln.`);
+      const content = nextContent(request, current, source);
+      refuseOversize(content?.length ?? 0);
+      planned.set(path, content);
     } catch (error) {
-      throw error instanceof Rejection ? new Rejection(`${labelOf(request, requests)}: ${error.message}`) : error;
+      if (!(error instanceof Rejection)) throw error;
+      const label = labelOf(request, requests);
+      error.message = `${label}: ${error.message}`;
+      if (error instanceof Mismatch) {
+        const copied = requests.flatMap((other) => (other.kind === 'copy' ? [locate(other.from, true)] : []));
+        error.quoting = `${label}: ${error.quoting}`;
+        error.sources = [path, locate(request.path, false), ...copied];
+      }
+      throw error;
     }
   }
   return Array.from(planned, ([path, content]) => ({ path, content }));
@@ -54,7 +67,8 @@ function nextContent(request: Request, current: Buffer | undefined, source: Buff
     case 'replace': {
       const creates = request.dialect === 'old_string' && request.entries[0]?.find === '';
       const before = creates ? (current ?? EMPTY) : existing(current);
-      return editText(before, (text) => replaceEntries(text, request.entries, request.dialect));
+      const texts = { quoted: request.entries.map(({ find }) => find), added: request.entries.map(({ put }) => put) };
+      return editText(before, texts, (text) => replaceEntries(text, request.entries, request.dialect));
     }
     case 'patch':
       return patch(request, current);
@@ -63,7 +77,12 @@ function nextContent(request: Request, current: Buffer | undefined, source: Buff
 
 function patch({ action, hunks }: Request & { kind: 'patch' }, current: Buffer | undefined): Buffer | undefined {
   if (action === 'create' && current?.length) throw new Rejection('the diff creates it, but it exists already.');
-  const next = editText(action === 'create' ? EMPTY : existing(current), (text) => applyHunks(text, hunks));
+  const lines = hunks.flatMap((hunk) => hunk.lines);
+  const texts = {
+    quoted: lines.filter(({ sign }) => sign !== '+').map(({ text }) => text),
+    added: lines.filter(({ sign }) => sign === '+').map(({ text }) => text),
+  };
+  const next = editText(action === 'create' ? EMPTY : existing(current), texts, (text) => applyHunks(text, hunks));
   if (action !== 'delete') return next;
   if (withoutBom(next.toString()) !== '') throw new Rejection('it has more lines than the diff deletes.');
   return undefined;

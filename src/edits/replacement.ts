@@ -1,8 +1,9 @@
 import { Rejection } from '../system/rejection.ts';
 import { withoutBom } from './encoding.ts';
+import { IndexedText } from './indexed-text.ts';
 import { type LineEndFitter, lineAt, lineEndFitter, sharedEnds, toLf } from './lines.ts';
-import { describeNearest } from './nearest.ts';
-import type { Dialect, Entry } from './request.ts';
+import { Mismatch } from './nearest.ts';
+import { type Dialect, type Entry, refuseOversize } from './request.ts';
 import { looseView, plainView, type View } from './views.ts';
 
 interface Match {
@@ -20,23 +21,60 @@ interface Search {
 }
 
 const MAX_PLACES_NAMED = 5;
+/** Fewer entries are quicker without an index, and the index of more text would not fit in memory. */
+const INDEXED = { minEntries: 200, maxChars: 2_000_000 };
 const EVERYWHERE_KEY: Record<Dialect, string> = { oldText: 'replaceAll', old_string: 'replace_all' };
 
 /** Applies every entry to `text`, or throws a rejection that names the one at fault. */
 export function replaceEntries(text: string, entries: readonly Entry[], dialect: Dialect): string {
   const nameOf = (index: number): string => (entries.length > 1 ? `${dialect} of entry ${index + 1}` : dialect);
-  if (dialect === 'old_string') {
-    return entries.reduce((current, entry, index) => {
-      if (current === '' && entry.find === '') return entry.put;
-      return splice(current, matchEntry(plainView(current), entry, dialect, nameOf(index)));
-    }, text);
-  }
+  if (dialect === 'old_string') return replaceInTurn(text, entries, nameOf);
   const view = plainView(text);
   const matches = entries
     .flatMap((entry, index) => matchEntry(view, entry, dialect, nameOf(index)).map((match) => ({ ...match, index })))
     .sort((a, b) => a.start - b.start);
   refuseOverlaps(text, matches);
   return splice(text, matches);
+}
+
+/** Each entry sees the result of the one before. */
+function replaceInTurn(text: string, entries: readonly Entry[], nameOf: (index: number) => string): string {
+  let [current, done] = [text, 0];
+  for (const batch of batchesOf(entries)) {
+    let indexed = batch.length >= INDEXED.minEntries ? new IndexedText(current, batch.map(needleOf)) : undefined;
+    for (const entry of batch) {
+      const name = nameOf(done++);
+      const replace = (part: string): string =>
+        part === '' && entry.find === ''
+          ? entry.put
+          : splice(part, matchEntry(plainView(part), entry, 'old_string', name));
+      if (indexed?.editAround(needleOf(entry), entry.put.includes('\n'), replace)) continue;
+      current = replace(indexed?.toString() ?? current);
+      indexed = undefined;
+    }
+    current = indexed?.toString() ?? current;
+  }
+  return current;
+}
+
+/** Runs of entries that each stand once, and so can share an index. Any other entry is alone. */
+function batchesOf(entries: readonly Entry[]): Entry[][] {
+  const batches: Entry[][] = [];
+  let room = 0;
+  for (const entry of entries) {
+    const size = entry.everywhere || needleOf(entry) === '' ? Number.POSITIVE_INFINITY : entry.find.length;
+    if (size > room) {
+      batches.push([]);
+      room = INDEXED.maxChars;
+    }
+    batches.at(-1)?.push(entry);
+    room -= size;
+  }
+  return batches;
+}
+
+function needleOf({ find }: Entry): string {
+  return toLf(withoutBom(find));
 }
 
 /** `matches` are in the order of the text, each with the `index` of its entry. */
@@ -51,16 +89,17 @@ function refuseOverlaps(text: string, matches: readonly (Match & { index: number
 }
 
 function matchEntry(plain: View, entry: Entry, dialect: Dialect, name: string): Match[] {
-  const find = toLf(withoutBom(entry.find));
+  const find = needleOf(entry);
   if (find === '') throw new Rejection(`${name} is empty. Quote the text to replace, or send content.`);
   const exact: Search = { view: plain, length: find.length, starts: occurrences(plain.text, find, entry.everywhere) };
   const { view, length, starts } =
     exact.starts.length === 0 && dialect === 'oldText' ? searchLoosely(plain, find, entry.everywhere) : exact;
-  if (starts.length === 0) throw new Rejection(`${name} is not in the file. ${describeNearest(plain.text, find)}`);
+  if (starts.length === 0) throw new Mismatch(`${name} is not in the file.`, plain.text.split('\n'), find);
   if (starts.length > 1 && !entry.everywhere) {
     const places = describePlaces(view.text, starts);
     throw new Rejection(`${name} matches ${places}. Quote more around it, or set ${EVERYWHERE_KEY[dialect]}.`);
   }
+  refuseOversize(starts.length * entry.put.length);
   return starts.map((start) => ({ ...view.locate(start, start + length), put: entry.put }));
 }
 
@@ -93,6 +132,7 @@ function describePlaces(text: string, starts: readonly number[]): string {
 }
 
 function splice(text: string, matches: readonly Match[]): string {
+  refuseOversize(matches.reduce((size, { start, end, put }) => size + put.length - (end - start), text.length));
   const fit = lineEndFitter(text);
   const pieces = matches.map(
     (match, index) => text.slice(matches[index - 1]?.end ?? 0, match.start) + rewrite(text, match, fit),

@@ -35,6 +35,8 @@ export type Dialect = 'oldText' | 'old_string';
 export interface Hunk {
   /** Where the diff expects it, from 0. */
   start: number;
+  /** The same, once the hunks before it are applied. */
+  newStart: number;
   /** Each with its line end, if it has one. */
   lines: { sign: string; text: string }[];
 }
@@ -47,6 +49,11 @@ export type Request =
   | { kind: 'patch'; path: string; action: 'create' | 'modify' | 'delete'; hunks: Hunk[] };
 
 export const MAX_REQUEST_BYTES: number = 64 * 1024 * 1024;
+
+/** A larger file could not be stored, and so could not be put back. */
+export function refuseOversize(bytes: number): void {
+  if (bytes > MAX_REQUEST_BYTES) throw new Rejection(`it would grow past ${MAX_REQUEST_BYTES / 1024 ** 2} MB.`);
+}
 
 const EXAMPLE = 'Send {"path","oldText","newText"}, {"path","content"}, an array of those, or a unified diff.';
 

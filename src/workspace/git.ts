@@ -1,9 +1,11 @@
 // Git is optional, and is only ever read.
 
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { ifAllowed } from '../system/errors.ts';
 import { readIfPresent } from '../system/files.ts';
 import { type Environment, readProgram } from '../system/process.ts';
-import { statOf } from './entry.ts';
 
 /** Changes whenever HEAD or the stash moves. Read from files, because a process would cost more than the whole call. */
 export function gitPosition(root: string): string {
@@ -24,21 +26,49 @@ export function gitPosition(root: string): string {
   ].join(' ');
 }
 
-export function gitExcludes(root: string): string {
-  return readText(join(gitFolders(root).common, 'info', 'exclude'));
+/** What only git can say of a repository's ignore rules. It holds while `gitStamp` is the same. */
+export interface GitRules {
+  /** The user's own patterns: `core.excludesFile`, or its default. */
+  excludesFile?: string;
+  /** Files that are tracked although an ignore rule matches them. */
+  tracked: string[];
 }
 
-/** Changes whenever the set of tracked files may have. Empty without an index. */
-export function indexStamp(root: string): string {
-  const stats = statOf(join(gitFolders(root).own, 'index'));
-  return stats ? `${stats.size}:${stats.mtimeMs}` : '';
+export async function readGitRules(root: string, env: Environment): Promise<GitRules> {
+  const git = async (...args: string[]): Promise<string[]> => {
+    const output = await readProgram({ file: 'git', args: ['-c', 'core.fsmonitor=false', ...args], cwd: root, env });
+    return output?.split('\0').slice(0, -1) ?? [];
+  };
+  const [tracked, [setting = join(userFolders(env).git, 'ignore')]] = await Promise.all([
+    git('ls-files', '-z', '--cached', '--ignored', '--exclude-standard'),
+    git('config', '-z', '--path', '--get', 'core.excludesFile'),
+  ]);
+  return { excludesFile: resolve(root, setting), tracked: tracked.map((path) => join(root, path)) };
 }
 
-/** Files that are tracked although an ignore rule matches them. */
-export async function trackedDespiteRules(root: string, env: Environment): Promise<string[]> {
-  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
-  const output = await readProgram({ file: 'git', args, cwd: root, env });
-  return (output?.split('\0') ?? []).filter(Boolean).map((path) => join(root, path));
+/** Changes with the index, git's settings and the user's patterns. Empty outside a repository. */
+export function gitStamp(root: string, env: Environment, excludesFile = ''): string {
+  const { own, common } = gitFolders(root);
+  const { home, git } = userFolders(env);
+  const userSettings = env.GIT_CONFIG_GLOBAL
+    ? [env.GIT_CONFIG_GLOBAL]
+    : [join(home, '.gitconfig'), join(git, 'config')];
+  const stampOf = (path: string): string => {
+    const stats = ifAllowed(() => statSync(path, { throwIfNoEntry: false }));
+    return stats ? `${stats.size}:${stats.mtimeMs}` : '';
+  };
+  const files = [join(own, 'index'), join(common, 'config'), ...userSettings, excludesFile];
+  return stampOf(own) && files.map(stampOf).join(' ');
+}
+
+/** The patterns that hold beside the `.gitignore` files, the weakest first. */
+export function gitExcludes(root: string, { excludesFile }: GitRules): string {
+  return [excludesFile ?? [], join(gitFolders(root).common, 'info', 'exclude')].flat().map(readText).join('\n');
+}
+
+function userFolders(env: Environment): { home: string; git: string } {
+  const home = env.HOME || homedir();
+  return { home, git: join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git') };
 }
 
 /** In a worktree or a submodule, `.git` is a file that points to the real folder. */
@@ -48,5 +78,9 @@ function gitFolders(root: string): { own: string; common: string } {
 }
 
 function readText(path: string): string {
-  return readIfPresent(path)?.toString().trim() ?? '';
+  return (
+    ifAllowed(() => readIfPresent(path))
+      ?.toString()
+      .trim() ?? ''
+  );
 }

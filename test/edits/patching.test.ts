@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { createPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { createProject } from '../support/project.ts';
 import { plan, planText } from './planning.ts';
 
 const diffOf = (hunks) => `--- a/f\n+++ b/f\n${hunks}`;
@@ -74,4 +76,60 @@ it('turns any text into any other, given their diff with any context', () => {
     expect(planText({ f: before }, createPatch('f', before, after, '', '', { context })).f).toBe(after);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+it('puts a hunk that fits two places at its stated line, and otherwise names both', () => {
+  const f = 'x\na\nb\nc\na\nb\nc\n';
+  const at = (line) => diffOf(`@@ -${line},3 +${line},3 @@\n a\n-b\n+B\n c\n`);
+  expect(planText({ f }, at(5)).f).toBe('x\na\nb\nc\na\nB\nc\n');
+  expect(() => plan({ f }, at(3))).toThrow('hunk 1 fits 2 places, at lines 2, 5');
+  expect(() => plan({ f }, diffOf('@@ -2,3 +2,4 @@\n a\n b\n c\n+last\n'))).toThrow('fits 2 places');
+});
+
+it('refuses to move, copy or change a symlink', () => {
+  for (const verb of ['rename', 'copy'])
+    expect(() => plan({ f: 'a\n' }, `diff --git a/l b/m\n${verb} from l\n${verb} to m\n`, { l: 'f' })).toThrow(
+      'l is a symlink',
+    );
+  expect(() => plan({ f: 'a\nb\n' }, `diff --git a/f b/f\nindex 1..2 120000\n${swap}`)).toThrow('symlink');
+});
+
+it('agrees with git apply or refuses, on repetitive files that have moved on since the diff', () => {
+  const project = createProject({});
+  const line = fc.constantFrom('a\n', 'b\n', 'c\n');
+  const splices = fc.array(fc.tuple(fc.nat(30), fc.nat(1), fc.array(line, { maxLength: 3 })), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  const changed = (lines, edits) =>
+    edits.reduce((all, [at, count, added]) => all.toSpliced(at, count, ...added), lines).join('');
+  const seen = { agreed: 0, refused: 0 };
+  const file = fc.array(line, { minLength: 8, maxLength: 30, size: 'max' });
+  const property = fc.property(
+    file,
+    splices,
+    splices,
+    fc.integer({ min: 1, max: 3 }),
+    (base, ours, theirs, context) => {
+      fc.pre(changed(base, ours) !== base.join(''));
+      const patch = createPatch('f', base.join(''), changed(base, ours), '', '', { context });
+      const diff = diffOf(patch.slice(patch.indexOf('@@')));
+      const f = changed(base, theirs);
+      project.write('f', f);
+      fc.pre(spawnSync('git', ['apply'], { cwd: project.root, input: diff }).status === 0);
+      let result = '';
+      try {
+        result = planText({ f }, diff).f;
+      } catch (error) {
+        expect(error.message).toMatch(/fits \d+ places|does not come after/);
+        seen.refused++;
+        return;
+      }
+      expect(result).toBe(project.read('f'));
+      seen.agreed++;
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 600 });
+  expect(seen.refused).toBeGreaterThan(0);
+  expect(seen.agreed).toBeGreaterThan(seen.refused);
 });

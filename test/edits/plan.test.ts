@@ -18,6 +18,32 @@ describe('entries', () => {
     expect(planText({ f: 'a' }, { file_path: 'f', edits })).toEqual({ f: 'c c' });
   });
 
+  it('in their hundreds give what they give one by one', () => {
+    const gap = fc.constantFrom('', ' ', '\n', '\r\n', ' '.repeat(150));
+    const step = fc.record({ gap, put: gap, at: fc.nat(), reach: fc.nat(40) });
+    const steps = fc.array(step, { minLength: 250, maxLength: 250 });
+    const property = fc.property(steps, (all) => {
+      const original = all.map(({ gap }, n) => `<${n}>${gap}`).join('');
+      const edits = [];
+      let text = original;
+      for (const [n, { put, at, reach }] of all.entries()) {
+        const marks = [...text.matchAll(/<\w+>/g)];
+        const { index, 0: mark } = marks[at % marks.length];
+        const old_string = text.slice(Math.max(index - (reach % 7), 0), index + mark.length + reach).replace(/\r$/, '');
+        edits.push({ old_string, new_string: `${put}<n${n}><m${n}>${put}` });
+        text = planText({ f: text }, { path: 'f', ...edits.at(-1) }).f;
+      }
+      expect(planText({ f: original }, { path: 'f', edits }).f).toBe(text);
+      const twice = [
+        ...edits,
+        { old_string: '<n249>', new_string: '<m249>' },
+        { old_string: '<m249>', new_string: '' },
+      ];
+      expect(() => plan({ f: original }, { path: 'f', edits: twice })).toThrow('entry 252 matches 2 times');
+    });
+    fc.assert(property, { seed: 3, numRuns: 40, endOnFailure: true });
+  });
+
   it('create a file from an empty old_string, but never overwrite one', () => {
     const change = { file_path: 'f', old_string: '', new_string: 'a\r\n' };
     expect(planText({}, change)).toEqual({ f: 'a\r\n' });
@@ -110,6 +136,37 @@ describe('bytes', () => {
   it('are not mangled by a character that the encoding lacks', () => {
     const files = { a: Buffer.from('café', 'latin1') };
     expect(() => plan(files, { path: 'a', ...entry('caf', '→') })).toThrow('cannot hold "\\u2192"');
+  });
+
+  it.each([
+    ['GBK', 'bcdbb8f1b5a5cebb', '元'],
+    ['GBK that is partly valid UTF-8', 'd2bbb8f6', 'é'],
+    ['one GBK character', 'd4aa20b5a5', '°'],
+    ['Shift_JIS', '836583588367', 'é'],
+    ['Windows-1251', 'f6e5ede0', 'é'],
+    ['UTF-8 with a stray byte', '636166c3a920e9', 'é'],
+  ])('of %s take ASCII, and refuse other text with the cause', (_, hex, word) => {
+    const file = (label) => Buffer.concat([Buffer.from('# '), Buffer.from(hex, 'hex'), Buffer.from(`\n${label}\n`)]);
+    expect(plan({ a: file('old') }, { path: 'a', ...entry('old', 'new') }).a).toEqual(file('new'));
+    const diff = `--- a/a\n+++ b/a\n@@ -2 +2 @@\n-old\n+${word}\n`;
+    for (const change of [{ path: 'a', ...entry('old', word) }, { path: 'a', ...entry(word, 'x') }, diff])
+      expect(() => plan({ a: file('old') }, change)).toThrow('its encoding is not known');
+  });
+
+  it.each([
+    ['its words', 'Größe, ação, à old', 'old'],
+    ['its declaration', '# coding: latin-1\n§§§ old', 'old'],
+    ['the quote', '§§§ café', 'café'],
+  ])('are known to be Latin-1 by %s', (_, text, old) => {
+    const { a } = plan({ a: Buffer.from(text, 'latin1') }, { path: 'a', ...entry(old, 'thé') });
+    expect(a.toString('latin1')).toBe(text.replace(old, 'thé'));
+  });
+
+  it('never grow past 64 MB, by one entry or by several', () => {
+    expect(() => edit('a'.repeat(1e6), entry('a', 'b'.repeat(1e6), true))).toThrow('a: it would grow past 64 MB');
+    const wide = 'c'.repeat(4e4);
+    expect(() => edit('ab'.repeat(1e3), entry('a', wide, true), entry('b', wide, true))).toThrow('64 MB');
+    expect(() => edit('a'.repeat(1e3), entry('a', '€'.repeat(3e4), true))).toThrow('64 MB');
   });
 
   it('outside the match never change', () => {

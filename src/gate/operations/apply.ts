@@ -3,12 +3,14 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Mismatch } from '../../edits/nearest.ts';
 import { parseRequests, type Request } from '../../edits/request.ts';
 import { History } from '../../history/records.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { UNCHANGED } from '../../report/sentences.ts';
 import { plainVerdict } from '../../report/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
+import { withSafeQuote } from '../../sessions/secrets.ts';
 import { messageOf } from '../../system/errors.ts';
 import { Rejection } from '../../system/rejection.ts';
 import type { FileChange } from '../../workspace/entry.ts';
@@ -86,6 +88,7 @@ async function writeThen(
       return afterwards(lock, files, linkBackups);
     });
   } catch (error) {
+    if (error instanceof Mismatch) throw await withSafeQuote(context, error);
     if (isWritten || error instanceof Rejection) throw error;
     if (error instanceof LockBusy) throw new Rejection(`${error.message}. Send it again.`);
     return writeUnjudged(context, requests, error);

@@ -1,7 +1,7 @@
 // A walk that reads no file's content, for trees that may be too large to keep a copy of.
 
 import type { Stats } from 'node:fs';
-import { sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import { ifAllowed } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { statOf } from '../entry.ts';
@@ -19,6 +19,14 @@ export function* walkFiles(dir: string, inherited: IgnoreRules): Generator<{ pat
     if (stats.isDirectory()) yield* walkFiles(path, rules);
     else yield { path, stats };
   }
+}
+
+/** Whether a walk from `dir` would pass over the file at `path`, or over a folder above it. */
+export function isIgnored(dir: string, inherited: IgnoreRules, path: string): boolean {
+  const next = `${dir}${sep}${relative(dir, path).split(sep)[0]}`;
+  const rules = rulesIn(dir, ['.gitignore'], inherited);
+  const isFolder = relative(next, path) !== '';
+  return rules.reasonToIgnore(next, isFolder) !== undefined || (isFolder && isIgnored(next, rules, path));
 }
 
 export function rulesIn(dir: string, names: readonly string[], inherited: IgnoreRules): IgnoreRules {

@@ -4,12 +4,12 @@ import type { SourceFile } from '../../runners/runner.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
 import type { Environment } from '../../system/process.ts';
 import { statOf } from '../entry.ts';
-import { gitExcludes, indexStamp, trackedDespiteRules } from '../git.ts';
+import { gitExcludes, gitStamp, readGitRules } from '../git.ts';
 import { type Blobs, TREE_FILE } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
 import { listFiles } from './file-list.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import { stampOf, walkFiles } from './plain-walk.ts';
+import { isIgnored, stampOf, walkFiles } from './plain-walk.ts';
 import { type Folder, Scan, TreeTooLarge } from './scan.ts';
 import type { Snapshot } from './snapshot.ts';
 import { Watcher } from './watcher.ts';
@@ -18,10 +18,15 @@ import { Watcher } from './watcher.ts';
 const WATCH_FROM_PATHS = 500;
 const RETRY_TOO_LARGE_MS = 600_000;
 
+/** Stands in a workspace's state during its first scan, whose copies nothing refers to yet. */
+export const FIRST_SCAN_FILE = 'scanning';
+
 const savedSchema = z.object({
   snapshot: z.string().optional(),
   size: z.number().default(0),
+  /** The `gitStamp` under which the next two were read. */
   index: z.string(),
+  excludesFile: z.string().optional(),
   tracked: z.array(z.string()),
   refusal: z.object({ reason: z.string(), at: z.number(), rules: z.string() }).optional(),
 });
@@ -72,16 +77,17 @@ export class Tree {
       .map(({ path, stats }) => ({ path, stamp: stampOf(stats), isLink: stats.isSymbolicLink() }));
   }
 
+  async ignores(path: string, options: Omit<TreeOptions, 'watch'>): Promise<boolean> {
+    return isIgnored(this.root, (await this.readRules(options)).rules, path);
+  }
+
   stopWatching(): void {
     this.watcher?.forget(this.root);
     this.watcher = undefined;
   }
 
   private async look({ env, ignore, watch }: TreeOptions): Promise<Snapshot> {
-    const saved = await this.withTrackedFiles(this.store.read(TREE_FILE, savedSchema), env);
-    const rules = IgnoreRules.exempting(saved.tracked.flatMap((path) => ancestors(path, this.root)))
-      .with(this.root, gitExcludes(this.root))
-      .with(this.root, ignore.join('\n'));
+    const { saved, rules } = await this.readRules({ env, ignore });
     this.rules = rules;
     if (saved.refusal?.rules === rules.key && Date.now() - saved.refusal.at < RETRY_TOO_LARGE_MS) {
       throw new TreeTooLarge(saved.refusal.reason);
@@ -90,7 +96,11 @@ export class Tree {
       this.watcher = new Watcher(this.root, this.store.within('cookies'));
     }
     try {
+      if (!saved.snapshot) this.store.writeBytes(FIRST_SCAN_FILE, '');
       this.top = await this.read(rules, saved.snapshot);
+      const { snapshot, size } = this.top;
+      this.store.update(TREE_FILE, { ...saved, snapshot, size, refusal: undefined });
+      return snapshot;
     } catch (error) {
       this.top = undefined;
       this.stopWatching();
@@ -98,10 +108,9 @@ export class Tree {
         this.store.write(TREE_FILE, { ...saved, refusal: { reason: error.message, at: Date.now(), rules: rules.key } });
       }
       throw error;
+    } finally {
+      if (!saved.snapshot) this.store.remove(FIRST_SCAN_FILE);
     }
-    const { snapshot, size } = this.top;
-    this.store.update(TREE_FILE, { index: saved.index, tracked: saved.tracked, snapshot, size });
-    return snapshot;
   }
 
   private async read(rules: IgnoreRules, saved: Snapshot | undefined): Promise<Folder> {
@@ -118,9 +127,18 @@ export class Tree {
     return newScan().folder(root, statOf(root), rules, top);
   }
 
-  private async withTrackedFiles(saved: Saved | undefined, env: Environment): Promise<Saved> {
-    const index = indexStamp(this.root);
-    if (saved?.index === index) return saved;
-    return { size: 0, ...saved, index, tracked: index ? await trackedDespiteRules(this.root, env) : [] };
+  private async readRules({ env, ignore }: Omit<TreeOptions, 'watch'>): Promise<{ saved: Saved; rules: IgnoreRules }> {
+    const { root } = this;
+    let saved = this.store.read(TREE_FILE, savedSchema);
+    const index = gitStamp(root, env, saved?.excludesFile);
+    if (saved?.index !== index) {
+      const fromGit = index ? await readGitRules(root, env) : { excludesFile: undefined, tracked: [] };
+      const isSameFile = fromGit.excludesFile === saved?.excludesFile;
+      saved = { size: 0, ...saved, ...fromGit, index: isSameFile ? index : gitStamp(root, env, fromGit.excludesFile) };
+    }
+    const rules = IgnoreRules.exempting(saved.tracked.flatMap((path) => ancestors(path, root)))
+      .with(root, gitExcludes(root, saved))
+      .with(root, ignore.join('\n'));
+    return { saved, rules };
   }
 }
