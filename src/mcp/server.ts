@@ -2,7 +2,6 @@
 
 import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { onExit } from 'signal-exit';
 import type { Caller } from '../sessions/context.ts';
@@ -10,6 +9,7 @@ import { installedVersion } from '../system/installation.ts';
 import { Connection } from './connection.ts';
 import { listingOf } from './tool.ts';
 import { TOOLS } from './tools.ts';
+import { boundedTransport } from './transport.ts';
 
 /** Serves one client on this process's standard streams, until it hangs up. */
 export async function serve(caller: Pick<Caller, 'cwd' | 'env'>): Promise<void> {
@@ -28,6 +28,6 @@ export async function serve(caller: Pick<Caller, 'cwd' | 'env'>): Promise<void> 
 
   // Many clients send a signal instead of hanging up.
   onExit(() => connection.forget());
-  await Promise.all([once(process.stdin, 'end'), server.connect(new StdioServerTransport())]);
+  await Promise.all([once(process.stdin, 'end'), server.connect(boundedTransport(process.stdin, process.stdout))]);
   await connection.close();
 }

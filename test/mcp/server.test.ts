@@ -151,3 +151,13 @@ test('no other command loads the SDK', () => {
   for (const bundle of ['keepgreen.cjs', 'main.js', 'index.js'])
     expect(readFileSync(join('dist', bundle), 'utf8').includes('@modelcontextprotocol')).toBe(false);
 });
+
+test('a large edit is answered, and one past the limit is refused while the server goes on', async () => {
+  const project = gatedProject(scripted);
+  const { call } = await connect(project);
+  const write = (size) => call('edit', { files: [{ path: 'big.dat', content: 'x'.repeat(size) }] });
+  expect((await write(12e6)).isError).toBe(false);
+  await expect(write(140e6)).rejects.toThrow('over 128 MB');
+  expect((await call('edit', { files: [replace('a.txt', 'one', '1')] })).isError).toBe(false);
+  expect(project.read('big.dat')).toHaveLength(12e6);
+});
