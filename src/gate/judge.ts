@@ -1,4 +1,4 @@
-import { pruneHourly } from '../history/pruning.ts';
+import { pruneIfDue } from '../history/pruning.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { type Context, deadlineOf } from '../sessions/context.ts';
 import { advance } from '../sessions/progress.ts';
@@ -39,7 +39,10 @@ export async function judge(context: Context, { workspaces, journal }: Lock, cha
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });
     if (decision.outcome === 'unverified' && decision.obstacle.kind === 'timeout' && !hold)
       finishInBackground(context, workspaces);
-    pruneHourly(context.home);
+    pruneIfDue(
+      context.home,
+      workspaces.map(({ store }) => store),
+    );
   } catch (error) {
     // A revert has happened by now, and must be told even if it cannot be remembered.
     if (verdict.outcome !== 'reverted') throw error;

@@ -1,6 +1,7 @@
 import type { Findings } from '../model/findings.ts';
 import type { Context } from '../sessions/context.ts';
 import { workspacesOfChange } from '../workspace/workspace.ts';
+import { noteGrowth } from './pruning.ts';
 import { type ChangeRecord, History } from './records.ts';
 import type { RunLog } from './run-log.ts';
 
@@ -15,16 +16,15 @@ export function saveRecord(
   const { broken = [], unproven = [], newFailing = [] } = findings ?? {};
   const history = new History(store);
   history.forget(change.verdict.id);
-  history.save(
-    {
-      ...change,
-      at: Date.now(),
-      root,
-      stream: session.id,
-      failures: [...broken, ...unproven, ...newFailing].map(({ key }) => key),
-      ms: Date.now() - began,
-      outputChars: logs[0]?.chars ?? 0,
-    },
-    logs.join('\n\n'),
-  );
+  const record = {
+    ...change,
+    at: Date.now(),
+    root,
+    stream: session.id,
+    failures: [...broken, ...unproven, ...newFailing].map(({ key }) => key),
+    ms: Date.now() - began,
+    outputChars: logs[0]?.chars ?? 0,
+  };
+  history.save(record, logs.join('\n\n'));
+  noteGrowth(home, history, record);
 }

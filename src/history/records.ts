@@ -95,6 +95,11 @@ export class History {
     for (const record of this.recent(id)) this.remove(record);
   }
 
+  /** With its log, and without its files' content. */
+  sizeOf(record: ChangeRecord): number {
+    return this.records.sizeOf(nameOf(record)) + this.logs.sizeOf(record.verdict.id);
+  }
+
   logOf(record: ChangeRecord): string {
     return this.logs.readBytes(record.verdict.id)?.toString() ?? '';
   }

@@ -14,7 +14,7 @@ export const UNCHANGED = 'UNCHANGED: the new content equals the old.';
 export const NOTHING_TO = {
   resume: 'the shelf is empty.',
   abort: 'no hold is open.',
-  undo: 'there is no kept change to undo.',
+  undo: 'there is no kept change to undo, or none that is still stored.',
   putBack: 'UNCHANGED: that change is on disk already.',
 };
 

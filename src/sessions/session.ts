@@ -109,6 +109,12 @@ export function touchesFolder({ steps }: Hold, dir: string): boolean {
   return steps.some(({ files }) => files.some(({ path }) => isWithin(dir, path)));
 }
 
+/** The steps of the session that is kept in `store`, and those of its hold. */
+export function readSteps(store: Store): { all: Step[]; held: Step[] } {
+  const { steps, hold } = readState(store);
+  return { all: steps, held: hold?.steps ?? [] };
+}
+
 function readState(store: Store): SessionState {
   return store.read('state.json', stateSchema) ?? stateSchema.parse({});
 }

@@ -34,9 +34,14 @@ export class Blobs {
     return undefined;
   }
 
+  sizeOf(hash: string): number {
+    return this.store.sizeOf(nameOf(hash));
+  }
+
   get(hash: string): Buffer {
     const bytes = this.find(hash);
-    if (!bytes) throw new Error(`a stored copy in ${this.store.dir} is missing or damaged`);
+    if (!bytes)
+      throw new Error(`a stored copy in ${this.store.dir} is damaged, or was dropped to keep the state small`);
     return bytes;
   }
 }

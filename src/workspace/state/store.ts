@@ -33,6 +33,10 @@ export class Store {
     return (ifPresent(() => fs.readdirSync(this.dir)) ?? []).filter((name) => !name.endsWith('.draft'));
   }
 
+  sizeOf(name: string): number {
+    return fs.statSync(join(this.dir, name), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
   readBytes(name: string): Buffer | undefined {
     return readIfPresent(join(this.dir, name));
   }
