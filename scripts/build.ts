@@ -42,6 +42,7 @@ async function buildProgram(): Promise<void> {
     outdir: 'dist',
     external: ['./attached.cjs'],
     plugins: [
+      ecosystemsOnly(),
       lazy(/\/dispatch\.ts$/, './main.js'),
       replace(/attached\.ts$/, "export { runAttached } from './attached.cjs';"),
     ],
@@ -81,6 +82,11 @@ function lazy(filter: RegExp, path: string): Plugin {
     setup: ({ onResolve }) =>
       onResolve({ filter }, ({ kind }) => (kind === 'entry-point' ? null : { path, external: true })),
   };
+}
+
+/** The thin client needs what the runners know of their files, and cannot wait for their code to load. */
+function ecosystemsOnly(): Plugin {
+  return replace(/src.runners.[\w-]+.runner\.ts$/, "export * from './ecosystem.ts';");
 }
 
 function replace(filter: RegExp, contents: string): Plugin {

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { passedKeys, saysTheSame } from '../model/failures.ts';
 import { type Failure, failureSchema } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
+import { RUNNERS } from '../runners/list.ts';
 import { type Results, type Suite, WHOLE_SUITE } from '../runners/runner.ts';
 import { environmentDigest } from '../runners/shared/environment-digest.ts';
 import type { Context } from '../sessions/context.ts';
@@ -75,7 +76,10 @@ export interface MemoryUpdate extends Pick<StoredMemory, 'failing' | 'allGreen' 
 export function recallSuite({ blobs, env }: Context, question: Question): SuiteMemory {
   const { suite, workspace, hold, since } = question;
   const stored = workspace.store.read(nameOf(suite), memorySchema) ?? BLANK_MEMORY;
-  const digest = environmentDigest(suite.root, env);
+  const digest = environmentDigest(
+    env,
+    RUNNERS.flatMap((runner) => runner.installStamps?.(suite.root) ?? []),
+  );
   // Comparing two snapshots has a cost, so it is done only when something depends on it.
   const isNeeded = since === undefined ? stored.failing.length > 0 : stored.allGreen;
   const isCurrent = isNeeded && stored.setting === digest && leadsTo(blobs, stored.snapshot, question);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { briefing } from '../gate/operations/briefing.ts';
 import { describeError, describeRejection } from '../report/sentences.ts';
-import type { WarmProcess } from '../runners/runner.ts';
+import { stopWarm, type WarmProcesses } from '../runners/shared/warm-process.ts';
 import { type Caller, openContext } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isProject } from './confinement.ts';
@@ -10,7 +10,7 @@ import type { Reply, Tool } from './tool.ts';
 /** One client: its session, its warm runners, and its calls, which are served in the order they came. */
 export class Connection {
   private readonly caller: Caller;
-  private readonly warmProcesses = new Map<string, WarmProcess>();
+  private readonly warmProcesses: WarmProcesses = new Map();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ cwd, env }: Pick<Caller, 'cwd' | 'env'>) {
@@ -37,7 +37,7 @@ export class Connection {
   /** Lets the calls under way reach their verdicts first. */
   async close(): Promise<void> {
     await this.queue;
-    await Promise.allSettled([...this.warmProcesses.values()].map((warm) => warm.stop()));
+    await stopWarm(this.warmProcesses);
     this.forget();
   }
 

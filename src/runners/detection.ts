@@ -1,16 +1,12 @@
 import { dirname } from 'node:path';
 import { ancestors } from '../system/paths.ts';
-import { cargo } from './cargo/runner.ts';
 import { command } from './command/runner.ts';
-import { go } from './go/runner.ts';
-import { javascript } from './javascript/runner.ts';
+import { RUNNERS } from './list.ts';
 import { make } from './make/runner.ts';
-import { maven } from './maven/runner.ts';
-import { python } from './python/runner.ts';
 import type { ProjectView, Runner, Suite } from './runner.ts';
 
 /** Runners with a result per test. A `testCommand` goes before them, and Make after. */
-const LANGUAGES: readonly Runner[] = [cargo, python, javascript, go, maven];
+const LANGUAGES: readonly Runner[] = RUNNERS.filter((runner) => runner !== command && runner !== make);
 
 export interface Found {
   runner: Runner;

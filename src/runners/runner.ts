@@ -1,9 +1,10 @@
 // What the gate asks of a test tool. Every path here is absolute.
 
 import type { Environment } from '../system/process.ts';
+import type { Ecosystem } from './ecosystem.ts';
+import type { WarmProcesses } from './shared/warm-process.ts';
 
-export interface Runner {
-  name: string;
+export interface Runner extends Ecosystem {
   /** Matches the paths of this tool's source files. It decides between runners that share a folder. */
   sources: RegExp;
   /**
@@ -11,6 +12,23 @@ export interface Runner {
    * Called for every edit, so it reads a few files and starts nothing.
    */
   detect(dir: string, view: ProjectView): Suite[];
+  /** The paths that an install of packages for the project in `root` touches. */
+  installStamps?(root: string): string[];
+  /** What the tool has compiled from `source`, and might take for fresh after it is rewritten. */
+  compiledFrom?(source: string): string[];
+  /** The variables that keep a run in a copy apart from the original. They apply to every suite, since any may start this tool. */
+  envInCopy?(copy: ProjectCopy): Environment;
+}
+
+export interface ProjectCopy {
+  /** The original's workspace, and its suite's folder. */
+  top: string;
+  root: string;
+  env: Environment;
+  /** The original suite's cache. */
+  cache: string;
+  /** Where a path of the original lies in the copy. */
+  pathOf(path: string): string;
 }
 
 /** A runner's view of the repository. */
@@ -119,11 +137,7 @@ export interface Job extends FirstRunOptions {
   /** A folder outside the project that this suite keeps between runs. */
   cache: string;
   /** Where the daemon keeps warm runners between calls. Absent when a call is served in-process. */
-  warmProcesses?: Map<string, WarmProcess>;
-}
-
-export interface WarmProcess {
-  stop(): Promise<void>;
+  warmProcesses?: WarmProcesses;
 }
 
 export type Run =

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { Audience } from '../report/audience.ts';
-import type { WarmProcess } from '../runners/runner.ts';
+import type { WarmProcesses } from '../runners/shared/warm-process.ts';
 import type { Environment } from '../system/process.ts';
 import { stateFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
@@ -34,7 +34,7 @@ export interface Caller {
   /** Takes what is to be done if the answer does not reach the agent. */
   ifUnheard?: (remind: () => void) => void;
   /** Present in the daemon, which keeps runners warm and watches large trees. */
-  warmProcesses?: Map<string, WarmProcess>;
+  warmProcesses?: WarmProcesses;
 }
 
 export interface Context extends Caller {

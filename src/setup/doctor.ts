@@ -6,6 +6,7 @@ import { HARNESSES } from '../harnesses/list.ts';
 import { invocation } from '../report/audience.ts';
 import type { Context } from '../sessions/context.ts';
 import { messageOf } from '../system/errors.ts';
+import { isOnPath } from '../system/files.ts';
 import { installedVersion, packageRoot } from '../system/installation.ts';
 import { Rejection } from '../system/rejection.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
@@ -18,7 +19,6 @@ import {
   hindrancesOf,
   isInProject,
   isInstalled,
-  isOnPath,
   isPlugin,
   isWiredInProject,
   projectScope,
@@ -110,7 +110,7 @@ function examineSplice(context: Context, splice: Splice, repair: string): Remark
     case 'current':
       return [{ text: `wired in ${path}` }];
     case 'by-hand':
-      return hasDependency(context) || isOnPath(context, 'keepgreen')
+      return hasDependency(context) || isOnPath('keepgreen', context.env)
         ? [{ text: `wired by hand in ${path}` }]
         : [{ text: `${path} calls keepgreen, which is not in node_modules or on PATH`, fix: command(context, repair) }];
     case 'stale':

@@ -1,10 +1,11 @@
 // What is on this machine and in this project.
 
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { DEPENDENCY, type Harness, type Scope, type Splice } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
+import { isOnPath } from '../system/files.ts';
 import { Rejection } from '../system/rejection.ts';
 import { homeFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
@@ -26,12 +27,7 @@ export function harnessNames(): string {
 
 export function isInstalled(context: Context, harness: Harness): boolean {
   const folders = [harness.userFolder(context.env), join(context.here.root, harness.projectFolder)];
-  return folders.some(existsSync) || isOnPath(context, harness.program);
-}
-
-export function isOnPath({ env }: Context, program: string): boolean {
-  const dirs = (env.PATH ?? '').split(delimiter).filter(Boolean);
-  return dirs.some((dir) => ['', '.cmd', '.exe'].some((ending) => existsSync(join(dir, program + ending))));
+  return folders.some(existsSync) || isOnPath(harness.program, context.env);
 }
 
 /** In the home folder, a project's settings would be the user's own. */

@@ -1,7 +1,29 @@
-import { readFileSync, statSync } from 'node:fs';
-import { ifPresent } from './errors.ts';
+import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { attempt, ifPresent } from './errors.ts';
+import type { Environment } from './process.ts';
 
 /** For a file that is often absent: asking first is many times cheaper than the error. */
 export function readIfPresent(path: string): Buffer | undefined {
   return ifPresent(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));
+}
+
+/** None for a folder that is absent or cannot be read. */
+export function entriesOf(dir: string): Dirent[] {
+  return attempt(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+}
+
+/** Empty for a file that is absent or cannot be read. */
+export function readText(path: string): string {
+  return attempt(() => readFileSync(path, 'utf8')) ?? '';
+}
+
+/** 0 for a file that is absent. */
+export function modifiedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+export function isOnPath(program: string, env: Environment): boolean {
+  const dirs = (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+  return dirs.some((dir) => ['', '.cmd', '.exe'].some((ending) => existsSync(join(dir, program + ending))));
 }

@@ -3,26 +3,11 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { namesOf } from '../runners/list.ts';
 import { ifPresent } from '../system/errors.ts';
 import { ancestors } from '../system/paths.ts';
 
-export const MANIFESTS: readonly string[] = [
-  'keepgreen.json',
-  'package.json',
-  'pnpm-workspace.yaml',
-  'pyproject.toml',
-  'setup.py',
-  'setup.cfg',
-  'pytest.ini',
-  'tox.ini',
-  'Cargo.toml',
-  'go.mod',
-  'go.work',
-  'pom.xml',
-  'Makefile',
-  'makefile',
-  'GNUmakefile',
-];
+export const MANIFESTS: readonly string[] = [...namesOf('manifests')];
 
 /**
  * The folder that is locked and watched as one: the repository that holds `dir` or, without git, the outermost folder

@@ -143,21 +143,21 @@ test('colour is for a terminal without NO_COLOR, and never for JSON', async () =
 test('with nothing to say, the panel is empty and the briefing is one line that teaches hold', async () => {
   const project = open();
   expect((await project.run(['context'])).text).toBe('');
-  expect(project.brief()).toMatch(/^keepgreen tests each edit.* hold$/);
-  expect(project.brief({ fetchBy: 'tool' })).toMatch(/keepgreen's hold tool$/);
+  expect(await project.brief()).toMatch(/^keepgreen tests each edit.* hold$/);
+  expect(await project.brief({ fetchBy: 'tool' })).toMatch(/keepgreen's hold tool$/);
 });
 
-test('there is no briefing where the gate is off or not trusted, and no talk of reverts in report mode', () => {
-  expect(open(settings({ mode: 'off' })).brief()).toBe('');
-  expect(open().brief({ trustedOnly: true })).toBe('');
-  expect(open(settings({ mode: 'report' })).brief()).not.toMatch(/revert|hold/);
+test('there is no briefing where the gate is off or not trusted, and no talk of reverts in report mode', async () => {
+  expect(await open(settings({ mode: 'off' })).brief()).toBe('');
+  expect(await open().brief({ trustedOnly: true })).toBe('');
+  expect(await open(settings({ mode: 'report' })).brief()).not.toMatch(/revert|hold/);
 });
 
 test('an agent that cannot fetch is offered no command', async () => {
   const project = open(settings({ fetchByIdSupported: false }));
   await project.gate.apply(breaking);
-  expect(project.brief()).toMatch(/labels only[\s\S]*send it again/);
-  expect(project.brief()).not.toMatch(/\b(show|resume|hold)\b/);
+  expect(await project.brief()).toMatch(/labels only[\s\S]*send it again/);
+  expect(await project.brief()).not.toMatch(/\b(show|resume|hold)\b/);
 });
 
 test('open todos are in the panel, and completed ones are not', async () => {

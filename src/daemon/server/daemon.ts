@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { onExit } from 'signal-exit';
+import { stopWarm } from '../../runners/shared/warm-process.ts';
 import { installedVersion } from '../../system/installation.ts';
 import { type CallRequest, HEARTBEAT_MS, type Request } from '../protocol.ts';
 import { type Address, currentRealm, type Registration } from '../registration.ts';
@@ -41,7 +42,7 @@ export class Daemon {
     await new Promise<void>((resolve) => {
       this.leave = resolve;
     });
-    await this.settings.stopWarmProcesses();
+    await stopWarm(this.settings.warmProcesses);
   }
 
   private async welcome(socket: Socket): Promise<void> {

@@ -1,4 +1,4 @@
-import type { WarmProcess } from '../../runners/runner.ts';
+import { stopWarm, type WarmProcesses } from '../../runners/shared/warm-process.ts';
 import type { CallRequest } from '../protocol.ts';
 
 /** What `os.homedir()` and `os.tmpdir()` read. The rest of a caller's environment travels with its call. */
@@ -6,7 +6,7 @@ const SHARED_VARIABLES = ['HOME', 'USERPROFILE', 'TMPDIR', 'TMP', 'TEMP'];
 
 /** What all the calls in one process have to share: the umask, a few variables, and the warm runners. */
 export class ProcessSettings {
-  readonly warmProcesses = new Map<string, WarmProcess>();
+  readonly warmProcesses: WarmProcesses = new Map();
   private key = '';
 
   suits(call: CallRequest): boolean {
@@ -23,13 +23,7 @@ export class ProcessSettings {
       else process.env[name] = call.env[name];
     }
     // They have inherited the old umask.
-    await this.stopWarmProcesses();
-  }
-
-  async stopWarmProcesses(): Promise<void> {
-    const leaving = [...this.warmProcesses.values()];
-    this.warmProcesses.clear();
-    await Promise.allSettled(leaving.map((warm) => warm.stop()));
+    await stopWarm(this.warmProcesses);
   }
 }
 

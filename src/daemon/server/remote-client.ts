@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { WarmProcess } from '../../runners/runner.ts';
+import type { WarmProcesses } from '../../runners/shared/warm-process.ts';
 import type { Caller } from '../../sessions/context.ts';
 import type { Terminal } from '../../system/terminal.ts';
 import {
@@ -37,7 +37,7 @@ export class RemoteClient {
   /** A call is taken to its end even if the client goes away, and what the agent must know then waits for its next. */
   async serve(
     { argv, changeId, cwd, env, isInteractive }: CallRequest,
-    warmProcesses: Map<string, WarmProcess>,
+    warmProcesses: WarmProcesses,
     dispatch: Dispatch,
   ): Promise<void> {
     const output = { out: '', err: '' };

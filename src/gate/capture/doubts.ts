@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { Doubt } from '../../model/findings.ts';
+import { namesOf } from '../../runners/list.ts';
 import { type Hold, touchesFolder } from '../../sessions/session.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 
-const LOCK_FILE =
-  /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|go(\.work)?\.sum|(yarn|Cargo|uv|poetry|pdm|Pipfile)\.lock)$/;
+const LOCK_FILES = namesOf('lockFiles');
 
 /** Why restoring these files would not be safe, as far as is known before any test runs. */
 export function doubtAbout(
@@ -15,7 +15,7 @@ export function doubtAbout(
   const isHere = (hold: Hold): boolean => workspaces.some(({ root }) => touchesFolder(hold, root));
   if (files.some(({ before, after }) => before.kind === 'uncopied' || after.kind === 'uncopied')) return 'uncopied';
   // The packages that were installed with it would not come back.
-  if (files.some(({ path }) => LOCK_FILE.test(basename(path)))) return 'lock-file';
+  if (files.some(({ path }) => LOCK_FILES.has(basename(path)))) return 'lock-file';
   if (othersHolds.some((hold) => hold.colour === 'red' && isHere(hold))) return 'other-hold';
   return undefined;
 }

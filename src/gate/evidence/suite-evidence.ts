@@ -11,7 +11,7 @@ import {
   type TestResult,
   WHOLE_SUITE,
 } from '../../runners/runner.ts';
-import { isCutShort } from '../../runners/shared/early-end.ts';
+import { isCutShort } from '../../runners/shared/scope.ts';
 import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
 import { proveHangs } from './hangs.ts';

@@ -3,6 +3,7 @@
 import { recallSuite, type SuiteMemory } from '../../history/suite-memory.ts';
 import type { Findings, Note } from '../../model/findings.ts';
 import type { Selection } from '../../runners/runner.ts';
+import { isProse } from '../../runners/shared/prose.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { UnjudgedCommands } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
@@ -13,7 +14,7 @@ import { combine, obstructed } from '../decision.ts';
 import { type SuiteReach, withReach } from '../evidence/reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
 import type { OldRun, SuiteRunner } from '../evidence/suite-runner.ts';
-import { isCode, isProse } from '../plan/relevance.ts';
+import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
 import { selectTests } from './jobs.ts';

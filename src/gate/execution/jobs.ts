@@ -1,7 +1,7 @@
 // Starts one suite's runner, with all that a run needs from the gate.
 
-import { join } from 'node:path';
 import type { RunLog } from '../../history/run-log.ts';
+import { namesOf, RUNNERS } from '../../runners/list.ts';
 import type { FirstRunOptions, Job, Run, Scope, Selection, Suite } from '../../runners/runner.ts';
 import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
@@ -63,10 +63,11 @@ export function runSuiteOfCopy(
   planned: PlannedSuite,
   suite: Suite,
   { scope, limitMs, log }: RunRequest,
+  pathOf: (path: string) => string,
 ): Promise<Run> {
   return withJob(context, planned, limitMs, ({ cache, ...job }) => {
-    // Cargo would take the copy's build for the project's own if they shared a folder.
-    const env = { ...job.env, CARGO_TARGET_DIR: join(cache, 'target') };
+    const copy = { top: planned.workspace.root, root: planned.suite.root, env: job.env, cache, pathOf };
+    const env = Object.assign({}, job.env, ...RUNNERS.map((runner) => runner.envInCopy?.(copy)));
     return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined, log: log.add });
   });
 }
@@ -78,8 +79,8 @@ function withJob<T>(
   use: (job: Job) => Promise<T>,
 ): Promise<T> {
   const cache = workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
-  // Inherited, NODE_TEST_CONTEXT makes `node --test` report to a parent that is not there.
-  const { NODE_TEST_CONTEXT: _, ...env } = context.env;
+  const unset = namesOf('unsetVariables');
+  const env = Object.fromEntries(Object.entries(context.env).filter(([name]) => !unset.has(name)));
   return withScratch(context.home, (scratch) =>
     use({
       env: { ...env, [TREE_MARK]: `${env[TREE_MARK] ?? ''} ${LOCK_MARK}`.trim() },

@@ -56,11 +56,11 @@ export async function runInCopy(
       .find((one) => one.root === pathOf(planned.suite.root));
     if (!suite) return failed('the copy has no such suite');
 
-    // An editable install, or any absolute path, leads the copy's tests back to the project's own code.
+    // An absolute path that no runner has redirected leads the copy's tests back to the project's own code.
     const originals = files.map(({ path }) => path).filter((path) => isWithin(root, path) && isCode(path));
     for (const path of originals) removeBytecode(path);
     const readSince = watchReads(originals);
-    const run = await runSuiteOfCopy(context, planned, suite, request);
+    const run = await runSuiteOfCopy(context, planned, suite, request, pathOf);
     if (readSince().length > 0) return failed("the copy ran the project's own code");
     return { run, entries: new Map(files.map(({ path }) => [path, readEntry(blobs, pathOf(path))])) };
   });

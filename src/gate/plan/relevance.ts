@@ -1,20 +1,19 @@
 import { basename, dirname, extname } from 'node:path';
+import { RUNNERS } from '../../runners/list.ts';
 import type { ProjectView } from '../../runners/runner.ts';
+import { isProse } from '../../runners/shared/prose.ts';
 import { relativePosix } from '../../system/paths.ts';
+import { MANIFESTS } from '../../workspace/root.ts';
 
-const PROSE =
-  /\.(md|markdown|rst|adoc)$|^(LICEN[CS]E|COPYING|NOTICE|AUTHORS|CODEOWNERS|CHANGELOG|README)(\.txt)?$|^\.(gitignore|gitattributes|mailmap)$/;
 const TEST_DATA = /(^|\/)_*(tests?|specs?|testdata|fixtures?|snapshots?|resources|templates?)_*\//;
-const CODE = /\.([cm]?[jt]sx?|vue|py|rs|go|java|kt|[ch](pp)?|sh|rb|pl|mk)$|^(GNU)?[Mm]akefile$/;
-const CONFIG = /\.(toml|ini|cfg)$|^(package|keepgreen)\.json$/;
 const MAX_SEARCHED_FILES = 5000;
 
 export function isCode(path: string): boolean {
-  return CODE.test(basename(path));
+  return RUNNERS.some(({ code }) => code.test(path));
 }
 
-export function isProse(path: string): boolean {
-  return PROSE.test(basename(path));
+function isConfig(path: string): boolean {
+  return /\.(toml|ini|cfg)$/.test(path) || (path.endsWith('.json') && MANIFESTS.includes(basename(path)));
 }
 
 /** Whether tests can be made from this file: it is data, or lies in a folder of tests. */
@@ -26,7 +25,7 @@ export function isTestMaterial(root: string, path: string): boolean {
 export function isInert(path: string, view: ProjectView): boolean {
   const name = basename(path);
   if (!isProse(path) || TEST_DATA.test(relativePosix(view.top, path))) return false;
-  const searched = view.files(view.top).filter((file) => isCode(file.path) || CONFIG.test(basename(file.path)));
+  const searched = view.files(view.top).filter((file) => isCode(file.path) || isConfig(file.path));
   if (searched.length > MAX_SEARCHED_FILES) return false;
 
   const kind = literally(extname(name) || name);
@@ -36,9 +35,7 @@ export function isInert(path: string, view: ProjectView): boolean {
   );
   // A manifest names the README for the package's page, which runs no test. A script or a doctest option does.
   const inConfig = new RegExp(`\\*${kind}|(test|doctest|addopts).*${literally(name)}`, 'i');
-  return !searched.some((file) =>
-    (CONFIG.test(basename(file.path)) ? inConfig : inCode).test(view.read(file.path) ?? ''),
-  );
+  return !searched.some((file) => (isConfig(file.path) ? inConfig : inCode).test(view.read(file.path) ?? ''));
 }
 
 function literally(text: string): string {

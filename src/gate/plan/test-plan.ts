@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import type { Doubt, Note, Obstacle } from '../../model/findings.ts';
 import type { Found } from '../../runners/detection.ts';
 import type { ChangedFile, Suite } from '../../runners/runner.ts';
+import { isProse } from '../../runners/shared/prose.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
@@ -14,7 +15,7 @@ import type { WorkspaceView } from '../../workspace/view.ts';
 import { isTrusted, type Workspace } from '../../workspace/workspace.ts';
 import type { ChangeUnderTest } from '../capture/change.ts';
 import { assignSuites } from './assignment.ts';
-import { isInert, isProse } from './relevance.ts';
+import { isInert } from './relevance.ts';
 
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 

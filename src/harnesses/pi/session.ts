@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import type { WarmProcess } from '../../runners/runner.ts';
+import { stopWarm, type WarmProcesses } from '../../runners/shared/warm-process.ts';
 import { type Context, openContext } from '../../sessions/context.ts';
 import { endSession } from '../shared/tool-use.ts';
 
@@ -10,7 +10,7 @@ export const COMMAND = 'keepgreen';
 
 /** The gate inside pi's process, which lives long enough to keep runners warm. */
 export class Session {
-  private readonly warmProcesses = new Map<string, WarmProcess>();
+  private readonly warmProcesses: WarmProcesses = new Map();
 
   constructor(private readonly pi: ExtensionAPI) {}
 
@@ -28,8 +28,7 @@ export class Session {
   }
 
   async close(ctx: ExtensionContext, { isOver }: { isOver: boolean }): Promise<void> {
-    await Promise.allSettled([...this.warmProcesses.values()].map((warm) => warm.stop()));
-    this.warmProcesses.clear();
+    await stopWarm(this.warmProcesses);
     if (isOver) endSession(this.open(ctx));
   }
 }

@@ -2,7 +2,8 @@
 // the one that the user's own `cargo test` fills.
 
 import { type Environment, type Exit, type Program, runProgram, shellScript } from '../../system/process.ts';
-import type { Job } from '../runner.ts';
+import type { Job, Scope } from '../runner.ts';
+import { unitsOf } from '../shared/scope.ts';
 import { wordsOf } from './arguments.ts';
 import type { Crate, Target } from './crate.ts';
 import type { Project } from './project.ts';
@@ -110,4 +111,24 @@ function withOneStream(file: string, args: readonly string[]): Pick<Program, 'fi
   return process.platform === 'win32'
     ? shellScript(file, [...args, '2>&1'])
     : shellScript('exec "$@" 2>&1', [file, ...args]);
+}
+
+/** The starts of Cargo that cover `scope`, if all goes well. */
+export function planBatches({ view }: Project, crates: readonly Crate[], scope: Scope): Batch[] {
+  const all = crates.flatMap(({ targets }) => targets);
+  const allowed = all.filter(({ source }) => !view.excludes(source));
+  const units = unitsOf(scope);
+  if (!units) {
+    return allowed.length === all.length ? [{ targets: all }] : batchesOf(crates, allowed);
+  }
+  const targets = units.flatMap((name) => allowed.filter(({ unit }) => unit === name));
+  if (scope.kind !== 'tests') return batchesOf(crates, targets);
+
+  const namesIn = (target: Target): string[] =>
+    scope.tests.filter(({ unit }) => unit === target.unit).map(({ name }) => name);
+  // Our names for doctests and for programs without a harness are not ones that a filter would match.
+  const filterable = targets.filter((target) => target.kind !== 'doc' && !namesIn(target).includes(target.name));
+  const others = targets.filter((target) => !filterable.includes(target));
+  const filtered = batchesOf(crates, filterable).map((batch) => ({ ...batch, names: batch.targets.flatMap(namesIn) }));
+  return [...filtered, ...batchesOf(crates, others)];
 }

@@ -1,3 +1,4 @@
+import { reachable } from '../../system/collections.ts';
 import type { Unit } from '../runner.ts';
 
 /** A member of the workspace. */
@@ -32,8 +33,7 @@ export function withDependents(crates: readonly Crate[], dirs: readonly string[]
     crates
       .filter(({ dependencies }) => dependencies.some((one) => one.dir === used && one.forTests === forTests))
       .map(({ dir }) => dir);
-  const built = new Set(dirs);
-  for (const dir of built) for (const user of usersOf(dir, false)) built.add(user);
+  const built = reachable(dirs, (dir) => usersOf(dir, false));
   // A dev-dependency reaches a crate's tests, and not its users.
   const reached = new Set([...built, ...[...built].flatMap((dir) => usersOf(dir, true))]);
   return [...reached].flatMap((dir) => crates.filter((crate) => crate.dir === dir));

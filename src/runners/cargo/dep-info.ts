@@ -1,8 +1,8 @@
 // rustc writes the files that it read to a `.d` file beside each output.
 
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { entriesOf } from '../shared/folders.ts';
+import { entriesOf, readText } from '../../system/files.ts';
 import type { Artifact } from './transcript.ts';
 
 const WATCHED = /^cargo::?rerun-if-changed=(.+)$/gm;
@@ -10,15 +10,14 @@ const WATCHED = /^cargo::?rerun-if-changed=(.+)$/gm;
 /** The files that went into `artifact`. `folders` are those in which the build left anything. */
 export function inputsOf({ outputs }: Artifact, folders: readonly string[], root: string): string[] {
   const depInfo = outputs.flatMap(depInfoNames).find(existsSync) ?? originalDepInfo(outputs, folders);
-  const text = depInfo ? readFileSync(depInfo, 'utf8') : '';
+  const text = depInfo ? readText(depInfo) : '';
   // Each input also has a rule of its own, with nothing after the colon.
   return [...text.matchAll(/^([^#\n].*):\r?$/gm)].map(([, path = '']) => resolve(root, path.replaceAll('\\ ', ' ')));
 }
 
 /** The files and folders that a build script says it depends on. What it printed is kept beside its `OUT_DIR`. */
 export function watchedBy({ crateDir, outDir }: Artifact): string[] {
-  const printed = outDir && join(dirname(outDir), 'output');
-  const text = printed && existsSync(printed) ? readFileSync(printed, 'utf8') : '';
+  const text = outDir ? readText(join(dirname(outDir), 'output')) : '';
   return [...text.matchAll(WATCHED)].map(([, path = '']) => resolve(crateDir, path));
 }
 

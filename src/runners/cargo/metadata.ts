@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 import { readProgram } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
@@ -86,7 +87,8 @@ async function readMetadata({ root, view, call, subcommand }: Project, job: Job)
   }
   const key = hash.digest('hex');
   const store = join(job.cache, 'metadata');
-  const stored = readStored(store, key);
+  const text = readText(store);
+  const stored = text.startsWith(key) && tryParseJson(metadataSchema, text.slice(key.length));
   if (stored) return stored;
 
   const args = [...subcommand.slice(0, -1), 'metadata', '--no-deps', '--format-version=1'];
@@ -95,13 +97,4 @@ async function readMetadata({ root, view, call, subcommand }: Project, job: Job)
   const metadata = tryParseJson(metadataSchema, printed ?? '');
   if (metadata) writeFileSync(store, key + JSON.stringify(metadata));
   return metadata;
-}
-
-function readStored(path: string, key: string): Metadata | undefined {
-  try {
-    const text = readFileSync(path, 'utf8');
-    return text.startsWith(key) ? tryParseJson(metadataSchema, text.slice(key.length)) : undefined;
-  } catch {
-    return undefined;
-  }
 }

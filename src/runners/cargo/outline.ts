@@ -16,11 +16,7 @@ const DOCUMENTED =
 
 export function outline(path: string, source: string): Outline {
   // A README that a crate includes as its docs holds doctests.
-  if (path.endsWith('.md'))
-    return withDoctests(
-      NO_OUTLINE,
-      doctestsIn(path, source, () => true),
-    );
+  if (path.endsWith('.md')) return withDoctests(NO_OUTLINE, path, source, /^/);
   if (!path.endsWith('.rs')) return NO_OUTLINE;
   const syntax = new Syntax(parser, source);
   const items = childrenOf(syntax.top);
@@ -32,10 +28,7 @@ export function outline(path: string, source: string): Outline {
   const modules = testOnlyItems(syntax, items);
   const loose = tests.filter(({ from }) => !covers(modules, from)).map(({ from, to }) => ({ from, to }));
   const own = { tests, shared: shared.filter(({ from }) => covers(modules, from)), regions: [...modules, ...loose] };
-  return withDoctests(
-    own,
-    doctestsIn(path, source, (line) => /^\s*\/\/[/!]/.test(line)),
-  );
+  return withDoctests(own, path, source, /^\s*\/\/[/!]/);
 }
 
 function roleOf(syntax: Syntax, node: SyntaxNode): Role {
@@ -73,7 +66,8 @@ function hasAttribute(syntax: Syntax, node: SyntaxNode, pattern: RegExp): boolea
   return node.getChildren('Attribute').some((attribute) => pattern.test(syntax.text(attribute)));
 }
 
-function withDoctests({ tests, shared, regions }: Outline, doctests: readonly WrittenTest[]): Outline {
+function withDoctests({ tests, shared, regions }: Outline, path: string, source: string, docLine: RegExp): Outline {
+  const doctests = doctestsIn(path, source, (line) => docLine.test(line));
   return {
     tests: [...tests, ...doctests],
     shared,

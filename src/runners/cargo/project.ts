@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import type { SimpleCommand } from '../../shell/syntax.ts';
+import { attempt } from '../../system/errors.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
 import { ownCall } from '../make/own-call.ts';
 import type { ProjectView } from '../runner.ts';
@@ -50,10 +51,6 @@ function holds(root: string, dir: string, view: ProjectView): boolean {
 function readManifest(dir: string, view: ProjectView): Manifest | undefined {
   const text = view.read(join(dir, 'Cargo.toml'));
   if (text === undefined) return undefined;
-  try {
-    return manifestSchema.parse(parse(text));
-  } catch {
-    // An edit that breaks a manifest must be judged by the same suite as before. Cargo will name the error.
-    return /^\[workspace/m.test(text) ? { workspace: {} } : {};
-  }
+  // An edit that breaks a manifest must be judged by the same suite as before. Cargo will name the error.
+  return attempt(() => manifestSchema.parse(parse(text))) ?? (/^\[workspace/m.test(text) ? { workspace: {} } : {});
 }

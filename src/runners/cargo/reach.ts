@@ -45,16 +45,8 @@ export function watchBuild({ root, view }: Project, crates: readonly Crate[], jo
           build.watched.some((named) => (path.endsWith('.rs') ? named === path : isWithin(named, path))),
       );
       if (isWatched || read.includes(path)) return [];
-      return [
-        {
-          path,
-          why: whyLeftOut(
-            path,
-            built.flatMap(({ inputs }) => [...inputs]),
-            view,
-          ),
-        },
-      ];
+      const compiled = built.flatMap(({ inputs }) => [...inputs]);
+      return [{ path, why: whyLeftOut(path, compiled, view) }];
     });
   };
 }

@@ -1,18 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { typed } from '../make/own-call.ts';
 import { type Job, type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
-import { isCutShort } from '../shared/early-end.ts';
-import { runPlain } from '../shared/plain.ts';
-import { type Batch, batchesOf, runBatch } from './batch.ts';
-import { explainRemarks, readBuildFailure } from './build-errors.ts';
+import { isCutShort } from '../shared/scope.ts';
+import { runPlain } from '../shared/whole.ts';
+import { type Batch, batchesOf, planBatches, runBatch } from './batch.ts';
+import { explainRemarks, readBuildFailure, whyUnstarted } from './build-errors.ts';
 import type { Crate, Target } from './crate.ts';
 import { explainDeath } from './failure.ts';
 import { readCrates } from './metadata.ts';
-import { planBatches } from './plan.ts';
 import type { Project } from './project.ts';
 import { watchBuild } from './reach.ts';
 import { crashed, isPlainProgram, readPlainProgram, readProgram } from './results.ts';
-import { whyUnstarted } from './toolchain.ts';
 import type { Artifact, TestProgram, Transcript } from './transcript.ts';
 
 /** Each crash costs a new start of the target. Past this many, the remaining tests go without a result. */

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { typed } from '../make/own-call.ts';
 import type { Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
+import { cargo as ecosystem } from './ecosystem.ts';
 import { withoutStrayLockfile } from './lockfile.ts';
 import { readCrates } from './metadata.ts';
 import { outline } from './outline.ts';
@@ -9,9 +11,11 @@ import { runTargets } from './run.ts';
 import { selectTargets } from './selection.ts';
 
 export const cargo: Runner = {
-  name: 'cargo',
+  ...ecosystem,
   sources: /(?:\.rs|[\\/]Cargo\.(?:toml|lock))$/,
   detect: (dir, view) => withUsers(dir, view, { manifest: 'Cargo.toml', findProject, foldersUsed }).map(suiteOf),
+  // Cargo would take the copy's build for the project's own if they shared a folder.
+  envInCopy: ({ cache }) => ({ CARGO_TARGET_DIR: join(cache, 'target') }),
 };
 
 function suiteOf(project: Project): Suite {

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ifPresent } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { ChangedFile, Selection } from '../runner.ts';
 import { rememberByStamp } from '../shared/import-graph.ts';
+import { isProse } from '../shared/prose.ts';
 import { type Crate, type Target, withDependents } from './crate.ts';
 import type { Project } from './project.ts';
 
@@ -22,10 +22,8 @@ const BORROWED = /(?:#\[path\s*=|\binclude(?:_str|_bytes)?!)[^;\]]*?([^"/\\]+\.\
 const MODULE_PATH = /#\[(?:cfg_attr\([^\]]*?,\s*)?path\s*=\s*"([^"]+)"/g;
 const READS_DISK = /\b(?:read_dir|read_to_string|File::open|fs::read|WalkDir|glob|include_dir|RustEmbed)\b|\.md"/;
 const STARTS_CARGO = /"(?:cargo|CARGO)"|\bcargo_bin|\bescargot\b|\bcurrent_exe\b|target\/(?:debug|release)/;
-const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE.*|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
-
 const readSource = rememberByStamp((path): Source => {
-  const text = ifPresent(() => readFileSync(path, 'utf8')) ?? '';
+  const text = readText(path);
   const borrows = [...text.matchAll(BORROWED)].map(([, file, module]) => file ?? `mod ${module}`);
   const borrowedFolders = [...text.matchAll(MODULE_PATH)].map(([, named = '']) =>
     resolve(dirname(path), named.endsWith('.rs') ? dirname(named) : named),
@@ -57,7 +55,7 @@ function targetsUsing(path: string, crates: readonly Crate[], sources: readonly 
   const name = basename(path);
   const reachedFrom = (uses: (source: Source) => boolean): Target[] =>
     sources.filter(uses).flatMap((source) => targetsBuiltFrom(source.path, crates));
-  if (PROSE.test(name)) return reachedFrom(({ borrows, readsDisk }) => readsDisk || borrows.includes(name));
+  if (isProse(name)) return reachedFrom(({ borrows, readsDisk }) => readsDisk || borrows.includes(name));
   if (!name.endsWith('.rs') || !ownerOf(path, crates)) return undefined;
 
   const own = targetsBuiltFrom(path, crates);
@@ -72,10 +70,8 @@ function targetsUsing(path: string, crates: readonly Crate[], sources: readonly 
   const rootedHere = crates.filter(({ dir, targets }) =>
     targets.some(({ source }) => !isWithin(dir, resolve(source)) && isWithin(dirname(resolve(source)), path)),
   );
-  const sharers = withDependents(
-    crates,
-    rootedHere.map(({ dir }) => dir),
-  ).flatMap(({ targets }) => targets);
+  const sharerDirs = rootedHere.map(({ dir }) => dir);
+  const sharers = withDependents(crates, sharerDirs).flatMap(({ targets }) => targets);
   const isProgram = own.some(({ kind }) => kind !== 'test' && kind !== 'bench');
   const starters = sources.filter(({ startsCargo }) => startsCargo && isProgram);
   return [...own, ...borrowers, ...sharers, ...starters.flatMap((source) => targetsBuiltFrom(source.path, crates))];

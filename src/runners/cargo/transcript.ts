@@ -76,13 +76,11 @@ export class Transcript {
   readonly remarks: string[] = [];
   readonly #executables = new Map<string, Target>();
   readonly #buildScripts = new Map<string, Artifact>();
-  readonly #root: string;
-  readonly #targets: readonly Target[];
 
-  constructor(root: string, targets: readonly Target[]) {
-    this.#root = root;
-    this.#targets = targets;
-  }
+  constructor(
+    private readonly root: string,
+    private readonly targets: readonly Target[],
+  ) {}
 
   /** Gives back the text that a person would have seen. */
   read(line: string): string | undefined {
@@ -113,7 +111,7 @@ export class Transcript {
   #targetStartedBy(line: string): Target | undefined {
     const documented = DOCTESTS.exec(line)?.[1]?.replaceAll('-', '_');
     if (documented === undefined) return this.#executables.get(basename(RUNNING.exec(line)?.[1] ?? ''));
-    return this.#targets.find(({ kind, name }) => kind === 'doc' && name.replaceAll('-', '_') === documented);
+    return this.targets.find(({ kind, name }) => kind === 'doc' && name.replaceAll('-', '_') === documented);
   }
 
   #readMessage(line: string): string | undefined {
@@ -126,7 +124,7 @@ export class Transcript {
     }
     const { executable, message } = parsed;
     const kind = kindOf(parsed.target.kind);
-    const target = this.#targets.find((known) => known.kind === kind && known.source === parsed.target.src_path);
+    const target = this.targets.find((known) => known.kind === kind && known.source === parsed.target.src_path);
     if (executable && target) this.#executables.set(basename(executable), target);
     const { package_id: id, manifest_path: manifest, filenames: outputs, features, profile } = parsed;
     if (outputs && manifest && id?.includes('path+file:') && (target || !profile?.test)) {
@@ -148,7 +146,7 @@ export class Transcript {
   #placesOf(span: z.infer<typeof spanSchema> | undefined): Place[] {
     if (!span) return [];
     return [
-      { file: resolve(this.#root, span.file_name), line: span.line_start },
+      { file: resolve(this.root, span.file_name), line: span.line_start },
       ...this.#placesOf(span.expansion?.span),
     ];
   }

@@ -3,10 +3,10 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { parseScript } from '../../shell/syntax.ts';
+import { entriesOf } from '../../system/files.ts';
 import { isWithin, relativePosix } from '../../system/paths.ts';
 import { shellScript } from '../../system/process.ts';
 import { type Fault, type Job, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';
-import { entriesOf } from '../shared/folders.ts';
 import type { ReportedTest } from '../shared/junit.ts';
 import { placesMentioned } from '../shared/output.ts';
 import { watchReports, xmlFilesIn } from '../shared/report-files.ts';

@@ -1,10 +1,11 @@
 import type { Runner } from '../runner.ts';
 import { selectAll } from '../shared/whole.ts';
+import { command as ecosystem } from './ecosystem.ts';
 import { runReporting } from './reporting.ts';
 
 /** The `testCommand` of keepgreen.json. */
 export const command: Runner = {
-  name: 'command',
+  ...ecosystem,
   sources: /./,
   detect(root, view) {
     const script = view.testCommand(root);

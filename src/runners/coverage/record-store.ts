@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { digest } from '../../system/digest.ts';
 import { ifPresent } from '../../system/errors.ts';
 import { readJson } from '../../system/json.ts';
+import { installStamps } from '../python/environments.ts';
 import { isPython } from '../python/graph.ts';
 import { digestsOf, editedFunctions, type ModuleDigests } from '../python/module-digests.ts';
 import type { Project } from '../python/project.ts';
@@ -60,9 +61,8 @@ export class RecordStore {
       .filter((file) => !isPython(file))
       .map(({ path, stamp, isLink }) => `${path} ${isLink ? ifPresent(() => readlinkSync(path)) : stamp}`);
     this.path = join(job.cache, 'coverage.json');
-    this.environment = digest(
-      [environmentDigest(workspace.root, job.env), environmentDigest(root, {}), recipe?.text, ...others].join('\n'),
-    );
+    const installed = environmentDigest(job.env, [workspace.root, root].flatMap(installStamps));
+    this.environment = digest([installed, recipe?.text, ...others].join('\n'));
     this.modules = files.filter(isPython);
     const stored = readJson(storedSchema, this.path);
     this.stored = stored?.setting === this.environment ? stored : undefined;

@@ -44,16 +44,8 @@ function isUnconditional(path: string, view: ProjectView): boolean {
 async function listBuilt(project: Project, units: readonly Unit[], job: Job): Promise<Set<string> | undefined> {
   const { root, view, program, flags, env } = project;
   const own = flags.includes('-args') ? flags.slice(0, flags.indexOf('-args')) : flags;
-  const args = [
-    'list',
-    '-e',
-    '-deps',
-    '-test',
-    '-f',
-    LISTING,
-    ...own.filter((flag) => CHOOSES_FILES.test(flag)),
-    ...units,
-  ];
+  const choosing = own.filter((flag) => CHOOSES_FILES.test(flag));
+  const args = ['list', '-e', '-deps', '-test', '-f', LISTING, ...choosing, ...units];
   const listed = await readProgram({ file: program, args, cwd: root, env: { ...job.env, ...env } }, job.signal);
   const paths = listed?.split('\n').map((path) => resolve(root, path));
   return paths && realPaths(paths.filter((path) => isWithin(view.top, path) && !view.excludes(path)));

@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import { type Job, type Results, type Run, type Scope, type TestResult, type Unit, WHOLE_SUITE } from '../runner.ts';
-import { isCutShort } from '../shared/early-end.ts';
 import { explainLines } from '../shared/output.ts';
-import { runPlain } from '../shared/plain.ts';
-import { unitsOf } from '../shared/scope.ts';
+import { isCutShort, unitsOf } from '../shared/scope.ts';
+import { runPlain } from '../shared/whole.ts';
 import { type Attempt, runAttempt } from './attempt.ts';
 import { readBuildFailure } from './build-errors.ts';
 import type { PackageLog, Transcript } from './events.ts';

@@ -1,12 +1,13 @@
 import type { Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
+import { go as ecosystem } from './ecosystem.ts';
 import { outline } from './outline.ts';
 import { findProject, type Project, replacementsIn } from './project.ts';
 import { runPackages } from './run.ts';
 import { selectPackages } from './selection.ts';
 
 export const go: Runner = {
-  name: 'go',
+  ...ecosystem,
   sources: /(?:\.go|[\\/]go\.(?:mod|sum|work))$/,
   detect: (dir, view) => withUsers(dir, view, { manifest: 'go.mod', findProject, foldersUsed }).map(suiteOf),
 };

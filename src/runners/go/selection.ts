@@ -1,11 +1,11 @@
 // Reads imports from the source, which is far quicker than `go list`. Build tags are ignored, which only selects more.
 
-import { readFileSync } from 'node:fs';
-import { basename, dirname, sep } from 'node:path';
-import { ifPresent } from '../../system/errors.ts';
+import { dirname, sep } from 'node:path';
+import { readText } from '../../system/files.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { ChangedFile, Selection } from '../runner.ts';
 import { rememberByStamp, selectImporters } from '../shared/import-graph.ts';
+import { isProse } from '../shared/prose.ts';
 import { isTestFile } from './outline.ts';
 import { covers, folderOf, hasPlainPatterns, type Project, unitOf } from './project.ts';
 
@@ -25,10 +25,8 @@ const STARTS_PROGRAM =
   /\bexec\.Command(?:\(|Context\([^,]*,)(?!\s*(?:os\.Args\[0\]|"(?!(?:go|make|(?:ba|z)?sh|env|docker)")[\w-]+"))/;
 const REACHES_OUT = /^(?:go\/(?:parser|build)|plugin)$|\/(?:go\/packages|testscript|icmd|gexec)$/;
 const READS_DISK = /\b(?:ReadFile|ReadDir|Open|OpenFile|DirFS|Walk|WalkDir|Glob|Stat)\(|\.md"/;
-const PROSE = /\.(?:md|rst|adoc)$|^(?:LICENSE|NOTICE|AUTHORS|CODEOWNERS|\.gitignore)$/;
-
 const readSource = rememberByStamp((path): Source => {
-  const text = ifPresent(() => readFileSync(path, 'utf8')) ?? '';
+  const text = readText(path);
   const imports = (text.match(IMPORTS) ?? []).flatMap((block) => block.match(/(?<=")[^"\s]+(?=")/g) ?? []);
   const forTests = isTestFile(path) || imports.includes('testing') || text.includes('"go"');
   return {
@@ -66,7 +64,7 @@ function nodesUsing(project: Project, path: string, sources: Map<string, Source>
   // Code of a nested or vendored module arrives under an import path that we do not follow.
   if (isCode(project, path)) return covers(project, dirname(path)) ? [nodeOf(path), ...embedders] : undefined;
   const holder = testdataHolder(project, path);
-  if (holder === undefined && !PROSE.test(basename(path))) return undefined;
+  if (holder === undefined && !isProse(path)) return undefined;
   // A shared testdata folder may be read through a library, from any package below its holder.
   const neighbours = holder === undefined ? [] : nodesWhere((_, dir) => isWithin(holder, dir));
   const ownTests = neighbours.filter((node) => node.endsWith(TESTS));

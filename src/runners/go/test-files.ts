@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { entriesOf } from '../../system/files.ts';
 import type { Place, ProjectView, Span, TestResult } from '../runner.ts';
-import { entriesOf } from '../shared/folders.ts';
 import { covers } from '../shared/outlining.ts';
 import { isTestFile, outline } from './outline.ts';
 

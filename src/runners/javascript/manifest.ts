@@ -56,3 +56,8 @@ export function readPackage(dir: string, read: Read): Package | undefined {
 function stringsIn(value: unknown): string[] {
   return typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 }
+
+/** The root of a pnpm workspace needs no package.json. */
+export function emptyPackage(dir: string): Package {
+  return { dir, scripts: {}, dependencies: [], linked: [], entries: [], workspaces: [], toolSettings: '' };
+}

@@ -1,18 +1,21 @@
 // Weighs what the probes saw: which changed files did no test reach?
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { modifiedAt } from '../../system/files.ts';
+import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import type { Results, Unreached } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
+import { readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
 import type { Trace } from './protocol.ts';
 import type { Event } from './results/events.ts';
 import { openGraph, reachableFrom } from './selection/graph.ts';
 import { withMappedNames } from './selection/mapped-names.ts';
+import { CODE_FILE, scanFile } from './selection/scan.ts';
 import { findSetup } from './selection/setup.ts';
 import { extendedTsconfigs } from './selection/tsconfig.ts';
 import { hasBuildStep } from './test-script.ts';
-import { buildsOf } from './trace.ts';
 
 /** What the import graph adds to the probes' record. */
 interface Surroundings {
@@ -55,7 +58,7 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
   return trace.files.flatMap((path): Unreached[] => {
     const isBuildable = usedBuilds.length > 0 && trace.sources.includes(path);
     const builds = isBuildable ? buildsOf(path, project).filter((folder) => usedBuilds.includes(folder)) : [];
-    const oldBuild = builds.find((folder) => lastWriteIn(folder) < lastWriteOf(path));
+    const oldBuild = builds.find((folder) => lastWriteIn(folder) < modifiedAt(path));
     if (oldBuild) return [{ path, oldBuild }];
     const isInFreshBuild = builds.length > 0 && !hasBuildStep(project.script);
     return isInFreshBuild || isReached(path) ? [] : [{ path }];
@@ -82,16 +85,42 @@ function testOfSnapshot(path: string): string {
 /** Where the file system keeps no access times, a build step is taken at its word. */
 function showsReads(path: string): boolean {
   const reads = watchReads([path]);
-  if (lastWriteOf(path) > 0) readFileSync(path);
+  if (modifiedAt(path) > 0) readFileSync(path);
   return reads().length > 0;
 }
 
 /** An incremental build rewrites only some of its files. */
 function lastWriteIn(folder: string): number {
-  const names = lastWriteOf(folder) > 0 ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  return names.reduce((latest, name) => Math.max(latest, lastWriteOf(join(folder, name))), 0);
+  const names = modifiedAt(folder) > 0 ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.reduce((latest, name) => Math.max(latest, modifiedAt(join(folder, name))), 0);
 }
 
-function lastWriteOf(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** Code that goes into no build, by its path in its package. */
+const UNBUILT =
+  /(^|\/)(__\w+__|tests?|specs?|e2e|fixtures|examples?|bench(marks?)?|docs)\/|^scripts\/|\.config\.|(^|\/)\./;
+/** A project that commits its build still calls it this. */
+const BUILD_BY_NAME = 'dist';
+
+export function planTrace(project: Project, files: readonly string[]): Trace {
+  const sources = files.filter((path) => CODE_FILE.test(path));
+  return { files: [...files], sources, builds: [...new Set(sources.flatMap((path) => buildsOf(path, project)))] };
+}
+
+/** The folders of build output through which the package of `source` is used. */
+export function buildsOf(source: string, { view, workspace }: Project): string[] {
+  const owner = ancestors(source, workspace.root.dir)
+    .slice(1)
+    .flatMap((dir) => readPackage(dir, view.read) ?? [])
+    .find(({ name, entries }) => name || entries.length > 0);
+  if (!owner || UNBUILT.test(relativePosix(owner.dir, source))) return [];
+  const listed = view.files(owner.dir);
+  if (listed.some((file) => file.path === source && scanFile(file).holdsTests && !scanFile(file).exports)) return [];
+
+  const tops = owner.entries.flatMap((entry) => {
+    const [top, ...below] = relativePosix(owner.dir, resolve(owner.dir, entry)).split('/');
+    return top && top !== '..' && (below.length > 0 || !top.includes('.')) ? join(owner.dir, top) : [];
+  });
+  const isOutput = (folder: string): boolean =>
+    basename(folder) === BUILD_BY_NAME || !listed.some(({ path }) => isWithin(folder, path));
+  return [...new Set(tops)].filter((folder) => !isWithin(folder, source) && isOutput(folder));
 }

@@ -3,22 +3,19 @@ import { isWithin } from '../../system/paths.ts';
 import { type Exit, type Program, runProgram } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
-import { isCutShort } from '../shared/early-end.ts';
-import { unitsOf } from '../shared/scope.ts';
+import { isCutShort, unitsOf } from '../shared/scope.ts';
 import { failedChecks, needsAllTests } from './check-steps.ts';
 import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { type Plan, SHARED_PROCESS } from './protocol.ts';
-import { findUnreached } from './reach.ts';
-import { whyBlind } from './results/blindness.ts';
-import { type Event, readEvents } from './results/events.ts';
+import { findUnreached, planTrace } from './reach.ts';
+import { type Event, readEvents, whyBlind } from './results/events.ts';
 import { collectResults } from './results/results.ts';
 import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
 import { scanFile } from './selection/scan.ts';
 import { defineScript, hasBuildStep } from './test-script.ts';
-import { planTrace } from './trace.ts';
-import { runWarm } from './warm.ts';
+import { runWarmVitest } from './warm.ts';
 
 interface Output {
   exit: Exit;
@@ -71,7 +68,7 @@ async function tryWarm(project: Project, choices: Choices, job: Job): Promise<At
   if (!job.warmProcesses) return undefined;
   const plan = writePlan(project, job, { ...choices, stay: true });
   const transcript = openTranscript(project.root, job);
-  const exit = await runWarm(project, plan, job, transcript.read);
+  const exit = await runWarmVitest(project, plan, job, transcript.read);
   return exit && { exit, transcript, plan, events: readEvents(plan.events) };
 }
 

@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import type { ProjectView, Runner, Suite } from '../runner.ts';
+import { javascript as ecosystem } from './ecosystem.ts';
 import { readPackage } from './manifest.ts';
 import { outline } from './outline.ts';
 import type { Project } from './project.ts';
 import { runSuite } from './run.ts';
-import { CODE_FILE } from './selection/scan.ts';
 import { selectTests } from './selection/select.ts';
 import { defineScript, readTestScript, type TestScript } from './test-script.ts';
 import { dependents, findWorkspace } from './workspace.ts';
@@ -12,7 +13,13 @@ import { dependents, findWorkspace } from './workspace.ts';
 const PLAIN_FAN_OUT =
   /^(npm|pnpm|yarn)( (run|test|-r|--recursive|-ws|--workspaces|workspaces|foreach|--all|-[Aptv]+|--if-present|--parallel|--stream|--no-bail))+$/;
 
-export const javascript: Runner = { name: 'javascript', sources: CODE_FILE, detect };
+export const javascript: Runner = {
+  ...ecosystem,
+  sources: ecosystem.code,
+  detect,
+  installStamps: (root) =>
+    ['.package-lock.json', '.modules.yaml', '.bin'].map((name) => join(root, 'node_modules', name)),
+};
 
 function detect(dir: string, view: ProjectView): Suite[] {
   const own = readPackage(dir, view.read);

@@ -1,77 +1,83 @@
 // The first run starts the project's own script, as a cold run does. The probe then keeps that vitest for the next.
 
-import { type Exit, type Program, type Started, startProgram } from '../../system/process.ts';
-import type { Job, WarmProcess } from '../runner.ts';
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { ifPresent } from '../../system/errors.ts';
+import { ancestors } from '../../system/paths.ts';
+import type { Exit } from '../../system/process.ts';
+import type { Job } from '../runner.ts';
+import { environmentDigest } from '../shared/environment-digest.ts';
+import { runWarm, stopWarm } from '../shared/warm-process.ts';
 import { testProgram, type WrittenPlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { RUN_OVER } from './protocol.ts';
-import { identityOf } from './warm-identity.ts';
-
-/** Vitest keeps a little of every run. */
-const MAX_RUNS = 200;
+import { openGraph, reachableFrom } from './selection/graph.ts';
+import { findConfigs } from './selection/setup.ts';
+import { extendedTsconfigs } from './selection/tsconfig.ts';
+import { defineScript, type TestScript } from './test-script.ts';
 
 /** Undefined when a cold run has to do: staying would not be sound, or the warm process crashed. */
-export async function runWarm(
+export async function runWarmVitest(
   project: Project,
   plan: WrittenPlan,
   job: Job,
   onLine: (line: string) => void,
 ): Promise<Exit | undefined> {
+  const { warmProcesses = new Map(), signal } = job;
   const key = `vitest ${project.root}`;
-  const origin = identityOf(project, job);
-  const known = job.warmProcesses?.get(key);
-  const reused = origin && known instanceof WarmVitest && known.suits(origin) ? known : undefined;
-  if (!reused) {
-    job.warmProcesses?.delete(key);
-    await known?.stop();
-  }
-  if (!origin || job.signal.aborted) return undefined;
-
-  const warm = reused ?? new WarmVitest(testProgram(project, job, plan), origin);
-  job.warmProcesses?.set(key, warm);
-  const ending = await warm.run(plan, job.signal, onLine);
-  if (ending.ended === 'waiting' && ending.code === 0) return { ended: 'exited', code: 0 };
-  job.warmProcesses?.delete(key);
-  await warm.stop();
+  const identity = identityOf(project, job);
+  const request = identity && {
+    key,
+    identity,
+    program: testProgram(project, job, plan),
+    order: plan.path,
+    endMark: RUN_OVER,
+  };
+  const run = request ? await runWarm(warmProcesses, request, { signal, onLine }) : undefined;
+  if (run?.stays && run.exit.ended === 'exited' && run.exit.code === 0) return run.exit;
+  await stopWarm(warmProcesses, [key]);
+  if (!run || run.stays) return undefined;
   // A first run that exits was a cold one.
-  const stands = ending.ended === 'aborted' ? job.signal.aborted : !reused;
-  return stands && ending.ended !== 'waiting' ? ending : undefined;
+  return (run.exit.ended === 'aborted' ? signal.aborted : run.isFirst) ? run.exit : undefined;
 }
 
-type Ending = Exit | { ended: 'waiting'; code: number };
+const SETTINGS_FILE = /^(\.env.*|\..*rc(\..*)?|package\.json|[jt]sconfig.*\.json|.*[.-]lock(\..*)?|.*\.config\..*)$/;
+const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', 'vitest'];
+/**
+ * All that vitest reads once and then remembers: a warm vitest serves only while this stays the same.
+ * The names of the files and the targets of links are part of it, since they decide what an import means.
+ * Undefined when there is no telling.
+ */
+function identityOf(project: Project, job: Job): string | undefined {
+  if (!isLoneVitest(project.script)) return undefined;
+  const graph = openGraph(project);
+  const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
+  if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
 
-class WarmVitest implements WarmProcess {
-  private readonly process: Started;
-  private readonly origin: string;
-  private runs = 0;
-  private onLine?: (line: string) => void;
+  const files = [...graph.files.keys()].sort();
+  const folders = ancestors(project.root, project.workspace.root.dir);
+  // Listed from the disk, since git ignores `.env`.
+  const nearby = folders.flatMap((dir) => readdirSync(dir).map((name) => join(dir, name)));
+  const stamps = [
+    ...loaded.filter((path) => graph.files.has(path)),
+    ...extendedTsconfigs(files, project.view.read),
+    ...[...files, ...nearby].filter((path) => SETTINGS_FILE.test(basename(path))),
+    ...folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name))),
+  ].map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs}`);
+  const links = [...graph.files.values()].flatMap(({ path, isLink }) =>
+    isLink ? ifPresent(() => readlinkSync(path)) : [],
+  );
+  return JSON.stringify([defineScript(project.script), environmentDigest(job.env), stamps, files, links]);
+}
 
-  constructor(program: Program, origin: string) {
-    this.origin = origin;
-    this.process = startProgram(program, { onLine: (line) => this.onLine?.(line) });
-  }
-
-  suits(origin: string): boolean {
-    return origin === this.origin && this.onLine === undefined && this.runs < MAX_RUNS;
-  }
-
-  async run(plan: WrittenPlan, signal: AbortSignal, onLine: (line: string) => void): Promise<Ending> {
-    const waiting = new Promise<Ending>((resolve) => {
-      this.onLine = (line) =>
-        line.startsWith(RUN_OVER)
-          ? resolve({ ended: 'waiting', code: Number(line.slice(RUN_OVER.length)) })
-          : onLine(line);
-    });
-    const abort = (): void => void this.stop();
-    signal.addEventListener('abort', abort);
-    if (this.runs++ > 0) this.process.send(`${plan.path}\n`);
-    const ending = await Promise.race([waiting, this.process.exit]);
-    signal.removeEventListener('abort', abort);
-    this.onLine = undefined;
-    return ending;
-  }
-
-  stop(): Promise<void> {
-    return this.process.stop();
-  }
+/** Any other step, a wrapper that reads files, or an expansion by the shell would happen only the first time. */
+function isLoneVitest({ steps, scripts, tools }: TestScript): boolean {
+  const programOf = (argv: readonly string[]): string =>
+    argv.find((word) => word !== 'cross-env' && !word.includes('=')) ?? '';
+  return (
+    tools.join() === 'vitest' &&
+    steps.filter(({ kind }) => kind !== 'scripts').length === 1 &&
+    steps.every(({ argv }) => /^(vitest|npm|pnpm|yarn|npx)$/.test(programOf(argv))) &&
+    scripts.every(({ text }) => !/[<>|&;$`*]/.test(text))
+  );
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { ancestors } from '../../system/paths.ts';
 import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
-import { type Package, readPackage } from './manifest.ts';
+import { emptyPackage, type Package, readPackage } from './manifest.ts';
 
 /** A package on its own is a workspace with no members. */
 export interface Workspace {
@@ -25,15 +25,7 @@ const LOCK_FILES: [string, Manager][] = [
 
 export function findWorkspace(own: Package, view: ProjectView): Workspace {
   for (const dir of ancestors(own.dir, view.top)) {
-    const root = readPackage(dir, view.read) ?? {
-      dir,
-      scripts: {},
-      dependencies: [],
-      linked: [],
-      entries: [],
-      workspaces: [],
-      toolSettings: '',
-    };
+    const root = readPackage(dir, view.read) ?? emptyPackage(dir);
     const globs = [...root.workspaces, ...pnpmGlobs(view.read(join(dir, 'pnpm-workspace.yaml')))];
     if (globs.length === 0) continue;
     const folders = foldersOf(dir, globs);

@@ -1,12 +1,13 @@
 import type { Runner } from '../runner.ts';
 import { runWhole, selectAll } from '../shared/whole.ts';
+import { make as ecosystem } from './ecosystem.ts';
 import { testRecipe } from './recipe.ts';
 
 const COMMAND = 'make test';
 
 export const make: Runner = {
-  name: 'make',
-  sources: /(?:\.(?:[ch](?:c|h|pp|xx)?|[sS]|mk)|[Mm]akefile)$/,
+  ...ecosystem,
+  sources: ecosystem.code,
   detect(root, view) {
     const recipe = testRecipe(root, view);
     if (!recipe) return [];

@@ -2,6 +2,8 @@ import { join, resolve } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
 import type { SimpleCommand } from '../../shell/syntax.ts';
+import { reachable } from '../../system/collections.ts';
+import { attempt } from '../../system/errors.ts';
 import { ancestors, relativePosix } from '../../system/paths.ts';
 import { ownCall } from '../make/own-call.ts';
 import type { ProjectView, Unit } from '../runner.ts';
@@ -43,12 +45,9 @@ export function findProject(dir: string, view: ProjectView): Project | undefined
 
 /** `modules` and those that use them, nearest first. An artifact that a property names may be any. */
 export function withDependents(project: Project, modules: readonly Module[]): Module[] {
-  const reached = new Set(modules);
-  for (const { artifact } of reached) {
-    for (const user of project.modules)
-      if (user.uses.some((used) => used === artifact || used.includes('${'))) reached.add(user);
-  }
-  return [...reached];
+  const usersOf = ({ artifact }: Module): Module[] =>
+    project.modules.filter(({ uses }) => uses.some((used) => used === artifact || used.includes('${')));
+  return [...reachable(modules, usersOf)];
 }
 
 function modulesOf(dir: string, root: string, view: ProjectView, seen: Set<string>): Module[] {
@@ -65,11 +64,7 @@ function modulesOf(dir: string, root: string, view: ProjectView, seen: Set<strin
 }
 
 function parsePom(text: string): z.infer<typeof pomSchema>['project'] {
-  try {
-    const parser = new XMLParser({ parseTagValue: false, isArray: (name) => name === 'module' });
-    return pomSchema.parse(parser.parse(text)).project;
-  } catch {
-    // Maven will name the error.
-    return { artifactId: '', modules: { module: [] } };
-  }
+  const parser = new XMLParser({ parseTagValue: false, isArray: (name) => name === 'module' });
+  // Of a broken one, Maven will name the error.
+  return attempt(() => pomSchema.parse(parser.parse(text)).project) ?? { artifactId: '', modules: { module: [] } };
 }

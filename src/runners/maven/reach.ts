@@ -1,8 +1,7 @@
 import { extname, join } from 'node:path';
-import { readIfPresent } from '../../system/files.ts';
+import { entriesOf, readIfPresent } from '../../system/files.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Job, TestResult, Unreached } from '../runner.ts';
-import { entriesOf } from '../shared/folders.ts';
 import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
 import { type Module, type Project, withDependents } from './project.ts';
 

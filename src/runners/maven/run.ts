@@ -4,14 +4,13 @@ import { isWithin } from '../../system/paths.ts';
 import { runProgram } from '../../system/process.ts';
 import { typed } from '../make/own-call.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
-import { runPlain } from '../shared/plain.ts';
 import { unitsOf } from '../shared/scope.ts';
 import { outlastTimestamps } from '../shared/timestamps.ts';
+import { runPlain } from '../shared/whole.ts';
 import { BuildLog } from './build-log.ts';
 import type { Project } from './project.ts';
 import { findUnreached } from './reach.ts';
-import { watchSurefire } from './reports.ts';
-import { readCases, sourceOf } from './results.ts';
+import { readCases, sourceOf, watchSurefire } from './results.ts';
 
 const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=true', '-DtrimStackTrace=false'];
 /** A project that chooses its modules or tests itself is not narrowed further. */

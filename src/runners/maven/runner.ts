@@ -1,12 +1,13 @@
 import { typed } from '../make/own-call.ts';
 import type { Runner } from '../runner.ts';
+import { maven as ecosystem } from './ecosystem.ts';
 import { outline } from './outline.ts';
 import { findProject } from './project.ts';
 import { runModules } from './run.ts';
 import { selectModules } from './selection.ts';
 
 export const maven: Runner = {
-  name: 'maven',
+  ...ecosystem,
   sources: /(?:\.(?:java|kt|scala|groovy)|[\\/]pom\.xml)$/,
   detect(dir, view) {
     const project = findProject(dir, view);

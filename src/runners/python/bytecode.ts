@@ -3,8 +3,9 @@
 
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
+import { attempt } from '../../system/errors.ts';
+import { entriesOf } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
-import { entriesOf } from '../shared/folders.ts';
 
 /** Covers coarse clocks, and an edit made while its file was being compiled. */
 const MARGIN_MS = 2000;
@@ -34,9 +35,11 @@ export function dropMirroredBytecode(mirror: string, dir: string = parse(mirror)
 }
 
 /** What has been compiled from `source`, beside it or in `mirror`. */
-export function bytecodeOf(source: string, mirror: string): string[] {
+export function bytecodeOf(source: string, mirror?: string): string[] {
+  if (!source.endsWith('.py')) return [];
   const dir = dirname(source);
-  return [join(dir, '__pycache__'), join(mirror, dir.slice(parse(dir).root.length))].flatMap((cache) =>
+  const mirrored = mirror ? [join(mirror, dir.slice(parse(dir).root.length))] : [];
+  return [join(dir, '__pycache__'), ...mirrored].flatMap((cache) =>
     entriesOf(cache)
       .filter(({ name }) => BYTECODE.exec(name)?.[1] === basename(source, '.py'))
       .map(({ name }) => join(cache, name)),
@@ -46,11 +49,8 @@ export function bytecodeOf(source: string, mirror: string): string[] {
 function dropSuspects(cache: string, dir: string): void {
   for (const { name } of entriesOf(cache)) {
     const module = BYTECODE.exec(name)?.[1];
-    try {
-      if (module && isSuspect(join(cache, name), join(dir, `${module}.py`))) rmSync(join(cache, name));
-    } catch {
-      // It is gone already, its source is, or it belongs to another user.
-    }
+    // It may be gone already, as may its source, or belong to another user.
+    if (module) attempt(() => isSuspect(join(cache, name), join(dir, `${module}.py`)) && rmSync(join(cache, name)));
   }
 }
 

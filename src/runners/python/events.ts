@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 
 const frame = z.object({ file: z.string(), line: z.number(), function: z.string() });
@@ -41,7 +41,7 @@ export type Failure = z.infer<typeof failure>;
 const UNREADABLE: Event = { event: 'unreadable' };
 
 export function readEvents(path: string): Event[] {
-  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
+  const lines = readText(path).split('\n');
   // What follows the last line end is empty, or was cut off by a kill.
   return lines.slice(0, -1).map((line) => tryParseJson(eventSchema, line) ?? UNREADABLE);
 }

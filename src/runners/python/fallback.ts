@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quoteWord } from '../../shell/syntax.ts';
 import type { Job, ProjectView, Run } from '../runner.ts';
-import { runPlain } from '../shared/plain.ts';
+import { runPlain } from '../shared/whole.ts';
 import { type Interpreter, seemsToHavePytest } from './interpreter.ts';
 import type { Project } from './project.ts';
 

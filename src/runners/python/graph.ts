@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../../system/errors.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { ProjectView } from '../runner.ts';
 import { type Module, rememberByStamp } from '../shared/import-graph.ts';
@@ -10,13 +11,7 @@ import { type References, referencesOf } from './references.ts';
 
 const UNREADABLE: References = { names: [], opaque: true, collects: false };
 
-const readReferences = rememberByStamp((path): References => {
-  try {
-    return referencesOf(readFileSync(path, 'utf8'));
-  } catch {
-    return UNREADABLE;
-  }
-});
+const readReferences = rememberByStamp((path) => attempt(() => referencesOf(readFileSync(path, 'utf8'))) ?? UNREADABLE);
 
 /** Who loads whom in the workspace. Undefined if the project collects its tests in a way of its own. */
 export function buildGraph(project: Project, view: ProjectView): Map<string, Module> | undefined {

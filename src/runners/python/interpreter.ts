@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { isOnPath, modifiedAt, readText } from '../../system/files.ts';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, readProgram } from '../../system/process.ts';
 import type { Job, ProjectView } from '../runner.ts';
-import { environmentsIn, USUAL_ENVIRONMENTS } from './environments.ts';
+import { environmentsIn, POETRY_NOTE, USUAL_ENVIRONMENTS } from './environments.ts';
 import { readPyproject } from './manifest.ts';
 import type { Project } from './project.ts';
 
@@ -76,8 +77,8 @@ function usesPoetry(root: string, view: ProjectView): boolean {
 
 /** Poetry takes a second to answer, so the answer is kept until its folder of environments changes. */
 async function poetryEnvironment(root: string, job: Job): Promise<string | undefined> {
-  const note = join(job.cache, 'poetry-environment');
-  const known = existsSync(note) ? readFileSync(note, 'utf8') : '';
+  const note = join(job.cache, POETRY_NOTE);
+  const known = readText(note);
   const watched = [dirname(known), join(dirname(known), 'envs.toml')];
   if (known && existsSync(known) && watched.every((path) => modifiedAt(path) < modifiedAt(note))) return known;
   const path = await askPoetry(['env', 'info', '--path'], root, job);
@@ -88,13 +89,4 @@ async function poetryEnvironment(root: string, job: Job): Promise<string | undef
 async function askPoetry(args: readonly string[], cwd: string, { env, signal }: Job): Promise<string | undefined> {
   const answer = await readProgram({ file: 'poetry', args, cwd, env }, signal);
   return answer?.trim().split('\n').at(-1);
-}
-
-function modifiedAt(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-}
-
-function isOnPath(name: string, env: Environment): boolean {
-  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
-  return folders.some((folder) => existsSync(join(folder, WINDOWS ? `${name}.exe` : name)));
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
+import { attempt } from '../../system/errors.ts';
 import type { ProjectView } from '../runner.ts';
-
-export const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'pytest.toml', 'tox.ini'];
+import { python } from './ecosystem.ts';
 
 const table = z.record(z.string(), z.unknown());
 const globs = z.array(z.string()).default([]);
@@ -32,7 +32,7 @@ export type Pyproject = z.infer<typeof pyprojectSchema>;
 export type Table = z.infer<typeof table>;
 
 export function hasManifest(dir: string, view: ProjectView): boolean {
-  return MANIFESTS.some((name) => view.read(join(dir, name)) !== undefined);
+  return python.manifests.some((name) => view.read(join(dir, name)) !== undefined);
 }
 
 /** Empty if the file is absent or broken. A broken one is pytest's to report. */
@@ -52,9 +52,5 @@ export function iniSection(text: string | undefined, name: string): Table | unde
 }
 
 function parseToml(text = ''): Table {
-  try {
-    return parse(text);
-  } catch {
-    return {};
-  }
+  return attempt(() => parse(text)) ?? {};
 }

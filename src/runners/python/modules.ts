@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { indexBy } from '../../system/collections.ts';
 import { relativePosix } from '../../system/paths.ts';
 
 /** The files that a dotted name may load, when `importer` uses it. */
@@ -9,23 +10,14 @@ export type Resolve = (name: string, importer: string) => string[];
  * every file whose path ends with it.
  */
 export function createResolver(top: string, paths: readonly string[]): Resolve {
-  const byName = new Map<string, string[]>();
-  const register = (parts: readonly string[], path: string): void => {
-    for (let start = 0; start < parts.length; start++) {
-      const name = parts.slice(start).join('.');
-      const known = byName.get(name);
-      if (known) known.push(path);
-      else byName.set(name, [path]);
-    }
-  };
   // Starting with the name of `top`, which may be a package itself.
   const partsOf = (path: string): string[] => relativePosix(dirname(top), path).replace(/\.py$/, '').split('/');
-  for (const path of paths) {
+  const byName = indexBy(paths, (path) => {
     const parts = partsOf(path);
     const module = parts.at(-1) === '__init__' ? parts.slice(0, -1) : parts;
-    register(module, path);
-    register([...module.slice(0, -1), '*'], path);
-  }
+    const names = [module, [...module.slice(0, -1), '*']];
+    return names.flatMap((name) => name.map((_, start) => name.slice(start).join('.')));
+  });
   return (name, importer) => {
     const level = name.search(/[^.]|$/);
     const base = level > 0 ? partsOf(importer).slice(0, -level) : [];

@@ -1,13 +1,15 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { probePath } from '../../system/installation.ts';
-import { type Exit, type Program, runProgram, type Watch } from '../../system/process.ts';
+import { type Exit, type Program, runProgram } from '../../system/process.ts';
+import { TREE_MARK } from '../../system/process-tree.ts';
 import type { Job, TestId } from '../runner.ts';
+import { environmentDigest, VOLATILE } from '../shared/environment-digest.ts';
+import { type RunWatch, runWarm, type WarmRequest } from '../shared/warm-process.ts';
 import { type Event, hasEvent, readEvents } from './events.ts';
 import type { Interpreter } from './interpreter.ts';
 import type { Project } from './project.ts';
 import { pairOf, type Request, type RunOptions } from './request.ts';
-import { runWarm } from './warm.ts';
 
 /** Our Python program, ready to run a request. */
 export interface Probe {
@@ -25,8 +27,10 @@ export interface Attempt {
   complaint?: string;
 }
 
-type Launch = (program: Program, watch: Required<Watch>) => Promise<Exit>;
+type Launch = (program: Program, watch: RunWatch) => Promise<Exit>;
 
+/** See keepgreen_server.py. */
+const EXIT_MARK = '\0keepgreen-exit ';
 const COMPLAINT =
   /^(Fatal Python error|ERROR:|(_pytest\.outcomes\.)?Exit:|!+ \S*(Exit|Interrupt)|[\w.]*(Error|Exception):)|: error: /;
 const MAX_COMPLAINT_LENGTH = 240;
@@ -63,12 +67,25 @@ export function bytecodeCache(job: Job): string {
 export async function startProbe(probe: Probe, done: readonly TestId[], job: Job): Promise<Attempt> {
   const { warmProcesses } = job;
   if (warmProcesses && process.platform !== 'win32') {
-    const warm = await attempt(probe, done, job, (program, watch) =>
-      runWarm(program, probe.setup, warmProcesses, watch),
-    );
+    const warm = await attempt(probe, done, job, async (program, watch) => {
+      const run = await runWarm(warmProcesses, serverRequest(program, probe.setup), watch);
+      return run?.exit ?? runProgram(program, watch);
+    });
     if ((warm.exit.ended === 'aborted' && job.signal.aborted) || hasEvent(warm.events, 'end')) return warm;
   }
   return attempt(probe, done, job, runProgram);
+}
+
+/** The server forks for each run, with the variables that differ from call to call. */
+function serverRequest(program: Program, setup: string): WarmRequest {
+  const isSent = ([name]: [string, unknown]): boolean => VOLATILE.test(name) && name !== TREE_MARK && name !== 'PWD';
+  return {
+    key: `python ${program.cwd}`,
+    identity: JSON.stringify([program.file, environmentDigest(program.env), setup]),
+    program: { ...program, args: [...program.args, '--serve'] },
+    order: JSON.stringify(Object.fromEntries(Object.entries(program.env).filter(isSent))),
+    endMark: EXIT_MARK,
+  };
 }
 
 async function attempt(

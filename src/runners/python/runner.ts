@@ -1,5 +1,8 @@
-import { spareTests } from '../coverage/sparing.ts';
+import { spareTests } from '../coverage/recording.ts';
 import type { ProjectView, Runner, Suite } from '../runner.ts';
+import { bytecodeOf } from './bytecode.ts';
+import { python as ecosystem } from './ecosystem.ts';
+import { envInCopy, installStamps } from './environments.ts';
 import { seemsToHavePytest } from './interpreter.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';
@@ -8,9 +11,12 @@ import { selectByImports } from './selection.ts';
 
 /** pytest, or unittest where the project's environment has no pytest. */
 export const python: Runner = {
-  name: 'python',
-  sources: /\.pyi?$/,
+  ...ecosystem,
+  sources: ecosystem.code,
   detect: (dir, view) => findProjects(dir, view).map((project) => suiteOf(project, view)),
+  installStamps,
+  compiledFrom: bytecodeOf,
+  envInCopy,
 };
 
 function suiteOf(project: Project, view: ProjectView): Suite {

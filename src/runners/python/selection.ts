@@ -1,15 +1,16 @@
 import { basename, join } from 'node:path';
+import { reachable } from '../../system/collections.ts';
 import { isWithin, relativePosix } from '../../system/paths.ts';
 import type { ProjectView, Selection, Unit } from '../runner.ts';
-import { type Module, selectImporters } from '../shared/import-graph.ts';
+import { selectImporters } from '../shared/import-graph.ts';
+import { isProse } from '../shared/prose.ts';
 import { buildGraph } from './graph.ts';
 import type { Project } from './project.ts';
 import { renamesPackages } from './renamed-packages.ts';
 
-type Graph = ReadonlyMap<string, Module>;
-
 const CONFIGURATION = new Set(['conftest.py', 'setup.py', 'sitecustomize.py']);
-const PROSE = /^(docs?\/.*\.(md|rst)|[^/]*\.(md|rst)|(LICEN[CS]E|NOTICE|AUTHORS|README|CHANGELOG)[^/]*)$/;
+/** Deeper down, prose may be a package's data. */
+const AMONG_DOCS = /^docs?\/|^[^/]*$/;
 
 export interface Changed {
   path: string;
@@ -31,9 +32,10 @@ export function selectByImports(changed: readonly Changed[], project: Project, v
     unitOf,
   );
 
-  const tested = reachedFrom([...graph.keys()].filter(isTest), graph);
+  const tested = reachable([...graph.keys()].filter(isTest), (path) => graph.get(path)?.imports ?? []);
   const isTraced = (file: Changed): boolean =>
-    PROSE.test(relativePosix(workspace.root, file.path)) || (graph.has(file.path) && showsInGraph(file, tested));
+    (isProse(file.path) && AMONG_DOCS.test(relativePosix(workspace.root, file.path))) ||
+    (graph.has(file.path) && showsInGraph(file, tested));
   const certain =
     settings.predictable &&
     view.read(join(root, 'manage.py')) === undefined &&
@@ -49,10 +51,4 @@ function showsInGraph({ path, isNew }: Changed, tested: ReadonlySet<string>): bo
   if (isNew) return basename(path) !== '__init__.py';
   // An old module that no test seems to import may well be loaded by a framework.
   return tested.has(path);
-}
-
-function reachedFrom(start: readonly string[], graph: Graph): Set<string> {
-  const reached = new Set(start);
-  for (const path of reached) for (const imported of graph.get(path)?.imports ?? []) reached.add(imported);
-  return reached;
 }

@@ -13,7 +13,7 @@ export interface Statement extends Span {
   code: string;
 }
 
-export interface Literal extends Span {
+export interface Literal {
   text: string;
   /** An f-string, which holds code. */
   formatted: boolean;
@@ -26,16 +26,12 @@ const FRESH_START = /^\s*((async\s+)?def|class|import)\s/;
 export function readSource(text: string): Source {
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const strings: Literal[] = [];
-  let line = 1;
-  let counted = 0;
   const masked = source.replace(STRING_OR_COMMENT, (token: string, triple: string | undefined, offset: number) => {
     if (token.startsWith('#')) return '';
-    line += count(source.slice(counted, offset), /\n/g);
-    counted = offset;
     const breaks = count(token, /\n/g);
     const quote = triple?.length ?? 1;
     const formatted = /\b(r?f|fr)$/i.test(source.slice(Math.max(0, offset - 3), offset));
-    strings.push({ from: line, to: line + breaks, text: token.slice(quote, -quote), formatted });
+    strings.push({ text: token.slice(quote, -quote), formatted });
     return `(${'\n'.repeat(breaks)})`;
   });
   return { statements: statementsOf(masked), strings };

@@ -1,26 +1,16 @@
-import { lstatSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { digest } from '../../system/digest.ts';
-import { ifPresent } from '../../system/errors.ts';
+import { attempt } from '../../system/errors.ts';
+import { modifiedAt } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
-import { environmentsIn } from '../python/environments.ts';
-import { entriesOf } from './folders.ts';
 
-/** These differ from call to call, and mean nothing to a test. */
-const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*)$/;
+/** Variables that differ from call to call, and mean nothing to a test. */
+export const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*)$/;
 
 /**
  * A digest of what a result depends on outside the tree. Lock files are in the tree. Installed packages are not, but an
- * install touches their folder.
+ * install touches one of `installStamps`.
  */
-export function environmentDigest(root: string, env: Environment): string {
-  const pythons = environmentsIn(root).flatMap((venv) =>
-    entriesOf(join(venv, 'lib')).map(({ name }) => join(basename(venv), 'lib', name, 'site-packages')),
-  );
-  const installs = ['node_modules/.package-lock.json', 'node_modules/.modules.yaml', 'node_modules/.bin', ...pythons];
-  const times = installs.map(
-    (path) => ifPresent(() => lstatSync(join(root, path), { throwIfNoEntry: false }))?.mtimeMs,
-  );
+export function environmentDigest(env: Environment, installStamps: readonly string[] = []): string {
   const variables = Object.entries(env).filter(([name]) => !VOLATILE.test(name));
-  return digest(JSON.stringify([variables.sort(), times]));
+  return digest(JSON.stringify([variables.sort(), installStamps.map((path) => attempt(() => modifiedAt(path)))]));
 }

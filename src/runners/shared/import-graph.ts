@@ -1,3 +1,4 @@
+import { indexBy, reachable } from '../../system/collections.ts';
 import type { Selection, SourceFile } from '../runner.ts';
 
 export interface Module {
@@ -15,20 +16,9 @@ export function selectImporters(
   changed: readonly string[],
   unitOf: (path: string) => string | undefined,
 ): Selection {
-  const importers = new Map<string, string[]>();
-  for (const [path, { imports }] of graph) {
-    for (const imported of imports) {
-      const known = importers.get(imported);
-      if (known) known.push(path);
-      else importers.set(imported, [path]);
-    }
-  }
-  const unitsReaching = (start: Iterable<string>): string[] => {
-    // A set visits what is added while it is walked, which makes this a breadth-first search.
-    const reached = new Set(start);
-    for (const path of reached) for (const importer of importers.get(path) ?? []) reached.add(importer);
-    return [...reached].flatMap((path) => unitOf(path) ?? []);
-  };
+  const importers = indexBy(graph.keys(), (path) => graph.get(path)?.imports ?? []);
+  const unitsReaching = (start: Iterable<string>): string[] =>
+    [...reachable(start, (path) => importers.get(path) ?? [])].flatMap((path) => unitOf(path) ?? []);
   const direct = unitsReaching(changed);
   const opaque = [...graph].filter(([, module]) => module.opaque).map(([path]) => path);
   const units = [...new Set([...direct, ...unitsReaching(opaque)])];

@@ -1,5 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
+import { attempt } from '../../system/errors.ts';
 import { oneLine } from './output.ts';
 
 /** One test of a JUnit or TAP report. */
@@ -60,11 +61,7 @@ export function readJUnit(xml: string): ReportedTest[] {
     stopNodes: ['*.system-out', '*.system-err', '*.properties'],
     isArray: (name) => LISTS.has(name),
   });
-  try {
-    return casesIn(suiteSchema.parse(parser.parse(xml)));
-  } catch {
-    return [];
-  }
+  return attempt(() => casesIn(suiteSchema.parse(parser.parse(xml)))) ?? [];
 }
 
 /** Whether `xml` starts as a report and never closes it. The parser would take what is there for the whole. */

@@ -1,6 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
+import { entriesOf } from '../../system/files.ts';
 import { relativePosix } from '../../system/paths.ts';
 
 /**
@@ -20,7 +21,7 @@ export function memberFolders(root: string, globs: string[], ignore: string[]): 
 
 function foldersFrom(dir: string, depth: number): string[] {
   if (depth === 0) return [dir];
-  const inner = readdirSync(dir, { withFileTypes: true }).filter(
+  const inner = entriesOf(dir).filter(
     (entry) => entry.isDirectory() && entry.name !== 'node_modules' && !entry.name.startsWith('.'),
   );
   return [dir, ...inner.flatMap(({ name }) => foldersFrom(join(dir, name), depth - 1))];

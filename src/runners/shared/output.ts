@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { attempt } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Place } from '../runner.ts';
 import { contrastWithin } from './contrast.ts';
@@ -162,11 +163,7 @@ function placeIn(root: string, path: string, line: string | undefined): Place[] 
 }
 
 function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path).isFile()) ?? false;
 }
 
 function firstPlace({ places }: Explanation): Place[] {

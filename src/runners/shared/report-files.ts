@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { entriesOf } from './folders.ts';
+import { attempt } from '../../system/errors.ts';
+import { entriesOf } from '../../system/files.ts';
 import { isCutOff, type Report, readJUnit } from './junit.ts';
 
 const MAX_REPORT_BYTES = 64 * 1024 * 1024;
@@ -34,10 +35,6 @@ export function xmlFilesIn(dir: string, depth = MAX_DEPTH): string[] {
 
 /** Undefined for what cannot be read as a report. */
 function stampOf(path: string): bigint | undefined {
-  try {
-    const stats = statSync(path, { bigint: true });
-    return stats.isFile() && stats.size <= MAX_REPORT_BYTES ? stats.ctimeNs : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = attempt(() => statSync(path, { bigint: true }));
+  return stats?.isFile() && stats.size <= MAX_REPORT_BYTES ? stats.ctimeNs : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Scope, type TestId, type Unit, WHOLE_SUITE } from '../runner.ts';
+import { type Job, type Run, type Scope, type TestId, type TestResult, type Unit, WHOLE_SUITE } from '../runner.ts';
 
 /** The units that `scope` touches, each once. Undefined if it takes the whole suite. */
 export function unitsOf(scope: Scope): Unit[] | undefined {
@@ -9,4 +9,12 @@ export function unitsOf(scope: Scope): Unit[] | undefined {
 
 export function sparedBy(scope: Scope): TestId[] {
   return (scope.kind === 'units' && scope.spared) || [];
+}
+
+/** Whether a run was asked to end at its first failed test, and has one. Tests that it lacks may then not have run. */
+export function isCutShort(
+  run: Run | { tests: Iterable<Pick<TestResult, 'status'>> },
+  { stopsEarly }: Pick<Job, 'stopsEarly'>,
+): boolean {
+  return !!stopsEarly && 'tests' in run && [...run.tests].some(({ status }) => status === 'failed');
 }

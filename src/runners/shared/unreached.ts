@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { make } from '../make/ecosystem.ts';
 import { testRecipe } from '../make/recipe.ts';
 import type { Job, ProjectView, TestResult, Unit } from '../runner.ts';
-
-const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 /**
  * The traced files that a run has to show it reached. A deleted file cannot be loaded, and every run rests on the tool's
@@ -14,7 +13,7 @@ export function filesToReach(
   { root, view, configuration }: { root: string; view: ProjectView; configuration: RegExp },
 ): string[] {
   const holdsRecipe = (path: string): boolean =>
-    MAKEFILES.some((name) => path === join(root, name)) && testRecipe(root, view) !== undefined;
+    make.manifests.some((name) => path === join(root, name)) && testRecipe(root, view) !== undefined;
   return traced.filter(
     (path) => existsSync(path) && !configuration.test(path.replaceAll('\\', '/')) && !holdsRecipe(path),
   );

@@ -1,7 +1,7 @@
 // Runs a command of which we know only the exit code and the text that it prints.
 
-import { type Program, runProgram } from '../../system/process.ts';
-import { type Job, type Run, type Selection, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { type Program, runProgram, shellScript } from '../../system/process.ts';
+import { type Job, type ProjectView, type Run, type Selection, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { explainOutput } from './output.ts';
 import { outlastTimestamps } from './timestamps.ts';
 
@@ -66,4 +66,21 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
 
 function cannotStart({ name }: WholeCommand, why: string): Run {
   return { ended: 'unstarted', reason: `${why}; install it so that \`${name}\` can run` };
+}
+
+export interface PlainCommand {
+  root: string;
+  view: ProjectView;
+  /** As a person would type it. */
+  command: string;
+}
+
+/** Judges a project's own command as a whole, when we could not look into its tool. */
+export async function runPlain({ root, view, command }: PlainCommand, probeFailure: string, job: Job): Promise<Run> {
+  if (view.files(root).some(({ path }) => view.excludes(path))) {
+    const reason = `${probeFailure}, and \`${command}\` would start what excludeTests leaves out; set a testCommand`;
+    return { ended: 'unstarted', reason };
+  }
+  const run = await runWhole({ name: command, cwd: root, ...shellScript(command) }, job);
+  return run.ended === 'unstarted' ? run : { ...run, probeFailure };
 }

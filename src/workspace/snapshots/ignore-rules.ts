@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { namesOf } from '../../runners/list.ts';
 import { digest } from '../../system/digest.ts';
 
-const NEVER_SOURCE = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '__pycache__', '.tox', '.nox', '.venv']);
-/** Caches (Cargo's target, pytest's, mypy's) and virtual environments say what they are, whatever their name. */
-const NOT_SOURCE_MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
+const NEVER_SOURCE = new Set(['.git', '.hg', '.svn', '.jj', ...namesOf('generatedFolders')]);
+const NOT_SOURCE_MARKERS = [...namesOf('generatedMarkers')];
 
 /** The `.gitignore` rules in force in one folder. */
 export class IgnoreRules {

@@ -1,12 +1,12 @@
 // Snapshots hold no copy of ignored files, but a folder that is moved or removed takes its own along.
 
 import { basename, join, sep } from 'node:path';
+import { RUNNERS } from '../../runners/list.ts';
 import { ABSENT, type FileChange, readEntry } from '../entry.ts';
 import { listNames } from '../native-path.ts';
 import type { Blobs } from '../state/blobs.ts';
 import { loadListing, type Snapshot } from './snapshot.ts';
 
-const DISPOSABLE = /^(__pycache__|\.\w+_cache|\.DS_Store)$|\.(pyc|o|class)$/;
 const MAX_PATHS = 2000;
 
 export interface MovedIgnoredFiles {
@@ -51,7 +51,7 @@ function ignoredInRemoved(blobs: Blobs, dir: string, from: Snapshot | undefined,
   return [...loadListing(blobs, from)].flatMap(([name, { entry, listing }]) => {
     const isHiddenNow = later.has(name) && !later.get(name)?.entry;
     if (listing && !isHiddenNow) return ignoredInRemoved(blobs, join(dir, name), listing, later.get(name)?.listing);
-    return !entry && !to && !DISPOSABLE.test(name) ? [join(dir, name)] : [];
+    return !entry && !to && !isDisposable(name) ? [join(dir, name)] : [];
   });
 }
 
@@ -61,4 +61,8 @@ function commonEnd(a: string, b: string): number {
     .split(sep)
     .reverse()
     .findIndex((name, index) => name !== others[index]);
+}
+
+function isDisposable(name: string): boolean {
+  return name === '.DS_Store' || RUNNERS.some(({ disposable }) => disposable?.test(name));
 }

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { namesOf } from '../../runners/list.ts';
 import { ifAllowed } from '../../system/errors.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
 import { type Entry, type FileChange, statOf } from '../entry.ts';
@@ -11,8 +12,7 @@ import type { Blobs } from '../state/blobs.ts';
 
 const MAX_COPIED_PATHS = 30_000;
 const MAX_IGNORED_FILE_BYTES = 1024 * 1024;
-/** Build output is never shared: the original would be served what the copy compiled. */
-const SHARED_FOLDERS = new Set(['node_modules', '.venv', 'venv', 'vendor']);
+const SHARED_FOLDERS = namesOf('dependencyFolders');
 
 /**
  * Lays a snapshot of `root` out in `target`, with each of `files` at its `after`. Dependencies are linked.

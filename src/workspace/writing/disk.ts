@@ -1,12 +1,12 @@
 // The one module that writes a project's files.
 
 import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { RUNNERS } from '../../runners/list.ts';
 import { digest } from '../../system/digest.ts';
 import { hasCode, ifAllowed } from '../../system/errors.ts';
 import { ABSENT, type Entry, type FileChange, isBehindLink, isSame, ownStatOf, readEntry, statOf } from '../entry.ts';
 import { native } from '../native-path.ts';
-import { namesIn } from '../snapshots/plain-walk.ts';
 import type { Blobs } from '../state/blobs.ts';
 
 /** To `chown`, this leaves the user or the group as it is. */
@@ -51,13 +51,11 @@ export function removeDraft(path: string): void {
   if (statOf(draftOf(path))) fs.unlinkSync(native(draftOf(path)));
 }
 
-/** Python trusts bytecode whose source has the same size and the same whole second. */
+/** A tool may trust what it compiled from a source of the same size and the same whole second. */
 export function removeBytecode(path: string): void {
-  if (!path.endsWith('.py')) return;
-  const cache = join(dirname(path), '__pycache__');
-  const compiled = namesIn(cache).filter((name) => name.startsWith(basename(path).slice(0, -2)));
+  const compiled = RUNNERS.flatMap((runner) => runner.compiledFrom?.(path) ?? []);
   // Another user's is left: it is older than any edit by far more than a second.
-  for (const name of compiled) ifAllowed(() => fs.unlinkSync(native(join(cache, name))));
+  for (const file of compiled) ifAllowed(() => fs.unlinkSync(native(file)));
 }
 
 function makeRoom(blobs: Blobs, file: FileChange): void {

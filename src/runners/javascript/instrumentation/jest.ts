@@ -2,8 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { currentPlan, recordCrashes, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
-import { recordLoads, requiredFiles, traceRequires, tracerFlags } from './loads.ts';
-import { beginTests } from './reads.ts';
+import { beginTests, recordLoads, requiredFiles, traceRequires, tracerFlags } from './loads.ts';
 
 interface SearchSource {
   getTestPaths(this: SearchSource, ...args: unknown[]): Promise<{ tests: { path: string }[] }>;

@@ -1,9 +1,10 @@
 // Records which of the traced files a process of the test tool loads.
 
-import fs from 'node:fs';
+import fs, { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { isAbsolute, join, normalize, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { watchReads } from '../../shared/access-times.ts';
 import { currentPlan, record } from './channel.ts';
 
 /** It reads all that a tsconfig includes, and under ts-jest it does so in jest's place. */
@@ -68,4 +69,19 @@ function tracedAs(id: string): string[] {
   if (!isAbsolute(written)) return [];
   const path = normalize(written);
   return files.includes(path) ? [path] : builds.filter((folder) => path.startsWith(folder + sep));
+}
+
+// Access times show what a test's subprocess loads, and what a build step compiles.
+
+/** Call it when the tool has found its test files: its search may read any source. */
+export function beginTests(found: number): void {
+  record({ type: 'search', found });
+  watchReads(currentPlan().trace?.sources ?? []);
+}
+
+/** The traced sources that were read since the runner, or `beginTests`, began to watch. */
+export function recordReads(how: 'read' | 'built'): void {
+  const sources = currentPlan().trace?.sources ?? [];
+  const paths = sources.filter((path) => statSync(path, { throwIfNoEntry: false })?.atimeMs);
+  if (paths.length > 0) record({ type: 'reach', how, paths });
 }

@@ -1,7 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { TestEvent } from '../results/events.ts';
-import { describeThrown, exitWithSuccess, record } from './channel.ts';
-import { guarded } from './guard.ts';
+import { describeThrown, exitWithSuccess, guarded, record } from './channel.ts';
 
 export interface MochaSuite {
   file?: string;

@@ -3,9 +3,8 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { currentPlan, describeThrown, record, recordCrashes, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
-import { traceImports, traceRequires } from './loads.ts';
+import { beginTests, recordReads, traceImports, traceRequires } from './loads.ts';
 import { type MochaRunner, type MochaSuite, reportRun } from './mocha-report.ts';
-import { beginTests, recordReads } from './reads.ts';
 
 interface Mocha {
   files: string[];

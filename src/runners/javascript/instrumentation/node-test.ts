@@ -7,8 +7,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { SHARED_PROCESS } from '../protocol.ts';
 import { currentPlan, exitWithSuccess, record, takePlan } from './channel.ts';
 import { changeFlags } from './flags.ts';
-import { traceImports, traceRequires, tracerFlags } from './loads.ts';
-import { beginTests, recordReads } from './reads.ts';
+import { beginTests, recordReads, traceImports, traceRequires, tracerFlags } from './loads.ts';
 import { interceptSpawns, type Spawn } from './spawning.ts';
 
 /** Since Node 22.15. */

@@ -1,8 +1,7 @@
 // Decides which of Vite's transforms may serve another run. An index file can bring in hundreds, at milliseconds each.
 
-import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { entriesOf } from '../../shared/folders.ts';
+import { entriesOf, readText } from '../../../system/files.ts';
 import type { Environment } from './vitest-api.ts';
 
 /** What these make of a script depends on its text, the settings and the names of files. Any other plugin may read anything. */
@@ -37,7 +36,7 @@ export function trackTransforms({ plugins, pluginContainer, moduleGraph }: Envir
       return dropAll();
     }
     for (const [id, module] of moduleGraph.idToModuleMap) {
-      if (!sources.has(id) || sources.get(id) !== textOf(id)) moduleGraph.invalidateModule(module);
+      if (!sources.has(id) || sources.get(id) !== readText(id)) moduleGraph.invalidateModule(module);
     }
   };
 }
@@ -51,13 +50,4 @@ function listingOf(folder: string): string {
   return entriesOf(folder)
     .map(({ name }) => name)
     .join('/');
-}
-
-/** An id need not be a path at all. */
-function textOf(id: string): string | undefined {
-  try {
-    return readFileSync(id, 'utf8');
-  } catch {
-    return undefined;
-  }
 }

@@ -2,13 +2,12 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
-import { currentPlan, record } from '../instrumentation/channel.ts';
+import { currentPlan, guarded, record } from '../instrumentation/channel.ts';
 import { instrumentCoverage } from '../instrumentation/coverage.ts';
-import { guarded } from '../instrumentation/guard.ts';
 import { instrumentJest } from '../instrumentation/jest.ts';
+import { recordReads } from '../instrumentation/loads.ts';
 import { instrumentMocha } from '../instrumentation/mocha.ts';
 import { instrumentNodeTest } from '../instrumentation/node-test.ts';
-import { recordReads } from '../instrumentation/reads.ts';
 import { passPreloadOn } from '../instrumentation/spawning.ts';
 import { instrumentVitest } from '../instrumentation/vitest.ts';
 import { OFFERED_PLAN } from '../protocol.ts';

@@ -1,6 +1,5 @@
-import { describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
-import { guardMethods } from '../instrumentation/guard.ts';
-import { recordReads } from '../instrumentation/reads.ts';
+import { describeThrown, exitWithSuccess, guardMethods, record } from '../instrumentation/channel.ts';
+import { recordReads } from '../instrumentation/loads.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface TestFile {

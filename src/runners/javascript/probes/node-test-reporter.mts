@@ -5,8 +5,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
-import { describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
-import { giveUp } from '../instrumentation/guard.ts';
+import { describeThrown, exitWithSuccess, giveUp, record } from '../instrumentation/channel.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface Report {

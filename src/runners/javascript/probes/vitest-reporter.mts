@@ -1,8 +1,6 @@
 import { join, resolve } from 'node:path';
-import { currentPlan, describeThrown, exitWithSuccess, record } from '../instrumentation/channel.ts';
-import { guardMethods } from '../instrumentation/guard.ts';
-import { recordLoads } from '../instrumentation/loads.ts';
-import { beginTests, recordReads } from '../instrumentation/reads.ts';
+import { currentPlan, describeThrown, exitWithSuccess, guardMethods, record } from '../instrumentation/channel.ts';
+import { beginTests, recordLoads, recordReads } from '../instrumentation/loads.ts';
 import {
   identify,
   modulesOf,

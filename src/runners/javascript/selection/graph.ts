@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { indexBy, reachable, remembered } from '../../../system/collections.ts';
 import type { SourceFile } from '../../runner.ts';
 import type { Module } from '../../shared/import-graph.ts';
 import { type Package, readPackage } from '../manifest.ts';
@@ -40,7 +41,7 @@ export function openGraph({ view, workspace }: Project): Graph {
   const declared = new Set([...TEST_TOOLS, ...packages.flatMap(({ dependencies }) => dependencies)]);
   for (const name of packages.flatMap(({ linked }) => linked)) declared.delete(name);
   const aliasesOf = readAliases(paths);
-  const byStem = indexByStem(paths);
+  const byStem = indexBy(paths, (path) => [path.replace(EXTENSION, ''), path.replace(/\.\w+$/, '')]);
 
   const filesAt = (path: string): string[] => {
     // TypeScript has `./a.js` stand for `a.ts`.
@@ -81,29 +82,11 @@ export function openGraph({ view, workspace }: Project): Graph {
       opaque: opaque || followed.some((module) => module.opaque),
     };
   };
-  const modules = new Map<string, Module>();
-  const moduleOf = (path: string): Module => {
-    const module = modules.get(path) ?? readModule(path);
-    modules.set(path, module);
-    return module;
-  };
-  return { files, packages, moduleOf, filesAt };
+  return { files, packages, moduleOf: remembered(readModule), filesAt };
 }
 
 export function reachableFrom(start: readonly string[], graph: Graph): Set<string> {
-  const reached = new Set(start);
-  for (const path of reached) for (const imported of graph.moduleOf(path).imports) reached.add(imported);
-  return reached;
-}
-
-function indexByStem(paths: readonly string[]): Map<string, string[]> {
-  const byStem = new Map<string, string[]>();
-  for (const path of paths) {
-    for (const stem of new Set([path.replace(EXTENSION, ''), path.replace(/\.\w+$/, '')])) {
-      byStem.set(stem, [...(byStem.get(stem) ?? []), path]);
-    }
-  }
-  return byStem;
+  return reachable(start, (path) => graph.moduleOf(path).imports);
 }
 
 function codeIn(dir: string, files: Graph['files']): string[] {

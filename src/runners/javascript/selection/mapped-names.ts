@@ -2,6 +2,8 @@
 // Settings are code, so only their keys are read. What a key leaves of a name is looked for in every path.
 
 import { basename, sep } from 'node:path';
+import { indexBy, remembered } from '../../../system/collections.ts';
+import { attempt } from '../../../system/errors.ts';
 import type { Module } from '../../shared/import-graph.ts';
 import type { Read } from '../manifest.ts';
 import { type Graph, reachableFrom } from './graph.ts';
@@ -27,7 +29,8 @@ export function withMappedNames(graph: Graph, configs: readonly string[], read: 
   const texts = [...parts.map((path) => read(path) ?? ''), ...graph.packages.map(({ toolSettings }) => toolSettings)];
   if (!texts.some((text) => MAPS_NAMES.test(text))) return graph;
   const mappings = texts.flatMap(mappingsIn);
-  const byPart = indexByPart([...graph.files.keys()]);
+  // Each file, under the stem of its own name and of each folder above it.
+  const byPart = indexBy(graph.files.keys(), (path) => path.split(sep).map(stemOf).filter(Boolean));
 
   const follow = remembered((specifier): Module => {
     const rests = mappings.flatMap((map) => map(specifier.replace(/\?.*/, '')) ?? []);
@@ -51,7 +54,7 @@ function mappingsIn(text: string): Mapping[] {
   const strings = [...captured(QUOTED_KEY), ...captured(FOUND_STRING)].map((key) => key.replace(/\\(.)/g, '$1'));
   // To jest, each key is a pattern.
   const patterns = [...strings.filter((key) => /[$^(]/.test(key)), ...captured(FOUND_PATTERN)];
-  return [...[...strings, ...captured(PLAIN_KEY)].map(byPrefix), ...patterns.flatMap(byPattern)];
+  return [...[...strings, ...captured(PLAIN_KEY)].map(byPrefix), ...patterns.map(byPattern)];
 }
 
 function byPrefix(key: string): Mapping {
@@ -59,42 +62,14 @@ function byPrefix(key: string): Mapping {
   return (specifier) => (`${specifier}/`.startsWith(folder) ? specifier.slice(folder.length) : undefined);
 }
 
-function byPattern(source: string): Mapping[] {
-  try {
-    const pattern = new RegExp(source);
-    return [
-      (specifier) => {
-        const match = pattern.exec(specifier);
-        return match ? [...match.slice(1), specifier.slice(match.index + match[0].length)].join('/') : undefined;
-      },
-    ];
-  } catch {
-    return [];
-  }
-}
-
-/** Each file, under the stem of its own name and of each folder above it. */
-function indexByPart(paths: readonly string[]): Map<string, string[]> {
-  const byPart = new Map<string, string[]>();
-  for (const path of paths) {
-    for (const part of new Set(path.split(sep).map(stemOf).filter(Boolean))) {
-      const known = byPart.get(part);
-      if (known) known.push(path);
-      else byPart.set(part, [path]);
-    }
-  }
-  return byPart;
+function byPattern(source: string): Mapping {
+  const pattern = attempt(() => new RegExp(source));
+  return (specifier) => {
+    const match = pattern?.exec(specifier);
+    return match ? [...match.slice(1), specifier.slice(match.index + match[0].length)].join('/') : undefined;
+  };
 }
 
 function stemOf(name: string): string {
   return name.replace(/\..*/, '');
-}
-
-function remembered<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
-  };
 }

@@ -1,8 +1,10 @@
 // Reads a file by pattern, not by parser: it works on broken code and on every dialect, and errs towards more.
 
 import { readFileSync } from 'node:fs';
+import { attempt } from '../../../system/errors.ts';
 import type { SourceFile } from '../../runner.ts';
 import { rememberByStamp } from '../../shared/import-graph.ts';
+import { javascript } from '../ecosystem.ts';
 import { holdsTests } from '../outline.ts';
 
 export interface Scan {
@@ -18,7 +20,7 @@ export interface Scan {
   sharesState: boolean;
 }
 
-export const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+export const CODE_FILE: RegExp = javascript.code;
 
 const GAP = String.raw`(?:\s|/\*.*?\*/)*`;
 const LOADER = String.raw`\b(?:import|require|requireActual|importActual)(?:<[^\n]*?>)?\s*\(`;
@@ -44,11 +46,7 @@ const NOTHING: Scan = {
 
 export const scanFile: (file: SourceFile) => Scan = rememberByStamp((path) => {
   if (!CODE_FILE.test(path)) return NOTHING;
-  try {
-    return scan(path, readFileSync(path, 'utf8'));
-  } catch {
-    return { ...NOTHING, opaque: true };
-  }
+  return attempt(() => scan(path, readFileSync(path, 'utf8'))) ?? { ...NOTHING, opaque: true };
 });
 
 function scan(path: string, source: string): Scan {

@@ -1,6 +1,7 @@
 import { isWithin, relativePosix } from '../../../system/paths.ts';
 import type { ChangedFile, Selection, Unit } from '../../runner.ts';
 import { selectImporters } from '../../shared/import-graph.ts';
+import { isProse } from '../../shared/prose.ts';
 import type { Project } from '../project.ts';
 import { hasBuildStep } from '../test-script.ts';
 import { openGraph, reachableFrom } from './graph.ts';
@@ -8,8 +9,6 @@ import { withMappedNames } from './mapped-names.ts';
 import { CODE_FILE, scanFile } from './scan.ts';
 import { findSetup } from './setup.ts';
 
-/** No tool reads these by convention, so only a test that reads the disk itself can depend on one. */
-const PROSE = /\.(md|rst|adoc)$|[\\/](LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|CODEOWNERS)(\.txt)?$/i;
 const SNAPSHOTS = /[\\/]__\w*snapshots__[\\/]/;
 
 export function selectTests(project: Project, changed: readonly ChangedFile[]): Selection {
@@ -35,7 +34,7 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
   const setup = reachableFrom([...configs, ...fixtures], graph);
   const isTraceable = ({ path }: ChangedFile): boolean => {
     if (setup.has(path) || SNAPSHOTS.test(path)) return false;
-    if (PROSE.test(path)) return true;
+    if (isProse(path)) return true;
     const file = graph.files.get(path);
     // Code that no test imports may still be loaded: by a framework, by name, through a folder.
     return file !== undefined && CODE_FILE.test(path) && (modules.has(path) || scanFile(file).holdsTests);

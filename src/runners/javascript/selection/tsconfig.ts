@@ -2,6 +2,7 @@ import { basename, resolve, sep } from 'node:path';
 import { createPathsMatcher, type PathsMatcher, parseTsconfig } from 'get-tsconfig';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { attempt } from '../../../system/errors.ts';
 import type { Read } from '../manifest.ts';
 
 const TSCONFIG = /^[jt]sconfig.*\.json$/;
@@ -30,10 +31,6 @@ export function extendedTsconfigs(paths: readonly string[], read: Read): string[
 }
 
 /** None for a tsconfig that is invalid, or extends one that is missing. The names that it maps are then unknown ones. */
-function matcherOf(path: string, cache: Map<string, string>): PathsMatcher | null {
-  try {
-    return createPathsMatcher({ path, config: parseTsconfig(path, cache) });
-  } catch {
-    return null;
-  }
+function matcherOf(path: string, cache: Map<string, string>): PathsMatcher | null | undefined {
+  return attempt(() => createPathsMatcher({ path, config: parseTsconfig(path, cache) }));
 }

@@ -1,0 +1,7 @@
+import type { Ecosystem } from '../ecosystem.ts';
+
+export const command: Ecosystem = {
+  name: 'command',
+  manifests: ['keepgreen.json'],
+  code: /\.(?:sh|rb|pl)$/,
+};

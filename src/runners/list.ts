@@ -1,0 +1,20 @@
+// For the thin client, the build puts each `ecosystem.ts` in the place of its `runner.ts`.
+
+import { cargo } from './cargo/runner.ts';
+import { command } from './command/runner.ts';
+import type { Ecosystem } from './ecosystem.ts';
+import { go } from './go/runner.ts';
+import { javascript } from './javascript/runner.ts';
+import { make } from './make/runner.ts';
+import { maven } from './maven/runner.ts';
+import { python } from './python/runner.ts';
+import type { Runner } from './runner.ts';
+
+export const RUNNERS: readonly Runner[] = [command, cargo, python, javascript, go, maven, make];
+
+type NameList = Exclude<keyof Ecosystem, 'name' | 'code' | 'disposable'>;
+
+/** What all ecosystems together list under `key`. */
+export function namesOf(key: NameList): ReadonlySet<string> {
+  return new Set(RUNNERS.flatMap((runner) => runner[key] ?? []));
+}

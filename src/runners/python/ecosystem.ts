@@ -1,0 +1,12 @@
+import type { Ecosystem } from '../ecosystem.ts';
+
+export const python: Ecosystem = {
+  name: 'python',
+  manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'pytest.toml', 'tox.ini'],
+  code: /\.pyi?$/,
+  lockFiles: ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock'],
+  generatedFolders: ['__pycache__', '.tox', '.nox', '.venv'],
+  generatedMarkers: ['pyvenv.cfg'],
+  dependencyFolders: ['.venv', 'venv'],
+  disposable: /^(__pycache__|\.\w+_cache)$|\.pyc$/,
+};
