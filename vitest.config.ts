@@ -1,14 +1,20 @@
 import { delimiter, resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
+/** A test file is named so if it needs more than Node, git and a shell, or takes long. */
+const FULL = 'test/**/*.full.test.ts';
+const PATH_WITH_PYTEST = `${resolve('.tools/python/bin')}${delimiter}${process.env.PATH}`;
+
+// Most tests start real compilers and test runners, often on a cold cache.
+const timeouts = { testTimeout: 240_000, hookTimeout: 240_000 };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/global-setup.ts'],
-    env: { PATH: `${resolve('.tools/python/bin')}${delimiter}${process.env.PATH}` },
-    // Most tests start real compilers and test runners, often on a cold cache.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
     maxWorkers: '100%',
+    projects: [
+      { test: { name: 'core', include: ['test/**/*.test.ts'], exclude: [FULL, '**/node_modules'], ...timeouts } },
+      { test: { name: 'full', include: [FULL], env: { PATH: PATH_WITH_PYTEST }, ...timeouts } },
+    ],
   },
 });

@@ -1,4 +1,4 @@
-// Sets up what the tests drive. A missing toolchain is an error: no test is ever skipped.
+// Sets up what `npm run test:all` drives. A missing toolchain is an error: no test is ever skipped.
 
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
@@ -8,6 +8,7 @@ const TOOLCHAINS: Record<string, string> = {
   python3: '--version',
   cargo: '--version',
   go: 'version',
+  perl: '--version',
   make: '--version',
   cc: '--version',
   mvn: '--version',
@@ -21,7 +22,7 @@ const checks = Object.entries(TOOLCHAINS).map(async ([tool, flag]) =>
 );
 const missing = (await Promise.all(checks)).flat();
 if (missing.length > 0) {
-  console.error(`The tests run real toolchains. Install these and put them on PATH: ${missing.join(', ')}.`);
+  console.error(`The full tests run real toolchains. Install these and put them on PATH: ${missing.join(', ')}.`);
   process.exit(1);
 }
 
