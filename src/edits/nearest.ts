@@ -51,10 +51,13 @@ function fits(line: string | undefined, wanted: string, index: number, count: nu
 function placeBySameLines(lines: readonly string[], wanted: readonly string[]): number | undefined {
   const compared = wanted.slice(0, MAX_LINES_COMPARED).map((line) => line.trim());
   const places = new Map(compared.filter((line) => /\w/.test(line)).map((line): [string, number[]] => [line, []]));
-  for (const [index, line] of lines.entries()) places.get(line.trim())?.push(index);
+  lines.forEach((line, index) => {
+    const found = places.get(line.trim());
+    if (found && found.length < MAX_PLACES_PER_LINE) found.push(index);
+  });
   const votes = new Map<number, number>();
   for (const [offset, line] of compared.entries()) {
-    for (const index of places.get(line)?.slice(0, MAX_PLACES_PER_LINE) ?? []) {
+    for (const index of places.get(line) ?? []) {
       if (index >= offset) votes.set(index - offset, (votes.get(index - offset) ?? 0) + line.length);
     }
   }

@@ -84,6 +84,10 @@ function runFinder(lines: readonly string[]): (run: readonly string[]) => number
 /** From the first to the last place of each line. */
 function spansOf(lines: readonly string[]): Map<string, Place> {
   const spans = new Map<string, Place>();
-  for (const [at, line] of lines.entries()) spans.set(line, { start: spans.get(line)?.start ?? at, end: at + 1 });
+  lines.forEach((line, at) => {
+    const span = spans.get(line);
+    if (span) span.end = at + 1;
+    else spans.set(line, { start: at, end: at + 1 });
+  });
   return spans;
 }
