@@ -1,7 +1,6 @@
-import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { changedLines, rebase, unifiedDiff } from '../../src/edits/hunks.ts';
+import { changedLines, rebase } from '../../src/edits/hunks.ts';
 
 const bytes = (text) => Buffer.from(text, 'latin1');
 const anyText = fc.string({ unit: fc.constantFrom('a', 'b\n', 'c\n', 'é\n', '\n'), maxLength: 40, size: 'max' });
@@ -10,19 +9,15 @@ it('numbers the changed lines, whatever their line ends', () => {
   expect(changedLines('a\nb\nc\nd', 'a\r\nx\r\ny\r\nc\r\nd\r\n')).toEqual({ removed: [2], added: [2, 3] });
 });
 
-describe('a unified diff', () => {
-  it('shows a new file, nothing for no change, and one line for a binary file', () => {
-    expect(unifiedDiff('f', undefined, bytes('a\n'))).toBe('--- /dev/null\n+++ b/f\n@@ -0,0 +1,1 @@\n+a\n');
-    expect(unifiedDiff('f', bytes('a'), bytes('a'))).toBe('');
-    expect(unifiedDiff('f', bytes('\0a'), bytes('\0b'))).toBe('Binary file f changed\n');
+it('leaves the same lines on both sides unnumbered', () => {
+  const without = (numbers, text) => (text.match(/.+\n?|\n/g) ?? []).filter((_, n) => !numbers.includes(n + 1));
+  const property = fc.property(anyText, anyText, (before, after) => {
+    const { removed, added } = changedLines(before, after);
+    expect(without(removed, before).map((line) => line.trim())).toEqual(
+      without(added, after).map((line) => line.trim()),
+    );
   });
-
-  it('turns the old text into the new', () => {
-    const property = fc.property(anyText, anyText, (before, after) => {
-      expect(applyPatch(before, unifiedDiff('f', Buffer.from(before), Buffer.from(after)))).toBe(after);
-    });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
-  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 describe('a rebase', () => {

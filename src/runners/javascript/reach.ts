@@ -107,7 +107,7 @@ export function planTrace(project: Project, files: readonly string[]): Trace {
 }
 
 /** The folders of build output through which the package of `source` is used. */
-export function buildsOf(source: string, { view, workspace }: Project): string[] {
+function buildsOf(source: string, { view, workspace }: Project): string[] {
   const owner = ancestors(source, workspace.root.dir)
     .slice(1)
     .flatMap((dir) => readPackage(dir, view.read) ?? [])
