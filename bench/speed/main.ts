@@ -1,4 +1,4 @@
-// Measures the targets of docs/speed.md, and prints them as a Markdown table.
+// Measures the targets of README.md here, and prints them as a Markdown table.
 
 import { cpus, loadavg } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
