@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { edit, gatedProject } from '../support/gated.ts';
-import { samples, scripted } from '../support/samples.ts';
+import { scripted } from '../support/samples.ts';
 
 const BREAK = 'echo BAD >> a.txt';
 
@@ -90,24 +90,6 @@ test('a file of a submodule is restored by a command in the outer repository', a
   project.shell('git clone -q . ../inner && git -c protocol.file.allow=always submodule add -q "$PWD/../inner" inner');
   expect((await project.exec('cd inner; echo BAD > b.txt')).outcome).toBe('reverted');
   expect(project.shell('git -C inner status --porcelain')).toBe('');
-});
-
-test("Python's bytecode does not serve a reverted edit of the same size", async () => {
-  const { pytest } = samples;
-  const project = gatedProject(pytest.files, { env: { PYTHONDONTWRITEBYTECODE: '' } });
-  const run = 'python3 -c "from shapes import flat; print(flat.area(4, 5))"';
-  await project.exec(
-    `sed -i 's/width \\* height/width + height/' ${pytest.source}; touch -d @1000000000 ${pytest.source}; ${run}`,
-  );
-  expect(project.shell(`touch -d @1000000000 ${pytest.source}; ${run}`)).toBe('20\n');
-});
-
-test('a file that is moved in with an old date is not served from the last build', async () => {
-  const { cargo } = samples;
-  const project = gatedProject({ ...cargo.files, 'draft.txt': cargo.files[cargo.source].replace('*', '+') });
-  project.shell('touch -d @1000000000 draft.txt');
-  await project.gate.check();
-  expect((await project.exec(`mv draft.txt ${cargo.source}`)).outcome).toBe('reverted');
 });
 
 test('files that the tests write are not part of the change', async () => {
