@@ -5,6 +5,9 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
+import { Session } from '../../src/sessions/session.ts';
+import { stateFolder } from '../../src/system/state-folder.ts';
+import { Store } from '../../src/workspace/state/store.ts';
 import { USER_ENV } from './shell.ts';
 import { tokensOf } from './tokens.ts';
 
@@ -13,7 +16,11 @@ const verdictSchema = z.object({
   text: z.string(),
   tests: z.object({ scope: z.string() }),
 });
-const stopSchema = z.object({ reason: z.string().optional() });
+const replySchema = z.object({
+  reason: z.string().optional(),
+  hookSpecificOutput: z.object({ additionalContext: z.string().optional() }).optional(),
+});
+const holdSchema = z.object({ hold: z.object({ automatic: z.object({ fruitless: z.number() }) }) });
 
 export type Answer = z.infer<typeof verdictSchema> & { ms: number; tokens: number };
 
@@ -58,23 +65,34 @@ export class Agent {
     return this.ask(['exec', '--json', '--', 'sh', '-c', command]);
   }
 
-  /** Runs the `resume` command that a verdict names, if it names one. */
-  async resume({ text }: Answer): Promise<Answer | undefined> {
-    const ref = /^Intended.* keepgreen resume (\w+)$/m.exec(text)?.[1];
-    return ref ? this.ask(['resume', ref, '--json']) : undefined;
+  resume(ref: string): Promise<Answer> {
+    return this.ask(['resume', ref, '--json']);
   }
 
-  /** Stops, as Claude Code does. Gives the reason if it was sent back, and then stops for good. */
+  async hold(): Promise<void> {
+    await this.call(['hold'], '');
+  }
+
+  /** Sends an event as Claude Code does, and gives what the model would read. */
+  async hook(name: string, fields: object = {}): Promise<string> {
+    const event = { hook_event_name: name, session_id: this.session, cwd: this.installation.project, ...fields };
+    const reply = await this.call(['hook', 'claude-code'], JSON.stringify(event));
+    this.transcript.push(`$ (${name})`, reply);
+    const { reason, hookSpecificOutput } = replySchema.parse(JSON.parse(reply || '{}'));
+    return reason ?? hookSpecificOutput?.additionalContext ?? '';
+  }
+
+  /** Gives the reason if it was sent back, and then stops for good. */
   async stop(): Promise<string | undefined> {
-    const send = (again: boolean): Promise<string> => {
-      const event = { hook_event_name: 'Stop', session_id: this.session, cwd: this.installation.project };
-      return this.call(['hook', 'claude-code'], JSON.stringify({ ...event, stop_hook_active: again }));
-    };
-    const reply = await send(false);
-    this.transcript.push('$ (stop)', reply);
-    const { reason } = stopSchema.parse(JSON.parse(reply || '{}'));
-    if (reason) await send(true);
-    return reason;
+    const reason = await this.hook('Stop', { stop_hook_active: false });
+    if (reason) await this.hook('Stop', { stop_hook_active: true });
+    return reason || undefined;
+  }
+
+  /** No answer shows this count, so it is read from the gate's state. It serves to tune the limit, and no target. */
+  fruitlessSteps(): number {
+    const { store } = new Session(new Store(stateFolder(this.installation.env)), this.session);
+    return store.read('state.json', holdSchema)?.hold.automatic.fruitless ?? 0;
   }
 
   private async ask(args: string[], input = ''): Promise<Answer> {

@@ -1,7 +1,22 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { appendFileSync, cpSync, lstatSync, mkdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  appendFileSync,
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { onExit } from 'signal-exit';
+import type { Mode } from './results.ts';
 import { runShell } from './shell.ts';
 
 const SETUP_LIMIT_MS = 900_000;
@@ -12,10 +27,19 @@ export interface FileChange {
   content: string | null;
 }
 
+/** A folder that is removed when this process ends. */
+export function workFolder(): string {
+  const work = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-trial-')));
+  onExit(() => rmSync(work, { recursive: true, force: true, maxRetries: 5 }));
+  return work;
+}
+
 /** A throwaway copy of a repository. The original is only ever read. */
 export class Checkout {
+  private isPrepared = false;
+
   constructor(
-    private readonly original: string,
+    readonly original: string,
     readonly dir: string,
   ) {
     execFileSync('git', ['clone', '--quiet', '--shared', original, dir], { stdio: 'pipe' });
@@ -23,6 +47,8 @@ export class Checkout {
 
   /** Brings in what git does not track, such as installed dependencies, and runs the project's set-up on it. */
   async prepare(setup: string | undefined): Promise<void> {
+    if (this.isPrepared) return;
+    this.isPrepared = true;
     for (const path of this.list('-C', this.original, 'ls-files', '-z', '--others', '--directory')) {
       cpSync(join(this.original, path), join(this.dir, path), {
         recursive: true,
@@ -65,6 +91,17 @@ export class Checkout {
   read(path: string): string | null {
     const file = join(this.dir, path);
     return lstatSync(file, { throwIfNoEntry: false }) ? readFileSync(file, 'utf8') : null;
+  }
+
+  write(path: string, content: string): void {
+    const file = join(this.dir, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
+  }
+
+  /** The project's other settings stay. */
+  setMode(mode: Mode): void {
+    this.write('keepgreen.json', JSON.stringify({ ...parse(this.read('keepgreen.json') ?? '{}'), mode }));
   }
 
   /** The mode and a digest of every file that git does not ignore, read from the disk itself. */

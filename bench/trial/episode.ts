@@ -1,9 +1,10 @@
 // One agent's work from one commit on, with every answer checked against the ground truth and the disk.
 
 import { Agent, type Answer, type Installation } from './agent.ts';
+import { isCutShort } from './answers.ts';
 import type { Checkout, FileChange } from './checkout.ts';
 import type { Reference } from './reference.ts';
-import type { Call, Miss } from './results.ts';
+import type { Call, Miss, Mode } from './results.ts';
 import { isGreen, type Truth, worsened } from './truth.ts';
 
 export interface Rig {
@@ -12,20 +13,23 @@ export interface Rig {
   installation: Installation;
   reference: Reference;
   head: string;
+  mode: Mode;
 }
 
 export class Episode {
   readonly misses: Miss[] = [];
   readonly agent: Agent;
   private readonly start: Map<string, string>;
-  private readonly onDisk: FileChange[] = [];
-  private isUnverified = false;
+  private onDisk: FileChange[] = [];
+  private shelved: FileChange[] = [];
+  private isOpen = false;
 
   constructor(
     private readonly rig: Rig,
     private readonly commit: string,
   ) {
     rig.gated.moveTo(commit);
+    rig.gated.setMode(rig.mode);
     this.start = rig.gated.fingerprint();
     this.agent = new Agent(rig.installation);
   }
@@ -34,18 +38,28 @@ export class Episode {
   async step(changes: readonly FileChange[], send: () => Promise<Answer>): Promise<{ call: Call; answer: Answer }> {
     const { gated, reference } = this.rig;
     const before = await reference.of(this.commit, this.onDisk);
-    const after = await reference.of(this.commit, [...this.onDisk, ...changes]);
     const prior = gated.fingerprint();
     const answer = await send();
     const { outcome, text, ms, tokens } = answer;
+    // Shelved changes may come back with this one, and are then judged with it.
+    const together = [...changes, ...this.shelved.filter((change) => !changes.includes(change) && this.has(change))];
+    const after = await reference.of(this.commit, [...this.onDisk, ...together]);
     const isWorse = worsened(before, after);
-    this.isUnverified ||= outcome === 'unverified';
+    this.isOpen ||= outcome === 'unverified' || outcome === 'held';
 
-    if (outcome === 'reverted') {
+    if (isCutShort(text)) {
+      this.shelved.push(...changes, ...this.onDisk.filter((change) => !this.has(change)));
+      this.onDisk = this.onDisk.filter((change) => this.has(change));
+      if (!worsened(await reference.of(this.commit, this.onDisk), after))
+        this.miss('wrong revert', describeTruth(after));
+      this.expectTree(this.start, this.onDisk);
+    } else if (outcome === 'reverted') {
+      this.shelved.push(...changes);
       if (!isWorse) this.miss('wrong revert', describeTruth(after));
       this.expectTree(prior, []);
     } else {
-      this.onDisk.push(...changes);
+      this.shelved = this.shelved.filter((change) => !together.includes(change));
+      this.onDisk.push(...together);
       this.expectTree(this.start, this.onDisk);
     }
     // The gate does not list the tests that it calls related, so a test that the change broke counts as one.
@@ -65,13 +79,17 @@ export class Episode {
     if (isSentBack && !worsened(await reference.of(this.commit), now))
       this.miss('false alarm at stop', describeTruth(now));
     this.expectTree(this.start, this.onDisk);
-    this.isUnverified = false;
+    this.isOpen = false;
     return isSentBack;
   }
 
-  /** An unverified change may have left a run in the background, which a stop ends. */
+  /** A stop ends a hold, and a run that an unverified change has left in the background. */
   async end(): Promise<void> {
-    if (this.isUnverified) await this.stop();
+    if (this.isOpen) await this.stop();
+  }
+
+  has({ path, content }: FileChange): boolean {
+    return this.rig.gated.read(path) === content;
   }
 
   miss(kind: Miss['kind'], reason: string): void {

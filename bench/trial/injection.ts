@@ -2,6 +2,7 @@
 
 import { describeTruth, Episode, type Rig } from './episode.ts';
 import { asChange, asCommand, asEdit, type Fault } from './faults.ts';
+import { isWrongValue } from './mutations.ts';
 import type { Call, FaultResult } from './results.ts';
 
 export async function inject(rig: Rig, fault: Fault): Promise<FaultResult> {
@@ -16,6 +17,9 @@ export async function inject(rig: Rig, fault: Fault): Promise<FaultResult> {
   if (fate === 'caught only at stop' || fate === 'missed') {
     episode.miss(fate, describeTruth(await rig.reference.of(rig.head, changes)));
   }
+  if (rig.mode === 'steps' && fate !== 'harmless' && isWrongValue(kind) && call.outcome !== 'reverted') {
+    episode.miss('not reverted', describeTruth(await rig.reference.of(rig.head, changes)));
+  }
   await episode.end();
   return { index, kind, via, place: `${path}:${line}`, fate, call, misses: episode.misses };
 }
@@ -23,5 +27,6 @@ export async function inject(rig: Rig, fault: Fault): Promise<FaultResult> {
 async function fateOf({ suite, outcome }: Call, episode: Episode): Promise<FaultResult['fate']> {
   if (!suite.isWorse) return 'harmless';
   if (outcome === 'reverted' || outcome === 'flagged') return 'caught at edit';
-  return (await episode.stop()) ? 'caught only at stop' : 'missed';
+  if (!(await episode.stop())) return 'missed';
+  return outcome === 'held' ? 'caught at edit' : 'caught only at stop';
 }

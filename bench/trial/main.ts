@@ -3,8 +3,11 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Options, parseRequest, USAGE } from './options.ts';
+import { loadTaskResults, type TaskResult } from './recordings/results.ts';
+import { runRecordings } from './recordings/run.ts';
+import { summariseTasks, taskTargetsOf } from './recordings/summary.ts';
 import { type Results, resultsSchema } from './results.ts';
-import { summarise, targetsOf } from './summary.ts';
+import { summarise, type Target, targetsOf } from './summary.ts';
 import { runTrial } from './trial.ts';
 
 const EXIT = { met: 0, missed: 1, failed: 2 };
@@ -13,7 +16,10 @@ try {
   // npm runs a script in the package's folder, and says in INIT_CWD where the user was.
   const request = parseRequest(process.argv.slice(2), process.env.INIT_CWD ?? process.cwd());
   if (request.kind === 'help') console.log(USAGE);
-  else report(request.kind === 'trial' ? [await tryAndSave(request.options)] : request.files.map(load));
+  else if (request.kind === 'trial') report([await tryAndSave(request.options)]);
+  else if (request.kind === 'recordings') reportTasks(await runRecordings(request.options, console.error));
+  else if (request.files.every((file) => file.endsWith('.jsonl'))) reportTasks(request.files.flatMap(loadTaskResults));
+  else report(request.files.map(load));
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = EXIT.failed;
@@ -33,6 +39,14 @@ function load(file: string): Results {
 }
 
 function report(results: readonly Results[]): void {
-  console.log(summarise(results));
-  process.exitCode = targetsOf(results).every(({ isMet }) => isMet) ? EXIT.met : EXIT.missed;
+  conclude(summarise(results), targetsOf(results));
+}
+
+function reportTasks(results: readonly TaskResult[]): void {
+  conclude(summariseTasks(results), taskTargetsOf(results));
+}
+
+function conclude(summary: string, targets: readonly Target[]): void {
+  console.log(summary);
+  process.exitCode = targets.every(({ isMet }) => isMet) ? EXIT.met : EXIT.missed;
 }

@@ -47,6 +47,11 @@ const PYTHON_PROSE = /#.*|("""|''')[\s\S]*?\1|(["'])(?:\\.|(?!\2).)*\2/g;
 const RUST_PROSE = /\/\/.*|\/\*[\s\S]*?\*\/|'(?:\\.|.)'|"(?:\\[\s\S]|[^"\\])*"/g;
 const C_LIKE_PROSE = /\/\/.*|\/\*[\s\S]*?\*\/|`[^`]*`|(["'])(?:\\.|(?!\1).)*\1/g;
 
+/** Such a fault can never pass for an unfinished step. */
+export function isWrongValue(kind: string): boolean {
+  return kind === 'operator' || kind === 'constant';
+}
+
 export function mutationsOf(path: string, source: string): Mutation[] {
   const lines = source.split('\n');
   return maskedLines(path, source).flatMap((code, index) => {

@@ -2,10 +2,12 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { type Mode, modeSchema } from './results.ts';
 
 export const USAGE = `npm run trial -- --repo DIR [options]   try the gate on a copy of a git repository
-npm run trial -- RESULTS.json...        print the tables of earlier trials
+npm run trial -- RESULTS.json[l]...     print the tables of earlier trials
 
+  --mode MODE       steps or revert (revert; with --tasks, steps)
   --test COMMAND    the project's own whole suite (default: by its manifest)
   --setup COMMAND   run once in each copy: install dependencies, warm the build
   --commits N       commits to replay (15)
@@ -13,15 +15,24 @@ npm run trial -- RESULTS.json...        print the tables of earlier trials
   --orders N        orders of a commit's files (2)
   --quick           3 commits and 10 faults
   --seed N          (1)
-  --only CASE       one fault by its number, or one commit by its hash
+  --only CASE       one fault by its number, commit by its hash, or task as TRANSCRIPT#TURN
   --program PATH    the program to try (the current build, packed and installed)
   --cache DIR       keep the ground truth here between trials
   --out FILE        write the results as JSON
-  --name NAME       the repository's name in the results (its folder's)`;
+  --name NAME       the repository's name in the results (its folder's)
+
+Recorded work, in place of commits and faults:
+
+  --tasks FILE      a table with tabs, and the columns transcript, turn and base
+  --transcripts AT  the folder, or the revision of the repository, that has the transcripts
+  --files REGEXP    replay only the edits of these paths (all)
+  --limit N         end when so many tasks have ended green (never)
+  --out FILE        append a line of JSON for each task, and skip the tasks that are there`;
 
 export interface Options {
   repo: string;
   name: string;
+  mode: Mode;
   program?: string;
   test: string;
   setup?: string;
@@ -34,7 +45,18 @@ export interface Options {
   out?: string;
 }
 
-export type Request = { kind: 'trial'; options: Options } | { kind: 'summary'; files: string[] } | { kind: 'help' };
+export interface Recordings {
+  tasks: string;
+  transcripts: string;
+  files: RegExp;
+  limit: number;
+}
+
+export type Request =
+  | { kind: 'trial'; options: Options }
+  | { kind: 'recordings'; options: Options & Recordings }
+  | { kind: 'summary'; files: string[] }
+  | { kind: 'help' };
 
 const BUILT_PROGRAM = fileURLToPath(new URL('../../dist/keepgreen.cjs', import.meta.url));
 
@@ -56,6 +78,7 @@ export function parseRequest(args: string[], cwd: string): Request {
     options: {
       ...{ repo: text, name: text, program: text, test: text, setup: text, only: text, cache: text, out: text },
       ...{ commits: text, faults: text, orders: text, seed: text, quick: flag, help: flag },
+      ...{ mode: text, tasks: text, transcripts: text, files: text, limit: text },
     },
   });
   if (values.help) return { kind: 'help' };
@@ -65,7 +88,7 @@ export function parseRequest(args: string[], cwd: string): Request {
       : { kind: 'help' };
   }
 
-  const count = (name: 'commits' | 'faults' | 'orders' | 'seed', otherwise: number): number => {
+  const count = (name: 'commits' | 'faults' | 'orders' | 'seed' | 'limit', otherwise: number): number => {
     const given = values[name] ?? String(otherwise);
     if (!/^\d+$/.test(given)) throw new Error(`--${name} takes a whole number, not "${given}".`);
     return Number(given);
@@ -75,7 +98,10 @@ export function parseRequest(args: string[], cwd: string): Request {
   const program = values.program && resolve(cwd, values.program);
   const needed = program ?? BUILT_PROGRAM;
   if (!existsSync(needed)) throw new Error(`${needed} is missing. Build it: npm run build`);
+  const mode = modeSchema.safeParse(values.mode ?? (values.tasks ? 'steps' : 'revert')).data;
+  if (!mode) throw new Error(`--mode takes steps or revert, not "${values.mode}".`);
   const options: Options = {
+    mode,
     repo,
     program,
     name: values.name ?? basename(repo),
@@ -89,7 +115,17 @@ export function parseRequest(args: string[], cwd: string): Request {
     cache: values.cache && resolve(cwd, values.cache),
     out: values.out && resolve(cwd, values.out),
   };
-  return { kind: 'trial', options };
+  if (values.tasks === undefined) return { kind: 'trial', options };
+
+  if (values.transcripts === undefined) throw new Error('--tasks needs --transcripts.');
+  const folder = resolve(cwd, values.transcripts);
+  const recordings: Recordings = {
+    tasks: resolve(cwd, values.tasks),
+    transcripts: existsSync(folder) ? folder : values.transcripts,
+    files: new RegExp(values.files ?? ''),
+    limit: count('limit', Number.MAX_SAFE_INTEGER),
+  };
+  return { kind: 'recordings', options: { ...options, ...recordings } };
 }
 
 function usualSuite(repo: string): string {

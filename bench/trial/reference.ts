@@ -1,4 +1,4 @@
-// The ground truth: the project's own suite, run without the gate, in a copy that the gate never sees.
+// The ground truth: the project's own suite, run without the gate.
 
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -17,7 +17,6 @@ export class Reference {
   /** The times of the runs that `retime` made. */
   readonly timings: number[] = [];
   private limitMs = FIRST_LIMIT_MS;
-  private prepared?: Promise<void>;
   private lastMove = 0;
 
   constructor(
@@ -52,8 +51,7 @@ export class Reference {
 
   private async run(tree: string): Promise<Truth> {
     const { checkout, options } = this;
-    this.prepared ??= checkout.prepare(options.setup);
-    await this.prepared;
+    await checkout.prepare(options.setup);
     // Python's bytecode cache tells versions of a file apart by whole seconds.
     await sleep(Math.max(0, this.lastMove + 1000 - Date.now()));
     checkout.git(['read-tree', '--reset', '-u', tree]);

@@ -6,6 +6,7 @@ import { Episode, type Rig } from './episode.ts';
 import type { Options } from './options.ts';
 import { shuffle } from './random.ts';
 import type { Call, CommitResult } from './results.ts';
+import { workThrough } from './work.ts';
 
 export async function replay(
   rig: Rig,
@@ -26,21 +27,25 @@ export async function replay(
   return result;
 }
 
-/** The agent does what a verdict says and no more. Every call beyond one for each file is an extra one. */
+/** Every call beyond one for each file is an extra one. */
 async function sendInTurn(episode: Episode, order: readonly FileChange[]): Promise<CommitResult['orders'][number]> {
   const { agent } = episode;
   const calls: Call[] = [];
-  let extraCalls = 0;
-  for (const change of order) {
-    const { call, answer } = await episode.step([change], () => agent.apply(requestFor(change)));
-    calls.push(call);
-    if (call.outcome !== 'reverted') continue;
-    extraCalls += 1;
-    const { call: resumed } = await episode.step([change], async () => (await agent.resume(answer)) ?? answer);
-    if (resumed.outcome === 'reverted') episode.miss('unfinished commit', `${change.path} does not come back.`);
-  }
-  if (await episode.stop()) extraCalls += 1;
-  return { calls, extraCalls };
+  const resumes = await workThrough({
+    steps: order,
+    pathsOf: ({ path }) => [path],
+    applies: () => true,
+    missingAfter: (last) =>
+      order.slice(0, order.indexOf(last) + 1).flatMap((change) => (episode.has(change) ? [] : change.path)),
+    async send(change) {
+      const { call } = await episode.step([change], () => agent.apply(requestFor(change)));
+      calls.push(call);
+      return call.text;
+    },
+    resume: (ref, change) => episode.step([change], () => agent.resume(ref)),
+    onStuck: ({ path }) => episode.miss('unfinished commit', `After ${path}, a reverted file does not come back.`),
+  });
+  return { calls, extraCalls: resumes + ((await episode.stop()) ? 1 : 0) };
 }
 
 /** Distinct orders, in pairs of a shuffle and its reverse, so that of any two files each comes first once. */

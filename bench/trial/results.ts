@@ -10,7 +10,10 @@ export const MISS_KINDS = [
   'false alarm at stop',
   'caught only at stop',
   'missed',
+  'not reverted',
 ] as const;
+
+export const modeSchema = z.enum(['steps', 'revert']);
 
 const missSchema = z.object({ kind: z.enum(MISS_KINDS), evidence: z.string() });
 
@@ -43,6 +46,7 @@ const faultSchema = z.object({
 
 export const resultsSchema = z.object({
   name: z.string(),
+  mode: modeSchema.default('revert'),
   head: z.string(),
   seed: z.number(),
   test: z.string(),
@@ -52,6 +56,7 @@ export const resultsSchema = z.object({
   faults: z.array(faultSchema),
 });
 
+export type Mode = z.infer<typeof modeSchema>;
 export type Miss = z.infer<typeof missSchema>;
 export type Call = z.infer<typeof callSchema>;
 export type CommitResult = z.infer<typeof commitSchema>;

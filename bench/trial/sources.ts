@@ -4,6 +4,11 @@ const NOT_PRODUCT = [
   /(^|\/)(test_[^/]+|conftest|setup|build|tests?|\.[^/]+)\.\w+$/,
   /[._-](test|spec|bench|config|d|test-d)\.\w+$/,
 ];
+const TEST = /(^|\/)(_*tests?_*\/|testdata\/|(test_[^/]+|tests?)\.\w+$)|[._-](test|spec)\.\w+$/;
+
+export function isTest(path: string): boolean {
+  return TEST.test(path);
+}
 
 /** Whether a path holds the project's own code, as opposed to its tests, documents and tooling. */
 export function isSource(path: string): boolean {

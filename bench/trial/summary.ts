@@ -1,5 +1,6 @@
 // Markdown tables over the results of one or more repositories.
 
+import { isWrongValue } from './mutations.ts';
 import type { Call, FaultResult, Miss, Results } from './results.ts';
 
 type Row = Pick<Results, 'name' | 'commits' | 'faults' | 'suiteMs'>;
@@ -26,6 +27,7 @@ const BAD_WORK: Columns = {
   faults: ({ faults }) => faults.length,
   'suite sees': (row) => row.faults.length - withFate(row, 'harmless').length,
   'caught at edit': (row) => withFate(row, 'caught at edit').length,
+  'of those, held': (row) => withFate(row, 'caught at edit').filter(({ call }) => call.outcome === 'held').length,
   'only at stop': (row) => withFate(row, 'caught only at stop').length,
   missed: (row) => withFate(row, 'missed').length,
   harmless: (row) => withFate(row, 'harmless').length,
@@ -53,14 +55,18 @@ export function summarise(results: readonly Results[]): string {
     const cells = rows.map((row) => [row.name, ...Object.values(columns).map((cell) => cell(row))]);
     return table(title, ['repository', ...Object.keys(columns)], cells);
   };
-  const targets = targetsOf(results).map(({ name, measured, isMet }) => [name, measured, isMet ? 'yes' : 'NO']);
   return [
-    table('Targets', ['target', 'measured', 'met'], targets),
+    targetTable(targetsOf(results)),
     section('Good work', GOOD_WORK),
     section('Bad work', BAD_WORK),
     section('Seconds to a verdict: median (most)', SECONDS),
     section('Tokens: median (most)', TOKENS),
   ].join('\n\n');
+}
+
+export function targetTable(targets: readonly Target[]): string {
+  const rows = targets.map(({ name, measured, isMet }) => [name, measured, isMet ? 'yes' : 'NO']);
+  return table('Targets', ['target', 'measured', 'met'], rows);
 }
 
 export function targetsOf(results: readonly Results[]): Target[] {
@@ -77,19 +83,38 @@ export function targetsOf(results: readonly Results[]): Target[] {
     isMet: count >= share * seen,
   });
   const [extraCalls, replays] = [extraCallsOf(all), ordersOf(all).length];
+  const calls = (name: string, share: number): Target => ({
+    name,
+    measured: `${extraCalls} in ${replays} replays`,
+    isMet: extraCalls <= share * replays,
+  });
+  const named = all.faults.filter(
+    ({ fate, call }) => fate === 'caught at edit' || (fate === 'missed' && call.outcome === 'held'),
+  );
+  const values = all.faults.filter(({ kind, fate }) => fate !== 'harmless' && isWrongValue(kind));
+  const reverted = values.filter(({ call }) => call.outcome === 'reverted');
+  const ofMode = results.some(({ mode }) => mode === 'steps')
+    ? [
+        caught('All visible faults named at the edit', named.length, 1),
+        {
+          name: 'All changed operators and constants reverted',
+          measured: `${reverted.length} of ${values.length}`,
+          isMet: reverted.length === values.length,
+        },
+        calls('At most 0.02 extra calls per commit, file by file', 0.02),
+      ]
+    : [
+        caught('99% of visible faults caught at the edit', named.length, 0.99),
+        calls('At most one extra call per commit, file by file', 1),
+      ];
   return [
     none('No wrong revert', 'wrong revert'),
     none('No untrue "tests pass"', 'untrue pass'),
-    caught('99% of visible faults caught at the edit', withFate(all, 'caught at edit').length, 0.99),
     caught('All caught by the stop gate', seen - withFate(all, 'missed').length, 1),
     none('No false alarm at the stop gate', 'false alarm at stop'),
     none('No tree that is not byte-exact', 'inexact tree'),
     none('No commit left unfinished', 'unfinished commit'),
-    {
-      name: 'At most one extra call per commit, file by file',
-      measured: `${extraCalls} in ${replays} replays`,
-      isMet: extraCalls <= replays,
-    },
+    ...ofMode,
   ];
 }
 
@@ -121,7 +146,7 @@ function callsOf({ commits, faults }: Row, outcome: string): Call[] {
   );
 }
 
-function seconds(times: readonly number[]): string {
+export function seconds(times: readonly number[]): string {
   return spread(times, (ms) => (ms / 1000).toFixed(1));
 }
 
@@ -131,7 +156,7 @@ function spread(values: readonly number[], format: (value: number) => string = S
   return median === undefined || most === undefined ? '-' : `${format(median)} (${format(most)})`;
 }
 
-function table(title: string, head: string[], rows: (string | number)[][]): string {
+export function table(title: string, head: string[], rows: (string | number)[][]): string {
   const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
   return [`### ${title}`, '', ...lines].join('\n');
 }

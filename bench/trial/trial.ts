@@ -1,10 +1,7 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { onExit } from 'signal-exit';
 import { installedProgram } from '../installed.ts';
 import { install, uninstall } from './agent.ts';
-import { Checkout } from './checkout.ts';
+import { Checkout, workFolder } from './checkout.ts';
 import { goodCommits } from './commits.ts';
 import { describeTruth, type Rig } from './episode.ts';
 import { asChange, drawFaults } from './faults.ts';
@@ -21,9 +18,8 @@ const RETIMED_EVERY = 10;
 type Tell = (line: string) => void;
 
 export async function runTrial(options: Options, tell: Tell): Promise<Results> {
-  const { repo, name, seed, test, program = installedProgram() } = options;
-  const work = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-trial-')));
-  onExit(() => rmSync(work, { recursive: true, force: true, maxRetries: 5 }));
+  const { repo, name, mode, seed, test, program = installedProgram() } = options;
+  const work = workFolder();
   const gated = new Checkout(repo, join(work, 'gated'));
   const installation = install(program, work, gated.dir);
   try {
@@ -36,10 +32,10 @@ export async function runTrial(options: Options, tell: Tell): Promise<Results> {
     }
     await gated.prepare(options.setup);
 
-    const rig = { gated, installation, reference, head };
+    const rig = { gated, installation, reference, head, mode };
     const faults = await injectFaults(rig, options, tell);
     const commits = await replayCommits(rig, options, tell);
-    return { name, head, seed, test, isGreen: isGreen(baseline), suiteMs: reference.timings, commits, faults };
+    return { name, mode, head, seed, test, isGreen: isGreen(baseline), suiteMs: reference.timings, commits, faults };
   } finally {
     await uninstall(installation);
   }

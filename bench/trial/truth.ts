@@ -8,6 +8,8 @@ import { tokensOf } from './tokens.ts';
 export const truthSchema = z.object({
   exitCode: z.number().nullable(),
   failing: z.array(z.string()),
+  /** The first complaints about syntax or names. */
+  errors: z.array(z.string()).default([]),
   ms: z.number(),
   tokens: z.number(),
 });
@@ -25,14 +27,29 @@ const FAILURE_LINES = [
   /^ {2}● (?!Console)(.+)/gm, // jest
 ];
 
+const SYNTAX_ERROR =
+  /syntax error|\b(?:Syntax|Indentation)Error\b|: expected .+, found |not terminated|unclosed delimiter/;
+/** Any other error of a compiler counts, so that doubt goes against the gate. */
+const NAME_ERROR =
+  /^\S+\.go:\d+:\d+: |^error\[E\d+\]|\b(?:Name|Import|ModuleNotFound|Attribute|Reference)Error\b|is not a function|Cannot find module/;
+
 export function readTruth({ exitCode, output, ms }: Ending): Truth {
   const text = exitCode === 0 ? '' : stripVTControlCharacters(output);
   const names = FAILURE_LINES.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name = '']) => name));
-  return { exitCode, failing: [...new Set(names)], ms, tokens: tokensOf(output) };
+  const lines = [...new Set(text.split('\n'))];
+  const errors = lines.filter((line) => SYNTAX_ERROR.test(line) || NAME_ERROR.test(line)).slice(0, 5);
+  return { exitCode, failing: [...new Set(names)], errors, ms, tokens: tokensOf(output) };
 }
 
 export function isGreen({ exitCode }: Truth): boolean {
   return exitCode === 0;
+}
+
+/** Why a tree is red. */
+export function causeOf(truth: Truth): 'none' | 'syntax' | 'names' | 'tests' {
+  if (isGreen(truth)) return 'none';
+  if (truth.errors.length === 0) return 'tests';
+  return truth.errors.every((line) => SYNTAX_ERROR.test(line)) ? 'syntax' : 'names';
 }
 
 /** Whether something fails `after` that did not `before`. Where both are red, it is told test by test. */
