@@ -2,7 +2,6 @@ import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { daemonState } from '../../src/daemon/client/control.ts';
 import { isAlive } from '../../src/system/process-tree.ts';
-import { samples } from '../support/samples.ts';
 import { BAD, GOOD, servedProject, until, untilGone } from './support.ts';
 
 test('the first call starts a private daemon, which serves the next and stops when told', async () => {
@@ -78,18 +77,4 @@ test('a new build replaces it, and the call under way is still answered by the o
   release();
   expect((await pending).stdout).toMatch(/^REVERTED/);
   await untilGone(old);
-});
-
-test.each(['stopped', 'killed'])('a warm runner goes when its daemon is %s', async (fate) => {
-  const { files, harmless, source } = samples.pytest;
-  const conftest = 'import os\n\nopen("../runner", "w").write(str(os.getppid()))\n';
-  const { apply, cli, outside, registration, read } = servedProject({ files: { ...files, 'conftest.py': conftest } });
-  await apply(harmless);
-  await apply({ path: source, content: files[source] });
-  const [runner, daemon] = [Number(read(outside('runner'))), registration.address().pid];
-  expect(runner).not.toBe(daemon);
-  expect(isAlive(runner)).toBe(true);
-  if (fate === 'killed') process.kill(daemon, 'SIGKILL');
-  else await cli(['daemon', 'stop']);
-  await untilGone(runner);
 });

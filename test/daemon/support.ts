@@ -11,7 +11,7 @@ export const BAD = { path: 'value.txt', content: 'bad\n' };
 
 /** The test notes who started it and how. While `pause` exists, a run on a bad value says `started` and waits. */
 const FILES = {
-  Makefile: 'test:\n\t@sh check.sh\n',
+  'keepgreen.json': JSON.stringify({ testCommand: 'sh check.sh' }),
   'check.sh': `echo "$FLAVOUR $(umask)" > ../seen
 grep -q good value.txt && exit 0
 touch ../started

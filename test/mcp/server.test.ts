@@ -134,7 +134,7 @@ test('each connection has a list of its own, which goes when it hangs up or is e
 });
 
 test('a server with a warm runner answers its last call and exits when its input ends', async () => {
-  const { files, harmless } = samples.pytest;
+  const { files, harmless } = samples.vitest;
   const project = gatedProject(files);
   const request = {
     jsonrpc: '2.0',
