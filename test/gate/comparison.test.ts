@@ -36,6 +36,8 @@ test.each([
   ],
   ['had another build error', unloaded, run({}, { faults: [fault({ message: 'other' })] }), {}, 'alreadyFailing'],
   ['had no fault after its tests', afterTests, run({ a: 'passed' }), {}, 'broken'],
+  ['lacked the file, which silences no test', afterTests, run({ a: 'passed' }), { newFiles: ['/p/u'] }, 'newFailing'],
+  ['lacked the file, which silences a test', unloaded, run({ a: 'passed' }), { newFiles: ['/p/u'] }, 'broken'],
   ['had a fault only in another unit', afterTests, run({ a: 'passed' }, { faults: [lint('eslint')] }), {}, 'broken'],
 ])('a failure whose test or unit, on the old bytes, %s', (_, current, old, { inCopy = false, ...edits }, standing) => {
   expect(standingOf(failureIn(current), { current, old, inCopy, testEdits: testEdits(edits) })).toBe(standing);

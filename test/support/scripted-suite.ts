@@ -21,6 +21,7 @@ export const testEdits = (more = {}) => ({
   mayAddCases: false,
   changesCode: true,
   writesTests: false,
+  newFiles: [],
   touches: () => false,
   wrote: () => false,
   ...more,

@@ -14,7 +14,7 @@ export interface Comparison {
   old: Run;
   /** In a copy a test can fail for want of something that was not copied, so only the same failure excuses. */
   inCopy: boolean;
-  testEdits: Pick<TestEdits, 'movesTests' | 'mayAddCases' | 'changesCode' | 'touches'>;
+  testEdits: Pick<TestEdits, 'movesTests' | 'mayAddCases' | 'changesCode' | 'newFiles' | 'touches'>;
 }
 
 export function standingOf(failure: Failure, comparison: Comparison): Standing {
@@ -70,7 +70,7 @@ function standingOfBuild(failure: Failure, old: Ended, { current, inCopy, testEd
   // Mending one error often uncovers the next, so after an old fault only a silenced test convicts.
   const wasFaulty = old.faults.some(({ unit }) => passed.length === 0 || unit === failure.unit || unit === WHOLE_SUITE);
   if (wasFaulty) return inCopy ? 'unproven' : 'alreadyFailing';
-  if (silenced.length > 0) return 'newFailing';
+  if (silenced.length > 0 || (failure.file && testEdits.newFiles.includes(failure.file))) return 'newFailing';
   // It fails outside any test: in a hook, in a step of the test script, or in a package that has no tests.
   if (passed.length > 0) return 'broken';
   if (concerned.some(({ status }) => status === 'failed')) return 'alreadyFailing';

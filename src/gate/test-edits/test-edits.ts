@@ -14,9 +14,11 @@ export class TestEdits {
   readonly mayAddCases: boolean;
   /** Whether it changed code that is under test. */
   readonly changesCode: boolean;
+  readonly newFiles: string[];
 
   constructor(files: readonly ChangedFile[], { outline, root }: { outline?: Outliner; root: string }) {
     this.revisions = outline ? revise(files, outline) : [];
+    this.newFiles = files.filter(({ before }) => before === undefined).map(({ path }) => path);
     const beyondTests = this.revisions.filter(changesMoreThanTests);
     this.isTestsOnly = beyondTests.length === 0;
     this.mayAddCases = this.writesTests || files.some(({ path }) => isTestMaterial(root, path));
