@@ -4,7 +4,7 @@ import { readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../system/digest.ts';
-import { ifPresent } from '../../system/errors.ts';
+import { attempt, ifPresent } from '../../system/errors.ts';
 import { readJson } from '../../system/json.ts';
 import { installStamps } from '../python/environments.ts';
 import { isPython } from '../python/graph.ts';
@@ -47,7 +47,7 @@ export class RecordStore {
   private readonly environment: string;
   private readonly modules: SourceFile[];
   private readonly stored?: Stored;
-  private readonly openedAt = Date.now();
+  private readonly openedVersions: Map<string, string>;
 
   constructor(
     private readonly project: Project,
@@ -64,6 +64,7 @@ export class RecordStore {
     const installed = environmentDigest(job.env, [workspace.root, root].flatMap(installStamps));
     this.environment = digest([installed, recipe?.text, ...others].join('\n'));
     this.modules = files.filter(isPython);
+    this.openedVersions = new Map(this.modules.map(({ path }) => [path, versionOf(path)]));
     const stored = readJson(storedSchema, this.path);
     this.stored = stored?.setting === this.environment ? stored : undefined;
   }
@@ -108,10 +109,16 @@ export class RecordStore {
 
   /** Someone may have saved it while the tests ran. */
   private isAsOpened({ path }: SourceFile): boolean {
-    return (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) <= this.openedAt;
+    return versionOf(path) === this.openedVersions.get(path);
   }
 
   private digestsOf({ path }: SourceFile): ModuleDigests {
     return digestsOf(this.view.read(path) ?? '');
   }
+}
+
+/** Without the change time, which also moves when a run clears the access time to see what its tests read. */
+function versionOf(path: string): string {
+  const stats = attempt(() => statSync(path));
+  return `${stats?.ino}:${stats?.size}:${stats?.mtimeMs.toFixed()}`;
 }

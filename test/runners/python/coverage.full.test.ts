@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { anatomyOf, editedFunctions } from '../../../src/runners/python/module-digests.ts';
+import { digestsOf, editedFunctions } from '../../../src/runners/python/module-digests.ts';
 import { edit, gatedProject, namesOf } from '../../support/gated.ts';
 import { temporaryFolder } from '../../support/project.ts';
 import { createJob } from '../../support/runner.ts';
@@ -316,7 +316,7 @@ it.each([
   ['a line that may lie outside its function', 'flush left', 'flush', undefined],
 ])('knows which functions hold an edit of %s', (_, from, to, names) => {
   for (const end of ['\n', '\r\n']) {
-    const [before, after] = [MODULE, MODULE.replace(from, to)].map((text) => anatomyOf(text.replaceAll('\n', end)));
+    const [before, after] = [MODULE, MODULE.replace(from, to)].map((text) => digestsOf(text.replaceAll('\n', end)));
     expect(editedFunctions(before, after)).toEqual(names);
   }
 });
