@@ -40,3 +40,8 @@ function collide(first: Region, second: Region): boolean {
   const inserts = first.oldStart === first.oldEnd || second.oldStart === second.oldEnd;
   return inserts ? second.oldStart <= first.oldEnd : second.oldStart < first.oldEnd;
 }
+/** The lines with these numbers, counted from 1. */
+export function linesAt(source: string | undefined, numbers: readonly number[]): string {
+  const lines = source?.split('\n') ?? [];
+  return numbers.map((number) => lines[number - 1]).join('\n');
+}

@@ -8,11 +8,12 @@ export interface Situation {
 
 /** The verdict table. The first row that fits gives the outcome. */
 export function decide(findings: Findings, { holding, doubt }: Situation): Decision {
-  const { obstacle, broken, unproven, newFailing, alreadyFailing } = findings;
-  const isRed = broken.length + unproven.length > 0;
+  const { obstacle, broken, unproven, unfinished, newFailing, alreadyFailing } = findings;
+  const isRed = broken.length + unproven.length + unfinished.length > 0;
 
   if (obstacle && !isRed) return { outcome: 'unverified', obstacle };
   if (isRed && holding) return { outcome: 'held' };
+  if (unfinished.length > 0 && broken.length === 0) return { outcome: 'held' };
   if (isRed && doubt) return { outcome: 'flagged', doubt };
   if (broken.length > 0) return { outcome: 'reverted' };
   if (unproven.length > 0) return { outcome: 'flagged', doubt: 'unproven' };
@@ -33,6 +34,8 @@ export function combine(parts: readonly Findings[]): Findings {
     passed: sum('passed'),
     broken: parts.flatMap((part) => part.broken),
     unproven: parts.flatMap((part) => part.unproven),
+    unfinished: parts.flatMap((part) => part.unfinished),
+    remaining: parts.find((part) => part.remaining)?.remaining,
     alreadyFailing: parts.flatMap((part) => part.alreadyFailing),
     uncovered: parts.flatMap((part) => part.uncovered),
     newFailing: parts.flatMap((part) => part.newFailing),

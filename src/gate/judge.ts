@@ -1,33 +1,28 @@
 import { pruneIfDue } from '../history/pruning.ts';
+import { moveRecords } from '../history/records.ts';
 import type { Verdict } from '../model/verdict.ts';
-import { type Context, deadlineOf } from '../sessions/context.ts';
+import type { Context } from '../sessions/context.ts';
 import { advance } from '../sessions/progress.ts';
-import { type Change, changeUnderTest, enterHold } from './capture/change.ts';
-import { decide } from './decision.ts';
+import { assess } from './assessment.ts';
+import { type Change, enterHold } from './capture/change.ts';
 import { cancelBackgroundRuns, finishInBackground } from './execution/background.ts';
-import { gatherEvidence } from './execution/gathering.ts';
 import type { Lock } from './execution/lock.ts';
 import { rememberEvidence } from './execution/remembering.ts';
 import { restoreOldBytes } from './execution/restoring.ts';
-import { planTests } from './plan/test-plan.ts';
+import { reviewStep } from './steps/review.ts';
 import { recordVerdict } from './verdict.ts';
 
 /** Tests a change that is on disk, and keeps it or puts the old bytes back. Every verdict on a change comes from here. */
-export async function judge(context: Context, { workspaces, journal }: Lock, change: Change): Promise<Verdict> {
+export async function judge(context: Context, lock: Lock, sent: Change): Promise<Verdict> {
+  const { workspaces, journal } = lock;
   cancelBackgroundRuns(workspaces);
-  journal.noteOnDisk(change.files);
+  journal.noteOnDisk(sent.files);
 
-  const hold = enterHold(context, change.files);
-  const plan = await planTests(context, workspaces, changeUnderTest(context, workspaces, change, hold));
-  const evidence = await gatherEvidence(context, plan, {
-    purpose: { kind: 'change', hold: hold?.id },
-    journal: plan.doubt ? undefined : journal,
-    deadline: deadlineOf(context),
-  });
-  const decision = decide(evidence.findings, { holding: !!hold, doubt: plan.doubt ?? evidence.doubt });
+  const first = await assess(context, lock, sent, { hold: enterHold(context, sent.files) });
+  const judged = await reviewStep(context, lock, first);
+  const { change, plan, evidence, decision } = judged;
 
   // Recorded first, so that a change is on the shelf before it leaves the disk.
-  const judged = { change, hold, plan, evidence, decision };
   let { verdict, step } = recordVerdict(context, judged);
   if (decision.outcome === 'reverted') {
     const doubt = restoreOldBytes(context, journal, evidence.step, change.linkBackups);
@@ -36,8 +31,10 @@ export async function judge(context: Context, { workspaces, journal }: Lock, cha
 
   try {
     context.session.update((state) => advance(state, step).state);
+    if (change.replaces && verdict.outcome === 'reverted') moveRecords(context.home, change.replaces, 'taken-back');
+    if (change.bringsBack) moveRecords(context.home, [change.bringsBack], 'resumed');
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });
-    if (decision.outcome === 'unverified' && decision.obstacle.kind === 'timeout' && !hold)
+    if (decision.outcome === 'unverified' && decision.obstacle.kind === 'timeout' && !context.session.read().hold)
       finishInBackground(context, workspaces);
     pruneIfDue(
       context.home,

@@ -6,43 +6,58 @@ import { describeForPerson } from '../report/notes.ts';
 import { composeVerdict } from '../report/verdict.ts';
 import { audienceOf, type Context } from '../sessions/context.ts';
 import { advance, type JudgedStep, signatureOf } from '../sessions/progress.ts';
-import type { Hold } from '../sessions/session.ts';
 import type { FileChange } from '../workspace/entry.ts';
-import type { Change } from './capture/change.ts';
+import type { Assessment } from './assessment.ts';
 import { obstructed } from './decision.ts';
-import type { Evidence } from './execution/gathering.ts';
-import type { TestPlan } from './plan/test-plan.ts';
-
-interface Judged {
-  change: Change;
-  hold?: Hold;
-  plan: TestPlan;
-  evidence: Evidence;
-  decision: Decision;
-}
+import { proofOf } from './steps/reuse.ts';
 
 /** Words a decision and saves it in the history. `step` is what the agent's session is to learn of it. */
 export function recordVerdict(
   context: Context,
-  { change, hold, plan, evidence, decision }: Judged,
+  { change, hold, plan, evidence, decision }: Assessment,
 ): { verdict: Verdict; step: JudgedStep } {
   const { changeId: id, began, blobs, session } = context;
   const { findings, logs, step: files, conflicts, sideEffects } = evidence;
   const audience = audienceOf(context, plan.settings);
   const stays = decision.outcome !== 'reverted';
   const aboutTests = [...plan.notes, ...evidence.notes];
-  const forPerson = describeForPerson(findings, aboutTests, audience);
-  const step = { id, at: began, files, forPerson, signature: signatureOf(change.files), hold, decision, findings };
+  const forPerson = describeForPerson(aboutTests, audience);
+  const { replaces, bringsBack } = change;
+  const step = {
+    id,
+    at: began,
+    files,
+    forPerson,
+    signature: signatureOf(change.files),
+    hold,
+    decision,
+    findings,
+    replaces,
+    bringsBack,
+  };
 
   const notes: Note[] = stays ? aboutTests : [];
   if (!stays && sideEffects.length > 0) notes.push({ kind: 'side-effects', paths: sideEffects });
   notes.push(...advance(session.read(), step).notes);
   if (conflicts.length > 0) notes.push({ kind: 'not-restored', paths: conflicts, id });
   const verdict = composeVerdict(
-    { id, decision, findings, notes, announced: change.announced, files: measureFiles(blobs, files) },
+    {
+      id,
+      decision,
+      findings,
+      notes,
+      announced: change.announced,
+      isStepwise: plan.mode === 'steps',
+      files: measureFiles(blobs, files),
+    },
     audience,
   );
-  saveRecord(context, { verdict, files, source: change.source, place: stays ? 'disk' : 'shelf' }, { findings, logs });
+  const proof = stays || hold || replaces ? undefined : proofOf(context, plan, findings);
+  saveRecord(
+    context,
+    { verdict, files, proof, source: change.source, place: stays ? 'disk' : 'shelf' },
+    { findings, logs },
+  );
   return { verdict, step };
 }
 

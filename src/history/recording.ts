@@ -8,12 +8,12 @@ import type { RunLog } from './run-log.ts';
 /** Keeps a change in the history of the caller's workspace or, if it lies elsewhere, of the first that it touches. */
 export function saveRecord(
   { home, here, session, began }: Context,
-  change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place' | 'wasInterrupted'>,
+  change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place' | 'wasInterrupted' | 'proof'>,
   { findings, logs = [] }: { findings?: Findings; logs?: readonly RunLog[] } = {},
 ): void {
   const workspaces = workspacesOfChange(home, change.files);
   const { root, store } = workspaces.find((workspace) => workspace.root === here.root) ?? workspaces[0] ?? here;
-  const { broken = [], unproven = [], newFailing = [] } = findings ?? {};
+  const { broken = [], unproven = [], unfinished = [], newFailing = [] } = findings ?? {};
   const history = new History(store);
   history.forget(change.verdict.id);
   const record = {
@@ -21,7 +21,7 @@ export function saveRecord(
     at: Date.now(),
     root,
     stream: session.id,
-    failures: [...broken, ...unproven, ...newFailing].map(({ key }) => key),
+    failures: [...broken, ...unproven, ...unfinished, ...newFailing].map(({ key }) => key),
     ms: Date.now() - began,
     outputChars: logs[0]?.chars ?? 0,
   };

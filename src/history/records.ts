@@ -1,6 +1,7 @@
 // Every judged change, under its id. Those that are not on disk are the shelf.
 
 import { z } from 'zod';
+import { failureSchema } from '../model/findings.ts';
 import { Rejection } from '../system/rejection.ts';
 import { fileChangeSchema } from '../workspace/entry.ts';
 import type { Store } from '../workspace/state/store.ts';
@@ -54,6 +55,10 @@ const recordSchema = z.object({
   place: z.enum(['disk', 'shelf', 'resumed', 'taken-back']),
   files: z.array(fileChangeSchema),
   verdict: verdictSchema,
+  /** Why it was reverted, and on which tree. Unlike a `snapshot`, that tree may be pruned. */
+  proof: z
+    .object({ tree: z.string(), environment: z.string(), broken: z.array(failureSchema), isPartial: z.boolean() })
+    .optional(),
   /** Its call died before it was judged. */
   wasInterrupted: z.boolean().optional(),
   /** The keys of the failures that it brought. */

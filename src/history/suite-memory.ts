@@ -1,4 +1,4 @@
-// What earlier runs showed. It may excuse a failure, and never convicts a change.
+// What earlier runs showed. It may excuse a failure or keep a hold red, and never causes a revert.
 
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -73,27 +73,35 @@ export interface MemoryUpdate extends Pick<StoredMemory, 'failing' | 'allGreen' 
   ms: number;
 }
 
-export function recallSuite({ blobs, env }: Context, question: Question): SuiteMemory {
+/** A digest of what decides a suite's results beside the files: variables and installed packages. */
+export function environmentOf({ env }: Context, { root }: Suite): string {
+  return environmentDigest(
+    env,
+    RUNNERS.flatMap((runner) => runner.installStamps?.(root) ?? []),
+  );
+}
+
+export function recallSuite(context: Context, question: Question): SuiteMemory {
   const { suite, workspace, hold, since } = question;
   const stored = workspace.store.read(nameOf(suite), memorySchema) ?? BLANK_MEMORY;
-  const digest = environmentDigest(
-    env,
-    RUNNERS.flatMap((runner) => runner.installStamps?.(suite.root) ?? []),
-  );
+  const digest = environmentOf(context, suite);
   // Comparing two snapshots has a cost, so it is done only when something depends on it.
-  const isNeeded = since === undefined ? stored.failing.length > 0 : stored.allGreen;
-  const isCurrent = isNeeded && stored.setting === digest && leadsTo(blobs, stored.snapshot, question);
+  const isNeeded = stored.failing.length > 0 || (since !== undefined && stored.allGreen);
+  const isCurrent = isNeeded && stored.setting === digest && leadsTo(context.blobs, stored.snapshot, question);
   const excuses = ({ stale, oldAt = Number.POSITIVE_INFINITY }: RememberedFailure): boolean =>
-    since === undefined ? isCurrent && !stale : oldAt <= since;
+    isCurrent && !stale && (since === undefined || oldAt <= since);
   const failing = stored.failing.map((failure) => ({ ...failure, stale: !excuses(failure) }));
-  return new SuiteMemory({ ...stored, setting: digest, failing, allGreen: stored.allGreen && isCurrent }, hold);
+  return new SuiteMemory(
+    { ...stored, setting: digest, failing, allGreen: stored.allGreen && isCurrent },
+    { hold, since },
+  );
 }
 
 /** One suite's memory, as far as it still holds. */
 export class SuiteMemory {
   constructor(
     readonly stored: StoredMemory,
-    private readonly hold?: string,
+    private readonly question: Pick<Question, 'hold' | 'since'> = {},
   ) {}
 
   get slowestMs(): number {
@@ -124,8 +132,13 @@ export class SuiteMemory {
   /** In a hold nothing is reverted, so what was proven to be its doing needs no second proof. */
   standingOf(failure: Failure): 'broken' | 'alreadyFailing' | undefined {
     const known = this.stored.failing.find(({ key, stale }) => key === failure.key && !stale);
-    if (known?.hold && known.hold === this.hold) return 'broken';
+    if (known?.hold && known.hold === this.question.hold) return 'broken';
     return known && saysTheSame(known, failure) ? 'alreadyFailing' : undefined;
+  }
+
+  /** At the stop: whether it failed so before the agent's work began. It may have been mended in between. */
+  failedBeforeWork(failure: Failure): boolean {
+    return (this.find(failure)?.oldAt ?? Number.POSITIVE_INFINITY) <= (this.question.since ?? 0);
   }
 
   /** Whether it has failed in this way before, if on another tree. */
@@ -190,6 +203,11 @@ export async function updateSuiteMemory(
     isJudgedWhole: results ? !!results.probeFailure || undefined : stored.isJudgedWhole,
     outputs: outputs ? [...new Set([...outputs, ...(stored.outputs ?? [])])].slice(0, MAX_REMEMBERED) : stored.outputs,
   } satisfies StoredMemory);
+}
+
+/** What a whole run has seen is old to whatever the agent does next, except to a hold that may have caused it. */
+export function oldFromNowOn({ began, session }: Context, failure: RememberedFailure): RememberedFailure {
+  return { ...failure, oldAt: began, stale: failure.stale || session.read().hold?.colour === 'red' };
 }
 
 /** What was red when it last ran, in any suite of the workspace. */

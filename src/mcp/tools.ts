@@ -36,7 +36,7 @@ export const TOOLS: readonly Tool[] = [
   {
     name: 'edit',
     description:
-      'Change files atomically and run the related tests. A change that breaks a test is reverted, so send edits that belong together in one call.',
+      'Change files atomically and test them. What breaks a test is reverted, so send related edits in one call.',
     input: editInput,
     async run(context, input) {
       const change = changeOf(input);

@@ -1,7 +1,7 @@
 // The evidence behind a verdict. Paths here are absolute.
 
 import { z } from 'zod';
-import type { Unreached } from '../runners/runner.ts';
+import type { Place, Unreached } from '../runners/runner.ts';
 import { type NamedTest, NO_TESTS, type TestSummary } from './verdict.ts';
 
 export const failureSchema = z.object({
@@ -18,6 +18,22 @@ export const failureSchema = z.object({
 });
 export type Failure = z.infer<typeof failureSchema>;
 
+/** A failure that only shows that a step is not finished. */
+export interface Unfinished extends Failure {
+  left: 'names' | 'snapshot';
+}
+
+/** What an unfinished step has left to do. */
+export interface Remaining {
+  /** Names that are gone, or whose signature changed. */
+  names: string[];
+  areGone: boolean;
+  /** Where they are still used. */
+  places: Place[];
+  /** Updates the stored snapshots. */
+  updateCommand?: string;
+}
+
 export interface Findings extends TestSummary {
   broken: Failure[];
   alreadyFailing: Failure[];
@@ -25,6 +41,9 @@ export interface Findings extends TestSummary {
   flaky: Failure[];
   /** Failing again and again, but the old bytes could not be tried. */
   unproven: Failure[];
+  /** No proof was sought for these, since they revert nothing. */
+  unfinished: Unfinished[];
+  remaining?: Remaining;
   /** Those of `alreadyFailing` that could not even run before. */
   uncovered: Failure[];
   changedExpectations: NamedTest[];
@@ -86,6 +105,9 @@ export type Decision =
 export type Note =
   | { kind: 'hold-opened'; id: string }
   | { kind: 'hold-closed' }
+  | { kind: 'hold-goes-on' }
+  | { kind: 'hold-given-up'; steps: number }
+  | { kind: 'came-back'; id: string }
   | { kind: 'still-shelved'; id: string }
   | { kind: 'judge-pinned'; path: string }
   | { kind: 'command-changed'; command: string }
@@ -100,6 +122,7 @@ export const NO_FINDINGS: Findings = {
   newFailing: [],
   flaky: [],
   unproven: [],
+  unfinished: [],
   uncovered: [],
   changedExpectations: [],
   wholeCommands: [],

@@ -27,6 +27,12 @@ export function describeNote(note: Note, audience: Audience): string {
       return `Nothing is reverted until they pass.${audience.canFetch ? ` To give up: ${audience.abortCommand(note.id)}` : ''}`;
     case 'hold-closed':
       return 'The hold is closed.';
+    case 'hold-goes-on':
+      return 'Your earlier steps stay.';
+    case 'hold-given-up':
+      return `The last steps mended nothing, so all ${note.steps} are taken back. Try another way.`;
+    case 'came-back':
+      return `The shelved change ${refOf(note.id)} is back on disk, since the test now expects it.`;
     case 'still-shelved':
       return audience.canFetch
         ? `Still shelved, if you need it: ${audience.command(`resume ${refOf(note.id)}`)}`
@@ -44,19 +50,14 @@ export function describeNote(note: Note, audience: Audience): string {
   }
 }
 
-/** What the person hears when the agent stops: all that makes the tests say less than they did. */
-export function describeForPerson(
-  { lost, changedExpectations }: Findings,
-  notes: readonly Note[],
-  audience: Audience,
-): string[] {
-  const judges = notes.flatMap((note) => {
+/** What the person hears, when the agent stops, of how the tests are run. */
+export function describeForPerson(notes: readonly Note[], audience: Audience): string[] {
+  return notes.flatMap((note) => {
     if (note.kind === 'command-changed') return `The agent changed the test command (${fit(note.command, 20)}).`;
     if (note.kind === 'probe-failed') return describeProbeFailure(note.reason);
     if (note.kind !== 'judge-pinned') return [];
     return `The agent changed ${audience.label(note.path)}. To let that change how tests are run: ${audience.command('trust')}`;
   });
-  return [...named('Tests deleted or skipped', lost), ...named('Expectations changed', changedExpectations), ...judges];
 }
 
 export function describeProbeFailure(reason: string): string {

@@ -15,9 +15,14 @@ export function describePanel(panel: Panel, audience: Audience): string {
 }
 
 /** One line on how the gate works, then the panel. */
-export function describeBriefing(mode: 'revert' | 'report', panel: Panel, audience: Audience): string {
+export function describeBriefing(mode: 'steps' | 'revert' | 'report', panel: Panel, audience: Audience): string {
   if (mode === 'report')
     return lines('keepgreen tests each edit and says what it broke.', describePanel(panel, audience));
+  if (mode === 'steps')
+    return lines(
+      'keepgreen tests each edit: an unfinished step stays, a mistake is reverted.',
+      describePanel(panel, audience),
+    );
   const severalSteps = audience.canFetch
     ? `Before a change in several steps: ${audience.command('hold')}`
     : 'If that was step one of several, send it again.';

@@ -7,7 +7,7 @@ import { Rejection } from '../system/rejection.ts';
 import { type Audience, refOf } from './audience.ts';
 import type { Line } from './diff.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
-import { count } from './text.ts';
+import { count, printable } from './text.ts';
 
 const PAGE_CHARS = 8000;
 /** Half a page, so that a line of minified code is broken up and no page is nearly empty. */
@@ -45,10 +45,15 @@ export function describeShown(
 
 function linesOf({ record: { verdict, place }, diff, log }: PastChange): Line[] {
   const [headline = '', ...details] = plainLines(verdict.text);
+  const { broken, newFailing, alreadyFailing } = verdict.tests;
+  const failures = [...broken, ...newFailing, ...alreadyFailing].map(({ file, line, name, message }) => ({
+    text: printable(`${[file, line].filter(Boolean).join(':')} ${name}${message ? `: ${message}` : ''}`),
+  }));
   const heading = (text: string): Line[] => [{ text: '' }, { text, style: 'bold' }];
   return [
     { text: headline, style: OUTCOME_STYLES[verdict.outcome] },
     ...details.map((text) => ({ text })),
+    ...(failures.length > 0 ? [...heading('Failures:'), ...failures] : []),
     ...(diff.length > 0 ? [...heading(`Diff (${PLACES[place]}):`), ...diff] : []),
     ...(log ? [...heading('Log:'), ...plainLines(log).map((text) => ({ text }))] : []),
   ];

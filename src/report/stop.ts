@@ -4,9 +4,11 @@ import type { Unreached } from '../runners/runner.ts';
 import { type Audience, refOf } from './audience.ts';
 import { describeFailures, tally } from './failures.ts';
 import { capitalise, describeObstacle, describeUnreached } from './sentences.ts';
+import { fit, listSome } from './text.ts';
 import { describeOpenTodos } from './todos.ts';
 
 const FAILURE_TOKENS = 120;
+const MOST_FILES = 12;
 /** These leave nothing unchecked that the person would want checked. */
 const HARMLESS: readonly Obstacle['kind'][] = ['inert', 'off', 'nested', 'unreached'];
 
@@ -16,6 +18,8 @@ export interface Parting {
   failures: Failure[];
   /** Those that nothing shows to be older than its work. */
   unproven: Failure[];
+  /** Its own tests, which it left green. */
+  brokenByOthers: Failure[];
   obstacle?: Obstacle;
   unreached: Unreached[];
   /** A suite with no result per test was red before and still is. */
@@ -45,10 +49,12 @@ export function describeSendingBack(parting: Parting, audience: Audience): strin
 }
 
 export function describeParting(parting: Parting, notes: readonly string[], audience: Audience): string | undefined {
-  const { unreached, isBlindlyRed, lateVerdict, todos } = parting;
+  const { brokenByOthers, unreached, isBlindlyRed, lateVerdict, todos } = parting;
   const lines = [
     lateVerdict,
     describeRed(parting, "the agent's", audience),
+    brokenByOthers.length > 0 && `${tally(brokenByOthers)} that the agent left green turned red since.`,
+    ...describeFailures(brokenByOthers, FAILURE_TOKENS, undefined, audience),
     describeUnchecked(parting, audience),
     isBlindlyRed && 'The suite was red before and has no result per test, so a new failure would not show.',
     unreached.length > 0 && capitalise(describeUnreached(unreached, audience)),
@@ -56,6 +62,37 @@ export function describeParting(parting: Parting, notes: readonly string[], audi
     describeOpenTodos(todos),
   ].filter(Boolean);
   return lines.length > 0 ? `keepgreen: ${lines.join('\n')}` : undefined;
+}
+
+interface WeakeningStep {
+  id: string;
+  weakened?: { how: 'lost' | 'changed'; name: string; file?: string }[];
+}
+
+/** A line for each file in which tests now say less, with the refs of the diffs. */
+export function describeWeakened(steps: readonly WeakeningStep[], audience: Audience): string[] {
+  const rows = new Map<string, { names: Set<string>; refs: Set<string> }>();
+  const seen = new Set<string>();
+  for (const { id, weakened = [] } of steps) {
+    for (const { how, name, file } of weakened) {
+      const title = `${file ? audience.label(file) : 'tests'}, ${how === 'lost' ? 'deleted or skipped' : 'new expectations'}`;
+      // In a hold, each step is judged together with those before it.
+      if (seen.has(title + name)) continue;
+      seen.add(title + name);
+      const row = rows.get(title) ?? { names: new Set(), refs: new Set() };
+      rows.set(title, { names: row.names.add(fit(name, 20)), refs: row.refs.add(refOf(id)) });
+    }
+  }
+  if (rows.size === 0) return [];
+  const lines = [...rows].map(
+    ([title, { names, refs }]) => `  ${title}: ${listSome([...names], 5)} (${listSome([...refs], 3)})`,
+  );
+  const more = lines.length > MOST_FILES ? [`  and ${lines.length - MOST_FILES} more`] : [];
+  return [
+    `The agent changed what tests check. For a diff: ${audience.command('show REF')}`,
+    ...lines.slice(0, MOST_FILES),
+    ...more,
+  ];
 }
 
 function describeUnchecked({ obstacle }: Parting, audience: Audience): string {

@@ -7,6 +7,7 @@ import {
   type TestSummary,
   type Verdict,
 } from '../model/verdict.ts';
+import { WHOLE_SUITE } from '../runners/runner.ts';
 import { type Audience, refOf } from './audience.ts';
 import { describeFailures, isWholeSuite, tally } from './failures.ts';
 import { describeNote, describeProbeFailure, describeRewrites, describeTestNotes } from './notes.ts';
@@ -20,7 +21,8 @@ import {
   describeTakenBack,
   describeUnreached,
 } from './sentences.ts';
-import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
+import { count, estimateTokens, fit, fitPath } from './text.ts';
+import { describeUnfinished } from './unfinished.ts';
 
 const REVERT_TOKENS = 145;
 const FAILURE_TOKENS = 90;
@@ -35,6 +37,8 @@ export interface Judgement {
   notes: Note[];
   /** Whether the agent's own tool has told it that the edit was made. */
   announced: boolean;
+  /** Whether a shelved change comes back when its test is updated. */
+  isStepwise?: boolean;
 }
 
 export function composeVerdict(judgement: Judgement, audience: Audience): Verdict {
@@ -115,13 +119,24 @@ export function describeLateFailure(
   return [head, ...describeFailures(failures, FAILURE_TOKENS, undefined, audience)].join('\n');
 }
 
-function describeRevert({ id, findings, files, notes, announced }: Judgement, audience: Audience): string[] {
+function describeRevert(
+  { id, findings, files, notes, announced, isStepwise }: Judgement,
+  audience: Audience,
+): string[] {
   const backTo = ({ path, priorLineCount }: FileMagnitude): string =>
     `${fitPath(audience.path(path), 20)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
-  const restored = listSome(files.map(backTo), estimateTokens(files.slice(0, 2).map(backTo).join()) > 24 ? 1 : 2, '; ');
+  const named = estimateTokens(files.slice(0, 2).map(backTo).join()) > 24 ? 1 : 2;
+  const others = files.length > named ? [`${count(files.length - named, 'other file')} restored`] : [];
+  const restored = [...files.slice(0, named).map(backTo), ...others].join('; ');
   const gone = announced ? ` Your edit is NOT in the ${files.length === 1 ? 'file' : 'files'}:` : '';
   const head = `REVERTED ${refOf(id)}: broke ${tallyIn(findings, findings.broken)}.${gone} ${restored}.`;
-  const wayBack = `Intended, or step one of several? ${audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'Send the same change again.'}`;
+  const mayComeBack =
+    findings.broken.some(({ kind, unit }) => kind === 'test' && unit !== WHOLE_SUITE) &&
+    !notes.some(({ kind }) => kind === 'hold-given-up');
+  const question = isStepwise
+    ? `Intended?${mayComeBack ? ' Update the test and it comes back, or:' : ''}`
+    : 'Intended, or step one of several?';
+  const wayBack = `${question} ${audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'Send the same change again.'}`;
   const asides = notes
     .slice(0, 1)
     .map((note) =>
@@ -136,12 +151,19 @@ function describeStay(
   decision: Exclude<Decision, { outcome: 'reverted' }>,
   audience: Audience,
 ): string[] {
-  const { broken, unproven, newFailing, uncovered, unreached } = findings;
+  const { broken, unproven, unfinished, newFailing, uncovered, unreached } = findings;
+  const step = unfinished.length > 0 && broken.length === 0 ? describeUnfinished(findings, audience) : undefined;
   const isPartlyReached = decision.outcome === 'kept' && unreached.length > 0;
   return [
-    [headline(id, decision, findings, audience), describeMagnitudes(files, audience)].filter(Boolean).join(' '),
+    step?.headline ??
+      [headline(id, decision, findings, audience), describeMagnitudes(files, audience)].filter(Boolean).join(' '),
     isPartlyReached ? capitalise(describeUnreached(unreached, audience)) : '',
-    ...describeFailures([...broken, ...unproven, ...newFailing, ...uncovered], FAILURE_TOKENS, id, audience),
+    ...describeFailures(
+      [...broken, ...(step?.namesPlaces ? [] : unfinished), ...unproven, ...newFailing, ...uncovered],
+      FAILURE_TOKENS,
+      id,
+      audience,
+    ),
     ...describeTestNotes(findings),
     ...describeRewrites(files, audience),
     ...notes.map((note) => describeNote(note, audience)),
@@ -164,7 +186,7 @@ function headline(
       return reason ? `UNVERIFIED: ${reason}` : '';
     }
     case 'held':
-      return `HELD ${refOf(id)}: ${tallyIn(findings, [...broken, ...unproven, ...newFailing])} red now.`;
+      return `HELD ${refOf(id)}: ${tallyIn(findings, [...broken, ...findings.unfinished, ...unproven, ...newFailing])} red now.`;
     case 'flagged': {
       const finding = broken.length > 0 ? `broke ${tallyIn(findings, broken)}` : `${tallyIn(findings, unproven)} red`;
       return `FLAGGED ${refOf(id)}: ${finding}. It is still on disk: ${DOUBTS[decision.doubt]}.`;
@@ -218,7 +240,11 @@ function summarise(findings: Findings, audience: Audience): TestSummary {
     scope: findings.scope,
     ran: findings.ran,
     passed: findings.passed,
-    broken: named([...findings.broken, ...(findings.broken.length > 0 ? [] : findings.unproven)]),
+    broken: named([
+      ...findings.broken,
+      ...findings.unfinished,
+      ...(findings.broken.length > 0 ? [] : findings.unproven),
+    ]),
     alreadyFailing: named(findings.alreadyFailing),
     newFailing: named(findings.newFailing),
     flaky: named(findings.flaky),

@@ -1,5 +1,6 @@
 // What the gate asks of a test tool. Every path here is absolute.
 
+import type { Parser } from '@lezer/common';
 import type { Environment } from '../system/process.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import type { WarmProcesses } from './shared/warm-process.ts';
@@ -12,12 +13,24 @@ export interface Runner extends Ecosystem {
    * Called for every edit, so it reads a few files and starts nothing.
    */
   detect(dir: string, view: ProjectView): Suite[];
+  /** Absent if every failure is to count as a mistake. */
+  language?: Language;
   /** The paths that an install of packages for the project in `root` touches. */
   installStamps?(root: string): string[];
   /** What the tool has compiled from `source`, and might take for fresh after it is rewritten. */
   compiledFrom?(source: string): string[];
   /** The variables that keep a run in a copy apart from the original. They apply to every suite, since any may start this tool. */
   envInCopy?(copy: ProjectCopy): Environment;
+}
+
+/** How a step that is not finished yet shows in a language. */
+export interface Language {
+  parserFor(path: string): Parser | undefined;
+  /** Whether a unit's fault comes from a compiler, a type checker or a linter. */
+  isDiagnostic?(fault: { unit: Unit; file?: string; message?: string; origins: Place[] }): boolean;
+  /** Matches the runtime's errors for a name that does not resolve, and for a call that does not fit. */
+  unresolved?: RegExp;
+  snapshots?: { failure: RegExp; update(suite: Suite): string };
 }
 
 export interface ProjectCopy {
@@ -120,6 +133,8 @@ export interface UnitScope {
 export interface FirstRunOptions {
   /** It may end at the first failed test. */
   stopsEarly?: boolean;
+  /** It may end at a fault of which this holds, with no test run. */
+  endsAt?(fault: Fault): boolean;
   /** It may record coverage, which takes changed code: no proof rests on such a run. */
   mayRecord?: boolean;
   /** The changed files, by their real paths. The results say which of them no test reached. */

@@ -5,7 +5,7 @@ import type { WarmProcesses } from '../runners/shared/warm-process.ts';
 import type { Environment } from '../system/process.ts';
 import { stateFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
-import { DEFAULT_SETTINGS, InvalidSettings, SETTINGS_FILE, type Settings } from '../workspace/settings.ts';
+import { DEFAULT_SETTINGS, InvalidSettings, type Mode, SETTINGS_FILE, type Settings } from '../workspace/settings.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { Store } from '../workspace/state/store.ts';
@@ -25,6 +25,8 @@ export interface Caller {
   sessionId?: string;
   /** How the agent gets a change back by its ref. The default is `shell`. */
   fetchBy?: 'shell' | 'tool' | 'nothing';
+  /** A model sends its edits one at a time, through a harness. */
+  isStepwise?: boolean;
   /** For a per-user install: tests run only in workspaces that the user has trusted. */
   trustedOnly?: boolean;
   /** The id of the change that this call makes. Sending a call again under the same id makes it once. */
@@ -69,6 +71,10 @@ export function openContext(caller: Caller): Context {
     here,
     session,
   };
+}
+
+export function modeOf({ isStepwise }: Caller, { mode }: Settings): Mode {
+  return mode ?? (isStepwise ? 'steps' : 'revert');
 }
 
 export function actingFor(context: Context, sessionId: string): Context {

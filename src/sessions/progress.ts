@@ -8,12 +8,18 @@ import type { Hold, SessionState, Step } from './session.ts';
 
 const MAX_SHELVED = 50;
 const MAX_STEPS = 1000;
+/** A hold that the gate opened is given up at this many steps in a row that mend nothing. */
+export const MAX_FRUITLESS_STEPS = 10;
 
 export interface JudgedStep extends Step {
   signature: string;
   hold?: Hold;
   decision: Decision;
   findings: Findings;
+  /** The ids of the earlier steps that are part of it. */
+  replaces?: string[];
+  /** The id of the shelved change that is part of it. */
+  bringsBack?: string;
 }
 
 export interface Progress {
@@ -22,23 +28,31 @@ export interface Progress {
 }
 
 export function advance(state: SessionState, judged: JudgedStep): Progress {
-  const { id, files, signature, decision } = judged;
+  const { id, files, signature, decision, replaces = [], bringsBack } = judged;
   const paths = files.map(({ path }) => path);
-  const others = state.shelved.filter((entry) => entry.signature !== signature);
+  const others = state.shelved.filter((entry) => entry.signature !== signature && entry.id !== bringsBack);
   const forgotten = others.filter((entry) => !entry.reminded && !entry.paths.some((path) => paths.includes(path)));
   const reminders = forgotten.map((entry): Note => ({ kind: 'still-shelved', id: entry.id }));
   const shelved = others.map((entry) => ({ ...entry, reminded: true }));
   if (decision.outcome === 'reverted') {
     const entry = { id, signature, paths, reminded: false };
+    const steps = state.steps.filter((step) => !replaces.includes(step.id));
+    const aboutHold: Note[] =
+      replaces.length > 0
+        ? [{ kind: 'hold-given-up', steps: replaces.length + 1 }]
+        : judged.hold
+          ? [{ kind: 'hold-goes-on' }]
+          : [];
     return {
-      state: { hold: undefined, steps: state.steps, shelved: [entry, ...shelved].slice(0, MAX_SHELVED) },
-      notes: reminders,
+      state: { hold: judged.hold, steps, shelved: [entry, ...shelved].slice(0, MAX_SHELVED) },
+      notes: [...aboutHold, ...reminders],
     };
   }
   const hold = judged.hold && nextHold(judged.hold, judged);
-  const notes: Note[] = [];
-  if (hold?.steps.length === 1 && hold.colour === 'red') notes.push({ kind: 'hold-opened', id: hold.id });
-  if (judged.hold?.steps.length && !hold) notes.push({ kind: 'hold-closed' });
+  const notes: Note[] = bringsBack ? [{ kind: 'came-back', id: bringsBack }] : [];
+  if (hold?.steps.length === 1 && hold.colour === 'red' && !hold.automatic)
+    notes.push({ kind: 'hold-opened', id: hold.id });
+  if (judged.hold?.steps.length && !judged.hold.automatic && !hold) notes.push({ kind: 'hold-closed' });
   return { state: { hold, steps: nextSteps(state.steps, judged), shelved }, notes: [...notes, ...reminders] };
 }
 
@@ -54,14 +68,19 @@ export function retreat({ steps, hold }: SessionState, ids: readonly string[], u
   const held = hold?.steps.filter(isLeft) ?? [];
   const isEmptied = hold?.colour === 'red' && held.length === 0;
   // Taking back what was done before the last stop is a change of its own, which the next stop must look at.
-  const left = steps.every(isLeft) && undoing.files.length > 0 ? [...steps, undoing] : steps.filter(isLeft);
+  const files = steps.every(isLeft) ? undoing.files : [];
+  const earlier = steps.filter(isLeft);
+  // No test ran on it, so what the earlier steps had left red may be red again.
+  const left = earlier.length + files.length > 0 ? [...earlier, { ...undoing, files }] : [];
   return { steps: left, hold: hold && !isEmptied ? { ...hold, steps: held } : undefined };
 }
 
 /** A hold closes when it has been red and is so no longer. One that was opened for this step closes unless the step may need it. */
 function nextHold(hold: Hold, { id, files, decision, findings }: JudgedStep): Hold | undefined {
-  const isRed = decision.outcome === 'held' || findings.newFailing.length > 0;
-  const hasRun = decision.outcome === 'kept' || (findings.obstacle?.kind === 'unreached' && findings.ran > 0);
+  const isRed = decision.outcome === 'held' || (findings.newFailing.length > 0 && !hold.automatic);
+  // The gate's own hold waits only for the names to line up, which any test that ran shows.
+  const hasRun =
+    decision.outcome === 'kept' || (findings.ran > 0 && (!!hold.automatic || findings.obstacle?.kind === 'unreached'));
   const isNeedless = hold.steps.length === 0 && findings.obstacle?.kind !== 'timeout';
   if (!isRed && hold.colour === 'red' && (hasRun || isNeedless)) return undefined;
   return {
@@ -69,11 +88,36 @@ function nextHold(hold: Hold, { id, files, decision, findings }: JudgedStep): Ho
     steps: [...hold.steps.filter((step) => step.id !== id), { id, files }],
     colour: isRed ? 'red' : hold.colour,
     usedAt: Date.now(),
+    automatic:
+      hold.automatic &&
+      (isRed ? { left: leftIn(findings), fruitless: fruitlessSteps(hold, findings) } : hold.automatic),
   };
 }
 
+/** How many steps in a row have mended nothing, with the one that gave `findings`. */
+export function fruitlessSteps({ automatic }: Hold, findings: Findings): number {
+  const left = new Set(leftIn(findings));
+  return automatic?.left.length && automatic.left.every((item) => left.has(item)) ? automatic.fruitless + 1 : 0;
+}
+
+/** Each error and each place that is left, by a name that stays the same when lines move. */
+function leftIn({ broken, unproven, unfinished, remaining }: Findings): string[] {
+  const failures = [...broken, ...unproven, ...unfinished];
+  const counts = new Map<string, number>();
+  const places = [...failures.flatMap(({ origins }) => origins), ...(remaining?.places ?? [])].map(({ file }) => {
+    counts.set(file, (counts.get(file) ?? 0) + 1);
+    return `${file} ${counts.get(file)}`;
+  });
+  // A wrong value that a guess turns into another is not mended. A missing name that gives way to the next is.
+  const errors = [
+    ...failures.map(({ key }) => key),
+    ...unfinished.map(({ message = '' }) => message.replace(/\d+/g, '')),
+  ];
+  return [...errors, ...places].map((item) => digest(item).slice(0, 8));
+}
+
 function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings }: JudgedStep): Step[] {
-  const { broken, unproven, newFailing, uncovered, fixed, obstacle } = findings;
+  const { broken, unproven, newFailing, uncovered, fixed, obstacle, lost, changedExpectations } = findings;
   const hasRun = !obstacle || obstacle.kind === 'inert' || obstacle.kind === 'unreached';
   const red = hasRun ? [...broken, ...unproven, ...newFailing, ...uncovered].map(({ name }) => name) : undefined;
   // A change that a crash interrupted is among them already.
@@ -83,7 +127,11 @@ function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings 
       ...step,
       red: step.red?.filter((name) => !fixed.some((test) => test.name === name)),
     }));
-  return [...earlier, { id, at, files, red, forPerson }].slice(-MAX_STEPS);
+  const weakened = [
+    ...lost.map(({ name, file }) => ({ how: 'lost' as const, name, file })),
+    ...changedExpectations.map(({ name, file }) => ({ how: 'changed' as const, name, file })),
+  ];
+  return [...earlier, { id, at, files, red, forPerson, weakened }].slice(-MAX_STEPS);
 }
 
 export function newHold({ changeId, session }: Context, colour: Hold['colour']): Hold {

@@ -18,6 +18,10 @@ const stepSchema = z.object({
   red: z.array(z.string()).optional(),
   /** To be told to the person when the agent stops. */
   forPerson: z.array(z.string()).optional(),
+  /** The tests that it made say less. */
+  weakened: z
+    .array(z.object({ how: z.enum(['lost', 'changed']), name: z.string(), file: z.string().optional() }))
+    .optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
 
@@ -29,6 +33,8 @@ const holdSchema = z.object({
   /** `waiting`: it has not been red yet, so a green step does not close it. */
   colour: z.enum(['waiting', 'red']),
   usedAt: z.number(),
+  /** For a hold that the gate opened: what was left to do, and how many steps in a row have mended none of it. */
+  automatic: z.object({ left: z.array(z.string()), fruitless: z.number() }).optional(),
 });
 export type Hold = z.infer<typeof holdSchema>;
 

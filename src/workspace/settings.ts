@@ -29,11 +29,15 @@ export const settingsSchema = z.strictObject({
     .default(false)
     .describe("Shortens the output of the agent's own test runs, where its harness allows."),
   mode: z
-    .enum(['revert', 'report', 'off'])
-    .default('revert')
-    .describe('"report" tells what broke and leaves it on disk.'),
+    .enum(['steps', 'revert', 'report', 'off'])
+    .optional()
+    .describe(
+      '"steps", the default in a harness, holds an unfinished step. "revert", the default elsewhere, reverts it. "report" reverts nothing.',
+    ),
 });
 export type Settings = z.infer<typeof settingsSchema>;
+
+export type Mode = NonNullable<Settings['mode']>;
 
 export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
 

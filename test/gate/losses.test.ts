@@ -131,3 +131,28 @@ test('a pass is not reported of data that was saved during the run, and a log co
   project.write('check.sh', `${scripted['check.sh']}echo BAD > b.txt\n`);
   expect((await project.gate.apply(edit('a.txt', 'three', '3'))).text).not.toContain('tests pass');
 });
+
+test.each([
+  ['before an edit that then fails', 'PostToolUseFailure', 'BAD\n', {}],
+  ['that only indents, before an edit', 'PostToolUse', '  BAD\ntwo\nthree\n', { originalFile: '  one\ntwo\nthree\n' }],
+])("a person's save %s is not reverted", async (_, event, text, tool_response) => {
+  const project = gatedProject(scripted);
+  const call = { tool_name: 'Edit', tool_use_id: '1', tool_input: { file_path: project.path('a.txt') } };
+  await project.hook('PreToolUse', call);
+  project.write('a.txt', text);
+  await project.hook(event, { ...call, tool_response });
+  await project.hook('PostToolBatch');
+  expect(project.read('a.txt')).toBe(text);
+});
+
+test('a folder that cannot make way for the new bytes again is left, and the call ends', async () => {
+  const project = gatedProject({
+    ...scripted,
+    'out/old.txt': 'old\n',
+    '.gitignore': 'theirs\n',
+    'check.sh': '[ -d out ] && touch out/theirs\n',
+  });
+  const { outcome } = await project.exec('rm -r out && echo work > out');
+  expect(outcome).not.toBe('kept');
+  expect(project.exists('out/theirs')).toBe(true);
+});

@@ -83,3 +83,36 @@ test('no run starts once the time of a hook is used up, and the person is told',
   expect((await stop(context, { again: false })).forPerson).toContain('used up the time');
   expect(project.exists('../ran')).toBe(false);
 });
+
+test('a test that the agent wrote is its own to answer for after it undoes what made it pass', async () => {
+  const { gate } = gatedProject(node.files);
+  await gate.apply(node.redTest);
+  await gate.apply(node.implement);
+  await gate.undo();
+  expect((await gate.stop()).forAgent).toContain('cube_of_two');
+});
+
+test("the person is told when someone else has broken a test of the agent's", async () => {
+  const project = gatedProject(node.files);
+  await project.gate.apply([node.redTest, node.implement]);
+  project.replace('test/cube.test.js', '8', '9');
+  expect((await project.gate.stop()).forPerson).toMatch(/turned red since.*cube_of_two/s);
+});
+
+test('an old failure that was mended since excuses no new one', async () => {
+  const project = gatedProject({ ...scripted, 'a.txt': 'BAD\n' });
+  await project.gate.check();
+  project.write('a.txt', 'one\n');
+  project.write('keepgreen.json', JSON.stringify({ testCommand: 'sh check.sh', timeoutSeconds: 0.001 }));
+  expect((await project.gate.apply(edit('a.txt', 'one', 'BAD'))).outcome).toBe('unverified');
+  project.write('keepgreen.json', scripted['keepgreen.json']);
+  expect((await project.gate.stop()).outcome).toBe('sent-back');
+});
+
+test("a build is followed by every suite of the workspace, not only the edited file's", async () => {
+  const within = (dir) => Object.entries(scripted).map(([name, text]) => [`${dir}/${name}`, text]);
+  const project = gatedProject(Object.fromEntries([...within('one'), ...within('two')]), { git: true });
+  await project.gate.apply(edit('one/a.txt', 'one', '1'));
+  await project.gate.exec('make build', () => project.write('two/a.txt', 'BAD\n'));
+  expect((await project.gate.stop()).outcome).toBe('sent-back');
+});

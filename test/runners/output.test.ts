@@ -57,3 +57,8 @@ make: *** [Makefile:5: check] Error 1`,
     lines,
   });
 });
+
+test('a Go panic is the problem, not the line that names its test', () => {
+  const lines = ['--- FAIL: TestArea (0.00s)', 'panic: runtime error: index out of range [3]', 'FAIL\tshapes\t0.003s'];
+  expect(explainLines('/nowhere', lines).message).toBe(lines[1]);
+});

@@ -50,6 +50,7 @@ export function gatedProject(files, { git = false, env: extraEnv = {}, folder } 
   };
 }
 
+export const IN_STEPS = { 'keepgreen.json': '{ "mode": "steps" }' };
 export const edit = (path, oldText, newText) => ({ path, oldText, newText });
 export const namesOf = (tests) => tests.map(({ name }) => name).join(' ');
 

@@ -44,6 +44,8 @@ export function scriptedRunner({ onNew = [], onOld = [], ...more }) {
     commandChanged: false,
     budgetMs: 30_000,
     namesAll: false,
+    isHeldStep: false,
+    leftBy: () => undefined,
     run: async () => next(onNew, 'new'),
     runOld: async () => ({ run: next(onOld, 'old'), ms: 1, inCopy: false }),
     ...more,

@@ -23,7 +23,11 @@ export const HARNESS_COMMANDS: Command[] = [
         const answer = HARNESSES.find(({ name }) => name === args[0])?.answer;
         if (!answer) throw new Error(`unknown harness "${args[0] ?? ''}". Known: ${HOOKED}`);
         const event: unknown = JSON.parse(await readInput(invocation));
-        const reply = await answer(event, { ...caller, trustedOnly: options['trusted-only'] === true });
+        const reply = await answer(event, {
+          ...caller,
+          isStepwise: true,
+          trustedOnly: options['trusted-only'] === true,
+        });
         if (reply) terminal.out(`${JSON.stringify(reply)}\n`);
         return EXIT.ok;
       } catch (error) {

@@ -3,7 +3,7 @@ import { readLog, readTotals, show } from '../../history/queries.ts';
 import { formatLog, formatPanel, formatStatus, type Status } from '../../report/overview.ts';
 import { PLAIN, paintFor } from '../../report/paint.ts';
 import { describePanel } from '../../report/panel.ts';
-import { audienceOf, settingsIn } from '../../sessions/context.ts';
+import { audienceOf, modeOf, settingsIn } from '../../sessions/context.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, type Invocation, print } from '../command.ts';
 
@@ -44,7 +44,7 @@ export const HISTORY_COMMANDS: Command[] = [
     example: 'keepgreen status',
     async run(invocation) {
       const { context, terminal } = invocation;
-      const { mode } = settingsIn(context, context.here, context.cwd);
+      const mode = modeOf(context, settingsIn(context, context.here, context.cwd));
       const { red, hold, shelf } = await currentPanel(context);
       const status: Status = { root: context.here.root, mode, ...readTotals(context), red, hold, shelf };
       return print(invocation, status, formatStatus(status, paintFor(terminal)));

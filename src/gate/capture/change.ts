@@ -1,4 +1,4 @@
-import { moveRecords } from '../../history/records.ts';
+import { type ChangeRecord, moveRecords } from '../../history/records.ts';
 import type { Doubt } from '../../model/findings.ts';
 import type { Context } from '../../sessions/context.ts';
 import { newHold, signatureOf } from '../../sessions/progress.ts';
@@ -18,6 +18,12 @@ export interface Change {
   doubt?: Doubt;
   /** Where the hard links that it may have parted were kept. */
   linkBackups: Store[];
+  /** The ids of the earlier steps that are part of it, when a hold is given up. */
+  replaces?: string[];
+  /** The id of the shelved change that is part of it. */
+  bringsBack?: string;
+  /** The reverted change that this one makes again. */
+  repeats?: ChangeRecord;
 }
 
 /** What the tests are asked about. */

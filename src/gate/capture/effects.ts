@@ -24,16 +24,20 @@ export interface Ending {
   durationMs?: number;
   /** The text that an edit tool found in its file. */
   original?: string;
+  /** An edit tool that fails has written nothing, often because someone else has. */
+  hasFailed?: boolean;
   /** It gets a verdict of its own, so the agent's other calls are rivals too. */
   alone?: boolean;
 }
 
-export function effectOfEdit(context: Context, call: Call, { original }: Ending): Attribution {
+export function effectOfEdit(context: Context, call: Call, { original, hasFailed }: Ending): Attribution {
+  if (hasFailed) return { files: [] };
   const files = namedChanges(context, call);
   const noted = contentOf(context.blobs, files.at(-1)?.before ?? { kind: 'absent' })?.toString();
-  // Harnesses decode and normalise the text, so only its printable ASCII is compared.
-  const gist = (text: string): string => text.replace(/[^!-~]/g, '');
-  const wasSavedMeanwhile = original !== undefined && noted !== undefined && gist(original) !== gist(noted);
+  // Harnesses normalise line ends, and decode what is not UTF-8 in their own way.
+  const ignored = noted?.includes('\uFFFD') ? /[^!-~]/g : /[\r\uFEFF]/g;
+  const wasSavedMeanwhile =
+    original !== undefined && noted !== undefined && original.replace(ignored, '') !== noted.replace(ignored, '');
   const rivals = rivalsOf(context, call, false).filter(({ isExact }) => isExact);
   const isShared = rivals.some((rival) => rival.files.some(({ path }) => files.some((file) => file.path === path)));
   return { files, doubt: wasSavedMeanwhile ? 'changed-meanwhile' : isShared ? 'overlap' : undefined };

@@ -28,9 +28,12 @@ export function findUnreached(paths: readonly string[], suites: readonly SuiteRe
 
 /** The findings with what no test reached. If that is every one of `paths`, the tests vouch for nothing. */
 export function withReach(findings: Findings, paths: readonly string[], suites: readonly SuiteReach[]): Findings {
-  const { obstacle, broken, unproven, newFailing } = findings;
+  const { obstacle, broken, unproven, unfinished, newFailing } = findings;
   // What is red, or did not run to its end, may have kept tests from loading the files.
-  if ((obstacle && obstacle.kind !== 'unreached') || broken.length + unproven.length + newFailing.length > 0)
+  if (
+    (obstacle && obstacle.kind !== 'unreached') ||
+    broken.length + unproven.length + unfinished.length + newFailing.length > 0
+  )
     return findings;
   const unreached = findUnreached(paths, suites);
   const isAll = unreached.length > 0 && unreached.length === paths.length;

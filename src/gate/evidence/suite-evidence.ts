@@ -1,7 +1,7 @@
 // Finds out what a change did to one suite.
 
 import { countRun, failuresOf, keyOf } from '../../model/failures.ts';
-import { type Failure, type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
+import { type Failure, type Findings, NO_FINDINGS, type Obstacle, type Unfinished } from '../../model/findings.ts';
 import type { NamedTest } from '../../model/verdict.ts';
 import {
   type Results,
@@ -50,14 +50,18 @@ async function runWaves(runner: SuiteRunner, selection: Selection): Promise<Suit
 
 async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): Promise<SuiteEvidence> {
   const started = Date.now();
-  const first = await runner.firstRun(scope, stopsEarly);
+  const first = await runner.firstRun(scope, {
+    stopsEarly,
+    endsAt: (fault) => unfinishedAmong(runner, failuresOf({ tests: [], faults: [fault] })).length > 0,
+  });
   if (first.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: first.reason }) };
   const ms = Date.now() - started;
   // A fault is judged by the tests that it silenced, which a run that was cut short does not show.
   const isPartial = isCutShort(first, { stopsEarly });
   const run = isPartial ? { ...first, faults: [] } : first;
 
-  const standings = await standingsOf(runner, run, scope);
+  const unfinished = unfinishedAmong(runner, failuresOf(run));
+  const standings = await standingsOf(runner, unfinished, run, scope);
   const having = (wanted: Diagnosis['standing']): Failure[] =>
     standings.filter(({ standing }) => standing === wanted).map(({ failure }) => failure);
   const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
@@ -70,6 +74,7 @@ async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): 
     passed: counts.passed + having('flaky').filter(({ kind }) => kind === 'test').length,
     broken,
     unproven: having('unproven'),
+    unfinished,
     alreadyFailing: [...having('alreadyFailing'), ...having('uncovered')],
     uncovered: having('uncovered'),
     newFailing: having('newFailing'),
@@ -86,16 +91,38 @@ async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): 
   return { findings: { ...findings, obstacle: obstacleOf(runner, run, findings) }, results: { ...run, ms } };
 }
 
-/** A failure that the change wrote, or that is remembered, needs no further run. */
-async function standingsOf(runner: SuiteRunner, run: Results, scope: Scope): Promise<Diagnosis[]> {
-  const settled: Diagnosis[] = [];
+function unfinishedAmong({ testEdits, memory, leftBy }: SuiteRunner, failures: readonly Failure[]): Unfinished[] {
+  return failures.flatMap((failure) => {
+    const isExcused = testEdits.wrote(failure) || memory.standingOf(failure) === 'alreadyFailing';
+    const left = isExcused ? undefined : leftBy(failure);
+    return left ? { ...failure, left } : [];
+  });
+}
+
+/** Of the failures that are not `unfinished`. One that the change wrote, or that is remembered, needs no further run. */
+async function standingsOf(
+  runner: SuiteRunner,
+  unfinished: readonly Unfinished[],
+  run: Results,
+  scope: Scope,
+): Promise<Diagnosis[]> {
+  const { testEdits, memory, isHeldStep } = runner;
+  const unfinishedKeys = new Set(unfinished.map(({ key }) => key));
+  const known: Diagnosis[] = [];
   const suspects: Failure[] = [];
-  for (const failure of failuresOf(run)) {
-    const standing = runner.testEdits.wrote(failure) ? 'newFailing' : runner.memory.standingOf(failure);
-    if (standing) settled.push({ failure, standing });
+  for (const failure of failuresOf(run).filter(({ key }) => !unfinishedKeys.has(key))) {
+    const standing = testEdits.wrote(failure) ? 'newFailing' : memory.standingOf(failure);
+    if (standing) known.push({ failure, standing });
     else suspects.push(failure);
   }
-  return suspects.length > 0 ? [...settled, ...(await prove(runner, suspects, run, scope))] : settled;
+  const staysAnyway = isHeldStep && (unfinished.length > 0 || known.some(({ standing }) => standing === 'broken'));
+  const found =
+    staysAnyway || suspects.length === 0
+      ? suspects.map((failure): Diagnosis => ({ failure, standing: 'unproven' }))
+      : await prove(runner, suspects, run, scope);
+  const isOld = ({ failure, standing }: Diagnosis): boolean =>
+    standing === 'unproven' && memory.failedBeforeWork(failure);
+  return [...known, ...found.map((one): Diagnosis => (isOld(one) ? { ...one, standing: 'alreadyFailing' } : one))];
 }
 
 function obstacleOf(
@@ -109,7 +136,7 @@ function obstacleOf(
   }
   // Nothing shows that a new command without results per test runs any test at all.
   if (commandChanged && findings.wholeCommands.length > 0) return { kind: 'new-command' };
-  if (findings.ran + findings.newFailing.length > 0) return undefined;
+  if (findings.ran + findings.newFailing.length + findings.unfinished.length > 0) return undefined;
   const [failure] = findings.alreadyFailing;
   if (failure) return { kind: 'unbuilt', failure };
   return findings.scope === 'all' ? { kind: 'no-tests', command: suite.command } : { kind: 'unreached' };

@@ -1,5 +1,6 @@
 import type { SuiteMemory } from '../../history/suite-memory.ts';
-import type { Run, Scope, Suite } from '../../runners/runner.ts';
+import type { Failure, Unfinished } from '../../model/findings.ts';
+import type { FirstRunOptions, Run, Scope, Suite } from '../../runners/runner.ts';
 import type { TestEdits } from '../test-edits/test-edits.ts';
 
 /** One suite, with the means to run it on both sides of a change. */
@@ -11,8 +12,12 @@ export interface SuiteRunner {
   budgetMs: number;
   /** Whether all that is red has to be named, and not just one broken test. */
   namesAll: boolean;
+  /** Whether the step falls in a hold in `steps` mode, where what is red needs no proof while it stays anyway. */
+  isHeldStep: boolean;
+  /** What the step has left to do, if the failure shows no more than that and the mode allows it. */
+  leftBy(failure: Failure): Unfinished['left'] | undefined;
   /** The run on the new bytes that looks for failures. */
-  firstRun(scope: Scope, stopsEarly: boolean): Promise<Run>;
+  firstRun(scope: Scope, options: Pick<FirstRunOptions, 'stopsEarly' | 'endsAt'>): Promise<Run>;
   run(scope: Scope, limitMs?: number): Promise<Run>;
   runOld(scope: Scope, limitMs?: number): Promise<OldRun>;
 }

@@ -35,7 +35,7 @@ export function firstWave(runner: SuiteRunner, selection: Selection): Wave | und
 /** Nothing, if what `last` found is the answer. */
 export function nextWave(runner: SuiteRunner, selection: Selection, last: Wave, outcome: Outcome): Wave | undefined {
   const { findings, results } = outcome;
-  if (selection.kind === 'none' || findings.broken.length > 0) return undefined;
+  if (selection.kind === 'none' || findings.broken.length + findings.unfinished.length > 0) return undefined;
   const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
   const plain: Wave = { kind: 'plain', scope, stopsEarly: false };
   if (findings.obstacle?.kind === 'timeout') return mayBlameRecording(runner, last) ? plain : undefined;

@@ -16,6 +16,8 @@ import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evide
 import type { OldRun, SuiteRunner } from '../evidence/suite-runner.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
+import { findRemaining } from '../steps/remaining.ts';
+import { unfinishedBy } from '../steps/unfinished.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
 import { selectTests } from './jobs.ts';
 import { type Aftermath, type RunOptions, Runs } from './runs.ts';
@@ -26,7 +28,7 @@ export interface EvidenceRequest extends RunOptions {
 
 export type Purpose =
   /** A verdict on one change, from the tests that it can affect. */
-  | { kind: 'change'; hold?: string }
+  | { kind: 'change'; hold?: string; allowsUnfinished: boolean }
   /** The same with no budget but the deadline, after the agent has gone on. */
   | { kind: 'background' }
   /** Whole suites, against the tree as it was when the agent's work began, at `since`. */
@@ -108,6 +110,7 @@ async function testSuite(
   // While the whole suite could not run, nothing was known of the tests outside any selection.
   const selection: Selection =
     stop || memory.wasBlocked ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
+  const language = purpose.kind === 'change' && purpose.allowsUnfinished && suite.outline && planned.runner.language;
   const runner: SuiteRunner = {
     suite,
     budgetMs,
@@ -115,14 +118,24 @@ async function testSuite(
     memory,
     testEdits: new TestEdits(files, suite),
     namesAll: namesAll(purpose),
-    firstRun: (scope, stopsEarly) =>
-      runs.onNewBytes(planned, scope, budgetMs, { stopsEarly, mayRecord: memory.mayRecord }),
+    isHeldStep: !!language && hold !== undefined,
+    leftBy: language ? unfinishedBy(files, language) : () => undefined,
+    firstRun: (scope, options) =>
+      runs.onNewBytes(planned, scope, budgetMs, { ...options, mayRecord: memory.mayRecord }),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
     runOld: async (scope, limitMs = budgetMs) =>
       unjudged ? UNKNOWN_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs),
   };
 
   const first = await gatherSuiteEvidence(runner, selection);
+  const { unfinished } = first.findings;
+  if (unfinished.length > 0)
+    return {
+      ...first,
+      findings: { ...first.findings, remaining: findRemaining(planned, unfinished) },
+      planned,
+      memory,
+    };
   // A pass is of the bytes on disk only if nobody saved another file while the tests ran.
   const isPass = !first.findings.obstacle && first.findings.passed === first.findings.ran && !runs.aftermath().doubt;
   const moved = isPass ? (await othersChanged(context, plan, planned)).filter((path) => !memory.isOutput(path)) : [];

@@ -54,7 +54,7 @@ function tellOfInterrupted(context: Context, { change: id, session: sessionId, f
   const verdict = composeRecovery({ id, isOnDisk, files: measureFiles(context.blobs, files) }, audienceOf(context));
   const place = isOnDisk ? 'disk' : 'shelf';
   saveRecord({ ...context, session }, { verdict, files, source: 'edit', place, wasInterrupted: true });
-  if (isOnDisk) session.update((state) => addUntested(state, { id, files }));
+  if (isOnDisk) session.update((state) => addUntested(state, { id, at: context.began, files }));
   context.session.notify(verdict.text);
   if (session.id !== context.session.id) session.notify(verdict.text);
 }

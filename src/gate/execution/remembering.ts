@@ -1,4 +1,4 @@
-import { type RememberedFailure, updateSuiteMemory } from '../../history/suite-memory.ts';
+import { oldFromNowOn, type RememberedFailure, updateSuiteMemory } from '../../history/suite-memory.ts';
 import type { Context } from '../../sessions/context.ts';
 import { updatePins } from '../../workspace/state/pins.ts';
 import type { TestPlan } from '../plan/test-plan.ts';
@@ -26,15 +26,14 @@ export async function rememberEvidence(
 async function rememberSuite(context: Context, tested: TestedSuite, purpose: Purpose, stays: boolean): Promise<void> {
   const { planned, memory, findings, results, outputs, isTooSlowToRecord } = tested;
   if (!results) return;
-  const { scope, obstacle, broken, unproven, alreadyFailing, newFailing, flaky } = findings;
+  const { scope, obstacle, broken, unproven, unfinished, alreadyFailing, newFailing, flaky } = findings;
   const asOld = (failure: RememberedFailure): RememberedFailure => ({ ...failure, oldAt: context.began });
   const brought = [
     ...broken.map((failure) => ({ ...failure, hold: purpose.kind === 'change' ? purpose.hold : undefined })),
-    ...unproven.map((failure) => ({ ...failure, stale: true })),
+    ...[...unproven, ...unfinished].map((failure) => ({ ...failure, stale: true })),
     ...newFailing,
   ];
-  // What the stop gate has seen is old to whatever the agent does next.
-  const staying = purpose.kind === 'stop' ? brought.map(asOld) : brought;
+  const staying = purpose.kind === 'stop' ? brought.map((failure) => oldFromNowOn(context, failure)) : brought;
   const failing = [...(stays ? staying : []), ...alreadyFailing.map(asOld)];
   await updateSuiteMemory(context, planned, memory, {
     results: stays ? results : undefined,

@@ -50,7 +50,7 @@ export async function judgeOrKeep(context: Context, lock: Lock, change: Change):
       return composeStranded({ id, reason: messageOf(error), files: measureFiles(blobs, files) }, audienceOf(context));
     const verdict = unverified(context, files, obstacleOf(error));
     saveRecord(context, { verdict, files, source, place: 'disk' });
-    session.update((state) => addUntested(state, { id, files }));
+    session.update((state) => addUntested(state, { id, at: context.began, files }));
     return verdict;
   }
 }

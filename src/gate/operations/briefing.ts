@@ -1,7 +1,7 @@
 import { readPanel } from '../../history/panel.ts';
 import type { Panel } from '../../model/panel.ts';
 import { describeBriefing } from '../../report/panel.ts';
-import { audienceOf, type Context, settingsIn } from '../../sessions/context.ts';
+import { audienceOf, type Context, modeOf, settingsIn } from '../../sessions/context.ts';
 import { isTrusted } from '../../workspace/workspace.ts';
 import { recoverIfAbandoned } from '../execution/lock.ts';
 
@@ -9,8 +9,9 @@ import { recoverIfAbandoned } from '../execution/lock.ts';
 export async function briefing(context: Context): Promise<string> {
   const { cwd, here, trustedOnly } = context;
   const settings = settingsIn(context, here, cwd);
-  if (settings.mode === 'off' || (trustedOnly && !isTrusted(here))) return '';
-  return describeBriefing(settings.mode, await currentPanel(context), audienceOf(context, settings));
+  const mode = modeOf(context, settings);
+  if (mode === 'off' || (trustedOnly && !isTrusted(here))) return '';
+  return describeBriefing(mode, await currentPanel(context), audienceOf(context, settings));
 }
 
 /** Where the work stands, with a change that a crash interrupted in its place. */

@@ -12,7 +12,7 @@ import type { SortedCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
 import { readEntry, statOf } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
-import { findWorkspaceRoot, locate } from '../../workspace/root.ts';
+import { locate } from '../../workspace/root.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import { isLocked } from '../../workspace/state/file-lock.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../../workspace/workspace.ts';
@@ -23,6 +23,7 @@ import { type Ending, effectOfCommand, effectOfEdit } from '../capture/effects.t
 import { cancelBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { settle } from './settle.ts';
+import { noteUnjudgedCommand } from './unjudged.ts';
 
 /** Before a tool that writes these files. */
 export async function beginEdit(context: Context, id: string, names: readonly string[]): Promise<void> {
@@ -56,16 +57,6 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     calls.save({ id, kind: 'upkeep', callsKeepgreen, stream: session.id, areas, files: [], began: Date.now() });
   }
   return undefined;
-}
-
-/** What a build or a background command does gets no verdict, so the stop gate has to run the tests after it. */
-export function noteUnjudgedCommand({ began, cwd, here, session }: Context, { builds }: { builds: boolean }): void {
-  if (!findWorkspaceRoot(cwd)) return;
-  session.update(({ unjudged }) => {
-    const earlier = unjudged.find(({ root }) => root === here.root);
-    const noted = { root: here.root, at: earlier?.at ?? began, builds: builds || !!earlier?.builds };
-    return { unjudged: [...unjudged.filter((one) => one !== earlier), noted] };
-  });
 }
 
 /** After any call, whether it failed or not. `settle` judges what it did. */

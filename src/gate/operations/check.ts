@@ -1,6 +1,6 @@
 import { saveRecord } from '../../history/recording.ts';
 import { RunLog } from '../../history/run-log.ts';
-import { recallSuite, updateSuiteMemory } from '../../history/suite-memory.ts';
+import { oldFromNowOn, recallSuite, updateSuiteMemory } from '../../history/suite-memory.ts';
 import { countRun, failuresOf } from '../../model/failures.ts';
 import { type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
@@ -55,7 +55,7 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
   const isPartial = run.ended === 'timeout';
   await updateSuiteMemory(context, planned, memory, {
     results: run,
-    failing: failing.map((failure) => ({ ...failure, oldAt: started })),
+    failing: failing.map((failure) => oldFromNowOn(context, failure)),
     flaky: [],
     allGreen: !isPartial && failing.length === 0 && counts.ran > 0,
     ms: Date.now() - started,

@@ -32,7 +32,7 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
         hold: hold ?? newHold(context, 'red'),
         shelved: shelved.filter(({ id }) => id !== record.verdict.id),
       }));
-      return judgeOrKeep(context, lock, { files, source: 'edit', announced: false, linkBackups: [] });
+      return judgeOrKeep(context, lock, { files, source: 'edit', announced: false, linkBackups: [], repeats: record });
     });
   });
 }

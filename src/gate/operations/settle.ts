@@ -11,6 +11,7 @@ import { withLock } from '../execution/lock.ts';
 import { unverified } from '../verdict.ts';
 import { answer, judgeOrKeep } from './answer.ts';
 import { earlierVerdict } from './repeats.ts';
+import { noteUnjudgedCommand } from './unjudged.ts';
 
 export interface Settling {
   /** Whether the agent's own tools have already told it that its edits were made. */
@@ -29,6 +30,9 @@ export function settle(context: Context, { announced, only, keepOpenCalls }: Set
     const ended = own.filter((call) => call.ended !== undefined);
     try {
       return await judgeCalls(context, ended, announced);
+    } catch (error) {
+      noteUnjudgedCommand(context, { builds: false });
+      throw error;
     } finally {
       for (const call of keepOpenCalls ? ended : own) calls.remove(call);
     }
@@ -39,7 +43,10 @@ async function judgeCalls(context: Context, calls: readonly Call[], announced: b
   const { blobs, changeId, home } = context;
   const merged = mergeCalls(calls);
   const blind = calls.find((call) => call.blind)?.blind;
-  if (blind) return unverified(context, merged.files, { kind: 'unseen', reason: blind });
+  if (blind) {
+    noteUnjudgedCommand(context, { builds: false });
+    return unverified(context, merged.files, { kind: 'unseen', reason: blind });
+  }
   const nothing = earlierVerdict(context) ?? plainVerdict(changeId, 'unchanged', '');
   if (!merged.files.some(concernsFile)) return nothing;
 

@@ -4,7 +4,8 @@ import { type Failure, type Findings, NO_FINDINGS } from '../../model/findings.t
 import type { Stopping } from '../../model/stopping.ts';
 import { isOpen } from '../../model/todo.ts';
 import { isWholeSuite } from '../../report/failures.ts';
-import { describeParting, describeSendingBack } from '../../report/stop.ts';
+import { describeParting, describeSendingBack, describeWeakened, type Parting } from '../../report/stop.ts';
+import { suiteKey } from '../../runners/detection.ts';
 import { audienceOf, type Context, deadlineOf } from '../../sessions/context.ts';
 import type { SessionState, Step } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
@@ -30,24 +31,26 @@ export interface StopOptions {
 
 export async function stop(context: Context, { again, hasBackgroundTasks }: StopOptions): Promise<Stopping> {
   const { session } = context;
+  const { notices } = session.read();
   const late = await settle(context, { announced: true });
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
   const findings = await testWholeSuites(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
 
-  const { failures, unproven } = blame(findings, steps);
+  const { failures, unproven, brokenByOthers } = blame(findings, state);
   const isRed = failures.length + unproven.length > 0;
   const isCutShort = findings.obstacle !== undefined && !['inert', 'unreached'].includes(findings.obstacle.kind);
   const parting = {
     failures,
     unproven,
+    brokenByOthers,
     obstacle: findings.obstacle,
     unreached: findings.unreached,
     isBlindlyRed: !isRed && isWholeSuite(findings.alreadyFailing),
     redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
     likely: likelyCauses([...failures, ...unproven], steps),
     todos: readTodos(session.store).filter(isOpen),
-    lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : '',
+    lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : notices.join('\n'),
   };
   const isAmiss = isRed || parting.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
@@ -57,22 +60,32 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   const stillRunning = hasBackgroundTasks ? unjudged.map(({ root }) => ({ root, at: Date.now(), builds: false })) : [];
   if (steps.length + unjudged.length > 0 || hold || sentBack)
     session.update(() => ({ hold: undefined, steps: [], sentBack: false, unjudged: stillRunning }));
-  const notes = [...new Set(steps.flatMap(({ forPerson = [] }) => forPerson))];
+  const notes = [
+    ...describeWeakened(steps, audienceOf(context)),
+    ...new Set(steps.flatMap(({ forPerson = [] }) => forPerson)),
+  ];
   return { outcome: 'stopped', forPerson: describeParting(parting, notes, audienceOf(context)) };
 }
 
-/** The failures that the agent caused, and those that nothing shows to be older than its work. */
-function blame(findings: Findings, steps: readonly Step[]): { failures: Failure[]; unproven: Failure[] } {
+function blame(
+  findings: Findings,
+  { steps, unjudged }: SessionState,
+): Pick<Parting, 'failures' | 'unproven' | 'brokenByOthers'> {
   const { broken, newFailing, uncovered, alreadyFailing, unproven } = findings;
   const wasLeftRed = ({ name }: Failure): boolean => steps.some(({ red }) => red?.includes(name));
   // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.
-  const mayBeOwn = (failure: Failure): boolean => wasLeftRed(failure) || steps.some(({ red }) => !red);
+  const mayBeOwn = (failure: Failure): boolean =>
+    wasLeftRed(failure) || unjudged.length > 0 || steps.some(({ red }) => !red);
   const own = [
     ...broken,
     ...[...newFailing, ...uncovered].filter(mayBeOwn),
     ...[...alreadyFailing, ...unproven].filter(wasLeftRed),
   ];
-  return { failures: [...new Set(own)], unproven: unproven.filter((failure) => !wasLeftRed(failure)) };
+  return {
+    failures: [...new Set(own)],
+    unproven: unproven.filter((failure) => !wasLeftRed(failure)),
+    brokenByOthers: newFailing.filter((failure) => !mayBeOwn(failure)),
+  };
 }
 
 /** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
@@ -85,11 +98,11 @@ async function testWholeSuites(context: Context, { steps, unjudged }: SessionSta
   return withLock(context, workspaces, async () => {
     cancelBackgroundRuns(workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), step: [] });
-    for (const workspace of workspaces) {
-      const isOwed =
-        unjudged.some(({ root }) => root === workspace.root) && !plan.suites.some((one) => one.workspace === workspace);
-      const all = isOwed ? await planAllSuites(context, workspace, workspace.root) : undefined;
-      if (all && !prohibitionIn(context, workspace, all.settings)) plan.suites.push(...all.suites);
+    for (const workspace of workspaces.filter(({ root }) => unjudged.some((one) => one.root === root))) {
+      const { suites, settings } = await planAllSuites(context, workspace, workspace.root);
+      const planned = new Set(plan.suites.map(suiteKey));
+      if (!prohibitionIn(context, workspace, settings))
+        plan.suites.push(...suites.filter((one) => !planned.has(suiteKey(one))));
     }
     const since = Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at));
     const evidence = await gatherEvidence(context, plan, {

@@ -43,7 +43,7 @@ export function takeBackSteps(context: Context, steps: readonly Step[], how: 'ab
       forgetFailures(workspace, failures);
       movePins(workspace, blobs, files);
     }
-    session.update((state) => retreat(state, ids, { id, files }));
+    session.update((state) => retreat(state, ids, { id, at: context.began, files }));
     return verdict;
   });
 }

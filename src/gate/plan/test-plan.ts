@@ -5,11 +5,11 @@ import type { Doubt, Note, Obstacle } from '../../model/findings.ts';
 import type { Found } from '../../runners/detection.ts';
 import type { ChangedFile, Suite } from '../../runners/runner.ts';
 import { isProse } from '../../runners/shared/prose.ts';
-import type { Context } from '../../sessions/context.ts';
+import { type Context, modeOf } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
 import { concernsFile, type Entry, type FileChange } from '../../workspace/entry.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../../workspace/settings.ts';
+import { DEFAULT_SETTINGS, type Mode, type Settings } from '../../workspace/settings.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { isTrusted, type Workspace } from '../../workspace/workspace.ts';
@@ -26,6 +26,7 @@ export interface TestPlan extends ChangeUnderTest {
   /** The paths of the files that could matter to a test. */
   relevant: string[];
   settings: Settings;
+  mode: Mode;
   /** The pins that the step's files need, if it stays. */
   pins: { workspace: Workspace; files: FileChange[] }[];
   notes: Note[];
@@ -55,13 +56,15 @@ export async function planTests(
   const reportMode: Doubt | undefined = plans.some(({ settings }) => settings.mode === 'report')
     ? 'report-mode'
     : undefined;
+  const settings = plans[0]?.settings ?? DEFAULT_SETTINGS;
   return {
     ...change,
     doubt: reportMode ?? change.doubt,
     suites: plans.flatMap(({ suites, obstacle }) => (obstacle ? [] : suites)),
     obstacles: plans.flatMap(({ obstacle }) => obstacle ?? []),
     relevant: plans.flatMap(({ relevant }) => relevant),
-    settings: plans[0]?.settings ?? DEFAULT_SETTINGS,
+    settings,
+    mode: reportMode ? 'report' : modeOf(context, settings),
     pins: plans.map(({ pins }) => pins),
     notes: plans.flatMap(({ notes }) => notes),
   };
@@ -132,7 +135,14 @@ async function planWorkspace(
 function settingsFor(files: readonly FileChange[], view: WorkspaceView): Settings {
   const applying = files.map(({ path }) => view.settings(dirname(path)));
   const inMode = (wanted: Settings['mode']): Settings | undefined => applying.find(({ mode }) => mode === wanted);
-  return inMode('report') ?? inMode('revert') ?? inMode('off') ?? view.settings(view.top);
+  return (
+    inMode('report') ??
+    inMode('revert') ??
+    inMode('steps') ??
+    inMode(undefined) ??
+    inMode('off') ??
+    view.settings(view.top)
+  );
 }
 
 function withText({ blobs }: Context, { path, before, after }: FileChange): ChangedFile {

@@ -18,7 +18,7 @@ export interface ClaudeAgentOptions {
 /** The folder and the session come with each event. */
 export function claudeAgentHooks({ env = process.env }: ClaudeAgentOptions = {}): ClaudeAgentHooks {
   const answer = async (event: { cwd: string }): Promise<object> =>
-    (await answerClaudeCode(event, { cwd: event.cwd, env })) ?? {};
+    (await answerClaudeCode(event, { cwd: event.cwd, env, isStepwise: true })) ?? {};
   return Object.fromEntries(
     CLAUDE_CODE_SUBSCRIPTIONS.map(({ event, matcher }) => [
       event,

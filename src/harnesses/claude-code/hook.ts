@@ -1,7 +1,8 @@
 import { briefing } from '../../gate/operations/briefing.ts';
-import { endCall, noteUnjudgedCommand } from '../../gate/operations/calls.ts';
+import { endCall } from '../../gate/operations/calls.ts';
 import { settle } from '../../gate/operations/settle.ts';
 import { stop } from '../../gate/operations/stop.ts';
+import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
@@ -52,7 +53,11 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
 async function afterTool(context: Context, event: Event, main: Store): Promise<Reply> {
   const { hook_event_name, tool_use_id, tool_response, duration_ms, transcript_path } = event;
   if (tool_response.backgroundTaskId) noteUnjudgedCommand(context, { builds: false });
-  await endCall(context, tool_use_id, { durationMs: duration_ms, original: tool_response.originalFile ?? undefined });
+  await endCall(context, tool_use_id, {
+    durationMs: duration_ms,
+    original: tool_response.originalFile ?? undefined,
+    hasFailed: hook_event_name === 'PostToolUseFailure',
+  });
   if (hook_event_name === 'PostToolUse') followLists(event, { agent: context.session.store, session: main });
   const verdict = new Pace(main).isByCall(context, transcript_path)
     ? await settle(context, { announced: true, keepOpenCalls: true })

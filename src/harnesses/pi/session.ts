@@ -22,6 +22,7 @@ export class Session {
       env,
       sessionId: sessionManager.getSessionId(),
       fetchBy: this.pi.getActiveTools().includes('bash') ? 'shell' : 'nothing',
+      isStepwise: true,
       trustedOnly: isPerUser || env.KEEPGREEN_TRUSTED_ONLY === '1',
       warmProcesses: this.warmProcesses,
     });

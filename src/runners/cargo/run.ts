@@ -60,6 +60,7 @@ class BatchQueue {
       for (const program of transcript.programs) await this.settle(batch, program);
       if (isCutShort(this.results(), this.job)) break;
       if (exit.code !== 0 && !transcript.programs.some(({ failed }) => failed)) this.buildFailed(batch, transcript);
+      if (this.faults.some((fault) => this.job.endsAt?.(fault))) break;
     }
     return { ended: 'finished', ...this.results() };
   }

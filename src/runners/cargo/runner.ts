@@ -3,6 +3,7 @@ import { typed } from '../make/own-call.ts';
 import type { Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
 import { cargo as ecosystem } from './ecosystem.ts';
+import { language } from './language.ts';
 import { withoutStrayLockfile } from './lockfile.ts';
 import { readCrates } from './metadata.ts';
 import { outline } from './outline.ts';
@@ -12,6 +13,7 @@ import { selectTargets } from './selection.ts';
 
 export const cargo: Runner = {
   ...ecosystem,
+  language,
   sources: /(?:\.rs|[\\/]Cargo\.(?:toml|lock))$/,
   detect: (dir, view) => withUsers(dir, view, { manifest: 'Cargo.toml', findProject, foldersUsed }).map(suiteOf),
   // Cargo would take the copy's build for the project's own if they shared a folder.

@@ -19,10 +19,12 @@ export interface Attempt {
   serial?: boolean;
 }
 
+/** `isEnough` is asked whenever a package fails to build, and may end the attempt. */
 export async function runAttempt(
   project: Project,
   attempt: Attempt,
   job: Job,
+  isEnough: (transcript: Transcript) => boolean,
 ): Promise<{ exit: Exit; transcript: Transcript }> {
   const { root, program, env, flags } = project;
   const transcript = new Transcript();
@@ -30,13 +32,15 @@ export async function runAttempt(
   // Of two equal flags the last counts, and all that follows -args is for the test program.
   const args = ['test', '-json', ...attempt.patterns, ...flags.toSpliced(own, 0, ...flagsFor(project, attempt, job))];
   if (attempt.hidden.length > 0) args.splice(1, 0, `-overlay=${writeOverlay(attempt.hidden, job)}`);
+  const enough = new AbortController();
   const exit = await runProgram(
     { file: program, args, cwd: root, env: { ...job.env, ...env } },
     {
-      signal: job.signal,
+      signal: AbortSignal.any([job.signal, enough.signal]),
       onLine(line) {
         const text = transcript.read(line);
         if (text !== undefined) job.log(text);
+        if (text?.endsWith(' failed]') && isEnough(transcript)) enough.abort();
       },
     },
   );

@@ -1,5 +1,14 @@
 import { resolve } from 'node:path';
-import { type Job, type Results, type Run, type Scope, type TestResult, type Unit, WHOLE_SUITE } from '../runner.ts';
+import {
+  type Fault,
+  type Job,
+  type Results,
+  type Run,
+  type Scope,
+  type TestResult,
+  type Unit,
+  WHOLE_SUITE,
+} from '../runner.ts';
 import { explainLines } from '../shared/output.ts';
 import { isCutShort, unitsOf } from '../shared/scope.ts';
 import { runPlain } from '../shared/whole.ts';
@@ -35,7 +44,12 @@ async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Ru
   const tests = new Map<string, TestResult>();
   const faults: Results['faults'] = [];
   for (const { attempt, restarts } of queue) {
-    const { exit, transcript } = await runAttempt(project, attempt, job);
+    const { exit, transcript } = await runAttempt(
+      project,
+      attempt,
+      job,
+      (soFar) => finalFaults(project, attempt, soFar, job).length > 0,
+    );
     if (exit.ended === 'unstarted')
       return { ended: 'unstarted', reason: `${exit.reason}; install Go, or put it on PATH` };
     const reason = whyUnstarted(transcript);
@@ -44,10 +58,12 @@ async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Ru
       return runPlain(project, 'the output of `go test -json` cannot be read', job);
     }
 
+    const final = finalFaults(project, attempt, transcript, job);
+    if (final.length > 0) return { ended: 'finished', tests: [], faults: final };
+
     const logs = [...transcript.packages];
-    for (const [name, log] of logs) {
-      const dir = folderOf(project, name) ?? resolve(project.root, name);
-      const progress = readProgress(project, { unit: unitOf(project.root, dir), log, transcript, attempt });
+    for (const [, log] of logs) {
+      const progress = readProgress(project, { log, transcript, attempt });
       for (const test of progress.tests) tests.set(`${test.unit} ${test.name}`, test);
       faults.push(...progress.faults);
       if (progress.next && restarts < MAX_RESTARTS) queue.push({ attempt: progress.next, restarts: restarts + 1 });
@@ -79,10 +95,18 @@ function firstAttempt(project: Project, scope: Scope): Attempt {
   return { patterns, only, done: [], hidden: hiddenAmong(patterns.flatMap(filesOf)) };
 }
 
+/** The faults so far, if the job needs no test after one of them. */
+function finalFaults(project: Project, attempt: Attempt, transcript: Transcript, { endsAt }: Job): Fault[] {
+  const unbuilt = [...transcript.packages.values()].filter(({ state }) => state === 'unbuilt');
+  const faults = endsAt ? unbuilt.flatMap((log) => readProgress(project, { log, transcript, attempt }).faults) : [];
+  return faults.filter((fault) => endsAt?.(fault));
+}
+
 function readProgress(
   project: Project,
-  { unit, log, transcript, attempt }: { unit: Unit; log: PackageLog; transcript: Transcript; attempt: Attempt },
+  { log, transcript, attempt }: { log: PackageLog; transcript: Transcript; attempt: Attempt },
 ): Progress {
+  const unit = unitOf(project.root, folderOf(project, log.name) ?? resolve(project.root, log.name));
   const again = { ...attempt, patterns: [unit] };
   if (log.state === 'unbuilt') {
     const { faults, hide, vet } = readBuildFailure(project, unit, transcript.buildOutput(log), attempt.hidden);

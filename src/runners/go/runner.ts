@@ -1,6 +1,7 @@
 import type { Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
 import { go as ecosystem } from './ecosystem.ts';
+import { language } from './language.ts';
 import { outline } from './outline.ts';
 import { findProject, type Project, replacementsIn } from './project.ts';
 import { runPackages } from './run.ts';
@@ -8,6 +9,7 @@ import { selectPackages } from './selection.ts';
 
 export const go: Runner = {
   ...ecosystem,
+  language,
   sources: /(?:\.go|[\\/]go\.(?:mod|sum|work))$/,
   detect: (dir, view) => withUsers(dir, view, { manifest: 'go.mod', findProject, foldersUsed }).map(suiteOf),
 };

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '@lezer/common';
+import type { Parser, SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
 import type { Outline } from '../runner.ts';
 import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
@@ -19,15 +19,20 @@ const FUNCTIONS = ['ArrowFunction', 'FunctionExpression'];
 const STRINGS = ['String', 'TemplateString'];
 
 export function outline(path: string, source: string): Outline {
-  if (!/\.([cm]?[jt]sx?|vue|svelte)$/.test(path) || !holdsTests(path, source)) return NO_OUTLINE;
-  const dialect = /\.[cm]?ts$/.test(path) ? 'ts' : path.endsWith('.tsx') ? 'ts jsx' : 'jsx';
-  const syntax = new Syntax(parser.configure({ dialect }), source);
+  const grammar = parserFor(path);
+  if (!grammar || !holdsTests(path, source)) return NO_OUTLINE;
+  const syntax = new Syntax(grammar, source);
   const statements = childrenOf(syntax.top);
   const inSource = statements.filter((node) => /^if \(import\.meta\.vitest\)/.test(syntax.text(node)));
   return {
     ...syntax.outline(inSource.length > 0 ? inSource : statements, (node) => roleOf(syntax, node)),
     regions: inSource.length > 0 ? inSource.map((node) => syntax.span(node)) : [syntax.whole],
   };
+}
+
+export function parserFor(path: string): Parser | undefined {
+  if (!/\.[cm]?[jt]sx?$/.test(path)) return undefined;
+  return parser.configure({ dialect: /\.[cm]?ts$/.test(path) ? 'ts' : path.endsWith('.tsx') ? 'ts jsx' : 'jsx' });
 }
 
 /** Asked of every file of a project, so it parses nothing. */

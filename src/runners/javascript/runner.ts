@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { ProjectView, Runner, Suite } from '../runner.ts';
 import { javascript as ecosystem } from './ecosystem.ts';
+import { language } from './language.ts';
 import { readPackage } from './manifest.ts';
 import { outline } from './outline.ts';
 import type { Project } from './project.ts';
@@ -15,6 +16,7 @@ const PLAIN_FAN_OUT =
 
 export const javascript: Runner = {
   ...ecosystem,
+  language,
   sources: ecosystem.code,
   detect,
   installStamps: (root) =>

@@ -1,6 +1,7 @@
 import { typed } from '../make/own-call.ts';
 import type { Runner } from '../runner.ts';
 import { maven as ecosystem } from './ecosystem.ts';
+import { language } from './language.ts';
 import { outline } from './outline.ts';
 import { findProject } from './project.ts';
 import { runModules } from './run.ts';
@@ -8,6 +9,7 @@ import { selectModules } from './selection.ts';
 
 export const maven: Runner = {
   ...ecosystem,
+  language,
   sources: /(?:\.(?:java|kt|scala|groovy)|[\\/]pom\.xml)$/,
   detect(dir, view) {
     const project = findProject(dir, view);

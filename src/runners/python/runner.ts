@@ -4,6 +4,7 @@ import { bytecodeOf } from './bytecode.ts';
 import { python as ecosystem } from './ecosystem.ts';
 import { envInCopy, installStamps } from './environments.ts';
 import { seemsToHavePytest } from './interpreter.ts';
+import { language } from './language.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';
 import { runTests } from './run.ts';
@@ -12,6 +13,7 @@ import { selectByImports } from './selection.ts';
 /** pytest, or unittest where the project's environment has no pytest. */
 export const python: Runner = {
   ...ecosystem,
+  language,
   sources: ecosystem.code,
   detect: (dir, view) => findProjects(dir, view).map((project) => suiteOf(project, view)),
   installStamps,

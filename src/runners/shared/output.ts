@@ -31,7 +31,7 @@ interface Clue {
 const MAX_LINE_LENGTH = 1000;
 const MAX_MESSAGE_LENGTH = 400;
 const MAX_CLUES_PER_KIND = 30;
-const LINES_AFTER = 8;
+const LINES_AFTER = 12;
 const LINES_IN_TAIL = 3;
 const LINES_REMEMBERED = 16;
 
@@ -52,11 +52,12 @@ const DIAGNOSTICS = [
   new RegExp(String.raw`^(?:vet: )?${FILE}:(?<line>\d+):\d+: (?<text>.*)`),
   /(?<text>undefined reference to .*)/,
 ];
+const PANIC = /^(?:panic|fatal error): /;
 const FAILURE =
-  /\bFAIL(?:ED|URE)?\b|^\s*not ok\b|\w(?:Error|Exception)(?: \[\w+\])?:|^\s*(?:[Ee]rror|fatal)(?:\[\w+\])?:|Assertion .*failed|panic(?:ked at|:)|: Failure$|Segmentation fault|^\s*[✗✖×]/;
+  /\bFAIL(?:ED|URE)?\b|^\s*not ok\b|\w(?:Error|Exception)(?: \[\w+\])?:|^\s*(?:[Ee]rror|fatal)(?:\[\w+\])?:|Assertion .*failed|panicked at|panic:|: Failure$|Segmentation fault|^\s*[✗✖×]/;
 const COMPLAINT = /\b(?:errors?|fail(?:s|ed|ure)?|fatal|expected|aborted)\b|\*\*\* /i;
 /** The kinds of clue, the most telling first. */
-const KINDS: readonly (readonly RegExp[])[] = [DIAGNOSTICS, [FAILURE], [COMPLAINT]];
+const KINDS: readonly (readonly RegExp[])[] = [DIAGNOSTICS, [PANIC], [FAILURE], [COMPLAINT]];
 
 const VALUES = /\b(?:expected|actual|got|want|received|left|right|which is)\b/i;
 const MENTION = new RegExp(String.raw`${FILE}(?::|"?,? line )(?<line>\d+)`, 'g');

@@ -16,7 +16,7 @@ type FileEntry = Extract<Entry, { kind: 'file' }>;
 
 /** Someone saved a file after we had read it. It was not written. */
 export class ChangedMeanwhile extends Error {
-  constructor(path: string) {
+  constructor(readonly path: string) {
     super(`someone else changed ${path} meanwhile`);
   }
 }

@@ -11,6 +11,8 @@ import { ChangedMeanwhile, removeDraft, writeFiles } from './disk.ts';
 import { replay } from './replay.ts';
 
 const NAME = 'journal.json';
+/** Past this, a file is being saved without pause, or a folder that is not empty has its place. */
+const WRITE_TRIES = 5;
 
 const entrySchema = z.object({
   change: z.string(),
@@ -138,18 +140,17 @@ export class Journal {
   }
 
   /** Brings the new bytes back. Gives the files where they no longer fit. */
-  private rollForward(files: FileChange[]): string[] {
-    for (;;) {
-      const merged = replay(this.blobs, [this.tidy(files)]);
-      try {
-        writeFiles(this.blobs, merged.files);
-      } catch (error) {
-        if (error instanceof ChangedMeanwhile) continue;
-        throw error;
-      }
-      this.noteOnDisk(files);
-      return merged.conflicts;
+  private rollForward(files: FileChange[], triesLeft = WRITE_TRIES): string[] {
+    const merged = replay(this.blobs, [this.tidy(files)]);
+    try {
+      writeFiles(this.blobs, merged.files);
+    } catch (error) {
+      if (!(error instanceof ChangedMeanwhile)) throw error;
+      if (triesLeft > 1) return this.rollForward(files, triesLeft - 1);
+      return [error.path, ...this.rollForward(files.filter(({ path }) => path !== error.path))];
     }
+    this.noteOnDisk(files);
+    return merged.conflicts;
   }
 
   /** Only a file that is exactly as the change left it is touched: by now, the rest may belong to another branch. */

@@ -1,0 +1,39 @@
+import type { Decision } from '../model/findings.ts';
+import { type Context, deadlineOf } from '../sessions/context.ts';
+import type { Hold } from '../sessions/session.ts';
+import { type Change, changeUnderTest } from './capture/change.ts';
+import { decide } from './decision.ts';
+import { type Evidence, gatherEvidence, type Purpose } from './execution/gathering.ts';
+import type { Lock } from './execution/lock.ts';
+import { planTests, type TestPlan } from './plan/test-plan.ts';
+import { findingsFrom } from './steps/reuse.ts';
+
+/** What the tests say of a change, and what follows from that. Nothing has been done about it yet. */
+export interface Assessment {
+  change: Change;
+  hold?: Hold;
+  plan: TestPlan;
+  evidence: Evidence;
+  decision: Decision;
+}
+
+/** In a `hold`, all its steps are tested as one. `strictly` takes no step for unfinished, whatever the mode. */
+export async function assess(
+  context: Context,
+  { workspaces, journal }: Lock,
+  change: Change,
+  { hold, strictly }: { hold?: Hold; strictly?: boolean },
+): Promise<Assessment> {
+  const plan = await planTests(context, workspaces, changeUnderTest(context, workspaces, change, hold));
+  const purpose: Purpose = { kind: 'change', hold: hold?.id, allowsUnfinished: plan.mode === 'steps' && !strictly };
+  const known = change.repeats && hold?.steps.length === 0 ? findingsFrom(context, plan, change.repeats) : undefined;
+  const evidence: Evidence = known
+    ? { purpose, findings: known, step: change.files, suites: [], logs: [], conflicts: [], sideEffects: [], notes: [] }
+    : await gatherEvidence(context, plan, {
+        purpose,
+        journal: plan.doubt ? undefined : journal,
+        deadline: deadlineOf(context),
+      });
+  const decision = decide(evidence.findings, { holding: !!hold, doubt: plan.doubt ?? evidence.doubt });
+  return { change, hold, plan, evidence, decision };
+}

@@ -1,0 +1,12 @@
+import type { Context } from '../../sessions/context.ts';
+import { findWorkspaceRoot } from '../../workspace/root.ts';
+
+/** A build, a background command or a call that we could not see gets no verdict, so the stop gate has to run the tests. */
+export function noteUnjudgedCommand({ began, cwd, here, session }: Context, { builds }: { builds: boolean }): void {
+  if (!findWorkspaceRoot(cwd)) return;
+  session.update(({ unjudged }) => {
+    const earlier = unjudged.find(({ root }) => root === here.root);
+    const noted = { root: here.root, at: earlier?.at ?? began, builds: builds || !!earlier?.builds };
+    return { unjudged: [...unjudged.filter((one) => one !== earlier), noted] };
+  });
+}

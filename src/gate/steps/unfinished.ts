@@ -1,0 +1,43 @@
+// Tells a step that is not finished yet from a mistake.
+
+import type { Failure, Unfinished } from '../../model/findings.ts';
+import type { ChangedFile, Language } from '../../runners/runner.ts';
+import { identifiersIn, type NameChanges, nameChangesOf } from './names.ts';
+
+/** Where a missing name or argument raises no error, it turns into one of these values. */
+const MISSING_VALUE = /\b(undefined|NaN)\b/;
+
+/** Gives, for each failure, what the step has left to do. Nothing for the failure of a mistake. */
+export function unfinishedBy(
+  files: readonly ChangedFile[],
+  language: Language,
+): (failure: Failure) => Unfinished['left'] | undefined {
+  let known: { names: NameChanges; parses: boolean } | undefined;
+  return (failure) => {
+    known ??= { names: nameChangesOf(files), parses: !files.some((file) => breaksSyntax(file, language)) };
+    if (failure.kind === 'hang' || (failure.kind === 'build' && !known.parses)) return undefined;
+    if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? '')) return 'snapshot';
+    return known.names.changesNames && isAboutNames(failure, known.names, language) ? 'names' : undefined;
+  };
+}
+
+/** The parsers lack some of the newest syntax, so only an error that the old bytes did not have counts. */
+export function breaksSyntax({ path, before = '', after = '' }: ChangedFile, { parserFor }: Language): boolean {
+  const errorsIn = (source: string): number => {
+    let errors = 0;
+    const cursor = parserFor(path)?.parse(source).cursor();
+    while (cursor?.next()) if (cursor.type.isError) errors++;
+    return errors;
+  };
+  return errorsIn(after) > errorsIn(before);
+}
+
+function isAboutNames(failure: Failure, names: NameChanges, language: Language): boolean {
+  const { onlyRenames, touched, removed, newSignatures } = names;
+  const { message = '' } = failure;
+  // The error may have been caught, and turned into a status or an exit code.
+  if (onlyRenames) return true;
+  if (failure.kind === 'build' && language.isDiagnostic?.(failure)) return true;
+  if (language.unresolved?.test(message) && identifiersIn(message).some((word) => touched.has(word))) return true;
+  return removed.length + newSignatures.length > 0 && MISSING_VALUE.test(message);
+}

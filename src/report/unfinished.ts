@@ -1,0 +1,30 @@
+import type { Findings } from '../model/findings.ts';
+import type { Audience } from './audience.ts';
+import { count, fit, fitPath, listSome } from './text.ts';
+
+const MOST_PLACES = 6;
+
+/** The headline of an unfinished step. `namesPlaces` is false if its failures have to say what is left. */
+export function describeUnfinished(
+  { unfinished, remaining }: Findings,
+  audience: Audience,
+): { headline: string; namesPlaces: boolean } {
+  const { names = [], places = [], areGone, updateCommand } = remaining ?? {};
+  if (places.length > 0) {
+    const what = listSome(
+      names.map((name) => fit(name, 12)),
+      3,
+    );
+    const verb = areGone ? 'use' : 'call';
+    const list = listSome(
+      places.map(({ file, line }) => `${fitPath(audience.path(file), 20)}:${line}`),
+      MOST_PLACES,
+    );
+    const left = `${count(places.length, 'place')} still ${verb}${places.length === 1 ? 's' : ''} ${what}${areGone ? '' : ' the old way'}`;
+    return { headline: `HELD, unfinished: ${left}. ${list}`, namesPlaces: true };
+  }
+  const left = unfinished.every((failure) => failure.left === 'snapshot')
+    ? `only stored snapshots differ. If that is intended: ${updateCommand}`
+    : 'it stays while you fix this.';
+  return { headline: `HELD, unfinished: ${left}`, namesPlaces: false };
+}

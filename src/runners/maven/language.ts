@@ -1,0 +1,7 @@
+import { parser } from '@lezer/java';
+import type { Language } from '../runner.ts';
+
+export const language: Language = {
+  parserFor: (path) => (path.endsWith('.java') ? parser : undefined),
+  isDiagnostic: ({ origins: [first] }) => !!first?.file.endsWith('.java'),
+};

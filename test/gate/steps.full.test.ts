@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { edit, gatedProject, IN_STEPS } from '../support/gated.ts';
+import { samples } from '../support/samples.ts';
+
+test.each(Object.entries(samples))('%s: mistakes go, and a rename in two steps stays', async (_, sample) => {
+  const { gate } = gatedProject({ ...sample.files, ...IN_STEPS });
+  expect((await gate.apply(sample.breaking)).outcome).toBe('reverted');
+  expect((await gate.apply(sample.malformed)).outcome).toBe('reverted');
+  expect((await gate.apply(sample.rename[0])).text).toContain(
+    `HELD, unfinished: 1 place still uses area. ${sample.caller}:`,
+  );
+  expect((await gate.apply(edit(sample.source, 'width * height', 'width * ) height'))).outcome).toBe('reverted');
+  expect((await gate.apply(sample.rename[1])).text).toMatch(/^OK: tests pass/);
+});
+
+test('go: no test starts while a step leaves the build red', async () => {
+  const { go } = samples;
+  const project = gatedProject({ ...go.files, ...IN_STEPS });
+  const { text, tests } = await project.gate.apply(edit(go.source, 'square(', 'squared('));
+  expect(text).toBe('HELD, unfinished: 1 place still uses square. flat_test.go:6');
+  expect(tests.ran).toBe(0);
+  expect((await project.gate.apply(edit('flat_test.go', 'square(3)', 'squared(3)'))).text).toMatch(/^OK: tests pass/);
+});
+
+test('go: a reverted change comes back when its test uses a name that only that change has', async () => {
+  const { go } = samples;
+  const { gate } = gatedProject({ ...go.files, ...IN_STEPS });
+  await gate.apply(edit(go.source, 'width * height\n}', 'width*height + margin\n}\n\nconst margin = 1'));
+  expect((await gate.apply(edit('solid_test.go', '!= 120', '!= 120+6*margin'))).text).toMatch(/^OK.*is back on disk/s);
+});

@@ -1,0 +1,135 @@
+// In `steps` mode an unfinished step stays, a mistake goes, and neither costs an extra call.
+
+import { expect, test } from 'vitest';
+import { MAX_FRUITLESS_STEPS } from '../../src/sessions/progress.ts';
+import { edit, gatedProject, IN_STEPS } from '../support/gated.ts';
+import { BROKEN, samples } from '../support/samples.ts';
+
+const { node } = samples;
+const inSteps = (more = {}) => gatedProject({ ...node.files, ...IN_STEPS, ...more });
+const expectNewVolume = edit('test/solid.test.js', BROKEN.expected, BROKEN.actual);
+
+test('a harness holds an unfinished step with no mode set, and apply reverts it', async () => {
+  const project = gatedProject(node.files);
+  expect((await project.gate.apply(node.rename[0])).outcome).toBe('reverted');
+  const call = { tool_name: 'Edit', tool_use_id: '1', tool_input: { file_path: project.path(node.source) } };
+  await project.hook('PreToolUse', call);
+  project.replace(node.source, 'area(', 'extent(');
+  await project.hook('PostToolUse', call);
+  expect((await project.hook('PostToolBatch')).hookSpecificOutput.additionalContext).toBe(
+    'HELD, unfinished: 1 place still uses area. src/solid.cjs:3',
+  );
+  expect((await project.hook('Stop')).decision).toBe('block');
+});
+
+test('an unfinished step costs one run, and so does the next while it stays red', async () => {
+  const project = inSteps();
+  const counting = `require('node:fs').appendFileSync(${JSON.stringify(project.outside('runs'))}, 'x');\n`;
+  project.write('test/solid.test.js', counting + node.files['test/solid.test.js']);
+  await project.gate.apply(node.rename[0]);
+  await project.gate.apply(node.harmless);
+  expect(project.read('../runs')).toBe('xx');
+});
+
+test.each([
+  ['a regression', edit(node.source, 'side ** 2', 'side * 2')],
+  ['a syntax error', node.malformed],
+])('%s in a hold is reverted alone, and the hold goes on', async (_, mistake) => {
+  const project = inSteps();
+  await project.gate.apply(node.rename[0]);
+  const held = project.tree();
+  expect((await project.gate.apply(mistake)).text).toMatch(/^REVERTED.*Your earlier steps stay/s);
+  expect(project.tree()).toEqual(held);
+  expect((await project.gate.apply(node.rename[1])).text).toMatch(/^OK: tests pass/);
+});
+
+test('a regression that an unfinished step hid is named once the names line up', async () => {
+  const { gate } = inSteps();
+  await gate.apply(node.rename[0]);
+  expect((await gate.apply(node.breaking)).outcome).toBe('held');
+  expect((await gate.apply(node.rename[1])).text).toMatch(/^HELD \w+: 1 test red now.*volume_of_a_box/s);
+});
+
+test.each([
+  ['updated', [expectNewVolume]],
+  ['updated and renamed', [expectNewVolume, edit('test/solid.test.js', BROKEN.name, 'sum_of_a_box')]],
+])('a reverted change comes back when its test is %s, and the person hears of it', async (_, edits) => {
+  const project = inSteps();
+  expect((await project.gate.apply(node.breaking)).text).toContain('Update the test and it comes back');
+  const { id, text } = await project.gate.apply(edits);
+  expect(text).toMatch(/^OK: tests pass.*is back on disk/s);
+  expect(project.read(node.source)).toContain('width + height');
+  expect((await project.gate.stop()).forPerson).toMatch(
+    new RegExp(`test/solid.test.js, .*${BROKEN.name} \\(${id.slice(0, 8)}\\)`),
+  );
+});
+
+test('a reverted change stays on the shelf when its test is made to expect something else', async () => {
+  const project = inSteps();
+  await project.gate.apply(node.breaking);
+  expect((await project.gate.apply(edit('test/solid.test.js', BROKEN.expected, '7'))).outcome).toBe('kept');
+  expect(project.read(node.source)).toBe(node.files[node.source]);
+});
+
+test('a change that broke two tests comes back with the first, and is held until the second', async () => {
+  const { gate } = inSteps({ 'test/other.test.js': node.files['test/solid.test.js'] });
+  await gate.apply(node.breaking);
+  expect((await gate.apply(expectNewVolume)).text).toMatch(/^HELD.*other\.test\.js.*is back on disk/s);
+  expect((await gate.apply({ ...expectNewVolume, path: 'test/other.test.js' })).text).toMatch(/^OK: tests pass/);
+});
+
+test('a hold that mends nothing is reverted to the last green tree, and shelved as one', async () => {
+  const project = inSteps();
+  const green = project.tree();
+  const outcomes = [(await project.gate.apply(node.rename[0])).outcome];
+  for (let guess = 1; guess <= MAX_FRUITLESS_STEPS; guess++)
+    outcomes.push((await project.gate.apply(edit(node.source, 'module.', `// ${guess}\nmodule.`))).outcome);
+  expect(outcomes).toEqual([...Array(MAX_FRUITLESS_STEPS).fill('held'), 'reverted']);
+  expect(project.tree()).toEqual(green);
+  await project.gate.resume();
+  expect(project.read(node.source)).toMatch(/\/\/ 1\n.*surface\(/s);
+});
+
+test.each(['check', 'stop'])('a red hold stays open after a %s has run the whole suite', async (command) => {
+  const { gate } = inSteps();
+  await gate.apply(node.rename[0]);
+  await gate[command]();
+  expect((await gate.apply(node.harmless)).outcome).toBe('held');
+});
+
+test('resume runs no test on the bytes that were judged, but does after another change', async () => {
+  const project = inSteps();
+  const counting = `require('node:fs').appendFileSync(${JSON.stringify(project.outside('runs'))}, 'x');\n`;
+  project.write('test/solid.test.js', counting + node.files['test/solid.test.js']);
+  await project.gate.apply(node.breaking);
+  const runs = project.read('../runs');
+  expect((await project.gate.resume()).text).toMatch(/^HELD.*volume_of_a_box/s);
+  expect(project.read('../runs')).toBe(runs);
+
+  await project.gate.abort();
+  const { id } = await project.gate.apply(edit(node.source, 'width * height', 'height + width'));
+  project.replace('test/solid.test.js', BROKEN.expected, BROKEN.actual);
+  expect((await project.gate.resume(id)).text).toMatch(/^OK: tests pass/);
+});
+
+test.each([
+  ['vitest', 'npm test -- -u'],
+  ['jest', 'npm test -- -u'],
+])(
+  '%s: a stale snapshot is held, with the lines that differ and the command that updates it',
+  async (tool, command) => {
+    const lines = Array.from({ length: 30 }, (_, n) => `line ${n}`);
+    const key = 'exports[`page 1`]';
+    const header = tool === 'jest' ? 'Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing' : 'Vitest Snapshot v1';
+    const project = gatedProject({
+      ...samples[tool].files,
+      ...IN_STEPS,
+      'src/page.cjs': `module.exports = ${JSON.stringify(lines)}.join('\\n');\n`,
+      'test/page.test.js': "it('page', () => expect(require('../src/page.cjs')).toMatchSnapshot());\n",
+      'test/__snapshots__/page.test.js.snap': `// ${header}\n\n${key} = \`\n"${lines.join('\n')}"\n\`;\n`,
+    });
+    const { text } = await project.gate.apply(edit('src/page.cjs', 'line 20', 'row 20'));
+    expect(text).toMatch(/^HELD, unfinished: only stored snapshots.*- line 20 \+ row 20$/s);
+    expect(text).toContain(command);
+  },
+);

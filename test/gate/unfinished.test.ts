@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { unfinishedBy } from '../../src/gate/steps/unfinished.ts';
+import { language as go } from '../../src/runners/go/language.ts';
+import { language as javascript } from '../../src/runners/javascript/language.ts';
+import { language as python } from '../../src/runners/python/language.ts';
+
+const FILES = {
+  python: [python, '/p/a.py', 'import os\n\ndef area(w, h):\n    return w * h\n'],
+  javascript: [javascript, '/p/a.js', 'export function area(w, h) {\n  return w * h;\n}\n'],
+  go: [go, '/p/a.go', 'package a\n\nfunc area(r Rect) int {\n\treturn r.w * r.h\n}\n'],
+};
+
+test.each([
+  ['python', 'area', 'size', 'test', "AttributeError: module 'a' has no attribute 'area'", 'names'],
+  ['python', 'area', 'size', 'test', 'assert 500 == 200', 'names'],
+  ['python', 'area(w, h):\n    return w *', 'size(w, h):\n    return w +', 'test', 'assert 9 == 20', undefined],
+  ['python', 'w * h', 'math.prod([w, h])', 'test', "NameError: name 'math' is not defined", 'names'],
+  ['python', 'w, h', 'w, h, unit', 'test', "TypeError: area() missing 1 required positional argument: 'unit'", 'names'],
+  ['python', 'w * h', 'w * h * self.scale', 'test', 'OperationalError: no such column: shape.scale', 'names'],
+  ['python', 'w * h', 'find(w).h', 'test', "AttributeError: 'NoneType' object has no attribute 'h'", undefined],
+  ['python', 'w * h', 'w * w', 'test', 'assert 16 == 20', undefined],
+  ['python', 'w * h', 'w * ] x', 'build', 'SyntaxError: unmatched', undefined],
+  ['python', 'area', 'size', 'hang', undefined, undefined],
+  ['javascript', 'w, h', 'unit, w, h', 'test', 'expected 20, got NaN', 'names'],
+  ['javascript', 'w * h', 'w * h.length', 'test', 'expected 20, got NaN', undefined],
+  ['javascript', 'w * h', 'w + h', 'test', 'Snapshot mismatched: - 20 + 9', 'snapshot'],
+  ['go', 'package a\n', 'package a\nimport "math"\n', 'build', '"math" imported and not used', 'names'],
+  ['go', 'r Rect', 'r *Rect', 'build', 'cannot use r (variable of type Rect) as *Rect', 'names'],
+  ['go', '* r.h', '&& r.h', 'build', 'operator && not defined on r.w', undefined],
+  ['go', 'r.h\n}', 'r.height', 'build', 'syntax error: unexpected EOF', undefined],
+])('%s: from %j to %j, a %s failure "%s" leaves %s', (name, from, to, kind, message, left) => {
+  const [language, path, before] = FILES[name];
+  const leftBy = unfinishedBy([{ path, before, after: before.replace(from, to) }], language);
+  expect(leftBy({ kind, message, unit: 'u', file: path, origins: [{ file: path, line: 1 }] })).toBe(left);
+});
