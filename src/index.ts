@@ -69,7 +69,7 @@ export function createGate({
   fetchByIdSupported = true,
 }: GateOptions = {}): Gate {
   const open = (): Context =>
-    openContext({ cwd, env, sessionId: session, fetchBy: fetchByIdSupported ? 'shell' : 'nothing' });
+    openContext({ cwd, env, sessionId: session, callsBy: fetchByIdSupported ? 'shell' : 'nothing' });
   return {
     apply: (change) => apply(open(), change),
     exec: (command, run) => exec(open(), sortCommand(command), run),

@@ -15,7 +15,7 @@ async function serve(argv: readonly string[]): Promise<void> {
   const outcome = await tryDaemon(argv, changeId, streams).catch((): Outcome => ({ type: 'lost' }));
   if (outcome.type === 'done') process.exit(outcome.code);
   const { dispatch } = await import('./dispatch.ts');
-  process.exitCode = await dispatch(argv, streams, { changeId, isRepeat: outcome.type === 'lost' });
+  process.exitCode = await dispatch(argv, streams, { changeId, isResent: outcome.type === 'lost' });
 }
 
 async function tryDaemon(argv: readonly string[], changeId: string, streams: Streams): Promise<Outcome> {

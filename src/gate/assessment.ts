@@ -28,10 +28,19 @@ export async function assess(
   const purpose: Purpose = { kind: 'change', hold: hold?.id, allowsUnfinished: plan.mode === 'steps' && !strictly };
   const known = change.repeats && hold?.steps.length === 0 ? findingsFrom(context, plan, change.repeats) : undefined;
   const evidence: Evidence = known
-    ? { purpose, findings: known, step: change.files, suites: [], logs: [], conflicts: [], sideEffects: [], notes: [] }
+    ? {
+        purpose,
+        findings: known,
+        stepFiles: change.files,
+        suites: [],
+        logs: [],
+        conflicts: [],
+        sideEffects: [],
+        notes: [],
+      }
     : await gatherEvidence(context, plan, {
         purpose,
-        journal: plan.doubt ? undefined : journal,
+        oldBytes: plan.doubt ? { in: 'copy' } : { in: 'place', journal },
         deadline: deadlineOf(context),
       });
   const decision = decide(evidence.findings, { holding: !!hold, doubt: plan.doubt ?? evidence.doubt });

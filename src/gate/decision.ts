@@ -37,7 +37,7 @@ export function combine(parts: readonly Findings[]): Findings {
     unfinished: parts.flatMap((part) => part.unfinished),
     remaining: parts.find((part) => part.remaining)?.remaining,
     alreadyFailing: parts.flatMap((part) => part.alreadyFailing),
-    uncovered: parts.flatMap((part) => part.uncovered),
+    couldNotRunBefore: parts.flatMap((part) => part.couldNotRunBefore),
     newFailing: parts.flatMap((part) => part.newFailing),
     flaky: parts.flatMap((part) => part.flaky),
     fixed: parts.flatMap((part) => part.fixed),
@@ -55,5 +55,5 @@ export function obstructed(obstacle: Obstacle): Findings {
 }
 
 function isIdle({ kind }: Obstacle): boolean {
-  return kind === 'inert' || kind === 'unreached' || kind === 'no-tests' || kind === 'no-runner';
+  return kind === 'not-needed' || kind === 'unreached' || kind === 'no-tests' || kind === 'no-runner';
 }

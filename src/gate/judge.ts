@@ -2,7 +2,7 @@ import { pruneIfDue } from '../history/pruning.ts';
 import { moveRecords } from '../history/records.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Context } from '../sessions/context.ts';
-import { advance } from '../sessions/progress.ts';
+import { afterVerdict } from '../sessions/progress.ts';
 import { assess } from './assessment.ts';
 import { type Change, enterHold } from './capture/change.ts';
 import { cancelBackgroundRuns, finishInBackground } from './execution/background.ts';
@@ -19,18 +19,18 @@ export async function judge(context: Context, lock: Lock, sent: Change): Promise
   journal.noteOnDisk(sent.files);
 
   const first = await assess(context, lock, sent, { hold: enterHold(context, sent.files) });
-  const judged = await reviewStep(context, lock, first);
-  const { change, plan, evidence, decision } = judged;
+  const assessment = await reviewStep(context, lock, first);
+  const { change, plan, evidence, decision } = assessment;
 
   // Recorded first, so that a change is on the shelf before it leaves the disk.
-  let { verdict, step } = recordVerdict(context, judged);
+  let { verdict, step } = recordVerdict(context, assessment);
   if (decision.outcome === 'reverted') {
-    const doubt = restoreOldBytes(context, journal, evidence.step, change.linkBackups);
-    if (doubt) ({ verdict, step } = recordVerdict(context, { ...judged, decision: { outcome: 'flagged', doubt } }));
+    const doubt = restoreOldBytes(context, journal, evidence.stepFiles, change.linkBackups);
+    if (doubt) ({ verdict, step } = recordVerdict(context, { ...assessment, decision: { outcome: 'flagged', doubt } }));
   }
 
   try {
-    context.session.update((state) => advance(state, step).state);
+    context.session.update((state) => afterVerdict(state, step).state);
     if (change.replaces && verdict.outcome === 'reverted') moveRecords(context.home, change.replaces, 'taken-back');
     if (change.bringsBack) moveRecords(context.home, [change.bringsBack], 'resumed');
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });

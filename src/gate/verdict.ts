@@ -4,8 +4,8 @@ import type { Decision, Note, Obstacle } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { describeForPerson } from '../report/notes.ts';
 import { composeVerdict } from '../report/verdict.ts';
-import { audienceOf, type Context } from '../sessions/context.ts';
-import { advance, type JudgedStep, signatureOf } from '../sessions/progress.ts';
+import { type Context, readerOf } from '../sessions/context.ts';
+import { afterVerdict, type JudgedStep, signatureOf } from '../sessions/progress.ts';
 import type { FileChange } from '../workspace/entry.ts';
 import type { Assessment } from './assessment.ts';
 import { obstructed } from './decision.ts';
@@ -17,11 +17,11 @@ export function recordVerdict(
   { change, hold, plan, evidence, decision }: Assessment,
 ): { verdict: Verdict; step: JudgedStep } {
   const { changeId: id, began, blobs, session } = context;
-  const { findings, logs, step: files, conflicts, sideEffects } = evidence;
-  const audience = audienceOf(context, plan.settings);
+  const { findings, logs, stepFiles: files, conflicts, sideEffects } = evidence;
+  const reader = readerOf(context, plan.settings);
   const stays = decision.outcome !== 'reverted';
   const aboutTests = [...plan.notes, ...evidence.notes];
-  const forPerson = describeForPerson(aboutTests, audience);
+  const forPerson = describeForPerson(aboutTests, reader);
   const { replaces, bringsBack } = change;
   const step = {
     id,
@@ -38,7 +38,7 @@ export function recordVerdict(
 
   const notes: Note[] = stays ? aboutTests : [];
   if (!stays && sideEffects.length > 0) notes.push({ kind: 'side-effects', paths: sideEffects });
-  notes.push(...advance(session.read(), step).notes);
+  notes.push(...afterVerdict(session.read(), step).notes);
   if (conflicts.length > 0) notes.push({ kind: 'not-restored', paths: conflicts, id });
   const verdict = composeVerdict(
     {
@@ -46,11 +46,11 @@ export function recordVerdict(
       decision,
       findings,
       notes,
-      announced: change.announced,
+      toolSaidDone: change.toolSaidDone,
       isStepwise: plan.mode === 'steps',
       files: measureFiles(blobs, files),
     },
-    audience,
+    reader,
   );
   const proof = stays || hold || replaces ? undefined : proofOf(context, plan, findings);
   saveRecord(
@@ -66,7 +66,14 @@ export function unverified(context: Context, files: readonly FileChange[], obsta
   const decision: Decision = { outcome: 'unverified', obstacle };
   const magnitudes = measureFiles(context.blobs, files);
   return composeVerdict(
-    { id: context.changeId, decision, findings: obstructed(obstacle), files: magnitudes, notes: [], announced: false },
-    audienceOf(context),
+    {
+      id: context.changeId,
+      decision,
+      findings: obstructed(obstacle),
+      files: magnitudes,
+      notes: [],
+      toolSaidDone: false,
+    },
+    readerOf(context),
   );
 }

@@ -1,6 +1,6 @@
 import { measure } from '../edits/magnitude.ts';
 import type { FileMagnitude } from '../model/verdict.ts';
-import { concernsFile, contentOf, type Entry, type FileChange } from '../workspace/entry.ts';
+import { contentOf, type Entry, type FileChange, isFileChange } from '../workspace/entry.ts';
 import type { Blobs } from '../workspace/state/blobs.ts';
 
 export function measureFiles(blobs: Blobs, files: readonly FileChange[]): FileMagnitude[] {
@@ -10,6 +10,6 @@ export function measureFiles(blobs: Blobs, files: readonly FileChange[]): FileMa
     return entry.kind === 'uncopied' ? Buffer.alloc(0) : contentOf(blobs, entry);
   };
   return files
-    .filter(concernsFile)
+    .filter(isFileChange)
     .map(({ path, before, after }) => ({ path, ...measure(bytesOf(before), bytesOf(after)) }));
 }

@@ -1,9 +1,9 @@
 import type { Panel, PanelChange } from '../model/panel.ts';
 import { isOpen } from '../model/todo.ts';
-import { audienceOf, type Context } from '../sessions/context.ts';
+import { type Context, readerOf } from '../sessions/context.ts';
 import { type Hold, touchesFolder } from '../sessions/session.ts';
 import { readTodos } from '../sessions/todo-storage.ts';
-import { concernsFile } from '../workspace/entry.ts';
+import { isFileChange } from '../workspace/entry.ts';
 import { changesIn } from './queries.ts';
 import type { ChangeRecord } from './records.ts';
 import { knownFailures } from './suite-memory.ts';
@@ -13,11 +13,11 @@ const MAX_RECENT = 5;
 /** An agent sees its own changes and hold. From a terminal, everybody's in this workspace are seen. */
 export function readPanel(context: Context): Panel {
   const { here, session } = context;
-  const audience = audienceOf(context);
+  const reader = readerOf(context);
   const changeOf = ({ verdict: { id, outcome }, files }: ChangeRecord): PanelChange => ({
     id,
     outcome,
-    paths: files.filter(concernsFile).map(({ path }) => audience.path(path)),
+    paths: files.filter(isFileChange).map(({ path }) => reader.path(path)),
   });
   const records = changesIn(context).filter(
     (record) => session.isAnonymous || record.stream === session.id || record.wasInterrupted,
@@ -26,7 +26,7 @@ export function readPanel(context: Context): Panel {
     records.filter((record) => record.place === place).map(changeOf);
   const hold = openHold(context);
   return {
-    red: knownFailures(here).map(({ name, file, line }) => ({ name, file: file && audience.path(file), line })),
+    red: knownFailures(here).map(({ name, file, line }) => ({ name, file: file && reader.path(file), line })),
     hold: hold ? { changes: hold.steps.length, red: hold.colour === 'red' } : null,
     shelf: at('shelf'),
     recent: at('disk').slice(0, MAX_RECENT),

@@ -5,8 +5,8 @@ import type { Outcome } from '../model/verdict.ts';
 import { describeDiff, type Side } from '../report/diff.ts';
 import { type Paint, PLAIN } from '../report/paint.ts';
 import { describeShown } from '../report/show.ts';
-import { audienceOf, type Context } from '../sessions/context.ts';
-import { concernsFile, contentOf, type Entry } from '../workspace/entry.ts';
+import { type Context, readerOf } from '../sessions/context.ts';
+import { contentOf, type Entry, isFileChange } from '../workspace/entry.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
 import { type ChangeRecord, findChange, History } from './records.ts';
 
@@ -17,13 +17,13 @@ const CHARS_PER_TOKEN = 4;
 export function show(context: Context, ref: string, page: number | 'all' = 1, paint: Paint = PLAIN): Shown {
   const { blobs, home } = context;
   const record = findChange(home, ref);
-  const audience = audienceOf(context);
+  const reader = readerOf(context);
   const side = (entry: Entry): Side => ({ entry, content: contentOf(blobs, entry) });
   const diff = record.files
-    .filter(concernsFile)
-    .flatMap(({ path, before, after }) => describeDiff(audience.label(path), side(before), side(after)));
+    .filter(isFileChange)
+    .flatMap(({ path, before, after }) => describeDiff(reader.label(path), side(before), side(after)));
   const log = new History(openWorkspace(home, record.root).store).logOf(record);
-  return { ...record.verdict, ...describeShown({ record, diff, log }, page, audience, paint) };
+  return { ...record.verdict, ...describeShown({ record, diff, log }, page, reader, paint) };
 }
 
 /** The changes of the workspace, newest first. A `check` has a record, but is no change. */
@@ -32,7 +32,7 @@ export function changesIn({ here }: Context): ChangeRecord[] {
 }
 
 export function readLog(context: Context, limit: number): LogEntry[] {
-  const audience = audienceOf(context);
+  const reader = readerOf(context);
   return changesIn(context)
     .slice(0, limit)
     .map(({ verdict: { id, outcome }, at, place, files }) => ({
@@ -40,7 +40,7 @@ export function readLog(context: Context, limit: number): LogEntry[] {
       time: new Date(at).toISOString(),
       outcome,
       place,
-      paths: files.filter(concernsFile).map(({ path }) => audience.path(path)),
+      paths: files.filter(isFileChange).map(({ path }) => reader.path(path)),
     }));
 }
 

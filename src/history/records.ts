@@ -61,7 +61,7 @@ const recordSchema = z.object({
     .optional(),
   /** Its call died before it was judged. */
   wasInterrupted: z.boolean().optional(),
-  /** The keys of the failures that it brought. */
+  /** The keys of the failures that it caused. */
   failures: z.array(z.string()),
   /** From the call to the verdict. */
   ms: z.number(),

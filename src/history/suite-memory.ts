@@ -12,7 +12,7 @@ import type { Context } from '../sessions/context.ts';
 import { trySnapshot } from '../sessions/snapshots.ts';
 import { digest } from '../system/digest.ts';
 import { isWithin } from '../system/paths.ts';
-import { concernsFile, type FileChange, isSame, statOf } from '../workspace/entry.ts';
+import { type FileChange, isFileChange, isSame, statOf } from '../workspace/entry.ts';
 import { compareSnapshots, type Snapshot } from '../workspace/snapshots/snapshot.ts';
 import type { Blobs } from '../workspace/state/blobs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -60,7 +60,7 @@ interface SuiteOnDisk {
 
 interface Question extends SuiteOnDisk {
   /** What has changed since the last verdict. */
-  step: readonly FileChange[];
+  stepFiles: readonly FileChange[];
   hold?: string;
   /** Given when the judgement is against the tree as it was at this time, and not right before the step. */
   since?: number;
@@ -113,7 +113,7 @@ export class SuiteMemory {
     return this.stored.allGreen;
   }
 
-  get mayRecord(): boolean {
+  get mayRecordCoverage(): boolean {
     return !this.stored.isTooSlowToRecord;
   }
 
@@ -125,12 +125,12 @@ export class SuiteMemory {
     return this.stored.failing.length > 0;
   }
 
-  get wasBlocked(): boolean {
+  get couldNotRun(): boolean {
     return this.stored.failing.some(({ kind, unit }) => kind === 'build' && unit === WHOLE_SUITE);
   }
 
   /** In a hold nothing is reverted, so what was proven to be its doing needs no second proof. */
-  standingOf(failure: Failure): 'broken' | 'alreadyFailing' | undefined {
+  categoryOf(failure: Failure): 'broken' | 'alreadyFailing' | undefined {
     const known = this.stored.failing.find(({ key, stale }) => key === failure.key && !stale);
     if (known?.hold && known.hold === this.question.hold) return 'broken';
     return known && saysTheSame(known, failure) ? 'alreadyFailing' : undefined;
@@ -235,12 +235,16 @@ function roughly(ms: number): number {
 }
 
 /** Whether the step, and nothing else, lies between the remembered tree and today's. */
-function leadsTo(blobs: Blobs, remembered: Snapshot | undefined, { workspace, snapshot, step }: Question): boolean {
+function leadsTo(
+  blobs: Blobs,
+  remembered: Snapshot | undefined,
+  { workspace, snapshot, stepFiles }: Question,
+): boolean {
   if (!remembered || !snapshot || !blobs.find(remembered)) return false;
-  const differences = compareSnapshots(blobs, workspace.root, remembered, snapshot).filter(concernsFile);
+  const differences = compareSnapshots(blobs, workspace.root, remembered, snapshot).filter(isFileChange);
   const own = new Map(
-    step
-      .filter((file) => concernsFile(file) && isWithin(workspace.root, file.path))
+    stepFiles
+      .filter((file) => isFileChange(file) && isWithin(workspace.root, file.path))
       .map((file) => [file.path, file.before]),
   );
   const isOwn = ({ path, before }: FileChange): boolean => {

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { parseRequests } from '../edits/request.ts';
 import { History } from '../history/records.ts';
-import { refOf } from '../report/audience.ts';
+import { refOf } from '../report/reader.ts';
 import { listSome } from '../report/text.ts';
 import type { Context } from '../sessions/context.ts';
 import { excerpt } from '../system/excerpt.ts';

@@ -14,7 +14,7 @@ export class Connection {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ cwd, env }: Pick<Caller, 'cwd' | 'env'>) {
-    this.caller = { cwd, env, sessionId: `mcp ${randomUUID()}`, fetchBy: 'tool', warmProcesses: this.warmProcesses };
+    this.caller = { cwd, env, sessionId: `mcp ${randomUUID()}`, callsBy: 'tool', warmProcesses: this.warmProcesses };
     if (!isProject(openContext(this.caller))) throw new Error(`${cwd} is not a project. Name one with --cwd.`);
   }
 

@@ -41,8 +41,8 @@ export function narrowTo(failures: readonly Failure[], scope: Scope): Scope {
 
 /** Whether two failures say the same, addresses, temporary paths and durations aside. */
 export function saysTheSame(a: Pick<Failure, 'message'>, b: Pick<Failure, 'message'>): boolean {
-  const gist = (message = ''): string => message.replace(/0x[\da-f]+|\S*[/\\]\S*|[\d.]+ ?m?s\b/g, '');
-  return gist(a.message) === gist(b.message);
+  const comparable = (message = ''): string => message.replace(/0x[\da-f]+|\S*[/\\]\S*|[\d.]+ ?m?s\b/g, '');
+  return comparable(a.message) === comparable(b.message);
 }
 
 function fromTest({ unit, name, file, line, message, origin }: TestResult): Failure {

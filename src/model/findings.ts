@@ -45,7 +45,7 @@ export interface Findings extends TestSummary {
   unfinished: Unfinished[];
   remaining?: Remaining;
   /** Those of `alreadyFailing` that could not even run before. */
-  uncovered: Failure[];
+  couldNotRunBefore: Failure[];
   changedExpectations: NamedTest[];
   /** The commands that were judged as a whole, having no result per test. */
   wholeCommands: string[];
@@ -60,7 +60,7 @@ export interface Findings extends TestSummary {
 
 /** Why the tests cannot vouch for a change. */
 export type Obstacle =
-  | { kind: 'inert' }
+  | { kind: 'not-needed' }
   | { kind: 'off' }
   | { kind: 'untrusted' }
   | { kind: 'no-runner' }
@@ -109,7 +109,7 @@ export type Note =
   | { kind: 'hold-given-up'; steps: number }
   | { kind: 'came-back'; id: string }
   | { kind: 'still-shelved'; id: string }
-  | { kind: 'judge-pinned'; path: string }
+  | { kind: 'settings-pinned'; path: string }
   | { kind: 'command-changed'; command: string }
   | { kind: 'probe-failed'; reason: string }
   | { kind: 'side-effects'; paths: string[] }
@@ -123,7 +123,7 @@ export const NO_FINDINGS: Findings = {
   flaky: [],
   unproven: [],
   unfinished: [],
-  uncovered: [],
+  couldNotRunBefore: [],
   changedExpectations: [],
   wholeCommands: [],
   unreached: [],

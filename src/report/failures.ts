@@ -1,6 +1,6 @@
 import type { Failure } from '../model/findings.ts';
 import { WHOLE_SUITE } from '../runners/runner.ts';
-import { type Audience, refOf } from './audience.ts';
+import { type Reader, refOf } from './reader.ts';
 import { count, estimateTokens, fit, fitPath } from './text.ts';
 
 const MOST_CAUSES = 3;
@@ -18,17 +18,17 @@ export function describeFailures(
   failures: readonly Failure[],
   tokens: number,
   id: string | undefined,
-  audience: Audience,
+  reader: Reader,
 ): string[] {
   if (failures.length === 0) return [];
   const causes = groupByCause(failures);
-  const command = id && audience.canFetch ? `: ${audience.command(`show ${refOf(id)}`)}` : '';
+  const command = id && reader.canFetch ? `: ${reader.command(`show ${refOf(id)}`)}` : '';
   const pointer = estimateTokens(command) <= tokens * POINTER_SHARE ? command : '';
   const lines: string[] = [];
   let left = tokens - (causes.length > 1 ? estimateTokens(`\n+99 more${pointer}`) : 0);
   let shown = 0;
   for (const [failure, ...alike] of causes.slice(0, MOST_CAUSES)) {
-    const line = describeFailure(failure, alike.length, lines.length === 0 ? left : tokens, audience);
+    const line = describeFailure(failure, alike.length, lines.length === 0 ? left : tokens, reader);
     left -= estimateTokens(line) + 1;
     if (lines.length > 0 && left < 0) break;
     lines.push(line);
@@ -49,13 +49,13 @@ export function isWholeSuite(failures: readonly Failure[]): boolean {
   return failures.length > 0 && failures.every(({ unit, kind }) => unit === WHOLE_SUITE && kind !== 'build');
 }
 
-function describeFailure(failure: Failure, alike: number, tokens: number, audience: Audience): string {
+function describeFailure(failure: Failure, alike: number, tokens: number, reader: Reader): string {
   const detail = failure.kind === 'hang' ? 'does not finish' : (failure.message ?? 'failed');
   const needed = Math.min(MESSAGE_TOKENS, estimateTokens(detail));
   const echoes = alike > 0 ? ` (+${alike} like it)` : '';
   let line = '';
   for (const allowance of ALLOWANCES) {
-    const { subject, origin } = describePlaces(failure, allowance, audience);
+    const { subject, origin } = describePlaces(failure, allowance, reader);
     const around = (message: string): string => `${LABELS[failure.kind]} ${subject}: ${message}${origin}${echoes}`;
     const room = tokens - estimateTokens(around(''));
     line = around(fit(detail, Math.max(LEAST_MESSAGE_TOKENS, room)));
@@ -68,9 +68,9 @@ function describeFailure(failure: Failure, alike: number, tokens: number, audien
 function describePlaces(
   { kind, name, file, line, message, origins: [deepest] }: Failure,
   tokens: number,
-  audience: Audience,
+  reader: Reader,
 ): { subject: string; origin: string } {
-  const placeOf = (path: string, at?: number): string => fitPath(audience.path(path), tokens) + (at ? `:${at}` : '');
+  const placeOf = (path: string, at?: number): string => fitPath(reader.path(path), tokens) + (at ? `:${at}` : '');
   const origin = deepest && placeOf(deepest.file, deepest.line);
   const own = file && placeOf(file, line);
   if (kind === 'build') return { subject: origin ?? own ?? fit(name, tokens), origin: '' };

@@ -2,7 +2,7 @@
 
 import type { Place } from '../runners/runner.ts';
 import type { Explanation } from '../runners/shared/output.ts';
-import type { Audience } from './audience.ts';
+import type { Reader } from './reader.ts';
 import { count, fit, listSome } from './text.ts';
 
 export const VERDICT_FOLLOWS = 'Written. One verdict follows for all the calls of this step.';
@@ -10,7 +10,7 @@ export const VERDICT_FOLLOWS = 'Written. One verdict follows for all the calls o
 export const COMMIT_RACES_EDITS =
   'This command did not run: it would have started before the edits sent with it were judged. Send it again.';
 
-/** The gist of a test run in the agent's shell. */
+/** What matters of a test run in the agent's shell. */
 export interface TestOutput {
   /** The file that holds all of it. */
   path: string;
@@ -19,8 +19,8 @@ export interface TestOutput {
   problem?: Explanation;
 }
 
-export function describeTestOutput({ path, lineCount, lastLines, problem }: TestOutput, audience: Audience): string {
-  const label = ({ file, line }: Place): string => `${audience.label(file)}${line ? `:${line}` : ''}`;
+export function describeTestOutput({ path, lineCount, lastLines, problem }: TestOutput, reader: Reader): string {
+  const label = ({ file, line }: Place): string => `${reader.label(file)}${line ? `:${line}` : ''}`;
   const [first, ...others] = new Set(problem?.places.map(label));
   return [
     `keepgreen shortened this output. All ${count(lineCount, 'line')}: ${path}`,

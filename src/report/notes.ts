@@ -1,7 +1,7 @@
 import { isLargeRewrite } from '../edits/magnitude.ts';
 import type { Findings, Note } from '../model/findings.ts';
 import type { FileMagnitude, NamedTest } from '../model/verdict.ts';
-import { type Audience, refOf } from './audience.ts';
+import { type Reader, refOf } from './reader.ts';
 import { labels } from './sentences.ts';
 import { fit, listSome } from './text.ts';
 
@@ -14,17 +14,17 @@ export function describeTestNotes({ fixed, flaky, lost, changedExpectations }: F
   ];
 }
 
-export function describeRewrites(files: readonly FileMagnitude[], audience: Audience): string[] {
+export function describeRewrites(files: readonly FileMagnitude[], reader: Reader): string[] {
   const share = ({ removed, priorLineCount }: FileMagnitude): number =>
     Math.round((100 * removed) / (priorLineCount ?? 1));
-  const rewrites = files.filter(isLargeRewrite).map((file) => `${share(file)}% of ${audience.label(file.path)}`);
+  const rewrites = files.filter(isLargeRewrite).map((file) => `${share(file)}% of ${reader.label(file.path)}`);
   return rewrites.length > 0 ? [`Large rewrite: ${listSome(rewrites, 3)} is replaced or gone.`] : [];
 }
 
-export function describeNote(note: Note, audience: Audience): string {
+export function describeNote(note: Note, reader: Reader): string {
   switch (note.kind) {
     case 'hold-opened':
-      return `Nothing is reverted until they pass.${audience.canFetch ? ` To give up: ${audience.abortCommand(note.id)}` : ''}`;
+      return `Nothing is reverted until they pass.${reader.canFetch ? ` To give up: ${reader.abortCommand(note.id)}` : ''}`;
     case 'hold-closed':
       return 'The hold is closed.';
     case 'hold-goes-on':
@@ -34,29 +34,29 @@ export function describeNote(note: Note, audience: Audience): string {
     case 'came-back':
       return `The shelved change ${refOf(note.id)} is back on disk, since the test now expects it.`;
     case 'still-shelved':
-      return audience.canFetch
-        ? `Still shelved, if you need it: ${audience.command(`resume ${refOf(note.id)}`)}`
+      return reader.canFetch
+        ? `Still shelved, if you need it: ${reader.command(`resume ${refOf(note.id)}`)}`
         : `Change ${refOf(note.id)} is still reverted. If you need it, send it again.`;
-    case 'judge-pinned':
-      return `The change to ${audience.label(note.path)} is not obeyed: the old test settings judge until the user accepts it.`;
+    case 'settings-pinned':
+      return `The change to ${reader.label(note.path)} is not obeyed: the old test settings judge until the user accepts it.`;
     case 'command-changed':
       return `The test command changed (${fit(note.command, 20)}). The user will be told.`;
     case 'probe-failed':
       return describeProbeFailure(note.reason);
     case 'side-effects':
-      return `Changed during the tests, and left so: ${labels(note.paths, audience)}.`;
+      return `Changed during the tests, and left so: ${labels(note.paths, reader)}.`;
     case 'not-restored':
-      return `Someone saved over this change in ${labels(note.paths, audience)}. Their version stays; yours is kept as ${refOf(note.id)}.`;
+      return `Someone saved over this change in ${labels(note.paths, reader)}. Their version stays; yours is kept as ${refOf(note.id)}.`;
   }
 }
 
 /** What the person hears, when the agent stops, of how the tests are run. */
-export function describeForPerson(notes: readonly Note[], audience: Audience): string[] {
+export function describeForPerson(notes: readonly Note[], reader: Reader): string[] {
   return notes.flatMap((note) => {
     if (note.kind === 'command-changed') return `The agent changed the test command (${fit(note.command, 20)}).`;
     if (note.kind === 'probe-failed') return describeProbeFailure(note.reason);
-    if (note.kind !== 'judge-pinned') return [];
-    return `The agent changed ${audience.label(note.path)}. To let that change how tests are run: ${audience.command('trust')}`;
+    if (note.kind !== 'settings-pinned') return [];
+    return `The agent changed ${reader.label(note.path)}. To let that change how tests are run: ${reader.command('trust')}`;
   });
 }
 

@@ -3,8 +3,8 @@
 import type { LogEntry, Totals } from '../model/history.ts';
 import type { Panel, PanelChange } from '../model/panel.ts';
 import type { NamedTest } from '../model/verdict.ts';
-import { type Audience, refOf } from './audience.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
+import { type Reader, refOf } from './reader.ts';
 import { count, listSome, printable } from './text.ts';
 import { formatTodos } from './todos.ts';
 
@@ -23,15 +23,15 @@ export type Status = { root: string; mode: string } & Totals & Pick<Panel, 'red'
 
 type Section = [title: string, rows: string[]];
 
-export function formatPanel(panel: Panel, audience: Audience, paint: Paint): string {
+export function formatPanel(panel: Panel, reader: Reader, paint: Paint): string {
   const { shelf, recent, todos } = panel;
   const sections: Section[] = [
     ...unfinished(panel, paint),
     ['Recent', recent.map((change) => formatChange(change, paint))],
     ['Todos', todos.map((todo) => formatTodos([todo]))],
   ];
-  const hasRefs = shelf.length + recent.length > 0 && audience.canFetch;
-  const legend = hasRefs ? ['', paint('dim', `For a diff and log: ${audience.command('show REF')}`)] : [];
+  const hasRefs = shelf.length + recent.length > 0 && reader.canFetch;
+  const legend = hasRefs ? ['', paint('dim', `For a diff and log: ${reader.command('show REF')}`)] : [];
   return [...layOut(sections, paint), ...legend].join('\n') || 'Nothing is red, held or shelved.';
 }
 

@@ -1,7 +1,7 @@
 // The context panel as an agent reads it.
 
 import type { Panel, PanelChange } from '../model/panel.ts';
-import { type Audience, refOf } from './audience.ts';
+import { type Reader, refOf } from './reader.ts';
 import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 
 const PANEL_TOKENS = 190;
@@ -10,31 +10,31 @@ const ITEM_TOKENS = 14;
 const DETAILS = [3, 2, 1, 0];
 
 /** Empty when there is nothing to say. */
-export function describePanel(panel: Panel, audience: Audience): string {
-  return fitPanel(panel, audience, audience.command('show REF'));
+export function describePanel(panel: Panel, reader: Reader): string {
+  return fitPanel(panel, reader, reader.command('show REF'));
 }
 
 /** One line on how the gate works, then the panel. */
-export function describeBriefing(mode: 'steps' | 'revert' | 'report', panel: Panel, audience: Audience): string {
+export function describeBriefing(mode: 'steps' | 'revert' | 'report', panel: Panel, reader: Reader): string {
   if (mode === 'report')
-    return lines('keepgreen tests each edit and says what it broke.', describePanel(panel, audience));
+    return lines('keepgreen tests each edit and says what it broke.', describePanel(panel, reader));
   if (mode === 'steps')
     return lines(
       'keepgreen tests each edit: an unfinished step stays, a mistake is reverted.',
-      describePanel(panel, audience),
+      describePanel(panel, reader),
     );
-  const severalSteps = audience.canFetch
-    ? `Before a change in several steps: ${audience.command('hold')}`
+  const severalSteps = reader.canFetch
+    ? `Before a change in several steps: ${reader.command('hold')}`
     : 'If that was step one of several, send it again.';
   return lines(
     `keepgreen tests each edit and reverts one that breaks a test. ${severalSteps}`,
     // The program's path can be long, and has just been spelled out.
-    fitPanel(panel, audience, 'show REF, in place of hold.'),
+    fitPanel(panel, reader, 'show REF, in place of hold.'),
   );
 }
 
-function fitPanel(panel: Panel, audience: Audience, showCommand: string): string {
-  const legend = describeLegend(panel, audience, showCommand);
+function fitPanel(panel: Panel, reader: Reader, showCommand: string): string {
+  const legend = describeLegend(panel, reader, showCommand);
   const candidates = DETAILS.map((most) => lines(...describeState(panel, most), legend));
   return candidates.find((text) => estimateTokens(text) <= PANEL_TOKENS) ?? lines(...describeState(panel, 1));
 }
@@ -55,10 +55,10 @@ function describeState({ red, hold, shelf, recent, todos }: Panel, most: number)
   ];
 }
 
-function describeLegend({ shelf, recent }: Panel, audience: Audience, showCommand: string): string {
+function describeLegend({ shelf, recent }: Panel, reader: Reader, showCommand: string): string {
   if (shelf.length + recent.length === 0) return '';
   const isShelved = shelf.length > 0;
-  return audience.canFetch
+  return reader.canFetch
     ? lines(`Diff and log: ${showCommand}`, isShelved ? 'Likewise, resume REF puts a shelved change back.' : '')
     : lines('Refs are labels only.', isShelved ? 'To put a shelved change back, send it again.' : '');
 }

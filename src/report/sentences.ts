@@ -6,7 +6,7 @@ import type { FileMagnitude } from '../model/verdict.ts';
 import type { Unreached } from '../runners/runner.ts';
 import { messageOf } from '../system/errors.ts';
 import { Rejection } from '../system/rejection.ts';
-import { type Audience, refOf } from './audience.ts';
+import { type Reader, refOf } from './reader.ts';
 import { fit, listSome } from './text.ts';
 
 export const UNCHANGED = 'UNCHANGED: the new content equals the old.';
@@ -34,13 +34,13 @@ export const DOUBTS: Record<Doubt, string> = {
 };
 
 /** Why, and what to do. Nothing where the magnitude alone is the answer. */
-export function describeObstacle(obstacle: Obstacle, audience: Audience): string | undefined {
+export function describeObstacle(obstacle: Obstacle, reader: Reader): string | undefined {
   switch (obstacle.kind) {
-    case 'inert':
+    case 'not-needed':
     case 'off':
       return undefined;
     case 'untrusted':
-      return `no test runs here until the user runs: ${audience.command('trust')}`;
+      return `no test runs here until the user runs: ${reader.command('trust')}`;
     case 'no-runner':
       return 'no test runner found. Set testCommand in keepgreen.json.';
     case 'no-tests':
@@ -69,10 +69,10 @@ export function describeObstacle(obstacle: Obstacle, audience: Audience): string
 }
 
 /** Such as `no test loads src/kv.rs (feature "kv" is off).` */
-export function describeUnreached(files: readonly Unreached[], audience: Audience): string {
+export function describeUnreached(files: readonly Unreached[], reader: Reader): string {
   const named = files.map(({ path, why, oldBuild }) => {
-    const cause = oldBuild ? `tests use the old build in ${audience.label(oldBuild)}: build it` : why && fit(why, 20);
-    return audience.label(path) + (cause ? ` (${cause})` : '');
+    const cause = oldBuild ? `tests use the old build in ${reader.label(oldBuild)}: build it` : why && fit(why, 20);
+    return reader.label(path) + (cause ? ` (${cause})` : '');
   });
   return `${files.every(({ oldBuild }) => oldBuild) ? 'not every test loads' : 'no test loads'} ${listSome(named, 3)}.`;
 }
@@ -81,9 +81,9 @@ export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function describeMagnitudes(files: readonly FileMagnitude[], audience: Audience): string {
+export function describeMagnitudes(files: readonly FileMagnitude[], reader: Reader): string {
   return listSome(
-    files.map((file) => `${audience.label(file.path)} ${describeMagnitude(file)}`),
+    files.map((file) => `${reader.label(file.path)} ${describeMagnitude(file)}`),
     12,
     '; ',
   );
@@ -105,8 +105,8 @@ export function describeWithheldCommand(verdict: string): string {
   return `This command did not run, because the edits before it were reverted.\n${verdict}`;
 }
 
-export function describeHold(id: string, audience: Audience): string {
-  const exit = audience.canFetch ? ` To take it all back: ${audience.abortCommand(id)}` : '';
+export function describeHold(id: string, reader: Reader): string {
+  const exit = reader.canFetch ? ` To take it all back: ${reader.abortCommand(id)}` : '';
   return `HOLD: nothing is reverted until the tests have been red and pass again.${exit}`;
 }
 
@@ -118,31 +118,31 @@ export function describeTakenBack(
   how: 'aborted' | 'undone',
   id: string,
   files: readonly FileMagnitude[],
-  audience: Audience,
+  reader: Reader,
 ): string {
   if (files.length === 0) return `${how.toUpperCase()}: there was nothing to take back.`;
-  return `${how.toUpperCase()}, and shelved as ${refOf(id)}. No tests ran. ${describeMagnitudes(files, audience)}`;
+  return `${how.toUpperCase()}, and shelved as ${refOf(id)}. No tests ran. ${describeMagnitudes(files, reader)}`;
 }
 
-export function describeConflicts(paths: readonly string[], id: string, audience: Audience): string {
-  const diff = audience.canFetch ? ` Make the edit by hand from: ${audience.command(`show ${refOf(id)}`)} .` : '';
-  return `the same lines of ${labels(paths, audience)} have changed since.${diff}`;
+export function describeConflicts(paths: readonly string[], id: string, reader: Reader): string {
+  const diff = reader.canFetch ? ` Make the edit by hand from: ${reader.command(`show ${refOf(id)}`)} .` : '';
+  return `the same lines of ${labels(paths, reader)} have changed since.${diff}`;
 }
 
-export function describeRecovery(id: string, isOnDisk: boolean, paths: readonly string[], audience: Audience): string {
-  const head = `RECOVERED ${refOf(id)}: an interrupted change to ${labels(paths, audience)}`;
+export function describeRecovery(id: string, isOnDisk: boolean, paths: readonly string[], reader: Reader): string {
+  const head = `RECOVERED ${refOf(id)}: an interrupted change to ${labels(paths, reader)}`;
   if (isOnDisk) return `${head} is on disk, untested.`;
-  return `${head} was rolled back and shelved. To put it back: ${audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'send it again.'}`;
+  return `${head} was rolled back and shelved. To put it back: ${reader.canFetch ? reader.command(`resume ${refOf(id)}`) : 'send it again.'}`;
 }
 
-export function describeStranded(id: string, reason: string, audience: Audience): string {
-  const wayBack = audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'send it again.';
+export function describeLeftOffDisk(id: string, reason: string, reader: Reader): string {
+  const wayBack = reader.canFetch ? reader.command(`resume ${refOf(id)}`) : 'send it again.';
   return `UNVERIFIED ${refOf(id)}: the old bytes were being tried, and your change could not be written back: ${sentence(reason)} It is NOT on disk, but shelved. Once that is put right: ${wayBack}`;
 }
 
-export function labels(paths: readonly string[], audience: Audience): string {
+export function labels(paths: readonly string[], reader: Reader): string {
   return listSome(
-    paths.map((path) => audience.label(path)),
+    paths.map((path) => reader.label(path)),
     3,
   );
 }

@@ -4,9 +4,9 @@ import { stripVTControlCharacters } from 'node:util';
 import type { LogEntry, Shown } from '../model/history.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { Rejection } from '../system/rejection.ts';
-import { type Audience, refOf } from './audience.ts';
 import type { Line } from './diff.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
+import { type Reader, refOf } from './reader.ts';
 import { count, printable } from './text.ts';
 
 const PAGE_CHARS = 8000;
@@ -29,7 +29,7 @@ export interface PastChange {
 export function describeShown(
   change: PastChange,
   wanted: number | 'all',
-  audience: Audience,
+  reader: Reader,
   paint: Paint,
 ): Pick<Shown, 'text' | 'page' | 'pages'> {
   const ref = refOf(change.record.verdict.id);
@@ -37,7 +37,7 @@ export function describeShown(
   const lines = pages[page - 1];
   if (!lines) throw new Rejection(`there is no page ${page}: ${ref} has ${count(pages.length, 'page')}.`);
   const next =
-    page < pages.length && audience.canFetch ? ` Next: ${audience.command(`show ${ref} --page ${page + 1}`)}` : '';
+    page < pages.length && reader.canFetch ? ` Next: ${reader.command(`show ${ref} --page ${page + 1}`)}` : '';
   const footer: Line[] = pages.length > 1 ? [{ text: `Page ${page} of ${pages.length}.${next}`, style: 'dim' }] : [];
   const text = [...lines, ...footer].map(({ text, style }) => (style ? paint(style, text) : text)).join('\n');
   return { text, page, pages: pages.length };

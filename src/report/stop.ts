@@ -1,8 +1,8 @@
 import type { Failure, Obstacle } from '../model/findings.ts';
 import type { Todo } from '../model/todo.ts';
 import type { Unreached } from '../runners/runner.ts';
-import { type Audience, refOf } from './audience.ts';
 import { describeFailures, tally } from './failures.ts';
+import { type Reader, refOf } from './reader.ts';
 import { capitalise, describeObstacle, describeUnreached } from './sentences.ts';
 import { fit, listSome } from './text.ts';
 import { describeOpenTodos } from './todos.ts';
@@ -10,10 +10,10 @@ import { describeOpenTodos } from './todos.ts';
 const FAILURE_TOKENS = 120;
 const MOST_FILES = 12;
 /** These leave nothing unchecked that the person would want checked. */
-const HARMLESS: readonly Obstacle['kind'][] = ['inert', 'off', 'nested', 'unreached'];
+const HARMLESS: readonly Obstacle['kind'][] = ['not-needed', 'off', 'nested', 'unreached'];
 
 /** How an agent is about to leave things. */
-export interface Parting {
+export interface StopReport {
   /** Those that it caused. */
   failures: Failure[];
   /** Those that nothing shows to be older than its work. */
@@ -23,7 +23,7 @@ export interface Parting {
   obstacle?: Obstacle;
   unreached: Unreached[];
   /** A suite with no result per test was red before and still is. */
-  isBlindlyRed: boolean;
+  wasRedAsAWhole: boolean;
   /** The id of its hold, if that is red. */
   redHold?: string;
   /** The ids of the changes that most likely caused them. */
@@ -33,31 +33,31 @@ export interface Parting {
   lateVerdict: string;
 }
 
-export function describeSendingBack(parting: Parting, audience: Audience): string {
-  const { redHold, lateVerdict } = parting;
-  const giveUp = redHold && audience.canFetch ? ` To take the hold back: ${audience.abortCommand(redHold)}` : '';
-  const red = describeRed(parting, 'your', audience);
+export function describeSendingBack(report: StopReport, reader: Reader): string {
+  const { redHold, lateVerdict } = report;
+  const giveUp = redHold && reader.canFetch ? ` To take the hold back: ${reader.abortCommand(redHold)}` : '';
+  const red = describeRed(report, 'your', reader);
   return [
     lateVerdict,
     red && `NOT DONE: ${red}`,
-    describeUnchecked(parting, audience),
+    describeUnchecked(report, reader),
     red && `Fix that, or tell the user why it stays red.${giveUp}`,
-    describeOpenTodos(parting.todos),
+    describeOpenTodos(report.todos),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-export function describeParting(parting: Parting, notes: readonly string[], audience: Audience): string | undefined {
-  const { brokenByOthers, unreached, isBlindlyRed, lateVerdict, todos } = parting;
+export function describeStop(report: StopReport, notes: readonly string[], reader: Reader): string | undefined {
+  const { brokenByOthers, unreached, wasRedAsAWhole, lateVerdict, todos } = report;
   const lines = [
     lateVerdict,
-    describeRed(parting, "the agent's", audience),
+    describeRed(report, "the agent's", reader),
     brokenByOthers.length > 0 && `${tally(brokenByOthers)} that the agent left green turned red since.`,
-    ...describeFailures(brokenByOthers, FAILURE_TOKENS, undefined, audience),
-    describeUnchecked(parting, audience),
-    isBlindlyRed && 'The suite was red before and has no result per test, so a new failure would not show.',
-    unreached.length > 0 && capitalise(describeUnreached(unreached, audience)),
+    ...describeFailures(brokenByOthers, FAILURE_TOKENS, undefined, reader),
+    describeUnchecked(report, reader),
+    wasRedAsAWhole && 'The suite was red before and has no result per test, so a new failure would not show.',
+    unreached.length > 0 && capitalise(describeUnreached(unreached, reader)),
     ...notes,
     describeOpenTodos(todos),
   ].filter(Boolean);
@@ -70,12 +70,12 @@ interface WeakeningStep {
 }
 
 /** A line for each file in which tests now say less, with the refs of the diffs. */
-export function describeWeakened(steps: readonly WeakeningStep[], audience: Audience): string[] {
+export function describeWeakened(steps: readonly WeakeningStep[], reader: Reader): string[] {
   const rows = new Map<string, { names: Set<string>; refs: Set<string> }>();
   const seen = new Set<string>();
   for (const { id, weakened = [] } of steps) {
     for (const { how, name, file } of weakened) {
-      const title = `${file ? audience.label(file) : 'tests'}, ${how === 'lost' ? 'deleted or skipped' : 'new expectations'}`;
+      const title = `${file ? reader.label(file) : 'tests'}, ${how === 'lost' ? 'deleted or skipped' : 'new expectations'}`;
       // In a hold, each step is judged together with those before it.
       if (seen.has(title + name)) continue;
       seen.add(title + name);
@@ -89,18 +89,18 @@ export function describeWeakened(steps: readonly WeakeningStep[], audience: Audi
   );
   const more = lines.length > MOST_FILES ? [`  and ${lines.length - MOST_FILES} more`] : [];
   return [
-    `The agent changed what tests check. For a diff: ${audience.command('show REF')}`,
+    `The agent changed what tests check. For a diff: ${reader.command('show REF')}`,
     ...lines.slice(0, MOST_FILES),
     ...more,
   ];
 }
 
-function describeUnchecked({ obstacle }: Parting, audience: Audience): string {
+function describeUnchecked({ obstacle }: StopReport, reader: Reader): string {
   if (!obstacle || HARMLESS.includes(obstacle.kind)) return '';
-  return `The whole suite was not checked: ${describeObstacle(obstacle, audience)}`;
+  return `The whole suite was not checked: ${describeObstacle(obstacle, reader)}`;
 }
 
-function describeRed({ failures, unproven, likely, redHold }: Parting, whose: string, audience: Audience): string {
+function describeRed({ failures, unproven, likely, redHold }: StopReport, whose: string, reader: Reader): string {
   const red = [...failures, ...unproven];
   if (red.length === 0) return redHold ? `${whose} hold is still red.` : '';
   const finding =
@@ -108,5 +108,5 @@ function describeRed({ failures, unproven, likely, redHold }: Parting, whose: st
       ? `${whose} changes leave ${tally(red)} red.`
       : `${tally(red)} red, and not known to have been before ${whose} work.`;
   const causes = likely.length > 0 ? ` Likely: ${likely.map(refOf).join(', ')}.` : '';
-  return [finding + causes, ...describeFailures(red, FAILURE_TOKENS, undefined, audience)].join('\n');
+  return [finding + causes, ...describeFailures(red, FAILURE_TOKENS, undefined, reader)].join('\n');
 }

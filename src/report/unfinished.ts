@@ -1,5 +1,5 @@
 import type { Findings } from '../model/findings.ts';
-import type { Audience } from './audience.ts';
+import type { Reader } from './reader.ts';
 import { count, fit, fitPath, listSome } from './text.ts';
 
 const MOST_PLACES = 6;
@@ -7,7 +7,7 @@ const MOST_PLACES = 6;
 /** The headline of an unfinished step. `namesPlaces` is false if its failures have to say what is left. */
 export function describeUnfinished(
   { unfinished, remaining }: Findings,
-  audience: Audience,
+  reader: Reader,
 ): { headline: string; namesPlaces: boolean } {
   const { names = [], places = [], areGone, updateCommand } = remaining ?? {};
   if (places.length > 0) {
@@ -17,7 +17,7 @@ export function describeUnfinished(
     );
     const verb = areGone ? 'use' : 'call';
     const list = listSome(
-      places.map(({ file, line }) => `${fitPath(audience.path(file), 20)}:${line}`),
+      places.map(({ file, line }) => `${fitPath(reader.path(file), 20)}:${line}`),
       MOST_PLACES,
     );
     const left = `${count(places.length, 'place')} still ${verb}${places.length === 1 ? 's' : ''} ${what}${areGone ? '' : ' the old way'}`;

@@ -8,16 +8,16 @@ import {
   type Verdict,
 } from '../model/verdict.ts';
 import { WHOLE_SUITE } from '../runners/runner.ts';
-import { type Audience, refOf } from './audience.ts';
 import { describeFailures, isWholeSuite, tally } from './failures.ts';
 import { describeNote, describeProbeFailure, describeRewrites, describeTestNotes } from './notes.ts';
+import { type Reader, refOf } from './reader.ts';
 import {
   capitalise,
   DOUBTS,
+  describeLeftOffDisk,
   describeMagnitudes,
   describeObstacle,
   describeRecovery,
-  describeStranded,
   describeTakenBack,
   describeUnreached,
 } from './sentences.ts';
@@ -36,21 +36,21 @@ export interface Judgement {
   files: FileMagnitude[];
   notes: Note[];
   /** Whether the agent's own tool has told it that the edit was made. */
-  announced: boolean;
+  toolSaidDone: boolean;
   /** Whether a shelved change comes back when its test is updated. */
   isStepwise?: boolean;
 }
 
-export function composeVerdict(judgement: Judgement, audience: Audience): Verdict {
+export function composeVerdict(judgement: Judgement, reader: Reader): Verdict {
   const { id, decision, findings, files } = judgement;
   const lines =
-    decision.outcome === 'reverted' ? describeRevert(judgement, audience) : describeStay(judgement, decision, audience);
+    decision.outcome === 'reverted' ? describeRevert(judgement, reader) : describeStay(judgement, decision, reader);
   return {
     id,
     outcome: decision.outcome,
     text: lines.filter(Boolean).join('\n'),
-    files: asSeenBy(audience, files),
-    tests: summarise(findings, audience),
+    files: asSeenBy(reader, files),
+    tests: summarise(findings, reader),
   };
 }
 
@@ -59,76 +59,73 @@ export function plainVerdict(id: string, outcome: Outcome, text: string): Verdic
   return { id, outcome, text, files: [], tests: NO_TESTS };
 }
 
-export function composeCheck(id: string, findings: Findings, audience: Audience): Verdict {
+export function composeCheck(id: string, findings: Findings, reader: Reader): Verdict {
   const { alreadyFailing: failing, obstacle, ran, passed, probeFailure } = findings;
   const verdict = (outcome: Outcome, lines: string[]): Verdict => ({
     ...plainVerdict(id, outcome, [...lines, ...(probeFailure ? [describeProbeFailure(probeFailure)] : [])].join('\n')),
-    tests: summarise(findings, audience),
+    tests: summarise(findings, reader),
   });
   if (failing.length > 0) {
     const head = `RED ${refOf(id)}: ${tallyIn(findings, failing)} failing, ${ran > 0 ? `${passed} passing` : 'so no test ran'}.`;
     const unfinished =
-      obstacle && obstacle.kind !== 'unbuilt' ? [`Not all ran: ${describeObstacle(obstacle, audience)}`] : [];
-    return verdict('flagged', [head, ...describeFailures(failing, CHECK_TOKENS, id, audience), ...unfinished]);
+      obstacle && obstacle.kind !== 'unbuilt' ? [`Not all ran: ${describeObstacle(obstacle, reader)}`] : [];
+    return verdict('flagged', [head, ...describeFailures(failing, CHECK_TOKENS, id, reader), ...unfinished]);
   }
   return obstacle
-    ? verdict('unverified', [`UNVERIFIED: ${describeObstacle(obstacle, audience)}`])
+    ? verdict('unverified', [`UNVERIFIED: ${describeObstacle(obstacle, reader)}`])
     : verdict('kept', [passing(findings)]);
 }
 
 export function composeTakenBack(
   { id, how, outcome, files }: Pick<Verdict, 'id' | 'outcome' | 'files'> & { how: 'aborted' | 'undone' },
-  audience: Audience,
+  reader: Reader,
 ): Verdict {
-  const text = describeTakenBack(how, id, files, audience);
-  return { ...plainVerdict(id, outcome, text), files: asSeenBy(audience, files) };
+  const text = describeTakenBack(how, id, files, reader);
+  return { ...plainVerdict(id, outcome, text), files: asSeenBy(reader, files) };
 }
 
 export function composeRecovery(
   { id, files, isOnDisk }: Pick<Verdict, 'id' | 'files'> & { isOnDisk: boolean },
-  audience: Audience,
+  reader: Reader,
 ): Verdict {
   const text = describeRecovery(
     id,
     isOnDisk,
     files.map(({ path }) => path),
-    audience,
+    reader,
   );
-  return { ...plainVerdict(id, 'unverified', text), files: asSeenBy(audience, files) };
+  return { ...plainVerdict(id, 'unverified', text), files: asSeenBy(reader, files) };
 }
 
-export function composeStranded(
+export function composeLeftOffDisk(
   { id, files, reason }: Pick<Verdict, 'id' | 'files'> & { reason: string },
-  audience: Audience,
+  reader: Reader,
 ): Verdict {
   return {
-    ...plainVerdict(id, 'unverified', describeStranded(id, reason, audience)),
-    files: asSeenBy(audience, files),
+    ...plainVerdict(id, 'unverified', describeLeftOffDisk(id, reason, reader)),
+    files: asSeenBy(reader, files),
   };
 }
 
 export function describeLateFailure(
   id: string,
   { broken, unproven, newFailing }: Findings,
-  audience: Audience,
+  reader: Reader,
 ): string | undefined {
   const failures = [...broken, ...unproven, ...newFailing];
   if (failures.length === 0) return undefined;
   const finding = broken.length > 0 ? `broke ${tally(broken)}` : `left ${tally(failures)} red`;
   const head = `LATE ${refOf(id)}: its tests have finished, and it ${finding}. It is still on disk.`;
-  return [head, ...describeFailures(failures, FAILURE_TOKENS, undefined, audience)].join('\n');
+  return [head, ...describeFailures(failures, FAILURE_TOKENS, undefined, reader)].join('\n');
 }
 
-function describeRevert(
-  { id, findings, files, notes, announced, isStepwise }: Judgement,
-  audience: Audience,
-): string[] {
+function describeRevert({ id, findings, files, notes, toolSaidDone, isStepwise }: Judgement, reader: Reader): string[] {
   const backTo = ({ path, priorLineCount }: FileMagnitude): string =>
-    `${fitPath(audience.path(path), 20)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
+    `${fitPath(reader.path(path), 20)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
   const named = estimateTokens(files.slice(0, 2).map(backTo).join()) > 24 ? 1 : 2;
   const others = files.length > named ? [`${count(files.length - named, 'other file')} restored`] : [];
   const restored = [...files.slice(0, named).map(backTo), ...others].join('; ');
-  const gone = announced ? ` Your edit is NOT in the ${files.length === 1 ? 'file' : 'files'}:` : '';
+  const gone = toolSaidDone ? ` Your edit is NOT in the ${files.length === 1 ? 'file' : 'files'}:` : '';
   const head = `REVERTED ${refOf(id)}: broke ${tallyIn(findings, findings.broken)}.${gone} ${restored}.`;
   const mayComeBack =
     findings.broken.some(({ kind, unit }) => kind === 'test' && unit !== WHOLE_SUITE) &&
@@ -136,37 +133,37 @@ function describeRevert(
   const question = isStepwise
     ? `Intended?${mayComeBack ? ' Update the test and it comes back, or:' : ''}`
     : 'Intended, or step one of several?';
-  const wayBack = `${question} ${audience.canFetch ? audience.command(`resume ${refOf(id)}`) : 'Send the same change again.'}`;
+  const wayBack = `${question} ${reader.canFetch ? reader.command(`resume ${refOf(id)}`) : 'Send the same change again.'}`;
   const asides = notes
     .slice(0, 1)
     .map((note) =>
-      note.kind === 'still-shelved' ? `${refOf(note.id)} is still shelved too.` : describeNote(note, audience),
+      note.kind === 'still-shelved' ? `${refOf(note.id)} is still shelved too.` : describeNote(note, reader),
     );
   const room = REVERT_TOKENS - estimateTokens([head, ...asides, wayBack].join('\n'));
-  return [head, ...describeFailures(findings.broken, room, id, audience), ...asides, wayBack];
+  return [head, ...describeFailures(findings.broken, room, id, reader), ...asides, wayBack];
 }
 
 function describeStay(
   { id, findings, files, notes }: Judgement,
   decision: Exclude<Decision, { outcome: 'reverted' }>,
-  audience: Audience,
+  reader: Reader,
 ): string[] {
-  const { broken, unproven, unfinished, newFailing, uncovered, unreached } = findings;
-  const step = unfinished.length > 0 && broken.length === 0 ? describeUnfinished(findings, audience) : undefined;
+  const { broken, unproven, unfinished, newFailing, couldNotRunBefore, unreached } = findings;
+  const step = unfinished.length > 0 && broken.length === 0 ? describeUnfinished(findings, reader) : undefined;
   const isPartlyReached = decision.outcome === 'kept' && unreached.length > 0;
   return [
     step?.headline ??
-      [headline(id, decision, findings, audience), describeMagnitudes(files, audience)].filter(Boolean).join(' '),
-    isPartlyReached ? capitalise(describeUnreached(unreached, audience)) : '',
+      [headline(id, decision, findings, reader), describeMagnitudes(files, reader)].filter(Boolean).join(' '),
+    isPartlyReached ? capitalise(describeUnreached(unreached, reader)) : '',
     ...describeFailures(
-      [...broken, ...(step?.namesPlaces ? [] : unfinished), ...unproven, ...newFailing, ...uncovered],
+      [...broken, ...(step?.namesPlaces ? [] : unfinished), ...unproven, ...newFailing, ...couldNotRunBefore],
       FAILURE_TOKENS,
       id,
-      audience,
+      reader,
     ),
     ...describeTestNotes(findings),
-    ...describeRewrites(files, audience),
-    ...notes.map((note) => describeNote(note, audience)),
+    ...describeRewrites(files, reader),
+    ...notes.map((note) => describeNote(note, reader)),
   ];
 }
 
@@ -174,15 +171,13 @@ function headline(
   id: string,
   decision: Exclude<Decision, { outcome: 'reverted' }>,
   findings: Findings,
-  audience: Audience,
+  reader: Reader,
 ): string {
   const { broken, unproven, newFailing, unreached } = findings;
   switch (decision.outcome) {
     case 'unverified': {
       const isUnreached = decision.obstacle.kind === 'unreached' && unreached.length > 0;
-      const reason = isUnreached
-        ? describeUnreached(unreached, audience)
-        : describeObstacle(decision.obstacle, audience);
+      const reason = isUnreached ? describeUnreached(unreached, reader) : describeObstacle(decision.obstacle, reader);
       return reason ? `UNVERIFIED: ${reason}` : '';
     }
     case 'held':
@@ -204,8 +199,8 @@ function newlyRed({ newFailing }: Findings): string {
   return `${count(newFailing.length, 'new or edited test')} red`;
 }
 
-function alreadyRed({ alreadyFailing, uncovered }: Findings): string {
-  if (uncovered.length > 0) return `${tally(uncovered)} red that could not run before`;
+function alreadyRed({ alreadyFailing, couldNotRunBefore }: Findings): string {
+  if (couldNotRunBefore.length > 0) return `${tally(couldNotRunBefore)} red that could not run before`;
   if (isWholeSuite(alreadyFailing)) return 'the suite was red before and still is, so a new failure would not show';
   return `no new failure; ${tally(alreadyFailing)} already failing`;
 }
@@ -221,17 +216,17 @@ function passing({ scope, ran, wholeCommands }: Findings): string {
   return `OK: tests pass (${[...tests, ...wholeCommands.map((command) => fit(command, 8))].join(', ')}).`;
 }
 
-function asSeenBy(audience: Audience, files: readonly FileMagnitude[]): FileMagnitude[] {
-  return files.map((file) => ({ ...file, path: audience.path(file.path) }));
+function asSeenBy(reader: Reader, files: readonly FileMagnitude[]): FileMagnitude[] {
+  return files.map((file) => ({ ...file, path: reader.path(file.path) }));
 }
 
-function summarise(findings: Findings, audience: Audience): TestSummary {
+function summarise(findings: Findings, reader: Reader): TestSummary {
   const named = (tests: readonly (NamedTest | Failure)[]): NamedTest[] =>
     tests.map((test) => {
       const { file, line } = ('kind' in test && test.kind === 'build' && test.origins[0]) || test;
       return {
         name: test.name,
-        file: file && audience.path(file),
+        file: file && reader.path(file),
         line,
         message: test.message && fit(test.message, MESSAGE_TOKENS),
       };

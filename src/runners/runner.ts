@@ -136,7 +136,7 @@ export interface FirstRunOptions {
   /** It may end at a fault of which this holds, with no test run. */
   endsAt?(fault: Fault): boolean;
   /** It may record coverage, which takes changed code: no proof rests on such a run. */
-  mayRecord?: boolean;
+  mayRecordCoverage?: boolean;
   /** The changed files, by their real paths. The results say which of them no test reached. */
   traced?: readonly string[];
 }

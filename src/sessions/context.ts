@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename, resolve } from 'node:path';
-import { Audience } from '../report/audience.ts';
+import { Reader } from '../report/reader.ts';
 import type { WarmProcesses } from '../runners/shared/warm-process.ts';
 import type { Environment } from '../system/process.ts';
 import { stateFolder } from '../system/state-folder.ts';
@@ -24,7 +24,7 @@ export interface Caller {
   /** Names the agent. Holds, todos and the stop gate are its own. */
   sessionId?: string;
   /** How the agent gets a change back by its ref. The default is `shell`. */
-  fetchBy?: 'shell' | 'tool' | 'nothing';
+  callsBy?: 'shell' | 'tool' | 'nothing';
   /** A model sends its edits one at a time, through a harness. */
   isStepwise?: boolean;
   /** For a per-user install: tests run only in workspaces that the user has trusted. */
@@ -32,9 +32,9 @@ export interface Caller {
   /** The id of the change that this call makes. Sending a call again under the same id makes it once. */
   changeId?: string;
   /** The call was sent before, to a daemon that was lost. */
-  isRepeat?: boolean;
+  isResent?: boolean;
   /** Takes what is to be done if the answer does not reach the agent. */
-  ifUnheard?: (remind: () => void) => void;
+  ifAnswerIsLost?: (remind: () => void) => void;
   /** Present in the daemon, which keeps runners warm and watches large trees. */
   warmProcesses?: WarmProcesses;
 }
@@ -104,10 +104,10 @@ export function settingsIn({ env, blobs, calls }: Context, workspace: Workspace,
   }
 }
 
-export function audienceOf(
+export function readerOf(
   context: Context,
   settings: Settings = settingsIn(context, context.here, context.cwd),
-): Audience {
-  const fetchBy = settings.fetchByIdSupported ? (context.fetchBy ?? 'shell') : 'nothing';
-  return new Audience({ cwd: context.cwd, root: context.here.root, env: context.env, fetchBy });
+): Reader {
+  const callsBy = settings.fetchByIdSupported ? (context.callsBy ?? 'shell') : 'nothing';
+  return new Reader({ cwd: context.cwd, root: context.here.root, env: context.env, callsBy });
 }

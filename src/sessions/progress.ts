@@ -27,7 +27,7 @@ export interface Progress {
   notes: Note[];
 }
 
-export function advance(state: SessionState, judged: JudgedStep): Progress {
+export function afterVerdict(state: SessionState, judged: JudgedStep): Progress {
   const { id, files, signature, decision, replaces = [], bringsBack } = judged;
   const paths = files.map(({ path }) => path);
   const others = state.shelved.filter((entry) => entry.signature !== signature && entry.id !== bringsBack);
@@ -63,7 +63,11 @@ export function addUntested({ steps, hold }: SessionState, step: Step): Partial<
 }
 
 /** The state after the step `undoing` has taken back the steps with these ids. */
-export function retreat({ steps, hold }: SessionState, ids: readonly string[], undoing: Step): Partial<SessionState> {
+export function afterTakingBack(
+  { steps, hold }: SessionState,
+  ids: readonly string[],
+  undoing: Step,
+): Partial<SessionState> {
   const isLeft = (step: Step): boolean => !ids.includes(step.id);
   const held = hold?.steps.filter(isLeft) ?? [];
   const isEmptied = hold?.colour === 'red' && held.length === 0;
@@ -117,9 +121,11 @@ function leftIn({ broken, unproven, unfinished, remaining }: Findings): string[]
 }
 
 function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings }: JudgedStep): Step[] {
-  const { broken, unproven, newFailing, uncovered, fixed, obstacle, lost, changedExpectations } = findings;
-  const hasRun = !obstacle || obstacle.kind === 'inert' || obstacle.kind === 'unreached';
-  const red = hasRun ? [...broken, ...unproven, ...newFailing, ...uncovered].map(({ name }) => name) : undefined;
+  const { broken, unproven, newFailing, couldNotRunBefore, fixed, obstacle, lost, changedExpectations } = findings;
+  const hasRun = !obstacle || obstacle.kind === 'not-needed' || obstacle.kind === 'unreached';
+  const red = hasRun
+    ? [...broken, ...unproven, ...newFailing, ...couldNotRunBefore].map(({ name }) => name)
+    : undefined;
   // A change that a crash interrupted is among them already.
   const earlier = steps
     .filter((step) => step.id !== id)

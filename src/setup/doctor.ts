@@ -3,7 +3,7 @@
 import { type DaemonState, daemonState } from '../daemon/client/control.ts';
 import type { Harness, Splice } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
-import { invocation } from '../report/audience.ts';
+import { invocation } from '../report/reader.ts';
 import type { Context } from '../sessions/context.ts';
 import { messageOf } from '../system/errors.ts';
 import { isOnPath } from '../system/files.ts';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { nap } from './nap.ts';
 
 /** Every process that we start inherits marks in this variable, so it is found even after it leaves its process group. */
-export const TREE_MARK = 'KEEPGREEN_TREE';
+export const ANCESTORS_VARIABLE = 'KEEPGREEN_TREE';
 
 const GRACE_MS = 2000;
 
@@ -33,7 +33,8 @@ export function isAlive(pid: number): boolean {
 }
 
 function markedProcesses(mark: string): number[] {
-  const carriesMark = (variable: string): boolean => variable.startsWith(`${TREE_MARK}=`) && variable.includes(mark);
+  const carriesMark = (variable: string): boolean =>
+    variable.startsWith(`${ANCESTORS_VARIABLE}=`) && variable.includes(mark);
   return readdirSync('/proc')
     .map(Number)
     .filter((pid) => pid > 0 && readProc(pid, 'environ').split('\0').some(carriesMark));

@@ -6,7 +6,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import { onExit } from 'signal-exit';
-import { killTree, TREE_MARK } from './process-tree.ts';
+import { ANCESTORS_VARIABLE, killTree } from './process-tree.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -59,7 +59,7 @@ export async function readProgram(program: Program, signal?: AbortSignal): Promi
 /** Starts a program that outlives us. `killTree` ends it. */
 export function launchProgram({ file, args, cwd, env }: Program): { mark: string; pid?: number } {
   const mark = randomUUID();
-  const options = { cwd, env: { ...env, [TREE_MARK]: mark }, extendEnv: false, windowsHide: true };
+  const options = { cwd, env: { ...env, [ANCESTORS_VARIABLE]: mark }, extendEnv: false, windowsHide: true };
   const child = execa(file, args, { ...options, stdio: 'ignore', detached: true, reject: false });
   child.unref();
   return { mark, pid: child.pid };
@@ -76,7 +76,7 @@ function start({ file, args, cwd, env }: Program, { signal, onLine }: Watch, std
   const mark = randomUUID();
   const child = execa(file, args, {
     cwd,
-    env: { ...env, PWD: cwd, [TREE_MARK]: `${env[TREE_MARK] ?? ''} ${mark}`.trim() },
+    env: { ...env, PWD: cwd, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${mark}`.trim() },
     extendEnv: false,
     stdin,
     buffer: false,

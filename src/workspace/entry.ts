@@ -106,11 +106,11 @@ export function isRealChange({ before, after }: FileChange): boolean {
 }
 
 /** False for a change that only makes or removes a folder. */
-export function concernsFile({ before, after }: FileChange): boolean {
+export function isFileChange({ before, after }: FileChange): boolean {
   return [before, after].some(({ kind }) => kind !== 'folder' && kind !== 'absent');
 }
 
 /** The files that are no longer as the change left them. */
-export function movedSince(blobs: Blobs, files: readonly FileChange[]): FileChange[] {
-  return files.filter((file) => concernsFile(file) && !isSame(readEntry(blobs, file.path), file.after));
+export function changedSince(blobs: Blobs, files: readonly FileChange[]): FileChange[] {
+  return files.filter((file) => isFileChange(file) && !isSame(readEntry(blobs, file.path), file.after));
 }

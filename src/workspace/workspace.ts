@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import type { SourceFile } from '../runners/runner.ts';
 import { digest } from '../system/digest.ts';
-import { concernsFile, type FileChange } from './entry.ts';
+import { type FileChange, isFileChange } from './entry.ts';
 import { findWorkspaceRoot } from './root.ts';
 import type { Snapshot } from './snapshots/snapshot.ts';
 import { Tree, type TreeOptions } from './snapshots/tree.ts';
@@ -56,7 +56,7 @@ export function workspacesOf(home: Store, paths: readonly string[]): Workspace[]
 }
 
 export function workspacesOfChange(home: Store, files: readonly FileChange[]): Workspace[] {
-  const paths = files.filter(concernsFile).map(({ path }) => path);
+  const paths = files.filter(isFileChange).map(({ path }) => path);
   return workspacesOf(home, paths);
 }
 

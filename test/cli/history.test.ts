@@ -144,7 +144,7 @@ test('with nothing to say, the panel is empty and the briefing is one line that 
   const project = open();
   expect((await project.run(['context'])).text).toBe('');
   expect(await project.brief()).toMatch(/^keepgreen tests each edit.* hold$/);
-  expect(await project.brief({ fetchBy: 'tool' })).toMatch(/keepgreen's hold tool$/);
+  expect(await project.brief({ callsBy: 'tool' })).toMatch(/keepgreen's hold tool$/);
 });
 
 test('there is no briefing where the gate is off or not trusted, and no talk of reverts in report mode', async () => {

@@ -44,7 +44,7 @@ test('an undo that is sent again takes back one change', async () => {
   await apply(call(), GOOD);
   await apply(call(), { path: 'value.txt', content: 'good, at last\n' });
   const first = await undo(call());
-  expect(await undo(call({ changeId: first.id, isRepeat: true }))).toEqual(first);
+  expect(await undo(call({ changeId: first.id, isResent: true }))).toEqual(first);
   expect(read('value.txt')).toBe(GOOD.content);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { standingOf } from '../../src/gate/evidence/comparison.ts';
+import { categoryOf } from '../../src/gate/evidence/comparison.ts';
 import { failureIn, fault, run, testEdits } from '../support/scripted-suite.ts';
 
 const red = run({ 'a[2]': 'failed' });
@@ -13,7 +13,7 @@ test.each([
   ['failed', red, otherMessage, {}, 'alreadyFailing'],
   ['failed alike in a copy', red, red, { inCopy: true }, 'alreadyFailing'],
   ['failed otherwise in a copy', red, otherMessage, { inCopy: true }, 'unproven'],
-  ['did not load', red, unloaded, {}, 'uncovered'],
+  ['did not load', red, unloaded, {}, 'couldNotRunBefore'],
   ['was skipped', red, run({ 'a[2]': 'skipped' }), {}, 'unproven'],
   ['had no run in time', red, run({}, { ended: 'timeout' }), {}, 'unproven'],
   ['passed under another name', red, run({ 'a[1]': 'passed' }), { mayAddCases: true }, 'broken'],
@@ -39,6 +39,6 @@ test.each([
   ['lacked the file, which silences no test', afterTests, run({ a: 'passed' }), { newFiles: ['/p/u'] }, 'newFailing'],
   ['lacked the file, which silences a test', unloaded, run({ a: 'passed' }), { newFiles: ['/p/u'] }, 'broken'],
   ['had a fault only in another unit', afterTests, run({ a: 'passed' }, { faults: [lint('eslint')] }), {}, 'broken'],
-])('a failure whose test or unit, on the old bytes, %s', (_, current, old, { inCopy = false, ...edits }, standing) => {
-  expect(standingOf(failureIn(current), { current, old, inCopy, testEdits: testEdits(edits) })).toBe(standing);
+])('a failure whose test or unit, on the old bytes, %s', (_, current, old, { inCopy = false, ...edits }, category) => {
+  expect(categoryOf(failureIn(current), { current, old, inCopy, testEdits: testEdits(edits) })).toBe(category);
 });

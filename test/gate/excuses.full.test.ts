@@ -18,7 +18,7 @@ test.each([
   expect(await outcomeOf(node, { 'test/solid.test.js': `${NODE_TEST}${code}\n` }, node.breaking)).toBe('reverted');
 });
 
-test('an old failure with a random name convicts nobody', async () => {
+test('an old failure with a random name causes no revert', async () => {
   const files = { 'test/solid.test.js': `${NODE_TEST}it(crypto.randomUUID(), () => ok(volume(1, 1, 1) > 100));\n` };
   expect(await outcomeOf(node, files, node.harmless)).toBe('kept');
 });

@@ -83,7 +83,7 @@ test.each([
     const [, ref] = /RECOVERED (\w+)/.exec((await project.as('two').apply(NOTE)).text);
     const { id: changeId } = await project.gate.show(ref);
     const again = await apply(
-      openContext({ cwd: project.root, env: project.env, sessionId: 'one', changeId, isRepeat: true }),
+      openContext({ cwd: project.root, env: project.env, sessionId: 'one', changeId, isResent: true }),
       change,
     );
     expect([again.outcome, project.read('a.txt')]).toEqual([outcome, content]);

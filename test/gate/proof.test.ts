@@ -24,10 +24,10 @@ test.each([
   ['cannot be tried on the old bytes', red, { onNew: [red], onOld: [unstarted] }, 'unproven', 'new old'],
   ['was flaky before', red, { onNew: [red], onOld: [green], memory: flakyBefore }, 'broken', 'new old new new new new'],
   ['is a compiler error', unbuilt, { onNew: [unbuilt], onOld: [green] }, 'broken', 'new old'],
-])('a failure that %s', async (_, first, script, standing, runs) => {
+])('a failure that %s', async (_, first, script, category, runs) => {
   const runner = scriptedRunner(script);
   const diagnoses = await prove(runner, [failureIn(first)], first, ALL);
-  expect([diagnoses.map((one) => one.standing), runner.asked.join(' ')]).toEqual([[standing], runs]);
+  expect([diagnoses.map((one) => one.category), runner.asked.join(' ')]).toEqual([[category], runs]);
 });
 
 const stalled = run({ a: 'unfinished' }, { ended: 'timeout', building: false });

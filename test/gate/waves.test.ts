@@ -17,11 +17,11 @@ const label = (wave) => wave && `${wave.kind}${wave.stopsEarly ? ', stopping ear
 test.each([
   ['nothing is selected', { kind: 'none' }, {}, undefined],
   ['a few units were never timed', units(3), {}, 'full'],
-  ['many units were never timed', units(9), {}, 'advance'],
+  ['many units were never timed', units(9), {}, 'likely'],
   ['many units are quick', units(9), { memory: memoryOf({ slowestMs: 1 }) }, 'full'],
-  ['the suite is slow', units(3), slow, 'advance, stopping early'],
-  ['the suite is slow, and all that is red must be named', units(3), { ...slow, namesAll: true }, 'advance'],
-  ['coverage spares tests', thinned, {}, 'thinned'],
+  ['the suite is slow', units(3), slow, 'afterVerdict, stopping early'],
+  ['the suite is slow, and all that is red must be named', units(3), { ...slow, needsAllFailures: true }, 'likely'],
+  ['coverage spares tests', thinned, {}, 'sparing'],
   ['recording coverage is too slow', thinned, { memory: memoryOf({ isTooSlowToRecord: true }) }, 'full'],
 ])('the first wave when %s', (_, selection, runner, wave) => {
   expect(label(firstWave(scriptedRunner(runner), selection))).toBe(wave);
@@ -34,7 +34,7 @@ test.each([
   ['a regression is proven', units(3), slow, { broken: [failureIn(red)] }, red, undefined],
   ['an early end came at an old failure', units(2), slow, {}, red, 'full'],
   ['the budget is spent', units(2), slow, timeout, run({}), undefined],
-  ['a recorded run spends the budget', thinned, {}, timeout, run({}), 'plain'],
+  ['a recorded run spends the budget', thinned, {}, timeout, run({}), 'unrecorded'],
   ['the unspared tests pass', thinned, {}, {}, run({ a: 'passed' }), undefined],
   ['a test skips itself without the spared', thinned, {}, {}, run({ a: 'skipped' }), 'full'],
 ])('the second wave when %s', (_, selection, options, findings, results, wave) => {

@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { countTokens } from '../../bench/tokens/tokenizer.ts';
 import { NO_FINDINGS } from '../../src/model/findings.ts';
-import { Audience } from '../../src/report/audience.ts';
 import { describeBriefing, describePanel } from '../../src/report/panel.ts';
+import { Reader } from '../../src/report/reader.ts';
 import { composeVerdict } from '../../src/report/verdict.ts';
 
 /** Every character of its ref is a token. */
@@ -34,8 +34,8 @@ const SPELLINGS = {
 };
 
 function audienceWith(program) {
-  const audience = new Audience({ cwd: '/shop', root: '/shop', env: {}, fetchBy: program ? 'shell' : 'nothing' });
-  return Object.assign(audience, { command: (words) => `${program} ${words}` });
+  const reader = new Reader({ cwd: '/shop', root: '/shop', env: {}, callsBy: program ? 'shell' : 'nothing' });
+  return Object.assign(reader, { command: (words) => `${program} ${words}` });
 }
 
 const magnitude = (path) => ({ path, priorLineCount: 12_351, nextLineCount: 11_296, added: 3, removed: 1058 });
@@ -47,7 +47,7 @@ function verdictText(decision, findings, { paths = ['/shop/src/price.py'], progr
     findings: { ...NO_FINDINGS, ...findings },
     files: paths.map(magnitude),
     notes,
-    announced: true,
+    toolSaidDone: true,
   };
   return composeVerdict(judgement, audienceWith(program)).text;
 }

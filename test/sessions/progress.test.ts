@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { NO_FINDINGS } from '../../src/model/findings.ts';
-import { advance, retreat } from '../../src/sessions/progress.ts';
+import { afterTakingBack, afterVerdict } from '../../src/sessions/progress.ts';
 
 const failure = { name: 'a' };
 const earlier = { id: 'earlier', files: [] };
@@ -32,27 +32,27 @@ test.each([
   ['green', 'a red', holdOf('red'), undefined, ['hold-closed']],
   ['green but unreached', 'a red', holdOf('red'), undefined, ['hold-closed']],
 ])('a %s step in %s hold', (step, _, hold, colour, notes) => {
-  const progress = advance({ steps: [], shelved: [] }, stepOf(STEPS[step], { hold }));
+  const progress = afterVerdict({ steps: [], shelved: [] }, stepOf(STEPS[step], { hold }));
   expect([progress.state.hold?.colour, progress.notes.map(({ kind }) => kind)]).toEqual([colour, notes]);
 });
 
 test('a reverted change is shelved, and the agent is reminded of it once', () => {
   const files = [{ path: '/a' }];
-  const reverted = advance(
+  const reverted = afterVerdict(
     { steps: [], shelved: [] },
     stepOf([{ outcome: 'reverted' }, {}], { id: 'first', files, signature: 'old' }),
   );
   expect(reverted.state.steps).toEqual([]);
-  const next = advance(reverted.state, stepOf(STEPS.green));
+  const next = afterVerdict(reverted.state, stepOf(STEPS.green));
   expect(next.notes).toEqual([{ kind: 'still-shelved', id: 'first' }]);
-  expect(advance(next.state, stepOf(STEPS.green)).notes).toEqual([]);
+  expect(afterVerdict(next.state, stepOf(STEPS.green)).notes).toEqual([]);
 });
 
 test.each([
   ['red', undefined],
   ['waiting', holdOf('waiting', [])],
 ])('taking back the only step of a %s hold', (colour, hold) => {
-  expect(retreat({ steps: [earlier], hold: holdOf(colour) }, ['earlier'], { id: 'undo', files: [] })).toEqual({
+  expect(afterTakingBack({ steps: [earlier], hold: holdOf(colour) }, ['earlier'], { id: 'undo', files: [] })).toEqual({
     steps: [],
     hold,
   });

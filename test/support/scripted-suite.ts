@@ -43,7 +43,7 @@ export function scriptedRunner({ onNew = [], onOld = [], ...more }) {
     memory: memoryOf(),
     commandChanged: false,
     budgetMs: 30_000,
-    namesAll: false,
+    needsAllFailures: false,
     isHeldStep: false,
     leftBy: () => undefined,
     run: async () => next(onNew, 'new'),

@@ -3,7 +3,7 @@ import { readLog, readTotals, show } from '../../history/queries.ts';
 import { formatLog, formatPanel, formatStatus, type Status } from '../../report/overview.ts';
 import { PLAIN, paintFor } from '../../report/paint.ts';
 import { describePanel } from '../../report/panel.ts';
-import { audienceOf, modeOf, settingsIn } from '../../sessions/context.ts';
+import { modeOf, readerOf, settingsIn } from '../../sessions/context.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, type Invocation, print } from '../command.ts';
 
@@ -56,9 +56,9 @@ export const HISTORY_COMMANDS: Command[] = [
     example: 'keepgreen context',
     async run(invocation) {
       const { context, terminal } = invocation;
-      const [panel, audience] = [await currentPanel(context), audienceOf(context)];
-      const text = describePanel(panel, audience);
-      const shown = terminal.isInteractive ? formatPanel(panel, audience, paintFor(terminal)) : text;
+      const [panel, reader] = [await currentPanel(context), readerOf(context)];
+      const text = describePanel(panel, reader);
+      const shown = terminal.isInteractive ? formatPanel(panel, reader, paintFor(terminal)) : text;
       return print(invocation, { text, ...panel }, shown);
     },
   },

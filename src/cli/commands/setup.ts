@@ -1,5 +1,5 @@
-import { invocation as programName } from '../../report/audience.ts';
 import { paintFor } from '../../report/paint.ts';
+import { invocation as programName } from '../../report/reader.ts';
 import { count } from '../../report/text.ts';
 import { openContext } from '../../sessions/context.ts';
 import { diagnose } from '../../setup/doctor.ts';

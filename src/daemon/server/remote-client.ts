@@ -58,7 +58,7 @@ export class RemoteClient {
     const code = await dispatch(argv, terminal, {
       changeId,
       warmProcesses,
-      ifUnheard: (remind) => reminders.push(remind),
+      ifAnswerIsLost: (remind) => reminders.push(remind),
     });
     this.tell({ type: 'done', code, ...output });
     if (!(await this.next<'heard'>())) for (const remind of reminders) remind();

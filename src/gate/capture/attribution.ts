@@ -5,9 +5,9 @@ import type { Call } from '../../sessions/open-calls.ts';
 import { type FileChange, isRealChange, isSame } from '../../workspace/entry.ts';
 
 /** Something that another agent did, or may be doing, while a command ran. */
-export interface Rival {
+export interface OtherCall {
   /** An edit names its files. A command's files are only what it saw change, which may be ours. */
-  isExact: boolean;
+  namesItsFiles: boolean;
   isRunning: boolean;
   files: readonly FileChange[];
 }
@@ -17,14 +17,16 @@ export interface Attribution {
   doubt?: Doubt;
 }
 
-export function attribute(seen: readonly FileChange[], rivals: readonly Rival[]): Attribution {
-  const theirs = rivals.filter(({ isExact, isRunning }) => isExact && !isRunning).flatMap(({ files }) => files);
+export function attribute(seen: readonly FileChange[], others: readonly OtherCall[]): Attribution {
+  const theirs = others
+    .filter(({ namesItsFiles, isRunning }) => namesItsFiles && !isRunning)
+    .flatMap(({ files }) => files);
   const isTheirs = ({ path, before, after }: FileChange): boolean =>
     theirs.some((other) => other.path === path && isSame(other.before, before) && isSame(other.after, after));
   const files = seen.filter((file) => !isTheirs(file));
   const paths = new Set(files.map(({ path }) => path));
-  const isShared = rivals.some(
-    (rival) => (rival.isRunning && !rival.isExact) || rival.files.some(({ path }) => paths.has(path)),
+  const isShared = others.some(
+    (call) => (call.isRunning && !call.namesItsFiles) || call.files.some(({ path }) => paths.has(path)),
   );
   return { files, doubt: isShared ? 'overlap' : undefined };
 }

@@ -14,7 +14,7 @@ export interface Change {
   files: FileChange[];
   source: 'edit' | 'shell';
   /** Whether the agent has already been told by its own tool that the edit was made. */
-  announced: boolean;
+  toolSaidDone: boolean;
   doubt?: Doubt;
   /** Where the hard links that it may have parted were kept. */
   linkBackups: Store[];
@@ -31,7 +31,7 @@ export interface ChangeUnderTest {
   /** All that lies between the old bytes and the new: in a hold, every step since it opened. */
   files: readonly FileChange[];
   /** What changed since the last verdict. */
-  step: readonly FileChange[];
+  stepFiles: readonly FileChange[];
   /** Why the old bytes must not be written into the project. */
   doubt?: Doubt;
 }
@@ -44,7 +44,7 @@ export function changeUnderTest(
 ): ChangeUnderTest {
   const net = hold ? netChange(blobs, [...hold.steps.map(({ files }) => files), change.files]) : change;
   const doubt = change.doubt ?? net.doubt ?? doubtAbout(change.files, workspaces, session.othersHolds());
-  return { files: net.files, step: change.files, doubt };
+  return { files: net.files, stepFiles: change.files, doubt };
 }
 
 /** The hold that a change falls in: an open one, or a new one if this very change was reverted before. */

@@ -10,8 +10,8 @@ import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../
 import { findMovedIgnoredFiles } from '../../workspace/snapshots/moved-ignored-files.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
-import { freshenOlder } from '../../workspace/writing/disk.ts';
-import { type Attribution, attribute, type Rival } from './attribution.ts';
+import { touchOlder } from '../../workspace/writing/disk.ts';
+import { type Attribution, attribute, type OtherCall } from './attribution.ts';
 
 const LONG_COMMAND_MS = 10_000;
 /** How late after a command's end the harness may tell us of it. */
@@ -19,18 +19,18 @@ const HOOK_DELAY_MS = 5000;
 /** The clock that dates files lags ours by up to this. */
 const CLOCK_TICK_MS = 10;
 
-export interface Ending {
+export interface CallResult {
   /** How long the tool itself ran, without the permission prompt. */
   durationMs?: number;
   /** The text that an edit tool found in its file. */
   original?: string;
   /** An edit tool that fails has written nothing, often because someone else has. */
   hasFailed?: boolean;
-  /** It gets a verdict of its own, so the agent's other calls are rivals too. */
-  alone?: boolean;
+  /** It gets a verdict of its own, so the agent's own other calls count like another agent's. */
+  isJudgedAlone?: boolean;
 }
 
-export function effectOfEdit(context: Context, call: Call, { original, hasFailed }: Ending): Attribution {
+export function effectOfEdit(context: Context, call: Call, { original, hasFailed }: CallResult): Attribution {
   if (hasFailed) return { files: [] };
   const files = namedChanges(context, call);
   const noted = contentOf(context.blobs, files.at(-1)?.before ?? { kind: 'absent' })?.toString();
@@ -38,15 +38,15 @@ export function effectOfEdit(context: Context, call: Call, { original, hasFailed
   const ignored = noted?.includes('\uFFFD') ? /[^!-~]/g : /[\r\uFEFF]/g;
   const wasSavedMeanwhile =
     original !== undefined && noted !== undefined && original.replace(ignored, '') !== noted.replace(ignored, '');
-  const rivals = rivalsOf(context, call, false).filter(({ isExact }) => isExact);
-  const isShared = rivals.some((rival) => rival.files.some(({ path }) => files.some((file) => file.path === path)));
+  const others = otherCallsDuring(context, call, false).filter(({ namesItsFiles }) => namesItsFiles);
+  const isShared = others.some((call) => call.files.some(({ path }) => files.some((file) => file.path === path)));
   return { files, doubt: wasSavedMeanwhile ? 'changed-meanwhile' : isShared ? 'overlap' : undefined };
 }
 
 export async function effectOfCommand(
   context: Context,
   call: Call & { ended: number },
-  { durationMs, alone = false }: Ending,
+  { durationMs, isJudgedAlone = false }: CallResult,
 ): Promise<Attribution> {
   const seen = new Map(namedChanges(context, call).map((file) => [file.path, file]));
   let loss: Doubt | undefined;
@@ -58,9 +58,9 @@ export async function effectOfCommand(
     if (ignored.isLoss) loss = 'ignored-files';
   }
   if (seen.size === 0) return { files: [] };
-  const { files, doubt } = attribute([...seen.values()], rivalsOf(context, call, alone));
+  const { files, doubt } = attribute([...seen.values()], otherCallsDuring(context, call, isJudgedAlone));
   const timing = doubtAboutTiming(files, call.ended, durationMs ?? call.ended - call.began);
-  freshenOlder(files, call.began - CLOCK_TICK_MS);
+  touchOlder(files, call.began - CLOCK_TICK_MS);
   return { files, doubt: call.doubt ?? doubt ?? timing ?? loss };
 }
 
@@ -76,24 +76,28 @@ function namedChanges({ blobs }: Context, { files }: Call): FileChange[] {
   return files.map((file) => ({ ...file, after: readEntry(blobs, file.path) })).filter(isRealChange);
 }
 
-function rivalsOf({ calls, home }: Context, call: Call, alone: boolean): Rival[] {
+function otherCallsDuring({ calls, home }: Context, call: Call, isJudgedAlone: boolean): OtherCall[] {
   const roots = call.areas.map(({ root }) => root);
   const isNear = ({ areas }: Call): boolean =>
     areas.some((area) => roots.some((root) => isWithin(root, area.root) || isWithin(area.root, root)));
-  const isForeign = ({ stream, id }: Call): boolean => stream !== call.stream || (alone && id !== call.id);
+  const isForeign = ({ stream, id }: Call): boolean => stream !== call.stream || (isJudgedAlone && id !== call.id);
   const isOurCommand = ({ kind, callsKeepgreen }: Call): boolean => kind === 'upkeep' && callsKeepgreen === true;
-  const rivals = calls
+  const others = calls
     .all()
     .filter((other) => isForeign(other) && !isOurCommand(other) && isNear(other))
     .filter((other) => isRunning(other) || (other.ended ?? 0) > call.began)
     .map(
-      (other): Rival => ({ isExact: other.kind === 'edit', isRunning: other.ended === undefined, files: other.files }),
+      (other): OtherCall => ({
+        namesItsFiles: other.kind === 'edit',
+        isRunning: other.ended === undefined,
+        files: other.files,
+      }),
     );
   for (const root of roots) {
     for (const { at, source, files } of new History(openWorkspace(home, root).store).recent()) {
       if (at <= call.began) break;
-      rivals.push({ isExact: source === 'edit', isRunning: false, files });
+      others.push({ namesItsFiles: source === 'edit', isRunning: false, files });
     }
   }
-  return rivals;
+  return others;
 }

@@ -3,8 +3,8 @@ import type { Failure } from '../../model/findings.ts';
 import { type Results, type Run, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
 import type { TestEdits } from '../test-edits/test-edits.ts';
 
-/** What the old bytes say about a failure on the new. `uncovered`: there, the test could not run. */
-export type Standing = 'broken' | 'alreadyFailing' | 'uncovered' | 'newFailing' | 'unproven';
+/** What the old bytes say about a failure on the new. `couldNotRunBefore`: there, the test could not run. */
+export type Category = 'broken' | 'alreadyFailing' | 'couldNotRunBefore' | 'newFailing' | 'unproven';
 
 type Ended = Exclude<Run, { ended: 'unstarted' }>;
 
@@ -17,15 +17,15 @@ export interface Comparison {
   testEdits: Pick<TestEdits, 'movesTests' | 'mayAddCases' | 'changesCode' | 'newFiles' | 'touches'>;
 }
 
-export function standingOf(failure: Failure, comparison: Comparison): Standing {
+export function categoryOf(failure: Failure, comparison: Comparison): Category {
   const { old } = comparison;
   if (old.ended === 'unstarted') return 'unproven';
   return failure.kind === 'build'
-    ? standingOfBuild(failure, old, comparison)
-    : standingOfTest(failure, old, comparison);
+    ? categoryOfBuild(failure, old, comparison)
+    : categoryOfTest(failure, old, comparison);
 }
 
-function standingOfTest(failure: Failure, old: Ended, comparison: Comparison): Standing {
+function categoryOfTest(failure: Failure, old: Ended, comparison: Comparison): Category {
   const { current, inCopy, testEdits } = comparison;
   const hasMoved = ({ name, unit }: TestResult): boolean =>
     testEdits.movesTests && name === failure.name && !current.tests.some((test) => test.unit === unit);
@@ -33,14 +33,14 @@ function standingOfTest(failure: Failure, old: Ended, comparison: Comparison): S
   if (before?.status === 'passed') return 'broken';
   if (before?.status === 'failed') return !inCopy || saysTheSame(before, failure) ? 'alreadyFailing' : 'unproven';
   const couldNotRun = old.faults.some(({ unit }) => unit === failure.unit || unit === WHOLE_SUITE);
-  if (!before && couldNotRun) return inCopy ? 'unproven' : 'uncovered';
+  if (!before && couldNotRun) return inCopy ? 'unproven' : 'couldNotRunBefore';
   if (old.ended !== 'finished') return 'unproven';
   if (before) return testEdits.mayAddCases ? 'newFailing' : 'unproven';
-  return standingOfNewName(failure, old, comparison);
+  return categoryOfNewName(failure, old, comparison);
 }
 
 /** The old bytes have no test of this name. It is new, or its name is random, or the changed code computes it. */
-function standingOfNewName(failure: Failure, old: Results, { current, inCopy, testEdits }: Comparison): Standing {
+function categoryOfNewName(failure: Failure, old: Results, { current, inCopy, testEdits }: Comparison): Category {
   const now = new Set(current.tests.map(keyOf));
   const neighbours = old.tests.filter((test) => test.unit === failure.unit && !testEdits.touches(test));
   const cases = neighbours.filter(({ name }) => withoutParameters(name) === withoutParameters(failure.name));
@@ -57,7 +57,7 @@ function withoutParameters(name: string): string {
   return name.replace(/\[.*|(?<=^Test\w*)\/.*|\b[\d.]+\b/gs, '');
 }
 
-function standingOfBuild(failure: Failure, old: Ended, { current, inCopy, testEdits }: Comparison): Standing {
+function categoryOfBuild(failure: Failure, old: Ended, { current, inCopy, testEdits }: Comparison): Category {
   const before = failuresOf(old).find(({ key }) => key === failure.key);
   if (before && saysTheSame(before, failure)) return 'alreadyFailing';
 
@@ -67,7 +67,7 @@ function standingOfBuild(failure: Failure, old: Ended, { current, inCopy, testEd
   const stillRun = new Set(current.tests.map(keyOf));
   const silenced = passed.filter((test) => !stillRun.has(keyOf(test)));
   if (silenced.some((test) => !testEdits.touches(test))) return 'broken';
-  // Mending one error often uncovers the next, so after an old fault only a silenced test convicts.
+  // Mending one error often uncovers the next, so after an old fault only a silenced test counts.
   const wasFaulty = old.faults.some(({ unit }) => passed.length === 0 || unit === failure.unit || unit === WHOLE_SUITE);
   if (wasFaulty) return inCopy ? 'unproven' : 'alreadyFailing';
   if (silenced.length > 0 || (failure.file && testEdits.newFiles.includes(failure.file))) return 'newFailing';

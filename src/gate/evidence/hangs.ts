@@ -10,12 +10,12 @@ export async function proveHangs(runner: SuiteRunner, first: Results, wide: Scop
   const { testEdits, memory, budgetMs, suite } = runner;
   // When no test can be named, it may as well be a new one, or a suite that is simply slow.
   const hasExcuse = testEdits.writesTests || memory.slowestMs >= budgetMs;
-  const suspects = hangsOf(first, suite.command).filter(
+  const unexplained = hangsOf(first, suite.command).filter(
     (hang) => !(isNameless(hang) ? hasExcuse : testEdits.wrote(hang)),
   );
-  if (suspects.length === 0) return [];
+  if (unexplained.length === 0) return [];
 
-  const scope = narrowTo(suspects, wide);
+  const scope = narrowTo(unexplained, wide);
   const old = await runner.runOld(scope, budgetMs / HANG_RATIO);
   if (old.run.ended !== 'finished') return [];
   const again = await runner.run(scope, Math.max(budgetMs / HANG_RATIO, old.ms * HANG_RATIO));
@@ -23,7 +23,7 @@ export async function proveHangs(runner: SuiteRunner, first: Results, wide: Scop
 
   const passed = passedKeys(old.run);
   const stalled = new Set(hangsOf(again, suite.command).map(({ key }) => key));
-  return suspects.filter(
+  return unexplained.filter(
     (hang) => stalled.has(hang.key) && (isNameless(hang) ? passed.size > 0 : passed.has(hang.key)),
   );
 }

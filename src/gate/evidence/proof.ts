@@ -3,12 +3,12 @@
 import { failuresOf, keyOf, narrowTo, passedKeys, saysTheSame } from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
 import type { Results, Run, Scope } from '../../runners/runner.ts';
-import { type Comparison, type Standing, standingOf } from './comparison.ts';
+import { type Category, type Comparison, categoryOf } from './comparison.ts';
 import type { SuiteRunner } from './suite-runner.ts';
 
 export interface Diagnosis {
   failure: Failure;
-  standing: Standing | 'flaky';
+  category: Category | 'flaky';
 }
 
 /** The failures that are still there after some re-runs, and what became of the others. */
@@ -17,39 +17,41 @@ interface Repetition {
   others: Diagnosis[];
 }
 
-const RE_RUNS_OF_SHAKY = 4;
+const RE_RUNS_OF_FLAKY = 4;
 
-/** Finds the standing of failures that nothing excuses. They showed in `first`, a run of `wide`. */
+/** Finds the category of failures that nothing excuses. They showed in `first`, a run of `wide`. */
 export async function prove(
   runner: SuiteRunner,
-  suspects: Failure[],
+  unexplained: Failure[],
   first: Results,
   wide: Scope,
 ): Promise<Diagnosis[]> {
-  const { scope, failing, others } = await reproduce(runner, suspects, wide);
+  const { scope, failing, others } = await reproduce(runner, unexplained, wide);
   const compared = failing.length > 0 ? await compareWithOld(runner, failing, first, scope) : [];
-  const accused = compared.filter(({ standing }) => standing === 'broken').map(({ failure }) => failure);
-  const confirmed = await repeat(runner, accused, scope, confirmationsFor(runner, accused));
+  const regressions = compared.filter(({ category }) => category === 'broken').map(({ failure }) => failure);
+  const confirmed = await repeat(runner, regressions, scope, confirmationsFor(runner, regressions));
   return [
     ...others,
-    ...compared.filter(({ standing }) => standing !== 'broken'),
+    ...compared.filter(({ category }) => category !== 'broken'),
     ...confirmed.others,
-    ...confirmed.failing.map((failure): Diagnosis => ({ failure, standing: 'broken' })),
+    ...confirmed.failing.map((failure): Diagnosis => ({ failure, category: 'broken' })),
   ];
 }
 
-/** Re-runs the suspects alone. If any passes alone, or fails differently, they are tried in their first company. */
+/** Re-runs the failures alone. If any passes alone, or fails differently, they are tried in their first company. */
 async function reproduce(
   runner: SuiteRunner,
-  suspects: Failure[],
+  unexplained: Failure[],
   wide: Scope,
 ): Promise<Repetition & { scope: Scope }> {
-  const narrow = narrowTo(suspects, wide);
+  const narrow = narrowTo(unexplained, wide);
   const recurrence = recurrencesIn(await runner.run(narrow));
-  const isSteady = suspects.every((failure) => recurrence(failure) && saysTheSame(failure, recurrence(failure) ?? {}));
-  if (isSteady) return { scope: narrow, failing: suspects, others: [] };
-  const times = suspects.every(recurrence) ? 0 : 2;
-  return { scope: wide, ...(await repeat(runner, suspects, wide, times)) };
+  const isSteady = unexplained.every(
+    (failure) => recurrence(failure) && saysTheSame(failure, recurrence(failure) ?? {}),
+  );
+  if (isSteady) return { scope: narrow, failing: unexplained, others: [] };
+  const times = unexplained.every(recurrence) ? 0 : 2;
+  return { scope: wide, ...(await repeat(runner, unexplained, wide, times)) };
 }
 
 async function compareWithOld(
@@ -61,14 +63,14 @@ async function compareWithOld(
   const { run: old, inCopy } = await runner.runOld(scope);
   const { testEdits } = runner;
   const comparison: Comparison = { current, old, inCopy, testEdits };
-  const diagnoses = failures.map((failure) => ({ failure, standing: standingOf(failure, comparison) }));
+  const diagnoses = failures.map((failure) => ({ failure, category: categoryOf(failure, comparison) }));
   // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
-  const needsWitness =
-    diagnoses.some(({ failure, standing }) => failure.kind === 'build' && standing === 'unproven') &&
-    diagnoses.every(({ standing }) => standing !== 'broken');
+  const needsWholeSuite =
+    diagnoses.some(({ failure, category }) => failure.kind === 'build' && category === 'unproven') &&
+    diagnoses.every(({ category }) => category !== 'broken');
   // A test that moved is in another unit there.
-  const isElsewhere = testEdits.movesTests && diagnoses.some(({ standing }) => standing === 'newFailing');
-  if ((needsWitness || isElsewhere) && scope.kind !== 'all')
+  const isElsewhere = testEdits.movesTests && diagnoses.some(({ category }) => category === 'newFailing');
+  if ((needsWholeSuite || isElsewhere) && scope.kind !== 'all')
     return compareWithOld(runner, failures, current, { kind: 'all' });
   // A test that has another name there was not asked for.
   const oldKeys = new Set(old.ended === 'finished' ? old.tests.map(keyOf) : failures.map(({ key }) => key));
@@ -81,9 +83,9 @@ async function compareWithOld(
 }
 
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */
-function confirmationsFor({ memory }: SuiteRunner, accused: readonly Failure[]): number {
-  if (accused.some(({ kind, origins }) => kind === 'build' && origins.length > 0)) return 0;
-  return accused.every(({ key }) => memory.wasFlaky(key)) ? RE_RUNS_OF_SHAKY : 1;
+function confirmationsFor({ memory }: SuiteRunner, regressions: readonly Failure[]): number {
+  if (regressions.some(({ kind, origins }) => kind === 'build' && origins.length > 0)) return 0;
+  return regressions.every(({ key }) => memory.wasFlaky(key)) ? RE_RUNS_OF_FLAKY : 1;
 }
 
 async function repeat(runner: SuiteRunner, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
@@ -92,7 +94,7 @@ async function repeat(runner: SuiteRunner, failures: Failure[], scope: Scope, ti
   const recurrence = recurrencesIn(run);
   const gone = failures
     .filter((failure) => !recurrence(failure))
-    .map((failure): Diagnosis => ({ failure, standing: passesIn(run, failure) ? 'flaky' : 'unproven' }));
+    .map((failure): Diagnosis => ({ failure, category: passesIn(run, failure) ? 'flaky' : 'unproven' }));
   const rest = await repeat(runner, failures.filter(recurrence), scope, times - 1);
   return { failing: rest.failing, others: [...gone, ...rest.others] };
 }

@@ -61,9 +61,9 @@ async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): 
   const run = isPartial ? { ...first, faults: [] } : first;
 
   const unfinished = unfinishedAmong(runner, failuresOf(run));
-  const standings = await standingsOf(runner, unfinished, run, scope);
-  const having = (wanted: Diagnosis['standing']): Failure[] =>
-    standings.filter(({ standing }) => standing === wanted).map(({ failure }) => failure);
+  const diagnoses = await categorise(runner, unfinished, run, scope);
+  const having = (wanted: Diagnosis['category']): Failure[] =>
+    diagnoses.filter(({ category }) => category === wanted).map(({ failure }) => failure);
   const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
   const broken = mayHang ? await proveHangs(runner, run, scope) : having('broken');
   const counts = countRun(run, runner.suite.command);
@@ -75,17 +75,17 @@ async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): 
     broken,
     unproven: having('unproven'),
     unfinished,
-    alreadyFailing: [...having('alreadyFailing'), ...having('uncovered')],
-    uncovered: having('uncovered'),
+    alreadyFailing: [...having('alreadyFailing'), ...having('couldNotRunBefore')],
+    couldNotRunBefore: having('couldNotRunBefore'),
     newFailing: having('newFailing'),
     flaky: having('flaky'),
-    isPartial: isPartial || kind === 'advance' || run.ended === 'timeout',
+    isPartial: isPartial || kind === 'likely' || run.ended === 'timeout',
     probeFailure: run.probeFailure,
     fixed: runner.memory.fixedBy(run),
     lost: run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(runner, run, scope) : [],
   };
   // No full run follows a regression, to show whether these only missed a spared test.
-  if (kind === 'thinned' && (broken.length > 0 || run.ended === 'timeout')) {
+  if (kind === 'sparing' && (broken.length > 0 || run.ended === 'timeout')) {
     findings.alreadyFailing = findings.alreadyFailing.filter((failure) => runner.memory.hasSeen(failure));
   }
   return { findings: { ...findings, obstacle: obstacleOf(runner, run, findings) }, results: { ...run, ms } };
@@ -93,14 +93,14 @@ async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): 
 
 function unfinishedAmong({ testEdits, memory, leftBy }: SuiteRunner, failures: readonly Failure[]): Unfinished[] {
   return failures.flatMap((failure) => {
-    const isExcused = testEdits.wrote(failure) || memory.standingOf(failure) === 'alreadyFailing';
+    const isExcused = testEdits.wrote(failure) || memory.categoryOf(failure) === 'alreadyFailing';
     const left = isExcused ? undefined : leftBy(failure);
     return left ? { ...failure, left } : [];
   });
 }
 
 /** Of the failures that are not `unfinished`. One that the change wrote, or that is remembered, needs no further run. */
-async function standingsOf(
+async function categorise(
   runner: SuiteRunner,
   unfinished: readonly Unfinished[],
   run: Results,
@@ -109,20 +109,20 @@ async function standingsOf(
   const { testEdits, memory, isHeldStep } = runner;
   const unfinishedKeys = new Set(unfinished.map(({ key }) => key));
   const known: Diagnosis[] = [];
-  const suspects: Failure[] = [];
+  const unexplained: Failure[] = [];
   for (const failure of failuresOf(run).filter(({ key }) => !unfinishedKeys.has(key))) {
-    const standing = testEdits.wrote(failure) ? 'newFailing' : memory.standingOf(failure);
-    if (standing) known.push({ failure, standing });
-    else suspects.push(failure);
+    const category = testEdits.wrote(failure) ? 'newFailing' : memory.categoryOf(failure);
+    if (category) known.push({ failure, category });
+    else unexplained.push(failure);
   }
-  const staysAnyway = isHeldStep && (unfinished.length > 0 || known.some(({ standing }) => standing === 'broken'));
+  const staysAnyway = isHeldStep && (unfinished.length > 0 || known.some(({ category }) => category === 'broken'));
   const found =
-    staysAnyway || suspects.length === 0
-      ? suspects.map((failure): Diagnosis => ({ failure, standing: 'unproven' }))
-      : await prove(runner, suspects, run, scope);
-  const isOld = ({ failure, standing }: Diagnosis): boolean =>
-    standing === 'unproven' && memory.failedBeforeWork(failure);
-  return [...known, ...found.map((one): Diagnosis => (isOld(one) ? { ...one, standing: 'alreadyFailing' } : one))];
+    staysAnyway || unexplained.length === 0
+      ? unexplained.map((failure): Diagnosis => ({ failure, category: 'unproven' }))
+      : await prove(runner, unexplained, run, scope);
+  const isOld = ({ failure, category }: Diagnosis): boolean =>
+    category === 'unproven' && memory.failedBeforeWork(failure);
+  return [...known, ...found.map((one): Diagnosis => (isOld(one) ? { ...one, category: 'alreadyFailing' } : one))];
 }
 
 function obstacleOf(

@@ -11,7 +11,7 @@ export interface SuiteRunner {
   commandChanged: boolean;
   budgetMs: number;
   /** Whether all that is red has to be named, and not just one broken test. */
-  namesAll: boolean;
+  needsAllFailures: boolean;
   /** Whether the step falls in a hold in `steps` mode, where what is red needs no proof while it stays anyway. */
   isHeldStep: boolean;
   /** What the step has left to do, if the failure shows no more than that and the mode allows it. */

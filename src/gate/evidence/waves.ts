@@ -1,4 +1,4 @@
-// In which runs a selection is examined. A slow suite gets the chance to fail soon.
+// Splits a selection into runs, or waves. A slow suite gets the chance to fail soon.
 
 import { failuresOf, keyOf } from '../../model/failures.ts';
 import type { Findings } from '../../model/findings.ts';
@@ -6,13 +6,13 @@ import type { Results, Scope, Selection, Thinning } from '../../runners/runner.t
 import type { SuiteRunner } from './suite-runner.ts';
 
 export interface Wave {
-  /** `advance` has only the likeliest failures, `thinned` lacks the spared tests, and `plain` records nothing. */
-  kind: 'advance' | 'thinned' | 'full' | 'plain';
+  /** `likely` has only the likeliest failures, `sparing` lacks the spared tests, and `unrecorded` records nothing. */
+  kind: 'likely' | 'sparing' | 'full' | 'unrecorded';
   scope: Scope;
   stopsEarly: boolean;
 }
 
-interface Outcome {
+interface WaveResult {
   findings: Findings;
   results?: Results;
 }
@@ -23,50 +23,56 @@ const MANY_UNITS = 8;
 export function firstWave(runner: SuiteRunner, selection: Selection): Wave | undefined {
   if (selection.kind === 'none') return undefined;
   const stopsEarly = mayStopEarly(runner);
-  if (selection.kind === 'units' && selection.thinned && runner.memory.mayRecord) {
+  if (selection.kind === 'units' && selection.thinned && runner.memory.mayRecordCoverage) {
     const { units, spared } = selection.thinned;
-    return { kind: 'thinned', scope: { kind: 'units', units, spared, isRecorded: true }, stopsEarly };
+    return { kind: 'sparing', scope: { kind: 'units', units, spared, isRecorded: true }, stopsEarly };
   }
-  return isWorthAnAdvance(selection, runner.memory.slowestMs)
-    ? { kind: 'advance', scope: { kind: 'units', units: selection.likely }, stopsEarly }
+  return isWorthOwnWave(selection, runner.memory.slowestMs)
+    ? { kind: 'likely', scope: { kind: 'units', units: selection.likely }, stopsEarly }
     : { kind: 'full', scope: selection, stopsEarly };
 }
 
 /** Nothing, if what `last` found is the answer. */
-export function nextWave(runner: SuiteRunner, selection: Selection, last: Wave, outcome: Outcome): Wave | undefined {
+export function nextWave(runner: SuiteRunner, selection: Selection, last: Wave, outcome: WaveResult): Wave | undefined {
   const { findings, results } = outcome;
   if (selection.kind === 'none' || findings.broken.length + findings.unfinished.length > 0) return undefined;
   const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
-  const plain: Wave = { kind: 'plain', scope, stopsEarly: false };
+  const plain: Wave = { kind: 'unrecorded', scope, stopsEarly: false };
   if (findings.obstacle?.kind === 'timeout') return mayBlameRecording(runner, last) ? plain : undefined;
   const hadFailures = !!results && failuresOf(results).length > 0;
   const full: Wave = { kind: 'full', scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
-  if (last.kind === 'advance') return full;
+  if (last.kind === 'likely') return full;
   if (last.stopsEarly && hadFailures) return { ...last, stopsEarly: false };
   // The tests behind a crash had no run, and recording may have been its cause.
-  if (last.kind !== 'plain' && findings.flaky.some(({ kind }) => kind === 'build')) return plain;
-  const thinning = last.kind === 'thinned' && selection.kind === 'units' && selection.thinned;
+  if (last.kind !== 'unrecorded' && findings.flaky.some(({ kind }) => kind === 'build')) return plain;
+  const thinning = last.kind === 'sparing' && selection.kind === 'units' && selection.thinned;
   return thinning && (results?.reachesSpared || missesSpared(runner, thinning, outcome)) ? full : undefined;
 }
 
 /** Whether a recorded run spent a budget that the suite used to keep. */
 function mayBlameRecording({ memory, budgetMs }: SuiteRunner, { scope }: Wave): boolean {
-  return scope.kind === 'units' && !!scope.isRecorded && memory.mayRecord && memory.slowestMs < budgetMs;
+  return scope.kind === 'units' && !!scope.isRecorded && memory.mayRecordCoverage && memory.slowestMs < budgetMs;
 }
 
 /** A test that needs a spared one to run before it skips itself, or fails on the old bytes too. */
-function missesSpared({ memory }: SuiteRunner, { passed }: Thinning, { findings, results }: Outcome): boolean {
+function missesSpared({ memory }: SuiteRunner, { passed }: Thinning, { findings, results }: WaveResult): boolean {
   const skipped = new Set(results?.tests.filter(({ status }) => status === 'skipped').map(keyOf));
   return passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !memory.hasSeen(one));
 }
 
-/** Not if a failure is to be expected that convicts nobody: the run would stop there, and have to start again. */
-function mayStopEarly({ memory, namesAll, testEdits, commandChanged }: SuiteRunner): boolean {
-  return memory.slowestMs > SLOW_MS && !namesAll && !memory.knowsFailures && !testEdits.writesTests && !commandChanged;
+/** Not if a failure is to be expected that causes no revert: the run would stop there, and have to start again. */
+function mayStopEarly({ memory, needsAllFailures, testEdits, commandChanged }: SuiteRunner): boolean {
+  return (
+    memory.slowestMs > SLOW_MS &&
+    !needsAllFailures &&
+    !memory.knowsFailures &&
+    !testEdits.writesTests &&
+    !commandChanged
+  );
 }
 
 /** A wave of its own costs one more start of the runner. Until a suite has been timed, its size must tell if it is slow. */
-function isWorthAnAdvance(selection: Exclude<Selection, { kind: 'none' }>, slowestMs: number): boolean {
+function isWorthOwnWave(selection: Exclude<Selection, { kind: 'none' }>, slowestMs: number): boolean {
   if (selection.likely.length === 0) return false;
   if (selection.kind === 'all') return slowestMs > SLOW_MS;
   const { units, likely } = selection;

@@ -20,7 +20,7 @@ import { findRemaining } from '../steps/remaining.ts';
 import { unfinishedBy } from '../steps/unfinished.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
 import { selectTests } from './jobs.ts';
-import { type Aftermath, type RunOptions, Runs } from './runs.ts';
+import { type RunOptions, Runs, type SideEvents } from './runs.ts';
 
 export interface EvidenceRequest extends RunOptions {
   purpose: Purpose;
@@ -34,12 +34,12 @@ export type Purpose =
   /** Whole suites, against the tree as it was when the agent's work began, at `since`. */
   | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[] };
 
-export interface Evidence extends Omit<Aftermath, 'files'> {
+export interface Evidence extends Omit<SideEvents, 'files'> {
   purpose: Purpose;
   findings: Findings;
   suites: TestedSuite[];
-  /** The plan's step, as it is on disk now. */
-  step: FileChange[];
+  /** Those of the plan, as they are on disk now. */
+  stepFiles: FileChange[];
   /** Other files that changed while a breaking change was tested. */
   sideEffects: string[];
   notes: Note[];
@@ -66,22 +66,22 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
   for (const planned of plan.suites) {
     const tested = await testSuite(context, plan, planned, runs, request);
     suites.push(tested);
-    if (tested.findings.broken.length === 0 || namesAll(request.purpose)) continue;
+    if (tested.findings.broken.length === 0 || needsAllFailures(request.purpose)) continue;
     sideEffects.push(...(await othersChanged(context, plan, planned)));
     break;
   }
 
-  const { files, ...aftermath } = runs.aftermath();
+  const { files, ...sideEvents } = runs.checkDisk();
   const current = new Map(files.map(({ path, after }) => [path, after]));
   const combined = combine([...plan.obstacles.map(obstructed), ...suites.map(({ findings }) => findings)]);
   const findings = withReach(combined, plan.relevant, suites.map(reachOf));
   return {
-    ...aftermath,
+    ...sideEvents,
     purpose: request.purpose,
     findings:
-      aftermath.doubt === 'changed-meanwhile' ? { ...findings, obstacle: { kind: 'changed-meanwhile' } } : findings,
+      sideEvents.doubt === 'changed-meanwhile' ? { ...findings, obstacle: { kind: 'changed-meanwhile' } } : findings,
     suites,
-    step: plan.step.map((file) => ({ ...file, after: current.get(file.path) ?? file.after })),
+    stepFiles: plan.stepFiles.map((file) => ({ ...file, after: current.get(file.path) ?? file.after })),
     sideEffects,
     notes: suites.flatMap(newProbeFailure),
   };
@@ -98,9 +98,16 @@ async function testSuite(
   const stop = purpose.kind === 'stop' ? purpose : undefined;
   const hold = purpose.kind === 'change' ? purpose.hold : undefined;
   const unjudged = stop?.unjudged.find(({ root }) => root === workspace.root);
-  const memory = recallSuite(context, { suite, workspace, snapshot, step: plan.step, hold, since: stop?.since });
+  const memory = recallSuite(context, {
+    suite,
+    workspace,
+    snapshot,
+    stepFiles: plan.stepFiles,
+    hold,
+    since: stop?.since,
+  });
   if (stop && memory.wasAllGreen && !unjudged?.builds)
-    return { planned, memory, findings: obstructed({ kind: 'inert' }) };
+    return { planned, memory, findings: obstructed({ kind: 'not-needed' }) };
 
   const secondsLeft = Math.max(1, Math.ceil((deadline - Date.now()) / 1000));
   const budgetMs =
@@ -109,7 +116,7 @@ async function testSuite(
   const related = await selectTests(context, planned, budgetMs);
   // While the whole suite could not run, nothing was known of the tests outside any selection.
   const selection: Selection =
-    stop || memory.wasBlocked ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
+    stop || memory.couldNotRun ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
   const language = purpose.kind === 'change' && purpose.allowsUnfinished && suite.outline && planned.runner.language;
   const runner: SuiteRunner = {
     suite,
@@ -117,11 +124,11 @@ async function testSuite(
     commandChanged,
     memory,
     testEdits: new TestEdits(files, suite),
-    namesAll: namesAll(purpose),
+    needsAllFailures: needsAllFailures(purpose),
     isHeldStep: !!language && hold !== undefined,
     leftBy: language ? unfinishedBy(files, language) : () => undefined,
     firstRun: (scope, options) =>
-      runs.onNewBytes(planned, scope, budgetMs, { ...options, mayRecord: memory.mayRecord }),
+      runs.onNewBytes(planned, scope, budgetMs, { ...options, mayRecordCoverage: memory.mayRecordCoverage }),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
     runOld: async (scope, limitMs = budgetMs) =>
       unjudged ? UNKNOWN_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs),
@@ -137,7 +144,7 @@ async function testSuite(
       memory,
     };
   // A pass is of the bytes on disk only if nobody saved another file while the tests ran.
-  const isPass = !first.findings.obstacle && first.findings.passed === first.findings.ran && !runs.aftermath().doubt;
+  const isPass = !first.findings.obstacle && first.findings.passed === first.findings.ran && !runs.checkDisk().doubt;
   const moved = isPass ? (await othersChanged(context, plan, planned)).filter((path) => !memory.isOutput(path)) : [];
   if (moved.length === 0) return { ...first, planned, memory };
   const between = { ...planned, snapshot: await trySnapshot(context, workspace) };
@@ -147,7 +154,7 @@ async function testSuite(
 }
 
 /** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
-function namesAll(purpose: Purpose): boolean {
+function needsAllFailures(purpose: Purpose): boolean {
   return purpose.kind === 'stop' || (purpose.kind === 'change' && purpose.hold !== undefined);
 }
 
@@ -166,7 +173,7 @@ async function othersChanged(
 
 function reachOf({ planned, findings, results }: TestedSuite): SuiteReach {
   // A suite that has just passed on this tree was not run again.
-  const ran = findings.obstacle?.kind === 'inert' ? 1 : findings.ran;
+  const ran = findings.obstacle?.kind === 'not-needed' ? 1 : findings.ran;
   return { paths: planned.files.map(({ path }) => path), ran, unreached: results?.unreached ?? [] };
 }
 

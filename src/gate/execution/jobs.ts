@@ -6,7 +6,7 @@ import type { FirstRunOptions, Job, Run, Scope, Selection, Suite } from '../../r
 import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
 import { digest } from '../../system/digest.ts';
-import { TREE_MARK } from '../../system/process-tree.ts';
+import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
 import { withScratch } from '../../workspace/state/scratch.ts';
 import { isCode } from '../plan/relevance.ts';
@@ -83,7 +83,7 @@ function withJob<T>(
   const env = Object.fromEntries(Object.entries(context.env).filter(([name]) => !unset.has(name)));
   return withScratch(context.home, (scratch) =>
     use({
-      env: { ...env, [TREE_MARK]: `${env[TREE_MARK] ?? ''} ${LOCK_MARK}`.trim() },
+      env: { ...env, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim() },
       signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
       log: () => {},
       scratch: () => scratch.make(),

@@ -1,10 +1,10 @@
 import { measureFiles } from '../../history/measures.ts';
 import { saveRecord } from '../../history/recording.ts';
 import { composeRecovery } from '../../report/verdict.ts';
-import { audienceOf, type Context } from '../../sessions/context.ts';
+import { type Context, readerOf } from '../../sessions/context.ts';
 import { addUntested } from '../../sessions/progress.ts';
 import { Session } from '../../sessions/session.ts';
-import { TREE_MARK } from '../../system/process-tree.ts';
+import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { isHeldByAncestor, isLocked, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -28,7 +28,7 @@ export async function withLock<T>(
   work: (lock: Lock) => T | Promise<T>,
 ): Promise<T> {
   const stores = workspaces.map(({ store }) => store);
-  if (stores.some((store) => isHeldByAncestor(store, context.env[TREE_MARK]))) throw new NestedCall();
+  if (stores.some((store) => isHeldByAncestor(store, context.env[ANCESTORS_VARIABLE]))) throw new NestedCall();
   const release = await lockAll(stores);
   try {
     const owner = { change: context.changeId, session: context.session.id };
@@ -51,7 +51,7 @@ export async function recoverIfAbandoned(context: Context): Promise<void> {
 /** The change gets a record, so that its ref can fetch it and its own call, if that is sent again, finds it. */
 function tellOfInterrupted(context: Context, { change: id, session: sessionId, files, isOnDisk }: Interrupted): void {
   const session = sessionId === undefined ? context.session : new Session(context.home, sessionId);
-  const verdict = composeRecovery({ id, isOnDisk, files: measureFiles(context.blobs, files) }, audienceOf(context));
+  const verdict = composeRecovery({ id, isOnDisk, files: measureFiles(context.blobs, files) }, readerOf(context));
   const place = isOnDisk ? 'disk' : 'shelf';
   saveRecord({ ...context, session }, { verdict, files, source: 'edit', place, wasInterrupted: true });
   if (isOnDisk) session.update((state) => addUntested(state, { id, at: context.began, files }));

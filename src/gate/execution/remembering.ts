@@ -11,11 +11,11 @@ export async function rememberEvidence(
   evidence: Evidence,
   { stays }: { stays: boolean },
 ): Promise<void> {
-  const current = new Map(evidence.step.map(({ path, after }) => [path, after]));
+  const current = new Map(evidence.stepFiles.map(({ path, after }) => [path, after]));
   for (const { workspace, files } of stays ? plan.pins : []) {
     updatePins(
       workspace,
-      plan.step,
+      plan.stepFiles,
       files.map((pin) => ({ ...pin, after: current.get(pin.path) ?? pin.after })),
     );
   }
@@ -28,12 +28,12 @@ async function rememberSuite(context: Context, tested: TestedSuite, purpose: Pur
   if (!results) return;
   const { scope, obstacle, broken, unproven, unfinished, alreadyFailing, newFailing, flaky } = findings;
   const asOld = (failure: RememberedFailure): RememberedFailure => ({ ...failure, oldAt: context.began });
-  const brought = [
+  const caused = [
     ...broken.map((failure) => ({ ...failure, hold: purpose.kind === 'change' ? purpose.hold : undefined })),
     ...[...unproven, ...unfinished].map((failure) => ({ ...failure, stale: true })),
     ...newFailing,
   ];
-  const staying = purpose.kind === 'stop' ? brought.map((failure) => oldFromNowOn(context, failure)) : brought;
+  const staying = purpose.kind === 'stop' ? caused.map((failure) => oldFromNowOn(context, failure)) : caused;
   const failing = [...(stays ? staying : []), ...alreadyFailing.map(asOld)];
   await updateSuiteMemory(context, planned, memory, {
     results: stays ? results : undefined,

@@ -4,7 +4,7 @@ import { RunLog } from '../../history/run-log.ts';
 import type { Doubt } from '../../model/findings.ts';
 import type { FirstRunOptions, Run, Scope } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
-import { type FileChange, isSame, movedSince, readEntry, reverse } from '../../workspace/entry.ts';
+import { changedSince, type FileChange, isSame, readEntry, reverse } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import type { Journal } from '../../workspace/writing/journal.ts';
 import type { OldRun } from '../evidence/suite-runner.ts';
@@ -14,14 +14,14 @@ import { type RunRequest, runFirst, runSuite } from './jobs.ts';
 import { runInCopy } from './project-copy.ts';
 
 export interface RunOptions {
-  /** Given only if the old bytes may be written into the project. Otherwise they are tried in a copy. */
-  journal?: Journal;
+  /** Where the old bytes are tried. A doubt that comes up during the runs sends them to a copy all the same. */
+  oldBytes: { in: 'place'; journal: Journal } | { in: 'copy' };
   /** No run goes on past this time. */
   deadline: number;
 }
 
 /** What happened beside the test results. */
-export interface Aftermath {
+export interface SideEvents {
   /** The change as it is on disk now: the project's own scripts, such as a `pretest` formatter, may have rewritten it. */
   files: FileChange[];
   /** Why the files may no longer be written. */
@@ -61,7 +61,7 @@ export class Runs {
       ? runFirst(this.context, planned, first, request)
       : runSuite(this.context, planned, planned.suite, request));
     const rewritten = new Map(
-      (await this.ownRewrites(planned, this.files, request)).map(({ path, before }) => [path, before]),
+      (await this.rewritesByTheProject(planned, this.files, request)).map(({ path, before }) => [path, before]),
     );
     this.files = this.files.map((file) => ({ ...file, after: rewritten.get(file.path) ?? file.after }));
     this.watchHead(planned);
@@ -72,9 +72,11 @@ export class Runs {
   async onOldBytes(planned: PlannedSuite, scope: Scope, limitMs: number): Promise<OldRun> {
     if (this.isOutOfTime()) return { run: NO_TIME, ms: 0, inCopy: false };
     const started = Date.now();
-    const { journal } = this.options;
+    const { oldBytes } = this.options;
     const inPlace =
-      journal && !this.aftermath().doubt ? await this.inPlace(journal, planned, scope, limitMs) : undefined;
+      oldBytes.in === 'place' && !this.checkDisk().doubt
+        ? await this.swapAndRun(oldBytes.journal, planned, scope, limitMs)
+        : undefined;
     const run =
       inPlace ??
       (await runInCopy(this.context, planned, reverse(this.files), this.request('tests, in a copy', scope, limitMs)))
@@ -82,14 +84,15 @@ export class Runs {
     return { run, ms: Date.now() - started, inCopy: !inPlace };
   }
 
-  aftermath(): Aftermath {
+  /** Looks whether someone has changed the files, and gives all that happened so far. */
+  checkDisk(): SideEvents {
     const { files, conflicts, logs } = this;
-    if (movedSince(this.context.blobs, files).length > 0) this.doubt ??= 'changed-meanwhile';
+    if (changedSince(this.context.blobs, files).length > 0) this.doubt ??= 'changed-meanwhile';
     return { files, conflicts, logs, doubt: this.doubt };
   }
 
   /** Nothing, if the old bytes cannot be written. */
-  private async inPlace(
+  private async swapAndRun(
     journal: Journal,
     planned: PlannedSuite,
     scope: Scope,
@@ -98,7 +101,7 @@ export class Runs {
     const { result, doubt, conflicts } = await journal.withOldBytes(this.files, async (rewrite) => {
       const request = this.request(`tests, on the old bytes: ${planned.oldSuite.command}`, scope, limitMs);
       const run = await runSuite(this.context, planned, planned.oldSuite, request);
-      rewrite(await this.ownRewrites(planned, reverse(this.files), request));
+      rewrite(await this.rewritesByTheProject(planned, reverse(this.files), request));
       return run;
     });
     this.doubt ??= doubt;
@@ -111,14 +114,14 @@ export class Runs {
    * The files that are no longer as `expected`, each leading from what is on disk back to that. They are the project's
    * own doing if a run in a copy rewrites them the same way. If not, someone else is at work, and none is given.
    */
-  private async ownRewrites(
+  private async rewritesByTheProject(
     planned: PlannedSuite,
     expected: FileChange[],
     { scope, limitMs }: RunRequest,
   ): Promise<FileChange[]> {
     const { blobs } = this.context;
     if (this.doubt) return [];
-    const moved = movedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
+    const moved = changedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
     if (moved.every(({ path }) => this.outputs.has(path))) return moved;
     const { entries } = await runInCopy(
       this.context,

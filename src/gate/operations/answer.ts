@@ -3,8 +3,8 @@ import { saveRecord } from '../../history/recording.ts';
 import type { Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { describeRejection } from '../../report/sentences.ts';
-import { composeStranded, plainVerdict } from '../../report/verdict.ts';
-import { audienceOf, type Context } from '../../sessions/context.ts';
+import { composeLeftOffDisk, plainVerdict } from '../../report/verdict.ts';
+import { type Context, readerOf } from '../../sessions/context.ts';
 import { addUntested } from '../../sessions/progress.ts';
 import { messageOf } from '../../system/errors.ts';
 import { Rejection } from '../../system/rejection.ts';
@@ -32,7 +32,7 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
   const notices = waitingNotices(context);
   // Good news is not passed on late: by then it may no longer be true.
   const isUrgent = ['reverted', 'flagged', 'held'].includes(verdict.outcome);
-  context.ifUnheard?.(() => {
+  context.ifAnswerIsLost?.(() => {
     for (const text of isUrgent ? [verdict.text, ...notices] : notices) context.session.notify(text);
   });
   return { ...verdict, text: [verdict.text, ...notices].filter(Boolean).join('\n') };
@@ -46,8 +46,8 @@ export async function judgeOrKeep(context: Context, lock: Lock, change: Change):
     return await judge(context, lock, change);
   } catch (error) {
     // The journal still has the change, and the next call that can write shelves it.
-    if (lock.journal.isStranded)
-      return composeStranded({ id, reason: messageOf(error), files: measureFiles(blobs, files) }, audienceOf(context));
+    if (lock.journal.isLeftOffDisk)
+      return composeLeftOffDisk({ id, reason: messageOf(error), files: measureFiles(blobs, files) }, readerOf(context));
     const verdict = unverified(context, files, obstacleOf(error));
     saveRecord(context, { verdict, files, source, place: 'disk' });
     session.update((state) => addUntested(state, { id, at: context.began, files }));

@@ -34,7 +34,7 @@ export function apply(context: Context, input: unknown): Promise<Verdict> {
         return await judgeOrKeep(context, lock, {
           files,
           source: 'edit',
-          announced: false,
+          toolSaidDone: false,
           linkBackups: [linkBackups],
         });
       } finally {
@@ -44,7 +44,7 @@ export function apply(context: Context, input: unknown): Promise<Verdict> {
   );
 }
 
-/** Writes one of several calls that were sent together, and leaves it for `settle`. Gives a verdict only if there will be none. */
+/** Writes one of several calls that were sent together, and leaves it for `judgeCalls`. Gives a verdict only if there will be none. */
 export async function stage(context: Context, callId: string, input: unknown): Promise<Verdict | undefined> {
   const { calls, session, began } = context;
   let isStaged = false;

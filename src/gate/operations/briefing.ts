@@ -1,7 +1,7 @@
 import { readPanel } from '../../history/panel.ts';
 import type { Panel } from '../../model/panel.ts';
 import { describeBriefing } from '../../report/panel.ts';
-import { audienceOf, type Context, modeOf, settingsIn } from '../../sessions/context.ts';
+import { type Context, modeOf, readerOf, settingsIn } from '../../sessions/context.ts';
 import { isTrusted } from '../../workspace/workspace.ts';
 import { recoverIfAbandoned } from '../execution/lock.ts';
 
@@ -11,7 +11,7 @@ export async function briefing(context: Context): Promise<string> {
   const settings = settingsIn(context, here, cwd);
   const mode = modeOf(context, settings);
   if (mode === 'off' || (trustedOnly && !isTrusted(here))) return '';
-  return describeBriefing(mode, await currentPanel(context), audienceOf(context, settings));
+  return describeBriefing(mode, await currentPanel(context), readerOf(context, settings));
 }
 
 /** Where the work stands, with a change that a crash interrupted in its place. */

@@ -18,11 +18,11 @@ import { isLocked } from '../../workspace/state/file-lock.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../../workspace/workspace.ts';
 import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
-import { areasOf, existingPaths } from '../capture/areas.ts';
-import { type Ending, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
+import { type CallResult, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
+import { existingPaths, workspacesOfCommand } from '../capture/workspaces.ts';
 import { cancelBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
-import { settle } from './settle.ts';
+import { judgeCalls } from './judge-calls.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
 
 /** Before a tool that writes these files. */
@@ -41,7 +41,10 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   }
   if (command.commits || command.callsKeepgreen) {
     // Once committed, the edits of this step could no longer be taken back.
-    const earlier = await settle({ ...context, changeId: randomUUID() }, { announced: true, keepOpenCalls: true });
+    const earlier = await judgeCalls(
+      { ...context, changeId: randomUUID() },
+      { toolSaidDone: true, keepOpenCalls: true },
+    );
     if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
     if (earlier.text) session.notify(earlier.text);
   }
@@ -59,8 +62,8 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   return undefined;
 }
 
-/** After any call, whether it failed or not. `settle` judges what it did. */
-export async function endCall(context: Context, id: string, ending: Ending = {}): Promise<void> {
+/** After any call, whether it failed or not. `judgeCalls` judges what it did. */
+export async function endCall(context: Context, id: string, result: CallResult = {}): Promise<void> {
   const { calls, home, session } = context;
   const call = calls.find(session.id, id);
   if (!call || call.ended !== undefined) return;
@@ -71,8 +74,8 @@ export async function endCall(context: Context, id: string, ending: Ending = {})
     await withLock(context, workspaces, async () => {
       const effect =
         call.kind === 'edit'
-          ? effectOfEdit(context, call, ending)
-          : await effectOfCommand(context, { ...call, ended }, ending);
+          ? effectOfEdit(context, call, result)
+          : await effectOfCommand(context, { ...call, ended }, result);
       calls.save({ ...call, ...effect, ended: Date.now() });
     });
   } catch (error) {
@@ -85,7 +88,7 @@ async function beginEditingCommand(context: Context, id: string, command: Sorted
   const paths = existingPaths(context, command.paths);
   // A snapshot passes over ignored files, but these are plainly meant.
   const named = paths.filter((path) => statOf(path)?.isFile() && (inPlaceEdit || basename(path).startsWith('.env')));
-  const areas = areasOf(context, paths);
+  const areas = workspacesOfCommand(context, paths);
   const settingsFiles = areas.map(({ root }) => join(root, SETTINGS_FILE));
   const doubt = restoresFiles ? 'version-control' : undefined;
   await begin(context, { id, kind: 'shell', doubt, callsKeepgreen }, areas, [...named, ...settingsFiles]);

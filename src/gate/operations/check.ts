@@ -5,7 +5,7 @@ import { countRun, failuresOf } from '../../model/failures.ts';
 import { type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { composeCheck } from '../../report/verdict.ts';
-import { audienceOf, type Context } from '../../sessions/context.ts';
+import { type Context, readerOf } from '../../sessions/context.ts';
 import { combine, obstructed } from '../decision.ts';
 import { cancelBackgroundRuns } from '../execution/background.ts';
 import { runSuite } from '../execution/jobs.ts';
@@ -37,7 +37,7 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; fin
       suites.push(await runWhole(context, planned, log));
     }
     const findings = suites.length > 0 ? combine(suites) : obstructed({ kind: 'no-runner' });
-    const verdict = composeCheck(changeId, findings, audienceOf(context));
+    const verdict = composeCheck(changeId, findings, readerOf(context));
     saveRecord(context, { verdict, files: [], source: 'check', place: 'disk' }, { findings, logs });
     return { verdict, findings, suites };
   });
@@ -45,7 +45,7 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; fin
 
 async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): Promise<Findings> {
   const { suite } = planned;
-  const memory = recallSuite(context, { ...planned, step: [] });
+  const memory = recallSuite(context, { ...planned, stepFiles: [] });
   const started = Date.now();
   const run = await runSuite(context, planned, suite, { scope: { kind: 'all' }, limitMs: BUDGET_SECONDS * 1000, log });
   if (run.ended === 'unstarted') return obstructed({ kind: 'unstarted', reason: run.reason });

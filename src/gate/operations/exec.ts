@@ -4,7 +4,7 @@ import type { SortedCommand } from '../../shell/sorting.ts';
 import { unverified } from '../verdict.ts';
 import { obstacleOf } from './answer.ts';
 import { beginCommand, endCall } from './calls.ts';
-import { settle } from './settle.ts';
+import { judgeCalls } from './judge-calls.ts';
 
 export interface Execution<T> {
   verdict: Verdict;
@@ -27,8 +27,8 @@ export async function exec<T>(
     return { result: await run(), verdict: unverified(context, [], obstacleOf(error)) };
   }
   const conclude = async (): Promise<Verdict> => {
-    await endCall(context, id, { alone: true });
-    return settle({ ...context, began: Date.now() }, { announced: false, only: id });
+    await endCall(context, id, { isJudgedAlone: true });
+    return judgeCalls({ ...context, began: Date.now() }, { toolSaidDone: false, only: id });
   };
   try {
     return { result: await run(), verdict: await conclude() };

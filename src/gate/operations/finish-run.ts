@@ -1,6 +1,6 @@
 import { findChange } from '../../history/records.ts';
 import { describeLateFailure } from '../../report/verdict.ts';
-import { audienceOf, type Context } from '../../sessions/context.ts';
+import { type Context, readerOf } from '../../sessions/context.ts';
 import { Session } from '../../sessions/session.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { cancelBackgroundRuns, forgetBackgroundRuns } from '../execution/background.ts';
@@ -16,12 +16,13 @@ export async function finishRun(context: Context, id: string): Promise<void> {
   const { files, stream: sessionId } = findChange(context.home, id);
   const workspaces = workspacesOfChange(context.home, files);
   try {
-    const plan = await planTests(context, workspaces, { files, step: files });
+    const plan = await planTests(context, workspaces, { files, stepFiles: files });
     const { findings, doubt } = await gatherEvidence(context, plan, {
       purpose: { kind: 'background' },
+      oldBytes: { in: 'copy' },
       deadline: context.began + LIMIT_MS,
     });
-    const text = describeLateFailure(id, findings, audienceOf(context, plan.settings));
+    const text = describeLateFailure(id, findings, readerOf(context, plan.settings));
     if (text && !doubt) new Session(context.home, sessionId).notify(text);
   } finally {
     forgetBackgroundRuns(workspaces);

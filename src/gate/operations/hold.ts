@@ -1,7 +1,7 @@
 import type { Verdict } from '../../model/verdict.ts';
 import { describeHold } from '../../report/sentences.ts';
 import { plainVerdict } from '../../report/verdict.ts';
-import { audienceOf, type Context } from '../../sessions/context.ts';
+import { type Context, readerOf } from '../../sessions/context.ts';
 import { newHold } from '../../sessions/progress.ts';
 import { answer } from './answer.ts';
 
@@ -10,6 +10,6 @@ export function hold(context: Context): Promise<Verdict> {
   return answer(context, () => {
     const hold = context.session.read().hold ?? newHold(context, 'waiting');
     context.session.update(() => ({ hold }));
-    return plainVerdict(context.changeId, 'unchanged', describeHold(hold.id, audienceOf(context)));
+    return plainVerdict(context.changeId, 'unchanged', describeHold(hold.id, readerOf(context)));
   });
 }

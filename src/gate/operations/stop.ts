@@ -4,9 +4,9 @@ import { type Failure, type Findings, NO_FINDINGS } from '../../model/findings.t
 import type { Stopping } from '../../model/stopping.ts';
 import { isOpen } from '../../model/todo.ts';
 import { isWholeSuite } from '../../report/failures.ts';
-import { describeParting, describeSendingBack, describeWeakened, type Parting } from '../../report/stop.ts';
+import { describeSendingBack, describeStop, describeWeakened, type StopReport } from '../../report/stop.ts';
 import { suiteKey } from '../../runners/detection.ts';
-import { audienceOf, type Context, deadlineOf } from '../../sessions/context.ts';
+import { type Context, deadlineOf, readerOf } from '../../sessions/context.ts';
 import type { SessionState, Step } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
 import { openWorkspace, workspacesOfChange } from '../../workspace/workspace.ts';
@@ -17,9 +17,9 @@ import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
 import { planAllSuites } from '../plan/all-suites.ts';
-import { planTests, prohibitionIn } from '../plan/test-plan.ts';
+import { planTests, whyNoTestsMayRun } from '../plan/test-plan.ts';
 import { obstacleOf } from './answer.ts';
-import { settle } from './settle.ts';
+import { judgeCalls } from './judge-calls.ts';
 
 const MAX_LIKELY = 3;
 
@@ -32,53 +32,53 @@ export interface StopOptions {
 export async function stop(context: Context, { again, hasBackgroundTasks }: StopOptions): Promise<Stopping> {
   const { session } = context;
   const { notices } = session.read();
-  const late = await settle(context, { announced: true });
+  const late = await judgeCalls(context, { toolSaidDone: true });
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
   const findings = await testWholeSuites(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
 
   const { failures, unproven, brokenByOthers } = blame(findings, state);
   const isRed = failures.length + unproven.length > 0;
-  const isCutShort = findings.obstacle !== undefined && !['inert', 'unreached'].includes(findings.obstacle.kind);
-  const parting = {
+  const isCutShort = findings.obstacle !== undefined && !['not-needed', 'unreached'].includes(findings.obstacle.kind);
+  const report = {
     failures,
     unproven,
     brokenByOthers,
     obstacle: findings.obstacle,
     unreached: findings.unreached,
-    isBlindlyRed: !isRed && isWholeSuite(findings.alreadyFailing),
+    wasRedAsAWhole: !isRed && isWholeSuite(findings.alreadyFailing),
     redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
     likely: likelyCauses([...failures, ...unproven], steps),
     todos: readTodos(session.store).filter(isOpen),
     lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : notices.join('\n'),
   };
-  const isAmiss = isRed || parting.redHold || late.outcome === 'reverted';
+  const isAmiss = isRed || report.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
     session.update(() => ({ sentBack: true }));
-    return { outcome: 'sent-back', forAgent: describeSendingBack(parting, audienceOf(context)) };
+    return { outcome: 'sent-back', forAgent: describeSendingBack(report, readerOf(context)) };
   }
   const stillRunning = hasBackgroundTasks ? unjudged.map(({ root }) => ({ root, at: Date.now(), builds: false })) : [];
   if (steps.length + unjudged.length > 0 || hold || sentBack)
     session.update(() => ({ hold: undefined, steps: [], sentBack: false, unjudged: stillRunning }));
   const notes = [
-    ...describeWeakened(steps, audienceOf(context)),
+    ...describeWeakened(steps, readerOf(context)),
     ...new Set(steps.flatMap(({ forPerson = [] }) => forPerson)),
   ];
-  return { outcome: 'stopped', forPerson: describeParting(parting, notes, audienceOf(context)) };
+  return { outcome: 'stopped', forPerson: describeStop(report, notes, readerOf(context)) };
 }
 
 function blame(
   findings: Findings,
   { steps, unjudged }: SessionState,
-): Pick<Parting, 'failures' | 'unproven' | 'brokenByOthers'> {
-  const { broken, newFailing, uncovered, alreadyFailing, unproven } = findings;
+): Pick<StopReport, 'failures' | 'unproven' | 'brokenByOthers'> {
+  const { broken, newFailing, couldNotRunBefore, alreadyFailing, unproven } = findings;
   const wasLeftRed = ({ name }: Failure): boolean => steps.some(({ red }) => red?.includes(name));
   // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.
   const mayBeOwn = (failure: Failure): boolean =>
     wasLeftRed(failure) || unjudged.length > 0 || steps.some(({ red }) => !red);
   const own = [
     ...broken,
-    ...[...newFailing, ...uncovered].filter(mayBeOwn),
+    ...[...newFailing, ...couldNotRunBefore].filter(mayBeOwn),
     ...[...alreadyFailing, ...unproven].filter(wasLeftRed),
   ];
   return {
@@ -97,16 +97,17 @@ async function testWholeSuites(context: Context, { steps, unjudged }: SessionSta
   if (workspaces.length === 0) return NO_FINDINGS;
   return withLock(context, workspaces, async () => {
     cancelBackgroundRuns(workspaces);
-    const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), step: [] });
+    const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
     for (const workspace of workspaces.filter(({ root }) => unjudged.some((one) => one.root === root))) {
       const { suites, settings } = await planAllSuites(context, workspace, workspace.root);
       const planned = new Set(plan.suites.map(suiteKey));
-      if (!prohibitionIn(context, workspace, settings))
+      if (!whyNoTestsMayRun(context, workspace, settings))
         plan.suites.push(...suites.filter((one) => !planned.has(suiteKey(one))));
     }
     const since = Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at));
     const evidence = await gatherEvidence(context, plan, {
       purpose: { kind: 'stop', since, unjudged },
+      oldBytes: { in: 'copy' },
       deadline: deadlineOf(context),
     });
     await rememberEvidence(context, plan, evidence, { stays: true });

@@ -5,8 +5,8 @@ import { forgetFailures } from '../../history/suite-memory.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { describeConflicts } from '../../report/sentences.ts';
 import { composeTakenBack } from '../../report/verdict.ts';
-import { audienceOf, type Context } from '../../sessions/context.ts';
-import { retreat } from '../../sessions/progress.ts';
+import { type Context, readerOf } from '../../sessions/context.ts';
+import { afterTakingBack } from '../../sessions/progress.ts';
 import type { Step } from '../../sessions/session.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { reverse } from '../../workspace/entry.ts';
@@ -24,11 +24,11 @@ export function takeBackSteps(context: Context, steps: readonly Step[], how: 'ab
   const changes = steps.map((step) => step.files);
   const workspaces = workspacesOfChange(home, changes.flat());
   return withLock(context, workspaces, ({ journal }) => {
-    const audience = audienceOf(context);
+    const reader = readerOf(context);
     const { files, conflicts } = takeBack(blobs, changes);
-    if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, ids.at(-1) ?? id, audience));
+    if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, ids.at(-1) ?? id, reader));
     const outcome = files.length > 0 ? 'unverified' : 'unchanged';
-    const verdict = composeTakenBack({ id, how, outcome, files: measureFiles(blobs, files) }, audience);
+    const verdict = composeTakenBack({ id, how, outcome, files: measureFiles(blobs, files) }, reader);
     cancelBackgroundRuns(workspaces);
     if (files.length > 0) saveRecord(context, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
     try {
@@ -43,7 +43,7 @@ export function takeBackSteps(context: Context, steps: readonly Step[], how: 'ab
       forgetFailures(workspace, failures);
       movePins(workspace, blobs, files);
     }
-    session.update((state) => retreat(state, ids, { id, at: context.began, files }));
+    session.update((state) => afterTakingBack(state, ids, { id, at: context.began, files }));
     return verdict;
   });
 }

@@ -3,7 +3,7 @@ import type { Verdict } from '../../model/verdict.ts';
 import { NOTHING_TO } from '../../report/sentences.ts';
 import { actingFor, type Context } from '../../sessions/context.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { answerOnce } from './repeats.ts';
+import { answerOnce } from './resent.ts';
 import { takeBackSteps } from './take-back.ts';
 
 /** Takes back the last change that stayed, and shelves it. */

@@ -1,4 +1,4 @@
-// Which suites judge which files. A change does not get to pick its own judge.
+// Which suites judge which files. A change does not get to pick its own tests.
 
 import { basename } from 'node:path';
 import type { Note } from '../../model/findings.ts';
@@ -16,7 +16,7 @@ export interface Assignment {
   /** The workspace with every pinned file as it was. */
   view: WorkspaceView;
   /** The files that tests may be asked about: not the settings, and not what they ignore. */
-  judged: FileChange[];
+  testable: FileChange[];
   suites: (Assigned & { oldSuite: Suite; commandChanged: boolean })[];
   /** The pins that the step's files need, if it stays. */
   pins: FileChange[];
@@ -27,58 +27,58 @@ interface Assigned extends Found {
   files: FileChange[];
 }
 
-/** `files` is all that is judged, which in a hold is more than the latest `step`. Throws `InvalidSettings`. */
+/** `files` is all that is judged, which in a hold is more than the latest `stepFiles`. Throws `InvalidSettings`. */
 export function assignSuites(
   { blobs, env }: Context,
   workspace: Workspace,
   files: FileChange[],
-  step: FileChange[],
+  stepFiles: FileChange[],
 ): Assignment {
-  const pinned = pinnedEntries(workspace, blobs, step);
+  const pinned = pinnedEntries(workspace, blobs, stepFiles);
   const pinOf = (file: FileChange): FileChange => ({ ...file, before: pinned.get(file.path) ?? file.before });
-  const otherPins = [...pinned].filter(([path]) => !step.some((file) => file.path === path));
+  const otherPins = [...pinned].filter(([path]) => !stepFiles.some((file) => file.path === path));
   const viewBefore = (changes: FileChange[]): WorkspaceView => {
     const befores = changes.map(({ path, before }): [string, Entry] => [path, before]);
     return new WorkspaceView(workspace, env, blobs, new Map([...befores, ...otherPins]));
   };
 
-  const settingsPins = step.filter(isSettings).map(pinOf);
+  const settingsPins = stepFiles.filter(isSettings).map(pinOf);
   const newView = viewBefore(settingsPins);
-  const judged = files.filter((file) => !isSettings(file) && !newView.ignores(file.path));
-  const oldView = viewBefore([...judged.map(pinOf), ...settingsPins]);
-  const [oldSuites, newSuites] = [suitesOf(judged, oldView), suitesOf(judged, newView)];
+  const testable = files.filter((file) => !isSettings(file) && !newView.ignores(file.path));
+  const oldView = viewBefore([...testable.map(pinOf), ...settingsPins]);
+  const [oldSuites, newSuites] = [suitesOf(testable, oldView), suitesOf(testable, newView)];
 
   // A manifest is whatever detection read. It is pinned only if the tests would say less without the old one.
-  const manifests = step.filter((file) => !isSettings(file) && oldView.consulted.has(file.path));
+  const manifests = stepFiles.filter((file) => !isSettings(file) && oldView.consulted.has(file.path));
   const isWeakened = oldSuites.some((old) => !hasSuccessor(old, newSuites));
   const manifestPins = isWeakened ? manifests.filter(({ after }) => after.kind === 'file').map(pinOf) : [];
   const pins = [...settingsPins, ...manifestPins].filter(isRealChange);
   const view = manifestPins.length > 0 ? viewBefore(pins) : newView;
-  const suites = (view === newView ? newSuites : suitesOf(judged, view)).map((one) => {
+  const suites = (view === newView ? newSuites : suitesOf(testable, view)).map((one) => {
     const oldSuite = oldSuites.find((old) => suiteKey(old) === suiteKey(one))?.suite ?? one.suite;
-    const editsScript = step.some((file) => isScriptOf(oldSuite, file));
+    const editsScript = stepFiles.some((file) => isScriptOf(oldSuite, file));
     return { ...one, oldSuite, commandChanged: editsScript || oldSuite.definition !== one.suite.definition };
   });
 
-  const replaced = replacedSuites(oldSuites, suites, step, manifests);
+  const replaced = replacedSuites(oldSuites, suites, stepFiles, manifests);
   const notes = [
-    ...pins.map(({ path }): Note => ({ kind: 'judge-pinned', path })),
+    ...pins.map(({ path }): Note => ({ kind: 'settings-pinned', path })),
     ...replaced.map(({ suite }): Note => ({ kind: 'command-changed', command: suite.command })),
   ];
-  return { view, judged, suites, pins, notes };
+  return { view, testable, suites, pins, notes };
 }
 
 /** The old suites whose command the step changed, through a manifest or a script, in projects that are still there. */
 function replacedSuites(
   oldSuites: readonly Assigned[],
   suites: Assignment['suites'],
-  step: readonly FileChange[],
+  stepFiles: readonly FileChange[],
   manifests: readonly FileChange[],
 ): Assigned[] {
   const isKept = (old: Assigned): boolean =>
     suites.some((one) => suiteKey(one) === suiteKey(old) && !one.commandChanged);
   const isRedefined = ({ suite }: Assigned): boolean =>
-    manifests.some(({ before }) => before.kind === 'file') || step.some((file) => isScriptOf(suite, file));
+    manifests.some(({ before }) => before.kind === 'file') || stepFiles.some((file) => isScriptOf(suite, file));
   return oldSuites.filter((old) => isRedefined(old) && !isKept(old) && statOf(old.suite.root));
 }
 
@@ -101,8 +101,8 @@ function suitesOf(files: readonly FileChange[], view: WorkspaceView): Assigned[]
 
 /** Whether each of the old suite's files still has a suite, with a result per test if the old one had that. */
 function hasSuccessor(old: Assigned, suites: readonly Assigned[]): boolean {
-  const heirs = suites.filter(({ suite }) => suite.outline !== undefined || !old.suite.outline);
-  const covered = new Set(heirs.flatMap(({ files }) => files));
+  const successors = suites.filter(({ suite }) => suite.outline !== undefined || !old.suite.outline);
+  const covered = new Set(successors.flatMap(({ files }) => files));
   return old.files.every((file) => covered.has(file));
 }
 

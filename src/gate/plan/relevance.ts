@@ -22,7 +22,7 @@ export function isTestMaterial(root: string, path: string): boolean {
 }
 
 /** Whether this is prose that no code names: not by its name, its folder or its kind. Anything else may reach a test. */
-export function isInert(path: string, view: ProjectView): boolean {
+export function isUnusedProse(path: string, view: ProjectView): boolean {
   const name = basename(path);
   if (!isProse(path) || TEST_DATA.test(relativePosix(view.top, path))) return false;
   const searched = view.files(view.top).filter((file) => isCode(file.path) || isConfig(file.path));

@@ -8,14 +8,14 @@ import { isProse } from '../../runners/shared/prose.ts';
 import { type Context, modeOf } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
-import { concernsFile, type Entry, type FileChange } from '../../workspace/entry.ts';
+import { type Entry, type FileChange, isFileChange } from '../../workspace/entry.ts';
 import { DEFAULT_SETTINGS, type Mode, type Settings } from '../../workspace/settings.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { isTrusted, type Workspace } from '../../workspace/workspace.ts';
 import type { ChangeUnderTest } from '../capture/change.ts';
 import { assignSuites } from './assignment.ts';
-import { isInert } from './relevance.ts';
+import { isUnusedProse } from './relevance.ts';
 
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
@@ -71,7 +71,7 @@ export async function planTests(
 }
 
 /** Why no test may run in this workspace, whatever has changed. */
-export function prohibitionIn(
+export function whyNoTestsMayRun(
   { trustedOnly }: Context,
   workspace: Workspace,
   { mode }: Settings,
@@ -88,26 +88,26 @@ interface WorkspacePlan extends Pick<TestPlan, 'suites' | 'relevant' | 'settings
 async function planWorkspace(
   context: Context,
   workspace: Workspace,
-  { files, step }: ChangeUnderTest,
+  { files, stepFiles }: ChangeUnderTest,
 ): Promise<WorkspacePlan> {
-  const isHere = (file: FileChange): boolean => concernsFile(file) && isWithin(workspace.root, file.path);
+  const isHere = (file: FileChange): boolean => isFileChange(file) && isWithin(workspace.root, file.path);
   // A file that the step put back as the hold found it still has tests to run.
   const paths = new Set(files.map(({ path }) => path));
-  const all = [...files, ...step.filter(({ path }) => !paths.has(path))];
+  const all = [...files, ...stepFiles.filter(({ path }) => !paths.has(path))];
   const {
     view,
-    judged,
+    testable,
     suites: assigned,
     pins,
     notes,
-  } = assignSuites(context, workspace, all.filter(isHere), step.filter(isHere));
+  } = assignSuites(context, workspace, all.filter(isHere), stepFiles.filter(isHere));
 
-  const settings = settingsFor(judged, view);
+  const settings = settingsFor(testable, view);
   const isActive = settings.mode !== 'off' && assigned.length > 0;
   const snapshot = isActive ? await trySnapshot(context, workspace, view.settings(workspace.root)) : undefined;
   const mayMatter = ({ path }: FileChange): boolean =>
-    view.settings(dirname(path)).mode !== 'off' && (snapshot ? !isInert(path, view) : isActive || !isProse(path));
-  const relevant = new Set(judged.filter(mayMatter));
+    view.settings(dirname(path)).mode !== 'off' && (snapshot ? !isUnusedProse(path, view) : isActive || !isProse(path));
+  const relevant = new Set(testable.filter(mayMatter));
   const suites = (isActive ? assigned : [])
     .map((one) => ({
       ...one,
@@ -119,8 +119,8 @@ async function planWorkspace(
     }))
     .filter((one) => one.files.length > 0);
 
-  const idle: Obstacle = { kind: settings.mode === 'off' ? 'off' : relevant.size > 0 ? 'no-runner' : 'inert' };
-  const obstacle = suites.length > 0 ? prohibitionIn(context, workspace, settings) : idle;
+  const idle: Obstacle = { kind: settings.mode === 'off' ? 'off' : relevant.size > 0 ? 'no-runner' : 'not-needed' };
+  const obstacle = suites.length > 0 ? whyNoTestsMayRun(context, workspace, settings) : idle;
   return {
     suites,
     obstacle,

@@ -59,7 +59,7 @@ async function givenUp(context: Context, lock: Lock, step: Assessment, hold: Hol
   const { change, plan, evidence } = step;
   const isOver = fruitlessSteps(hold, evidence.findings) >= MAX_FRUITLESS_STEPS;
   if (!isOver || plan.doubt || evidence.doubt || !covers(lock, plan.files)) return undefined;
-  const { files } = netChange(context.blobs, [...hold.steps.map((one) => one.files), evidence.step]);
+  const { files } = netChange(context.blobs, [...hold.steps.map((one) => one.files), evidence.stepFiles]);
   const whole = await assess(
     context,
     lock,
@@ -69,7 +69,7 @@ async function givenUp(context: Context, lock: Lock, step: Assessment, hold: Hol
   if (whole.decision.outcome === 'reverted') return whole;
   // What is red was so before the hold, which therefore has nothing to wait for.
   return whole.decision.outcome === 'kept'
-    ? { ...step, decision: whole.decision, evidence: { ...whole.evidence, step: evidence.step } }
+    ? { ...step, decision: whole.decision, evidence: { ...whole.evidence, stepFiles: evidence.stepFiles } }
     : undefined;
 }
 
@@ -86,7 +86,7 @@ async function withShelvedChange(context: Context, lock: Lock, step: Assessment)
   lock.journal.write(files);
   const both = {
     ...change,
-    files: netChange(context.blobs, [evidence.step, files]).files,
+    files: netChange(context.blobs, [evidence.stepFiles, files]).files,
     bringsBack: shelved.verdict.id,
   };
   // The change may have broken more tests, which the next steps will update.

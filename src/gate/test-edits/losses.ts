@@ -33,8 +33,8 @@ export function deletedTests(revisions: readonly Revision[]): NamedTest[] {
   let missing = revisions.flatMap(({ path, before }) => before.tests.map((test) => ({ test, file: path })));
   for (const likeness of likenesses) {
     missing = missing.filter(({ test }) => {
-      const heir = [...remaining].find((other) => likeness(other) === likeness(test));
-      return !(heir && remaining.delete(heir));
+      const successor = [...remaining].find((other) => likeness(other) === likeness(test));
+      return !(successor && remaining.delete(successor));
     });
   }
   // A bracket that is left open makes one test of all that follow it.

@@ -1,6 +1,6 @@
 import { briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
-import { settle } from '../../gate/operations/settle.ts';
+import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
@@ -10,9 +10,9 @@ import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared
 import { compressTestOutput } from '../shared/test-output.ts';
 import { beginToolUse, endSession } from '../shared/tool-use.ts';
 import { type Event, eventSchema } from './event.ts';
-import { followLists } from './lists.ts';
-import { Pace } from './pace.ts';
+import { copyTodoLists } from './lists.ts';
 import { toolUseOf } from './tools.ts';
+import { VerdictTiming } from './verdict-timing.ts';
 
 export async function answerClaudeCode(input: unknown, caller: Caller): Promise<Reply> {
   const event = eventSchema.parse(input);
@@ -29,12 +29,12 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
     case 'PostToolUseFailure':
       return afterTool(context, event, main);
     case 'PostToolBatch':
-      new Pace(main).noteBatch();
+      new VerdictTiming(main).noteBatch();
       // Context only: `decision: "block"` here would end the whole run.
-      return addContext(name, (await settle(context, { announced: true })).text);
+      return addContext(name, (await judgeCalls(context, { toolSaidDone: true })).text);
     case 'Stop':
     case 'SubagentStop': {
-      new Pace(main).noteStop(context);
+      new VerdictTiming(main).noteStop(context);
       const stopping = await stop(context, {
         again: event.stop_hook_active,
         hasBackgroundTasks: event.background_tasks.length > 0,
@@ -58,9 +58,9 @@ async function afterTool(context: Context, event: Event, main: Store): Promise<R
     original: tool_response.originalFile ?? undefined,
     hasFailed: hook_event_name === 'PostToolUseFailure',
   });
-  if (hook_event_name === 'PostToolUse') followLists(event, { agent: context.session.store, session: main });
-  const verdict = new Pace(main).isByCall(context, transcript_path)
-    ? await settle(context, { announced: true, keepOpenCalls: true })
+  if (hook_event_name === 'PostToolUse') copyTodoLists(event, { agent: context.session.store, session: main });
+  const verdict = new VerdictTiming(main).isByCall(context, transcript_path)
+    ? await judgeCalls(context, { toolSaidDone: true, keepOpenCalls: true })
     : undefined;
   return specificTo(hook_event_name, {
     additionalContext: verdict?.text,

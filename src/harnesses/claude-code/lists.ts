@@ -21,7 +21,7 @@ const createdSchema = z.object({ task: z.object({ id: z.string() }) });
 const updatedSchema = z.object({ success: z.literal(true), taskId: z.string() });
 
 /** `TodoWrite` belongs to one agent, while tasks are shared by a session and its subagents. */
-export function followLists(event: Event, stores: { agent: Store; session: Store }): void {
+export function copyTodoLists(event: Event, stores: { agent: Store; session: Store }): void {
   const { tool_name, tool_input, tool_response } = event;
   if (tool_name === 'TodoWrite') {
     const list = todoWriteSchema.safeParse(tool_input);

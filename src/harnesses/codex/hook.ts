@@ -19,14 +19,14 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
   const { hook_event_name: name, session_id, agent_id, cwd, tool_use_id } = event;
   const session = agent_id ? `${session_id}/${agent_id}` : session_id;
   // The agent's shell is sandboxed, and a keepgreen command there could not write our state.
-  const context = openContext({ ...caller, cwd, sessionId: session, fetchBy: 'nothing' });
+  const context = openContext({ ...caller, cwd, sessionId: session, callsBy: 'nothing' });
   switch (name) {
     case 'SessionStart':
       return addContext(name, await briefing(context));
     case 'PreToolUse':
       return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
     case 'PostToolUse':
-      return addContext(name, (await judgeToolUse(context, tool_use_id, { announced: true })).text);
+      return addContext(name, (await judgeToolUse(context, tool_use_id, { toolSaidDone: true })).text);
     case 'Stop':
       return replyToStop(await stop(context, { again: event.stop_hook_active }));
     default:

@@ -44,7 +44,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
 }
 
 async function afterTool(context: Context, id: string, use: ToolUse): Promise<Reply> {
-  const { outcome, text } = await judgeToolUse(context, id, { announced: use.kind !== 'edit' });
+  const { outcome, text } = await judgeToolUse(context, id, { toolSaidDone: use.kind !== 'edit' });
   // Denying a result replaces the tool's "Successfully modified". A command's output is still wanted.
   return outcome === 'reverted' && use.kind === 'edit'
     ? { decision: 'deny', reason: text }

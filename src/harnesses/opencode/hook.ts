@@ -19,7 +19,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
     }
     case 'after': {
       const isCommand = event.tool === 'bash';
-      const { outcome, text } = await judgeToolUse(context, callId, { announced: isCommand });
+      const { outcome, text } = await judgeToolUse(context, callId, { toolSaidDone: isCommand });
       return { text, replaces: outcome === 'reverted' && !isCommand };
     }
     case 'idle': {

@@ -3,7 +3,7 @@
 import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolResultEvent } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
 import { endCall } from '../../gate/operations/calls.ts';
-import { settle } from '../../gate/operations/settle.ts';
+import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import { COMMIT_RACES_EDITS } from '../../report/harnesses.ts';
 import type { Context } from '../../sessions/context.ts';
 import { sortCommand } from '../../shell/sorting.ts';
@@ -42,7 +42,8 @@ export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly
     const context = session.open(ctx);
     await endCall(context, event.toolCallId);
     outstanding.delete(event.toolCallId);
-    const verdict = outstanding.size === 0 ? await settle(context, { announced: ownTools.length === 0 }) : undefined;
+    const verdict =
+      outstanding.size === 0 ? await judgeCalls(context, { toolSaidDone: ownTools.length === 0 }) : undefined;
     const result = await withCompressedOutput(context, event);
     return verdict ? withVerdict(result, verdict) : result;
   });

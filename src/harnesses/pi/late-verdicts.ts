@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from '@mariozechner/pi-coding-agent';
-import { settle } from '../../gate/operations/settle.ts';
+import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { withVerdict } from './results.ts';
 import type { Session } from './session.ts';
@@ -13,7 +13,7 @@ export function tellLateVerdicts(pi: ExtensionAPI, session: Session): void {
   pi.on('context', async ({ messages }, ctx) => {
     const callId = messages.findLast((message) => message.role === 'toolResult')?.toolCallId;
     if (callId && !verdicts.has(callId)) {
-      const verdict = await settle(session.open(ctx), { announced: true });
+      const verdict = await judgeCalls(session.open(ctx), { toolSaidDone: true });
       if (verdict.text) verdicts.set(callId, verdict);
     }
     return {

@@ -21,7 +21,7 @@ export class Session {
       cwd,
       env,
       sessionId: sessionManager.getSessionId(),
-      fetchBy: this.pi.getActiveTools().includes('bash') ? 'shell' : 'nothing',
+      callsBy: this.pi.getActiveTools().includes('bash') ? 'shell' : 'nothing',
       isStepwise: true,
       trustedOnly: isPerUser || env.KEEPGREEN_TRUSTED_ONLY === '1',
       warmProcesses: this.warmProcesses,

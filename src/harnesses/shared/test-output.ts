@@ -2,10 +2,10 @@
 
 import { createReadStream, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { refOf } from '../../report/audience.ts';
 import { describeTestOutput, type TestOutput } from '../../report/harnesses.ts';
+import { refOf } from '../../report/reader.ts';
 import { explainOutput } from '../../runners/shared/output.ts';
-import { audienceOf, type Context, settingsIn } from '../../sessions/context.ts';
+import { type Context, readerOf, settingsIn } from '../../sessions/context.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { parseScript } from '../../shell/syntax.ts';
 
@@ -34,7 +34,7 @@ export async function compressTestOutput(context: Context, run: ShellRun): Promi
   const { problem, ...output } = await readOutput(context.cwd, path);
   // A pipe hides the exit code, so a problem that has a place in the project counts without it.
   const isReal = run.failed || problem.places.length > 0;
-  return describeTestOutput({ ...output, problem: isReal ? problem : undefined }, audienceOf(context, settings));
+  return describeTestOutput({ ...output, problem: isReal ? problem : undefined }, readerOf(context, settings));
 }
 
 /** In `npm test && cat notes.md`, the agent wants more than the tests' output. */

@@ -1,5 +1,5 @@
 import { beginCommand, beginEdit, endCall } from '../../gate/operations/calls.ts';
-import { settle } from '../../gate/operations/settle.ts';
+import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
 import { sortCommand } from '../../shell/sorting.ts';
@@ -37,10 +37,10 @@ export async function beginToolUse(
 export async function judgeToolUse(
   context: Context,
   id: string,
-  { announced }: { announced: boolean },
+  { toolSaidDone }: { toolSaidDone: boolean },
 ): Promise<Verdict> {
   await endCall(context, id);
-  return settle(context, { announced, keepOpenCalls: true });
+  return judgeCalls(context, { toolSaidDone, keepOpenCalls: true });
 }
 
 /** Drops all that is kept about an agent that has gone. Its shelved changes stay. */

@@ -23,7 +23,7 @@ export async function withRecording(
   { project, view, job }: { project: Project; view: ProjectView; job: Job },
   start: (markedBytecode?: string) => Promise<RecordedRun>,
 ): Promise<Run> {
-  const recorded = scope.kind === 'units' && scope.isRecorded && job.mayRecord ? scope : undefined;
+  const recorded = scope.kind === 'units' && scope.isRecorded && job.mayRecordCoverage ? scope : undefined;
   const store = recorded && new RecordStore(project, view, job);
   const before = store?.read().record;
   const { run, events } = await start(recorded && markedBytecode(job));

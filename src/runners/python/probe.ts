@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { probePath } from '../../system/installation.ts';
 import { type Exit, type Program, runProgram } from '../../system/process.ts';
-import { TREE_MARK } from '../../system/process-tree.ts';
+import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import type { Job, TestId } from '../runner.ts';
 import { environmentDigest, VOLATILE } from '../shared/environment-digest.ts';
 import { type RunWatch, runWarm, type WarmRequest } from '../shared/warm-process.ts';
@@ -78,7 +78,8 @@ export async function startProbe(probe: Probe, done: readonly TestId[], job: Job
 
 /** The server forks for each run, with the variables that differ from call to call. */
 function serverRequest(program: Program, setup: string): WarmRequest {
-  const isSent = ([name]: [string, unknown]): boolean => VOLATILE.test(name) && name !== TREE_MARK && name !== 'PWD';
+  const isSent = ([name]: [string, unknown]): boolean =>
+    VOLATILE.test(name) && name !== ANCESTORS_VARIABLE && name !== 'PWD';
   return {
     key: `python ${program.cwd}`,
     identity: JSON.stringify([program.file, environmentDigest(program.env), setup]),

@@ -2,7 +2,7 @@
 // until a person edits the file or runs `keepgreen trust`.
 
 import { z } from 'zod';
-import { type Entry, type FileChange, fileChangeSchema, isRealChange, movedSince } from '../entry.ts';
+import { changedSince, type Entry, type FileChange, fileChangeSchema, isRealChange } from '../entry.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Blobs } from './blobs.ts';
 
@@ -17,7 +17,7 @@ export function pinnedEntries(
   const stepped = new Map(step.map((file) => [file.path, file]));
   const isCurrent = (pin: FileChange): boolean => {
     const file = stepped.get(pin.path);
-    return file ? !isRealChange({ ...pin, before: file.before }) : movedSince(blobs, [pin]).length === 0;
+    return file ? !isRealChange({ ...pin, before: file.before }) : changedSince(blobs, [pin]).length === 0;
   };
   return new Map(
     readPins(workspace)

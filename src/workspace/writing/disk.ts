@@ -36,13 +36,13 @@ export function writeFiles(blobs: Blobs, files: readonly FileChange[]): void {
 /** Makes `path` a hard link to the file at `backup`. */
 export function linkTo(backup: string, path: string): void {
   replace(path, (draft) => fs.linkSync(backup, draft));
-  freshen(native(path));
+  touch(native(path));
 }
 
 /** `mv`, `cp -p` and `tar` keep a file's old date, which a build would take to mean that nothing changed. */
-export function freshenOlder(files: readonly FileChange[], time: number): void {
+export function touchOlder(files: readonly FileChange[], time: number): void {
   for (const { path, after } of files) {
-    if (after.kind === 'file' && (statOf(path)?.mtimeMs ?? time) < time) ifAllowed(() => freshen(native(path)));
+    if (after.kind === 'file' && (statOf(path)?.mtimeMs ?? time) < time) ifAllowed(() => touch(native(path)));
   }
 }
 
@@ -93,7 +93,7 @@ function putFile(path: string, bytes: Buffer, { mode, inode, owner }: FileEntry,
     const { uid, gid } = owner ?? old ?? { uid: UNCHANGED_ID, gid: UNCHANGED_ID };
     ifAllowed(() => fs.chownSync(target, process.getuid?.() === 0 ? uid : UNCHANGED_ID, gid));
     fs.chmodSync(target, mode);
-    freshen(target);
+    touch(target);
   };
   // A rename would part a hard link from its other names. One that the change itself made is parted on purpose.
   if (old && old.ino === inode && old.nlink > 1) {
@@ -123,7 +123,7 @@ function draftOf(path: string): string {
 }
 
 /** The kernel's clock for files is coarse: left to it, this file could look no newer than a build that just ended. */
-function freshen(path: fs.PathLike): void {
+function touch(path: fs.PathLike): void {
   const now = new Date(Date.now() + 1);
   fs.utimesSync(path, now, now);
 }

@@ -60,15 +60,15 @@ export class Journal {
     );
     let written: FileChange[] | undefined;
     for (const entry of left.values()) {
-      if (entry.change === owner.change) written = journal.takeUp(entry);
-      else onInterrupted(journal.settle(entry));
+      if (entry.change === owner.change) written = journal.continueOwn(entry);
+      else onInterrupted(journal.recover(entry));
     }
     if (written) journal.noteOnDisk(written);
     else if (left.size > 0) journal.clear();
 
     const result = await work(journal, written);
-    // A stranded change stays in the journal, and the next call shelves it.
-    if (journal.noted && !journal.isStranded) journal.clear();
+    // A change that is left off disk stays in the journal, and the next call shelves it.
+    if (journal.noted && !journal.isLeftOffDisk) journal.clear();
     return result;
   }
 
@@ -81,7 +81,7 @@ export class Journal {
   ) {}
 
   /** Whether old bytes stand in for some of the change, because the new ones could not be written back. */
-  get isStranded(): boolean {
+  get isLeftOffDisk(): boolean {
     return this.noted?.phase === 'trying' && !this.isOnDisk(this.noted.files);
   }
 
@@ -141,7 +141,7 @@ export class Journal {
 
   /** Brings the new bytes back. Gives the files where they no longer fit. */
   private rollForward(files: FileChange[], triesLeft = WRITE_TRIES): string[] {
-    const merged = replay(this.blobs, [this.tidy(files)]);
+    const merged = replay(this.blobs, [this.withTornFiles(files)]);
     try {
       writeFiles(this.blobs, merged.files);
     } catch (error) {
@@ -155,21 +155,21 @@ export class Journal {
 
   /** Only a file that is exactly as the change left it is touched: by now, the rest may belong to another branch. */
   private rollBack(files: FileChange[]): void {
-    const torn = this.tidy(reverse(files));
+    const torn = this.withTornFiles(reverse(files));
     writeFiles(
       this.blobs,
       torn.filter(({ path, before }) => isSame(readEntry(this.blobs, path), before)),
     );
   }
 
-  private takeUp({ phase, files }: JournalEntry): FileChange[] | undefined {
+  private continueOwn({ phase, files }: JournalEntry): FileChange[] | undefined {
     if (phase === 'writing') return void this.rollBack(reverse(files));
     if (phase === 'trying') this.rollForward(files);
     return files;
   }
 
   /** Nobody waits for this change any more, so it is never written again unasked. */
-  private settle({ phase, files: noted, ...owner }: JournalEntry): Interrupted {
+  private recover({ phase, files: noted, ...owner }: JournalEntry): Interrupted {
     const files = phase === 'writing' ? reverse(noted) : noted;
     const isOnDisk = phase === 'judging' || this.isOnDisk(files);
     try {
@@ -186,7 +186,7 @@ export class Journal {
   }
 
   /** Removes the drafts of a write that was cut short, and claims the files that it tore. */
-  private tidy(files: readonly FileChange[]): FileChange[] {
+  private withTornFiles(files: readonly FileChange[]): FileChange[] {
     return files.map((file) => {
       removeDraft(file.path);
       // A hard link is written in place, so it can be left with the start of either version.

@@ -1,5 +1,5 @@
 import { rebase } from '../../edits/hunks.ts';
-import { concernsFile, type Entry, type FileChange, isRealChange, isSame, readEntry, reverse } from '../entry.ts';
+import { type Entry, type FileChange, isFileChange, isRealChange, isSame, readEntry, reverse } from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
 
 export interface Replay {
@@ -13,13 +13,13 @@ export interface Replay {
 export function replay(blobs: Blobs, steps: readonly (readonly FileChange[])[]): Replay {
   const files = new Map<string, FileChange>();
   const conflicts = new Set<string>();
-  for (const step of steps.flat()) {
-    if (conflicts.has(step.path)) continue;
-    const known = files.get(step.path);
-    const before = known?.before ?? readEntry(blobs, step.path);
-    const after = merge(blobs, step, known?.after ?? before);
-    if (after) files.set(step.path, { path: step.path, before, after });
-    else conflicts.add(step.path);
+  for (const file of steps.flat()) {
+    if (conflicts.has(file.path)) continue;
+    const known = files.get(file.path);
+    const before = known?.before ?? readEntry(blobs, file.path);
+    const after = merge(blobs, file, known?.after ?? before);
+    if (after) files.set(file.path, { path: file.path, before, after });
+    else conflicts.add(file.path);
   }
   return { files: [...files.values()].filter(isRealChange), conflicts: [...conflicts] };
 }
@@ -47,12 +47,12 @@ export function netChange(blobs: Blobs, steps: readonly (readonly FileChange[])[
   };
 }
 
-function merge(blobs: Blobs, step: FileChange, current: Entry): Entry | undefined {
-  const { before, after } = step;
+function merge(blobs: Blobs, file: FileChange, current: Entry): Entry | undefined {
+  const { before, after } = file;
   if (isSame(current, after)) return current;
   if (after.kind === 'uncopied' || current.kind === 'uncopied') return undefined;
   if (isSame(current, before)) return after;
-  if (!concernsFile(step)) return current;
+  if (!isFileChange(file)) return current;
   if (before.kind !== 'file' || after.kind !== 'file' || current.kind !== 'file') return undefined;
   const merged = rebase(blobs.get(before.hash), blobs.get(after.hash), blobs.get(current.hash));
   return (

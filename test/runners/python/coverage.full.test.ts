@@ -26,7 +26,7 @@ async function recordedProject(files, env = {}) {
   const project = pythonProject({ 'pyproject.toml': configured(), ...files }, { env });
   const cache = temporaryFolder();
   const units = Object.keys(files).filter((name) => name.includes('test_'));
-  const job = () => createJob({ cache, env, mayRecord: true });
+  const job = () => createJob({ cache, env, mayRecordCoverage: true });
   /** Makes an edit, and gives the names of the tests that are run for it. */
   async function ranFor(from, to, name = 'shop.py') {
     fs.writeFileSync(`${cache}/durations.json`, JSON.stringify(units.map((unit) => [unit, 2])));

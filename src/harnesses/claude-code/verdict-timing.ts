@@ -8,10 +8,10 @@ import { readTranscript } from './transcript.ts';
 const FIRST_VERSION_WITH_BATCHES = '2.1.118';
 const NAME = 'pace.json';
 
-const paceSchema = z.enum(['by-step', 'by-call']);
+const timingSchema = z.enum(['by-step', 'by-call']);
 
 /** How often one session gets a verdict. Until there is evidence, we wait for the batch. */
-export class Pace {
+export class VerdictTiming {
   constructor(private readonly store: Store) {}
 
   /** To be asked when a call has ended. */
@@ -32,8 +32,8 @@ export class Pace {
     if (!this.known && unjudgedCalls(context).length > 0) this.store.write(NAME, 'by-call');
   }
 
-  private get known(): z.infer<typeof paceSchema> | undefined {
-    return this.store.read(NAME, paceSchema);
+  private get known(): z.infer<typeof timingSchema> | undefined {
+    return this.store.read(NAME, timingSchema);
   }
 }
 

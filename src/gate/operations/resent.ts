@@ -9,22 +9,22 @@ import { withLock } from '../execution/lock.ts';
 import { answer, judgeOrKeep } from './answer.ts';
 
 /** The verdict that the first attempt reached, but could not tell. */
-export function earlierVerdict({ isRepeat, home, changeId }: Context): Verdict | undefined {
-  const records = isRepeat ? History.all(home).flatMap((history) => [...history.recent(changeId)]) : [];
+export function earlierVerdict({ isResent, home, changeId }: Context): Verdict | undefined {
+  const records = isResent ? History.all(home).flatMap((history) => [...history.recent(changeId)]) : [];
   // What a crash took off the disk has not been done.
   return records.find(({ wasInterrupted, place }) => !wasInterrupted || place === 'disk')?.verdict;
 }
 
 /** Like `answer`, for work such as `undo` that would pick another change the second time. */
 export function answerOnce(context: Context, work: () => Verdict | Promise<Verdict>): Promise<Verdict> {
-  return answer(context, async () => (context.isRepeat && (await takeUp(context))) || work());
+  return answer(context, async () => (context.isResent && (await continueFirstAttempt(context))) || work());
 }
 
 /** Nothing, if the first attempt left no mark on the files. */
-function takeUp(context: Context): Promise<Verdict | undefined> {
+function continueFirstAttempt(context: Context): Promise<Verdict | undefined> {
   const paths = journalledFiles(context.home, context.changeId).map(({ path }) => path);
   return withLock(context, workspacesOf(context.home, paths), (lock) => {
     if (!lock.written) return earlierVerdict(context);
-    return judgeOrKeep(context, lock, { files: lock.written, source: 'edit', announced: false, linkBackups: [] });
+    return judgeOrKeep(context, lock, { files: lock.written, source: 'edit', toolSaidDone: false, linkBackups: [] });
   });
 }

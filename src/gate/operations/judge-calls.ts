@@ -3,19 +3,19 @@ import type { Verdict } from '../../model/verdict.ts';
 import { plainVerdict } from '../../report/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Call } from '../../sessions/open-calls.ts';
-import { concernsFile, type FileChange, isSame, movedSince, readEntry } from '../../workspace/entry.ts';
+import { changedSince, type FileChange, isFileChange, isSame, readEntry } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { mergeCalls } from '../capture/attribution.ts';
 import { withLock } from '../execution/lock.ts';
 import { unverified } from '../verdict.ts';
 import { answer, judgeOrKeep } from './answer.ts';
-import { earlierVerdict } from './repeats.ts';
+import { earlierVerdict } from './resent.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
 
-export interface Settling {
+export interface JudgingOptions {
   /** Whether the agent's own tools have already told it that its edits were made. */
-  announced: boolean;
+  toolSaidDone: boolean;
   /** Judge this call alone. */
   only?: string;
   /** The step is not over, so a call that has not ended may still be running. Otherwise it was denied. */
@@ -23,13 +23,13 @@ export interface Settling {
 }
 
 /** Gives one verdict on all the calls of an agent that have ended. If they changed nothing, its text is empty. */
-export function settle(context: Context, { announced, only, keepOpenCalls }: Settling): Promise<Verdict> {
+export function judgeCalls(context: Context, { toolSaidDone, only, keepOpenCalls }: JudgingOptions): Promise<Verdict> {
   const { calls, session } = context;
   return answer(context, async () => {
     const own = calls.all().filter((call) => call.stream === session.id && (only === undefined || call.id === only));
     const ended = own.filter((call) => call.ended !== undefined);
     try {
-      return await judgeCalls(context, ended, announced);
+      return await judgeEnded(context, ended, toolSaidDone);
     } catch (error) {
       noteUnjudgedCommand(context, { builds: false });
       throw error;
@@ -39,7 +39,7 @@ export function settle(context: Context, { announced, only, keepOpenCalls }: Set
   });
 }
 
-async function judgeCalls(context: Context, calls: readonly Call[], announced: boolean): Promise<Verdict> {
+async function judgeEnded(context: Context, calls: readonly Call[], toolSaidDone: boolean): Promise<Verdict> {
   const { blobs, changeId, home } = context;
   const merged = mergeCalls(calls);
   const blind = calls.find((call) => call.blind)?.blind;
@@ -48,16 +48,16 @@ async function judgeCalls(context: Context, calls: readonly Call[], announced: b
     return unverified(context, merged.files, { kind: 'unseen', reason: blind });
   }
   const nothing = earlierVerdict(context) ?? plainVerdict(changeId, 'unchanged', '');
-  if (!merged.files.some(concernsFile)) return nothing;
+  if (!merged.files.some(isFileChange)) return nothing;
 
   return withLock(context, workspacesOfChange(home, merged.files), (lock) => {
     // A later call of the step, such as `git restore`, may have taken a file back already.
     const files = merged.files.filter(({ path, before }) => !isSame(before, readEntry(blobs, path)));
-    if (!files.some(concernsFile)) return nothing;
+    if (!files.some(isFileChange)) return nothing;
     return judgeOrKeep(context, lock, {
       files: files.map((file) => ({ ...file, after: readEntry(blobs, file.path) })),
       source: calls.some(({ kind, files }) => kind === 'shell' && files.length > 0) ? 'shell' : 'edit',
-      announced,
+      toolSaidDone,
       doubt: doubtSince(context, calls, files) ?? merged.doubt,
       linkBackups: calls.map((call) => context.calls.linkBackupsOf(call)),
     });
@@ -67,5 +67,5 @@ async function judgeCalls(context: Context, calls: readonly Call[], announced: b
 function doubtSince({ blobs }: Context, calls: readonly Call[], files: readonly FileChange[]): Doubt | undefined {
   const areas = calls.filter((call) => call.files.length > 0).flatMap((call) => call.areas);
   if (areas.some(({ root, position }) => gitPosition(root) !== position)) return 'head-moved';
-  return movedSince(blobs, files).length > 0 ? 'changed-meanwhile' : undefined;
+  return changedSince(blobs, files).length > 0 ? 'changed-meanwhile' : undefined;
 }

@@ -7,7 +7,7 @@ import { findWorkspaceRoot, locate } from '../../workspace/root.ts';
 import { WorkspaceView } from '../../workspace/view.ts';
 import { openWorkspace, type Workspace } from '../../workspace/workspace.ts';
 
-const MAX_AREAS = 4;
+const MAX_WORKSPACES = 4;
 const INSTALLED = /[/\\](node_modules|site-packages|\.[^/\\]+[/\\](versions|registry))[/\\]/;
 
 /** The real paths of the words of a command, as far as they name something that exists. */
@@ -20,12 +20,12 @@ export function existingPaths({ cwd, env }: Context, words: readonly string[]): 
 }
 
 /** The workspaces that a command may change: the one that it starts in, and those with tests that it names a path in. */
-export function areasOf({ cwd, home, env, blobs }: Context, paths: readonly string[]): Workspace[] {
+export function workspacesOfCommand({ cwd, home, env, blobs }: Context, paths: readonly string[]): Workspace[] {
   const own = findWorkspaceRoot(cwd);
   const areas = new Map(own ? [[own, openWorkspace(home, own)]] : []);
   for (const path of new Set(paths)) {
     const root = INSTALLED.test(path) ? undefined : findWorkspaceRoot(path);
-    if (!root || areas.has(root) || areas.size >= MAX_AREAS) continue;
+    if (!root || areas.has(root) || areas.size >= MAX_WORKSPACES) continue;
     const workspace = openWorkspace(home, root);
     const file = statOf(path)?.isDirectory() ? join(path, 'any') : path;
     if (new Detector(new WorkspaceView(workspace, env, blobs, new Map())).suitesFor(file).length > 0)

@@ -7,19 +7,19 @@ import { isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import { printable } from './text.ts';
 
-export interface Whereabouts {
+export interface Surroundings {
   cwd: string;
   root: string;
   env: Environment;
-  fetchBy: 'shell' | 'tool' | 'nothing';
+  callsBy: 'shell' | 'tool' | 'nothing';
 }
 
 /** How paths and commands are spelled for one reader. */
-export class Audience {
-  constructor(private readonly at: Whereabouts) {}
+export class Reader {
+  constructor(private readonly at: Surroundings) {}
 
   get canFetch(): boolean {
-    return this.at.fetchBy !== 'nothing';
+    return this.at.callsBy !== 'nothing';
   }
 
   /** Relative where that is shorter to read, and always usable as a tool's argument. */
@@ -35,13 +35,13 @@ export class Audience {
   /** A command that works when pasted, such as `keepgreen resume 3c4b2513`. */
   command(words: string): string {
     // Only a person may trust a project, so no tool does that.
-    const isTool = this.at.fetchBy === 'tool' && words !== 'trust';
+    const isTool = this.at.callsBy === 'tool' && words !== 'trust';
     return isTool ? describeToolCall(words) : `${invocation(this.at.env)} ${words}`;
   }
 
   /** A shell may not know whose it is, so the hold is named there. */
   abortCommand(holdId: string): string {
-    return this.command(this.at.fetchBy === 'shell' ? `abort ${refOf(holdId)}` : 'abort');
+    return this.command(this.at.callsBy === 'shell' ? `abort ${refOf(holdId)}` : 'abort');
   }
 }
 
