@@ -48,9 +48,13 @@ test('recorded turns are replayed through the hooks, and a later run goes on whe
   writeFileSync(tasks, ['transcript\tturn\tbase', ...[1, 2, 3, 4].map((turn) => `t.jsonl\t${turn}\tHEAD`)].join('\n'));
   const input = ['--repo', root, '--tasks', tasks, '--transcripts', dirname(transcript), '--files', '\\.py$'];
   const trial = (...args) =>
-    execa('npm', ['run', '-s', 'trial', '--', ...input, '--program', PROGRAM, '--out', out, ...args], {
-      reject: false,
-    });
+    execa(
+      'npm',
+      ['run', '-s', 'trial', '--', ...input, '--program', PROGRAM, '--cache', outside('cache'), '--out', out, ...args],
+      {
+        reject: false,
+      },
+    );
 
   await trial('--mode', 'revert', '--limit', '1');
   const { exitCode, stdout, stderr } = await trial('--mode', 'revert');
@@ -66,4 +70,9 @@ test('recorded turns are replayed through the hooks, and a later run goes on whe
   expect(stdout).toContain('| tasks with a revert for names | 1 |');
   expect(stdout).toContain('| extra calls per task | 1.000 |');
   expect(stdout).toMatch(/step 1, cause: names\n +REVERTED /);
+
+  const inSteps = await trial('--mode', 'steps');
+  for (const row of ['tasks: green | 2', 'holds | 1', 'reverts, cause: tests | 1', 'extra calls per task | 0.000']) {
+    expect(inSteps.stdout).toContain(`| ${row} |`);
+  }
 });

@@ -51,6 +51,14 @@ test('the gate meets the targets on a small repository, which the trial leaves u
   expect(tree()).toEqual(before);
 });
 
+test('in steps mode, a rename costs no extra call in either order', async () => {
+  const { exitCode, stderr, results } = await shop().trial('--mode', 'steps', '--faults', '1');
+
+  expect(exitCode, stderr).toBe(0);
+  expect(results.faults).toMatchObject([{ kind: 'operator', call: { outcome: 'reverted' } }]);
+  expect(results.commits[0].orders.map(({ extraCalls }) => extraCalls)).toEqual([0, 0]);
+});
+
 test.each([
   ['passes everything', 'kept', 'OK: tests pass (all 2).', ['untrue pass', 'missed', 'inexact tree']],
   ['reverts everything', 'reverted', 'REVERTED', ['wrong revert', 'unfinished commit']],
