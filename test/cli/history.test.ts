@@ -35,7 +35,7 @@ test('show gives the verdict, the diff and the log, and the full id in JSON', as
   const { text, ...rest } = await project.json('show', verdict.id.slice(0, 5));
   expect({ ...rest, text: verdict.text }).toEqual({ ...verdict, page: 1, pages: 1 });
   expect(text).toContain(
-    `${verdict.text}\n\nDiff (it is on the shelf, not on disk):\n--- a.txt\n+++ a.txt\n@@ -1,3 +1,3 @@\n one\n-two\n+BAD\n three`,
+    `${verdict.text}\n\nFailures:\nsh check.sh: FAIL: a file is bad\n\nDiff (it is on the shelf, not on disk):\n--- a.txt\n+++ a.txt\n@@ -1,3 +1,3 @@\n one\n-two\n+BAD\n three`,
   );
   expect(text).toMatch(/Log:[\s\S]*FAIL: a file is bad/);
 });

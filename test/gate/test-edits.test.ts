@@ -25,7 +25,7 @@ describe('tables', () => {
   });
 });
 
-describe('unrecorded', () => {
+describe('plain', () => {
   it('zero', () => {
     assert.equal(f(0), 0);
   });
@@ -45,8 +45,8 @@ test.each([
   ['a new helper and import', `${before}\nimport g from 'g';\nconst helper = () => g(3);\n`, []],
   ['a row of a table that a helper reads', before.replace('[1, 2],', '[1, 2], [3, 4],'), ['tables']],
   ['a hook', before.replace('reset(1)', 'reset(2)'), ['tables']],
-  ['a hook of the whole file', `${before}\nafterEach(() => stop());\n`, ['tables', 'unrecorded']],
-  ['the test itself', before.replace('f(0), 0', 'f(0), 1'), ['unrecorded']],
+  ['a hook of the whole file', `${before}\nafterEach(() => stop());\n`, ['tables', 'plain']],
+  ['the test itself', before.replace('f(0), 0', 'f(0), 1'), ['plain']],
   ['a helper that is removed', before.replace(/function check.*?\n}\n/s, ''), []],
 ])('%s makes these tests edited', (_, after, edited) => {
   const lineOf = (text) => after.split('\n').findIndex((line) => line.includes(text)) + 1;

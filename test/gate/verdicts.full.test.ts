@@ -214,7 +214,7 @@ test('a test script that is replaced by `true` still judges', async () => {
   expect((await gate.apply(node.breaking)).outcome).toBe('reverted');
 });
 
-test('a test script that is narrowed is toolSaidDone, with the tests that it loses', async () => {
+test('a test script that is narrowed is announced, with the tests that it loses', async () => {
   const { gate } = gatedProject(node.files);
   const { text, tests } = await gate.apply(edit('package.json', 'node --test', 'node --test test/flat.test.js'));
   expect(text).toContain('The test command changed');

@@ -19,7 +19,7 @@ test.each([
   ['a few units were never timed', units(3), {}, 'full'],
   ['many units were never timed', units(9), {}, 'likely'],
   ['many units are quick', units(9), { memory: memoryOf({ slowestMs: 1 }) }, 'full'],
-  ['the suite is slow', units(3), slow, 'afterVerdict, stopping early'],
+  ['the suite is slow', units(3), slow, 'likely, stopping early'],
   ['the suite is slow, and all that is red must be named', units(3), { ...slow, needsAllFailures: true }, 'likely'],
   ['coverage spares tests', thinned, {}, 'sparing'],
   ['recording coverage is too slow', thinned, { memory: memoryOf({ isTooSlowToRecord: true }) }, 'full'],
