@@ -63,7 +63,6 @@ function nearMiss(count: number): Input {
 /** The mean CPU time of `runs` plans. Waiting for a core on a busy machine does not count. */
 function cpuMs({ file, change, expected }: Input, runs: number): number {
   const bytes = Buffer.from(file);
-  globalThis.gc?.();
   const start = process.cpuUsage();
   const results = Array.from({ length: runs }, () => plan(bytes, change));
   const { user, system } = process.cpuUsage(start);
