@@ -47,7 +47,7 @@ export function recordVerdict(
       findings,
       notes,
       toolSaidDone: change.toolSaidDone,
-      isStepwise: plan.mode === 'steps',
+      isStepsMode: plan.mode === 'steps',
       files: measureFiles(blobs, files),
     },
     reader,

@@ -130,7 +130,7 @@ export class SuiteMemory {
   }
 
   /** In a hold nothing is reverted, so what was proven to be its doing needs no second proof. */
-  categoryOf(failure: Failure): 'broken' | 'alreadyFailing' | undefined {
+  rememberedCategory(failure: Failure): 'broken' | 'alreadyFailing' | undefined {
     const known = this.stored.failing.find(({ key, stale }) => key === failure.key && !stale);
     if (known?.hold && known.hold === this.question.hold) return 'broken';
     return known && saysTheSame(known, failure) ? 'alreadyFailing' : undefined;
@@ -160,7 +160,9 @@ export class SuiteMemory {
       if (failure.kind !== 'build')
         return passed.has(failure.key) ? [{ name: failure.name, file: failure.file, line: failure.line }] : [];
       const inUnit = results.tests.filter(({ unit }) => unit === failure.unit || failure.unit === WHOLE_SUITE);
+      // A stale one, such as an unfinished step's, was never told under its unit's name.
       const isMended =
+        !failure.stale &&
         inUnit.length > 0 &&
         inUnit.every(({ status }) => status !== 'failed') &&
         !results.faults.some(({ unit }) => unit === failure.unit);

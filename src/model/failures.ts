@@ -14,9 +14,8 @@ export function failuresOf({ tests, faults }: Results): Failure[] {
 
 /** What was running when the time ran out: tests if the runner can name them, or else the suite. */
 export function hangsOf({ tests }: Results, command: string): Failure[] {
-  const running = tests.filter(({ status }) => status === 'unfinished');
-  const hung: TestResult[] =
-    running.length > 0 ? running : [{ unit: WHOLE_SUITE, name: command, status: 'unfinished' }];
+  const running = tests.filter(({ status }) => status === 'running');
+  const hung: TestResult[] = running.length > 0 ? running : [{ unit: WHOLE_SUITE, name: command, status: 'running' }];
   return hung.map((test) => ({ ...fromTest(test), kind: 'hang' }));
 }
 

@@ -20,7 +20,7 @@ export type Failure = z.infer<typeof failureSchema>;
 
 /** A failure that only shows that a step is not finished. */
 export interface Unfinished extends Failure {
-  left: 'names' | 'snapshot';
+  left: 'names' | 'snapshot-test';
 }
 
 /** What an unfinished step has left to do. */

@@ -23,7 +23,7 @@ export function describeUnfinished(
     const left = `${count(places.length, 'place')} still ${verb}${places.length === 1 ? 's' : ''} ${what}${areGone ? '' : ' the old way'}`;
     return { headline: `HELD, unfinished: ${left}. ${list}`, namesPlaces: true };
   }
-  const left = unfinished.every((failure) => failure.left === 'snapshot')
+  const left = unfinished.every((failure) => failure.left === 'snapshot-test')
     ? `only stored snapshots differ. If that is intended: ${updateCommand}`
     : 'it stays while you fix this.';
   return { headline: `HELD, unfinished: ${left}`, namesPlaces: false };

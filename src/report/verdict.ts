@@ -38,7 +38,7 @@ export interface Judgement {
   /** Whether the agent's own tool has told it that the edit was made. */
   toolSaidDone: boolean;
   /** Whether a shelved change comes back when its test is updated. */
-  isStepwise?: boolean;
+  isStepsMode?: boolean;
 }
 
 export function composeVerdict(judgement: Judgement, reader: Reader): Verdict {
@@ -67,9 +67,9 @@ export function composeCheck(id: string, findings: Findings, reader: Reader): Ve
   });
   if (failing.length > 0) {
     const head = `RED ${refOf(id)}: ${tallyIn(findings, failing)} failing, ${ran > 0 ? `${passed} passing` : 'so no test ran'}.`;
-    const unfinished =
+    const notRun =
       obstacle && obstacle.kind !== 'unbuilt' ? [`Not all ran: ${describeObstacle(obstacle, reader)}`] : [];
-    return verdict('flagged', [head, ...describeFailures(failing, CHECK_TOKENS, id, reader), ...unfinished]);
+    return verdict('flagged', [head, ...describeFailures(failing, CHECK_TOKENS, id, reader), ...notRun]);
   }
   return obstacle
     ? verdict('unverified', [`UNVERIFIED: ${describeObstacle(obstacle, reader)}`])
@@ -119,7 +119,10 @@ export function describeLateFailure(
   return [head, ...describeFailures(failures, FAILURE_TOKENS, undefined, reader)].join('\n');
 }
 
-function describeRevert({ id, findings, files, notes, toolSaidDone, isStepwise }: Judgement, reader: Reader): string[] {
+function describeRevert(
+  { id, findings, files, notes, toolSaidDone, isStepsMode }: Judgement,
+  reader: Reader,
+): string[] {
   const backTo = ({ path, priorLineCount }: FileMagnitude): string =>
     `${fitPath(reader.path(path), 20)} is ${priorLineCount === null ? 'removed' : `back to ${count(priorLineCount, 'line')}`}`;
   const named = estimateTokens(files.slice(0, 2).map(backTo).join()) > 24 ? 1 : 2;
@@ -130,15 +133,13 @@ function describeRevert({ id, findings, files, notes, toolSaidDone, isStepwise }
   const mayComeBack =
     findings.broken.some(({ kind, unit }) => kind === 'test' && unit !== WHOLE_SUITE) &&
     !notes.some(({ kind }) => kind === 'hold-given-up');
-  const question = isStepwise
+  const question = isStepsMode
     ? `Intended?${mayComeBack ? ' Update the test and it comes back, or:' : ''}`
     : 'Intended, or step one of several?';
   const wayBack = `${question} ${reader.canFetch ? reader.command(`resume ${refOf(id)}`) : 'Send the same change again.'}`;
-  const asides = notes
-    .slice(0, 1)
-    .map((note) =>
-      note.kind === 'still-shelved' ? `${refOf(note.id)} is still shelved too.` : describeNote(note, reader),
-    );
+  const asides = notes.map((note) =>
+    note.kind === 'still-shelved' ? `${refOf(note.id)} is still shelved too.` : describeNote(note, reader),
+  );
   const room = REVERT_TOKENS - estimateTokens([head, ...asides, wayBack].join('\n'));
   return [head, ...describeFailures(findings.broken, room, id, reader), ...asides, wayBack];
 }

@@ -126,7 +126,7 @@ export interface UnitScope {
   /** Tests of these units to leave out. */
   spared?: TestId[];
   /** Whether it pays to record which code each test runs. */
-  isRecorded?: boolean;
+  withCoverage?: boolean;
 }
 
 /** What is asked of the run that looks for failures, and of none that proves them. */
@@ -192,8 +192,8 @@ export interface TestId {
 }
 
 export interface TestResult extends TestId {
-  /** `unfinished`: it was running when the time ran out. */
-  status: 'passed' | 'failed' | 'skipped' | 'unfinished';
+  /** `running`: it was running when the time ran out. */
+  status: 'passed' | 'failed' | 'skipped' | 'running';
   /** Where the test is written. Given for every test that did not pass. */
   file?: string;
   /** Any line of the test; for a failure, the failing one if that is known. */

@@ -29,9 +29,9 @@ export interface Caller {
   isStepwise?: boolean;
   /** For a per-user install: tests run only in workspaces that the user has trusted. */
   trustedOnly?: boolean;
-  /** The id of the change that this call makes. Sending a call again under the same id makes it once. */
+  /** The id of the change that this request makes. Sending it again under the same id makes it once. */
   changeId?: string;
-  /** The call was sent before, to a daemon that was lost. */
+  /** The request was sent before, to a daemon that was lost. */
   isResent?: boolean;
   /** Takes what is to be done if the answer does not reach the agent. */
   ifAnswerIsLost?: (remind: () => void) => void;
@@ -41,7 +41,7 @@ export interface Caller {
 
 export interface Context extends Caller {
   changeId: string;
-  /** When the call came in. */
+  /** When the request came in. */
   began: number;
   home: Store;
   blobs: Blobs;

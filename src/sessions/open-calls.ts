@@ -11,10 +11,10 @@ const callSchema = z.object({
   id: z.string(),
   /** Its session's id. Stored keys keep their first names. */
   stream: z.string(),
-  /** An `upkeep` command is not judged. It is noted because other calls must allow for it. */
+  /** `upkeep` is a command that edits no code, such as an install. It is not judged, but other calls must allow for it. */
   kind: z.enum(['edit', 'shell', 'upkeep']),
   callsKeepgreen: z.boolean().optional(),
-  /** The workspaces that it may touch, each as it was when the call began. */
+  /** The workspaces that it may touch, each as it was when the call began. `position` is that of git's HEAD. */
   areas: z.array(z.object({ root: z.string(), position: z.string(), snapshot: z.string().optional() })),
   /** Until it ends, the files that it names; then the files that it changed. */
   files: z.array(fileChangeSchema),

@@ -31,7 +31,7 @@ test('a linked folder that was replaced by a copy comes back, and what it led to
   expect(project.tree()).toEqual(before);
 });
 
-test('a hard link that the change made is parted, and not written through', async () => {
+test('a hard link that the change made is split, and not written through', async () => {
   const project = gatedProject(scripted);
   project.write('../theirs', 'BAD\n');
   expect((await project.exec('ln -f ../theirs a.txt')).outcome).toBe('reverted');

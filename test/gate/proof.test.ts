@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { proveHangs } from '../../src/gate/evidence/hangs.ts';
 import { prove } from '../../src/gate/evidence/proof.ts';
-import { failureIn, fault, memoryOf, run, scriptedRunner } from '../support/scripted-suite.ts';
+import { failuresOf } from '../../src/model/failures.ts';
+import { failureIn, fault, memoryOf, run, scriptedSuite } from '../support/scripted-suite.ts';
 
 const ALL = { kind: 'all' };
 const [red, green] = [run({ a: 'failed' }), run({ a: 'passed' })];
@@ -23,14 +24,32 @@ test.each([
   ['passes once an outage is over', red, { onNew: [red, green], onOld: [green] }, 'flaky', 'new old new'],
   ['cannot be tried on the old bytes', red, { onNew: [red], onOld: [unstarted] }, 'unproven', 'new old'],
   ['was flaky before', red, { onNew: [red], onOld: [green], memory: flakyBefore }, 'broken', 'new old new new new new'],
-  ['is a compiler error', unbuilt, { onNew: [unbuilt], onOld: [green] }, 'broken', 'new old'],
+  [
+    'is a compiler error',
+    unbuilt,
+    { onNew: [unbuilt], onOld: [green], isCompilerError: () => true },
+    'broken',
+    'new old',
+  ],
+  ['is an outage at import time', unbuilt, { onNew: [unbuilt, green], onOld: [green] }, 'flaky', 'new old new'],
 ])('a failure that %s', async (_, first, script, category, runs) => {
-  const runner = scriptedRunner(script);
+  const runner = scriptedSuite(script);
   const diagnoses = await prove(runner, [failureIn(first)], first, ALL);
   expect([diagnoses.map((one) => one.category), runner.asked.join(' ')]).toEqual([[category], runs]);
 });
 
-const stalled = run({ a: 'unfinished' }, { ended: 'timeout', building: false });
+test('a test that was flaky before gets all its re-runs, also when another failed beside it at first', async () => {
+  const [both, one, none] = [
+    ['failed', 'failed'],
+    ['failed', 'passed'],
+    ['passed', 'passed'],
+  ].map(([a, b]) => run({ a, b }));
+  const runner = scriptedSuite({ onNew: [both, one, none], onOld: [none], memory: flakyBefore });
+  const diagnoses = await prove(runner, failuresOf(both), both, ALL);
+  expect(diagnoses.map(({ category }) => category)).toEqual(['flaky', 'flaky']);
+});
+
+const stalled = run({ a: 'running' }, { ended: 'timeout', building: false });
 
 test.each([
   ['is quick on the old bytes and stalls again', { onOld: [green], onNew: [stalled] }, ['a']],
@@ -38,6 +57,6 @@ test.each([
   ['ends the second time', { onOld: [green], onNew: [green] }, []],
   ['has no time left for a second run', { onOld: [green], onNew: [unstarted] }, []],
 ])('the hangs, when the test that spent the budget %s', async (_, script, names) => {
-  const hangs = await proveHangs(scriptedRunner(script), stalled, ALL);
+  const hangs = await proveHangs(scriptedSuite(script), stalled, ALL);
   expect(hangs.map(({ name }) => name)).toEqual(names);
 });

@@ -53,7 +53,7 @@ test('a name that is not UTF-8 comes back', async () => {
   expect(project.shell("cat $'caf\\xe9'")).toBe('kept\n');
 });
 
-test('a hard link that sed -i parted is one again, with no link to spare', async () => {
+test('a hard link that sed -i split is one again, with no link to spare', async () => {
   const project = gatedProject(scripted);
   fs.linkSync(project.path('a.txt'), project.outside('twin'));
   expect((await project.exec('sed -i s/one/BAD/ a.txt')).outcome).toBe('reverted');

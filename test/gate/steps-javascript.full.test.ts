@@ -43,6 +43,14 @@ test.each([
   expect((await project.gate.apply(node.rename[1])).text).toMatch(/^OK: tests pass/);
 });
 
+test('a revert in a hold also reminds of an earlier one', async () => {
+  const { gate } = inSteps();
+  await gate.apply(node.rename[0]);
+  await gate.apply(node.malformed);
+  const { text } = await gate.apply(edit(node.caller, '* d', '* ) d'));
+  expect(text).toMatch(/^REVERTED.*Your earlier steps stay.*is still shelved too/s);
+});
+
 test('a regression that an unfinished step hid is named once the names line up', async () => {
   const { gate } = inSteps();
   await gate.apply(node.rename[0]);

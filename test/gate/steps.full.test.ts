@@ -19,7 +19,8 @@ test('go: no test starts while a step leaves the build red', async () => {
   const { text, tests } = await project.gate.apply(edit(go.source, 'square(', 'squared('));
   expect(text).toBe('HELD, unfinished: 1 place still uses square. flat_test.go:6');
   expect(tests.ran).toBe(0);
-  expect((await project.gate.apply(edit('flat_test.go', 'square(3)', 'squared(3)'))).text).toMatch(/^OK: tests pass/);
+  const last = await project.gate.apply(edit('flat_test.go', 'square(3)', 'squared(3)'));
+  expect(last.text).toMatch(/^OK: tests pass[^\n]*$/);
 });
 
 test('go: a reverted change comes back when its test uses a name that only that change has', async () => {

@@ -23,13 +23,13 @@ test.each([
   ['python', 'area', 'size', 'hang', undefined, undefined],
   ['javascript', 'w, h', 'unit, w, h', 'test', 'expected 20, got NaN', 'names'],
   ['javascript', 'w * h', 'w * h.length', 'test', 'expected 20, got NaN', undefined],
-  ['javascript', 'w * h', 'w + h', 'test', 'Snapshot mismatched: - 20 + 9', 'snapshot'],
+  ['javascript', 'w * h', 'w + h', 'test', 'Snapshot mismatched: - 20 + 9', 'snapshot-test'],
   ['go', 'package a\n', 'package a\nimport "math"\n', 'build', '"math" imported and not used', 'names'],
   ['go', 'r Rect', 'r *Rect', 'build', 'cannot use r (variable of type Rect) as *Rect', 'names'],
   ['go', '* r.h', '&& r.h', 'build', 'operator && not defined on r.w', undefined],
   ['go', 'r.h\n}', 'r.height', 'build', 'syntax error: unexpected EOF', undefined],
 ])('%s: from %j to %j, a %s failure "%s" leaves %s', (name, from, to, kind, message, left) => {
   const [language, path, before] = FILES[name];
-  const leftBy = unfinishedBy([{ path, before, after: before.replace(from, to) }], language);
-  expect(leftBy({ kind, message, unit: 'u', file: path, origins: [{ file: path, line: 1 }] })).toBe(left);
+  const workLeft = unfinishedBy([{ path, before, after: before.replace(from, to) }], language);
+  expect(workLeft({ kind, message, unit: 'u', file: path, origins: [{ file: path, line: 1 }] })).toBe(left);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { firstWave, nextWave } from '../../src/gate/evidence/waves.ts';
 import { NO_FINDINGS } from '../../src/model/findings.ts';
-import { failureIn, memoryOf, run, scriptedRunner } from '../support/scripted-suite.ts';
+import { failureIn, memoryOf, run, scriptedSuite } from '../support/scripted-suite.ts';
 
 const units = (count, more = {}) => ({
   kind: 'units',
@@ -24,7 +24,7 @@ test.each([
   ['coverage spares tests', thinned, {}, 'sparing'],
   ['recording coverage is too slow', thinned, { memory: memoryOf({ isTooSlowToRecord: true }) }, 'full'],
 ])('the first wave when %s', (_, selection, runner, wave) => {
-  expect(label(firstWave(scriptedRunner(runner), selection))).toBe(wave);
+  expect(label(firstWave(scriptedSuite(runner), selection))).toBe(wave);
 });
 
 const timeout = { obstacle: { kind: 'timeout', seconds: 30 } };
@@ -34,11 +34,11 @@ test.each([
   ['a regression is proven', units(3), slow, { broken: [failureIn(red)] }, red, undefined],
   ['an early end came at an old failure', units(2), slow, {}, red, 'full'],
   ['the budget is spent', units(2), slow, timeout, run({}), undefined],
-  ['a recorded run spends the budget', thinned, {}, timeout, run({}), 'unrecorded'],
+  ['a recorded run spends the budget', thinned, {}, timeout, run({}), 'no-coverage'],
   ['the unspared tests pass', thinned, {}, {}, run({ a: 'passed' }), undefined],
   ['a test skips itself without the spared', thinned, {}, {}, run({ a: 'skipped' }), 'full'],
 ])('the second wave when %s', (_, selection, options, findings, results, wave) => {
-  const runner = scriptedRunner(options);
+  const runner = scriptedSuite(options);
   const outcome = { findings: { ...NO_FINDINGS, ...findings }, results };
   expect(label(nextWave(runner, selection, firstWave(runner, selection), outcome))).toBe(wave);
 });

@@ -167,7 +167,7 @@ test('a timeout names the test that hung, and blames none while building', async
   expect(await project.run({ kind: 'all' }, stopAt('Compiling'))).toMatchObject({ ended: 'timeout', building: true });
   const run = await project.run({ kind: 'all' }, stopAt('quick ... ok'));
   expect(run).toMatchObject({ ended: 'timeout', building: false });
-  expect(statuses(run)).toEqual({ quick: 'passed', hangs: 'unfinished' });
+  expect(statuses(run)).toEqual({ quick: 'passed', hangs: 'running' });
 });
 
 test('without Cargo nothing is said about the code', async () => {

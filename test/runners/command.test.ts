@@ -38,7 +38,7 @@ test('a timeout in the compiler is no hang', async () => {
     );
   };
   expect(await stopAfter('cc -c big.c')).toMatchObject({ ended: 'timeout', building: true, tests: [] });
-  expect(await stopAfter('./check')).toMatchObject({ building: false, tests: [{ status: 'unfinished' }] });
+  expect(await stopAfter('./check')).toMatchObject({ building: false, tests: [{ status: 'running' }] });
 });
 
 test('TAP gives a result per test', async () => {

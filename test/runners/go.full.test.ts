@@ -173,7 +173,7 @@ test('a timeout names the test that hung, and blames none while building', async
   const job = createJob({ signal: budget.signal, log: (line) => line.includes('stuck') && budget.abort() });
   const run = await project.run({ kind: 'all' }, job);
   expect(run).toMatchObject({ ended: 'timeout', building: false });
-  expect(statuses(run)).toEqual({ TestQuick: 'passed', TestHangs: 'unfinished' });
+  expect(statuses(run)).toEqual({ TestQuick: 'passed', TestHangs: 'running' });
   expect(await project.run({ kind: 'all' }, job)).toMatchObject({ ended: 'timeout', building: true });
 });
 

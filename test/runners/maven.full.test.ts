@@ -79,7 +79,7 @@ test('a test that ends the JVM is a fault, and one that hangs is named by its cl
   expect(await project.suite.run(scope, job)).toMatchObject({
     ended: 'timeout',
     building: false,
-    tests: [{ unit: 'cart', name: 'shop.CartTest', status: 'unfinished' }],
+    tests: [{ unit: 'cart', name: 'shop.CartTest', status: 'running' }],
   });
 });
 

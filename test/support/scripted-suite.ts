@@ -30,7 +30,7 @@ export const testEdits = (more = {}) => ({
 export const memoryOf = (stored = {}) => new SuiteMemory({ ...BLANK_MEMORY, ...stored });
 
 /** The last run of each list is repeated. `asked` lists the runs, as `new` and `old`. */
-export function scriptedRunner({ onNew = [], onOld = [], ...more }) {
+export function scriptedSuite({ onNew = [], onOld = [], ...more }) {
   const asked = [];
   const next = (runs, side) => {
     asked.push(side);
@@ -45,7 +45,8 @@ export function scriptedRunner({ onNew = [], onOld = [], ...more }) {
     budgetMs: 30_000,
     needsAllFailures: false,
     isHeldStep: false,
-    leftBy: () => undefined,
+    workLeft: () => undefined,
+    isCompilerError: () => false,
     run: async () => next(onNew, 'new'),
     runOld: async () => ({ run: next(onOld, 'old'), ms: 1, inCopy: false }),
     ...more,

@@ -16,7 +16,7 @@ export interface Change {
   /** Whether the agent has already been told by its own tool that the edit was made. */
   toolSaidDone: boolean;
   doubt?: Doubt;
-  /** Where the hard links that it may have parted were kept. */
+  /** Where the hard links that it may have split were kept. */
   linkBackups: Store[];
   /** The ids of the earlier steps that are part of it, when a hold is given up. */
   replaces?: string[];

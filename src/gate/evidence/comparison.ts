@@ -71,7 +71,7 @@ function categoryOfBuild(failure: Failure, old: Ended, { current, inCopy, testEd
   const wasFaulty = old.faults.some(({ unit }) => passed.length === 0 || unit === failure.unit || unit === WHOLE_SUITE);
   if (wasFaulty) return inCopy ? 'unproven' : 'alreadyFailing';
   if (silenced.length > 0 || (failure.file && testEdits.newFiles.includes(failure.file))) return 'newFailing';
-  // It fails outside any test: in a hook, in a step of the test script, or in a package that has no tests.
+  // It fails outside any test: in a hook, in a command of the test script, or in a package that has no tests.
   if (passed.length > 0) return 'broken';
   if (concerned.some(({ status }) => status === 'failed')) return 'alreadyFailing';
   return failure.file && old.ended === 'finished' && testEdits.mayAddCases ? 'newFailing' : 'unproven';

@@ -4,7 +4,7 @@ import { failuresOf, keyOf, narrowTo, passedKeys, saysTheSame } from '../../mode
 import type { Failure } from '../../model/findings.ts';
 import type { Results, Run, Scope } from '../../runners/runner.ts';
 import { type Category, type Comparison, categoryOf } from './comparison.ts';
-import type { SuiteRunner } from './suite-runner.ts';
+import type { SuiteUnderTest } from './suite-under-test.ts';
 
 export interface Diagnosis {
   failure: Failure;
@@ -21,15 +21,15 @@ const RE_RUNS_OF_FLAKY = 4;
 
 /** Finds the category of failures that nothing excuses. They showed in `first`, a run of `wide`. */
 export async function prove(
-  runner: SuiteRunner,
+  subject: SuiteUnderTest,
   unexplained: Failure[],
   first: Results,
   wide: Scope,
 ): Promise<Diagnosis[]> {
-  const { scope, failing, others } = await reproduce(runner, unexplained, wide);
-  const compared = failing.length > 0 ? await compareWithOld(runner, failing, first, scope) : [];
+  const { scope, failing, others } = await reproduce(subject, unexplained, wide);
+  const compared = failing.length > 0 ? await compareWithOld(subject, failing, first, scope) : [];
   const regressions = compared.filter(({ category }) => category === 'broken').map(({ failure }) => failure);
-  const confirmed = await repeat(runner, regressions, scope, confirmationsFor(runner, regressions));
+  const confirmed = await confirm(subject, regressions, scope);
   return [
     ...others,
     ...compared.filter(({ category }) => category !== 'broken'),
@@ -40,28 +40,28 @@ export async function prove(
 
 /** Re-runs the failures alone. If any passes alone, or fails differently, they are tried in their first company. */
 async function reproduce(
-  runner: SuiteRunner,
+  subject: SuiteUnderTest,
   unexplained: Failure[],
   wide: Scope,
 ): Promise<Repetition & { scope: Scope }> {
   const narrow = narrowTo(unexplained, wide);
-  const recurrence = recurrencesIn(await runner.run(narrow));
+  const recurrence = recurrencesIn(await subject.run(narrow));
   const isSteady = unexplained.every(
     (failure) => recurrence(failure) && saysTheSame(failure, recurrence(failure) ?? {}),
   );
   if (isSteady) return { scope: narrow, failing: unexplained, others: [] };
   const times = unexplained.every(recurrence) ? 0 : 2;
-  return { scope: wide, ...(await repeat(runner, unexplained, wide, times)) };
+  return { scope: wide, ...(await repeat(subject, unexplained, wide, times)) };
 }
 
 async function compareWithOld(
-  runner: SuiteRunner,
+  subject: SuiteUnderTest,
   failures: Failure[],
   current: Results,
   scope: Scope,
 ): Promise<Diagnosis[]> {
-  const { run: old, inCopy } = await runner.runOld(scope);
-  const { testEdits } = runner;
+  const { run: old, inCopy } = await subject.runOld(scope);
+  const { testEdits } = subject;
   const comparison: Comparison = { current, old, inCopy, testEdits };
   const diagnoses = failures.map((failure) => ({ failure, category: categoryOf(failure, comparison) }));
   // A unit with no test of its own needs the rest of the suite to show that the old bytes were sound.
@@ -71,11 +71,11 @@ async function compareWithOld(
   // A test that moved is in another unit there.
   const isElsewhere = testEdits.movesTests && diagnoses.some(({ category }) => category === 'newFailing');
   if ((needsWholeSuite || isElsewhere) && scope.kind !== 'all')
-    return compareWithOld(runner, failures, current, { kind: 'all' });
+    return compareWithOld(subject, failures, current, { kind: 'all' });
   // A test that has another name there was not asked for.
   const oldKeys = new Set(old.ended === 'finished' ? old.tests.map(keyOf) : failures.map(({ key }) => key));
   return scope.kind === 'tests' && failures.some(({ key }) => !oldKeys.has(key))
-    ? compareWithOld(runner, failures, current, {
+    ? compareWithOld(subject, failures, current, {
         kind: 'units',
         units: [...new Set(failures.map(({ unit }) => unit))],
       })
@@ -83,19 +83,21 @@ async function compareWithOld(
 }
 
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */
-function confirmationsFor({ memory }: SuiteRunner, regressions: readonly Failure[]): number {
-  if (regressions.some(({ kind, origins }) => kind === 'build' && origins.length > 0)) return 0;
-  return regressions.every(({ key }) => memory.wasFlaky(key)) ? RE_RUNS_OF_FLAKY : 1;
+async function confirm(subject: SuiteUnderTest, regressions: Failure[], scope: Scope): Promise<Repetition> {
+  const first = await repeat(subject, regressions, scope, regressions.some(subject.isCompilerError) ? 0 : 1);
+  const areAllFlaky = first.failing.every(({ key }) => subject.memory.wasFlaky(key));
+  const rest = await repeat(subject, first.failing, scope, areAllFlaky ? RE_RUNS_OF_FLAKY - 1 : 0);
+  return { failing: rest.failing, others: [...first.others, ...rest.others] };
 }
 
-async function repeat(runner: SuiteRunner, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
+async function repeat(subject: SuiteUnderTest, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
   if (failures.length === 0 || times === 0) return { failing: failures, others: [] };
-  const run = await runner.run(scope);
+  const run = await subject.run(scope);
   const recurrence = recurrencesIn(run);
   const gone = failures
     .filter((failure) => !recurrence(failure))
     .map((failure): Diagnosis => ({ failure, category: passesIn(run, failure) ? 'flaky' : 'unproven' }));
-  const rest = await repeat(runner, failures.filter(recurrence), scope, times - 1);
+  const rest = await repeat(subject, failures.filter(recurrence), scope, times - 1);
   return { failing: rest.failing, others: [...gone, ...rest.others] };
 }
 

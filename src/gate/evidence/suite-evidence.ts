@@ -16,7 +16,7 @@ import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
 import { proveHangs } from './hangs.ts';
 import { type Diagnosis, prove } from './proof.ts';
-import type { SuiteRunner } from './suite-runner.ts';
+import type { SuiteUnderTest } from './suite-under-test.ts';
 import { firstWave, nextWave, type Wave } from './waves.ts';
 
 export interface SuiteEvidence {
@@ -27,32 +27,32 @@ export interface SuiteEvidence {
   isTooSlowToRecord?: boolean;
 }
 
-export async function gatherSuiteEvidence(runner: SuiteRunner, selection: Selection): Promise<SuiteEvidence> {
-  const { findings, ...rest } = await runWaves(runner, selection);
-  const { revisions } = runner.testEdits;
+export async function gatherSuiteEvidence(subject: SuiteUnderTest, selection: Selection): Promise<SuiteEvidence> {
+  const { findings, ...rest } = await runWaves(subject, selection);
+  const { revisions } = subject.testEdits;
   const deleted = deletedTests(revisions);
   const lost = [...deleted, ...findings.lost.filter(({ name }) => !deleted.some((test) => name.includes(test.name)))];
   return { ...rest, findings: { ...findings, lost, changedExpectations: changedExpectations(revisions) } };
 }
 
 /** A proven regression ends it. Otherwise the last wave that was needed has the say. */
-async function runWaves(runner: SuiteRunner, selection: Selection): Promise<SuiteEvidence> {
+async function runWaves(subject: SuiteUnderTest, selection: Selection): Promise<SuiteEvidence> {
   const flaky = new Map<string, Failure>();
   let latest: SuiteEvidence = { findings: obstructed({ kind: 'unreached' }) };
-  for (let wave = firstWave(runner, selection); wave; wave = nextWave(runner, selection, wave, latest)) {
+  for (let wave = firstWave(subject, selection); wave; wave = nextWave(subject, selection, wave, latest)) {
     const wasLate = latest.findings.obstacle?.kind === 'timeout';
-    latest = await runWave(runner, wave);
+    latest = await runWave(subject, wave);
     if (wasLate && latest.findings.obstacle?.kind !== 'timeout') latest.isTooSlowToRecord = true;
     for (const failure of latest.findings.flaky) flaky.set(failure.key, failure);
   }
   return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };
 }
 
-async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): Promise<SuiteEvidence> {
+async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly }: Wave): Promise<SuiteEvidence> {
   const started = Date.now();
-  const first = await runner.firstRun(scope, {
+  const first = await subject.firstRun(scope, {
     stopsEarly,
-    endsAt: (fault) => unfinishedAmong(runner, failuresOf({ tests: [], faults: [fault] })).length > 0,
+    endsAt: (fault) => unfinishedAmong(subject, failuresOf({ tests: [], faults: [fault] })).length > 0,
   });
   if (first.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: first.reason }) };
   const ms = Date.now() - started;
@@ -60,13 +60,13 @@ async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): 
   const isPartial = isCutShort(first, { stopsEarly });
   const run = isPartial ? { ...first, faults: [] } : first;
 
-  const unfinished = unfinishedAmong(runner, failuresOf(run));
-  const diagnoses = await categorise(runner, unfinished, run, scope);
+  const unfinished = unfinishedAmong(subject, failuresOf(run));
+  const diagnoses = await categorise(subject, unfinished, run, scope);
   const having = (wanted: Diagnosis['category']): Failure[] =>
     diagnoses.filter(({ category }) => category === wanted).map(({ failure }) => failure);
   const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
-  const broken = mayHang ? await proveHangs(runner, run, scope) : having('broken');
-  const counts = countRun(run, runner.suite.command);
+  const broken = mayHang ? await proveHangs(subject, run, scope) : having('broken');
+  const counts = countRun(run, subject.suite.command);
   const findings: Findings = {
     ...NO_FINDINGS,
     ...counts,
@@ -81,37 +81,37 @@ async function runWave(runner: SuiteRunner, { kind, scope, stopsEarly }: Wave): 
     flaky: having('flaky'),
     isPartial: isPartial || kind === 'likely' || run.ended === 'timeout',
     probeFailure: run.probeFailure,
-    fixed: runner.memory.fixedBy(run),
-    lost: run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(runner, run, scope) : [],
+    fixed: subject.memory.fixedBy(run),
+    lost: run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(subject, run, scope) : [],
   };
   // No full run follows a regression, to show whether these only missed a spared test.
   if (kind === 'sparing' && (broken.length > 0 || run.ended === 'timeout')) {
-    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => runner.memory.hasSeen(failure));
+    findings.alreadyFailing = findings.alreadyFailing.filter((failure) => subject.memory.hasSeen(failure));
   }
-  return { findings: { ...findings, obstacle: obstacleOf(runner, run, findings) }, results: { ...run, ms } };
+  return { findings: { ...findings, obstacle: obstacleOf(subject, run, findings) }, results: { ...run, ms } };
 }
 
-function unfinishedAmong({ testEdits, memory, leftBy }: SuiteRunner, failures: readonly Failure[]): Unfinished[] {
+function unfinishedAmong({ testEdits, memory, workLeft }: SuiteUnderTest, failures: readonly Failure[]): Unfinished[] {
   return failures.flatMap((failure) => {
-    const isExcused = testEdits.wrote(failure) || memory.categoryOf(failure) === 'alreadyFailing';
-    const left = isExcused ? undefined : leftBy(failure);
+    const isExcused = testEdits.wrote(failure) || memory.rememberedCategory(failure) === 'alreadyFailing';
+    const left = isExcused ? undefined : workLeft(failure);
     return left ? { ...failure, left } : [];
   });
 }
 
 /** Of the failures that are not `unfinished`. One that the change wrote, or that is remembered, needs no further run. */
 async function categorise(
-  runner: SuiteRunner,
+  subject: SuiteUnderTest,
   unfinished: readonly Unfinished[],
   run: Results,
   scope: Scope,
 ): Promise<Diagnosis[]> {
-  const { testEdits, memory, isHeldStep } = runner;
+  const { testEdits, memory, isHeldStep } = subject;
   const unfinishedKeys = new Set(unfinished.map(({ key }) => key));
   const known: Diagnosis[] = [];
   const unexplained: Failure[] = [];
   for (const failure of failuresOf(run).filter(({ key }) => !unfinishedKeys.has(key))) {
-    const category = testEdits.wrote(failure) ? 'newFailing' : memory.categoryOf(failure);
+    const category = testEdits.wrote(failure) ? 'newFailing' : memory.rememberedCategory(failure);
     if (category) known.push({ failure, category });
     else unexplained.push(failure);
   }
@@ -119,19 +119,19 @@ async function categorise(
   const found =
     staysAnyway || unexplained.length === 0
       ? unexplained.map((failure): Diagnosis => ({ failure, category: 'unproven' }))
-      : await prove(runner, unexplained, run, scope);
+      : await prove(subject, unexplained, run, scope);
   const isOld = ({ failure, category }: Diagnosis): boolean =>
     category === 'unproven' && memory.failedBeforeWork(failure);
   return [...known, ...found.map((one): Diagnosis => (isOld(one) ? { ...one, category: 'alreadyFailing' } : one))];
 }
 
 function obstacleOf(
-  { suite, budgetMs, commandChanged }: SuiteRunner,
+  { suite, budgetMs, commandChanged }: SuiteUnderTest,
   run: Run,
   findings: Findings,
 ): Obstacle | undefined {
   if (run.ended === 'timeout') {
-    const running = run.tests.find(({ status, unit }) => status === 'unfinished' && unit !== WHOLE_SUITE);
+    const running = run.tests.find(({ status, unit }) => status === 'running' && unit !== WHOLE_SUITE);
     return { kind: 'timeout', seconds: budgetMs / 1000, running: running?.name };
   }
   // Nothing shows that a new command without results per test runs any test at all.
@@ -143,10 +143,10 @@ function obstacleOf(
 }
 
 /** Tests that ran on the old bytes, and are skipped or left out now. */
-async function silencedTests(runner: SuiteRunner, run: Results, scope: Scope): Promise<NamedTest[]> {
-  const maySilence = maySkipTests(runner.testEdits.revisions) || runner.commandChanged;
-  if (!maySilence || !runner.suite.outline || run.faults.length > 0) return [];
-  const { run: old } = await runner.runOld(scope);
+async function silencedTests(subject: SuiteUnderTest, run: Results, scope: Scope): Promise<NamedTest[]> {
+  const maySilence = maySkipTests(subject.testEdits.revisions) || subject.commandChanged;
+  if (!maySilence || !subject.suite.outline || run.faults.length > 0) return [];
+  const { run: old } = await subject.runOld(scope);
   if (old.ended === 'unstarted') return [];
   const didRun = ({ status }: TestResult): boolean => status !== 'skipped';
   const before = new Set(old.tests.map(keyOf));

@@ -3,11 +3,11 @@
 import { failuresOf, keyOf } from '../../model/failures.ts';
 import type { Findings } from '../../model/findings.ts';
 import type { Results, Scope, Selection, Thinning } from '../../runners/runner.ts';
-import type { SuiteRunner } from './suite-runner.ts';
+import type { SuiteUnderTest } from './suite-under-test.ts';
 
 export interface Wave {
-  /** `likely` has only the likeliest failures, `sparing` lacks the spared tests, and `unrecorded` records nothing. */
-  kind: 'likely' | 'sparing' | 'full' | 'unrecorded';
+  /** `likely` has only the likeliest failures, `sparing` lacks the spared tests, and `no-coverage` is a full run that records none. */
+  kind: 'likely' | 'sparing' | 'full' | 'no-coverage';
   scope: Scope;
   stopsEarly: boolean;
 }
@@ -20,48 +20,53 @@ interface WaveResult {
 const SLOW_MS = 5000;
 const MANY_UNITS = 8;
 
-export function firstWave(runner: SuiteRunner, selection: Selection): Wave | undefined {
+export function firstWave(subject: SuiteUnderTest, selection: Selection): Wave | undefined {
   if (selection.kind === 'none') return undefined;
-  const stopsEarly = mayStopEarly(runner);
-  if (selection.kind === 'units' && selection.thinned && runner.memory.mayRecordCoverage) {
+  const stopsEarly = mayStopEarly(subject);
+  if (selection.kind === 'units' && selection.thinned && subject.memory.mayRecordCoverage) {
     const { units, spared } = selection.thinned;
-    return { kind: 'sparing', scope: { kind: 'units', units, spared, isRecorded: true }, stopsEarly };
+    return { kind: 'sparing', scope: { kind: 'units', units, spared, withCoverage: true }, stopsEarly };
   }
-  return isWorthOwnWave(selection, runner.memory.slowestMs)
+  return isWorthOwnWave(selection, subject.memory.slowestMs)
     ? { kind: 'likely', scope: { kind: 'units', units: selection.likely }, stopsEarly }
     : { kind: 'full', scope: selection, stopsEarly };
 }
 
 /** Nothing, if what `last` found is the answer. */
-export function nextWave(runner: SuiteRunner, selection: Selection, last: Wave, outcome: WaveResult): Wave | undefined {
+export function nextWave(
+  subject: SuiteUnderTest,
+  selection: Selection,
+  last: Wave,
+  outcome: WaveResult,
+): Wave | undefined {
   const { findings, results } = outcome;
   if (selection.kind === 'none' || findings.broken.length + findings.unfinished.length > 0) return undefined;
   const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
-  const plain: Wave = { kind: 'unrecorded', scope, stopsEarly: false };
-  if (findings.obstacle?.kind === 'timeout') return mayBlameRecording(runner, last) ? plain : undefined;
+  const plain: Wave = { kind: 'no-coverage', scope, stopsEarly: false };
+  if (findings.obstacle?.kind === 'timeout') return mayBlameCoverage(subject, last) ? plain : undefined;
   const hadFailures = !!results && failuresOf(results).length > 0;
   const full: Wave = { kind: 'full', scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
   if (last.kind === 'likely') return full;
   if (last.stopsEarly && hadFailures) return { ...last, stopsEarly: false };
-  // The tests behind a crash had no run, and recording may have been its cause.
-  if (last.kind !== 'unrecorded' && findings.flaky.some(({ kind }) => kind === 'build')) return plain;
+  // The tests behind a crash had no run, and recording coverage may have been its cause.
+  if (last.kind !== 'no-coverage' && findings.flaky.some(({ kind }) => kind === 'build')) return plain;
   const thinning = last.kind === 'sparing' && selection.kind === 'units' && selection.thinned;
-  return thinning && (results?.reachesSpared || missesSpared(runner, thinning, outcome)) ? full : undefined;
+  return thinning && (results?.reachesSpared || missesSpared(subject, thinning, outcome)) ? full : undefined;
 }
 
-/** Whether a recorded run spent a budget that the suite used to keep. */
-function mayBlameRecording({ memory, budgetMs }: SuiteRunner, { scope }: Wave): boolean {
-  return scope.kind === 'units' && !!scope.isRecorded && memory.mayRecordCoverage && memory.slowestMs < budgetMs;
+/** Whether a run with coverage spent a budget that the suite used to keep. */
+function mayBlameCoverage({ memory, budgetMs }: SuiteUnderTest, { scope }: Wave): boolean {
+  return scope.kind === 'units' && !!scope.withCoverage && memory.mayRecordCoverage && memory.slowestMs < budgetMs;
 }
 
 /** A test that needs a spared one to run before it skips itself, or fails on the old bytes too. */
-function missesSpared({ memory }: SuiteRunner, { passed }: Thinning, { findings, results }: WaveResult): boolean {
+function missesSpared({ memory }: SuiteUnderTest, { passed }: Thinning, { findings, results }: WaveResult): boolean {
   const skipped = new Set(results?.tests.filter(({ status }) => status === 'skipped').map(keyOf));
   return passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !memory.hasSeen(one));
 }
 
 /** Not if a failure is to be expected that causes no revert: the run would stop there, and have to start again. */
-function mayStopEarly({ memory, needsAllFailures, testEdits, commandChanged }: SuiteRunner): boolean {
+function mayStopEarly({ memory, needsAllFailures, testEdits, commandChanged }: SuiteUnderTest): boolean {
   return (
     memory.slowestMs > SLOW_MS &&
     !needsAllFailures &&

@@ -13,11 +13,11 @@ import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { combine, obstructed } from '../decision.ts';
 import { type SuiteReach, withReach } from '../evidence/reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
-import type { OldRun, SuiteRunner } from '../evidence/suite-runner.ts';
+import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 import { findRemaining } from '../steps/remaining.ts';
-import { unfinishedBy } from '../steps/unfinished.ts';
+import { isCompilerError, unfinishedBy } from '../steps/unfinished.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
 import { selectTests } from './jobs.ts';
 import { type RunOptions, Runs, type SideEvents } from './runs.ts';
@@ -118,7 +118,7 @@ async function testSuite(
   const selection: Selection =
     stop || memory.couldNotRun ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
   const language = purpose.kind === 'change' && purpose.allowsUnfinished && suite.outline && planned.runner.language;
-  const runner: SuiteRunner = {
+  const subject: SuiteUnderTest = {
     suite,
     budgetMs,
     commandChanged,
@@ -126,7 +126,8 @@ async function testSuite(
     testEdits: new TestEdits(files, suite),
     needsAllFailures: needsAllFailures(purpose),
     isHeldStep: !!language && hold !== undefined,
-    leftBy: language ? unfinishedBy(files, language) : () => undefined,
+    workLeft: language ? unfinishedBy(files, language) : () => undefined,
+    isCompilerError: (failure) => isCompilerError(failure, files, planned.runner.language),
     firstRun: (scope, options) =>
       runs.onNewBytes(planned, scope, budgetMs, { ...options, mayRecordCoverage: memory.mayRecordCoverage }),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
@@ -134,7 +135,7 @@ async function testSuite(
       unjudged ? UNKNOWN_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs),
   };
 
-  const first = await gatherSuiteEvidence(runner, selection);
+  const first = await gatherSuiteEvidence(subject, selection);
   const { unfinished } = first.findings;
   if (unfinished.length > 0)
     return {
@@ -145,11 +146,15 @@ async function testSuite(
     };
   // A pass is of the bytes on disk only if nobody saved another file while the tests ran.
   const isPass = !first.findings.obstacle && first.findings.passed === first.findings.ran && !runs.checkDisk().doubt;
-  const moved = isPass ? (await othersChanged(context, plan, planned)).filter((path) => !memory.isOutput(path)) : [];
-  if (moved.length === 0) return { ...first, planned, memory };
+  const rewritten = isPass
+    ? (await othersChanged(context, plan, planned)).filter((path) => !memory.isOutput(path))
+    : [];
+  if (rewritten.length === 0) return { ...first, planned, memory };
   const between = { ...planned, snapshot: await trySnapshot(context, workspace) };
-  const second = await gatherSuiteEvidence(runner, selection);
-  const outputs = (await othersChanged(context, plan, between)).filter((path) => moved.includes(path) && !isCode(path));
+  const second = await gatherSuiteEvidence(subject, selection);
+  const outputs = (await othersChanged(context, plan, between)).filter(
+    (path) => rewritten.includes(path) && !isCode(path),
+  );
   return { ...second, planned, memory, outputs };
 }
 

@@ -8,7 +8,7 @@ import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { isHeldByAncestor, isLocked, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Interrupted, Journal, unfinishedChange } from '../../workspace/writing/journal.ts';
+import { type Interrupted, Journal, pendingChange } from '../../workspace/writing/journal.ts';
 
 /** The right to write some workspaces' files, and to run their tests. */
 export interface Lock {
@@ -44,7 +44,7 @@ export async function withLock<T>(
 /** For calls that take no lock: they too must not find, or show the agent, what a crash left half done. */
 export async function recoverIfAbandoned(context: Context): Promise<void> {
   const { here, changeId } = context;
-  const unfinished = unfinishedChange(here.store);
+  const unfinished = pendingChange(here.store);
   if (unfinished && unfinished !== changeId && !isLocked(here.store)) await withLock(context, [here], () => {});
 }
 

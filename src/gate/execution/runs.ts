@@ -7,7 +7,7 @@ import type { Context } from '../../sessions/context.ts';
 import { changedSince, type FileChange, isSame, readEntry, reverse } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import type { Journal } from '../../workspace/writing/journal.ts';
-import type { OldRun } from '../evidence/suite-runner.ts';
+import type { OldRun } from '../evidence/suite-under-test.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { type RunRequest, runFirst, runSuite } from './jobs.ts';
@@ -121,21 +121,21 @@ export class Runs {
   ): Promise<FileChange[]> {
     const { blobs } = this.context;
     if (this.doubt) return [];
-    const moved = changedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
-    if (moved.every(({ path }) => this.outputs.has(path))) return moved;
+    const rewritten = changedSince(blobs, expected).map((file) => ({ ...file, before: readEntry(blobs, file.path) }));
+    if (rewritten.every(({ path }) => this.outputs.has(path))) return rewritten;
     const { entries } = await runInCopy(
       this.context,
       planned,
       expected,
       this.request('tests, in a copy', scope, limitMs),
     );
-    const isOwn = moved.every(({ path, before: found, after }) => {
+    const isOwn = rewritten.every(({ path, before: found, after }) => {
       const inCopy = entries.get(path) ?? after;
       if (!isCode(path) && !isSame(inCopy, after) && !isSame(inCopy, found)) this.outputs.add(path);
       return this.outputs.has(path) || (isSame(inCopy, found) && isSame(readEntry(blobs, path), found));
     });
     if (!isOwn) this.doubt = 'changed-meanwhile';
-    return isOwn ? moved : [];
+    return isOwn ? rewritten : [];
   }
 
   private watchHead({ workspace: { root } }: PlannedSuite): void {

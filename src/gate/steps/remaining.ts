@@ -12,7 +12,7 @@ export function findRemaining(
   { files, runner, suite, view }: PlannedSuite,
   unfinished: readonly Unfinished[],
 ): Remaining {
-  const updateCommand = unfinished.some(({ left }) => left === 'snapshot')
+  const updateCommand = unfinished.some(({ left }) => left === 'snapshot-test')
     ? runner.language?.snapshots?.update(suite)
     : undefined;
   const { onlyRenames, removed, newSignatures, written } = nameChangesOf(files);

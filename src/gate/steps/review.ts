@@ -54,7 +54,7 @@ async function mistakeInHold(context: Context, lock: Lock, step: Assessment): Pr
     : undefined;
 }
 
-/** A hold that goes nowhere is judged as one change, with the proof that its steps were spared. */
+/** A hold that goes nowhere is judged as one change. Its steps stayed without proof, but a revert needs it. */
 async function givenUp(context: Context, lock: Lock, step: Assessment, hold: Hold): Promise<Assessment | undefined> {
   const { change, plan, evidence } = step;
   const isOver = fruitlessSteps(hold, evidence.findings) >= MAX_FRUITLESS_STEPS;

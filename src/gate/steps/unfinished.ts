@@ -16,9 +16,14 @@ export function unfinishedBy(
   return (failure) => {
     known ??= { names: nameChangesOf(files), parses: !files.some((file) => breaksSyntax(file, language)) };
     if (failure.kind === 'hang' || (failure.kind === 'build' && !known.parses)) return undefined;
-    if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? '')) return 'snapshot';
+    if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? '')) return 'snapshot-test';
     return known.names.changesNames && isAboutNames(failure, known.names, language) ? 'names' : undefined;
   };
+}
+
+export function isCompilerError(failure: Failure, files: readonly ChangedFile[], language?: Language): boolean {
+  if (failure.kind !== 'build' || !language) return false;
+  return language.isDiagnostic?.(failure) || files.some((file) => breaksSyntax(file, language));
 }
 
 /** The parsers lack some of the newest syntax, so only an error that the old bytes did not have counts. */

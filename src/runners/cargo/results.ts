@@ -9,12 +9,12 @@ import type { TestProgram } from './transcript.ts';
 
 const DOCTEST = /^(?<item>(?<file>.+?) - .*?) ?\(line (?<line>\d+)\)/;
 
-/** The results of one test program. `unfinished` names the tests that were running when the time ran out. */
-export function readProgram(project: Project, program: TestProgram, unfinished: readonly string[] = []): Results {
+/** The results of one test program. `stillRunning` names the tests that were running when the time ran out. */
+export function readProgram(project: Project, program: TestProgram, stillRunning: readonly string[] = []): Results {
   const { target, harness, failed } = program;
   const { unit } = target;
   const outcomes = new Map<string, TestResult['status']>(harness.results);
-  for (const name of unfinished) outcomes.set(name, 'unfinished');
+  for (const name of stillRunning) outcomes.set(name, 'running');
   const culprit = crashed(program) ? harness.running : undefined;
   if (culprit !== undefined) outcomes.set(culprit, 'failed');
 
@@ -47,7 +47,7 @@ export function isPlainProgram({ view }: Project, crate: Crate | undefined, { ta
 export function readPlainProgram(project: Project, program: TestProgram, cutShort: boolean): TestResult {
   const { target, harness, failed } = program;
   const test = { unit: target.unit, name: target.name, file: target.source, line: 1 };
-  if (!failed) return { ...test, status: cutShort ? 'unfinished' : 'passed' };
+  if (!failed) return { ...test, status: cutShort ? 'running' : 'passed' };
   const panicked = harness.output.some((line) => line.includes(' panicked at '));
   const said = harness.output.filter((line) => !line.includes("process didn't exit"));
   const { message, places } = panicked ? explainFailure(project, said) : explainLines(project.root, said);

@@ -110,13 +110,13 @@ class BatchQueue {
     const last = programs.at(-1);
     if (!last) return { ended: 'timeout', building: true, ...this.results() };
     const { stage, running, results } = last.harness;
-    let unfinished = running === undefined ? [] : [running];
+    let stillRunning = running === undefined ? [] : [running];
     if (stage === 'testing' && running === undefined) {
       // Tests that run side by side are named only as they end. They start in the order of the list.
       const names = await this.list(batch, last.target, AbortSignal.timeout(LISTING_MS));
-      unfinished = names.filter((name) => !results.has(name)).slice(0, availableParallelism());
+      stillRunning = names.filter((name) => !results.has(name)).slice(0, availableParallelism());
     }
-    this.record(last, unfinished);
+    this.record(last, stillRunning);
     const building = last.target.kind === 'doc' ? stage !== 'testing' : stage === 'completed';
     return { ended: 'timeout', building, ...this.results() };
   }
@@ -127,11 +127,11 @@ class BatchQueue {
     return transcript.programs.flatMap(({ harness }) => harness.listed);
   }
 
-  /** `unfinished` is given for the program that the timeout cut short. */
-  private record(program: TestProgram, unfinished?: readonly string[]): void {
+  /** `stillRunning` is given for the program that the timeout cut short. */
+  private record(program: TestProgram, stillRunning?: readonly string[]): void {
     const { tests, faults } = isPlainProgram(this.project, this.crateOf(program.target), program)
-      ? { tests: [readPlainProgram(this.project, program, unfinished !== undefined)], faults: [] }
-      : readProgram(this.project, program, unfinished);
+      ? { tests: [readPlainProgram(this.project, program, stillRunning !== undefined)], faults: [] }
+      : readProgram(this.project, program, stillRunning);
     for (const test of tests) this.tests.set(`${test.unit} ${test.name}`, test);
     this.faults.push(...faults);
   }

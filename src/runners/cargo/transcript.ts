@@ -88,8 +88,8 @@ export class Transcript {
     if (!program && line.startsWith('{"reason":')) return this.#readMessage(line);
     const target = program?.harness.stage === 'explaining' ? undefined : this.#targetStartedBy(line);
     if (target) {
-      const unfinished = line.replace(RUNNING, '').replace(DOCTESTS, '');
-      if (program && unfinished) readProgramLine(program, unfinished);
+      const partLine = line.replace(RUNNING, '').replace(DOCTESTS, '');
+      if (program && partLine) readProgramLine(program, partLine);
       this.endProgram();
       this.programs.push({ target, harness: new Libtest(), failed: false });
     } else if (!program) this.remarks.splice(0, this.remarks.push(line) - MAX_KEPT);

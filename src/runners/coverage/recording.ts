@@ -23,7 +23,7 @@ export async function withRecording(
   { project, view, job }: { project: Project; view: ProjectView; job: Job },
   start: (markedBytecode?: string) => Promise<RecordedRun>,
 ): Promise<Run> {
-  const recorded = scope.kind === 'units' && scope.isRecorded && job.mayRecordCoverage ? scope : undefined;
+  const recorded = scope.kind === 'units' && scope.withCoverage && job.mayRecordCoverage ? scope : undefined;
   const store = recorded && new RecordStore(project, view, job);
   const before = store?.read().record;
   const { run, events } = await start(recorded && markedBytecode(job));
@@ -50,7 +50,7 @@ function markedBytecode({ cache }: Job): string {
 export function spareTests(selection: Selection, project: Project, view: ProjectView, job: Job): Selection {
   const isOn = job.env.KEEPGREEN_COVERAGE !== '0';
   if (selection.kind !== 'units' || !isOn || !areSlow(selection.units, job)) return selection;
-  const recorded = { ...selection, isRecorded: true };
+  const recorded = { ...selection, withCoverage: true };
   const { record, isEditEntered } = new RecordStore(project, view, job).read();
   const open = unsettled(record, selection.units);
   // A test that enters an edited module shows that it still loads. Without one, every file has to be loaded.

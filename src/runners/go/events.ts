@@ -60,7 +60,7 @@ export class Transcript {
   readonly builds = new Map<string, string[]>();
   /** What the go command said outside its events. Before Go 1.24 that includes compile errors. */
   readonly remarks: string[] = [];
-  readonly #unfinished = new Map<Event['Package'], string>();
+  readonly #partLines = new Map<Event['Package'], string>();
 
   /** Gives back the line as a person would read it, if it has any text. */
   read(line: string): string | undefined {
@@ -93,14 +93,14 @@ export class Transcript {
   /** Keeps a piece of a long line until its end comes. */
   #holdsBack({ Package, Output = '' }: Event): boolean {
     if (Output.endsWith('\n') || Buffer.byteLength(Output) < LEAST_PIECE_BYTES) return false;
-    this.#unfinished.set(Package, ((this.#unfinished.get(Package) ?? '') + Output).slice(0, MAX_LINE_LENGTH));
+    this.#partLines.set(Package, ((this.#partLines.get(Package) ?? '') + Output).slice(0, MAX_LINE_LENGTH));
     return true;
   }
 
   #wholeLine({ Package, Output }: Event): string | undefined {
     if (Output === undefined) return undefined;
-    const start = this.#unfinished.get(Package) ?? '';
-    this.#unfinished.delete(Package);
+    const start = this.#partLines.get(Package) ?? '';
+    this.#partLines.delete(Package);
     return (start + Output).replace(/\n$/, '').slice(0, MAX_LINE_LENGTH);
   }
 

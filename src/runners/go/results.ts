@@ -42,7 +42,7 @@ export function readPackage({ root, view }: Project, unit: Unit, log: PackageLog
     if (state === 'passed') return [{ unit, name, status: 'passed' }];
     if (state === 'skipped') return [{ unit, name, status: 'skipped', ...locate(name) }];
     const hung = log.state === 'running' && running.includes(name);
-    return hung ? [{ unit, name, status: 'unfinished', ...locate(name) }] : [];
+    return hung ? [{ unit, name, status: 'running', ...locate(name) }] : [];
   });
   const crashed = died && (culprit !== undefined || running.length > 0);
   const unexplained = !crashed && (died || (log.state === 'failed' && failed.size === 0));

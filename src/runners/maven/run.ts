@@ -52,7 +52,7 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
   const cutShort = (status: TestResult['status'], message?: string): TestResult[] =>
     [...log.running].map((name) => ({ ...classResult(project, name), status, message }));
   if (exit.ended === 'aborted') {
-    return { ended: 'timeout', building: log.running.size === 0, tests: [...tests, ...cutShort('unfinished')], faults };
+    return { ended: 'timeout', building: log.running.size === 0, tests: [...tests, ...cutShort('running')], faults };
   }
   const isExplained = faults.length > 0 || tests.some(({ status }) => status === 'failed');
   const hasDied = log.running.size > 0 || log.saw.crash;

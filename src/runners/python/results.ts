@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Fault, type Results, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import type { Event, EventOf, Failure } from './events.ts';
 
-/** One result per test and one fault per unit. A test that started and gave no result is `unfinished`. */
+/** One result per test and one fault per unit. A test that started and gave no result is `running`. */
 export function resultsOf(events: readonly Event[], root: string): Results {
   const starts = new Map<string, EventOf<'start'>>();
   const tests = new Map<string, TestResult>();
@@ -21,7 +21,7 @@ export function resultsOf(events: readonly Event[], root: string): Results {
 
 export function failUnfinished({ tests, faults }: Results, message: string): Results {
   const settle = (test: TestResult): TestResult =>
-    test.status === 'unfinished' ? { ...test, status: 'failed', message } : test;
+    test.status === 'running' ? { ...test, status: 'failed', message } : test;
   return { tests: tests.map(settle), faults };
 }
 
@@ -33,7 +33,7 @@ export function combine(first: Results, second: Results): Results {
 
 function testOf(start: EventOf<'start'>, latest: EventOf<'start' | 'result'>): TestResult {
   const test = { unit: start.unit, name: start.name, file: start.file, line: start.line ?? undefined };
-  if (latest.event === 'start') return { ...test, status: 'unfinished' };
+  if (latest.event === 'start') return { ...test, status: 'running' };
   return { ...test, status: latest.status, ...(latest.failure && explain(latest.failure, start)) };
 }
 

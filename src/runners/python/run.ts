@@ -63,7 +63,7 @@ async function runRest(probe: Probe, start: Start, earlier: Results): Promise<Ru
   const cause = complaint?.startsWith('Fatal') ? complaint : 'Python exited in the middle of this test';
   const results = combine(earlier, failUnfinished(latest, cause));
   const ended = hasEvent(events, 'end');
-  if (!ended && latest.tests.some(({ status }) => status === 'unfinished')) return runRest(probe, start, results);
+  if (!ended && latest.tests.some(({ status }) => status === 'running')) return runRest(probe, start, results);
   if (ended && explains(results, exit.code)) return { ended: 'finished', ...results };
   const message = complaint ?? `Python exited with code ${exit.code}${ended ? '' : ' before the tests ended'}`;
   const run = withFault(results, message);

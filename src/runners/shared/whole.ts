@@ -52,7 +52,7 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
   if (exit.ended === 'unstarted') return cannotStart(command, exit.reason);
   if (exit.ended === 'aborted') {
     const building = COMPILING.test(lastLine);
-    return { ended: 'timeout', building, tests: building ? [] : only({ status: 'unfinished' }), faults: [] };
+    return { ended: 'timeout', building, tests: building ? [] : only({ status: 'running' }), faults: [] };
   }
   if (exit.code === 0) {
     return { ended: 'finished', tests: NOTHING_RAN.test(lastLine) ? [] : only({ status: 'passed' }), faults: [] };

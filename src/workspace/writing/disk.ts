@@ -95,7 +95,7 @@ function putFile(path: string, bytes: Buffer, { mode, inode, owner }: FileEntry,
     fs.chmodSync(target, mode);
     touch(target);
   };
-  // A rename would part a hard link from its other names. One that the change itself made is parted on purpose.
+  // A rename would split a hard link from its other names. One that the change itself made is split on purpose.
   if (old && old.ino === inode && old.nlink > 1) {
     check();
     write(native(path));

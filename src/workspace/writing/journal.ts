@@ -213,7 +213,7 @@ export class Journal {
 }
 
 /** The id of the change that is being written or judged in this workspace, or was when its call died. */
-export function unfinishedChange(store: Store): string | undefined {
+export function pendingChange(store: Store): string | undefined {
   return store.read(NAME, entrySchema)?.change;
 }
 

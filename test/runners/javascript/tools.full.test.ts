@@ -107,7 +107,7 @@ describe.each(Object.entries(SCRIPTS))('%s', (tool, script) => {
     const run = await pending;
     expect(run).toMatchObject({ ended: 'timeout', building: false });
     expect(run.tests.filter(({ status }) => status !== 'passed')).toMatchObject([
-      { name: 'spins', status: 'unfinished', line: 3 },
+      { name: 'spins', status: 'running', line: 3 },
     ]);
   });
 

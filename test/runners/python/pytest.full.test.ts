@@ -139,7 +139,7 @@ describe('results', () => {
     budget.abort();
     const run = await pending;
     expect(run).toMatchObject({ ended: 'timeout', building: false });
-    expect(statuses(run)).toEqual({ test_total: 'passed', test_discount: 'passed', test_hangs: 'unfinished' });
+    expect(statuses(run)).toEqual({ test_total: 'passed', test_discount: 'passed', test_hangs: 'running' });
   });
 
   it('finds no tests and no fault in a project without tests', async () => {

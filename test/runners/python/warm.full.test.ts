@@ -64,7 +64,7 @@ it('leaves no process of a run that timed out, and serves the next', async () =>
   const pending = project.run({ signal: budget.signal });
   await expect.poll(() => project.exists('child') && project.read('child'), { timeout: 60_000 }).toMatch(/\n/);
   budget.abort();
-  expect(statuses(await pending)).toEqual({ ...GREEN, test_hangs: 'unfinished' });
+  expect(statuses(await pending)).toEqual({ ...GREEN, test_hangs: 'running' });
   await expect.poll(() => isAlive(Number(project.read('child')))).toBe(false);
   project.write('tests/test_z.py', '');
   expect(statuses(await project.run())).toEqual(GREEN);

@@ -40,7 +40,7 @@ export function collectResults(events: readonly Event[], folders: Folders, ended
     advance(progress, event, folders);
   }
   for (const progress of files.values()) {
-    const status = ended === 'timeout' ? 'unfinished' : 'failed';
+    const status = ended === 'timeout' ? 'running' : 'failed';
     if (progress.running) add(progress, { ...progress.running, status, error: status === 'failed' ? DIED : undefined });
   }
   return {

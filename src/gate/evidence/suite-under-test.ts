@@ -4,7 +4,7 @@ import type { FirstRunOptions, Run, Scope, Suite } from '../../runners/runner.ts
 import type { TestEdits } from '../test-edits/test-edits.ts';
 
 /** One suite, with the means to run it on both sides of a change. */
-export interface SuiteRunner {
+export interface SuiteUnderTest {
   suite: Pick<Suite, 'command' | 'outline'>;
   testEdits: TestEdits;
   memory: SuiteMemory;
@@ -15,7 +15,9 @@ export interface SuiteRunner {
   /** Whether the step falls in a hold in `steps` mode, where what is red needs no proof while it stays anyway. */
   isHeldStep: boolean;
   /** What the step has left to do, if the failure shows no more than that and the mode allows it. */
-  leftBy(failure: Failure): Unfinished['left'] | undefined;
+  workLeft(failure: Failure): Unfinished['left'] | undefined;
+  /** Whether the code alone causes it, so that no outage can. */
+  isCompilerError(failure: Failure): boolean;
   /** The run on the new bytes that looks for failures. */
   firstRun(scope: Scope, options: Pick<FirstRunOptions, 'stopsEarly' | 'endsAt'>): Promise<Run>;
   run(scope: Scope, limitMs?: number): Promise<Run>;
