@@ -86,6 +86,36 @@ test('a change that broke two tests comes back with the first, and is held until
   expect((await gate.apply({ ...expectNewVolume, path: 'test/other.test.js' })).text).toMatch(/^OK: tests pass/);
 });
 
+const withCases = {
+  'test/cases.json': '[[3, 9]]',
+  'test/cases.test.js': `require('node:test').it('cases', () => {
+    for (const [side, area] of require('./cases.json')) require('node:assert').equal(require('../src/flat.cjs').square(side), area);
+  });`,
+};
+const newCase = edit('test/cases.json', ']]', '], [-1, 0]]');
+
+test('a case in test data is a test written first, unless it breaks the JSON or the mode is revert', async () => {
+  expect((await gatedProject({ ...node.files, ...withCases }).gate.apply(newCase)).outcome).toBe('reverted');
+  const { gate } = inSteps(withCases);
+  expect((await gate.apply(edit('test/cases.json', ']]', ']'))).outcome).toBe('reverted');
+  expect((await gate.apply(newCase)).text).toMatch(/^KEPT: 1 new or edited test red/);
+  expect((await gate.stop()).outcome).toBe('sent-back');
+  expect((await gate.apply(edit(node.source, 'side ** 2', 'Math.max(0, side) ** 2'))).text).toMatch(/^OK: tests pass/);
+});
+
+test('a reverted change comes back when test data expects it', async () => {
+  const { gate } = inSteps({ ...withCases, 'test/cases.json': '[[-1, 1]]' });
+  expect((await gate.apply(edit(node.source, 'side ** 2', 'Math.max(0, side) ** 2'))).outcome).toBe('reverted');
+  expect((await gate.apply(edit('test/cases.json', '1]]', '0]]'))).text).toMatch(/^OK.*is back on disk/s);
+});
+
+test('a hold tells a changed expectation once', async () => {
+  const { gate } = inSteps();
+  await gate.apply(node.rename[0]);
+  expect((await gate.apply(expectNewVolume)).text).toContain('Changed expectation');
+  expect((await gate.apply(node.harmless)).text).not.toContain('Changed expectation');
+});
+
 test('a hold that mends nothing is reverted to the last green tree, and shelved as one', async () => {
   const project = inSteps();
   const green = project.tree();

@@ -106,7 +106,7 @@ async function categorise(
   run: Results,
   scope: Scope,
 ): Promise<Diagnosis[]> {
-  const { testEdits, memory, isHeldStep } = subject;
+  const { testEdits, memory, isHeldStep, writesOnlyTestData } = subject;
   const unfinishedKeys = new Set(unfinished.map(({ key }) => key));
   const known: Diagnosis[] = [];
   const unexplained: Failure[] = [];
@@ -120,9 +120,11 @@ async function categorise(
     staysAnyway || unexplained.length === 0
       ? unexplained.map((failure): Diagnosis => ({ failure, category: 'unproven' }))
       : await prove(subject, unexplained, run, scope);
-  const isOld = ({ failure, category }: Diagnosis): boolean =>
-    category === 'unproven' && memory.failedBeforeWork(failure);
-  return [...known, ...found.map((one): Diagnosis => (isOld(one) ? { ...one, category: 'alreadyFailing' } : one))];
+  const excuse = ({ failure, category }: Diagnosis): Diagnosis['category'] => {
+    if (category === 'unproven' && memory.failedBeforeWork(failure)) return 'alreadyFailing';
+    return category === 'broken' && writesOnlyTestData ? 'newFailing' : category;
+  };
+  return [...known, ...found.map((one): Diagnosis => ({ ...one, category: excuse(one) }))];
 }
 
 function obstacleOf(

@@ -14,6 +14,8 @@ export interface SuiteUnderTest {
   needsAllFailures: boolean;
   /** Whether the step falls in a hold in `steps` mode, where what is red needs no proof while it stays anyway. */
   isHeldStep: boolean;
+  /** Whether what the step breaks counts as tests that it wrote, since it changed only their data. */
+  writesOnlyTestData: boolean;
   /** What the step has left to do, if the failure shows no more than that and the mode allows it. */
   workLeft(failure: Failure): Unfinished['left'] | undefined;
   /** Whether the code alone causes it, so that no outage can. */

@@ -17,6 +17,7 @@ import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 import { findRemaining } from '../steps/remaining.ts';
+import { writesOnlyTestData } from '../steps/test-data.ts';
 import { isCompilerError, unfinishedBy } from '../steps/unfinished.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
 import { selectTests } from './jobs.ts';
@@ -74,7 +75,7 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
   const { files, ...sideEvents } = runs.checkDisk();
   const current = new Map(files.map(({ path, after }) => [path, after]));
   const combined = combine([...plan.obstacles.map(obstructed), ...suites.map(({ findings }) => findings)]);
-  const findings = withReach(combined, plan.relevant, suites.map(reachOf));
+  const findings = withReach(toldOnce(combined, plan, request.purpose), plan.relevant, suites.map(reachOf));
   return {
     ...sideEvents,
     purpose: request.purpose,
@@ -126,6 +127,7 @@ async function testSuite(
     testEdits: new TestEdits(files, suite),
     needsAllFailures: needsAllFailures(purpose),
     isHeldStep: !!language && hold !== undefined,
+    writesOnlyTestData: !!language && writesOnlyTestData(suite.root, files),
     workLeft: language ? unfinishedBy(files, language) : () => undefined,
     isCompilerError: (failure) => isCompilerError(failure, files, planned.runner.language),
     firstRun: (scope, options) =>
@@ -156,6 +158,15 @@ async function testSuite(
     (path) => rewritten.includes(path) && !isCode(path),
   );
   return { ...second, planned, memory, outputs };
+}
+
+/** A hold is tested as a whole, but the expectations that its earlier steps changed were told then. */
+function toldOnce(findings: Findings, { stepFiles }: TestPlan, purpose: Purpose): Findings {
+  if (purpose.kind !== 'change' || purpose.hold === undefined) return findings;
+  const changedExpectations = findings.changedExpectations.filter(({ file }) =>
+    stepFiles.some(({ path }) => path === file),
+  );
+  return { ...findings, changedExpectations };
 }
 
 /** One broken test settles a revert. A hold and the stop gate have to name all that is red. */

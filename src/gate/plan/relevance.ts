@@ -5,7 +5,8 @@ import { isProse } from '../../runners/shared/prose.ts';
 import { relativePosix } from '../../system/paths.ts';
 import { MANIFESTS } from '../../workspace/root.ts';
 
-const TEST_DATA = /(^|\/)_*(tests?|specs?|testdata|fixtures?|snapshots?|resources|templates?)_*\//;
+const TEST_FOLDER = /(^|\/)_*(tests?|specs?|testdata|fixtures?|snapshots?)_*\//;
+const DATA_FOLDER = new RegExp(`${TEST_FOLDER.source}|(^|/)_*(resources|templates?)_*/`);
 const MAX_SEARCHED_FILES = 5000;
 
 export function isCode(path: string): boolean {
@@ -18,13 +19,18 @@ function isConfig(path: string): boolean {
 
 /** Whether tests can be made from this file: it is data, or lies in a folder of tests. */
 export function isTestMaterial(root: string, path: string): boolean {
-  return !isCode(path) || TEST_DATA.test(relativePosix(root, path)) || basename(path) === 'conftest.py';
+  return !isCode(path) || DATA_FOLDER.test(relativePosix(root, path)) || basename(path) === 'conftest.py';
+}
+
+/** Whether this is an input or an expected output of tests, and no part of the product. */
+export function isTestData(root: string, path: string): boolean {
+  return !isCode(path) && TEST_FOLDER.test(relativePosix(root, path));
 }
 
 /** Whether this is prose that no code names: not by its name, its folder or its kind. Anything else may reach a test. */
 export function isUnusedProse(path: string, view: ProjectView): boolean {
   const name = basename(path);
-  if (!isProse(path) || TEST_DATA.test(relativePosix(view.top, path))) return false;
+  if (!isProse(path) || DATA_FOLDER.test(relativePosix(view.top, path))) return false;
   const searched = view.files(view.top).filter((file) => isCode(file.path) || isConfig(file.path));
   if (searched.length > MAX_SEARCHED_FILES) return false;
 
