@@ -29,3 +29,16 @@ test('go: a reverted change comes back when its test uses a name that only that 
   await gate.apply(edit(go.source, 'width * height\n}', 'width*height + margin\n}\n\nconst margin = 1'));
   expect((await gate.apply(edit('solid_test.go', '!= 120', '!= 120+6*margin'))).text).toMatch(/^OK.*is back on disk/s);
 });
+
+test('go: an import ahead of its use is held, and a stop then blames the build alone', async () => {
+  const { gate } = gatedProject({
+    'go.mod': 'module shapes\n\ngo 1.21\n',
+    'a.go': 'package shapes\n\nimport (\n\t"fmt"\n)\n\nvar Name = fmt.Sprint(1)\n',
+    'a_test.go': 'package shapes\n\nimport "testing"\n\nfunc TestNothing(t *testing.T) {}\n',
+    ...IN_STEPS,
+  });
+  expect((await gate.apply(edit('a.go', '"fmt"', '"fmt"\n\t"os"'))).text).toMatch(/^HELD, unfinished.*"os" imported/s);
+  const { forAgent } = await gate.stop();
+  expect(forAgent).toMatch(/^NOT DONE: your changes leave the build red/);
+  expect(forAgent).not.toContain('ran no tests');
+});

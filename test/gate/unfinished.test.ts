@@ -7,7 +7,7 @@ import { language as python } from '../../src/runners/python/language.ts';
 const FILES = {
   python: [python, '/p/a.py', 'import os\n\ndef area(w, h):\n    return w * h\n'],
   javascript: [javascript, '/p/a.js', 'export function area(w, h) {\n  return w * h;\n}\n'],
-  go: [go, '/p/a.go', 'package a\n\nfunc area(r Rect) int {\n\treturn r.w * r.h\n}\n'],
+  go: [go, '/p/a.go', 'package a\n\nimport (\n\t"os"\n)\n\nfunc area(r Rect) int {\n\treturn r.w * r.h\n}\n'],
 };
 
 test.each([
@@ -25,6 +25,9 @@ test.each([
   ['javascript', 'w * h', 'w * h.length', 'test', 'expected 20, got NaN', undefined],
   ['javascript', 'w * h', 'w + h', 'test', 'Snapshot mismatched: - 20 + 9', 'snapshot-test'],
   ['go', 'package a\n', 'package a\nimport "math"\n', 'build', '"math" imported and not used', 'names'],
+  ['go', '"os"', '"os"\n\t"math"', 'build', '"math" imported and not used', 'names'],
+  ['go', '\t"os"\n', '', 'build', 'undefined: os', 'names'],
+  ['go', '"os"', '"shop/units"', 'build', 'no required module provides package shop/units', 'names'],
   ['go', 'r Rect', 'r *Rect', 'build', 'cannot use r (variable of type Rect) as *Rect', 'names'],
   ['go', '* r.h', '&& r.h', 'build', 'operator && not defined on r.w', undefined],
   ['go', 'r.h\n}', 'r.height', 'build', 'syntax error: unexpected EOF', undefined],

@@ -138,7 +138,8 @@ function obstacleOf(
   }
   // Nothing shows that a new command without results per test runs any test at all.
   if (commandChanged && findings.wholeCommands.length > 0) return { kind: 'new-command' };
-  if (findings.ran + findings.newFailing.length + findings.unfinished.length > 0) return undefined;
+  const { ran, broken, newFailing, unfinished } = findings;
+  if (ran + broken.length + newFailing.length + unfinished.length > 0) return undefined;
   const [failure] = findings.alreadyFailing;
   if (failure) return { kind: 'unbuilt', failure };
   return findings.scope === 'all' ? { kind: 'no-tests', command: suite.command } : { kind: 'unreached' };

@@ -21,6 +21,8 @@ export interface NameChanges {
 
 const IDENTIFIER = /[\p{L}_$][\p{L}\d_$]*/gu;
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
+/** A line that names a module in a string. In Go's block of imports, the string stands alone. */
+const IMPORT = /\b(import|require|from)\b|^\s*([\w.]+ )?"[^"\s]+"\s*(\/\/.*)?$/;
 /** What makes `x` a pointer, a reference or a list, or declares it: `*x`, `&x`, `[]x`, `...x`, `x :=`. */
 const TYPE_MARK = /(?<![\w)\]*&])(?:[*&]|\[\]|\.{3})+(?=\w)|:=/g;
 const VALUE_WORD = /^(true|false|True|False|not|and|or|is|in|null|None|nil)$/;
@@ -40,8 +42,8 @@ export function nameChangesOf(files: readonly ChangedFile[]): NameChanges {
     declarationsIn(files.map((file) => file.before)),
     declarationsIn(files.map((file) => file.after)),
   ];
-  // An import names its module in a string.
-  const code = (text: string): string => (/\b(import|require|from)\b/.test(text) ? text : text.replace(STRING, ''));
+  const code = (text: string): string =>
+    text.replace(/.+/g, (line) => (IMPORT.test(line) ? line : line.replace(STRING, '')));
   const names = (text: string): string =>
     [...identifiersIn(code(text)).filter((word) => !VALUE_WORD.test(word)), ...(text.match(TYPE_MARK) ?? [])].join();
   const removed = [...[...before.keys()].filter((name) => !after.has(name)), ...gone];
