@@ -38,11 +38,12 @@ export function breaksSyntax({ path, before = '', after = '' }: ChangedFile, { p
 }
 
 function isAboutNames(failure: Failure, names: NameChanges, language: Language): boolean {
-  const { onlyRenames, touched, removed, newSignatures } = names;
+  const { onlyRenames, touched, removed, changesShapes } = names;
   const { message = '' } = failure;
   // The error may have been caught, and turned into a status or an exit code.
   if (onlyRenames) return true;
   if (failure.kind === 'build' && language.isDiagnostic?.(failure)) return true;
-  if (language.unresolved?.test(message) && identifiersIn(message).some((word) => touched.has(word))) return true;
-  return removed.length + newSignatures.length > 0 && MISSING_VALUE.test(message);
+  const isOfChange = changesShapes || identifiersIn(message).some((word) => touched.has(word));
+  if (isOfChange && language.unresolved?.test(message)) return true;
+  return (removed.length > 0 || changesShapes) && MISSING_VALUE.test(message);
 }
