@@ -32,7 +32,7 @@ export function describeNote(note: Note, reader: Reader): string {
     case 'hold-given-up':
       return `The last steps mended nothing, so all ${note.steps} are taken back. Try another way.`;
     case 'came-back':
-      return `The shelved change ${refOf(note.id)} is back on disk, since the test now expects it.`;
+      return `The shelved change ${refOf(note.id)} is back on disk, since this step needs it.`;
     case 'still-shelved':
       return reader.canFetch
         ? `Still shelved, if you need it: ${reader.command(`resume ${refOf(note.id)}`)}`

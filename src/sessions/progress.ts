@@ -144,6 +144,10 @@ export function newHold({ changeId, session }: Context, colour: Hold['colour']):
   return { id: changeId, stream: session.id, colour, steps: [], usedAt: Date.now() };
 }
 
+export function automaticHold(context: Context): Hold {
+  return { ...newHold(context, 'red'), automatic: { left: [], fruitless: 0 } };
+}
+
 export function signatureOf(files: readonly FileChange[]): string {
   return digest(
     JSON.stringify(files.map(({ path, before, after }) => [path, identity(before), identity(after)]).sort()),

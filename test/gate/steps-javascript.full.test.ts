@@ -72,6 +72,14 @@ test.each([
   );
 });
 
+test('a reverted change comes back with its other half, and not with a second mistake', async () => {
+  const { gate, read } = inSteps();
+  expect((await gate.apply(edit(node.source, 'width * height', 'width * height * 100'))).outcome).toBe('reverted');
+  expect((await gate.apply(edit(node.caller, '* d', '* d / 10'))).outcome).toBe('reverted');
+  expect(read(node.source)).toBe(node.files[node.source]);
+  expect((await gate.apply(edit(node.caller, '* d', '* d / 100'))).text).toMatch(/^OK.*is back on disk/s);
+});
+
 test('a reverted change stays on the shelf when its test is made to expect something else', async () => {
   const project = inSteps();
   await project.gate.apply(node.breaking);

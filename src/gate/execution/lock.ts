@@ -4,6 +4,7 @@ import { composeRecovery } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { addUntested } from '../../sessions/progress.ts';
 import { Session } from '../../sessions/session.ts';
+import { isWithin } from '../../system/paths.ts';
 import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { isHeldByAncestor, isLocked, lockAll } from '../../workspace/state/file-lock.ts';
@@ -57,4 +58,8 @@ function tellOfInterrupted(context: Context, { change: id, session: sessionId, f
   if (isOnDisk) session.update((state) => addUntested(state, { id, at: context.began, files }));
   context.session.notify(verdict.text);
   if (session.id !== context.session.id) session.notify(verdict.text);
+}
+
+export function covers({ workspaces }: Lock, files: readonly FileChange[]): boolean {
+  return files.every(({ path }) => workspaces.some(({ root }) => isWithin(root, path)));
 }

@@ -1,0 +1,63 @@
+// A shelved change comes back when a later step turns out to need it.
+
+import { type ChangeRecord, History } from '../../history/records.ts';
+import { keyOf } from '../../model/failures.ts';
+import type { Failure } from '../../model/findings.ts';
+import type { Context } from '../../sessions/context.ts';
+import { automaticHold } from '../../sessions/progress.ts';
+import { reverse } from '../../workspace/entry.ts';
+import { netChange, replay } from '../../workspace/writing/replay.ts';
+import { type Assessment, assess } from '../assessment.ts';
+import { covers, type Lock } from '../execution/lock.ts';
+
+/** How far back the shelf is searched. */
+const RECENT_CHANGES = 20;
+
+/** The step made a test expect what a shelved change does, or is its other half. It comes back, if the test then passes. */
+export async function withShelvedChange(
+  context: Context,
+  lock: Lock,
+  step: Assessment,
+): Promise<Assessment | undefined> {
+  const { change, hold, plan, evidence, decision } = step;
+  const regressions = decision.outcome === 'reverted' ? evidence.findings.broken : [];
+  const red = [...evidence.findings.newFailing, ...regressions];
+  const mayTry = !plan.doubt && !evidence.doubt && red.length > 0 && regressions.every(({ kind }) => kind === 'test');
+  const shelved = mayTry ? shelvedThatBroke(context, lock, red) : undefined;
+  if (!shelved) return undefined;
+
+  const { files } = replay(context.blobs, [shelved.files]);
+  lock.journal.write(files);
+  const both = {
+    ...change,
+    files: netChange(context.blobs, [evidence.stepFiles, files]).files,
+    bringsBack: shelved.verdict.id,
+  };
+  // The change may have broken more tests, which the next steps will update.
+  const together = await assess(context, lock, both, { hold: hold ?? automaticHold(context) });
+  const { findings, doubt } = together.evidence;
+  const { newFailing, broken, unproven, unfinished, passed, obstacle } = findings;
+  const stillRed = [...newFailing, ...broken, ...unproven, ...unfinished];
+  const isMended = ({ key }: Pick<Failure, 'key'>): boolean => stillRed.every((failure) => failure.key !== key);
+  const hasRun = passed > 0 && !obstacle && stillRed.every(({ kind }) => kind !== 'build');
+  const isNeeded =
+    shelved.failures.some((key) => isMended({ key })) && red.some(isMended) && regressions.every(isMended);
+  if (doubt || (hasRun && isNeeded)) return together;
+  lock.journal.write(reverse(files));
+  return undefined;
+}
+
+/** The latest that still applies. By the unit, since the step may have renamed the test, or made it use a new name. */
+function shelvedThatBroke({ session, blobs }: Context, lock: Lock, red: readonly Failure[]): ChangeRecord | undefined {
+  const isInRedUnit = (key: string): boolean => red.some(({ unit }) => key.startsWith(keyOf({ unit, name: '' })));
+  const applies = (record: ChangeRecord): boolean => {
+    const { files, conflicts } = replay(blobs, [record.files]);
+    return files.length > 0 && conflicts.length === 0;
+  };
+  return session
+    .read()
+    .shelved.slice(0, RECENT_CHANGES)
+    .flatMap(({ id }) => lock.workspaces.flatMap(({ store }) => [...new History(store).recent(id)]))
+    .filter(({ place, files, failures }) => place === 'shelf' && covers(lock, files) && failures.some(isInRedUnit))
+    .find(applies);
+}
