@@ -27,6 +27,8 @@ export interface SortedCommand {
   inBackground: boolean;
   /** Words that may name files: relative to the starting folder, absolute, or starting with `~`. */
   paths: string[];
+  /** Those that are given to an in-place edit. */
+  editedPaths: string[];
 }
 
 export function sortCommand(source: string): SortedCommand {
@@ -43,6 +45,7 @@ interface Finding {
   nature?: Nature;
   inPlaceEdit?: string;
   path?: string;
+  editedPaths?: string[];
   inBackground?: boolean;
 }
 
@@ -70,6 +73,7 @@ function summarise(findings: readonly Finding[]): SortedCommand {
     builds: natures.has('builds'),
     inBackground: findings.some(({ inBackground }) => inBackground),
     paths: [...new Set(findings.flatMap(({ path }) => path ?? []))].slice(0, MAX_PATHS),
+    editedPaths: findings.flatMap(({ editedPaths = [] }) => editedPaths).slice(0, MAX_PATHS),
   };
 }
 
@@ -111,7 +115,10 @@ function examineCall([word, ...args]: Args, scope: Scope, input?: string): Findi
   if (/(^|[\\/])keepgreen(\.cjs|\.cmd)?$/.test(word)) return [{ nature: 'keepgreen' }];
   const program = programName(word);
   const inPlaceEdit = inPlaceEditOf(program, args);
-  if (inPlaceEdit) return [{ nature: 'edits', inPlaceEdit }];
+  if (inPlaceEdit) {
+    const editedPaths = args.flatMap((arg) => namedPath(arg, scope.folder) ?? []);
+    return [{ nature: 'edits', inPlaceEdit, editedPaths }];
+  }
   if (!program.includes('/') && args.length === 1 && args[0] === '--version') return [];
   const examineInner = (inner: Inner): Finding[] => {
     const inside = { ...scope, depth: scope.depth + 1 };

@@ -37,6 +37,12 @@ test.each([
   expect([outcome, project.read('editor.xml'), project.read('tracked.xml')]).toEqual(['reverted', '2\n', '1\n']);
 });
 
+test('a revert restores an ignored file that sed -i names, and no other on the same line', async () => {
+  const project = gatedProject({ ...scripted, '.gitignore': '*.xml\n', 'a.xml': '1\n', 'b.xml': '1\n' }, { git: true });
+  const { outcome } = await project.exec('echo BAD > a.txt; sed -i s/1/2/ a.xml; echo 2 > b.xml');
+  expect([outcome, project.read('a.xml'), project.read('b.xml')]).toEqual(['reverted', '1\n', '2\n']);
+});
+
 test('folders and files that may not be read do not switch the gate off', async () => {
   const project = gatedProject({
     'package.json': JSON.stringify({ scripts: { test: 'node --test test/a.test.js' } }),

@@ -84,10 +84,11 @@ export async function endCall(context: Context, id: string, result: CallResult =
 }
 
 async function beginEditingCommand(context: Context, id: string, command: SortedCommand): Promise<void> {
-  const { inPlaceEdit, restoresFiles, callsKeepgreen } = command;
+  const { editedPaths, restoresFiles, callsKeepgreen } = command;
   const paths = existingPaths(context, command.paths);
   // A snapshot passes over ignored files, but these are plainly meant.
-  const named = paths.filter((path) => statOf(path)?.isFile() && (inPlaceEdit || basename(path).startsWith('.env')));
+  const meant = [...existingPaths(context, editedPaths), ...paths.filter((path) => basename(path).startsWith('.env'))];
+  const named = [...new Set(meant)].filter((path) => statOf(path)?.isFile());
   const areas = workspacesOfCommand(context, paths);
   const settingsFiles = areas.map(({ root }) => join(root, SETTINGS_FILE));
   const doubt = restoresFiles ? 'version-control' : undefined;
