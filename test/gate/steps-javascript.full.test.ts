@@ -40,6 +40,7 @@ test.each([
   const held = project.tree();
   expect((await project.gate.apply(mistake)).text).toMatch(/^REVERTED.*Your earlier steps stay/s);
   expect(project.tree()).toEqual(held);
+  expect((await project.gate.apply(node.harmless)).outcome).toBe('held');
   expect((await project.gate.apply(node.rename[1])).text).toMatch(/^OK: tests pass/);
 });
 

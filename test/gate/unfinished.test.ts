@@ -40,6 +40,8 @@ test.each([
   ['go', '\t"os"\n', '', 'build', 'undefined: os', 'names'],
   ['go', '"os"', '"shop/units"', 'build', 'no required module provides package shop/units', 'names'],
   ['go', '* r.h', '* r.h, nil', 'build', 'too many return values', 'names'],
+  // The parser does not know this loop, but the compiler does.
+  ['go', '\treturn', '\tfor range r.n {\n\t}\n\treturn', 'build', 'r.n undefined', 'names'],
   ['go', 'r Rect', 'r *Rect', 'build', 'cannot use r (variable of type Rect) as *Rect', 'names'],
   ['go', '* r.h', '&& r.h', 'build', 'operator && not defined on r.w', undefined],
   ['go', 'r.h\n}', 'r.height', 'build', 'syntax error: unexpected EOF', undefined],

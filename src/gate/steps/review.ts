@@ -9,7 +9,7 @@ import { type Assessment, assess } from '../assessment.ts';
 import { decide } from '../decision.ts';
 import { covers, type Lock } from '../execution/lock.ts';
 import { withShelvedChange } from './comeback.ts';
-import { breaksSyntax } from './unfinished.ts';
+import { isSyntaxError } from './unfinished.ts';
 
 export async function reviewStep(context: Context, lock: Lock, step: Assessment): Promise<Assessment> {
   const { hold, decision, plan } = step;
@@ -28,20 +28,18 @@ async function mistakeInHold(context: Context, lock: Lock, step: Assessment): Pr
   const red = [...evidence.findings.broken, ...evidence.findings.unproven];
   if (!red.some(isNew) || step.plan.doubt) return undefined;
   const alone = await assess(context, lock, change, {});
-  if (alone.decision.outcome === 'reverted') return { ...alone, hold };
-
   // While the build is red, no test passes on the old bytes. That they parse, and the new ones do not, is proof too.
-  const unparsed = alone.plan.suites.flatMap(({ files, runner: { language } }) =>
-    files.filter((file) => language && breaksSyntax(file, language)),
-  );
-  const broken = red.filter(
-    ({ kind, origins }) => kind === 'build' && unparsed.some(({ path }) => path === origins[0]?.file),
-  );
-  const findings = { ...alone.evidence.findings, broken };
-  const decision = decide(findings, { holding: false, doubt: alone.evidence.doubt });
-  return decision.outcome === 'reverted'
-    ? { ...alone, hold, decision, evidence: { ...alone.evidence, findings } }
-    : undefined;
+  const isUnparsed = (failure: Failure): boolean =>
+    alone.plan.suites.some(({ files, runner: { language } }) => {
+      const there = files.filter(({ path }) => path === failure.origins[0]?.file);
+      return language && isSyntaxError(failure, there, language);
+    });
+  const { broken } = alone.evidence.findings;
+  const findings = { ...alone.evidence.findings, broken: broken.length > 0 ? broken : red.filter(isUnparsed) };
+  const decision = decide(findings, { holding: false, doubt: alone.plan.doubt ?? alone.evidence.doubt });
+  // With no suites nothing is remembered: what failed without this step is the hold's doing, and no old failure.
+  const proven = { ...alone.evidence, findings, suites: [] };
+  return decision.outcome === 'reverted' ? { ...alone, hold, decision, evidence: proven } : undefined;
 }
 
 /** A hold that goes nowhere is judged as one change. Its steps stayed without proof, but a revert needs it. */

@@ -6,28 +6,40 @@ import { identifiersIn, type NameChanges, nameChangesOf } from './names.ts';
 
 /** Where a missing name or argument raises no error, it turns into one of these values. */
 const MISSING_VALUE = /\b(undefined|NaN)\b/;
+/** What tools of any language and release say of code that does not parse. */
+const SYNTAX_WORDS =
+  /syntax|pars(e|ing)|expected|token|unclosed|terminated|delimiter|illegal|indent|invalid character|newline|not a statement/i;
 
 /** Gives, for each failure, what the step has left to do. Nothing for the failure of a mistake. */
 export function unfinishedBy(
   files: readonly ChangedFile[],
   language: Language,
 ): (failure: Failure) => Unfinished['left'] | undefined {
-  let known: { names: NameChanges; parses: boolean } | undefined;
+  let names: NameChanges | undefined;
   return (failure) => {
-    known ??= { names: nameChangesOf(files), parses: !files.some((file) => breaksSyntax(file, language)) };
-    if (failure.kind === 'hang' || (failure.kind === 'build' && !known.parses)) return undefined;
+    if (failure.kind === 'hang' || isSyntaxError(failure, files, language)) return undefined;
     if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? '')) return 'snapshot-test';
-    return known.names.changesNames && isAboutNames(failure, known.names, language) ? 'names' : undefined;
+    names ??= nameChangesOf(files);
+    return names.changesNames && isAboutNames(failure, names, language) ? 'names' : undefined;
   };
 }
 
 export function isCompilerError(failure: Failure, files: readonly ChangedFile[], language?: Language): boolean {
   if (failure.kind !== 'build' || !language) return false;
-  return language.isDiagnostic?.(failure) || files.some((file) => breaksSyntax(file, language));
+  return language.isDiagnostic?.(failure) || isSyntaxError(failure, files, language);
 }
 
-/** The parsers lack some of the newest syntax, so only an error that the old bytes did not have counts. */
-export function breaksSyntax({ path, before = '', after = '' }: ChangedFile, { parserFor }: Language): boolean {
+/** The tool and our parser must agree: the words also occur in other errors, and the parsers refuse some valid code. */
+export function isSyntaxError(
+  { kind, message = '' }: Failure,
+  files: readonly ChangedFile[],
+  language: Language,
+): boolean {
+  return kind === 'build' && SYNTAX_WORDS.test(message) && files.some((file) => breaksSyntax(file, language));
+}
+
+/** Only an error that the old bytes did not have counts. */
+function breaksSyntax({ path, before = '', after = '' }: ChangedFile, { parserFor }: Language): boolean {
   const errorsIn = (source: string): number => {
     let errors = 0;
     const cursor = parserFor(path)?.parse(source).cursor();
