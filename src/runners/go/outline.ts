@@ -9,7 +9,8 @@ const SETUP = /^(TestMain|init|Setup\w*|TearDown\w*)$/;
 
 export function outline(path: string, source: string): Outline {
   if (!isTestFile(path)) return NO_OUTLINE;
-  const syntax = new Syntax(parser, source);
+  // The grammar ends no statement at a line's final `false`, and then loses the rest of the function.
+  const syntax = new Syntax(parser, source.replace(/\bfalse\b/g, 'False'));
   const found = syntax.outline(childrenOf(syntax.top), (node) => roleOf(syntax, node));
   return found.tests.length > 0 ? { ...found, regions: [syntax.whole] } : NO_OUTLINE;
 }
