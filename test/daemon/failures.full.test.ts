@@ -28,9 +28,11 @@ test("a daemon that dies during an exec's command does not have it run twice", a
 });
 
 test('a daemon that dies during a resume does not have a second change resumed', async () => {
-  const { apply, cli, exists, paused, registration, read } = servedProject();
+  const { apply, cli, exists, paused, registration, read, root } = servedProject();
   await apply([BAD, { path: 'earlier.txt', content: '' }]);
   await apply(BAD);
+  // On the tree that was judged, resume would run no test to pause in.
+  fs.writeFileSync(`${root}/later.txt`, '');
   const { pending, release } = await paused(() => cli(['resume']));
   process.kill(registration.address().pid, 'SIGKILL');
   release();

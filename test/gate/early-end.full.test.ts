@@ -3,7 +3,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { gatedProject, namesOf } from '../support/gated.ts';
+import { edit, gatedProject, namesOf } from '../support/gated.ts';
 import { samples } from '../support/samples.ts';
 
 /** Makes the gate remember each suite that it has run as a slow one, without the wait. */
@@ -51,6 +51,7 @@ test.each(Object.keys(BOTH_BREAK))('%s stops at the first broken test, but a hol
   pretendSlow(project);
   const reverted = await project.gate.apply(sample.breaking);
   expect([reverted.outcome, reverted.tests.broken.length]).toEqual(['reverted', 1]);
-  const held = await project.gate.resume();
+  expect((await project.gate.resume()).text).toMatch(/^HELD \w+: at least 1 test red now/);
+  const held = await project.gate.apply(edit(sample.source, 'square metres', 'hectares'));
   expect([held.outcome, held.tests.broken.length]).toEqual(['held', 2]);
 });
