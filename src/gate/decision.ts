@@ -44,6 +44,7 @@ export function combine(parts: readonly Findings[]): Findings {
     lost: parts.flatMap((part) => part.lost),
     changedExpectations: parts.flatMap((part) => part.changedExpectations),
     wholeCommands: parts.flatMap((part) => part.wholeCommands),
+    unentered: parts[0]?.unentered.filter((name) => parts.every((part) => part.unentered.includes(name))) ?? [],
     isPartial: parts.some((part) => part.isPartial),
     probeFailure: parts.find((part) => part.probeFailure)?.probeFailure,
     obstacle: (active.length > 0 ? active : parts).find((part) => part.obstacle)?.obstacle,

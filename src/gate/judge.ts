@@ -5,7 +5,7 @@ import type { Context } from '../sessions/context.ts';
 import { afterVerdict } from '../sessions/progress.ts';
 import { assess } from './assessment.ts';
 import { type Change, enterHold } from './capture/change.ts';
-import { cancelBackgroundRuns, finishInBackground } from './execution/background.ts';
+import { cancelBackgroundRuns, runOwedInBackground } from './execution/background.ts';
 import type { Lock } from './execution/lock.ts';
 import { rememberEvidence } from './execution/remembering.ts';
 import { restoreOldBytes } from './execution/restoring.ts';
@@ -34,8 +34,7 @@ export async function judge(context: Context, lock: Lock, sent: Change): Promise
     if (change.replaces && verdict.outcome === 'reverted') moveRecords(context.home, change.replaces, 'taken-back');
     if (change.bringsBack) moveRecords(context.home, [change.bringsBack], 'resumed');
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });
-    if (decision.outcome === 'unverified' && decision.obstacle.kind === 'timeout' && !context.session.read().hold)
-      finishInBackground(context, workspaces);
+    runOwedInBackground(context, workspaces);
     pruneIfDue(
       context.home,
       workspaces.map(({ store }) => store),

@@ -51,6 +51,8 @@ export interface Findings extends TestSummary {
   wholeCommands: string[];
   /** The changed files that no test compiled, loaded or read. */
   unreached: Unreached[];
+  /** The changed functions that no test entered. */
+  unentered: string[];
   /** Whether tests that were selected had no run, so that more may be red. */
   isPartial: boolean;
   /** Why a tool that gives results per test was judged as a whole. */
@@ -70,6 +72,8 @@ export type Obstacle =
   | { kind: 'unbuilt'; failure: Failure }
   | { kind: 'unstarted'; reason: string }
   | { kind: 'timeout'; seconds: number; running?: string }
+  /** The nearest tests have run, and this many others are owed. */
+  | { kind: 'deferred'; tests: number }
   | { kind: 'changed-meanwhile' }
   | { kind: 'new-command' }
   | { kind: 'nested' }
@@ -127,5 +131,11 @@ export const NO_FINDINGS: Findings = {
   changedExpectations: [],
   wholeCommands: [],
   unreached: [],
+  unentered: [],
   isPartial: false,
 };
+
+/** The failures that a change may have caused. Tests that it wrote are not among them. */
+export function redIn({ broken, unproven, unfinished }: Findings): Failure[] {
+  return [...broken, ...unproven, ...unfinished];
+}

@@ -53,6 +53,8 @@ export function describeObstacle(obstacle: Obstacle, reader: Reader): string | u
       return `the tests cannot start: ${sentence(obstacle.reason)}`;
     case 'timeout':
       return `the tests need over ${obstacle.seconds} s (timeoutSeconds in keepgreen.json).${obstacle.running ? ` Still running: ${fit(obstacle.running, 20)}.` : ''}`;
+    case 'deferred':
+      return `${obstacle.tests} more ${obstacle.tests === 1 ? 'is' : 'are'} running.`;
     case 'changed-meanwhile':
       return 'someone else changed the files while the tests ran. Read them again.';
     case 'new-command':

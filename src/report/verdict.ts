@@ -107,18 +107,6 @@ export function composeLeftOffDisk(
   };
 }
 
-export function describeLateFailure(
-  id: string,
-  { broken, unproven, newFailing }: Findings,
-  reader: Reader,
-): string | undefined {
-  const failures = [...broken, ...unproven, ...newFailing];
-  if (failures.length === 0) return undefined;
-  const finding = broken.length > 0 ? `broke ${tally(broken)}` : `left ${tally(failures)} red`;
-  const head = `LATE ${refOf(id)}: its tests have finished, and it ${finding}. It is still on disk.`;
-  return [head, ...describeFailures(failures, FAILURE_TOKENS, undefined, reader)].join('\n');
-}
-
 function describeRevert(
   { id, findings, files, notes, toolSaidDone, isStepsMode }: Judgement,
   reader: Reader,
@@ -177,6 +165,8 @@ function headline(
   const { broken, unproven, newFailing, unreached } = findings;
   switch (decision.outcome) {
     case 'unverified': {
+      if (decision.obstacle.kind === 'deferred')
+        return `SO FAR: ${nearestResults(findings)}; ${describeObstacle(decision.obstacle, reader)}`;
       const isUnreached = decision.obstacle.kind === 'unreached' && unreached.length > 0;
       const reason = isUnreached ? describeUnreached(unreached, reader) : describeObstacle(decision.obstacle, reader);
       return reason ? `UNVERIFIED: ${reason}` : '';
@@ -192,6 +182,10 @@ function headline(
         ? passing(findings)
         : `KEPT: ${decision.tests === 'newly-red' ? newlyRed(findings) : alreadyRed(findings)}.`;
   }
+}
+
+function nearestResults({ ran, passed }: Findings): string {
+  return `${count(passed, 'nearest test')} ${passed === 1 ? 'passes' : 'pass'}${ran > passed ? `, ${ran - passed} red` : ''}`;
 }
 
 function newlyRed({ newFailing }: Findings): string {

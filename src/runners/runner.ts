@@ -81,10 +81,45 @@ export interface Suite {
   definition: string;
   /** Absent when the suite has no result per test, and is judged as a whole. */
   outline?: Outliner;
+  /** Absent if its runs cannot show what each test reaches. */
+  recorder?: Recorder;
   /** The tests that the change, which is on disk, can affect. In doubt, more. */
   select(changed: readonly ChangedFile[], job: Job): Promise<Selection>;
   /** Goes on past failures and past units that do not load. Units that do not exist now are passed over. */
   run(scope: Scope, job: Job): Promise<Run>;
+}
+
+/** How to read the traces of a suite's runs. */
+export interface Recorder {
+  /** Undefined for a file that is not of its language, or that it cannot read. */
+  digestsOf(path: string, text: string): SourceDigests | undefined;
+  /** Whether each unit loads the code anew, so that none can leave anything behind for another. */
+  isolatesUnits: boolean;
+  /** Whether a test's trace may lack a function whose result an earlier test of its unit has cached. */
+  missesCachedCalls?: boolean;
+  /** Whether a compiler may rename functions, so that only those that a run has `listed` can be followed. */
+  mayRename?: boolean;
+}
+
+/** A source file, cut into what runs only when a function is entered, and the rest. */
+export interface SourceDigests {
+  /** A digest of all that can matter to a test which enters none of the functions. */
+  frame: string;
+  /** A digest of the bodies of each name. Functions of one name count as one. */
+  bodies: [name: string, digest: string][];
+}
+
+/** A file's real path, a space, and one of: a function's name, `LOADED`, `READ`. */
+export type Mark = string;
+export const LOADED = '<module>';
+/** Any byte of the file may matter. */
+export const READ = '*';
+
+/** What some part of a run reached. */
+export interface Trace {
+  marks: Mark[];
+  /** It also ran code out of sight, such as another process. */
+  isOpaque?: boolean;
 }
 
 export interface ChangedFile {
@@ -166,6 +201,12 @@ export type Run =
 export interface Results {
   tests: TestResult[];
   faults: Fault[];
+  /** What each unit took and reached apart from its tests' own `ms` and `trace`. */
+  units?: UnitResult[];
+  /** What was reached outside any unit, or may have been kept for later ones. */
+  shared?: Mark[];
+  /** The functions that the run could have seen entered, if its recorder `mayRename`. */
+  listed?: Mark[];
   /** The tests showed that the change may reach those that were spared. */
   reachesSpared?: boolean;
   /**
@@ -175,6 +216,14 @@ export interface Results {
   unreached?: Unreached[];
   /** Why our probe could not look into the tool, so that the plain command was run and judged as a whole. */
   probeFailure?: string;
+}
+
+export interface UnitResult {
+  unit: Unit;
+  /** The time that any run of it takes: to build, start and load. */
+  ms: number;
+  /** It counts for each of its tests. */
+  trace?: Trace;
 }
 
 export interface Unreached {
@@ -194,8 +243,12 @@ export interface TestId {
 export interface TestResult extends TestId {
   /** `running`: it was running when the time ran out. */
   status: 'passed' | 'failed' | 'skipped' | 'running';
-  /** Where the test is written. Given for every test that did not pass. */
+  /** Where the test is written. Given for every test that did not pass, and for all where a unit has several files. */
   file?: string;
+  /** The time that leaving it out would save. */
+  ms?: number;
+  /** Given if the job `mayRecordCoverage`, unless its unit's trace says it all. */
+  trace?: Trace;
   /** Any line of the test; for a failure, the failing one if that is known. */
   line?: number;
   /** For a failure: one line, with expected and actual. */

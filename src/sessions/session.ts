@@ -16,6 +16,8 @@ const stepSchema = z.object({
   at: z.number().optional(),
   /** The names of the tests that it left red, less those fixed since. Absent if its tests did not run. */
   red: z.array(z.string()).optional(),
+  /** Some of its tests were cut off, and have not run since. */
+  owesTests: z.boolean().optional(),
   /** To be told to the person when the agent stops. */
   forPerson: z.array(z.string()).optional(),
   /** The tests that it made say less. */

@@ -17,6 +17,11 @@ export const settingsSchema = z.strictObject({
     .positive()
     .default(30)
     .describe(`The time budget of one test run, up to ${MAX_TIMEOUT_SECONDS}.`),
+  waitSeconds: z
+    .number()
+    .nonnegative()
+    .optional()
+    .describe('How long the agent waits for tests beyond the nearest. Unlimited, but for "steps" mode.'),
   ignore: z.array(z.string()).default([]).describe('Paths that are neither watched nor judged, as in .gitignore.'),
   excludeTests: z.array(z.string()).default([]).describe('Test files that are never run, as in .gitignore.'),
   shellEdits: z

@@ -12,7 +12,9 @@ const NAME = 'background.json';
 const runSchema = z.object({ mark: z.string(), pid: z.number().optional() });
 
 /** Starts `keepgreen finish-run`, which is operations/finish-run.ts. */
-export function finishInBackground({ changeId, cwd, env }: Context, workspaces: readonly Workspace[]): void {
+export function runOwedInBackground({ changeId, cwd, env, session }: Context, workspaces: readonly Workspace[]): void {
+  const { steps, hold } = session.read();
+  if (hold || !steps.some(({ id, owesTests }) => id === changeId && owesTests)) return;
   const args = [programPath, 'finish-run', changeId];
   const run = launchProgram({ file: process.execPath, args, cwd, env: { ...env, KEEPGREEN_DAEMON: '0' } });
   for (const { store } of workspaces) store.write(NAME, run);

@@ -1,5 +1,5 @@
 import { findChange } from '../../history/records.ts';
-import { describeLateFailure } from '../../report/verdict.ts';
+import { describeLateFailure } from '../../report/late.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { Session } from '../../sessions/session.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
