@@ -3,8 +3,9 @@ import { type Context, deadlineOf } from '../sessions/context.ts';
 import type { Hold } from '../sessions/session.ts';
 import { type Change, changeUnderTest } from './capture/change.ts';
 import { decide } from './decision.ts';
-import { type Evidence, gatherEvidence, type Purpose } from './execution/gathering.ts';
+import { type Evidence, gatherEvidence } from './execution/gathering.ts';
 import type { Lock } from './execution/lock.ts';
+import type { Purpose } from './execution/purpose.ts';
 import { planTests, type TestPlan } from './plan/test-plan.ts';
 import { findingsFrom } from './steps/reuse.ts';
 
@@ -17,15 +18,35 @@ export interface Assessment {
   decision: Decision;
 }
 
-/** In a `hold`, all its steps are tested as one. `strictly` takes no step for unfinished, whatever the mode. */
+/** How long the agent waits for tests beyond the nearest, in `steps` mode. */
+const WAIT_SECONDS = 1;
+
+interface Terms {
+  /** All its steps are tested as one. */
+  hold?: Hold;
+  /** Takes no step for unfinished, whatever the mode. */
+  strictly?: boolean;
+  /** Leaves no test for later. */
+  waitsForAll?: boolean;
+}
+
 export async function assess(
   context: Context,
   { workspaces, journal }: Lock,
   change: Change,
-  { hold, strictly }: { hold?: Hold; strictly?: boolean },
+  { hold, strictly, waitsForAll }: Terms,
 ): Promise<Assessment> {
   const plan = await planTests(context, workspaces, changeUnderTest(context, workspaces, change, hold));
-  const purpose: Purpose = { kind: 'change', hold: hold?.id, allowsUnfinished: plan.mode === 'steps' && !strictly };
+  const isSteps = plan.mode === 'steps';
+  // A hold that the agent opened closes only on a verdict of all its tests.
+  const mayLeaveTests = !strictly && !waitsForAll && (!hold || !!hold.automatic);
+  const waitSeconds = mayLeaveTests ? (plan.settings.waitSeconds ?? (isSteps ? WAIT_SECONDS : undefined)) : undefined;
+  const purpose: Purpose = {
+    kind: 'change',
+    hold: hold?.id,
+    allowsUnfinished: isSteps && !strictly,
+    waitMs: 1000 * (waitSeconds ?? Number.POSITIVE_INFINITY),
+  };
   const known = change.repeats && hold?.steps.length === 0 ? findingsFrom(context, plan, change.repeats) : undefined;
   const evidence: Evidence = known
     ? {

@@ -1,4 +1,4 @@
-import { type Decision, type Doubt, type Findings, NO_FINDINGS, type Obstacle } from '../model/findings.ts';
+import { type Decision, type Doubt, type Findings, NO_FINDINGS, type Obstacle, redIn } from '../model/findings.ts';
 
 export interface Situation {
   holding: boolean;
@@ -9,7 +9,7 @@ export interface Situation {
 /** The verdict table. The first row that fits gives the outcome. */
 export function decide(findings: Findings, { holding, doubt }: Situation): Decision {
   const { obstacle, broken, unproven, unfinished, newFailing, alreadyFailing } = findings;
-  const isRed = broken.length + unproven.length + unfinished.length > 0;
+  const isRed = redIn(findings).length > 0;
 
   if (obstacle && !isRed) return { outcome: 'unverified', obstacle };
   if (isRed && holding) return { outcome: 'held' };
@@ -47,12 +47,19 @@ export function combine(parts: readonly Findings[]): Findings {
     unentered: parts[0]?.unentered.filter((name) => parts.every((part) => part.unentered.includes(name))) ?? [],
     isPartial: parts.some((part) => part.isPartial),
     probeFailure: parts.find((part) => part.probeFailure)?.probeFailure,
-    obstacle: (active.length > 0 ? active : parts).find((part) => part.obstacle)?.obstacle,
+    obstacle: firstObstacle(active.length > 0 ? active : parts),
   };
 }
 
 export function obstructed(obstacle: Obstacle): Findings {
   return { ...NO_FINDINGS, obstacle };
+}
+
+/** Owed tests come last, since they will run, and are counted together. */
+function firstObstacle(parts: readonly Findings[]): Obstacle | undefined {
+  const obstacles = parts.flatMap(({ obstacle }) => obstacle ?? []);
+  const tests = obstacles.reduce((sum, one) => sum + (one.kind === 'deferred' ? one.tests : 0), 0);
+  return obstacles.find(({ kind }) => kind !== 'deferred') ?? (tests > 0 ? { kind: 'deferred', tests } : undefined);
 }
 
 function isIdle({ kind }: Obstacle): boolean {

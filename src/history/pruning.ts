@@ -63,7 +63,7 @@ export function prune(home: Store, now: number, own: readonly Store[] = []): voi
   }
   // What the user decided, and what a crash left undone, outlast any idle time.
   for (const idle of workspaces.filter((store) => ageOf(store, '.') > IDLE_LIFE_MS)) {
-    for (const part of ['changes', 'logs', 'memory', 'cache', 'tree.json']) idle.remove(part);
+    for (const part of ['changes', 'logs', 'memory', 'ledgers', 'cache', 'tree.json']) idle.remove(part);
   }
 
   const blobs = new Blobs(home);
@@ -105,8 +105,8 @@ function neededBlobs(home: Store, blobs: Blobs): Set<string> {
   };
   const workspaces = home.within('workspaces').children();
   for (const store of [home.within('calls'), ...workspaces]) markAll(store, true);
-  // A suite's memory only compares hashes.
-  for (const store of workspaces) markAll(store.within('memory'), false);
+  // A suite's memory only compares hashes. To its ledger, a file whose old text is gone has changed as a whole.
+  for (const store of workspaces) for (const part of ['memory', 'ledgers']) markAll(store.within(part), false);
   for (const session of home.within('streams').children()) {
     for (const hash of readSteps(session).held.flatMap(({ files }) => hashesOf(files))) needed.add(hash);
   }

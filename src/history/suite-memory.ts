@@ -70,7 +70,7 @@ export interface MemoryUpdate extends Pick<StoredMemory, 'failing' | 'allGreen' 
   /** The results on the bytes that stay on disk. Absent after a revert. */
   results?: Results;
   flaky: Failure[];
-  ms: number;
+  ms?: number;
 }
 
 /** A digest of what decides a suite's results beside the files: variables and installed packages. */
@@ -141,6 +141,12 @@ export class SuiteMemory {
     return (this.find(failure)?.oldAt ?? Number.POSITIVE_INFINITY) <= (this.question.since ?? 0);
   }
 
+  /** The keys of the failures that were first taken for old ones after `since`. */
+  get oldOnlySince(): string[] {
+    const { since = Number.POSITIVE_INFINITY } = this.question;
+    return this.stored.failing.filter(({ oldAt = 0 }) => oldAt > since).map(({ key }) => key);
+  }
+
   /** Whether it has failed in this way before, if on another tree. */
   hasSeen(failure: Failure): boolean {
     return this.find(failure) !== undefined;
@@ -200,7 +206,7 @@ export async function updateSuiteMemory(
     flaky: [...new Set([...flaky.map(({ key }) => key), ...stored.flaky])].slice(0, MAX_REMEMBERED),
     allGreen,
     // Fades, so that one cold build does not mark a suite as slow for ever.
-    slowestMs: roughly(Math.max(ms, stored.slowestMs * 0.8)),
+    slowestMs: ms === undefined ? stored.slowestMs : roughly(Math.max(ms, stored.slowestMs * 0.8)),
     isTooSlowToRecord: update.isTooSlowToRecord || stored.isTooSlowToRecord,
     isJudgedWhole: results ? !!results.probeFailure || undefined : stored.isJudgedWhole,
     outputs: outputs ? [...new Set([...outputs, ...(stored.outputs ?? [])])].slice(0, MAX_REMEMBERED) : stored.outputs,

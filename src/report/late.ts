@@ -1,18 +1,23 @@
-import type { Findings } from '../model/findings.ts';
+import type { Failure, Findings } from '../model/findings.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
+import { listSome } from './text.ts';
 
 const FAILURE_TOKENS = 90;
 
-/** What the tests of the change `id` found after its agent had gone on. */
-export function describeLateFailure(
-  id: string,
-  { broken, unproven, newFailing }: Findings,
-  reader: Reader,
-): string | undefined {
-  const failures = [...broken, ...unproven, ...newFailing];
-  if (failures.length === 0) return undefined;
-  const finding = broken.length > 0 ? `broke ${tally(broken)}` : `left ${tally(failures)} red`;
-  const head = `LATE ${refOf(id)}: its tests have finished, and it ${finding}. It is still on disk.`;
-  return [head, ...describeFailures(failures, FAILURE_TOKENS, undefined, reader)].join('\n');
+export function lateFailures({ broken, unproven, newFailing }: Findings): Failure[] {
+  return [...broken, ...unproven, ...newFailing];
+}
+
+/** What tests found after the agent had gone on. `causes` are the ids of the changes that may have done it, oldest first. */
+export function describeLateFailure(causes: readonly string[], findings: Findings, reader: Reader): string {
+  const [ref = '', ...earlier] = causes.map(refOf).reverse();
+  const failures = lateFailures(findings);
+  const finding = findings.broken.length > 0 ? `broke ${tally(findings.broken)}` : `left ${tally(failures)} red`;
+  const who = earlier.length > 0 ? `it or an earlier change (${listSome(earlier, 3)})` : 'it';
+  return [
+    `LATE ${ref}: ${who} ${finding}. It is still on disk.`,
+    ...describeFailures(failures, FAILURE_TOKENS, undefined, reader),
+    ...(reader.canFetch ? [`Mend it, or: ${reader.command(`undo ${ref}`)}`] : []),
+  ].join('\n');
 }

@@ -30,6 +30,8 @@ export interface Language {
   isDiagnostic?(fault: { unit: Unit; file?: string; message?: string; origins: Place[] }): boolean;
   /** Matches the runtime's errors for a name that does not resolve, and for a call that does not fit. */
   unresolved?: RegExp;
+  /** Whether a unit is built before its tests run, so that a changed declaration can break one that enters nothing. */
+  isCompiled?: boolean;
   snapshots?: { failure: RegExp; update(suite: Suite): string };
 }
 
@@ -87,6 +89,8 @@ export interface Suite {
   select(changed: readonly ChangedFile[], job: Job): Promise<Selection>;
   /** Goes on past failures and past units that do not load. Units that do not exist now are passed over. */
   run(scope: Scope, job: Job): Promise<Run>;
+  /** Starts its warm process ahead of the first run, and runs no test. */
+  warmUp?(job: Job): Promise<void>;
 }
 
 /** How to read the traces of a suite's runs. */
@@ -139,17 +143,13 @@ export type Unit = string;
 /** The unit of what concerns the whole suite: a crash, a step of the test script, a suite that is judged as a whole. */
 export const WHOLE_SUITE: Unit = '*';
 
-/** `likely` names the few units that are closest to the change, best first. */
-export type Selection =
-  { kind: 'none' } | { kind: 'all'; likely: Unit[] } | (UnitScope & { likely: Unit[]; thinned?: Thinning });
+export type Selection = { kind: 'none' } | (({ kind: 'all' } | { kind: 'units'; units: Unit[] }) & Nearness);
 
-/** What is left of a selection without the tests that, by recorded coverage, do not reach the change. */
-export interface Thinning {
-  units: Unit[];
-  /** The tests of those units that need no run. */
-  spared: TestId[];
-  /** Those of the others that passed when they last ran. */
-  passed: TestId[];
+export interface Nearness {
+  /** The few units that are closest to the change, best first. */
+  likely: Unit[];
+  /** Those that lead to a changed file by imports alone, nearest first. Absent if imports are not followed. */
+  importers?: Unit[];
 }
 
 /** A runner may run more than a scope names, but never what the project's own command leaves out. */
@@ -160,8 +160,6 @@ export interface UnitScope {
   units: Unit[];
   /** Tests of these units to leave out. */
   spared?: TestId[];
-  /** Whether it pays to record which code each test runs. */
-  withCoverage?: boolean;
 }
 
 /** What is asked of the run that looks for failures, and of none that proves them. */
@@ -170,7 +168,7 @@ export interface FirstRunOptions {
   stopsEarly?: boolean;
   /** It may end at a fault of which this holds, with no test run. */
   endsAt?(fault: Fault): boolean;
-  /** It may record coverage, which takes changed code: no proof rests on such a run. */
+  /** It may record traces, which can take changed code: no proof rests on such a run. */
   mayRecordCoverage?: boolean;
   /** The changed files, by their real paths. The results say which of them no test reached. */
   traced?: readonly string[];
@@ -207,8 +205,6 @@ export interface Results {
   shared?: Mark[];
   /** The functions that the run could have seen entered, if its recorder `mayRename`. */
   listed?: Mark[];
-  /** The tests showed that the change may reach those that were spared. */
-  reachesSpared?: boolean;
   /**
    * Those of the job's `traced` files that this run did not show to be compiled or loaded for a test that ran. The gate
    * itself sees whether a file of another language was read. Absent for a suite that is taken at its word.

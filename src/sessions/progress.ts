@@ -1,6 +1,6 @@
 // How one verdict moves an agent's hold, shelf and list of steps along.
 
-import type { Decision, Findings, Note } from '../model/findings.ts';
+import { type Decision, type Findings, type Note, redIn } from '../model/findings.ts';
 import { digest } from '../system/digest.ts';
 import { type FileChange, identity } from '../workspace/entry.ts';
 import type { Context } from './context.ts';
@@ -105,8 +105,9 @@ export function fruitlessSteps({ automatic }: Hold, findings: Findings): number 
 }
 
 /** Each error and each place that is left, by a name that stays the same when lines move. */
-function leftIn({ broken, unproven, unfinished, remaining }: Findings): string[] {
-  const failures = [...broken, ...unproven, ...unfinished];
+function leftIn(findings: Findings): string[] {
+  const { unfinished, remaining } = findings;
+  const failures = redIn(findings);
   const counts = new Map<string, number>();
   const places = [...failures.flatMap(({ origins }) => origins), ...(remaining?.places ?? [])].map(({ file }) => {
     counts.set(file, (counts.get(file) ?? 0) + 1);
@@ -120,8 +121,9 @@ function leftIn({ broken, unproven, unfinished, remaining }: Findings): string[]
   return [...errors, ...places].map((item) => digest(item).slice(0, 8));
 }
 
-function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings }: JudgedStep): Step[] {
+function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings, hold }: JudgedStep): Step[] {
   const { broken, unproven, newFailing, couldNotRunBefore, fixed, obstacle, lost, changedExpectations } = findings;
+  const owesTests = obstacle?.kind === 'deferred' || obstacle?.kind === 'timeout' || undefined;
   const hasRun = !obstacle || obstacle.kind === 'not-needed' || obstacle.kind === 'unreached';
   const red = hasRun
     ? [...broken, ...unproven, ...newFailing, ...couldNotRunBefore].map(({ name }) => name)
@@ -131,13 +133,14 @@ function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings 
     .filter((step) => step.id !== id)
     .map((step) => ({
       ...step,
+      // A hold is tested as one change.
+      owesTests: hold?.steps.some((held) => held.id === step.id) ? owesTests : step.owesTests,
       red: step.red?.filter((name) => !fixed.some((test) => test.name === name)),
     }));
   const weakened = [
     ...lost.map(({ name, file }) => ({ how: 'lost' as const, name, file })),
     ...changedExpectations.map(({ name, file }) => ({ how: 'changed' as const, name, file })),
   ];
-  const owesTests = obstacle?.kind === 'deferred' || obstacle?.kind === 'timeout' || undefined;
   return [...earlier, { id, at, files, red, owesTests, forPerson, weakened }].slice(-MAX_STEPS);
 }
 

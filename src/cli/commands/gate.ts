@@ -67,15 +67,16 @@ export const GATE_COMMANDS: Command[] = [
   },
   {
     name: 'undo',
-    summary: 'Take back the last change that was kept',
+    usage: '[REF]',
+    maxArgs: 1,
+    summary: 'Take back a change that was kept, by default the last',
     example: 'keepgreen undo',
-    run: async (invocation) => printVerdict(invocation, await undo(invocation.context)),
+    run: async (invocation) => printVerdict(invocation, await undo(invocation.context, invocation.args[0])),
   },
   {
     name: 'finish-run',
-    maxArgs: 1,
-    async run({ context, args: [id = ''] }) {
-      await finishRun(context, id);
+    async run({ context }) {
+      await finishRun(context);
       return EXIT.ok;
     },
   },

@@ -1,6 +1,6 @@
 // "Tests pass" is said only of files that a test which ran compiled, loaded or read.
 
-import type { Findings } from '../../model/findings.ts';
+import { type Findings, redIn } from '../../model/findings.ts';
 import type { Unreached } from '../../runners/runner.ts';
 
 /** What one suite's run showed about the files that it was to judge. */
@@ -28,13 +28,9 @@ export function findUnreached(paths: readonly string[], suites: readonly SuiteRe
 
 /** The findings with what no test reached. If that is every one of `paths`, the tests vouch for nothing. */
 export function withReach(findings: Findings, paths: readonly string[], suites: readonly SuiteReach[]): Findings {
-  const { obstacle, broken, unproven, unfinished, newFailing } = findings;
+  const { obstacle, newFailing } = findings;
   // What is red, or did not run to its end, may have kept tests from loading the files.
-  if (
-    (obstacle && obstacle.kind !== 'unreached') ||
-    broken.length + unproven.length + unfinished.length + newFailing.length > 0
-  )
-    return findings;
+  if ((obstacle && obstacle.kind !== 'unreached') || redIn(findings).length + newFailing.length > 0) return findings;
   const unreached = findUnreached(paths, suites);
   const isAll = unreached.length > 0 && unreached.length === paths.length;
   return { ...findings, unreached, obstacle: isAll ? { kind: 'unreached' } : obstacle };

@@ -1,34 +1,40 @@
 // Finds out what a change did to one suite.
 
+import { owingAll } from '../../ledger/debts.ts';
+import { afterRun } from '../../ledger/entering.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Schedule } from '../../ledger/schedule.ts';
 import { countRun, failuresOf, keyOf } from '../../model/failures.ts';
 import { type Failure, type Findings, NO_FINDINGS, type Obstacle, type Unfinished } from '../../model/findings.ts';
 import type { NamedTest } from '../../model/verdict.ts';
-import {
-  type Results,
-  type Run,
-  type Scope,
-  type Selection,
-  type TestResult,
-  WHOLE_SUITE,
-} from '../../runners/runner.ts';
+import { type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
 import { isCutShort } from '../../runners/shared/scope.ts';
 import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
 import { proveHangs } from './hangs.ts';
 import { type Diagnosis, prove } from './proof.ts';
 import type { SuiteUnderTest } from './suite-under-test.ts';
-import { firstWave, nextWave, type Wave } from './waves.ts';
+import { firstWave, missesSpared, nextWave, type Wave } from './waves.ts';
 
 export interface SuiteEvidence {
   findings: Findings;
   /** The first run on the new bytes, if there was one. */
-  results?: Results & { ms: number };
+  results?: Results & {
+    /** Absent for a part, which says nothing of how slow the suite is. */
+    ms?: number;
+  };
+  /** With the runs on the new bytes in it. */
+  ledger?: Ledger;
   /** Recording coverage made it miss a budget that it keeps without. */
   isTooSlowToRecord?: boolean;
 }
 
-export async function gatherSuiteEvidence(subject: SuiteUnderTest, selection: Selection): Promise<SuiteEvidence> {
-  const { findings, ...rest } = await runWaves(subject, selection);
+export async function gatherSuiteEvidence(
+  subject: SuiteUnderTest,
+  schedule: Schedule,
+  ledger: Ledger,
+): Promise<SuiteEvidence> {
+  const { findings, ...rest } = await runWaves(subject, schedule, ledger);
   const { revisions } = subject.testEdits;
   const deleted = deletedTests(revisions);
   const lost = [...deleted, ...findings.lost.filter(({ name }) => !deleted.some((test) => name.includes(test.name)))];
@@ -36,26 +42,44 @@ export async function gatherSuiteEvidence(subject: SuiteUnderTest, selection: Se
 }
 
 /** A proven regression ends it. Otherwise the last wave that was needed has the say. */
-async function runWaves(subject: SuiteUnderTest, selection: Selection): Promise<SuiteEvidence> {
+async function runWaves(subject: SuiteUnderTest, schedule: Schedule, opened: Ledger): Promise<SuiteEvidence> {
   const flaky = new Map<string, Failure>();
   let latest: SuiteEvidence = { findings: obstructed({ kind: 'unreached' }) };
-  for (let wave = firstWave(subject, selection); wave; wave = nextWave(subject, selection, wave, latest)) {
+  let ledger = opened;
+  let { deferred } = schedule;
+  for (let wave = firstWave(subject, schedule); wave; ) {
     const wasLate = latest.findings.obstacle?.kind === 'timeout';
     latest = await runWave(subject, wave);
-    if (wasLate && latest.findings.obstacle?.kind !== 'timeout') latest.isTooSlowToRecord = true;
-    for (const failure of latest.findings.flaky) flaky.set(failure.key, failure);
+    const { findings, results } = latest;
+    if (wasLate && findings.obstacle?.kind !== 'timeout') latest.isTooSlowToRecord = true;
+    for (const failure of findings.flaky) flaky.set(failure.key, failure);
+
+    const isInDoubt =
+      wave.kind === 'part' && !!results && missesSpared(subject, schedule, ledger, { findings, results });
+    const isWhole = findings.obstacle?.kind !== 'timeout' && !(results && isCutShort(results, wave));
+    if (results) ledger = afterRun(ledger, { scope: wave.scope, results, isWhole });
+    if (isInDoubt) ledger = owingAll(ledger, schedule.selection);
+    deferred = wave.kind === 'part' ? (deferred ?? (isInDoubt ? schedule.deferredInDoubt : undefined)) : undefined;
+    wave = nextWave(subject, schedule, wave, { findings, results, needsRest: isInDoubt && !deferred });
   }
-  return { ...latest, findings: { ...latest.findings, flaky: [...flaky.values()] } };
+  const { findings } = latest;
+  const { kind } = findings.obstacle ?? {};
+  const owing: Partial<Findings> =
+    deferred && kind !== 'timeout' && kind !== 'unstarted'
+      ? { isPartial: true, obstacle: { kind: 'deferred', tests: deferred } }
+      : {};
+  return { ...latest, ledger, findings: { ...findings, ...owing, flaky: [...flaky.values()] } };
 }
 
-async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly }: Wave): Promise<SuiteEvidence> {
+async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly, records }: Wave): Promise<SuiteEvidence> {
   const started = Date.now();
   const first = await subject.firstRun(scope, {
     stopsEarly,
+    mayRecordCoverage: records,
     endsAt: (fault) => unfinishedAmong(subject, failuresOf({ tests: [], faults: [fault] })).length > 0,
   });
   if (first.ended === 'unstarted') return { findings: obstructed({ kind: 'unstarted', reason: first.reason }) };
-  const ms = Date.now() - started;
+  const ms = kind === 'part' ? undefined : Date.now() - started;
   // A fault is judged by the tests that it silenced, which a run that was cut short does not show.
   const isPartial = isCutShort(first, { stopsEarly });
   const run = isPartial ? { ...first, faults: [] } : first;
@@ -85,7 +109,7 @@ async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly }: Wav
     lost: run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(subject, run, scope) : [],
   };
   // No full run follows a regression, to show whether these only missed a spared test.
-  if (kind === 'sparing' && (broken.length > 0 || run.ended === 'timeout')) {
+  if (kind === 'part' && (broken.length > 0 || run.ended === 'timeout')) {
     findings.alreadyFailing = findings.alreadyFailing.filter((failure) => subject.memory.hasSeen(failure));
   }
   return { findings: { ...findings, obstacle: obstacleOf(subject, run, findings) }, results: { ...run, ms } };

@@ -8,6 +8,8 @@ export interface SuiteUnderTest {
   suite: Pick<Suite, 'command' | 'outline'>;
   testEdits: TestEdits;
   memory: SuiteMemory;
+  /** Whether its runs may record what each test reaches. */
+  records: boolean;
   commandChanged: boolean;
   budgetMs: number;
   /** Whether all that is red has to be named, and not just one broken test. */
@@ -21,7 +23,7 @@ export interface SuiteUnderTest {
   /** Whether the code alone causes it, so that no outage can. */
   isCompilerError(failure: Failure): boolean;
   /** The run on the new bytes that looks for failures. */
-  firstRun(scope: Scope, options: Pick<FirstRunOptions, 'stopsEarly' | 'endsAt'>): Promise<Run>;
+  firstRun(scope: Scope, options: Pick<FirstRunOptions, 'stopsEarly' | 'endsAt' | 'mayRecordCoverage'>): Promise<Run>;
   run(scope: Scope, limitMs?: number): Promise<Run>;
   runOld(scope: Scope, limitMs?: number): Promise<OldRun>;
 }

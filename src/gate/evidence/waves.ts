@@ -1,68 +1,83 @@
 // Splits a selection into runs, or waves. A slow suite gets the chance to fail soon.
 
+import { sharesAnew } from '../../ledger/entering.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Schedule } from '../../ledger/schedule.ts';
 import { failuresOf, keyOf } from '../../model/failures.ts';
 import type { Findings } from '../../model/findings.ts';
-import type { Results, Scope, Selection, Thinning } from '../../runners/runner.ts';
+import type { Results, Scope, Selection } from '../../runners/runner.ts';
 import type { SuiteUnderTest } from './suite-under-test.ts';
 
 export interface Wave {
-  /** `likely` has only the likeliest failures, `sparing` lacks the spared tests, and `no-coverage` is a full run that records none. */
-  kind: 'likely' | 'sparing' | 'full' | 'no-coverage';
+  /** `likely` has only the likeliest failures, `part` is the schedule's, and `full` is the whole selection. */
+  kind: 'likely' | 'part' | 'full';
   scope: Scope;
   stopsEarly: boolean;
+  records: boolean;
+  /** It follows a crash that did not happen again. */
+  isRetry?: boolean;
 }
 
 interface WaveResult {
   findings: Findings;
   results?: Results;
+  /** A part has turned out not to be enough, and the agent can wait for the rest. */
+  needsRest?: boolean;
 }
 
 const SLOW_MS = 5000;
 const MANY_UNITS = 8;
 
-export function firstWave(subject: SuiteUnderTest, selection: Selection): Wave | undefined {
+export function firstWave(subject: SuiteUnderTest, { selection, part }: Schedule): Wave | undefined {
   if (selection.kind === 'none') return undefined;
-  const stopsEarly = mayStopEarly(subject);
-  if (selection.kind === 'units' && selection.thinned && subject.memory.mayRecordCoverage) {
-    const { units, spared } = selection.thinned;
-    return { kind: 'sparing', scope: { kind: 'units', units, spared, withCoverage: true }, stopsEarly };
-  }
+  const options = { stopsEarly: mayStopEarly(subject), records: subject.records };
+  if (part) return { kind: 'part', scope: part, ...options };
   return isWorthOwnWave(selection, subject.memory.slowestMs)
-    ? { kind: 'likely', scope: { kind: 'units', units: selection.likely }, stopsEarly }
-    : { kind: 'full', scope: selection, stopsEarly };
+    ? { kind: 'likely', scope: { kind: 'units', units: selection.likely }, ...options }
+    : { kind: 'full', scope: selection, ...options };
 }
 
 /** Nothing, if what `last` found is the answer. */
 export function nextWave(
   subject: SuiteUnderTest,
-  selection: Selection,
+  { selection }: Schedule,
   last: Wave,
-  outcome: WaveResult,
+  { findings, results, needsRest }: WaveResult,
 ): Wave | undefined {
-  const { findings, results } = outcome;
   if (selection.kind === 'none' || findings.broken.length + findings.unfinished.length > 0) return undefined;
-  const scope: Scope = selection.kind === 'all' ? selection : { kind: 'units', units: selection.units };
-  const plain: Wave = { kind: 'no-coverage', scope, stopsEarly: false };
+  const again: Wave = last.kind === 'likely' ? { ...last, kind: 'full', scope: selection } : last;
+  const plain: Wave = { ...again, stopsEarly: false, records: false };
   if (findings.obstacle?.kind === 'timeout') return mayBlameCoverage(subject, last) ? plain : undefined;
   const hadFailures = !!results && failuresOf(results).length > 0;
-  const full: Wave = { kind: 'full', scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
-  if (last.kind === 'likely') return full;
+  const full: Wave = { ...last, kind: 'full', scope: selection, stopsEarly: last.stopsEarly && !hadFailures };
+  if (last.kind === 'likely' || needsRest) return full;
   if (last.stopsEarly && hadFailures) return { ...last, stopsEarly: false };
   // The tests behind a crash had no run, and recording coverage may have been its cause.
-  if (last.kind !== 'no-coverage' && findings.flaky.some(({ kind }) => kind === 'build')) return plain;
-  const thinning = last.kind === 'sparing' && selection.kind === 'units' && selection.thinned;
-  return thinning && (results?.reachesSpared || missesSpared(subject, thinning, outcome)) ? full : undefined;
+  return !last.isRetry && findings.flaky.some(({ kind }) => kind === 'build') ? { ...plain, isRetry: true } : undefined;
+}
+
+/**
+ * Whether the spared tests turn out to matter. One that needs a spared one to run before it skips itself, or fails on
+ * the old bytes too.
+ */
+export function missesSpared(
+  { memory }: SuiteUnderTest,
+  { passed = [] }: Schedule,
+  ledger: Ledger,
+  { findings, results }: Required<Omit<WaveResult, 'needsRest'>>,
+): boolean {
+  const skipped = new Set(results.tests.filter(({ status }) => status === 'skipped').map(keyOf));
+  const failsAnew = new Set(findings.alreadyFailing.filter((one) => !memory.hasSeen(one)).map(({ key }) => key));
+  return (
+    passed.some((test) => skipped.has(keyOf(test))) ||
+    failsAnew.size > 0 ||
+    (!!results.shared?.length && sharesAnew(ledger, results))
+  );
 }
 
 /** Whether a run with coverage spent a budget that the suite used to keep. */
-function mayBlameCoverage({ memory, budgetMs }: SuiteUnderTest, { scope }: Wave): boolean {
-  return scope.kind === 'units' && !!scope.withCoverage && memory.mayRecordCoverage && memory.slowestMs < budgetMs;
-}
-
-/** A test that needs a spared one to run before it skips itself, or fails on the old bytes too. */
-function missesSpared({ memory }: SuiteUnderTest, { passed }: Thinning, { findings, results }: WaveResult): boolean {
-  const skipped = new Set(results?.tests.filter(({ status }) => status === 'skipped').map(keyOf));
-  return passed.some((test) => skipped.has(keyOf(test))) || findings.alreadyFailing.some((one) => !memory.hasSeen(one));
+function mayBlameCoverage({ memory, budgetMs }: SuiteUnderTest, { records }: Wave): boolean {
+  return records && memory.slowestMs > 0 && memory.slowestMs < budgetMs;
 }
 
 /** Not if a failure is to be expected that causes no revert: the run would stop there, and have to start again. */

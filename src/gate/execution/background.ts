@@ -1,4 +1,4 @@
-// When the budget is spent the agent goes on, and the run is finished by a process of its own, which never writes.
+// While the model thinks, a process of its own runs the tests that are owed. It never writes to the project.
 
 import { z } from 'zod';
 import type { Context } from '../../sessions/context.ts';
@@ -11,11 +11,16 @@ const NAME = 'background.json';
 
 const runSchema = z.object({ mark: z.string(), pid: z.number().optional() });
 
+/** In a hold the tree is red anyway, and its last step owes for all. */
+export function runOwedInBackground(context: Context, workspaces: readonly Workspace[]): void {
+  const { steps, hold } = context.session.read();
+  if (!hold && steps.some(({ owesTests }) => owesTests)) startBackgroundRun(context, workspaces);
+}
+
 /** Starts `keepgreen finish-run`, which is operations/finish-run.ts. */
-export function runOwedInBackground({ changeId, cwd, env, session }: Context, workspaces: readonly Workspace[]): void {
-  const { steps, hold } = session.read();
-  if (hold || !steps.some(({ id, owesTests }) => id === changeId && owesTests)) return;
-  const args = [programPath, 'finish-run', changeId];
+export function startBackgroundRun({ cwd, env, session }: Context, workspaces: readonly Workspace[]): void {
+  cancelBackgroundRuns(workspaces);
+  const args = [programPath, 'finish-run', `--session=${session.id}`];
   const run = launchProgram({ file: process.execPath, args, cwd, env: { ...env, KEEPGREEN_DAEMON: '0' } });
   for (const { store } of workspaces) store.write(NAME, run);
 }
@@ -30,5 +35,5 @@ export function cancelBackgroundRuns(workspaces: readonly Workspace[]): void {
 }
 
 export function forgetBackgroundRuns(workspaces: readonly Workspace[]): void {
-  for (const { store } of workspaces) store.remove(NAME);
+  for (const { store } of workspaces) if (store.read(NAME, runSchema)?.pid === process.pid) store.remove(NAME);
 }

@@ -1,17 +1,18 @@
 // Runs the suites of a plan, and sums up what they say.
 
 import { recallSuite, type SuiteMemory } from '../../history/suite-memory.ts';
+import type { Schedule } from '../../ledger/schedule.ts';
 import type { Findings, Note } from '../../model/findings.ts';
-import type { Selection } from '../../runners/runner.ts';
+import { widened } from '../../runners/shared/import-graph.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import type { Context } from '../../sessions/context.ts';
-import type { UnjudgedCommands } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { combine, obstructed } from '../decision.ts';
 import { type SuiteReach, withReach } from '../evidence/reach.ts';
+import { withRecordedReach } from '../evidence/recorded-reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
 import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
 import { isCode } from '../plan/relevance.ts';
@@ -20,20 +21,15 @@ import { findRemaining } from '../steps/remaining.ts';
 import { writesOnlyTestData } from '../steps/test-data.ts';
 import { isCompilerError, unfinishedBy } from '../steps/unfinished.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
+import { mayRecord, openLedger } from './bookkeeping.ts';
 import { selectTests } from './jobs.ts';
+import { needsAllFailures, type Purpose } from './purpose.ts';
 import { type RunOptions, Runs, type SideEvents } from './runs.ts';
+import { scheduleFor } from './scheduling.ts';
 
 export interface EvidenceRequest extends RunOptions {
   purpose: Purpose;
 }
-
-export type Purpose =
-  /** A verdict on one change, from the tests that it can affect. */
-  | { kind: 'change'; hold?: string; allowsUnfinished: boolean }
-  /** The same with no budget but the deadline, after the agent has gone on. */
-  | { kind: 'background' }
-  /** Whole suites, against the tree as it was when the agent's work began, at `since`. */
-  | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[] };
 
 export interface Evidence extends Omit<SideEvents, 'files'> {
   purpose: Purpose;
@@ -105,7 +101,7 @@ async function testSuite(
     snapshot,
     stepFiles: plan.stepFiles,
     hold,
-    since: stop?.since,
+    since: purpose.kind === 'change' ? undefined : purpose.since,
   });
   if (stop && memory.wasAllGreen && !unjudged?.builds)
     return { planned, memory, findings: obstructed({ kind: 'not-needed' }) };
@@ -116,28 +112,36 @@ async function testSuite(
     (purpose.kind === 'background' ? secondsLeft : Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS, secondsLeft));
   const related = await selectTests(context, planned, budgetMs);
   // While the whole suite could not run, nothing was known of the tests outside any selection.
-  const selection: Selection =
-    stop || memory.couldNotRun ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
+  const selection = memory.couldNotRun ? widened(related) : related;
+  const stepFiles = purpose.kind === 'change' ? plan.stepFiles : [];
+  const open = await openLedger(context, planned, { stepFiles, related, memory, limitMs: budgetMs });
+  const schedule = scheduleFor(purpose, planned, { ...open, memory }, selection);
+  if (schedule.selection.kind === 'none' && purpose.kind !== 'change')
+    return { planned, memory, findings: obstructed({ kind: 'not-needed' }) };
+
+  const records = !!suite.recorder && mayRecord(context, memory);
   const language = purpose.kind === 'change' && purpose.allowsUnfinished && suite.outline && planned.runner.language;
   const subject: SuiteUnderTest = {
     suite,
     budgetMs,
     commandChanged,
     memory,
+    records,
     testEdits: new TestEdits(files, suite),
     needsAllFailures: needsAllFailures(purpose),
     isHeldStep: !!language && hold !== undefined,
     writesOnlyTestData: !!language && writesOnlyTestData(suite.root, files),
     workLeft: language ? unfinishedBy(files, language) : () => undefined,
     isCompilerError: (failure) => isCompilerError(failure, files, planned.runner.language),
-    firstRun: (scope, options) =>
-      runs.onNewBytes(planned, scope, budgetMs, { ...options, mayRecordCoverage: memory.mayRecordCoverage }),
+    firstRun: (scope, options) => runs.onNewBytes(planned, scope, budgetMs, options),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
     runOld: async (scope, limitMs = budgetMs) =>
       unjudged ? UNKNOWN_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs),
   };
 
-  const first = await gatherSuiteEvidence(subject, selection);
+  const gather = async (wanted: Schedule): Promise<SuiteEvidence> =>
+    withRecordedReach(await gatherSuiteEvidence(subject, wanted, open.ledger), open.impacts, wanted.selection, suite);
+  const first = await gather(schedule);
   const { unfinished } = first.findings;
   if (unfinished.length > 0)
     return {
@@ -147,17 +151,20 @@ async function testSuite(
       memory,
     };
   // A pass is of the bytes on disk only if nobody saved another file while the tests ran.
-  const isPass = !first.findings.obstacle && first.findings.passed === first.findings.ran && !runs.checkDisk().doubt;
+  const { obstacle, passed, ran } = first.findings;
+  const isPass = (!obstacle || obstacle.kind === 'deferred') && passed === ran && !runs.checkDisk().doubt;
   const rewritten = isPass
     ? (await othersChanged(context, plan, planned)).filter((path) => !memory.isOutput(path))
     : [];
   if (rewritten.length === 0) return { ...first, planned, memory };
   const between = { ...planned, snapshot: await trySnapshot(context, workspace) };
-  const second = await gatherSuiteEvidence(subject, selection);
+  const second = await gather(schedule);
   const outputs = (await othersChanged(context, plan, between)).filter(
     (path) => rewritten.includes(path) && !isCode(path),
   );
-  return { ...second, planned, memory, outputs };
+  // Neither run was surely of the snapshot's bytes.
+  const ledger = outputs.length === rewritten.length ? second.ledger : open.ledger;
+  return { ...second, ledger, planned, memory, outputs };
 }
 
 /** A hold is tested as a whole, but the expectations that its earlier steps changed were told then. */
@@ -167,11 +174,6 @@ function toldOnce(findings: Findings, { stepFiles }: TestPlan, purpose: Purpose)
     stepFiles.some(({ path }) => path === file),
   );
   return { ...findings, changedExpectations };
-}
-
-/** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
-function needsAllFailures(purpose: Purpose): boolean {
-  return purpose.kind === 'stop' || (purpose.kind === 'change' && purpose.hold !== undefined);
 }
 
 /** The files outside the change that were rewritten since the suite's snapshot, prose aside. */

@@ -31,8 +31,13 @@ export function runSuite(
   planned: PlannedSuite,
   suite: Suite,
   { scope, limitMs, log }: RunRequest,
+  options: FirstRunOptions = {},
 ): Promise<Run> {
-  return withJob(context, planned, limitMs, (job) => suite.run(scope, { ...job, log: log.add }));
+  return withJob(context, planned, limitMs, (job) => suite.run(scope, { ...job, ...options, log: log.add }));
+}
+
+export function warmUp(context: Context, planned: PlannedSuite, limitMs: number): Promise<void> {
+  return withJob(context, planned, limitMs, async (job) => planned.suite.warmUp?.(job));
 }
 
 /** The run that looks for failures. It also shows which of the changed files the tests reach. */

@@ -2,7 +2,9 @@ import { oldFromNowOn, type RememberedFailure, updateSuiteMemory } from '../../h
 import type { Context } from '../../sessions/context.ts';
 import { updatePins } from '../../workspace/state/pins.ts';
 import type { TestPlan } from '../plan/test-plan.ts';
-import type { Evidence, Purpose, TestedSuite } from './gathering.ts';
+import { storeLedger } from './bookkeeping.ts';
+import type { Evidence, TestedSuite } from './gathering.ts';
+import type { Purpose } from './purpose.ts';
 
 /** Keeps what the runs showed, as far as it is true of the bytes that are left on disk. */
 export async function rememberEvidence(
@@ -24,7 +26,8 @@ export async function rememberEvidence(
 }
 
 async function rememberSuite(context: Context, tested: TestedSuite, purpose: Purpose, stays: boolean): Promise<void> {
-  const { planned, memory, findings, results, outputs, isTooSlowToRecord } = tested;
+  const { planned, memory, findings, results, ledger, outputs, isTooSlowToRecord } = tested;
+  if (stays && ledger) storeLedger(context, planned, ledger);
   if (!results) return;
   const { scope, obstacle, broken, unproven, unfinished, alreadyFailing, newFailing, flaky } = findings;
   const asOld = (failure: RememberedFailure): RememberedFailure => ({ ...failure, oldAt: context.began });

@@ -2,8 +2,15 @@ import { readPanel } from '../../history/panel.ts';
 import type { Panel } from '../../model/panel.ts';
 import { describeBriefing } from '../../report/panel.ts';
 import { type Context, modeOf, readerOf, settingsIn } from '../../sessions/context.ts';
+import { isLocked } from '../../workspace/state/file-lock.ts';
 import { isTrusted } from '../../workspace/workspace.ts';
+import { startBackgroundRun } from '../execution/background.ts';
+import { warmUp } from '../execution/jobs.ts';
 import { recoverIfAbandoned } from '../execution/lock.ts';
+import { planAllSuites } from '../plan/all-suites.ts';
+
+/** In a repository of many projects, there is no telling yet which the agent will work on. */
+const MAX_WARMED = 2;
 
 /** What a harness tells its agent at the start and after a compaction. Empty where the gate is not at work. */
 export async function briefing(context: Context): Promise<string> {
@@ -12,6 +19,22 @@ export async function briefing(context: Context): Promise<string> {
   const mode = modeOf(context, settings);
   if (mode === 'off' || (trustedOnly && !isTrusted(here))) return '';
   return describeBriefing(mode, await currentPanel(context), readerOf(context, settings));
+}
+
+/** The briefing at the start of a session. While the model thinks, runners start and the record is made. */
+export async function beginWork(context: Context): Promise<string> {
+  const text = await briefing(context);
+  // It only saves time, so the first verdict can tell of whatever fails here.
+  if (text) await prepareSuites(context).catch(() => {});
+  return text;
+}
+
+async function prepareSuites(context: Context): Promise<void> {
+  const { suites, settings } = await planAllSuites(context);
+  const warmed = context.warmProcesses ? suites.slice(0, MAX_WARMED) : [];
+  for (const planned of warmed) warmUp(context, planned, 1000 * settings.timeoutSeconds).catch(() => {});
+  const isIdle = !isLocked(context.here.store) && !context.session.read().hold;
+  if (isIdle && suites.some(({ suite }) => suite.recorder)) startBackgroundRun(context, [context.here]);
 }
 
 /** Where the work stands, with a change that a crash interrupted in its place. */

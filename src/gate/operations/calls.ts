@@ -10,7 +10,7 @@ import type { Call } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import type { SortedCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
-import { readEntry, statOf } from '../../workspace/entry.ts';
+import { isFileChange, readEntry, statOf } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import { locate } from '../../workspace/root.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
@@ -20,7 +20,7 @@ import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
 import { type CallResult, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
 import { existingPaths, workspacesOfCommand } from '../capture/workspaces.ts';
-import { cancelBackgroundRuns } from '../execution/background.ts';
+import { cancelBackgroundRuns, runOwedInBackground } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { judgeCalls } from './judge-calls.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
@@ -77,6 +77,8 @@ export async function endCall(context: Context, id: string, result: CallResult =
           ? effectOfEdit(context, call, result)
           : await effectOfCommand(context, { ...call, ended }, result);
       calls.save({ ...call, ...effect, ended: Date.now() });
+      // No verdict follows, which would take the owed tests up again.
+      if (!effect.files.some(isFileChange)) runOwedInBackground(context, workspaces);
     });
   } catch (error) {
     calls.save({ ...call, files: [], ended, blind: messageOf(error) });
@@ -108,6 +110,8 @@ async function begin(
     (workspace) => isOn(workspace) && (kind === 'edit' || !trustedOnly || isTrusted(workspace)),
   );
   if (workspaces.length === 0 && (all.length > 0 || paths.length === 0)) return;
+  // Its results would be of no one tree.
+  cancelBackgroundRuns(workspaces);
   const call: Call = { ...opening, stream: session.id, areas: [], files: [], began: Date.now() };
   try {
     // Under the lock, or we might note the old bytes that another verdict is trying.

@@ -8,8 +8,8 @@ import { composeCheck } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { combine, obstructed } from '../decision.ts';
 import { cancelBackgroundRuns } from '../execution/background.ts';
-import { runSuite } from '../execution/jobs.ts';
 import { withLock } from '../execution/lock.ts';
+import { recordWhole } from '../execution/recording.ts';
 import { planAllSuites } from '../plan/all-suites.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { answer } from './answer.ts';
@@ -47,7 +47,7 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
   const { suite } = planned;
   const memory = recallSuite(context, { ...planned, stepFiles: [] });
   const started = Date.now();
-  const run = await runSuite(context, planned, suite, { scope: { kind: 'all' }, limitMs: BUDGET_SECONDS * 1000, log });
+  const run = await recordWhole(context, planned, { limitMs: BUDGET_SECONDS * 1000, log });
   if (run.ended === 'unstarted') return obstructed({ kind: 'unstarted', reason: run.reason });
 
   const failing = failuresOf(run);

@@ -1,30 +1,37 @@
-import { findChange } from '../../history/records.ts';
-import { describeLateFailure } from '../../report/late.ts';
-import { type Context, readerOf } from '../../sessions/context.ts';
-import { Session } from '../../sessions/session.ts';
+// What idle time is used for.
+
+import { setPriority } from 'node:os';
+import { stopWarm, type WarmProcesses } from '../../runners/shared/warm-process.ts';
+import type { Context } from '../../sessions/context.ts';
+import { attempt } from '../../system/errors.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { cancelBackgroundRuns, forgetBackgroundRuns } from '../execution/background.ts';
-import { gatherEvidence } from '../execution/gathering.ts';
-import { planTests } from '../plan/test-plan.ts';
+import { runOwedTests } from '../execution/owed-tests.ts';
+import { recordSuites } from '../execution/recording.ts';
 
 export { cancelBackgroundRuns };
 
 const LIMIT_MS = 900_000;
+const NICENESS = 5;
 
-/** Runs the tests of a recorded change to their end, and leaves word for its agent if it broke any. */
-export async function finishRun(context: Context, id: string): Promise<void> {
-  const { files, stream: sessionId } = findChange(context.home, id);
-  const workspaces = workspacesOfChange(context.home, files);
+/** Runs the tests that the agent's steps owe or, if they owe none, those that the record lacks. */
+export async function finishRun(caller: Context): Promise<void> {
+  attempt(() => setPriority(NICENESS));
+  const warmProcesses: WarmProcesses = new Map();
+  const context = { ...caller, warmProcesses };
+  const { steps } = context.session.read();
+  const first = steps.findIndex(({ owesTests }) => owesTests);
+  const deadline = context.began + LIMIT_MS;
   try {
-    const plan = await planTests(context, workspaces, { files, stepFiles: files });
-    const { findings, doubt } = await gatherEvidence(context, plan, {
-      purpose: { kind: 'background' },
-      oldBytes: { in: 'copy' },
-      deadline: context.began + LIMIT_MS,
-    });
-    const text = describeLateFailure(id, findings, readerOf(context, plan.settings));
-    if (text && !doubt) new Session(context.home, sessionId).notify(text);
+    await (first < 0 ? recordSuites(context, deadline) : runOwedTests(context, steps.slice(first), deadline));
   } finally {
-    forgetBackgroundRuns(workspaces);
+    await stopWarm(warmProcesses);
+    forgetBackgroundRuns([
+      context.here,
+      ...workspacesOfChange(
+        context.home,
+        steps.flatMap(({ files }) => files),
+      ),
+    ]);
   }
 }

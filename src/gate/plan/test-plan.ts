@@ -145,7 +145,7 @@ function settingsFor(files: readonly FileChange[], view: WorkspaceView): Setting
   );
 }
 
-function withText({ blobs }: Context, { path, before, after }: FileChange): ChangedFile {
+export function withText({ blobs }: Context, { path, before, after }: FileChange): ChangedFile {
   const textOf = (entry: Entry): string | undefined => {
     if (entry.kind === 'absent' || entry.kind === 'folder') return undefined;
     const bytes = entry.kind === 'file' ? blobs.find(entry.hash) : undefined;

@@ -2,10 +2,10 @@
 
 import { type ChangeRecord, History } from '../../history/records.ts';
 import { keyOf } from '../../model/failures.ts';
-import type { Failure } from '../../model/findings.ts';
+import { type Failure, redIn } from '../../model/findings.ts';
 import type { Context } from '../../sessions/context.ts';
 import { automaticHold } from '../../sessions/progress.ts';
-import { reverse } from '../../workspace/entry.ts';
+import { type FileChange, reverse } from '../../workspace/entry.ts';
 import { netChange, replay } from '../../workspace/writing/replay.ts';
 import { type Assessment, assess } from '../assessment.ts';
 import { covers, type Lock } from '../execution/lock.ts';
@@ -23,10 +23,10 @@ export async function withShelvedChange(
   const regressions = decision.outcome === 'reverted' ? evidence.findings.broken : [];
   const red = [...evidence.findings.newFailing, ...regressions];
   const mayTry = !plan.doubt && !evidence.doubt && red.length > 0 && regressions.every(({ kind }) => kind === 'test');
-  const shelved = mayTry ? shelvedThatBroke(context, lock, red) : undefined;
-  if (!shelved) return undefined;
+  const found = mayTry ? shelvedThatBroke(context, lock, red) : undefined;
+  if (!found) return undefined;
 
-  const { files } = replay(context.blobs, [shelved.files]);
+  const { shelved, files } = found;
   lock.journal.write(files);
   const both = {
     ...change,
@@ -34,10 +34,10 @@ export async function withShelvedChange(
     bringsBack: shelved.verdict.id,
   };
   // The change may have broken more tests, which the next steps will update.
-  const together = await assess(context, lock, both, { hold: hold ?? automaticHold(context) });
+  const together = await assess(context, lock, both, { hold: hold ?? automaticHold(context), waitsForAll: true });
   const { findings, doubt } = together.evidence;
-  const { newFailing, broken, unproven, unfinished, passed, obstacle } = findings;
-  const stillRed = [...newFailing, ...broken, ...unproven, ...unfinished];
+  const { newFailing, passed, obstacle } = findings;
+  const stillRed = [...newFailing, ...redIn(findings)];
   const isMended = ({ key }: Pick<Failure, 'key'>): boolean => stillRed.every((failure) => failure.key !== key);
   const hasRun = passed > 0 && !obstacle && stillRed.every(({ kind }) => kind !== 'build');
   const isNeeded =
@@ -48,16 +48,20 @@ export async function withShelvedChange(
 }
 
 /** The latest that still applies. By the unit, since the step may have renamed the test, or made it use a new name. */
-function shelvedThatBroke({ session, blobs }: Context, lock: Lock, red: readonly Failure[]): ChangeRecord | undefined {
+function shelvedThatBroke(
+  { session, blobs }: Context,
+  lock: Lock,
+  red: readonly Failure[],
+): { shelved: ChangeRecord; files: FileChange[] } | undefined {
   const isInRedUnit = (key: string): boolean => red.some(({ unit }) => key.startsWith(keyOf({ unit, name: '' })));
-  const applies = (record: ChangeRecord): boolean => {
-    const { files, conflicts } = replay(blobs, [record.files]);
-    return files.length > 0 && conflicts.length === 0;
-  };
-  return session
+  const candidates = session
     .read()
     .shelved.slice(0, RECENT_CHANGES)
     .flatMap(({ id }) => lock.workspaces.flatMap(({ store }) => [...new History(store).recent(id)]))
-    .filter(({ place, files, failures }) => place === 'shelf' && covers(lock, files) && failures.some(isInRedUnit))
-    .find(applies);
+    .filter(({ place, files, failures }) => place === 'shelf' && covers(lock, files) && failures.some(isInRedUnit));
+  for (const shelved of candidates) {
+    const { files, conflicts } = replay(blobs, [shelved.files]);
+    if (files.length > 0 && conflicts.length === 0) return { shelved, files };
+  }
+  return undefined;
 }

@@ -1,4 +1,4 @@
-import { briefing } from '../../gate/operations/briefing.ts';
+import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import { stop } from '../../gate/operations/stop.ts';
@@ -21,6 +21,7 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
   const main = new Session(context.home, session_id).store;
   switch (name) {
     case 'SessionStart':
+      return addContext(name, await beginWork(context));
     case 'SubagentStart':
       return addContext(name, await briefing(context));
     case 'PreToolUse':

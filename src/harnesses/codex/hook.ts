@@ -1,7 +1,7 @@
 // Codex CLI has no event for the end of a step, but one patch can span many files.
 
 import { z } from 'zod';
-import { briefing } from '../../gate/operations/briefing.ts';
+import { beginWork } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { addContext, deny, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
@@ -22,7 +22,7 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
   const context = openContext({ ...caller, cwd, sessionId: session, callsBy: 'nothing' });
   switch (name) {
     case 'SessionStart':
-      return addContext(name, await briefing(context));
+      return addContext(name, await beginWork(context));
     case 'PreToolUse':
       return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
     case 'PostToolUse':

@@ -2,7 +2,7 @@
 
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { briefing } from '../../gate/operations/briefing.ts';
+import { beginWork } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { addContext, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
@@ -25,7 +25,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
   const id = JSON.stringify(use);
   switch (name) {
     case 'SessionStart':
-      return addContext(name, await briefing(context));
+      return addContext(name, await beginWork(context));
     case 'BeforeTool': {
       const cwd = resolve(event.cwd, event.tool_input.dir_path ?? '');
       const reason = await beginToolUse(openContext({ ...caller, cwd, sessionId: session }), id, use);

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { briefing } from '../../gate/operations/briefing.ts';
+import { beginWork } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { beginToolUse, endSession, judgeToolUse, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
@@ -11,7 +11,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
   const context = openContext({ ...caller, cwd: event.cwd, sessionId: session });
   switch (event.name) {
     case 'start':
-      return { text: await briefing(context) };
+      return { text: await beginWork(context) };
     case 'before': {
       const cwd = resolve(event.cwd, args.workdir ?? '');
       const inFolder = openContext({ ...caller, cwd, sessionId: session });

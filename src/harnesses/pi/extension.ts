@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { briefing } from '../../gate/operations/briefing.ts';
+import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { gateCalls } from './calls.ts';
 import { type BuiltInTools, takeOverEdits } from './edit-tools.ts';
 import { COMMAND, type Message, messageFor, Session } from './session.ts';
@@ -29,7 +29,7 @@ function brief(pi: ExtensionAPI, session: Session): void {
   let isBriefed = false;
   const compose = async (ctx: ExtensionContext): Promise<Message | undefined> => {
     isBriefed = true;
-    const text = await briefing(session.open(ctx));
+    const text = await beginWork(session.open(ctx));
     return text ? messageFor(text, { display: false }) : undefined;
   };
   pi.on('before_agent_start', async (_event, ctx) => (isBriefed ? undefined : { message: await compose(ctx) }));

@@ -5,7 +5,7 @@ import { probePath } from '../../system/installation.ts';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, type Program, shellScript } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
-import { excuseChecks } from './check-steps.ts';
+import { withoutChecks } from './check-steps.ts';
 import { keepPreload, rewrite } from './instrumentation/spawning.ts';
 import { readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
@@ -27,23 +27,26 @@ const WATCH_OR_UPDATE =
 
 export interface WrittenPlan extends Plan {
   path: string;
-  /** Starts the name of each of the run's files. */
-  stem: string;
 }
 
-export function writePlan({ script }: Project, job: Job, choices: Pick<Plan, 'skip' | 'stay' | 'trace'>): WrittenPlan {
+export function writePlan(
+  { script, view }: Project,
+  job: Job,
+  choices: Pick<Plan, 'skip' | 'stay' | 'trace' | 'loadsNone'>,
+): WrittenPlan {
   const stem = join(job.scratch(), randomUUID());
   const plan: Plan = {
     ...choices,
     stopsEarly: !!job.stopsEarly,
+    recordsBelow: job.mayRecordCoverage ? view.top : undefined,
     entersTools: script.tools.length > 0,
-    rewrites: excuseChecks(script, stem),
+    rewrites: withoutChecks(script),
     events: `${stem}.events`,
     probes: probePath(''),
     preload: PRELOAD,
   };
   writeFileSync(`${stem}.json`, JSON.stringify(plan));
-  return { ...plan, path: `${stem}.json`, stem };
+  return { ...plan, path: `${stem}.json` };
 }
 
 /** The test script, with the probes loaded if the plan has work for them. */

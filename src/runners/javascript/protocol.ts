@@ -6,7 +6,7 @@ export const OFFERED_PLAN = 'KEEPGREEN_JS_OFFERED';
 export const TAKEN_PLAN = 'KEEPGREEN_JS_TAKEN';
 /** A tool's last line when its failures are all on record. What the script prints next is about another step. */
 export const TOOL_OVER = 'keepgreen: the test tool has reported';
-/** Starts the line with which a warm vitest ends each run. The exit code that it would have had follows. */
+/** Starts the line with which a warm tool ends each run. The exit code that it would have had follows. */
 export const RUN_OVER = 'keepgreen: waiting for the next run';
 /** The option with which `node --test` runs all files in one process. */
 export const SHARED_PROCESS = /--(experimental-)?test-isolation[= ]none\b/;
@@ -16,11 +16,13 @@ export interface Plan {
   events: string;
   /** The test files not to load. Naming what to leave out can only narrow the project's own command. */
   skip: string[];
+  /** Leaves out every test file, known or not. */
+  loadsNone?: boolean;
   /** The folder of the built probes. */
   probes: string;
   /** The part of NODE_OPTIONS that loads the first of them. */
   preload: string;
-  /** Asks vitest to stay after the run, and to read the path of each further plan from its input. */
+  /** Asks the tool to stay after the run, and to read the path of each further plan from its input. */
   stay: boolean;
   stopsEarly: boolean;
   /** False for a script that is judged as a whole: only its texts are rewritten. */
@@ -28,6 +30,8 @@ export interface Plan {
   /** Scripts of the package, each with the text to run in its place. */
   rewrites: [text: string, rewritten: string][];
   trace?: Trace;
+  /** Asks for what each test file reaches below this folder. */
+  recordsBelow?: string;
 }
 
 /** What the probes look out for, to show which changed files the tests reach. */

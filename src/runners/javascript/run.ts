@@ -4,7 +4,6 @@ import { type Exit, type Program, runProgram } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
 import { isCutShort, unitsOf } from '../shared/scope.ts';
-import { failedChecks, needsAllTests } from './check-steps.ts';
 import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { type Plan, SHARED_PROCESS } from './protocol.ts';
@@ -12,10 +11,11 @@ import { findUnreached, planTrace } from './reach.ts';
 import { type Event, readEvents, whyBlind } from './results/events.ts';
 import { collectResults } from './results/results.ts';
 import { locateSyntaxErrors } from './results/syntax-errors.ts';
+import { withTraces } from './results/traces.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
 import { scanFile } from './selection/scan.ts';
 import { defineScript, hasBuildStep } from './test-script.ts';
-import { runWarmVitest } from './warm.ts';
+import { runWarmTool } from './warm.ts';
 
 interface Output {
   exit: Exit;
@@ -27,31 +27,32 @@ interface Attempt extends Output {
   events: Event[];
 }
 
-type Choices = Pick<Plan, 'skip' | 'trace'>;
+type Choices = Pick<Plan, 'skip' | 'trace' | 'loadsNone'>;
 
 const COMMAND_NOT_FOUND = 127;
 
 export async function runSuite(project: Project, scope: Scope, job: Job): Promise<Run> {
-  if (project.script.tools.length === 0) {
-    const attempt = await runCold(project, { skip: [] }, job);
-    return withChecks(judgeWhole(project, attempt), project, attempt, job);
-  }
+  if (project.script.tools.length === 0) return judgeWhole(project, await runCold(project, { skip: [] }, job));
   const choices = { skip: filesToSkip(project, scope), trace: job.traced && planTrace(project, job.traced) };
   const attempt = (await tryWarm(project, choices, job)) ?? (await runCold(project, choices, job));
-  const run = conclude(project, attempt, job);
+  const run = withTraces(conclude(project, attempt, job), attempt.events, project.root);
   if (run.ended !== 'finished') return run;
 
   const plain = await tryPlain(project, attempt, run.faults.length > 0, job);
   if (plain) return plain;
   const faults = await locateSyntaxErrors(run.faults, project, job);
   const unreached = choices.trace && findUnreached(project, choices.trace, attempt.events, run);
-  return withChecks({ ...run, faults, ...(unreached && { unreached }) }, project, attempt, job);
+  return { ...run, faults, ...(unreached && { unreached }) };
+}
+
+export async function warmUp(project: Project, job: Job): Promise<void> {
+  await tryWarm(project, { skip: [], loadsNone: true }, job);
 }
 
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */
 function filesToSkip({ root, script, view, workspace }: Project, scope: Scope): string[] {
   const units = unitsOf(scope);
-  const narrows = units && !SHARED_PROCESS.test(defineScript(script)) && !needsAllTests(script, units);
+  const narrows = units && !SHARED_PROCESS.test(defineScript(script));
   const wanted = narrows && new Set(units.map((unit) => resolve(root, unit)));
   return view
     .files(workspace.root.dir)
@@ -68,7 +69,7 @@ async function tryWarm(project: Project, choices: Choices, job: Job): Promise<At
   if (!job.warmProcesses) return undefined;
   const plan = writePlan(project, job, { ...choices, stay: true });
   const transcript = openTranscript(project.root, job);
-  const exit = await runWarmVitest(project, plan, job, transcript.read);
+  const exit = await runWarmTool(project, plan, job, transcript.read);
   return exit && { exit, transcript, plan, events: readEvents(plan.events) };
 }
 
@@ -95,7 +96,7 @@ async function tryPlain(project: Project, attempt: Attempt, hasFailed: boolean, 
   if (events.length === 0 && !blamesProbe) {
     // No probe touched a tool, so this was the plain run, unless a step before the tool ended it.
     if (hasFailed && hasBuildStep(project.script)) return undefined;
-    return withFailure(withChecks(judgeWhole(project, attempt), project, attempt, job), probeFailure);
+    return withFailure(judgeWhole(project, attempt), probeFailure);
   }
   // The tool may also have ended on the project's own configuration or setup.
   const mayBeProject = hasFailed && !blamesProbe;
@@ -116,10 +117,6 @@ function gistOf(transcript: Transcript): string {
 
 function withFailure(run: Run, probeFailure: string): Run {
   return run.ended === 'unstarted' ? run : { ...run, probeFailure };
-}
-
-function withChecks(run: Run, { root }: Project, { plan }: Attempt, job: Job): Run {
-  return run.ended === 'finished' ? { ...run, faults: [...run.faults, ...failedChecks(plan.stem, root, job)] } : run;
 }
 
 function judgeWhole(project: Project, output: Output): Run {

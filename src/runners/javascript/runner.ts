@@ -5,7 +5,8 @@ import { language } from './language.ts';
 import { readPackage } from './manifest.ts';
 import { outline } from './outline.ts';
 import type { Project } from './project.ts';
-import { runSuite } from './run.ts';
+import { isRecordable, recorder } from './recorder.ts';
+import { runSuite, warmUp } from './run.ts';
 import { selectTests } from './selection/select.ts';
 import { defineScript, readTestScript, type TestScript } from './test-script.ts';
 import { dependents, findWorkspace } from './workspace.ts';
@@ -48,6 +49,8 @@ function toSuite(project: Project): Suite {
     command,
     definition: defineScript(script),
     outline: script.tools.length > 0 ? outline : undefined,
+    recorder: isRecordable(script) ? recorder : undefined,
+    warmUp: (job) => warmUp(project, job),
     select: async (changed) => selectTests(project, changed),
     run: (scope, job) => runSuite(project, scope, job),
   };

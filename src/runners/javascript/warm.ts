@@ -1,4 +1,4 @@
-// The first run starts the project's own script, as a cold run does. The probe then keeps that vitest for the next.
+// The first run starts the project's own script, as a cold run does. The probe then keeps that tool for the next.
 
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -8,6 +8,7 @@ import type { Exit } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { environmentDigest } from '../shared/environment-digest.ts';
 import { runWarm, stopWarm } from '../shared/warm-process.ts';
+import { chainOf } from './check-steps.ts';
 import { testProgram, type WrittenPlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { RUN_OVER } from './protocol.ts';
@@ -17,14 +18,14 @@ import { extendedTsconfigs } from './selection/tsconfig.ts';
 import { defineScript, type TestScript } from './test-script.ts';
 
 /** Undefined when a cold run has to do: staying would not be sound, or the warm process crashed. */
-export async function runWarmVitest(
+export async function runWarmTool(
   project: Project,
   plan: WrittenPlan,
   job: Job,
   onLine: (line: string) => void,
 ): Promise<Exit | undefined> {
   const { warmProcesses = new Map(), signal } = job;
-  const key = `vitest ${project.root}`;
+  const key = `javascript ${project.root}`;
   const identity = identityOf(project, job);
   const request = identity && {
     key,
@@ -42,14 +43,14 @@ export async function runWarmVitest(
 }
 
 const SETTINGS_FILE = /^(\.env.*|\..*rc(\..*)?|package\.json|[jt]sconfig.*\.json|.*[.-]lock(\..*)?|.*\.config\..*)$/;
-const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', 'vitest'];
+const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', 'vitest', 'jest'];
 /**
- * All that vitest reads once and then remembers: a warm vitest serves only while this stays the same.
+ * All that the tool reads once and then remembers: a warm one serves only while this stays the same.
  * The names of the files and the targets of links are part of it, since they decide what an import means.
  * Undefined when there is no telling.
  */
 function identityOf(project: Project, job: Job): string | undefined {
-  if (!isLoneVitest(project.script)) return undefined;
+  if (!isLoneTool(project.script)) return undefined;
   const graph = openGraph(project);
   const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
   if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
@@ -71,13 +72,14 @@ function identityOf(project: Project, job: Job): string | undefined {
 }
 
 /** Any other step, a wrapper that reads files, or an expansion by the shell would happen only the first time. */
-function isLoneVitest({ steps, scripts, tools }: TestScript): boolean {
+function isLoneTool({ steps, scripts, tools }: TestScript): boolean {
+  const needed = steps.filter(({ kind }) => kind !== 'check');
   const programOf = (argv: readonly string[]): string =>
     argv.find((word) => word !== 'cross-env' && !word.includes('=')) ?? '';
   return (
-    tools.join() === 'vitest' &&
-    steps.filter(({ kind }) => kind !== 'scripts').length === 1 &&
-    steps.every(({ argv }) => /^(vitest|npm|pnpm|yarn|npx)$/.test(programOf(argv))) &&
-    scripts.every(({ text }) => !/[<>|&;$`*]/.test(text))
+    /^(vitest|jest)$/.test(tools.join()) &&
+    needed.filter(({ kind }) => kind !== 'scripts').length === 1 &&
+    needed.every(({ argv }) => /^(vitest|jest|node|npm|pnpm|yarn|npx)$/.test(programOf(argv))) &&
+    scripts.every(({ text }) => chainOf(text).length > 0 && !/[<>$`]/.test(text))
   );
 }

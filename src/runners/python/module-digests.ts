@@ -1,19 +1,13 @@
 import { digest } from '../../system/digest.ts';
+import type { SourceDigests } from '../runner.ts';
 import { readSource, type Statement } from './source.ts';
-
-/** A module, cut into what runs only when a function is entered, and the rest. */
-export interface ModuleDigests {
-  /** A digest of all that can matter to a test which enters none of the functions. */
-  frame: string;
-  /** A digest of the bodies of each name. Methods of one name count as one, and inner functions as part of the outer. */
-  bodies: [name: string, digest: string][];
-}
 
 const FUNCTION = /^(?:async\s+)?def\s+(\p{ID_Continue}+)/u;
 const DOCSTRING = /^[ru]?\(\s*\)/i;
 const BLANK_OR_COMMENT = /^\s*(#|$)/;
 
-export function digestsOf(text: string): ModuleDigests {
+/** An inner function counts as a part of the outer. */
+export function digestsOf(text: string): SourceDigests {
   const lines = text.split(/\r\n?|\n/);
   const frame: (string | undefined)[] = [...lines];
   const bodies = new Map<string, string>();
@@ -33,13 +27,6 @@ export function digestsOf(text: string): ModuleDigests {
     frame: digest(frame.filter((line) => line !== undefined).join('\n')),
     bodies: [...bodies].map(([name, body]) => [name, digest(body)]),
   };
-}
-
-/** The names whose bodies differ. Undefined if anything else does. */
-export function editedFunctions(before: ModuleDigests, after: ModuleDigests): string[] | undefined {
-  if (before.frame !== after.frame || before.bodies.length !== after.bodies.length) return undefined;
-  const earlier = new Map(before.bodies);
-  return after.bodies.filter(([name, body]) => earlier.get(name) !== body).map(([name]) => name);
 }
 
 function functionsOf(statements: readonly Statement[]): { name: string; header: Statement; body: Statement[] }[] {

@@ -1,4 +1,3 @@
-import { withRecording } from '../coverage/recording.ts';
 import { type Job, type ProjectView, type Results, type Run, type Scope, type TestId, WHOLE_SUITE } from '../runner.ts';
 import { sparedBy } from '../shared/scope.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
@@ -8,6 +7,7 @@ import { findInterpreter } from './interpreter.ts';
 import { type Attempt, bytecodeCache, createProbe, type Probe, startProbe } from './probe.ts';
 import type { Project } from './project.ts';
 import { watchImports } from './reach.ts';
+import { markedBytecode, withTraces } from './recording.ts';
 import { requestFor } from './request.ts';
 import { combine, failUnfinished, resultsOf } from './results.ts';
 
@@ -24,22 +24,29 @@ export async function runTests(scope: Scope, project: Project, view: ProjectView
   const files = view.files(project.workspace.root).map(({ path }) => path);
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
-  const request = { ...requestFor(scope, project, files, view), stopsEarly: !!job.stopsEarly, traces: !!job.traced };
-  return withRecording(scope, { project, view, job }, async (markedBytecode) => {
-    const probe = createProbe({ ...request, markedBytecode }, project, interpreter, job);
-    const attempts: Attempt[] = [];
-    const start: Start = async (done) => {
-      const attempt = await startProbe(probe, [...sparedBy(scope), ...done], job);
-      attempts.push(attempt);
-      return attempt;
-    };
-    const findUnreached = watchImports(project, view, job);
-    const probed = await runRest(probe, start, NOTHING);
-    const run = 'run' in probed ? await settleBreakdown(probed, { project, view, interpreter }, job) : probed;
-    if (run.ended === 'unstarted' || run.probeFailure) return { run, events: [] };
-    const events = attempts.flatMap((attempt) => attempt.events);
-    return { run: job.traced ? { ...run, unreached: findUnreached(events) } : run, events };
-  });
+  const request = {
+    ...requestFor(scope, project, files, view),
+    stopsEarly: !!job.stopsEarly,
+    traces: !!job.traced,
+    markedBytecode: job.mayRecordCoverage ? markedBytecode(job) : undefined,
+  };
+  const probe = createProbe(request, project, interpreter, job);
+  const attempts: Attempt[] = [];
+  const start: Start = async (done) => {
+    const attempt = await startProbe(probe, [...sparedBy(scope), ...done], job);
+    attempts.push(attempt);
+    return attempt;
+  };
+  const findUnreached = watchImports(project, view, job);
+  const probed = await runRest(probe, start, NOTHING);
+  const run = 'run' in probed ? await settleBreakdown(probed, { project, view, interpreter }, job) : probed;
+  if (run.ended === 'unstarted' || run.probeFailure) return run;
+  const events = attempts.flatMap((attempt) => attempt.events);
+  return withTraces(job.traced ? { ...run, unreached: findUnreached(events) } : run, events);
+}
+
+export async function warmUp(project: Project, view: ProjectView, job: Job): Promise<void> {
+  await runTests({ kind: 'units', units: [] }, project, view, job);
 }
 
 type Start = (done: readonly TestId[]) => Promise<Attempt>;

@@ -1,4 +1,3 @@
-import { spareTests } from '../coverage/recording.ts';
 import type { ProjectView, Runner, Suite } from '../runner.ts';
 import { bytecodeOf } from './bytecode.ts';
 import { python as ecosystem } from './ecosystem.ts';
@@ -7,7 +6,8 @@ import { seemsToHavePytest } from './interpreter.ts';
 import { language } from './language.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';
-import { runTests } from './run.ts';
+import { recorder } from './recording.ts';
+import { runTests, warmUp } from './run.ts';
 import { selectByImports } from './selection.ts';
 
 /** pytest, or unittest where the project's environment has no pytest. */
@@ -30,10 +30,12 @@ function suiteOf(project: Project, view: ProjectView): Suite {
     command: recipe?.text ?? `python3 -m ${runner}`,
     definition: [recipe?.text, settings.text].filter(Boolean).join('\n'),
     outline: (path, source) => outline(path, source, settings),
-    async select(changed, job) {
+    recorder,
+    async select(changed) {
       const files = changed.map(({ path, before }) => ({ path, isNew: before === undefined }));
-      return spareTests(selectByImports(files, project, view), project, view, job);
+      return selectByImports(files, project, view);
     },
+    warmUp: (job) => warmUp(project, view, job),
     run: (scope, job) => runTests(scope, project, view, job),
   };
 }

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { reachable } from '../../system/collections.ts';
 import { isWithin, relativePosix } from '../../system/paths.ts';
 import type { ProjectView, Selection, Unit } from '../runner.ts';
-import { selectImporters } from '../shared/import-graph.ts';
+import { selectImporters, widened } from '../shared/import-graph.ts';
 import { isProse } from '../shared/prose.ts';
 import { buildGraph } from './graph.ts';
 import type { Project } from './project.ts';
@@ -12,7 +12,7 @@ const CONFIGURATION = new Set(['conftest.py', 'setup.py', 'sitecustomize.py']);
 /** Deeper down, prose may be a package's data. */
 const AMONG_DOCS = /^docs?\/|^[^/]*$/;
 
-export interface Changed {
+interface Changed {
   path: string;
   isNew: boolean;
 }
@@ -41,7 +41,7 @@ export function selectByImports(changed: readonly Changed[], project: Project, v
     view.read(join(root, 'manage.py')) === undefined &&
     ![workspace.root, ...workspace.members].some((dir) => renamesPackages(dir, view)) &&
     changed.every(isTraced);
-  return certain ? selection : { kind: 'all', likely: selection.kind === 'none' ? [] : selection.likely };
+  return certain ? selection : widened(selection);
 }
 
 /** Whether the imports show all that a change of this module can do. */

@@ -22,7 +22,16 @@ export function selectImporters(
   const direct = unitsReaching(changed);
   const opaque = [...graph].filter(([, module]) => module.opaque).map(([path]) => path);
   const units = [...new Set([...direct, ...unitsReaching(opaque)])];
-  return units.length > 0 ? { kind: 'units', units, likely: likeliest(direct, changed) } : { kind: 'none' };
+  return units.length > 0
+    ? { kind: 'units', units, likely: likeliest(direct, changed), importers: direct }
+    : { kind: 'none' };
+}
+
+/** The whole suite, with what `related` knows of nearness. */
+export function widened(related: Selection): Selection {
+  return related.kind === 'none'
+    ? { kind: 'all', likely: [], importers: [] }
+    : { kind: 'all', likely: related.likely, importers: related.importers };
 }
 
 /** A package's index makes every test equally near, so a name in common with a changed file goes before nearness. */

@@ -1,5 +1,6 @@
 // A test tool that stays after a run, and takes the order for the next on its input.
 
+import { once } from 'node:events';
 import { type Exit, type Program, type Started, startProgram } from '../../system/process.ts';
 
 export type WarmProcesses = Map<string, WarmProcess>;
@@ -13,7 +14,7 @@ export interface WarmRequest {
   program: Program;
   /** The line that asks for any later run. */
   order: string;
-  /** It ends each run with this text and an exit code. */
+  /** It ends each run with this text and an exit code, and adds `last` if it can serve no other. */
   endMark: string;
 }
 
@@ -35,6 +36,8 @@ const MAX_RUNS = 200;
 /** Undefined if nothing was started, because the process is busy or the time is up. */
 export async function runWarm(all: WarmProcesses, request: WarmRequest, watch: RunWatch): Promise<WarmRun | undefined> {
   const { key, identity } = request;
+  // It may still be warming up.
+  await all.get(key)?.whenFree(watch.signal);
   if (all.get(key)?.isBusy) return undefined;
   if (!all.get(key)?.suits(identity)) await stopWarm(all, [key]);
   if (watch.signal.aborted) return undefined;
@@ -56,6 +59,7 @@ export class WarmProcess {
   private readonly process: Started;
   private runs = 0;
   private hasEnded = false;
+  private latest?: Promise<WarmRun>;
   private onLine?: (line: string) => void;
 
   constructor(private readonly first: WarmRequest) {
@@ -69,17 +73,28 @@ export class WarmProcess {
     return this.onLine !== undefined;
   }
 
+  async whenFree(signal: AbortSignal): Promise<void> {
+    if (this.isBusy && !signal.aborted) await Promise.race([this.latest, once(signal, 'abort')]);
+  }
+
   suits(identity: string): boolean {
     return identity === this.first.identity && !this.hasEnded && this.runs < MAX_RUNS;
   }
 
-  async run(order: string, { signal, onLine }: RunWatch): Promise<WarmRun> {
+  run(order: string, watch: RunWatch): Promise<WarmRun> {
+    this.latest = this.serve(order, watch);
+    return this.latest;
+  }
+
+  private async serve(order: string, { signal, onLine }: RunWatch): Promise<WarmRun> {
     const isFirst = this.runs++ === 0;
     const marked = new Promise<WarmRun>((resolve) => {
       this.onLine = (line) => {
         const [text = '', code] = line.split(this.first.endMark);
         if (text || code === undefined) onLine(text);
-        if (code !== undefined) resolve({ exit: { ended: 'exited', code: Number(code) }, isFirst, stays: true });
+        this.hasEnded ||= !!code?.endsWith(' last');
+        if (code !== undefined)
+          resolve({ exit: { ended: 'exited', code: Number.parseInt(code, 10) }, isFirst, stays: true });
       };
     });
     // The process goes too: it carries the mark by which all that the tests started is found.

@@ -18,6 +18,7 @@ const ON_ONE_LINE: InspectOptions = {
 // Held from the start, since tests replace all of these.
 const append = appendFileSync;
 const { stringify } = JSON;
+const { now } = Date;
 const soon = setImmediate;
 let plan: Plan | undefined;
 let excused = false;
@@ -29,6 +30,13 @@ export function currentPlan(): Plan {
 export function openPlan(path: string): Plan {
   plan = JSON.parse(readFileSync(path, 'utf8')) as Plan;
   return plan;
+}
+
+/** The test files of a search that the plan leaves in. */
+export function isWanted(): (path: string) => boolean {
+  const { skip, loadsNone } = currentPlan();
+  const skipped = new Set(skip);
+  return (path) => !loadsNone && !skipped.has(path);
 }
 
 /** Marks this process as the test tool, and hides the probes from every process that it starts. */
@@ -56,7 +64,7 @@ export function recordCrashes(): void {
 
 /** Writes at once, so that the event outlives a test that never yields. */
 export function record(event: Event): void {
-  append(currentPlan().events, `${stringify(event)}\n`);
+  append(currentPlan().events, `${stringify({ ...event, at: now() })}\n`);
 }
 
 /**

@@ -1,11 +1,21 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { currentPlan, recordCrashes, takePlan } from './channel.ts';
+import { currentPlan, isWanted, recordCrashes, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
+import { watchRuntimes } from './jest-runtime.ts';
+import { stayIfSound } from './jest-warm.ts';
 import { beginTests, recordLoads, requiredFiles, traceRequires, tracerFlags } from './loads.ts';
 
+interface Config {
+  globalSetup?: string;
+  globalTeardown?: string;
+}
+
 interface SearchSource {
-  getTestPaths(this: SearchSource, ...args: unknown[]): Promise<{ tests: { path: string }[] }>;
+  getTestPaths(
+    this: SearchSource,
+    ...args: [Config, ...unknown[]]
+  ): Promise<{ tests: { path: string; context: { config: Config } }[] }>;
 }
 
 export function instrumentJest(program: string): void {
@@ -19,7 +29,8 @@ export function instrumentJest(program: string): void {
       '--ci',
       '--watch=false',
       '--watchAll=false',
-      `--bail=${Number(currentPlan().stopsEarly)}`,
+      // Bailing ends the process.
+      `--bail=${Number(currentPlan().stopsEarly && !currentPlan().stay)}`,
       '--coverage=false',
       '--passWithNoTests',
       '--testLocationInResults',
@@ -29,17 +40,29 @@ export function instrumentJest(program: string): void {
   });
   // For its map of modules, jest and its first workers read every file that changed.
   let hasSearched = false;
+  let hasGlobalSetup = false;
   traceRequires(() => hasSearched);
-  narrowSearch(program, () => {
+  watchRuntimes();
+  if (currentPlan().stay) {
+    // A global setup is required once in a process, and would keep old code.
+    stayIfSound(
+      () => !hasGlobalSetup,
+      () => {
+        hasSearched = false;
+        process.execArgv = process.execArgv.filter((flag) => !tracerFlags().includes(flag));
+      },
+    );
+  }
+  narrowSearch(program, (configs) => {
     if (!hasSearched) process.execArgv.push(...tracerFlags());
     hasSearched = true;
+    hasGlobalSetup ||= configs.some(({ globalSetup, globalTeardown }) => globalSetup || globalTeardown);
     recordLoads(requiredFiles());
   });
 }
 
 /** Each flag that names files would add to the project's own choice of tests, or replace it. */
-function narrowSearch(program: string, onSearched: () => void): void {
-  const skip = new Set(currentPlan().skip);
+function narrowSearch(program: string, onSearched: (configs: Config[]) => void): void {
   // Under pnpm, only jest's own packages can find each other.
   const cli = createRequire(program).resolve('jest-cli/package.json');
   const core = createRequire(cli)('@jest/core') as { SearchSource: { prototype: SearchSource } };
@@ -47,9 +70,10 @@ function narrowSearch(program: string, onSearched: () => void): void {
   const search = prototype.getTestPaths;
   prototype.getTestPaths = async function (...args) {
     const found = await search.apply(this, args);
-    const tests = found.tests.filter(({ path }) => !skip.has(path));
+    const wants = isWanted();
+    const tests = found.tests.filter(({ path }) => wants(path));
     beginTests(tests.length);
-    onSearched();
+    onSearched([args[0], ...found.tests.slice(0, 1).map(({ context }) => context.config)]);
     return { ...found, tests };
   };
 }

@@ -17,8 +17,8 @@ export function recordLoads(ids: Iterable<string>): void {
 
 /** The flags that make another Node process trace its loads. */
 export function tracerFlags(): string[] {
-  const { trace, probes } = currentPlan();
-  return trace ? [`--require=${join(probes, 'javascript-tracer.cjs')}`] : [];
+  const { trace, recordsBelow, stay, probes } = currentPlan();
+  return trace || recordsBelow || stay ? [`--require=${join(probes, 'javascript-tracer.cjs')}`] : [];
 }
 
 export function requiredFiles(): string[] {
@@ -30,16 +30,18 @@ export function requiredFiles(): string[] {
  * Call it early: jest keeps a copy of `fs`.
  */
 export function traceRequires(isTesting: () => boolean = () => true): void {
-  if (!currentPlan().trace) return;
+  if (!currentPlan().trace && !currentPlan().stay) return;
   const seen = new Set<string>();
   fs.readFileSync = new Proxy(fs.readFileSync, {
     apply(read, self, args) {
       const [path] = args;
-      const isNew = typeof path === 'string' && isTesting() && !seen.has(path) && tracedAs(path).length > 0;
+      // A warm process has a plan for each run.
+      const key = `${currentPlan().events} ${typeof path === 'string' && path}`;
+      const isNew = typeof path === 'string' && isTesting() && !seen.has(key) && tracedAs(path).length > 0;
       if (isNew && TYPE_CHECKER.test(`${new Error().stack}`))
         record({ type: 'reach', how: 'typed', paths: tracedAs(path) });
       else if (isNew) {
-        seen.add(path);
+        seen.add(key);
         recordLoads([path]);
       }
       return Reflect.apply(read, self, args);

@@ -1,6 +1,4 @@
-import { createInterface } from 'node:readline';
-import { RUN_OVER, TAKEN_PLAN } from '../protocol.ts';
-import { openPlan, record } from './channel.ts';
+import { furtherRuns } from './staying.ts';
 import { type Config, runsInNode, type Vitest } from './vitest-api.ts';
 import { trackTransforms } from './vitest-transforms.ts';
 
@@ -13,16 +11,11 @@ export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): 
   if (!(Number.parseInt(vitest.version ?? '', 10) === SOUND_MAJOR && configs.every(startsAfresh))) return;
   const droppers = vitest.projects.flatMap(({ vite }) => Object.values(vite?.environments ?? {})).map(trackTransforms);
   const close = vitest.close.bind(vitest);
-  const endRun = (): void => {
-    process.stdout.write(`\n${RUN_OVER} ${hasReportedFailure() ? 0 : (process.exitCode ?? 0)}\n`);
-  };
   vitest.close = async () => {
     vitest.close = close;
-    endRun();
-    for await (const planPath of createInterface({ input: process.stdin })) {
+    for await (const _ of furtherRuns(() => (hasReportedFailure() ? 0 : Number(process.exitCode ?? 0)))) {
       for (const dropStale of droppers) dropStale();
-      await runAgain(vitest, planPath);
-      endRun();
+      await runAgain(vitest);
     }
     await close();
   };
@@ -35,11 +28,7 @@ function startsAfresh(config: Config): boolean {
   return runsInNode(config) && !keepsOldCode && !typecheck?.enabled && !changed && !related;
 }
 
-async function runAgain(vitest: Vitest, planPath: string): Promise<void> {
-  process.env[TAKEN_PLAN] = planPath;
-  process.exitCode = 0;
-  openPlan(planPath);
-  record({ type: 'tool' });
+async function runAgain(vitest: Vitest): Promise<void> {
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();
   vitest.clearSpecificationsCache();

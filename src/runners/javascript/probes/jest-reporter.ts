@@ -1,5 +1,6 @@
 import { describeThrown, exitWithSuccess, guardMethods, record } from '../instrumentation/channel.ts';
-import { recordReads } from '../instrumentation/loads.ts';
+import { recordReads, requiredFiles } from '../instrumentation/loads.ts';
+import { recordShared } from '../instrumentation/recording.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface TestFile {
@@ -28,8 +29,8 @@ interface FileResult {
 export default class Reporter {
   private failed = false;
 
-  onTestFileStart(): void {
-    record({ type: 'loading' });
+  onTestFileStart({ path }: TestFile): void {
+    record({ type: 'loading', path });
   }
 
   onTestCaseStart(file: TestFile, test: Titled): void {
@@ -59,6 +60,7 @@ export default class Reporter {
 
   onRunComplete(): void {
     recordReads('read');
+    recordShared(requiredFiles());
     if (this.failed) exitWithSuccess();
   }
 }

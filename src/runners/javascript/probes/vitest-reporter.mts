@@ -1,6 +1,14 @@
 import { join, resolve } from 'node:path';
-import { currentPlan, describeThrown, exitWithSuccess, guardMethods, record } from '../instrumentation/channel.ts';
+import {
+  currentPlan,
+  describeThrown,
+  exitWithSuccess,
+  guardMethods,
+  isWanted,
+  record,
+} from '../instrumentation/channel.ts';
 import { beginTests, recordLoads, recordReads } from '../instrumentation/loads.ts';
+import { recordShared } from '../instrumentation/recording.ts';
 import {
   identify,
   modulesOf,
@@ -31,8 +39,8 @@ export default class Reporter {
     if (currentPlan().stay) stayIfSound(vitest, () => this.failed);
   }
 
-  onTestModuleQueued(): void {
-    record({ type: 'loading' });
+  onTestModuleQueued({ moduleId }: { moduleId: string }): void {
+    record({ type: 'loading', path: moduleId });
   }
 
   onTestModuleCollected({ task }: { task: Task }): void {
@@ -101,7 +109,9 @@ function recordReach({ projects }: Vitest): void {
   recordReads('read');
   for (const { config, vite, server, runner, browser } of projects) {
     if (!runsInNode(config)) recordLoads((browser?.vite ?? vite ?? server)?.moduleGraph.idToModuleMap.keys() ?? []);
-    recordLoads([...((vite ?? server)?.config.configFileDependencies ?? []), ...modulesOf(runner)]);
+    const ofTool = [...((vite ?? server)?.config.configFileDependencies ?? []), ...modulesOf(runner)];
+    recordLoads(ofTool);
+    recordShared(ofTool);
   }
 }
 
@@ -120,8 +130,8 @@ function prepare(project: Project): void {
   project.globTestFiles = async (...args) => {
     // Each run starts here, warm ones too.
     config.bail = Number(currentPlan().stopsEarly);
-    const skip = new Set(currentPlan().skip);
-    const narrow = (files: string[]): string[] => files.filter((file) => !skip.has(resolve(file)));
+    const wants = isWanted();
+    const narrow = (files: string[]): string[] => files.filter((file) => wants(resolve(file)));
     const found = await glob(...args);
     beginTests(narrow(Object.values(found).flat()).length);
     if (Array.isArray(found)) return narrow(found);

@@ -2,8 +2,11 @@
 
 import { currentPlan, record } from '../instrumentation/channel.ts';
 import { recordLoads, requiredFiles } from '../instrumentation/loads.ts';
+import { beginRecording } from '../instrumentation/recording.ts';
 import { identify, type ModuleHolder, modulesOf, type Task } from '../instrumentation/vitest-api.ts';
 import { TAKEN_PLAN } from '../protocol.ts';
+
+const USED = Symbol.for('keepgreen.used');
 
 interface Api {
   beforeEach(hook: (context: { task: Task }) => void): void;
@@ -13,12 +16,24 @@ interface Api {
 // An import of `vitest` would be looked for beside keepgreen. This is what `import.meta.vitest` stands for.
 const { __vitest_index__: api, __vitest_worker__: worker } = globalThis as {
   __vitest_index__?: Api;
-  __vitest_worker__?: ModuleHolder;
+  __vitest_worker__?: ModuleHolder & { filepath?: string };
 };
 
 // Where files share a worker, an earlier one may have emptied the environment.
 if (process.env[TAKEN_PLAN]) {
   currentPlan();
   api?.beforeEach(({ task }) => record({ type: 'start', ...identify(task) }));
-  if (worker) api?.afterAll(() => recordLoads([...modulesOf(worker), ...requiredFiles()]));
+  if (worker && api) traceFile(api, worker, worker.filepath);
+}
+
+function traceFile({ afterAll }: Api, holder: ModuleHolder, path: string | undefined): void {
+  // A file that shares its worker may use what an earlier one has loaded, or computed.
+  const isFirst = !Reflect.has(process, USED);
+  Reflect.defineProperty(process, USED, { value: true });
+  const endRecording = path && isFirst ? beginRecording(path) : undefined;
+  afterAll(() => {
+    const modules = [...modulesOf(holder), ...requiredFiles()];
+    recordLoads(modules);
+    endRecording?.({ modules });
+  });
 }

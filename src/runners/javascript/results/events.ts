@@ -9,6 +9,8 @@ const thrown = z.object({
   values: z.object({ expected: z.string(), actual: z.string() }).optional(),
 });
 
+const marks = z.array(z.string());
+
 const identity = { file: z.string(), names: z.array(z.string()) };
 
 const test = z.object({
@@ -29,7 +31,11 @@ const event = z.discriminatedUnion('type', [
   // Traced files and build folders that were loaded, or read: by the tool's type checker, as tests ran, by an earlier step.
   z.object({ type: z.literal('reach'), how: z.enum(['loaded', 'typed', 'read', 'built']), paths: z.array(z.string()) }),
   // The code of a test file is about to run.
-  z.object({ type: z.literal('loading') }),
+  z.object({ type: z.literal('loading'), path: z.string().optional() }),
+  // What one run of a test file reached, and which functions it could have seen entered.
+  z.object({ type: z.literal('trace'), path: z.string(), marks, listed: marks, isOpaque: z.boolean() }),
+  // Files that the tool itself has loaded.
+  z.object({ type: z.literal('shared'), marks }),
   z.object({ type: z.literal('start'), ...identity }),
   test,
   // The results so far under this name were provisional.
@@ -41,14 +47,16 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('exit'), file: z.string(), failure: z.string().optional() }),
 ]);
 
+const timedEvent = event.and(z.object({ at: z.number() }));
+
 export type Thrown = z.infer<typeof thrown>;
 export type TestEvent = z.infer<typeof test>;
-export type Event = z.infer<typeof event>;
+export type Event = z.infer<typeof event> & { /** In milliseconds. */ at?: number };
 
 export function readEvents(path: string): Event[] {
   const lines = readText(path).split('\n');
   // A probe that is killed leaves half a line.
-  return lines.flatMap((line) => tryParseJson(event, line) ?? []);
+  return lines.flatMap((line) => tryParseJson(timedEvent, line) ?? []);
 }
 
 const SIGNS_OF_LIFE: Event['type'][] = ['loading', 'test', 'fault', 'end'];

@@ -1,6 +1,6 @@
 import { isWithin, relativePosix } from '../../../system/paths.ts';
 import type { ChangedFile, Selection, Unit } from '../../runner.ts';
-import { selectImporters } from '../../shared/import-graph.ts';
+import { selectImporters, widened } from '../../shared/import-graph.ts';
 import { isProse } from '../../shared/prose.ts';
 import type { Project } from '../project.ts';
 import { hasBuildStep } from '../test-script.ts';
@@ -43,7 +43,6 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
   const isInDoubt =
     changed.some((file) => file.after === undefined || !isTraceable(file)) ||
     [...setup].some((path) => graph.moduleOf(path).opaque) ||
-    hasBuildStep(script) ||
-    (script.steps.some(({ kind }) => kind === 'check') && related.kind === 'none');
-  return isInDoubt ? { kind: 'all', likely: related.kind === 'none' ? [] : related.likely } : related;
+    hasBuildStep(script);
+  return isInDoubt ? widened(related) : related;
 }

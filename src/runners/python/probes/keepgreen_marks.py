@@ -21,7 +21,7 @@ def mark(module: ast.Module, path: str) -> None:
     keeps = [one.name in memoized or (keepers and hands_to(one, keepers)) for one, _, _ in functions]
     for (function, is_inner, stores), is_keeper in zip(functions, keeps):
         # An inner function is a part of the outer one, which has been entered.
-        note = [] if is_inner else [f"{TALLY}.sinks[-1][{f'{path} {function.name}'!r}] = None"]
+        note = [] if is_inner else [note_of(f"{path} {function.name}")]
         if is_keeper or stores:
             insert(function, note, block_for({ANYWHERE} if is_keeper else stores))
         else:
@@ -29,6 +29,11 @@ def mark(module: ast.Module, path: str) -> None:
         if function.name in CONSTRUCTORS:
             insert(function, [f"{TALLY}.adopt({first.arg})" for first in parameters_of(function)[:1]])
     insert(module, [], f"{TALLY}.loading({f'{path} <module>'!r})")
+
+
+def note_of(name: str) -> str:
+    """Even what is shared counts for the running test, which is then among the first to run when it changes."""
+    return f"{TALLY}.sinks[-1][{name!r}] = {TALLY}.sinks[0][{name!r}] = None"
 
 
 def block_for(stores: set[str]) -> str:

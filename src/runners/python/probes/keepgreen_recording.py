@@ -70,8 +70,8 @@ class Recording:
 
     def watch_reads(self) -> None:
         def on_read(path: object = None, *_: object) -> None:
-            own = self.own_path(path)
-            if own:
+            own = self.own_path(path, "")
+            if own and not own.endswith(".pyc"):
                 self.tally.note(f"{own} {WHOLE_FILE}")
 
         for owner in (builtins, io, tokenize, pathlib.Path):
@@ -92,9 +92,9 @@ class Recording:
         watch(sys.modules.get("_posixsubprocess"), "fork_exec", on_start)
         watch(sys.modules.get("_winapi"), "CreateProcess", lambda _, *args: on_start(*args))
 
-    def own_path(self, path: object) -> str | None:
+    def own_path(self, path: object, suffix: str = ".py") -> str | None:
         name = fsdecode(path) if isinstance(path, (str, bytes, os.PathLike)) else ""
-        if not name.endswith(".py") or "\0" in name or is_installed(name):
+        if not name or not name.endswith(suffix) or "\0" in name or is_installed(name):
             return None
         return real_path(name) if self.channel.owns(real_path(name)) else None
 

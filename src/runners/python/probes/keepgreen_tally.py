@@ -1,4 +1,4 @@
-"""What a recorded run has found so far. Marked code writes to it. See keepgreen_marks.py and coverage/record.ts."""
+"""What a recorded run has found so far. Marked code writes to it. See keepgreen_marks.py and recording.ts."""
 
 from __future__ import annotations
 

@@ -1,0 +1,15 @@
+import type { UnjudgedCommands } from '../../sessions/session.ts';
+
+/** Why tests are run. */
+export type Purpose =
+  /** A verdict on one change, from the tests that it can affect. `waitMs` is for those beyond the nearest. */
+  | { kind: 'change'; hold?: string; allowsUnfinished: boolean; waitMs: number }
+  /** The next of the tests that are owed for the changes since `since`, with no budget but the deadline. */
+  | { kind: 'background'; since: number; isFirst: boolean }
+  /** All that the record does not show to pass, against the tree as it was when the agent's work began, at `since`. */
+  | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[] };
+
+/** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
+export function needsAllFailures(purpose: Purpose): boolean {
+  return purpose.kind === 'stop' || (purpose.kind === 'change' && purpose.hold !== undefined);
+}

@@ -1,0 +1,238 @@
+// Which of the selected tests have to run, and which of those the agent waits for.
+
+import { keyOf } from '../model/failures.ts';
+import type { Selection, TestId, Unit, UnitScope } from '../runners/runner.ts';
+import { indexBy } from '../system/collections.ts';
+import { namedBy, withUnits } from './debts.ts';
+import type { Impact } from './impact.ts';
+import { holdsAny, type Ledger, marksOf, type RecordedTest, type RecordedUnit } from './ledger.ts';
+import { kinship } from './nearness.ts';
+
+export interface Schedule {
+  selection: Selection;
+  /** What runs in place of the whole selection. */
+  part?: UnitScope;
+  /** The tests of `part` that passed when they last ran. */
+  passed?: TestId[];
+  /** How many tests are owed beyond `part`. */
+  deferred?: number;
+  /** How many would be, if `part` turned out not to be enough. Absent if the agent can wait for them. */
+  deferredInDoubt?: number;
+}
+
+export interface Waiting {
+  /** How long the agent waits for tests beyond the nearest. */
+  waitMs: number;
+  /** Those of the step. */
+  impacts: readonly Impact[];
+  /** In a hold, what was red has to run again. */
+  needsFailed: boolean;
+  /** In a compiled language, whose build the step may break. */
+  builds?: 'own' | 'all';
+  /** Without a recorder, its `likely` units are the nearest. */
+  hasRecorder: boolean;
+}
+
+/** One test or, with none, the loading of a unit whose tests may have changed. */
+interface Item {
+  unit: RecordedUnit;
+  test?: RecordedTest;
+}
+
+/** What a runner needs for each unit, whatever it measures. */
+const UNIT_MS = 15;
+const UNKNOWN_UNIT_MS = 250;
+/** Tests may need the others of their unit, so these are left out only if that saves something. */
+const WORTH_SPARING_MS = 50;
+/** Idle time can end at any moment, and then loses only the portion under way. */
+const PORTION_MS = 5000;
+/** The shares of the wait that go to old failures and, when not all can run, to tests beyond the nearest. */
+const FOR_FAILED = 0.25;
+const FOR_OTHERS = 0.3;
+
+export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Waiting): Schedule {
+  if (selection.kind === 'none') return { selection };
+  const { waitMs, impacts, needsFailed } = waiting;
+  const all = itemsOf(ledger, selection);
+  const failed = new Set(all.filter(({ unit, test }) => (test ? test.status === 'failed' : unit.hasFault)));
+  const rerunsFailed = needsFailed || costOf(failed) <= waitMs * FOR_FAILED;
+  const owed = all.filter((item) => isOwed(item) || item.test?.isOpaque);
+  const witnesses = impacts.map((impact) => witnessesOf(impact, ledger, selection, all, owed));
+  const needed = [...witnesses.flatMap((one) => one ?? []), ...buildsOf(selection, all, waiting)];
+  const isUnknown =
+    (selection.kind === 'all' && !ledger.isComplete) ||
+    witnesses.includes(undefined) ||
+    owed.length + needed.length === 0;
+  const due = isUnknown ? all : [...owed, ...needed, ...(rerunsFailed ? failed : [])];
+
+  const near = new Set([
+    ...impacts.flatMap((impact) => nearestTo(impact, ledger, selection, due, waiting)),
+    ...needed,
+    ...(needsFailed ? failed : []),
+  ]);
+  const isTooSlow = (items: readonly Item[]): boolean =>
+    near.size > 0 && costOf([...items, ...near]) - costOf(near) > waitMs;
+  if (isTooSlow(due)) {
+    const entering = due.filter(enters(ledger, impacts));
+    const first = [...near, ...cheapest(entering.length > 0 ? entering : due, near, waitMs * FOR_OTHERS)];
+    const deferred = countTestsBeyond(withNeighbours(all, first), due);
+    if (deferred > 0) return { ...partOf(selection, all, first), deferred };
+  }
+  const deferredInDoubt = isTooSlow(all) ? countTestsBeyond(withNeighbours(all, due), all) : undefined;
+  return { ...partOf(selection, all, due), deferredInDoubt };
+}
+
+/** The next portion of what is owed, and of the tests with the `suspect` keys. */
+export function scheduleOwed(ledger: Ledger, selection: Selection, suspect: readonly string[] = []): Schedule {
+  const all = itemsOf(ledger, selection);
+  const suspects = all.filter(({ unit: { unit }, test }) => test && suspect.includes(keyOf({ unit, ...test })));
+  const owed = [...all.filter(isOwed), ...suspects];
+  const isUnknown = selection.kind === 'all' && !ledger.isComplete;
+  if (owed.length === 0 || isUnknown) return { selection: isUnknown ? selection : { kind: 'none' } };
+  const first = suspects.length > 0 ? suspects : (byUnit(owed)[0] ?? []);
+  const next = [...first, ...cheapest(owed, new Set(first), PORTION_MS)];
+  const deferred = new Set(owed).size - new Set(next).size;
+  return { ...partOf(selection, all, next), deferred: deferred || undefined };
+}
+
+/** The units that the record does not show to pass on these bytes. Undefined if all have to run. */
+export function unsettledUnits({ isComplete, needsWholeRun, units }: Ledger): Unit[] | undefined {
+  const isSettled = ({ standing, hasFault, tests }: RecordedUnit): boolean =>
+    standing === 'current' &&
+    !hasFault &&
+    tests.every((test) => test.standing === 'current' && test.status !== 'failed');
+  const unsettled = units.filter((unit) => !isSettled(unit));
+  return isComplete && !needsWholeRun && unsettled.length < units.length
+    ? unsettled.map(({ unit }) => unit)
+    : undefined;
+}
+
+function itemsOf(ledger: Ledger, selection: Selection): Item[] {
+  const named = new Set(namedBy(selection, ledger));
+  return withUnits(ledger, named)
+    .units.filter(({ unit }) => named.has(unit))
+    .flatMap((unit) => [{ unit }, ...unit.tests.map((test) => ({ unit, test }))]);
+}
+
+function isOwed({ unit, test }: Item): boolean {
+  return (test ?? unit).standing === 'owed';
+}
+
+/** Some test has to load the file, even if none enters what changed. Undefined if none is known to. */
+function witnessesOf(
+  { file, owes }: Impact,
+  ledger: Ledger,
+  selection: Exclude<Selection, { kind: 'none' }>,
+  all: readonly Item[],
+  owed: readonly Item[],
+): Item[] | undefined {
+  const holds = holdsAny(ledger, marksOf(ledger, file.path));
+  const loads = ({ unit, test }: Item): boolean =>
+    test?.status === 'passed' && (holds(unit.marks) || holds(test.marks));
+  if (owes !== 'nobody' || owed.some(loads)) return [];
+  const loaders = all.filter(loads);
+  const candidates =
+    loaders.length > 0
+      ? loaders
+      : all.filter(({ unit, test }) => test?.status === 'passed' && unit.unit === selection.likely[0]);
+  const [witness] = candidates.sort((a, b) => costOf([a]) - costOf([b]));
+  return witness && [witness];
+}
+
+function buildsOf(
+  { importers }: Exclude<Selection, { kind: 'none' }>,
+  all: readonly Item[],
+  { builds }: Waiting,
+): Item[] {
+  return all.filter(({ unit, test }) => !test && builds && (builds === 'all' || unit.unit === importers?.[0]));
+}
+
+/** The tests of the file that is most plainly about the changed one. */
+function nearestTo(
+  impact: Impact,
+  ledger: Ledger,
+  { likely }: Exclude<Selection, { kind: 'none' }>,
+  due: readonly Item[],
+  { hasRecorder }: Waiting,
+): Item[] {
+  const { path } = impact.file;
+  const fileOf = ({ unit, test }: Item): string => test?.file ?? unit.file ?? unit.unit;
+  // A new or changed test file may hold tests that are not on record.
+  const own = due.filter((item) => fileOf(item) === path);
+  const unknown = due.filter(({ unit }) => unit.tests.length === 0 && unit.unit === likely[0]);
+  if (own.length > 0 || (impact.holdsTests && unknown.length > 0)) return [...own, ...unknown];
+  const entering = due.filter(enters(ledger, [impact]));
+  const candidates = entering.length > 0 ? entering : due.filter(({ test }) => test && test.status !== 'skipped');
+  const [best] = [...indexBy(candidates, (item) => [fileOf(item)])]
+    .map(([file, items]) => ({
+      items,
+      kinship: kinship(path, file),
+      isLikely: entering.length === 0 && items.some(({ unit }) => likely.includes(unit.unit)),
+    }))
+    .sort((a, b) => b.kinship - a.kinship || +b.isLikely - +a.isLikely || costOf(a.items) - costOf(b.items));
+  const named = hasRecorder || best?.kinship ? [] : due.filter(({ unit }) => unit.unit === likely[0]);
+  return [...(named.length > 0 ? named : (best?.items ?? [])), ...unknown];
+}
+
+function enters(ledger: Ledger, impacts: readonly Impact[]): (item: Item) => boolean {
+  const holds = holdsAny(
+    ledger,
+    impacts.flatMap(({ functions }) => functions),
+  );
+  return ({ unit, test }) => !!test && (holds(unit.marks) || holds(test.marks));
+}
+
+/** As many units' worth of `items` as fit in `limitMs`, beyond those that are `taken`. */
+function cheapest(items: readonly Item[], taken: ReadonlySet<Item>, limitMs: number): Item[] {
+  let spent = 0;
+  return byUnit(items.filter((item) => !taken.has(item))).flatMap((group) => {
+    spent += costOf(group) + (group[0]?.unit.tests.length ? 0 : UNKNOWN_UNIT_MS);
+    return spent <= limitMs ? group : [];
+  });
+}
+
+/** The cheapest first. */
+function byUnit(items: readonly Item[]): Item[][] {
+  return [...indexBy(items, ({ unit }) => [unit.unit]).values()]
+    .map((group) => ({ group, ms: costOf(group) }))
+    .sort((a, b) => a.ms - b.ms)
+    .map(({ group }) => group);
+}
+
+function partOf(selection: Selection, all: readonly Item[], wanted: readonly Item[]): Schedule {
+  const running = new Set(withNeighbours(all, wanted));
+  if (all.every((item) => running.has(item))) return { selection };
+  const units = new Set(wanted.map(({ unit }) => unit));
+  const testsWhere = (isWanted: (item: Item) => boolean): TestId[] =>
+    all.flatMap((item) =>
+      item.test && units.has(item.unit) && isWanted(item) ? { unit: item.unit.unit, name: item.test.name } : [],
+    );
+  return {
+    selection,
+    part: {
+      kind: 'units',
+      units: [...units].map(({ unit }) => unit),
+      spared: testsWhere((item) => !running.has(item)),
+    },
+    passed: testsWhere((item) => running.has(item) && item.test?.status === 'passed'),
+  };
+}
+
+/** `wanted`, and the others of their units that are not worth sparing. */
+function withNeighbours(all: readonly Item[], wanted: readonly Item[]): Item[] {
+  const [chosen, units] = [new Set(wanted), new Set(wanted.map(({ unit }) => unit))];
+  const others = all.filter((item) => units.has(item.unit) && !chosen.has(item));
+  const saved = others.reduce((sum, { test }) => sum + (test?.ms ?? 0), 0);
+  return [...wanted, ...others.filter(({ test }) => !test || saved < WORTH_SPARING_MS)];
+}
+
+function costOf(items: Iterable<Item>): number {
+  const distinct = [...new Set(items)];
+  const tests = distinct.reduce((sum, { test }) => sum + (test?.ms ?? 0), 0);
+  return [...new Set(distinct.map(({ unit }) => unit))].reduce((sum, { ms }) => sum + ms + UNIT_MS, tests);
+}
+
+function countTestsBeyond(running: readonly Item[], wanted: readonly Item[]): number {
+  const taken = new Set(running);
+  return new Set(wanted.filter((item) => !taken.has(item) && item.test && item.test.status !== 'skipped')).size;
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RUN_OVER } from '../protocol.ts';
+import { forgetTransforms } from './jest-runtime.ts';
+import { overrideExports } from './modules.ts';
+import { furtherRuns } from './staying.ts';
+
+interface Outcome {
+  results: { success: boolean; numFailedTestSuites: number };
+}
+
+interface Core {
+  runCLI(argv: object, projects: string[]): Promise<Outcome>;
+}
+
+/** What can outlive a test and meet the next run's: a server, a connection, a process. */
+const LEFT_OPEN = /^(TCP|UDP|Process|MessagePort|FSEvent)/;
+const CLOSING_MS = 50;
+
+/** Where jest would exit after its run, it serves more runs. `beforeRun` is called for each of those. */
+export function stayIfSound(isSound: () => boolean, beforeRun: () => void): void {
+  overrideExports<Core>(/\/@jest\/core\/build\/(jest|index)\.js$/, (real) => ({
+    async runCLI(argv, projects) {
+      const before = leftOpen();
+      const mayStay = async (): Promise<boolean> => {
+        if (leftOpen() > before) await sleep(CLOSING_MS);
+        return isSound() && forgetTransforms() && leftOpen() <= before;
+      };
+      let outcome = await real.runCLI(argv, projects);
+      if (!(await mayStay())) return outcome;
+      const exitCode = (): number => Number(!outcome.results.success && outcome.results.numFailedTestSuites === 0);
+      for await (const _ of furtherRuns(exitCode)) {
+        beforeRun();
+        outcome = await real.runCLI(argv, projects);
+        if (await mayStay()) continue;
+        // The run is whole, but the next one needs a new process.
+        process.stdout.write(`\n${RUN_OVER} ${exitCode()} last\n`);
+        break;
+      }
+      return outcome;
+    },
+  }));
+}
+
+function leftOpen(): number {
+  return process.getActiveResourcesInfo().filter((name) => LEFT_OPEN.test(name)).length;
+}

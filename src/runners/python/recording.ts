@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { digest } from '../../system/digest.ts';
+import { probePath } from '../../system/installation.ts';
+import type { Job, Recorder, Results, TestId, Trace } from '../runner.ts';
+import { dropMirroredBytecode } from './bytecode.ts';
+import type { Event } from './events.ts';
+import { isPython } from './graph.ts';
+import { digestsOf } from './module-digests.ts';
+
+/** The probe's clock moves in steps of 10 ms, and most tests take less. */
+const LEAST_MS = 1;
+
+export const recorder: Recorder = {
+  digestsOf: (path, text) => (isPython({ path }) ? digestsOf(text) : undefined),
+  isolatesUnits: false,
+  // The probe notices what the project's functions keep, but not what a test or a library does.
+  missesCachedCalls: true,
+};
+
+/** A folder with no stale bytecode, nor any that another release has marked in its own way. */
+export function markedBytecode({ cache }: Job): string {
+  const markers = ['keepgreen_marks.py', 'keepgreen_stores.py'].map((name) => readFileSync(probePath(name)));
+  const folder = join(cache, `marked-${digest(Buffer.concat(markers)).slice(0, 8)}`);
+  dropMirroredBytecode(folder);
+  return folder;
+}
+
+/** The results, with what the probe saw each test take and reach. */
+export function withTraces<T extends Results>(results: T, events: readonly Event[]): T {
+  const keyOf = ({ unit, name }: TestId): string => `${unit}\n${name}`;
+  const [starts, times, traces] = [new Map<string, number>(), new Map<string, number>(), new Map<string, Trace>()];
+  for (const event of events) {
+    if (event.event === 'start') starts.set(keyOf(event), event.at);
+    if (event.event === 'result') times.set(keyOf(event), event.at - (starts.get(keyOf(event)) ?? event.at));
+    // Two tests of one name cannot be told apart.
+    if (event.event === 'trace')
+      traces.set(keyOf(event), { marks: event.functions, isOpaque: event.opaque || traces.has(keyOf(event)) });
+  }
+  return {
+    ...results,
+    tests: results.tests.map((test) => ({
+      ...test,
+      ms: Math.max(LEAST_MS, 1000 * (times.get(keyOf(test)) ?? 0)),
+      trace: traces.get(keyOf(test)),
+    })),
+    shared: events.flatMap((event) => (event.event === 'shared' ? event.functions : [])),
+  };
+}
