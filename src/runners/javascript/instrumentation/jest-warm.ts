@@ -1,7 +1,9 @@
+import { sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RUN_OVER } from '../protocol.ts';
 import { forgetTransforms } from './jest-runtime.ts';
-import { overrideExports } from './modules.ts';
+import { requiredFiles } from './loads.ts';
+import { overriding, replaceExports, versionOf } from './modules.ts';
 import { furtherRuns } from './staying.ts';
 
 interface Outcome {
@@ -18,29 +20,42 @@ const CLOSING_MS = 50;
 
 /** Where jest would exit after its run, it serves more runs. `beforeRun` is called for each of those. */
 export function stayIfSound(isSound: () => boolean, beforeRun: () => void): void {
-  overrideExports<Core>(/\/@jest\/core\/build\/(jest|index)\.js$/, (real) => ({
-    async runCLI(argv, projects) {
-      const before = leftOpen();
-      const mayStay = async (): Promise<boolean> => {
-        if (leftOpen() > before) await sleep(CLOSING_MS);
-        return isSound() && forgetTransforms() && leftOpen() <= before;
-      };
-      let outcome = await real.runCLI(argv, projects);
-      if (!(await mayStay())) return outcome;
-      const exitCode = (): number => Number(!outcome.results.success && outcome.results.numFailedTestSuites === 0);
-      for await (const _ of furtherRuns(exitCode)) {
-        beforeRun();
-        outcome = await real.runCLI(argv, projects);
-        if (await mayStay()) continue;
-        // The run is whole, but the next one needs a new process.
-        process.stdout.write(`\n${RUN_OVER} ${exitCode()} last\n`);
-        break;
-      }
-      return outcome;
-    },
-  }));
+  replaceExports<Core>(/\/@jest\/core\/build\/(jest|index)\.js$/, (real) =>
+    overriding(real, {
+      async runCLI(argv, projects) {
+        const before = leftOpen();
+        const mayStay = async (): Promise<boolean> => {
+          if (leftOpen() > before) await sleep(CLOSING_MS);
+          return isSound() && forgetTransforms() && leftOpen() <= before;
+        };
+        let outcome = await real.runCLI(argv, projects);
+        let required = versionsOf(requiredFiles());
+        if (!(await mayStay())) return outcome;
+        const exitCode = (): number => Number(!outcome.results.success && outcome.results.numFailedTestSuites === 0);
+        for await (const _ of furtherRuns(exitCode)) {
+          // The runner then starts cold.
+          if ([...versionsOf([...required.keys()])].some(([path, version]) => required.get(path) !== version))
+            process.exit(1);
+          beforeRun();
+          outcome = await real.runCLI(argv, projects);
+          required = versionsOf(requiredFiles());
+          if (await mayStay()) continue;
+          // The run is whole, but the next one needs a new process.
+          process.stdout.write(`\n${RUN_OVER} ${exitCode()} last\n`);
+          break;
+        }
+        return outcome;
+      },
+    }),
+  );
 }
 
 function leftOpen(): number {
   return process.getActiveResourcesInfo().filter((name) => LEFT_OPEN.test(name)).length;
+}
+
+/** Of the project's files that jest itself has required, such as an environment or a transformer. */
+function versionsOf(paths: readonly string[]): Map<string, string> {
+  const own = paths.filter((path) => !path.includes(`${sep}node_modules${sep}`));
+  return new Map(own.map((path) => [path, versionOf(path)]));
 }

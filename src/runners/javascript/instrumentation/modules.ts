@@ -1,19 +1,30 @@
+import { statSync } from 'node:fs';
 import Module from 'node:module';
+import { guarded } from './channel.ts';
 
 interface Loading {
   exports: object;
   load(this: Loading, filename: string): void;
 }
 
-/** Gives whoever requires a module whose path matches other values for some of its exports. */
-export function overrideExports<Exports>(path: RegExp, override: (real: Exports) => Partial<Exports>): void {
+/** Gives whoever requires a module whose path matches something else for its exports. */
+export function replaceExports<Exports extends object>(path: RegExp, replace: (real: Exports) => Exports): void {
   const prototype = Module.prototype as unknown as Loading;
   const { load } = prototype;
   prototype.load = function (filename) {
     load.call(this, filename);
-    if (!path.test(filename.replaceAll('\\', '/'))) return;
-    // Bundlers define exports as getters, which cannot be changed in place.
-    const own = Object.getOwnPropertyDescriptors(override(this.exports as Exports));
-    this.exports = Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(this.exports), ...own });
+    if (path.test(filename.replaceAll('\\', '/'))) this.exports = guarded(replace)(this.exports as Exports);
   };
+}
+
+/** A copy, since bundlers define exports as getters that cannot be changed. */
+export function overriding<Exports extends object>(real: Exports, own: Partial<Exports>): Exports {
+  const descriptors = { ...Object.getOwnPropertyDescriptors(real), ...Object.getOwnPropertyDescriptors(own) };
+  return Object.create(Object.getPrototypeOf(real), descriptors);
+}
+
+/** Without the change time, which also moves when a run clears the access time to see what its tests read. */
+export function versionOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs.toFixed()}`;
 }

@@ -18,6 +18,7 @@ export interface Ending {
   isOpaque?: boolean;
 }
 
+const JEST = /[\\/]node_modules[\\/](jest-(runtime|resolve|runner)|@jest[\\/]transform)[\\/]/;
 const READERS = ['readFile', 'open', 'copyFile', 'cp'];
 
 let underWay: { reads: Set<string>; isOpaque: boolean } | undefined;
@@ -88,7 +89,6 @@ function projectFile(id: string): string[] {
   return isOwn && !file.startsWith(probes) ? [file] : [];
 }
 
-/** jest reads modules through an earlier copy of `fs`, so only what the tests read comes by here. */
 function watchWaysOut(): void {
   if (isWatching) return;
   isWatching = true;
@@ -96,7 +96,7 @@ function watchWaysOut(): void {
   const onRead = (path: unknown): void => {
     const name =
       path instanceof URL ? path.href : typeof path === 'string' && (isAbsolute(path) ? path : `${cwd()}/${path}`);
-    if (name && underWay) for (const file of projectFile(name)) underWay.reads.add(file);
+    if (name && underWay) for (const file of projectFile(name)) if (!isLoading()) underWay.reads.add(file);
   };
   const loseSight = (): void => {
     if (underWay) underWay.isOpaque = true;
@@ -109,6 +109,17 @@ function watchWaysOut(): void {
   // An addon reads files by its own means.
   watch(process, ['dlopen'], loseSight);
   syncBuiltinESMExports();
+}
+
+/** Whether it is jest that reads a file, to load it as a module. */
+function isLoading(): boolean {
+  const { prepareStackTrace } = Error;
+  // jest's own would read source maps.
+  Error.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName());
+  const callers = new Error().stack as unknown as (string | undefined)[];
+  Error.prepareStackTrace = prepareStackTrace;
+  const caller = callers.find((file) => file && !file.startsWith(currentPlan().probes) && !file.startsWith('node:'));
+  return JEST.test(caller ?? '');
 }
 
 function watch(owner: object, names: readonly string[], hear: (first: unknown) => void): void {
