@@ -4,10 +4,10 @@ import type { ChangeRequest } from './edits/request.ts';
 import { abort } from './gate/operations/abort.ts';
 import { apply } from './gate/operations/apply.ts';
 import { briefing } from './gate/operations/briefing.ts';
-import { check } from './gate/operations/check.ts';
 import { exec } from './gate/operations/exec.ts';
 import { hold } from './gate/operations/hold.ts';
 import { resume } from './gate/operations/resume.ts';
+import { checkWithDiagnostics } from './gate/operations/run-checks.ts';
 import { stop } from './gate/operations/stop.ts';
 import { undo } from './gate/operations/undo.ts';
 import { show } from './history/queries.ts';
@@ -24,7 +24,7 @@ import { sortCommand } from './shell/sorting.ts';
 import { Rejection } from './system/rejection.ts';
 
 export { claudeAgentHooks } from './harnesses/claude-code/agent-sdk.ts';
-export type { FileMagnitude, NamedTest, Outcome, TestSummary } from './model/verdict.ts';
+export type { FileMagnitude, IntroducedDiagnostic, NamedTest, Outcome, TestSummary } from './model/verdict.ts';
 export type { ChangeRequest, Shown, Stopping, Todo, TodoAnswer, Verdict };
 
 export interface GateOptions {
@@ -43,7 +43,7 @@ export interface Gate {
   apply(change: ChangeRequest | string): Promise<Verdict>;
   /** Calls `run`, which runs the shell command `command`, and judges what it did. `result` is absent if it was refused. */
   exec<T>(command: string, run: () => T | Promise<T>): Promise<{ verdict: Verdict; result?: T }>;
-  /** Runs the whole suite: `kept` if it is green, `flagged` if it is red. */
+  /** Runs the whole suite: `kept` if it is green, `flagged` if it is red. It also names the agent's new diagnostics. */
   check(): Promise<Verdict>;
   hold(): Promise<Verdict>;
   resume(ref?: string): Promise<Verdict>;
@@ -73,7 +73,7 @@ export function createGate({
   return {
     apply: (change) => apply(open(), change),
     exec: (command, run) => exec(open(), sortCommand(command), run),
-    check: () => check(open()),
+    check: () => checkWithDiagnostics(open()),
     hold: () => hold(open()),
     resume: (ref) => resume(open(), ref),
     abort: () => abort(open()),

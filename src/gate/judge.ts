@@ -5,6 +5,7 @@ import type { Context } from '../sessions/context.ts';
 import { afterVerdict } from '../sessions/progress.ts';
 import { assess } from './assessment.ts';
 import { type Change, enterHold } from './capture/change.ts';
+import { cancelChecks, startChecks } from './checks/launch.ts';
 import { cancelBackgroundRuns, runOwedInBackground } from './execution/background.ts';
 import type { Lock } from './execution/lock.ts';
 import { rememberEvidence } from './execution/remembering.ts';
@@ -16,6 +17,7 @@ import { recordVerdict } from './verdict.ts';
 export async function judge(context: Context, lock: Lock, sent: Change): Promise<Verdict> {
   const { workspaces, journal } = lock;
   cancelBackgroundRuns(workspaces);
+  cancelChecks(workspaces);
   journal.noteOnDisk(sent.files);
 
   const first = await assess(context, lock, sent, { hold: enterHold(context, sent.files) });
@@ -35,6 +37,7 @@ export async function judge(context: Context, lock: Lock, sent: Change): Promise
     if (change.bringsBack) moveRecords(context.home, [change.bringsBack], 'resumed');
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });
     runOwedInBackground(context, workspaces);
+    startChecks(context, workspaces);
     pruneIfDue(
       context.home,
       workspaces.map(({ store }) => store),

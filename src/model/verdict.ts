@@ -9,6 +9,17 @@ export interface Verdict {
   text: string;
   files: FileMagnitude[];
   tests: TestSummary;
+  /** Present when the answer tells of new diagnostics. */
+  checks?: { introduced: IntroducedDiagnostic[] };
+}
+
+/** What a type checker or linter says now, and did not say before the agent's changes. */
+export interface IntroducedDiagnostic {
+  tool: string;
+  /** Absent for a check that is judged as a whole. */
+  file?: string;
+  line?: number;
+  message: string;
 }
 
 export interface FileMagnitude {

@@ -1,6 +1,8 @@
+import type { Introduced } from '../model/checks.ts';
 import type { Failure, Obstacle } from '../model/findings.ts';
 import type { Todo } from '../model/todo.ts';
 import type { Unreached } from '../runners/runner.ts';
+import { describeStanding } from './checks.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
 import { capitalise, describeObstacle, describeUnreached } from './sentences.ts';
@@ -20,6 +22,8 @@ export interface StopReport {
   unproven: Failure[];
   /** Its own tests, which it left green. */
   brokenByOthers: Failure[];
+  /** The type and lint errors that it added. */
+  introduced: Introduced[];
   obstacle?: Obstacle;
   unreached: Unreached[];
   /** A suite with no result per test was red before and still is. */
@@ -37,11 +41,14 @@ export function describeSendingBack(report: StopReport, reader: Reader): string 
   const { redHold, lateVerdict } = report;
   const giveUp = redHold && reader.canFetch ? ` To take the hold back: ${reader.abortCommand(redHold)}` : '';
   const red = describeRed(report, 'your', reader);
+  const advice = red ? `Fix that, or tell the user why it stays red.${giveUp}` : 'Fix that, or tell the user why not.';
+  const diagnostics = describeStanding(report.introduced, red ? 'Also' : 'NOT DONE:', red ? '' : advice, reader);
   return [
     lateVerdict,
     red && `NOT DONE: ${red}`,
+    diagnostics,
     describeUnchecked(report, reader),
-    red && `Fix that, or tell the user why it stays red.${giveUp}`,
+    (red || diagnostics) && advice,
     describeOpenTodos(report.todos),
   ]
     .filter(Boolean)
@@ -53,6 +60,7 @@ export function describeStop(report: StopReport, notes: readonly string[], reade
   const lines = [
     lateVerdict,
     describeRed(report, "the agent's", reader),
+    describeStanding(report.introduced, "the agent's changes leave", '', reader),
     brokenByOthers.length > 0 && `${tally(brokenByOthers)} that the agent left green turned red since.`,
     ...describeFailures(brokenByOthers, FAILURE_TOKENS, undefined, reader),
     describeUnchecked(report, reader),

@@ -1,6 +1,7 @@
 // Finds what keeps the gate from working here, and how to put it right.
 
 import { type DaemonState, daemonState } from '../daemon/client/control.ts';
+import { listChecks, tryChecks } from '../gate/operations/try-checks.ts';
 import type { Harness, Splice } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import { invocation } from '../report/reader.ts';
@@ -25,7 +26,7 @@ import {
   rivalSplices,
   spliceOf,
 } from './installed.ts';
-import { describeSuite, shorten } from './sentences.ts';
+import { describeCheck, describeSuite, describeTrial, shorten } from './sentences.ts';
 import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
 
 export interface Finding {
@@ -44,7 +45,11 @@ export async function diagnose(context: Context, runTests: () => Promise<TimedRu
     { subject: 'keepgreen', text: `${installedVersion()} in ${packageRoot}, on Node ${process.versions.node}` },
     ...examineHarnesses(context),
     ...(isInProject(context)
-      ? [...about('settings', examinePins(context)), ...about('tests', await examineTests(context, runTests))]
+      ? [
+          ...about('settings', examinePins(context)),
+          ...about('tests', await examineTests(context, runTests)),
+          ...about('checks', await examineChecks(context)),
+        ]
       : []),
     { subject: 'daemon', ...assessDaemon(context, await daemonState(context)) },
   ];
@@ -136,6 +141,21 @@ async function examineTests(context: Context, runTests: () => Promise<TimedRun>)
     return [...found, assessRun(await runTests(), settings.timeoutSeconds)];
   } catch (error) {
     if (error instanceof InvalidSettings) return [{ text: messageOf(error), fix: 'correct keepgreen.json' }];
+    throw error;
+  }
+}
+
+async function examineChecks(context: Context): Promise<Remark[]> {
+  try {
+    if (!isTrusted(context.here))
+      return (await listChecks(context)).map((check) => ({ text: `${describeCheck(context, check)}: not run` }));
+    return (await tryChecks(context)).map((trial) => ({
+      text: describeTrial(context, trial),
+      fix: trial.obstacle && 'make that command work in this shell, or set checks in keepgreen.json',
+    }));
+  } catch (error) {
+    // The tests have named the mistake.
+    if (error instanceof InvalidSettings) return [];
     throw error;
   }
 }

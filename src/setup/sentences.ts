@@ -1,7 +1,9 @@
 // What the person reads during setup.
 
+import type { CheckTrial, ListedCheck } from '../model/checks.ts';
+import { describeCheckObstacle } from '../report/checks.ts';
 import type { Paint } from '../report/paint.ts';
-import { printable } from '../report/text.ts';
+import { count, printable } from '../report/text.ts';
 import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
@@ -46,6 +48,28 @@ export function describeCost({ suites, settings }: Suites, { verdict, seconds }:
     );
   if (verdict.outcome === 'flagged') lines.push('Tests that already fail never revert an edit.');
   return lines.join('\n');
+}
+
+export function describeChecks(context: Context, checks: readonly ListedCheck[]): string {
+  const lines = checks.map((check) => describeCheck(context, check));
+  return lines.length > 0 ? section('The checks that keepgreen runs', lines) : '';
+}
+
+export function describeCheck(context: Context, { command, dir }: ListedCheck): string {
+  return printable(dir === context.here.root ? command : `${command}  (in ${shorten(context, dir)})`);
+}
+
+export function describeCheckCosts(context: Context, trials: readonly CheckTrial[]): string {
+  return section(
+    'The checks run after an answer, so an edit does not wait for them. A stop does.',
+    trials.map((trial) => describeTrial(context, trial)),
+  );
+}
+
+export function describeTrial(context: Context, trial: CheckTrial): string {
+  const { seconds, diagnostics, obstacle } = trial;
+  const old = diagnostics > 0 ? `, with ${count(diagnostics, 'old diagnostic')}, for which no edit is blamed` : '';
+  return `${describeCheck(context, trial)}: ${obstacle ? describeCheckObstacle(obstacle) : `took ${seconds.toFixed(1)} s${old}.`}`;
 }
 
 export function describeFinding({ subject, text, fix }: Finding, paint: Paint): string {

@@ -12,6 +12,10 @@ export const settingsSchema = z.strictObject({
     .min(1)
     .optional()
     .describe('A shell command that runs the tests, in place of the detected one.'),
+  checks: z
+    .array(z.string().trim().min(1))
+    .optional()
+    .describe('Shell commands that check types or lint, in place of the detected ones. [] for none.'),
   timeoutSeconds: z
     .number()
     .positive()

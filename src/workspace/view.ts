@@ -68,6 +68,11 @@ export class WorkspaceView implements ProjectView {
     return this.scopeOf(dir).settings;
   }
 
+  /** The folder of that keepgreen.json. */
+  settingsFolder(dir: string): string {
+    return this.scopeOf(dir).dir;
+  }
+
   private scopeOf(dir: string): Scoped {
     const scope = this.scopes.get(dir) ?? this.findScope(dir);
     this.scopes.set(dir, scope);

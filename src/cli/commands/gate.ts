@@ -1,10 +1,10 @@
 import { abort } from '../../gate/operations/abort.ts';
 import { apply } from '../../gate/operations/apply.ts';
-import { check } from '../../gate/operations/check.ts';
 import { exec } from '../../gate/operations/exec.ts';
 import { finishRun } from '../../gate/operations/finish-run.ts';
 import { hold } from '../../gate/operations/hold.ts';
 import { resume } from '../../gate/operations/resume.ts';
+import { checkWithDiagnostics } from '../../gate/operations/run-checks.ts';
 import { undo } from '../../gate/operations/undo.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';
@@ -39,7 +39,7 @@ export const GATE_COMMANDS: Command[] = [
     summary: 'Run the whole suite, and say in a few lines how it went',
     example: 'keepgreen check',
     async run(invocation) {
-      const verdict = await check(invocation.context);
+      const verdict = await checkWithDiagnostics(invocation.context);
       return printVerdict(invocation, verdict) || Number(verdict.outcome === 'flagged');
     },
   },

@@ -1,4 +1,5 @@
 import type { Command } from '../command.ts';
+import { CHECK_COMMANDS } from './checks.ts';
 import { DAEMON_COMMANDS } from './daemon.ts';
 import { GATE_COMMANDS } from './gate.ts';
 import { HARNESS_COMMANDS } from './harnesses.ts';
@@ -9,6 +10,7 @@ import { TODO_COMMANDS } from './todo.ts';
 export const COMMANDS: readonly Command[] = [
   ...SETUP_COMMANDS,
   ...GATE_COMMANDS,
+  ...CHECK_COMMANDS,
   ...HISTORY_COMMANDS,
   ...TODO_COMMANDS,
   ...HARNESS_COMMANDS,

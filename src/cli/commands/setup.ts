@@ -1,3 +1,4 @@
+import { listChecks, tryChecks } from '../../gate/operations/try-checks.ts';
 import { paintFor } from '../../report/paint.ts';
 import { invocation as programName } from '../../report/reader.ts';
 import { count } from '../../report/text.ts';
@@ -5,7 +6,15 @@ import { openContext } from '../../sessions/context.ts';
 import { diagnose } from '../../setup/doctor.ts';
 import { harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type Wish } from '../../setup/plans.ts';
-import { describeCost, describeFinding, describePlan, describeSuites, shorten } from '../../setup/sentences.ts';
+import {
+  describeCheckCosts,
+  describeChecks,
+  describeCost,
+  describeFinding,
+  describePlan,
+  describeSuites,
+  shorten,
+} from '../../setup/sentences.ts';
 import { type Blindness, findSuites, NO_RUNNER, runSuites, type Suites, type TimedRun } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
@@ -52,7 +61,7 @@ export const SETUP_COMMANDS: Command[] = [
   },
   {
     name: 'doctor',
-    summary: 'Check the wiring, the tests and the daemon, and give the fix for each fault',
+    summary: 'Check the wiring, the tests, the checks and the daemon, and give the fix for each fault',
     example: 'keepgreen doctor',
     run: doctor,
   },
@@ -66,9 +75,12 @@ async function init(invocation: Invocation): Promise<number> {
   const found = wish.user ? undefined : await findSuites(context);
   say(invocation, describePlan(context, plan));
   if (found) say(invocation, describeSuites(context, found));
+  const checks = found ? await listChecks(context) : [];
+  if (checks.length > 0) say(invocation, describeChecks(context, checks));
   return propose(invocation, plan, async () => {
     const program = programName(context.env);
     const blindness = found && (await tryTests(invocation, found));
+    if (checks.length > 0) await timeChecks(invocation);
     const hindrances = plan.parts.flatMap(({ harness }) => hindrancesOf(context, harness));
     const remaining =
       hindrances.length > 0 ? ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ') : '';
@@ -87,6 +99,11 @@ async function tryTests(invocation: Invocation, found: Suites): Promise<Blindnes
   const run = await runTests(invocation);
   say(invocation, `${run.verdict.text}\n${run.blindness ? '' : `${describeCost(found, run)}\n`}`);
   return run.blindness;
+}
+
+async function timeChecks(invocation: Invocation): Promise<void> {
+  const trials = await withProgress(invocation, 'Running the checks', () => tryChecks(invocation.context));
+  say(invocation, `${describeCheckCosts(invocation.context, trials)}\n`);
 }
 
 async function uninstall(invocation: Invocation): Promise<number> {
@@ -119,7 +136,8 @@ async function trust(invocation: Invocation): Promise<number> {
     `Trusted ${here.root}`,
     ...accepted.map((path) => `Accepted the agent's change to ${shorten(context, path)}.`),
     describeSuites(context, found),
-  ];
+    describeChecks(context, await listChecks(context)),
+  ].filter(Boolean);
   return print(invocation, { root: here.root, trusted: true, accepted }, lines.join('\n'));
 }
 

@@ -2,6 +2,7 @@ import { measureFiles } from '../../history/measures.ts';
 import { saveRecord } from '../../history/recording.ts';
 import type { Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
+import { withCheckNews } from '../../report/checks.ts';
 import { describeRejection } from '../../report/sentences.ts';
 import { composeLeftOffDisk, plainVerdict } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
@@ -12,6 +13,8 @@ import type { FileChange } from '../../workspace/entry.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
 import type { Journal } from '../../workspace/writing/journal.ts';
 import type { Change } from '../capture/change.ts';
+import { isMidStep } from '../checks/launch.ts';
+import { hasNews, takeNews } from '../checks/news.ts';
 import { type Lock, NestedCall, recoverIfAbandoned } from '../execution/lock.ts';
 import { judge } from '../judge.ts';
 import { unverified } from '../verdict.ts';
@@ -29,6 +32,7 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
         ? plainVerdict(context.changeId, 'rejected', describeRejection(error.message))
         : unverified(context, [], obstacleOf(error));
   }
+  verdict = await withNewsOfChecks(context, verdict).catch(() => verdict);
   const notices = waitingNotices(context);
   // Good news is not passed on late: by then it may no longer be true.
   const isUrgent = ['reverted', 'flagged', 'held'].includes(verdict.outcome);
@@ -67,6 +71,15 @@ export function obstacleOf(error: unknown): Obstacle {
   if (error instanceof NestedCall) return { kind: 'nested' };
   if (error instanceof InvalidSettings) return { kind: 'invalid-settings', reason: error.message };
   return { kind: 'own-fault', reason: messageOf(error) };
+}
+
+/** News of the checks waits while the agent has something more urgent to read, or a step to finish. */
+async function withNewsOfChecks(context: Context, verdict: Verdict): Promise<Verdict> {
+  const { calls, session } = context;
+  if (!hasNews(context) || !['kept', 'unverified', 'unchanged', 'flagged'].includes(verdict.outcome)) return verdict;
+  const awaitsVerdict = calls.all().some(({ stream, ended }) => stream === session.id && ended !== undefined);
+  if (awaitsVerdict || isMidStep(session.read())) return verdict;
+  return withCheckNews(verdict, await takeNews(context), readerOf(context));
 }
 
 function waitingNotices({ session }: Context): string[] {

@@ -1,16 +1,21 @@
-// When an agent is about to stop, the whole suite runs against the tree without its changes.
+// When an agent is about to stop, the whole suite and the checks run against the tree without its changes.
 
 import { type Failure, type Findings, NO_FINDINGS } from '../../model/findings.ts';
 import type { Stopping } from '../../model/stopping.ts';
 import { isOpen } from '../../model/todo.ts';
+import { describeCheckObstacle, describeWeakenings } from '../../report/checks.ts';
 import { isWholeSuite } from '../../report/failures.ts';
 import { describeSendingBack, describeStop, describeWeakened, type StopReport } from '../../report/stop.ts';
 import { suiteKey } from '../../runners/detection.ts';
 import { type Context, deadlineOf, readerOf } from '../../sessions/context.ts';
 import type { SessionState, Step } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
+import { attempt } from '../../system/errors.ts';
 import { openWorkspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
+import { cancelChecks } from '../checks/launch.ts';
+import { forget } from '../checks/memory.ts';
+import { closeChecks, settleChecks } from '../checks/settling.ts';
 import { obstructed } from '../decision.ts';
 import { cancelBackgroundRuns } from '../execution/background.ts';
 import { gatherEvidence } from '../execution/gathering.ts';
@@ -32,10 +37,13 @@ export interface StopOptions {
 export async function stop(context: Context, { again, hasBackgroundTasks }: StopOptions): Promise<Stopping> {
   const { session } = context;
   const { notices } = session.read();
+  // The checks are about to have their last word.
+  attempt(() => forget(session, ['news']));
   const late = await judgeCalls(context, { toolSaidDone: true });
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
   const findings = await testWholeSuites(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
+  const checks = await settleChecks(context, steps);
 
   const { failures, unproven, brokenByOthers } = blame(findings, state);
   const isRed = failures.length + unproven.length > 0;
@@ -44,6 +52,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     failures,
     unproven,
     brokenByOthers,
+    introduced: checks.introduced,
     obstacle: findings.obstacle,
     unreached: findings.unreached,
     wasRedAsAWhole: !isRed && isWholeSuite(findings.alreadyFailing),
@@ -52,7 +61,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     todos: readTodos(session.store).filter(isOpen),
     lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : notices.join('\n'),
   };
-  const isAmiss = isRed || report.redHold || late.outcome === 'reverted';
+  const isAmiss = isRed || checks.introduced.length > 0 || report.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
     session.update(() => ({ sentBack: true }));
     return { outcome: 'sent-back', forAgent: describeSendingBack(report, readerOf(context)) };
@@ -62,6 +71,8 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     session.update(() => ({ hold: undefined, steps: [], sentBack: false, unjudged: stillRunning }));
   const notes = [
     ...describeWeakened(steps, readerOf(context)),
+    ...describeWeakenings(checks.weakenings, readerOf(context)),
+    ...new Set(closeChecks(context, checks.obstacles).map(describeCheckObstacle)),
     ...new Set(steps.flatMap(({ forPerson = [] }) => forPerson)),
   ];
   return { outcome: 'stopped', forPerson: describeStop(report, notes, readerOf(context)) };
@@ -97,6 +108,7 @@ async function testWholeSuites(context: Context, { steps, unjudged }: SessionSta
   if (workspaces.length === 0) return NO_FINDINGS;
   return withLock(context, workspaces, async () => {
     cancelBackgroundRuns(workspaces);
+    cancelChecks(workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
     for (const workspace of workspaces.filter(({ root }) => unjudged.some((one) => one.root === root))) {
       const { suites, settings } = await planAllSuites(context, workspace, workspace.root);

@@ -10,6 +10,8 @@ import { WorkspaceView } from '../../workspace/view.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { PlannedSuite } from './test-plan.ts';
 
+export const SAMPLE_FOLDER = /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/;
+
 /** The suites at or above `cwd` and, in a repository of several projects, those below it. */
 export async function planAllSuites(
   context: Context,
@@ -28,7 +30,7 @@ export async function planAllSuites(
   for (const dir of [...new Set(manifests.map(({ path }) => dirname(path)))].sort()) {
     // A project inside one of its own kind, or inside a test folder, is a fixture or an example.
     const isInner = ({ runner, suite }: Found): boolean =>
-      /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/.test(dir.slice(cwd.length)) ||
+      SAMPLE_FOLDER.test(dir.slice(cwd.length)) ||
       [...suites.values()].some(
         (outer) => (outer.runner === runner || !suite.outline) && isWithin(outer.suite.root, dir),
       );

@@ -12,10 +12,14 @@ import type { Blobs } from '../state/blobs.ts';
 
 const MAX_COPIED_PATHS = 30_000;
 const MAX_IGNORED_FILE_BYTES = 1024 * 1024;
+const MAX_IGNORED_FOLDER_PATHS = 3000;
+const NEVER_COPIED = /^(\.(git|hg|svn|jj|tox|nox)|__pycache__)$/;
+const TOOL_CACHE = /^\.(cache|tmp|vite.*)$|\.tsbuildinfo$/;
 const SHARED_FOLDERS = namesOf('dependencyFolders');
 
 /**
  * Lays a snapshot of `root` out in `target`, with each of `files` at its `after`. Dependencies are linked.
+ * `withBuildOutput` copies small ignored folders too, such as generated types, and shares no tool's cache.
  * False if the tree is too large for that.
  */
 export function copyTree(
@@ -24,6 +28,7 @@ export function copyTree(
   snapshot: Snapshot,
   files: readonly FileChange[],
   target: string,
+  { withBuildOutput = false } = {},
 ): boolean {
   const entries = new Map<string, Entry | undefined>();
   for (const [path, { entry }] of walkSnapshot(blobs, root, snapshot)) {
@@ -40,7 +45,7 @@ export function copyTree(
     ancestors(dirname(path), root).every((dir) => (entries.get(dir)?.kind ?? 'folder') === 'folder');
   const present = [...entries].filter(([path]) => isInFolder(path));
   fs.mkdirSync(target, { recursive: true });
-  for (const [path, entry] of present) if (!entry) copyIgnored(root, path, placeOf);
+  for (const [path, entry] of present) if (!entry) copyIgnored(root, path, placeOf, withBuildOutput);
   // Sources go last, so that they are newer than any object file among the ignored.
   for (const [path, entry] of present) {
     if (entry?.kind === 'folder') fs.mkdirSync(placeOf(path), { recursive: true });
@@ -52,16 +57,36 @@ export function copyTree(
 }
 
 /** Tests may need a small ignored file, such as `.env`. It may be a secret, so it goes past the store. */
-function copyIgnored(root: string, path: string, placeOf: (path: string) => fs.PathLike): void {
+function copyIgnored(
+  root: string,
+  path: string,
+  placeOf: (path: string) => fs.PathLike,
+  withBuildOutput: boolean,
+): void {
   const stats = statOf(path);
   const name = basename(path);
-  if (name === 'node_modules' && stats?.isDirectory()) {
-    for (const one of packagesIn(path)) fs.symlinkSync(linkToPackage(root, one), placeOf(one));
+  if (name === 'node_modules' && (stats?.isDirectory() || withBuildOutput)) {
+    const shared = packagesIn(path).filter((one) => !withBuildOutput || !TOOL_CACHE.test(basename(one)));
+    for (const one of shared) fs.symlinkSync(linkToPackage(root, one), placeOf(one));
   } else if (SHARED_FOLDERS.has(name) || statOf(join(path, 'pyvenv.cfg'))) {
     fs.symlinkSync(path, placeOf(path));
   } else if (stats?.isFile() && stats.size <= MAX_IGNORED_FILE_BYTES && name !== '.git') {
     ifAllowed(() => fs.copyFileSync(native(path), placeOf(path)));
+  } else if (withBuildOutput && stats?.isDirectory() && !NEVER_COPIED.test(name)) {
+    for (const file of filesOfSmallFolder(path)) copyIgnored(root, file, placeOf, false);
   }
+}
+
+/** None for a large folder, or for one that says that it is a cache. */
+function filesOfSmallFolder(folder: string): string[] {
+  if (statOf(join(folder, 'CACHEDIR.TAG'))) return [];
+  const paths = new Set([folder]);
+  for (const path of paths) {
+    if (paths.size > MAX_IGNORED_FOLDER_PATHS) return [];
+    const isEntered = statOf(path)?.isDirectory() && !SHARED_FOLDERS.has(basename(path));
+    for (const name of isEntered ? namesIn(path) : []) paths.add(join(path, name));
+  }
+  return [...paths];
 }
 
 function packagesIn(folder: string): string[] {

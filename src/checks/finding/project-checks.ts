@@ -1,0 +1,69 @@
+// The checks that a project uses, by its own scripts and settings.
+
+import { classify } from '../../runners/javascript/steps.ts';
+import type { ProjectView } from '../../runners/runner.ts';
+import { parseScript } from '../../shell/syntax.ts';
+import { ancestors, isWithin } from '../../system/paths.ts';
+import type { Check } from '../checker.ts';
+import { CHECKERS } from '../list.ts';
+import { prettier } from '../tools/prettier.ts';
+import { checkOf, checksIn } from './calls.ts';
+import { makeRecipes, packageScripts, type Recipe, toxCommands, workflowSteps } from './recipes.ts';
+
+/** Spares the parser most scripts. */
+const MAY_CHECK = /tsc|tsgo|lint|biome|prettier|standard|xo|jshint|tsd|knip|mypy|pyright|ruff|vet|clippy/;
+
+/** What one folder's files say, by how surely that is the way in which the project is checked. */
+interface Candidates {
+  /** From the scripts and targets that are there to check. All of them count. */
+  scripted: Check[];
+  /** From other scripts, tox and CI. */
+  mentioned: Check[];
+  configured: Check[];
+}
+
+export class ProjectChecks {
+  private readonly known = new Map<string, Candidates>();
+
+  constructor(private readonly view: ProjectView) {}
+
+  /** Those of `dir` and the folders above it. A tool that no script for checking calls gets its nearest other call. */
+  at(dir: string): Check[] {
+    const folders = ancestors(dir, this.view.top).map((folder) => this.candidatesIn(folder));
+    const checks = folders.flatMap(({ scripted }) => scripted);
+    const others = folders.flatMap(({ mentioned, configured }) => [
+      ...mentioned.filter((check) => isWithin(check.dir, dir)),
+      ...configured,
+    ]);
+    for (const other of others) if (!checks.some(({ checker }) => checker === other.checker)) checks.push(other);
+    return checks;
+  }
+
+  private candidatesIn(dir: string): Candidates {
+    const candidates = this.known.get(dir) ?? findCandidates(dir, this.view);
+    this.known.set(dir, candidates);
+    return candidates;
+  }
+}
+
+function findCandidates(dir: string, view: ProjectView): Candidates {
+  const sources = [packageScripts, makeRecipes, toxCommands, ...(dir === view.top ? [workflowSteps] : [])];
+  const recipes = sources.flatMap((read) => read(dir, view)).filter(({ script }) => MAY_CHECK.test(script));
+  const checksOfAll = (some: readonly Recipe[]): Check[] =>
+    some.flatMap(checksOf).filter((check) => isWithin(view.top, check.dir));
+  return {
+    scripted: checksOfAll(recipes.filter(({ isForChecking }) => isForChecking)),
+    mentioned: checksOfAll(recipes.filter(({ isForChecking }) => !isForChecking)).filter(
+      ({ checker }) => checker !== prettier,
+    ),
+    configured: CHECKERS.flatMap((checker) => checkOf(checker.fromSettings?.(dir, view) ?? [], dir)),
+  };
+}
+
+function checksOf({ script, dir, variables, scriptNames = [] }: Recipe): Check[] {
+  const calledScripts = parseScript(script).commands.flatMap(({ argv }) => {
+    const step = classify(argv, scriptNames);
+    return step.kind === 'scripts' ? step.names : [];
+  });
+  return checksIn(script, dir, variables).filter(({ tool }) => !calledScripts.includes(tool));
+}

@@ -1,0 +1,29 @@
+import type { Checker } from './checker.ts';
+import { biome } from './tools/biome.ts';
+import { clippy } from './tools/clippy.ts';
+import { eslint } from './tools/eslint.ts';
+import { goVet } from './tools/go-vet.ts';
+import { golangciLint } from './tools/golangci-lint.ts';
+import { mypy } from './tools/mypy.ts';
+import { otherLinter } from './tools/other-linter.ts';
+import { oxlint } from './tools/oxlint.ts';
+import { prettier } from './tools/prettier.ts';
+import { pyright } from './tools/pyright.ts';
+import { ruff } from './tools/ruff.ts';
+import { tsc } from './tools/tsc.ts';
+
+/** The tools that are found without settings, in the order in which they run: type errors matter most. */
+export const CHECKERS: readonly Checker[] = [
+  tsc,
+  mypy,
+  pyright,
+  goVet,
+  clippy,
+  ruff,
+  biome,
+  oxlint,
+  eslint,
+  golangciLint,
+  prettier,
+  otherLinter,
+];

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readPackage } from '../../runners/javascript/manifest.ts';
+import { quoteWord } from '../../shell/syntax.ts';
+import { readText } from '../../system/files.ts';
+import { tryParseJson } from '../../system/json.ts';
+import type { Checker } from '../checker.ts';
+import { checkingArgs, has } from '../options.ts';
+import { jsonIn, reportOf } from '../output.ts';
+import { dependsOn, firstText } from '../settings-files.ts';
+
+const SETTINGS = [
+  ...['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((ending) => `eslint.config.${ending}`),
+  ...['', '.js', '.cjs', '.json', '.yml', '.yaml'].map((ending) => `.eslintrc${ending}`),
+];
+/** The packages whose rules look at one file at a time, unless the settings give them types. */
+const SINGLE_FILE =
+  /^(eslint|@eslint\/js|typescript-eslint|@typescript-eslint\/.*|eslint-config-prettier|eslint-plugin-react(-hooks|-refresh)?)$/;
+const MAY_CROSS_FILES = /project|type-?check|["']\.\.?\//i;
+const ERROR = 2;
+
+const resultsSchema = z.array(
+  z.object({
+    filePath: z.string(),
+    messages: z.array(
+      z.object({ ruleId: z.string().nullish(), severity: z.number(), message: z.string(), line: z.number().nullish() }),
+    ),
+  }),
+);
+
+export const eslint: Checker = {
+  name: 'eslint',
+  kind: 'lint',
+  programs: /^eslint(\.js)?$/,
+  sources: /\.([cm]?[jt]sx?|vue|svelte|astro|json|md)$/,
+  settings: { names: /^(eslint\.config\.|\.eslintrc|\.eslintignore$)/, keys: /rules|ignore|extends/i },
+
+  accept: (args) =>
+    checkingArgs(args, {
+      refused: /^(-v|--print-config|--inspect-config|--env-info|--stdin)$/,
+      flags: /^--(fix|fix-dry-run|cache|suppress-all|prune-suppressions)$/,
+      valued: /^(-f|-o|--(format|output-file|fix-type|cache-location|cache-file|cache-strategy|suppress-rule))$/,
+    }),
+
+  fromSettings: (dir, view) =>
+    firstText(dir, view, SETTINGS) !== undefined && dependsOn(dir, view, 'eslint') ? ['eslint', '.'] : undefined,
+
+  async run({ args }, { dir, cache, call }) {
+    const caching = !has(args, /^(-c|--config)$/) && looksAtSingleFiles(dir) ? ['--cache'] : [];
+    // Without `--cache` it deletes the cache file, which must not be the project's.
+    const output = await call(['--format', 'json', ...caching, '--cache-location', quoteWord(`${cache}/`), ...args]);
+    const least = has(args, /^--max-warnings$/) ? 1 : ERROR;
+    const results = tryParseJson(resultsSchema, jsonIn(output.stdout)) ?? [];
+    const diagnostics = results.flatMap(({ filePath: file, messages }) =>
+      messages
+        .filter(({ severity }) => severity >= least)
+        .map(({ ruleId, message, line }) => ({ file, line: line ?? undefined, code: ruleId ?? undefined, message })),
+    );
+    return reportOf(output, dir, diagnostics);
+  },
+};
+
+/** Its cache skips every file that has not changed, which is wrong for a rule that follows imports or types. */
+function looksAtSingleFiles(dir: string): boolean {
+  const settings = SETTINGS.map((name) => readText(join(dir, name))).join('');
+  const packages = readPackage(dir, readText)?.dependencies.filter((name) => /lint|config/.test(name)) ?? [];
+  const areKnown = packages.includes('eslint') && packages.every((name) => SINGLE_FILE.test(name));
+  return areKnown && settings !== '' && !MAY_CROSS_FILES.test(settings);
+}

@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { Diagnostic } from '../../model/checks.ts';
+import { tryParseJson } from '../../system/json.ts';
+import type { Checker } from '../checker.ts';
+import { checkingArgs, withOptions } from '../options.ts';
+import { placedDiagnostics, reportOf } from '../output.ts';
+import { firstText } from '../settings-files.ts';
+import { goVet } from './go-vet.ts';
+
+const SETTINGS = ['yml', 'yaml', 'toml', 'json'].map((ending) => `.golangci.${ending}`);
+/** By default it leaves out issues that are like others, and an old one would then hide a new one. */
+const EVERY_ISSUE = ['--max-issues-per-linter=0', '--max-same-issues=0', '--uniq-by-line=false'];
+const OWN = ['--fix=false', '--allow-parallel-runners', ...EVERY_ISSUE];
+const JSON_OF_V2 = ['--output.json.path=stdout', '--path-mode=abs'];
+const JSON_OF_V1 = ['--out-format=json'];
+
+const issueSchema = z.object({
+  FromLinter: z.string(),
+  Text: z.string(),
+  Pos: z.object({ Filename: z.string(), Line: z.number() }),
+});
+const resultSchema = z.object({ Issues: z.array(issueSchema).nullable() });
+
+export const golangciLint: Checker = {
+  name: 'golangci-lint',
+  kind: 'lint',
+  programs: /^golangci-lint$/,
+  sources: goVet.sources,
+  settings: { names: /^\.golangci\./, keys: /^linters\.(enable|disable|default|exclusions)|exclude|skip|^run\.tests/ },
+
+  accept: (args) =>
+    args.includes('run')
+      ? checkingArgs(args, { flags: /^--fix$/, valued: /^--(out-format|output\.[\w-]+\.path|path-mode|path-prefix)$/ })
+      : undefined,
+
+  fromSettings: (dir, view) =>
+    firstText(dir, view, SETTINGS) !== undefined && firstText(dir, view, ['go.mod']) !== undefined
+      ? ['golangci-lint', 'run']
+      : undefined,
+
+  async run({ args }, { dir, cache, call }) {
+    const callWith = (format: string[]) =>
+      call(withOptions(args, 'run', [...OWN, ...format]), { GOLANGCI_LINT_CACHE: cache });
+    const first = await callWith(JSON_OF_V2);
+    const output = first.stderr.includes('unknown flag') ? await callWith(JSON_OF_V1) : first;
+    const issues = tryParseJson(resultSchema, /^\{"Issues".*/m.exec(output.stdout)?.[0] ?? '')?.Issues ?? [];
+    const diagnostics = issues.flatMap((issue) => readIssue(issue, dir));
+    const doesNotCompile = issues.some(({ FromLinter }) => FromLinter === 'typecheck');
+    return reportOf(output, dir, diagnostics, doesNotCompile);
+  },
+};
+
+/** All the errors of a package that does not compile may come as one issue. */
+function readIssue({ FromLinter: code, Text, Pos }: z.infer<typeof issueSchema>, dir: string): Diagnostic[] {
+  const errors = code === 'typecheck' ? placedDiagnostics(Text.split('\n'), dir) : [];
+  return errors.length > 0 ? errors : [{ file: resolve(dir, Pos.Filename), line: Pos.Line, code, message: Text }];
+}

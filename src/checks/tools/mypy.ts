@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { z } from 'zod';
+import type { Diagnostic } from '../../model/checks.ts';
+import { iniSection, tomlTable } from '../../runners/python/manifest.ts';
+import type { ProjectView } from '../../runners/runner.ts';
+import { quoteWord } from '../../shell/syntax.ts';
+import { tryParseJson } from '../../system/json.ts';
+import type { Checker } from '../checker.ts';
+import { checkingArgs } from '../options.ts';
+import { linesOf, reportOf } from '../output.ts';
+import { firstText, hasSection } from '../settings-files.ts';
+
+const ERROR = /^(?<file>.+?):(?<line>\d+)(?::\d+)*: error: (?<message>.*?)(?: {2}\[(?<code>[\w-]+)\])?$/;
+const STOPPED = 2;
+
+const messageSchema = z.object({
+  file: z.string(),
+  line: z.number(),
+  message: z.string(),
+  code: z.string().nullable(),
+  severity: z.string(),
+});
+const tableSchema = z.record(z.string(), z.unknown()).catch({});
+
+export const mypy: Checker = {
+  name: 'mypy',
+  kind: 'type',
+  programs: /^mypy$/,
+  sources: /\.pyi?$/,
+  settings: {
+    names: /^(\.?mypy\.ini|pyproject\.toml|setup\.cfg)$/,
+    keys: /^(tool\.)?mypy.*\.(strict|(dis)?allow|warn|check|ignore|exclude|(dis|en)able|no_|follow|files|packages)/,
+  },
+  isPython: true,
+
+  accept: (args) =>
+    checkingArgs(args, {
+      refused: /^-V$/,
+      flags: /^--(install-types|non-interactive|pretty)$/,
+      valued: /^(-O|--(output|cache-dir|junit-xml|[\w-]+-report))$/,
+    }),
+
+  fromSettings(dir, view) {
+    const options = optionsIn(dir, view);
+    if (!options) return undefined;
+    const namesTargets = ['files', 'packages', 'modules'].some((key) => key in options);
+    return namesTargets ? ['mypy'] : ['mypy', existsSync(join(dir, 'src')) ? 'src' : '.'];
+  },
+
+  async run({ args }, { dir, cache, call }) {
+    // Its cache trusts a file's size and whole second, so no later write may share a second with what it reads now.
+    await delay(1020 - (Date.now() % 1000));
+    const own = ['--cache-dir', quoteWord(cache), '--no-pretty', ...args];
+    const first = await call(['--output', 'json', ...own]);
+    // JSON came with 1.11.
+    const output = /^usage: /.test(first.stderr) ? await call(own) : first;
+    const diagnostics = linesOf(output).flatMap((line) => readLine(line, dir));
+    return reportOf(output, dir, diagnostics, output.code === STOPPED);
+  },
+};
+
+function optionsIn(dir: string, view: ProjectView): Record<string, unknown> | undefined {
+  const ini = firstText(dir, view, ['mypy.ini', '.mypy.ini']);
+  if (ini !== undefined) return iniSection(ini, 'mypy') ?? {};
+  return hasSection(dir, view, 'pyproject.toml', 'tool.mypy')
+    ? tableSchema.parse(tomlTable(view.read(join(dir, 'pyproject.toml')), 'tool')?.mypy)
+    : iniSection(view.read(join(dir, 'setup.cfg')), 'mypy');
+}
+
+/** Some releases print the errors that stop them as text, whatever was asked for. */
+function readLine(text: string, dir: string): Diagnostic[] {
+  const json = tryParseJson(messageSchema, text);
+  const { file, line, code, message } = (json?.severity === 'error' ? json : ERROR.exec(text)?.groups) ?? {};
+  if (!file || !message || (json && json.severity !== 'error')) return [];
+  return [
+    { file: resolve(dir, file), line: Number(line) > 0 ? Number(line) : undefined, code: code ?? undefined, message },
+  ];
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { tryParseJson } from '../../system/json.ts';
+import type { Checker } from '../checker.ts';
+import { checkingArgs, has } from '../options.ts';
+import { jsonIn, reportOf } from '../output.ts';
+import { firstText, hasSection } from '../settings-files.ts';
+
+const resultSchema = z.object({
+  generalDiagnostics: z.array(
+    z.object({
+      file: z.string(),
+      severity: z.string(),
+      message: z.string(),
+      rule: z.string().optional(),
+      range: z.object({ start: z.object({ line: z.number() }) }).optional(),
+    }),
+  ),
+});
+
+export const pyright: Checker = {
+  name: 'pyright',
+  kind: 'type',
+  programs: /^(based)?pyright$/,
+  sources: /\.pyi?$/,
+  settings: {
+    names: /^(pyrightconfig\.json|pyproject\.toml)$/,
+    keys: /^(tool\.(based)?pyright\.)?(executionEnvironments\.)?(report|strict|typeCheckingMode|include|exclude|ignore)/,
+  },
+  isPython: true,
+
+  accept: (args) =>
+    checkingArgs(args, {
+      refused: /^--(createstub|verifytypes|writebaseline)$/,
+      flags: /^(-w|--(watch|outputjson|stats|verbose|dependencies))$/,
+    }),
+
+  fromSettings: (dir, view) =>
+    firstText(dir, view, ['pyrightconfig.json']) !== undefined ||
+    hasSection(dir, view, 'pyproject.toml', 'tool.pyright')
+      ? ['pyright']
+      : undefined,
+
+  async run({ args }, { dir, call }) {
+    // The wrapper from PyPI would ask the network for a newer release.
+    const output = await call(['--outputjson', ...args], { PYRIGHT_PYTHON_IGNORE_WARNINGS: '1' });
+    const counted = has(args, /^--warnings$/) ? ['error', 'warning'] : ['error'];
+    const diagnostics = (tryParseJson(resultSchema, jsonIn(output.stdout))?.generalDiagnostics ?? [])
+      .filter(({ severity }) => counted.includes(severity))
+      .map(({ file, range, rule, message }) => ({
+        file,
+        line: range && range.start.line + 1,
+        code: rule,
+        message: message.replace(/\n.*/s, ''),
+      }));
+    return reportOf(output, dir, diagnostics);
+  },
+};

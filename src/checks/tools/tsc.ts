@@ -1,0 +1,77 @@
+import { join, resolve } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { z } from 'zod';
+import type { Diagnostic } from '../../model/checks.ts';
+import { readPackage } from '../../runners/javascript/manifest.ts';
+import type { ProjectView } from '../../runners/runner.ts';
+import { quoteWord } from '../../shell/syntax.ts';
+import type { Checker } from '../checker.ts';
+import { checkingArgs, has } from '../options.ts';
+import { linesOf, reportOf } from '../output.ts';
+import { dependsOn } from '../settings-files.ts';
+
+const BUILD = /^(-b|--build)$/;
+const ERROR = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<code>TS\d+): (?<message>.*)/;
+/** After errors of syntax or of the settings, it checks no types. */
+const STOPPING = /^TS(1\d{3}|[56]\d{3}|2688|1700\d|1800\d)$/;
+
+const list = z.array(z.unknown()).optional();
+const tsconfigSchema = z.object({ references: list, include: list, files: list }).catch({});
+
+export const tsc: Checker = {
+  name: 'tsc',
+  kind: 'type',
+  programs: /^(tsc|tsgo|vue-tsc)$/,
+  sources: /\.([cm]?[jt]sx?|vue|json)$/,
+  settings: {
+    names: /^[jt]sconfig.*\.json$/,
+    keys: /^(include|exclude|files|extends|references\.path)$|\.(strict|no(Impl|Un|Fall|Prop|Check)|alwaysStrict|checkJs|allowUn|skip|suppress|exact|useUnknown)/,
+  },
+
+  accept(args) {
+    // Its switches may be followed by their value.
+    const words = args.filter((arg, index) => !(/^(true|false)$/.test(arg) && args[index - 1] === '--pretty'));
+    const kept = checkingArgs(words, {
+      refused: /^(-v|--clean|--dry|--showConfig|--listFilesOnly)$/,
+      flags: /^(-w|--watch|--preserveWatchOutput|--pretty)$/,
+      valued: /^(--tsBuildInfoFile|--generateTrace)$/,
+    });
+    return kept && (has(kept, BUILD) || has(kept, /^--noEmit$/) ? kept : [...kept, '--noEmit']);
+  },
+
+  fromSettings(dir, view) {
+    const text = view.read(join(dir, 'tsconfig.json'));
+    const program = text !== undefined && programFor(dir, view);
+    if (!program) return undefined;
+    const { references, include, files } = tsconfigSchema.parse(parse(text));
+    if (references?.length) return [program, '--build'];
+    // At the root of a workspace, one that names no files is only there to be extended.
+    return !include && !files && isWorkspaceRoot(dir, view) ? undefined : [program, '--noEmit'];
+  },
+
+  // A project is checked against the declarations that its references emit.
+  writesFiles: ({ args }) => has(args, BUILD),
+
+  async run({ args }, { dir, cache, call }) {
+    const incremental = ['--incremental', '--tsBuildInfoFile', quoteWord(join(cache, 'tsbuildinfo'))];
+    const own = has(args, BUILD) ? [] : [...incremental, '--emitDeclarationOnly', 'false'];
+    const output = await call([...args, ...own, '--pretty', 'false']);
+    const diagnostics = linesOf(output).flatMap((text): Diagnostic[] => {
+      const { file, line, code, message } = ERROR.exec(text)?.groups ?? {};
+      return message ? [{ ...(file && { file: resolve(dir, file), line: Number(line) }), code, message }] : [];
+    });
+    const isStopped = diagnostics.length > 0 && diagnostics.every(({ code = '' }) => STOPPING.test(code));
+    return reportOf(output, dir, diagnostics, isStopped);
+  },
+};
+
+function programFor(dir: string, view: ProjectView): string | undefined {
+  if (dependsOn(dir, view, 'vue-tsc')) return 'vue-tsc';
+  if (dependsOn(dir, view, 'typescript')) return 'tsc';
+  return dependsOn(dir, view, '@typescript/native-preview') ? 'tsgo' : undefined;
+}
+
+function isWorkspaceRoot(dir: string, view: ProjectView): boolean {
+  const pnpm = view.read(join(dir, 'pnpm-workspace.yaml')) ?? '';
+  return /^packages:/m.test(pnpm) || !!readPackage(dir, view.read)?.workspaces.length;
+}

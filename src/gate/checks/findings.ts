@@ -1,0 +1,82 @@
+// What one check says of a change: its report on the tree as it is, less that on the tree before.
+
+import { introducedIn, isClean, isIncomplete } from '../../checks/changes/comparison.ts';
+import type { Check, Report } from '../../checks/checker.ts';
+import { NoReport } from '../../checks/run.ts';
+import type { CheckFindings, CheckObstacle } from '../../model/checks.ts';
+import type { Context } from '../../sessions/context.ts';
+import { messageOf } from '../../system/errors.ts';
+import { reverse } from '../../workspace/entry.ts';
+import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
+import { recallReport, rememberReport } from './memory.ts';
+import type { CheckPlan } from './plan.ts';
+import { checkCopy, checkNow } from './sites.ts';
+import { contentId, installStamp, lookAtTree, type TreeState, wasDisturbed } from './tree-state.ts';
+
+export interface Checked extends CheckFindings {
+  /** The tree of which it is true. Absent if the check gave no report. */
+  snapshot?: Snapshot;
+}
+
+/** With `confirm`, a remembered report can clear the change, but cannot blame it. Never throws. */
+export async function findIntroduced(
+  context: Context,
+  plan: CheckPlan,
+  check: Check,
+  { confirm }: { confirm: boolean },
+): Promise<Checked> {
+  try {
+    const tree = await lookAtTree(context, plan.view.workspace);
+    const id = contentId(tree) + installStamp(check.dir, plan.view.top);
+    const known = recallReport(context.session, 'now', check, id);
+    const recalled = known && (await compare(context, plan, check, tree, known));
+    if (recalled && !(confirm && recalled.introduced.length > 0)) return recalled;
+
+    const report = await checkNow(context, plan.view, check, tree.snapshot);
+    if (wasDisturbed(tree, await lookAtTree(context, plan.view.workspace), check, plan.files))
+      throw new NoReport('changed-meanwhile', 'files changed while it ran');
+    return await compare(context, plan, check, tree, rememberReport(context.session, 'now', check, id, report));
+  } catch (error) {
+    return { introduced: [], obstacles: plan.replaced.includes(check) ? [] : [obstacleFrom(error, check)] };
+  }
+}
+
+export function obstacleFrom(error: unknown, { tool }: Pick<Check, 'tool'>): CheckObstacle {
+  return { kind: error instanceof NoReport ? error.kind : 'own-fault', tool, reason: messageOf(error) };
+}
+
+async function compare(
+  context: Context,
+  plan: CheckPlan,
+  check: Check,
+  tree: TreeState,
+  now: Report,
+): Promise<Checked> {
+  const { snapshot } = tree;
+  if (isClean(now)) return { snapshot, introduced: [], obstacles: [] };
+  const before = await baseline(context, plan, check, tree);
+  // A check that the change took away may have lost its settings too, and then fails for that alone.
+  const isReplaced = plan.replaced.includes(check);
+  const introduced = introducedIn(now, before, plan.lines)
+    .filter(({ file }) => (file ? !plan.view.ignores(file) : !isReplaced))
+    .map((diagnostic) => ({ ...diagnostic, tool: check.tool, kind: check.checker.kind }));
+  const isInDoubt = introduced.length === 0 && !isReplaced && (!before || isIncomplete(before));
+  const kind = isIncomplete(now) ? 'blind' : 'no-baseline';
+  const reason = now.diagnostics[0]?.message ?? now.failure ?? '';
+  return { snapshot, introduced, obstacles: isInDoubt ? [{ kind, tool: check.tool, reason }] : [] };
+}
+
+/** Nothing if the tree before cannot be checked. */
+async function baseline(context: Context, plan: CheckPlan, check: Check, tree: TreeState): Promise<Report | undefined> {
+  const { view, files } = plan;
+  const id = contentId(tree, files) + installStamp(check.dir, view.top);
+  const known = recallReport(context.session, 'before', check, id);
+  if (known) return known;
+  try {
+    const report = await checkCopy(context, view, check, tree.snapshot, reverse(files));
+    return rememberReport(context.session, 'before', check, id, report);
+  } catch (error) {
+    if (error instanceof NoReport) return undefined;
+    throw error;
+  }
+}

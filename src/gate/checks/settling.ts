@@ -1,0 +1,69 @@
+// When an agent is about to stop, every check that its changes can affect has its say.
+
+import { loosenedSettings } from '../../checks/changes/loosened-settings.ts';
+import { newSuppressions } from '../../checks/changes/suppressions.ts';
+import { commandOf } from '../../checks/checker.ts';
+import type { CheckFindings, CheckObstacle, Introduced, Weakening } from '../../model/checks.ts';
+import type { Context } from '../../sessions/context.ts';
+import type { Step } from '../../sessions/session.ts';
+import { InvalidSettings } from '../../workspace/settings.ts';
+import { NestedCall, withLock } from '../execution/lock.ts';
+import { findIntroduced, obstacleFrom } from './findings.ts';
+import { cancelChecks } from './launch.ts';
+import { forget, isFirstMention } from './memory.ts';
+import { markTold, withoutRepeats } from './news.ts';
+import { type CheckPlan, planChecks, workspacesOfSteps } from './plan.ts';
+
+export interface SettledChecks extends CheckFindings {
+  weakenings: Weakening[];
+}
+
+const NOTHING: SettledChecks = { introduced: [], obstacles: [], weakenings: [] };
+
+/** Never throws. */
+export async function settleChecks(context: Context, steps: readonly Step[]): Promise<SettledChecks> {
+  try {
+    const workspaces = workspacesOfSteps(context, steps);
+    if (workspaces.length === 0) return NOTHING;
+    return await withLock(context, workspaces, () => {
+      cancelChecks(workspaces);
+      return settle(
+        context,
+        workspaces.flatMap((workspace) => planChecks(context, workspace, steps) ?? []),
+      );
+    });
+  } catch (error) {
+    // What the tests report covers these two.
+    if (error instanceof InvalidSettings || error instanceof NestedCall) return NOTHING;
+    return { ...NOTHING, obstacles: [obstacleFrom(error, { tool: 'the checks' })] };
+  }
+}
+
+/** Ends the agent's turn. Gives those of the obstacles that are worth telling: a lasting one is said once. */
+export function closeChecks({ session }: Context, obstacles: readonly CheckObstacle[]): CheckObstacle[] {
+  forget(session);
+  const isLasting = ({ kind }: CheckObstacle): boolean => kind === 'missing' || kind === 'blind';
+  return obstacles.filter((one) => !isLasting(one) || isFirstMention(session, one.kind + one.tool));
+}
+
+async function settle(context: Context, plans: readonly CheckPlan[]): Promise<SettledChecks> {
+  const lists: Introduced[][] = [];
+  const obstacles: CheckObstacle[] = [];
+  for (const plan of plans) {
+    for (const check of plan.checks) {
+      const checked = await findIntroduced(context, plan, check, { confirm: true });
+      markTold(context, check, checked.introduced);
+      lists.push(checked.introduced);
+      obstacles.push(...checked.obstacles);
+    }
+  }
+  return { introduced: withoutRepeats(lists), obstacles, weakenings: plans.flatMap(weakeningsOf) };
+}
+
+function weakeningsOf({ texts, replaced }: CheckPlan): Weakening[] {
+  return [
+    ...replaced.map((check): Weakening => ({ kind: 'check-changed', command: commandOf(check) })),
+    ...loosenedSettings(texts),
+    ...newSuppressions(texts),
+  ];
+}

@@ -1,0 +1,64 @@
+// Runs one check, in the project or in a copy of it.
+
+import { basename, join, relative } from 'node:path';
+import { type Check, checkKey, type Report } from '../../checks/checker.ts';
+import { NoReport, runCheck } from '../../checks/run.ts';
+import { namesOf } from '../../runners/list.ts';
+import { type Context, deadlineOf } from '../../sessions/context.ts';
+import { digest } from '../../system/digest.ts';
+import { isWithin } from '../../system/paths.ts';
+import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
+import { type FileChange, statOf } from '../../workspace/entry.ts';
+import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
+import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
+import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
+import type { WorkspaceView } from '../../workspace/view.ts';
+import { copyTree } from '../../workspace/writing/copy.ts';
+
+/** A check reads the whole project, where a test run is a selection. */
+const BUDGETS_PER_CHECK = 4;
+
+/** Runs the check on the files as they are on disk, of which `snapshot` was just taken. Throws `NoReport`. */
+export function checkNow(context: Context, view: WorkspaceView, check: Check, snapshot: Snapshot): Promise<Report> {
+  return check.checker.writesFiles?.(check, view)
+    ? checkCopy(context, view, check, snapshot, [])
+    : runAt(context, view, check, view.top);
+}
+
+/** Runs the check in a copy in which each of `files` is at its `after`. Throws `NoReport`. */
+export async function checkCopy(
+  context: Context,
+  view: WorkspaceView,
+  check: Check,
+  snapshot: Snapshot,
+  files: readonly FileChange[],
+): Promise<Report> {
+  // Always at the same path, by which tools key their caches.
+  const folder = view.workspace.store.within('cache', 'checks', 'copy');
+  folder.removeAll();
+  try {
+    const top = join(folder.make(), basename(view.top));
+    if (!copyTree(context.blobs, view.top, snapshot, files, top, { withBuildOutput: true }))
+      throw new NoReport('blind', 'the project is too large to copy');
+    const isThere = statOf(join(top, relative(view.top, check.dir)));
+    return isThere ? await runAt(context, view, check, top) : { diagnostics: [] };
+  } finally {
+    folder.removeAll();
+  }
+}
+
+function runAt(context: Context, view: WorkspaceView, check: Check, top: string): Promise<Report> {
+  const cache = view.workspace.store.within('cache', 'checks', digest(`${top} ${checkKey(check)}`));
+  const seconds = Math.min(BUDGETS_PER_CHECK * view.settings(check.dir).timeoutSeconds, MAX_TIMEOUT_SECONDS);
+  const limitMs = Math.min(seconds * 1000, deadlineOf(context) - Date.now());
+  const unset = namesOf('unsetVariables');
+  const env = Object.fromEntries(Object.entries(context.env).filter(([name]) => !unset.has(name)));
+  return runCheck(check, {
+    view,
+    top,
+    pathOf: (path) => (isWithin(view.top, path) ? join(top, relative(view.top, path)) : path),
+    env: { ...env, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim() },
+    signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
+    cache: cache.make(),
+  });
+}

@@ -1,0 +1,81 @@
+import { relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { listChecks } from '../../src/gate/operations/try-checks.ts';
+import { openContext } from '../../src/sessions/context.ts';
+import { gatedProject } from '../support/gated.ts';
+import { manifest } from './support.ts';
+
+async function commandsIn(files) {
+  const { root, env } = gatedProject(files);
+  const checks = await listChecks(openContext({ cwd: root, env }));
+  return checks.map(({ command, dir }) => (dir === root ? command : `${relative(root, dir)}: ${command}`));
+}
+
+test.each([
+  [{ typecheck: 'tsc --noEmit', build: 'tsc -p build.json' }, ['tsc --noEmit']],
+  [{ build: 'rm -rf dist && tsc -w --pretty true' }, ['tsc --noEmit']],
+  [{ lint: 'eslint src', 'lint:fix': 'eslint --fix .' }, ['eslint src']],
+  [{ 'lint:fix': 'eslint "--fix" -o out.json src/*.js' }, ['eslint src/*.js']],
+  [{ lint: 'CI=1 cross-env A=b eslint "src/**"' }, ['CI=1 cross-env A=b eslint "src/**"']],
+  [{ lint: 'npx --yes biome check --write --unsafe .' }, ['biome check .']],
+  [{ lint: 'cd web && pnpm exec oxlint --fix' }, ['web: oxlint']],
+  [{ lint: 'pnpm eslint', eslint: 'eslint src' }, ['eslint src']],
+  [{ lint: 'pnpm -r exec eslint .', setup: 'npm install eslint', version: 'tsc --version' }, []],
+  [{ format: 'prettier --write .', note: 'echo eslint' }, []],
+  [
+    {
+      pretest: 'standard --fix',
+      test: 'xo && jshint lib && npm run style && tsd && knip',
+      style: 'prettier -c . && stylelint a.css',
+    },
+    ['standard', 'xo', 'jshint lib', 'tsd', 'knip', 'prettier --list-different .', 'stylelint a.css'],
+  ],
+])('the scripts %j give %j', async (scripts, expected) => {
+  expect(await commandsIn({ 'package.json': manifest(scripts) })).toEqual(expected);
+});
+
+test.each([
+  ['a tsconfig without the compiler', { 'package.json': '{}', 'tsconfig.json': '{}' }, []],
+  ['a linter without settings', { 'package.json': manifest({}, 'eslint') }, []],
+  ['a plain Go module', { 'go.mod': 'module m\n' }, []],
+  ['a plain crate', { 'Cargo.toml': '[package]\n' }, []],
+  ['a crate with lints', { 'Cargo.toml': '[workspace]\n[workspace.lints.clippy]\n' }, ['cargo clippy --workspace']],
+  ['a BOM and CRLF', { 'pyproject.toml': '\ufeff[tool.mypy]\r\nstrict = true\r\n', 'src/a.py': '' }, ['mypy src']],
+  ['setup.cfg', { 'setup.cfg': '[mypy]\nfiles = shop\n' }, ['mypy']],
+  ['tox', { 'tox.ini': '[testenv:types]\ncommands =\n  mypy --strict {posargs:shop}\n' }, ['mypy --strict shop']],
+  [
+    'a Makefile, before the settings',
+    {
+      'pyproject.toml': '[tool.ruff]\n',
+      Makefile: 'SRC = shop\nlint:\n\tuv run --frozen ruff check --fix $(SRC)\n\truff format .\n',
+    },
+    ['ruff check shop'],
+  ],
+  [
+    'a path that only make knows',
+    { 'go.mod': 'module m\n', Makefile: 'BIN = $(shell go env GOPATH)\nlint:\n\t$(BIN)/golangci-lint run --fix\n' },
+    ['golangci-lint run'],
+  ],
+  [
+    'a workflow',
+    { 'go.mod': 'module m\n', '.github/workflows/a.yml': 'jobs:\n  a:\n    steps:\n      - run: go vet ./...\n' },
+    ['go vet ./...'],
+  ],
+  ['an empty list', { 'package.json': manifest({ lint: 'eslint .' }), 'keepgreen.json': '{"checks":[]}' }, []],
+])('%s', async (_, files, expected) => {
+  expect(await commandsIn(files)).toEqual(expected);
+});
+
+test.each([
+  ['ruff check --fix .', 'ruff check .'],
+  ['./lint --fix && gofmt -w .', './lint  && gofmt -l .'],
+  ["! grep -rw -e '--fix' src", "! grep -rw -e '--fix' src"],
+  ['npm run clean', 'npm run clean'],
+  ['npm run lint', expect.stringMatching(/^\(sh -c '\(eslint {2}\. /)],
+])('%s of your own runs with no option that rewrites', async (command, expected) => {
+  const files = {
+    'package.json': manifest({ lint: 'eslint --fix .', clean: 'eslint .' }),
+    'keepgreen.json': JSON.stringify({ checks: [command] }),
+  };
+  expect(await commandsIn(files)).toEqual([expected]);
+});

@@ -1,0 +1,218 @@
+// One contract for every checker, each with its real tool.
+
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { edit } from '../support/gated.ts';
+import { checkedProject, manifest, TSCONFIG } from './support.ts';
+
+const PATH = `${resolve('.tools/go/bin')}${delimiter}${process.env.PATH}`;
+const CHECKERS = 'test/checkers';
+
+/** `fault(name)` is one line with one diagnostic, which the tool could often fix by itself. */
+const typescript = { file: 'src/café menu.ts', fault: (name) => `export const ${name}: string = 1;`, comment: '//' };
+const javascript = {
+  file: 'src/café menu.js',
+  fault: (name) => `export function ${name}() { debugger; }`,
+  comment: '//',
+};
+const python = { file: 'shop/menu.py', fault: (name) => `${name}: str = 1`, comment: '#' };
+const go = {
+  file: 'menu.go',
+  head: 'package shop\n\nimport "fmt"\n\n',
+  fault: (name) => `func F${name}() { fmt.Printf("%d", "a") }`,
+  comment: '//',
+};
+const GO_MOD = 'module shop\n\ngo 1.22\n';
+
+const TOOLS = {
+  'tsc 5': {
+    ...typescript,
+    modules: CHECKERS,
+    files: { 'package.json': manifest({ build: 'tsc' }), 'tsconfig.json': TSCONFIG },
+  },
+  'tsc 7': { ...typescript, files: { 'package.json': manifest({}, 'typescript'), 'tsconfig.json': TSCONFIG } },
+  'tsc with references': {
+    ...typescript,
+    modules: CHECKERS,
+    files: {
+      'package.json': manifest({}, 'typescript'),
+      'tsconfig.json': '{"files":[],"references":[{"path":"./tsconfig.app.json"}]}',
+      'tsconfig.app.json': '{"compilerOptions":{"composite":true,"outDir":"lib","types":[]},"include":["src"]}',
+    },
+  },
+  'vue-tsc': {
+    ...typescript,
+    file: 'src/Menu.vue',
+    head: '<script lang="ts">\n',
+    tail: 'export default {};\n</script>\n',
+    modules: CHECKERS,
+    files: {
+      'package.json': manifest({}, 'typescript', 'vue-tsc'),
+      'tsconfig.json':
+        '{"compilerOptions":{"skipLibCheck":true,"types":[],"module":"esnext","moduleResolution":"bundler"},"include":["src"]}',
+    },
+  },
+  eslint: {
+    ...javascript,
+    fault: (name) => `export const ${name} = 1;;`,
+    modules: CHECKERS,
+    files: {
+      'package.json': manifest({ lint: 'npx eslint --fix --cache -f stylish "src/**/*.js"' }, 'eslint'),
+      'eslint.config.js': "export default [{ rules: { 'no-extra-semi': 'error' } }];\n",
+    },
+  },
+  biome: {
+    ...javascript,
+    files: { 'package.json': manifest({ lint: 'biome lint --write --unsafe src' }), 'biome.json': '{}' },
+  },
+  oxlint: {
+    ...javascript,
+    modules: CHECKERS,
+    files: { 'package.json': manifest({}, 'oxlint'), '.oxlintrc.json': '{}' },
+  },
+  mypy: { ...python, files: { 'pyproject.toml': '[tool.mypy]\nfiles = ["shop"]\n' } },
+  pyright: { ...python, modules: CHECKERS, files: { 'package.json': '{}', 'pyrightconfig.json': '{}' } },
+  ruff: {
+    ...python,
+    fault: (name) => `${name} = f"text"`,
+    files: { 'pyproject.toml': '[tool.ruff]\nfix = true\n[tool.ruff.lint]\nselect = ["F"]\n' },
+  },
+  'go vet': { ...go, files: { 'go.mod': GO_MOD, Makefile: 'GO ?= go\nvet:\n\t@$(GO) vet ./...\n' } },
+  'golangci-lint': {
+    ...go,
+    files: { 'go.mod': GO_MOD, '.golangci.yml': 'version: "2"\nlinters:\n  default: none\n  enable: [govet]\n' },
+  },
+  clippy: {
+    file: 'src/lib.rs',
+    fault: (name) => `pub fn ${name}() -> u8 { return 1; }`,
+    comment: '//',
+    files: {
+      'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+      '.github/workflows/ci.yml':
+        'jobs:\n  lint:\n    steps:\n      - run: cargo clippy --all-targets -- -D warnings\n',
+    },
+  },
+  grep: {
+    ...python,
+    files: { 'pyproject.toml': '', 'keepgreen.json': '{"checks":["! grep -rn \'str = 1\' shop"]}' },
+  },
+};
+
+describe.each(Object.entries(TOOLS))('%s', (title, { file, fault, comment, head = '', tail = '', files, modules }) => {
+  test('blames what a change adds, for as long as it is there, and writes nothing', async () => {
+    const source = (...lines) => `${head}${lines.join('\n')}\n${tail}`;
+    const project = checkedProject(
+      { ...files, [file]: source(fault('old')) },
+      { modules, git: true, folder: 'my shop é', env: { PATH } },
+    );
+    const { gate } = project;
+    await gate.apply({ path: file, content: source(`${comment} Moved down.`, fault('old')) });
+    expect(await gate.stop()).toEqual({
+      outcome: 'stopped',
+      forPerson: expect.not.stringMatching(/The check|new \w+ error/),
+    });
+
+    await gate.apply({ path: file, content: source(fault('added'), `${comment} Moved down.`, fault('old')) });
+    const tree = project.tree();
+    await project.idle();
+    expect((await project.look()).checks?.introduced).toEqual([
+      {
+        tool: expect.stringContaining(title.split(' ')[0]),
+        file,
+        line: head.split('\n').length,
+        message: expect.stringMatching(/\w/),
+      },
+    ]);
+    expect((await gate.stop()).forAgent).toMatch(/^NOT DONE: 1 new \w+ error\./);
+    expect(project.tree()).toEqual(tree);
+    expect(project.shell('git status --porcelain -z')).toBe(` M ${file}\0`);
+
+    await gate.apply(edit(file, `${fault('added')}\n`, ''));
+    expect((await gate.stop()).forPerson ?? '').not.toMatch(/The check|new \w+ error/);
+  });
+});
+
+test('a changed signature shows in the project that refers to it, though nothing was built', async () => {
+  const config = (references) =>
+    JSON.stringify({ compilerOptions: { composite: true, outDir: 'lib', types: [] }, include: ['*.ts'], references });
+  const project = checkedProject(
+    {
+      'package.json': manifest({ typecheck: 'tsc -b app' }),
+      'core/tsconfig.json': config([]),
+      'core/rate.ts': 'export const rate = 20;\n',
+      'app/tsconfig.json': config([{ path: '../core' }]),
+      'app/bill.ts': "import { rate } from '../core/rate';\nexport const bill: number = rate;\n",
+    },
+    { modules: CHECKERS },
+  );
+  await project.gate.apply(edit('core/rate.ts', '20', "'20'"));
+  expect((await project.gate.stop()).forAgent).toContain('tsc app/bill.ts:2');
+  expect(project.exists('core/lib')).toBe(false);
+});
+
+test('a rule that follows imports is not served from the cache of ESLint', async () => {
+  const rule = `import { readFileSync } from 'node:fs';
+    const create = (context) => ({ Program: (node) => readFileSync('src/rate.js', 'utf8').includes('gone') && context.report({ node, message: 'gone' }) });
+    export default { rules: { follow: { create } } };`;
+  const project = checkedProject(
+    {
+      'package.json': manifest({ lint: 'eslint --cache src' }, 'eslint'),
+      'plugin.js': rule,
+      'eslint.config.js': `import own from './plugin.js';
+        export default [{ files: ['src/bill.js'], plugins: { own }, rules: { 'own/follow': 'error' } }];`,
+      'src/rate.js': '// one\n',
+      'src/bill.js': 'export {};\n',
+    },
+    { modules: CHECKERS },
+  );
+  await project.gate.apply(edit('src/rate.js', 'one', 'two'));
+  await project.idle();
+  await project.gate.apply(edit('src/rate.js', 'two', 'gone'));
+  expect((await project.gate.stop()).forAgent).toContain('eslint src/bill.js:1 gone');
+});
+
+test('the tree before does not see the new code through an editable install', async () => {
+  const project = checkedProject({
+    'pyproject.toml': '[tool.mypy]\nfiles = ["app"]\n',
+    'src/shop/__init__.py': 'def rate() -> int:\n    return 20\n',
+    'src/shop/py.typed': '',
+    'app/bill.py': 'from shop import rate\n\nbill: int = rate()\n',
+  });
+  project.shell(`python3 -m venv --without-pip .venv && cd .venv/lib/*/site-packages && echo "${project.path('src')}" > shop.pth &&
+    echo ${resolve('.tools/python/lib')}/*/site-packages > tools.pth`);
+  project.write('Makefile', 'types:\n\tpython -m mypy\n');
+  await project.gate.apply(edit('src/shop/__init__.py', 'int:\n    return 20', 'str:\n    return "20"'));
+  expect((await project.gate.stop()).forAgent).toContain('mypy app/bill.py:3');
+});
+
+test('a package of a workspace is checked when one that it uses changes', async () => {
+  const member = (name, dependencies) =>
+    JSON.stringify({ name, types: 'src/index.ts', scripts: { typecheck: 'tsc --noEmit' }, dependencies });
+  const project = checkedProject({
+    'pnpm-workspace.yaml': 'packages: [packages/*]\n',
+    'packages/core/package.json': member('core'),
+    'packages/core/tsconfig.json': TSCONFIG,
+    'packages/core/src/index.ts': 'export const rate = 20;\n',
+    'packages/app/package.json': member('app', { core: 'workspace:*' }),
+    'packages/app/tsconfig.json': TSCONFIG,
+    'packages/app/src/index.ts': "import { rate } from 'core';\nexport const bill: number = rate;\n",
+  });
+  symlinkSync(resolve(CHECKERS, 'node_modules'), project.path('node_modules'));
+  mkdirSync(project.path('packages/app/node_modules'));
+  symlinkSync('../../core', project.path('packages/app/node_modules/core'));
+  await project.gate.apply(edit('packages/core/src/index.ts', '20', "'20'"));
+  expect((await project.gate.stop()).forAgent).toContain('tsc packages/app/src/index.ts:2');
+});
+
+test('prettier in a test script names the file that it would rewrite, and leaves it', async () => {
+  const project = checkedProject(
+    { 'package.json': manifest({ test: 'prettier -c src' }), 'src/old.js': 'a( )\n', 'src/new.js': 'b();\n' },
+    { modules: CHECKERS },
+  );
+  await project.gate.hold();
+  await project.gate.apply(edit('src/new.js', 'b()', 'b( )'));
+  const { forAgent } = await project.gate.stop();
+  expect(forAgent).toContain('1 new lint error.\nprettier src/new.js is not formatted');
+  expect(project.read('src/new.js')).toBe('b( );\n');
+});
