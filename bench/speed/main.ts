@@ -1,62 +1,72 @@
-// Measures the targets of README.md here, and prints them as a Markdown table.
+// Measures the targets of README.md here, and prints them as Markdown tables.
 
 import { cpus, loadavg } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { onExit } from 'signal-exit';
 import { messageOf } from '../../src/system/errors.ts';
+import { parseRequest, type Request, USAGE } from './options.ts';
 import { Rig } from './rig.ts';
 import type { Options, Row } from './row.ts';
 import { memory } from './rows/memory.ts';
 import { edit, readOnly, shell } from './rows/overhead.ts';
-import { cargo, go, pytest, vitest } from './rows/verdicts.ts';
 import { formatLine, HEADER } from './table.ts';
+import { type Measurement, measureProject, type WaitingOptions } from './waiting/measurement.ts';
+import { summarise } from './waiting/summary.ts';
 
-const ROWS: Record<string, Row> = { 'read-only': readOnly, edit, shell, vitest, pytest, go, cargo, memory };
-const USAGE = `Usage: npm run bench -- [--only ROW]... [--scale N] [--samples N] [--repo DIR [--file PATH [--inside FUNCTION]]]
-Rows: ${Object.keys(ROWS).join(', ')}`;
+const ROWS: Record<string, Row> = { 'read-only': readOnly, edit, shell, memory };
 
-const { names, options } = parseCommandLine();
-const subject = options.repo ?? `generated projects at scale ${options.scale}`;
+const request = readRequest();
 const machine = `${cpus().length} x ${cpus()[0]?.model}, ${process.platform}, load ${loadavg()[0]?.toFixed(1)}`;
-console.log(`${subject}; Node ${process.version}; ${machine}\n\n${HEADER}`);
+console.log(`Node ${process.version}; ${machine}\n`);
 const began = Date.now();
-for (const name of names) await measure(name);
+if (request.kind === 'projects') await measureProjects(request.repos, request.options);
+else await measureRows(request.only ?? Object.keys(ROWS), request.options);
 console.log(`\nThe run took ${Math.round((Date.now() - began) / 1000)} s.`);
 
-async function measure(name: string): Promise<void> {
-  const rig = new Rig();
+async function measureProjects(repos: readonly string[], options: WaitingOptions): Promise<void> {
+  const measurements: Measurement[] = [];
+  for (const repo of repos) {
+    await withRig(new Rig(repo), repo, async (rig) => {
+      measurements.push(await measureProject(rig, options, console.error));
+    });
+  }
+  if (measurements.length > 0) console.log(`Seed ${options.seed}.\n\n${summarise(measurements)}`);
+  if (measurements.some(({ steps }) => steps.some(({ isAsExpected }) => !isAsExpected))) process.exitCode = 1;
+}
+
+async function measureRows(names: readonly string[], options: Options): Promise<void> {
+  console.log(`Generated projects at scale ${options.scale}.\n\n${HEADER}`);
+  for (const name of names) {
+    await withRig(new Rig(), name, async (rig) => {
+      for (const line of ROWS[name]?.(rig, options) ?? []) console.log(formatLine(line));
+    });
+  }
+}
+
+async function withRig(rig: Rig, subject: string, measure: (rig: Rig) => Promise<void>): Promise<void> {
   const forget = onExit(() => rig.dispose());
   try {
-    for (const line of (await ROWS[name]?.(rig, options)) ?? []) console.log(formatLine(line));
+    await measure(rig);
   } catch (error) {
-    console.error(`${name} could not be measured: ${messageOf(error)}`);
+    console.error(`${subject} could not be measured: ${messageOf(error)}`);
     process.exitCode = 1;
   } finally {
-    // A row is mostly synchronous, so this is where a Ctrl-C gets its turn.
+    // A row is synchronous, so this is where a Ctrl-C gets its turn.
     await delay(1);
     forget();
     rig.dispose();
   }
 }
 
-function parseCommandLine(): { names: string[]; options: Options } {
+function readRequest(): Request {
   try {
-    const text = { type: 'string' } as const;
-    const { values } = parseArgs({
-      options: { only: { ...text, multiple: true }, scale: text, samples: text, repo: text, file: text, inside: text },
-    });
-    const { only: names = Object.keys(ROWS), repo, file, inside } = values;
-    const unknown = names.find((name) => !(name in ROWS));
-    if (unknown) throw new Error(`There is no row "${unknown}".`);
-    return { names, options: { repo, file, inside, scale: count(values.scale) ?? 1, samples: count(values.samples) } };
+    // npm runs a script in the package's folder, and says in INIT_CWD where the user was.
+    const parsed = parseRequest(process.argv.slice(2), process.env.INIT_CWD ?? process.cwd());
+    const unknown = parsed.kind === 'rows' && parsed.only?.find((name) => !(name in ROWS));
+    if (unknown) throw new Error(`There is no row "${unknown}". Rows: ${Object.keys(ROWS).join(', ')}`);
+    return parsed;
   } catch (error) {
     console.error(`${messageOf(error)}\n${USAGE}`);
     process.exit(2);
   }
-}
-
-function count(text: string | undefined): number | undefined {
-  if (text !== undefined && !/^[1-9]\d*$/.test(text)) throw new Error(`Expected a count, got "${text}".`);
-  return text === undefined ? undefined : Number(text);
 }

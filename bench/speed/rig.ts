@@ -2,33 +2,33 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Verdict } from '../../src/model/verdict.ts';
+import { z } from 'zod';
 import { installedProgram } from '../installed.ts';
+import { readReply } from '../trial/answers.ts';
+import { USER_ENV } from '../trial/shell.ts';
 
 /** Extra certificates make every start of Node slow, which would flatter each ratio to `node -e 0`. */
-const LEFT_OUT = /^(NODE_EXTRA_CA_CERTS$|NODE_OPTIONS$|KEEPGREEN_TREE$|npm_)/;
+const LEFT_OUT = /^(NODE_EXTRA_CA_CERTS|NODE_OPTIONS|KEEPGREEN_TREE)$/;
 
-export interface RunOptions {
-  input?: string;
-  env?: Record<string, string>;
-  /** For a real project's suite, which may have old failures. */
-  mayFail?: boolean;
-}
+const daemonSchema = z.object({ pid: z.number() });
+const verdictSchema = z.object({ outcome: z.string(), text: z.string() });
 
-/** A throwaway project with a state folder of its own, and the means to run programs in it. */
+/** A project with a state folder of its own, and the means to run programs in it. */
 export class Rig {
   readonly base: string = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-bench-')));
-  readonly root: string = join(this.base, 'project');
+  readonly root: string;
   readonly env: Record<string, string | undefined> = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LEFT_OUT.test(name))),
+    ...Object.fromEntries(Object.entries(USER_ENV).filter(([name]) => !LEFT_OUT.test(name))),
     KEEPGREEN_HOME: join(this.base, 'state'),
     KEEPGREEN_DAEMON: '1',
   };
 
   private readonly program = installedProgram();
 
-  constructor() {
-    mkdirSync(this.root);
+  /** Without a `root`, the project is a new folder that `dispose` removes. */
+  constructor(root?: string) {
+    this.root = root ?? join(this.base, 'project');
+    mkdirSync(this.root, { recursive: true });
   }
 
   write(path: string, content: string): void {
@@ -37,27 +37,32 @@ export class Rig {
   }
 
   /** Runs a program to its end, and gives its output. Throws if it fails, since a failure is often quick. */
-  run([file = '', ...args]: readonly string[], { input = '', env, mayFail }: RunOptions = {}): string {
-    const options = { cwd: this.root, env: { ...this.env, ...env }, input, maxBuffer: 1024 ** 3 };
+  run([file = '', ...args]: readonly string[], { input = '', mayFail = false } = {}): string {
+    const options = { cwd: this.root, env: this.env, input, maxBuffer: 1024 ** 3 };
     const { status, error, stdout, stderr } = spawnSync(file, args, { ...options, encoding: 'utf8' });
     if (status === 0 || (mayFail && status !== null)) return stdout;
     throw new Error(`${file} ${args.join(' ')}: ${error?.message ?? `${stdout}${stderr}`.slice(-1000)}`);
   }
 
-  keepgreen(args: readonly string[], input?: unknown): string {
-    return this.run([process.execPath, this.program, ...args], { input: JSON.stringify(input) });
+  keepgreen(args: readonly string[], input?: unknown, { mayFail = false } = {}): string {
+    return this.run([process.execPath, this.program, ...args], { input: JSON.stringify(input), mayFail });
   }
 
   /** Runs a command that gives a verdict, and insists that tests ran and the change was kept. */
-  keep([command = '', ...args]: readonly string[], input?: unknown): Verdict {
-    const verdict = JSON.parse(this.keepgreen([command, '--json', ...args], input)) as Verdict;
+  keep([command = '', ...args]: readonly string[], input?: unknown): void {
+    const verdict = verdictSchema.parse(JSON.parse(this.keepgreen([command, '--json', ...args], input)));
     if (verdict.outcome !== 'kept') throw new Error(`expected a kept change, got: ${verdict.text}`);
-    return verdict;
   }
 
+  /** Gives what the model would read. */
   hook(event: string, fields: object): string {
     const common = { hook_event_name: event, session_id: 'bench', cwd: this.root };
-    return this.keepgreen(['hook', 'claude-code'], { ...common, ...fields });
+    return readReply(this.keepgreen(['hook', 'claude-code'], { ...common, ...fields }));
+  }
+
+  /** Starts the daemon if need be, and gives its process id. */
+  daemon(): number {
+    return daemonSchema.parse(JSON.parse(this.keepgreen(['daemon', 'start', '--json']))).pid;
   }
 
   dispose(): void {

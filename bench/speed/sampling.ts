@@ -20,15 +20,17 @@ export function race<Name extends string>(
   return Object.fromEntries(timings) as Record<Name, Timing>;
 }
 
-export function timeOnce(act: () => unknown): Timing {
-  return summarise([time(act)]);
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const at = (index: number): number => sorted[index] ?? Number.NaN;
+  return (at(Math.floor((sorted.length - 1) / 2)) + at(Math.floor(sorted.length / 2))) / 2;
 }
 
 export function sum(...timings: Timing[]): Timing {
   return timings.reduce((a, b) => ({ median: a.median + b.median, p95: a.p95 + b.p95 }));
 }
 
-function time(act: () => unknown): number {
+export function time(act: () => unknown): number {
   const start = performance.now();
   act();
   return performance.now() - start;

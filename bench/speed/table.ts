@@ -27,33 +27,16 @@ export function formatLine({ what, gate, against, figure, target, result }: Line
 }
 
 /** The gate may take at most `target` times as long. */
-export function atMost(comparison: Comparison): Line {
-  const { gate, against, target } = comparison;
-  const ratios = [gate.median / against[1].median, gate.p95 / against[1].p95];
-  return lineOf(comparison, ratios, `at most ${target}`, (ratio) => ratio <= (target ?? 0));
-}
-
-/** The gate must answer `target` times sooner. */
-export function sooner(comparison: Comparison): Line {
-  const { gate, against, target } = comparison;
-  const ratios = [against[1].median / gate.median, against[1].p95 / gate.p95];
-  return lineOf(comparison, ratios, `${target} times sooner`, (ratio) => ratio >= (target ?? 0));
-}
-
-function lineOf(
-  { what, gate, against: [name, timing], target }: Comparison,
-  ratios: number[],
-  goal: string,
-  meets: (ratio: number) => boolean,
-): Line {
-  const [atMedian, atP95] = ratios.map(meets);
+export function atMost({ what, gate, against: [name, timing], target }: Comparison): Line {
+  const ratios = [gate.median / timing.median, gate.p95 / timing.p95];
+  const [atMedian, atP95] = ratios.map((ratio) => ratio <= (target ?? 0));
   const result = atMedian ? (atP95 ? 'met' : 'met at the median only') : 'missed';
   return {
     what,
     gate: formatTiming(gate),
     against: `${name}: ${formatTiming(timing)}`,
     figure: ratios.map((ratio) => ratio.toFixed(ratio < 10 ? 2 : 0)).join(', '),
-    target: target === undefined ? 'none' : goal,
+    target: target === undefined ? 'none' : `at most ${target}`,
     result: target === undefined ? '' : result,
   };
 }

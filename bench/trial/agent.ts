@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { Session } from '../../src/sessions/session.ts';
 import { stateFolder } from '../../src/system/state-folder.ts';
 import { Store } from '../../src/workspace/state/store.ts';
+import { readReply } from './answers.ts';
 import { USER_ENV } from './shell.ts';
 import { tokensOf } from './tokens.ts';
 
@@ -15,10 +16,6 @@ const verdictSchema = z.object({
   outcome: z.string(),
   text: z.string(),
   tests: z.object({ scope: z.string() }),
-});
-const replySchema = z.object({
-  reason: z.string().optional(),
-  hookSpecificOutput: z.object({ additionalContext: z.string().optional() }).optional(),
 });
 const holdSchema = z.object({ hold: z.object({ automatic: z.object({ fruitless: z.number() }) }) });
 
@@ -78,8 +75,7 @@ export class Agent {
     const event = { hook_event_name: name, session_id: this.session, cwd: this.installation.project, ...fields };
     const reply = await this.call(['hook', 'claude-code'], JSON.stringify(event));
     this.transcript.push(`$ (${name})`, reply);
-    const { reason, hookSpecificOutput } = replySchema.parse(JSON.parse(reply || '{}'));
-    return reason ?? hookSpecificOutput?.additionalContext ?? '';
+    return readReply(reply);
   }
 
   /** Gives the reason if it was sent back, and then stops for good. */

@@ -1,8 +1,27 @@
 // What an agent reads from the text of a verdict.
 
-/** Its first word, such as `ok`, `held` or `reverted`. */
+import { z } from 'zod';
+
+const replySchema = z.object({
+  reason: z.string().optional(),
+  hookSpecificOutput: z.object({ additionalContext: z.string().optional() }).optional(),
+});
+const OUTCOME = /^(?:OK|KEPT|SO FAR|UNVERIFIED|HELD|REVERTED|FLAGGED|REJECTED|NOT REVERTED|RED)\b/m;
+
+/** The part of a Claude Code hook's reply that reaches the model. */
+export function readReply(json: string): string {
+  const { reason, hookSpecificOutput } = replySchema.parse(JSON.parse(json || '{}'));
+  return reason ?? hookSpecificOutput?.additionalContext ?? '';
+}
+
+/** Its first words, such as `ok`, `so far` or `reverted`. Notices of earlier changes may come before them. */
 export function outcomeOf(text: string): string {
-  return /^[A-Z]+\b/.exec(text)?.[0].toLowerCase() ?? 'none';
+  return OUTCOME.exec(text)?.[0].toLowerCase() ?? 'none';
+}
+
+/** Whether it tells of a failure that was found after the agent had gone on. */
+export function hasLateNotice(text: string): boolean {
+  return /^LATE /m.test(text);
 }
 
 export function resumeRefOf(text: string): string | undefined {

@@ -17,11 +17,11 @@ export const USER_ENV: NodeJS.ProcessEnv = {
 };
 
 /** Runs a command in a process group of its own, and leaves nothing of it running. */
-export async function runShell(command: string, cwd: string, limitMs: number): Promise<Ending> {
+export async function runShell(command: string, cwd: string, limitMs: number, env = USER_ENV): Promise<Ending> {
   const started = performance.now();
   const child = execa('sh', ['-c', `exec 2>&1\n${command}`], {
     cwd,
-    env: USER_ENV,
+    env,
     extendEnv: false,
     stdin: 'ignore',
     detached: true,

@@ -1,5 +1,5 @@
 import { generatePytest } from '../generated.ts';
-import { ANY_SOURCE, layOut, setTestsAside } from '../projects.ts';
+import { layOut, setTestsAside } from '../projects.ts';
 import type { Rig } from '../rig.ts';
 import type { Options } from '../row.ts';
 import type { Line } from '../table.ts';
@@ -10,9 +10,9 @@ const LIMIT_MB = 150;
 const MAX_GROWTH = 0.1;
 
 export function memory(rig: Rig, options: Options): Line[] {
-  const leaf = layOut(rig, options, generatePytest, ANY_SOURCE);
+  const leaf = layOut(rig, options, generatePytest);
   setTestsAside(rig);
-  const { pid } = JSON.parse(rig.keepgreen(['daemon', 'start', '--json'])) as { pid?: number };
+  const pid = rig.daemon();
   const megabytesAfterHalf = (): number => {
     for (let edit = 0; edit < EDITS / 2; edit++) rig.keep(['apply'], leaf.nextChange());
     return Number(rig.run(['ps', '-o', 'rss=', '-p', String(pid)])) / 1024;

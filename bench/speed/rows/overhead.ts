@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { generatePytest, generateTree } from '../generated.ts';
-import { ANY_SOURCE, layOut, setTestsAside } from '../projects.ts';
+import { layOut, setTestsAside } from '../projects.ts';
 import type { Rig } from '../rig.ts';
 import type { Options } from '../row.ts';
 import { race, sum } from '../sampling.ts';
@@ -12,7 +12,7 @@ const SAMPLES = 40;
 const NODE = '`node -e 0`';
 
 export function readOnly(rig: Rig, options: Options): Line[] {
-  layOut(rig, options, generatePytest, ANY_SOURCE);
+  layOut(rig, options, generatePytest);
   const call = { tool_name: 'Bash', tool_use_id: 'read', tool_input: { command: 'git log --oneline | head -5' } };
   const { node, ...events } = race(
     {
@@ -29,7 +29,7 @@ export function readOnly(rig: Rig, options: Options): Line[] {
 }
 
 export function edit(rig: Rig, options: Options): Line[] {
-  const leaf = layOut(rig, options, generatePytest, ANY_SOURCE);
+  const leaf = layOut(rig, options, generatePytest);
   setTestsAside(rig);
   const call = { tool_name: 'Edit', tool_use_id: 'edit', tool_input: { file_path: join(rig.root, leaf.path) } };
   const { node, apply, hooks } = race(
@@ -52,7 +52,7 @@ export function edit(rig: Rig, options: Options): Line[] {
 }
 
 export function shell(rig: Rig, options: Options): Line[] {
-  const leaf = layOut(rig, options, generateTree, ANY_SOURCE);
+  const leaf = layOut(rig, options, generateTree);
   setTestsAside(rig);
   const files = rig.run(['git', 'ls-files']).split('\n').length - 1;
   const { node, status, gate } = race(
