@@ -7,6 +7,7 @@ import { messageOf } from '../system/errors.ts';
 import { dispatch } from './dispatch.ts';
 
 const IDLE_SECONDS = 1800;
+const WARM_MEGABYTES = 2048;
 
 // After a crash the clients serve themselves. The first line is what `doctor` shows.
 process.on('uncaughtException', (error) => {
@@ -16,5 +17,6 @@ process.on('uncaughtException', (error) => {
 
 const [home = '', root = '', build = ''] = process.argv.slice(2);
 const idleMs = (Number(process.env.KEEPGREEN_IDLE_SECONDS) || IDLE_SECONDS) * 1000;
-await new Daemon(new Registration(home, root), build, idleMs, dispatch).serve();
+const megabytes = Number(process.env.KEEPGREEN_WARM_MB) || WARM_MEGABYTES;
+await new Daemon(new Registration(home, root), build, { idleMs, megabytes }, dispatch).serve();
 process.exit(0);

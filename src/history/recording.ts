@@ -1,4 +1,4 @@
-import type { Findings } from '../model/findings.ts';
+import { type Findings, redIn } from '../model/findings.ts';
 import type { Context } from '../sessions/context.ts';
 import { workspacesOfChange } from '../workspace/workspace.ts';
 import { noteGrowth } from './pruning.ts';
@@ -13,7 +13,6 @@ export function saveRecord(
 ): void {
   const workspaces = workspacesOfChange(home, change.files);
   const { root, store } = workspaces.find((workspace) => workspace.root === here.root) ?? workspaces[0] ?? here;
-  const { broken = [], unproven = [], unfinished = [], newFailing = [] } = findings ?? {};
   const history = new History(store);
   history.forget(change.verdict.id);
   const record = {
@@ -21,7 +20,7 @@ export function saveRecord(
     at: Date.now(),
     root,
     stream: session.id,
-    failures: [...broken, ...unproven, ...unfinished, ...newFailing].map(({ key }) => key),
+    failures: (findings ? [...redIn(findings), ...findings.newFailing] : []).map(({ key }) => key),
     ms: Date.now() - began,
     outputChars: logs[0]?.chars ?? 0,
   };

@@ -1,7 +1,7 @@
 // What each test of a suite reached when it last ran, how long it took, and whether that result still stands.
 
 import { z } from 'zod';
-import type { Mark } from '../runners/runner.ts';
+import type { Mark, TestId } from '../runners/runner.ts';
 
 /** `current`: nothing that it reached has changed. `guessed`: probably nothing has. `owed`: it has to run again. */
 const standingSchema = z.enum(['current', 'guessed', 'owed']);
@@ -86,4 +86,8 @@ export function isReached(ledger: Ledger, marks: readonly Mark[]): boolean {
     );
   };
   return ledger.units.some(standsFor);
+}
+
+export function hasPassed({ units }: Ledger, { unit, name }: TestId): boolean {
+  return !!units.find((one) => one.unit === unit)?.tests.some((test) => test.name === name && test.status === 'passed');
 }

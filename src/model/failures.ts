@@ -2,7 +2,7 @@ import { type Fault, type Results, type Scope, type TestId, type TestResult, WHO
 import type { Failure, Findings } from './findings.ts';
 
 /** Past this many tests, naming their units is the shorter command line. */
-const MAX_NAMED_TESTS = 40;
+export const MAX_NAMED_TESTS = 40;
 
 export function keyOf({ unit, name }: TestId): string {
   return `${unit}\n${name}`;

@@ -28,6 +28,7 @@ export interface Watch {
 export type Exit = { ended: 'exited'; code: number } | { ended: 'aborted' } | { ended: 'unstarted'; reason: string };
 
 export interface Started {
+  pid?: number;
   send(text: string): void;
   /** Ends the program and everything that it started. */
   stop(): Promise<void>;
@@ -115,6 +116,7 @@ function start({ file, args, cwd, env }: Program, { signal, onLine }: Watch, std
 
   const exit = awaitExit();
   return {
+    pid: child.pid,
     exit,
     send: (text) => void child.stdin?.write(text),
     async stop() {

@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { proveHangs } from '../../src/gate/evidence/hangs.ts';
-import { prove } from '../../src/gate/evidence/proof.ts';
+import { prove, proveEnough } from '../../src/gate/evidence/proof.ts';
 import { failuresOf } from '../../src/model/failures.ts';
 import { failureIn, fault, memoryOf, run, scriptedSuite } from '../support/scripted-suite.ts';
 
@@ -59,4 +59,39 @@ test.each([
 ])('the hangs, when the test that spent the budget %s', async (_, script, names) => {
   const hangs = await proveHangs(scriptedSuite(script), stalled, ALL);
   expect(hangs.map(({ name }) => name)).toEqual(names);
+});
+
+describe('of failures that take time', () => {
+  const timed = (results) => ({
+    ...results,
+    tests: results.tests.map((one) => ({ ...one, ms: one.name === 'a' ? 1 : 500 })),
+  });
+  const both = timed(run({ b: 'failed', a: 'failed' }));
+  const categories = async (options) => {
+    const subject = scriptedSuite({
+      onNew: [both],
+      onOld: [run({ a: 'passed', b: 'passed' })],
+      passedBefore: () => true,
+      ...options,
+    });
+    const found = await proveEnough(subject, failuresOf(both), both, { kind: 'all' });
+    return Object.fromEntries(found.map(({ failure, category }) => [failure.name, category]));
+  };
+
+  test.each([
+    ['the quickest settles a revert', {}, { a: 'broken', b: 'unproven' }],
+    [
+      'the others are tried if that one is old',
+      { onOld: [run({ a: 'failed', b: 'passed' })] },
+      { a: 'alreadyFailing', b: 'broken' },
+    ],
+    [
+      'all are tried that the record does not know to pass',
+      { passedBefore: () => false },
+      { a: 'broken', b: 'broken' },
+    ],
+    ['all are tried where all must be named', { needsAllFailures: true }, { a: 'broken', b: 'broken' }],
+  ])('%s', async (_, options, expected) => {
+    expect(await categories(options)).toEqual(expected);
+  });
 });

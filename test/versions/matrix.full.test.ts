@@ -28,6 +28,22 @@ test.each([
   await keepRevertKeep(project, sample);
 });
 
+test.each([3, 4])('vitest %i stays between runs', async (major) => {
+  const project = installedProject({
+    ...PATIENT,
+    'package.json': '{"scripts":{"test":"vitest a.test"}}',
+    'cents.js': 'export default 1;\n',
+    'a.test.js': `import { appendFileSync } from 'node:fs';\nimport { it } from 'vitest';\nimport cents from './cents.js';
+      it('notes', () => appendFileSync('../seen', [process.ppid, cents, ''].join(' ')));`,
+    'left-out.test.js': "import './cents.js';\nthrow new Error('the script leaves this out');\n",
+  });
+  rmSync(project.path('node_modules'));
+  symlinkSync(npmRelease(`vitest@${major}`), project.path('node_modules'));
+  for (const cents of [1, 2])
+    expect((await project.gate.apply(edit('cents.js', `${cents}`, `${cents + 1}`))).text).toMatch(/^OK/);
+  expect(project.read(project.outside('seen'))).toMatch(/^(\d+) 2 \1 3 $/);
+});
+
 test.each([
   ['node --test', OLDEST_NODE],
   ['node --test', NEWEST_NODE],

@@ -6,9 +6,17 @@ import { stopWarm } from '../../runners/shared/warm-process.ts';
 import { installedVersion } from '../../system/installation.ts';
 import { type CallRequest, HEARTBEAT_MS, type Request } from '../protocol.ts';
 import { type Address, currentRealm, type Registration } from '../registration.ts';
+import { excessOf, forgetOwnUse, noteOwnUse, readUses } from './memory.ts';
 import { ProcessSettings } from './process-settings.ts';
 import { type Dispatch, RemoteClient } from './remote-client.ts';
 import { newSocketPath } from './socket-path.ts';
+
+export interface Limits {
+  /** How long it stays without a call. */
+  idleMs: number;
+  /** For all the daemons of the state folder, with their warm runners. */
+  megabytes: number;
+}
 
 /** The life of a daemon: it registers, serves calls, retires, and leaves when the last of them is answered. */
 export class Daemon {
@@ -18,13 +26,14 @@ export class Daemon {
   private readonly settings = new ProcessSettings();
   private calls = 0;
   private lastUsed = Date.now();
+  private isMeasured = false;
   private isRetired = false;
   private leave?: () => void;
 
   constructor(
     private readonly registration: Registration,
     private readonly build: string,
-    private readonly idleMs: number,
+    private readonly limits: Limits,
     private readonly dispatch: Dispatch,
   ) {
     const socket = newSocketPath(registration.folder);
@@ -36,7 +45,10 @@ export class Daemon {
     // The socket is private from its first moment. Each call then sets its own umask.
     process.umask(0o077);
     await once(this.server.listen(this.address.socket), 'listening');
-    onExit(() => this.registration.remove(this.address));
+    onExit(() => {
+      this.registration.remove(this.address);
+      forgetOwnUse(this.registration.folder);
+    });
     if (!this.registration.claim(this.address)) return;
     setInterval(() => this.beat(), HEARTBEAT_MS);
     await new Promise<void>((resolve) => {
@@ -76,13 +88,32 @@ export class Daemon {
     await client.serve(call, this.settings.warmProcesses, this.dispatch);
     this.calls--;
     this.lastUsed = Date.now();
+    this.isMeasured = false;
     if (this.isRetired) this.retire();
   }
 
   private beat(): void {
     for (const client of this.clients) client.tell({ type: 'beat' });
-    const isIdle = this.calls === 0 && Date.now() - this.lastUsed > this.idleMs;
+    const isIdle = this.calls === 0 && Date.now() - this.lastUsed > this.limits.idleMs;
     if (isIdle || !this.registration.isHeldBy(this.address) || !existsSync(this.registration.root)) this.retire();
+    else void this.keepToCap();
+  }
+
+  private async keepToCap(): Promise<void> {
+    const { folder } = this.registration;
+    const { warmProcesses } = this.settings;
+    const isBusy = (): boolean => this.calls > 0 || [...warmProcesses.values()].some((warm) => warm.isBusy);
+    if (!this.isMeasured && !isBusy()) {
+      this.isMeasured = true;
+      await noteOwnUse(folder, warmProcesses, this.lastUsed);
+    }
+    if (!this.isMeasured || isBusy()) return;
+    const excess = excessOf(process.pid, readUses(folder), this.limits.megabytes);
+    if (excess === 'all') this.retire();
+    if (excess === 'runners' && warmProcesses.size > 0) {
+      await stopWarm(warmProcesses);
+      this.isMeasured = false;
+    }
   }
 
   private retire(): void {

@@ -1,6 +1,6 @@
 // A test is broken only if it fails twice, passes on the old bytes, and fails again.
 
-import { failuresOf, keyOf, narrowTo, passedKeys, saysTheSame } from '../../model/failures.ts';
+import { failuresOf, keyOf, MAX_NAMED_TESTS, narrowTo, passedKeys, saysTheSame } from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
 import type { Results, Run, Scope } from '../../runners/runner.ts';
 import { type Category, type Comparison, categoryOf } from './comparison.ts';
@@ -9,6 +9,8 @@ import type { SuiteUnderTest } from './suite-under-test.ts';
 export interface Diagnosis {
   failure: Failure;
   category: Category | 'flaky';
+  /** Others had settled the verdict. */
+  isUntried?: boolean;
 }
 
 /** The failures that are still there after some re-runs, and what became of the others. */
@@ -18,6 +20,40 @@ interface Repetition {
 }
 
 const RE_RUNS_OF_FLAKY = 4;
+/** What leaving failures out has to save in each run, to be worth a count that says "at least". */
+const WORTH_LEAVING_MS = 100;
+
+/** As `prove`, but one broken test settles a revert: where the others would take time, it is tried first. */
+export async function proveEnough(
+  subject: SuiteUnderTest,
+  unexplained: Failure[],
+  first: Results,
+  wide: Scope,
+): Promise<Diagnosis[]> {
+  const later = subject.needsAllFailures ? [] : worthLeaving(subject, unexplained, first);
+  const sample = unexplained.filter((failure) => !later.includes(failure));
+  const found = await prove(subject, sample, first, wide);
+  if (later.length === 0) return found;
+  const rest = found.some(({ category }) => category === 'broken')
+    ? later.map((failure): Diagnosis => ({ failure, category: 'unproven', isUntried: true }))
+    : await prove(subject, later, first, wide);
+  return [...found, ...rest];
+}
+
+/** All but the quickest of the failed tests that passed when they last ran. Any other may be an old failure. */
+function worthLeaving(
+  { passedBefore }: SuiteUnderTest,
+  failures: Failure[],
+  { tests, units = [] }: Results,
+): Failure[] {
+  const testMs = new Map(tests.map((test) => [keyOf(test), test.ms ?? 0]));
+  const costOf = (some: readonly Failure[]): number =>
+    some.reduce((sum, { key }) => sum + (testMs.get(key) ?? 0), 0) +
+    units.reduce((sum, { unit, ms }) => sum + (some.some((failure) => failure.unit === unit) ? ms : 0), 0);
+  const [, ...others] = failures.filter(passedBefore).sort((a, b) => costOf([a]) - costOf([b]));
+  const saved = costOf(failures) - costOf(failures.filter((failure) => !others.includes(failure)));
+  return saved > WORTH_LEAVING_MS || others.length >= MAX_NAMED_TESTS ? others : [];
+}
 
 /** Finds the category of failures that nothing excuses. They showed in `first`, a run of `wide`. */
 export async function prove(

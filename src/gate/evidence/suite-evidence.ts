@@ -12,7 +12,7 @@ import { isCutShort } from '../../runners/shared/scope.ts';
 import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
 import { proveHangs } from './hangs.ts';
-import { type Diagnosis, prove } from './proof.ts';
+import { type Diagnosis, proveEnough } from './proof.ts';
 import type { SuiteUnderTest } from './suite-under-test.ts';
 import { firstWave, missesSpared, nextWave, type Wave } from './waves.ts';
 
@@ -103,7 +103,8 @@ async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly, recor
     couldNotRunBefore: having('couldNotRunBefore'),
     newFailing: having('newFailing'),
     flaky: having('flaky'),
-    isPartial: isPartial || kind === 'likely' || run.ended === 'timeout',
+    isPartial:
+      isPartial || kind === 'likely' || run.ended === 'timeout' || diagnoses.some(({ isUntried }) => isUntried),
     probeFailure: run.probeFailure,
     fixed: subject.memory.fixedBy(run),
     lost: run.ended === 'finished' && !isPartial && broken.length === 0 ? await silencedTests(subject, run, scope) : [],
@@ -143,7 +144,7 @@ async function categorise(
   const found =
     staysAnyway || unexplained.length === 0
       ? unexplained.map((failure): Diagnosis => ({ failure, category: 'unproven' }))
-      : await prove(subject, unexplained, run, scope);
+      : await proveEnough(subject, unexplained, run, scope);
   const excuse = ({ failure, category }: Diagnosis): Diagnosis['category'] => {
     if (category === 'unproven' && memory.failedBeforeWork(failure)) return 'alreadyFailing';
     return category === 'broken' && writesOnlyTestData ? 'newFailing' : category;

@@ -20,6 +20,8 @@ export interface SuiteUnderTest {
   writesOnlyTestData: boolean;
   /** What the step has left to do, if the failure shows no more than that and the mode allows it. */
   workLeft(failure: Failure): Unfinished['left'] | undefined;
+  /** Whether the record has it as a test that passed when it last ran. */
+  passedBefore(failure: Failure): boolean;
   /** Whether the code alone causes it, so that no outage can. */
   isCompilerError(failure: Failure): boolean;
   /** The run on the new bytes that looks for failures. */

@@ -1,6 +1,7 @@
 // Runs the suites of a plan, and sums up what they say.
 
 import { recallSuite, type SuiteMemory } from '../../history/suite-memory.ts';
+import { hasPassed } from '../../ledger/ledger.ts';
 import type { Schedule } from '../../ledger/schedule.ts';
 import type { Findings, Note } from '../../model/findings.ts';
 import { widened } from '../../runners/shared/import-graph.ts';
@@ -132,6 +133,7 @@ async function testSuite(
     isHeldStep: !!language && hold !== undefined,
     writesOnlyTestData: !!language && writesOnlyTestData(suite.root, files),
     workLeft: language ? unfinishedBy(files, language) : () => undefined,
+    passedBefore: (failure) => hasPassed(open.ledger, failure),
     isCompilerError: (failure) => isCompilerError(failure, files, planned.runner.language),
     firstRun: (scope, options) => runs.onNewBytes(planned, scope, budgetMs, options),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),

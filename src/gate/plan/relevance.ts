@@ -3,6 +3,7 @@ import { RUNNERS } from '../../runners/list.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import { relativePosix } from '../../system/paths.ts';
+import { literalPattern } from '../../system/patterns.ts';
 import { MANIFESTS } from '../../workspace/root.ts';
 
 const TEST_FOLDER = /(^|\/)_*(tests?|specs?|testdata|fixtures?|snapshots?)_*\//;
@@ -34,16 +35,12 @@ export function isUnusedProse(path: string, view: ProjectView): boolean {
   const searched = view.files(view.top).filter((file) => isCode(file.path) || isConfig(file.path));
   if (searched.length > MAX_SEARCHED_FILES) return false;
 
-  const kind = literally(extname(name) || name);
-  const folder = dirname(path) === view.top ? '(?!)' : literally(basename(dirname(path)));
+  const kind = literalPattern(extname(name) || name);
+  const folder = dirname(path) === view.top ? '(?!)' : literalPattern(basename(dirname(path)));
   const inCode = new RegExp(
-    `["'\`/]${literally(name)}|[*"'\`}\\\\]${kind}\\b|["'\`/]${folder}["'\`/]|(embed|\\t.*) ${literally(name)}`,
+    `["'\`/]${literalPattern(name)}|[*"'\`}\\\\]${kind}\\b|["'\`/]${folder}["'\`/]|(embed|\\t.*) ${literalPattern(name)}`,
   );
   // A manifest names the README for the package's page, which runs no test. A script or a doctest option does.
-  const inConfig = new RegExp(`\\*${kind}|(test|doctest|addopts).*${literally(name)}`, 'i');
+  const inConfig = new RegExp(`\\*${kind}|(test|doctest|addopts).*${literalPattern(name)}`, 'i');
   return !searched.some((file) => (isConfig(file.path) ? inConfig : inCode).test(view.read(file.path) ?? ''));
-}
-
-function literally(text: string): string {
-  return text.replace(/[^\w]/g, '\\$&');
 }

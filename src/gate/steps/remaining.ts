@@ -2,6 +2,7 @@
 
 import type { Remaining, Unfinished } from '../../model/findings.ts';
 import type { Place } from '../../runners/runner.ts';
+import { literalPattern } from '../../system/patterns.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { identifiersIn, nameChangesOf } from './names.ts';
 
@@ -22,7 +23,7 @@ export function findRemaining(
   const [gone, changed] = [onlyRenames ? removed : removed.filter(isMentioned), newSignatures.filter(isMentioned)];
   const names = gone.length > 0 ? gone : changed;
   const sources = names.length > 0 ? view.files(view.top).filter(({ path }) => runner.code.test(path)) : [];
-  const use = new RegExp(`(?<![\\w$])(${names.map((name) => name.replace(/\W/g, '\\$&')).join('|')})(?![\\w$])`);
+  const use = new RegExp(`(?<![\\w$])(${names.map(literalPattern).join('|')})(?![\\w$])`);
   const places = (sources.length > MAX_SEARCHED_FILES ? [] : sources).flatMap(({ path }): Place[] => {
     const own = gone.length > 0 ? [] : (written.get(path) ?? []);
     return (view.read(path) ?? '')

@@ -32,7 +32,7 @@ export interface WrittenPlan extends Plan {
 export function writePlan(
   { script, view }: Project,
   job: Job,
-  choices: Pick<Plan, 'skip' | 'stay' | 'trace' | 'loadsNone'>,
+  choices: Pick<Plan, 'skip' | 'titles' | 'stay' | 'trace' | 'loadsNone'>,
 ): WrittenPlan {
   const stem = join(job.scratch(), randomUUID());
   const plan: Plan = {

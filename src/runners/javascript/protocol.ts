@@ -16,6 +16,8 @@ export interface Plan {
   events: string;
   /** The test files not to load. Naming what to leave out can only narrow the project's own command. */
   skip: string[];
+  /** A pattern for the titles of the tests to run, unless the project's command has one of its own. */
+  titles?: string;
   /** Leaves out every test file, known or not. */
   loadsNone?: boolean;
   /** The folder of the built probes. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import { type Exit, type Program, runProgram } from '../../system/process.ts';
-import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import { type Job, type Run, type Scope, type TestId, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
 import { isCutShort, unitsOf } from '../shared/scope.ts';
 import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
@@ -9,7 +9,7 @@ import type { Project } from './project.ts';
 import { type Plan, SHARED_PROCESS } from './protocol.ts';
 import { findUnreached, planTrace } from './reach.ts';
 import { type Event, readEvents, whyBlind } from './results/events.ts';
-import { collectResults } from './results/results.ts';
+import { collectResults, titlePattern } from './results/results.ts';
 import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { withTraces } from './results/traces.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
@@ -27,13 +27,17 @@ interface Attempt extends Output {
   events: Event[];
 }
 
-type Choices = Pick<Plan, 'skip' | 'trace' | 'loadsNone'>;
+type Choices = Pick<Plan, 'skip' | 'titles' | 'trace' | 'loadsNone'>;
 
 const COMMAND_NOT_FOUND = 127;
 
 export async function runSuite(project: Project, scope: Scope, job: Job): Promise<Run> {
   if (project.script.tools.length === 0) return judgeWhole(project, await runCold(project, { skip: [] }, job));
-  const choices = { skip: filesToSkip(project, scope), trace: job.traced && planTrace(project, job.traced) };
+  const choices = {
+    skip: filesToSkip(project, scope),
+    titles: scope.kind === 'tests' ? titlePattern(scope.tests) : undefined,
+    trace: job.traced && planTrace(project, job.traced),
+  };
   const attempt = (await tryWarm(project, choices, job)) ?? (await runCold(project, choices, job));
   const run = withTraces(conclude(project, attempt, job), attempt.events, project.root);
   if (run.ended !== 'finished') return run;
@@ -42,7 +46,11 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
   if (plain) return plain;
   const faults = await locateSyntaxErrors(run.faults, project, job);
   const unreached = choices.trace && findUnreached(project, choices.trace, attempt.events, run);
-  return { ...run, faults, ...(unreached && { unreached }) };
+  // The tools call a test skipped that the pattern leaves out.
+  const isAsked = ({ unit, name }: TestId): boolean =>
+    scope.kind !== 'tests' || scope.tests.some((test) => test.unit === unit && test.name === name);
+  const tests = run.tests.filter((test) => test.status !== 'skipped' || isAsked(test));
+  return { ...run, tests, faults, ...(unreached && { unreached }) };
 }
 
 export async function warmUp(project: Project, job: Job): Promise<void> {

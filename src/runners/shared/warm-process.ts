@@ -69,6 +69,10 @@ export class WarmProcess {
     });
   }
 
+  get pid(): number | undefined {
+    return this.process.pid;
+  }
+
   get isBusy(): boolean {
     return this.onLine !== undefined;
   }

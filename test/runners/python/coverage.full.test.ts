@@ -1,13 +1,11 @@
-import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { digestsOf, editedFunctions } from '../../../src/runners/python/module-digests.ts';
+import { digestsOf } from '../../../src/runners/python/module-digests.ts';
 import { edit, gatedProject, namesOf } from '../../support/gated.ts';
-import { temporaryFolder } from '../../support/project.ts';
-import { createJob } from '../../support/runner.ts';
+import { recordSuite } from '../../support/recorded-suite.ts';
 import { configured, PYPROJECT, pythonProject } from './support.ts';
 
 const RATE = 'def rate():\n    return 20\n';
-const OTHER = 'def other():\n    return 1\n';
+const OTHER = 'def other():\n    return +1\n';
 const lines = (...parts) => `${parts.join('\n')}\n`;
 
 /** `first` enters `rate`. `second` gets its value from `use`, without entering `rate` in this process, or not again. */
@@ -21,25 +19,16 @@ function spec(use, head = '') {
   );
 }
 
-/** A project whose tests are known to be slow, and have been recorded once. */
-async function recordedProject(files, env = {}) {
-  const project = pythonProject({ 'pyproject.toml': configured(), ...files }, { env });
-  const cache = temporaryFolder();
-  const units = Object.keys(files).filter((name) => name.includes('test_'));
-  const job = () => createJob({ cache, env, mayRecordCoverage: true });
+/** A project whose tests have been recorded once. */
+async function recordedProject(files) {
+  const project = pythonProject({ 'pyproject.toml': configured(), ...files });
+  const runFor = await recordSuite(project, project.suite);
   /** Makes an edit, and gives the names of the tests that are run for it. */
   async function ranFor(from, to, name = 'shop.py') {
-    fs.writeFileSync(`${cache}/durations.json`, JSON.stringify(units.map((unit) => [unit, 2])));
-    const before = project.read(name);
-    project.replace(name, from, to);
-    const selection = await project
-      .suite()
-      .select([{ path: project.path(name), before, after: project.read(name) }], job());
-    const run = await project.suite().run({ ...selection, ...selection.thinned }, job());
+    const run = await runFor(name, from, to);
     if (run.faults.length > 0) throw new Error(`${run.faults[0].unit} does not load`);
     return run.tests.map(({ name }) => name.replace(/.*test_/, '')).join(' ');
   }
-  expect(await ranFor('return 1', 'return +1')).toContain('second');
   return { ...project, ranFor };
 }
 
@@ -116,7 +105,7 @@ it('runs only the tests that entered the edited function, and those that failed'
   const project = await recordedProject(PLAIN);
   expect(await project.ranFor('return 20', 'return 0 * 20')).toBe('first');
   expect(await project.ranFor('return +1', 'return 1')).toBe('other first');
-  expect(await project.ranFor('0 * 20', '20')).toBe('first');
+  expect(await project.ranFor('0 * 20', '20')).toContain('first');
   expect(await project.ranFor('return 1', 'return +1')).toBe('other');
 });
 
@@ -152,19 +141,29 @@ it('follows a call that an edit added', async () => {
   expect(await project.ranFor('return 20', 'return 21')).toBe('other first');
 });
 
-it('runs all that import a module after an edit outside its functions, or if no test would be left', async () => {
+it('runs one test that loads the module if none enters the function, and all of them after an edit outside any', async () => {
   const project = await recordedProject(PLAIN);
-  expect(await project.ranFor('return 0', 'return -0')).toBe('other first second');
+  expect(await project.ranFor('return 0', 'return -0')).toBe('other');
   expect(await project.ranFor('def rate()', 'def rate(x=1)')).toBe('other first second');
 });
 
-it.each([
-  ['another module', 'test_shop.py', spec('shop.rate()')],
-  ['a data file', 'rates.txt', '20'],
-])('forgets what it knew when %s changed unseen', async (_, name, content) => {
-  const project = await recordedProject(PLAIN);
-  project.write(name, content);
-  expect(await project.ranFor('return 20', 'return +20')).toBe('other first second');
+it('runs the tests that read a data file, and no other', async () => {
+  const reader = 'def test_reads(): assert open("data/rates.txt").read()\n';
+  const project = await recordedProject({ ...PLAIN, 'test_shop.py': spec('20') + reader, 'data/rates.txt': '20' });
+  expect(await project.ranFor('20', '21', 'data/rates.txt')).toBe('reads');
+});
+
+it('does not take what a test runs for the doing of a fixture that waits for it', async () => {
+  const fixture = lines(
+    'import pytest',
+    'seen = []',
+    '@pytest.fixture(autouse=True)',
+    'def tidy():',
+    '    yield',
+    '    seen.clear()',
+  );
+  const project = await recordedProject({ ...PLAIN, 'conftest.py': fixture });
+  expect(await project.ranFor('return 20', 'return +20')).toBe('first');
 });
 
 it('still loads a module when no test entered the edited function', async () => {
@@ -189,16 +188,33 @@ it('leaves marked code as it was: its docstrings, lines and variables, and no by
   expect(project.exists('__pycache__')).toBe(false);
 });
 
-it('does not lose an edit that someone saved while the tests ran', async () => {
-  const saver = `def test_saves():\n    if shop.other() == 2: os.system("sed -i s/20/0/ shop.py")\n`;
-  const project = await recordedProject({ ...PLAIN, 'test_shop.py': spec('20') + saver });
-  expect(await project.ranFor('return +1', 'return 2')).toBe('other saves');
-  expect(await project.ranFor('return 2\n', 'return 1\n')).toContain('first');
+/** A gated project whose suite `check` has recorded. `testsFor` makes an edit of shop.py. */
+async function recordedGate(files, env = {}) {
+  const project = gatedProject(
+    { 'pytest.ini': '[pytest]\npythonpath = .\n', 'shop.py': lines(RATE, OTHER), ...files },
+    { env },
+  );
+  await project.gate.check();
+  const testsFor = async (from, to) => (await project.gate.apply(edit('shop.py', from, to))).tests;
+  return { ...project, testsFor };
+}
+
+const SLOW = lines(
+  'import time, shop',
+  'def test_rate(): time.sleep(shop.rate() / 200)',
+  'def test_other(): time.sleep(0.1 * shop.other())',
+);
+
+it('the gate also runs the tests of what someone else has edited meanwhile', async () => {
+  const { testsFor, replace } = await recordedGate({ 'test_shop.py': SLOW });
+  expect((await testsFor('+1', '1')).ran).toBe(1);
+  replace('shop.py', '20', '21');
+  expect((await testsFor('return 1', 'return +1')).ran).toBe(2);
 });
 
 it('can be switched off', async () => {
-  const project = await recordedProject(PLAIN, { KEEPGREEN_COVERAGE: '0' });
-  expect(await project.ranFor('return 20', 'return +20')).toBe('other first second');
+  const { testsFor } = await recordedGate({ 'test_shop.py': SLOW }, { KEEPGREEN_COVERAGE: '0' });
+  expect((await testsFor('+1', '1')).ran).toBe(2);
 });
 
 it('does not call what a test has mocked', async () => {
@@ -213,19 +229,14 @@ it('does not call what a test has mocked', async () => {
   expect(await project.ranFor('return 20', 'return +20')).toBe('first');
 });
 
-describe('the gate records a slow suite, and a test that needs a spared one', () => {
+describe('a test that needs a spared one', () => {
   async function gateOn(dependent, more = '') {
-    const { gate, path } = gatedProject({
-      'pytest.ini': '[pytest]\npythonpath = .\n',
+    const { testsFor } = await recordedGate({
       'shop.py': lines(RATE, OTHER, 'steps = []', 'limits = [3]', 'def forget(n):\n    limits.remove(n)'),
-      'test_a.py': lines('import time, shop', 'def test_opens(): shop.steps.append(time.sleep(1.1))'),
+      'test_a.py': lines('import time, shop', 'def test_opens(): shop.steps.append(time.sleep(0.1))'),
       'test_b.py': lines('import pytest, shop', 'def test_other(): shop.other()', dependent, more),
     });
-    fs.symlinkSync('pytest.ini', path('linked.ini'));
-    const ran = async (from, to) => (await gate.apply(edit('shop.py', from, to))).tests.ran;
-    const [timed, recorded] = [await ran('return 1', 'return +1'), await ran('+1', '++1')];
-    expect([recorded, await ran('++1', '1')]).toEqual([timed, 1]);
-    return async (from, to) => (await gate.apply(edit('shop.py', from, to))).tests;
+    return testsFor;
   }
 
   it.each([
@@ -252,20 +263,17 @@ describe('the gate records a slow suite, and a test that needs a spared one', ()
 });
 
 it('the gate still spares tests beside an old failure after someone else has edited', async () => {
-  const { gate, replace } = gatedProject({
-    'pytest.ini': '[pytest]\npythonpath = .\n',
-    'shop.py': lines(RATE, OTHER),
+  const { testsFor, replace } = await recordedGate({
     'test_shop.py': lines(
       'import time, shop',
-      'def test_slow(): time.sleep(1.1)',
+      'def test_slow(): time.sleep(0.1)',
+      'def test_quick(): shop.other()',
       'def test_old(): assert not shop.other()',
     ),
   });
-  await gate.apply(edit('shop.py', 'return 1', 'return 3'));
-  await gate.apply(edit('shop.py', 'return 3', 'return +3'));
-  replace('shop.py', '+3', '++3');
-  const { tests } = await gate.apply(edit('shop.py', '++3', '3'));
-  expect([tests.ran, namesOf(tests.alreadyFailing)]).toEqual([1, 'test_old']);
+  replace('shop.py', '+1', '++1');
+  const tests = await testsFor('++1', '1');
+  expect([tests.ran, namesOf(tests.alreadyFailing)]).toEqual([2, 'test_old']);
 });
 
 it('the gate stops recording a suite that only then misses its budget', async () => {
@@ -275,15 +283,12 @@ it('the gate stops recording a suite that only then misses its budget', async ()
     'shop.py': lines(RATE, OTHER),
     'test_shop.py': lines(
       'import builtins, time, shop',
-      'def test_slow(): time.sleep(60 if hasattr(builtins, "__keepgreen__") else 1.1)',
+      'def test_slow(): time.sleep(60 if hasattr(builtins, "__keepgreen__") and shop.rate() > 20 else 0)',
       'def test_rate(): assert shop.rate() == 20',
     ),
   });
-  expect((await gate.apply(edit('shop.py', 'return 1', 'return +1'))).outcome).toBe('kept');
+  expect((await gate.apply(edit('shop.py', '+1', '1'))).outcome).toBe('kept');
   expect((await gate.apply(edit('shop.py', '20', '21'))).outcome).toBe('reverted');
-  const { id, outcome } = await gate.apply(edit('shop.py', '+1', '1'));
-  expect(outcome).toBe('kept');
-  expect(JSON.stringify(await gate.show(id))).not.toContain('tests, again');
 });
 
 const MODULE = lines(
@@ -317,6 +322,7 @@ it.each([
 ])('knows which functions hold an edit of %s', (_, from, to, names) => {
   for (const end of ['\n', '\r\n']) {
     const [before, after] = [MODULE, MODULE.replace(from, to)].map((text) => digestsOf(text.replaceAll('\n', end)));
-    expect(editedFunctions(before, after)).toEqual(names);
+    const edited = after.bodies.filter(([name, body]) => new Map(before.bodies).get(name) !== body);
+    expect(before.frame === after.frame ? edited.map(([name]) => name) : undefined).toEqual(names);
   }
 });

@@ -4,9 +4,11 @@ import { currentPlan } from './channel.ts';
 import { overriding, replaceExports, versionOf } from './modules.ts';
 import { beginRecording } from './recording.ts';
 
-type Runtime = new (
-  ...args: unknown[]
-) => { teardown(): unknown; _scriptTransformer?: { _cache?: { transformedFiles?: Map<string, unknown> } } };
+type Runtime = new (...args: unknown[]) => { teardown(): unknown; _scriptTransformer?: Transformer };
+
+interface Transformer {
+  _cache?: { transformedFiles?: Map<string, unknown> };
+}
 
 /** The part of TypeScript's `LanguageServiceHost` that says what has changed. */
 interface Host {
@@ -43,7 +45,9 @@ function recorded(real: Runtime): Runtime {
   return new Proxy(real, {
     construct(base, args, target) {
       const runtime: InstanceType<Runtime> = Reflect.construct(base, args, target);
-      transforms.add(runtime._scriptTransformer?._cache?.transformedFiles);
+      // Up to jest 26 it makes its own, and later it is given one.
+      const transformers = [runtime._scriptTransformer, ...args] as (Transformer | undefined)[];
+      transforms.add(transformers.find((one) => one?._cache)?._cache?.transformedFiles);
       const testPath = args.find((arg) => typeof arg === 'string');
       const endRecording = testPath && beginRecording(testPath);
       const { teardown } = runtime;

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { currentPlan, isWanted, recordCrashes, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
+import { wrapRuns } from './jest-core.ts';
 import { watchRuntimes } from './jest-runtime.ts';
 import { stayIfSound } from './jest-warm.ts';
 import { beginTests, recordLoads, requiredFiles, traceRequires, tracerFlags } from './loads.ts';
@@ -43,6 +44,7 @@ export function instrumentJest(program: string): void {
   let hasGlobalSetup = false;
   traceRequires(() => hasSearched);
   watchRuntimes();
+  wrapRuns((run, argv) => run({ ...argv, testNamePattern: argv.testNamePattern ?? currentPlan().titles }));
   if (currentPlan().stay) {
     // A global setup is required once in a process, and would keep old code.
     stayIfSound(

@@ -31,6 +31,8 @@ export interface Config {
   pool: string;
   bail?: number;
   isolate?: boolean;
+  /** Up to vitest 3. */
+  poolOptions?: Record<string, { isolate?: boolean; singleFork?: boolean; singleThread?: boolean }>;
   setupFiles: string[];
   globalSetup: string[];
   includeTaskLocation?: boolean;
@@ -51,7 +53,8 @@ export interface Project {
   browser?: { vite?: Vite };
   /** Runs the global setup. */
   runner?: ModuleHolder;
-  globTestFiles(...args: unknown[]): Promise<string[] | Record<string, string[]>>;
+  vitenode?: { fetchCaches?: Record<string, Map<string, unknown>> };
+  globTestFiles(filters?: string[], ...rest: unknown[]): Promise<string[] | Record<string, string[]>>;
 }
 
 /** A worker's state, or a module runner. Vitest 4 replaced the first field with the second. */
@@ -77,8 +80,6 @@ export interface Vitest {
   config: Config;
   projects: Project[];
   state: { idMap: Map<string, Task>; filesMap: Map<string, unknown> };
-  /** The script's own file filters. */
-  filenamePattern?: string[];
   clearSpecificationsCache(): void;
   getRelevantTestSpecifications(filters?: string[]): Promise<unknown[]>;
   runTestSpecifications(specifications: unknown[], allTestsRun: boolean): Promise<unknown>;

@@ -1,21 +1,22 @@
 import { furtherRuns } from './staying.ts';
-import { type Config, runsInNode, type Vitest } from './vitest-api.ts';
+import { type Config, type Project, runsInNode, type Vitest } from './vitest-api.ts';
 import { trackTransforms } from './vitest-transforms.ts';
 
-/** The one major that this was tested on. In those before and after, workers or caches outlive a run. */
-const SOUND_MAJOR = 4;
+/** The majors that this was tested on. In those before and after, workers or caches outlive a run. */
+const SOUND_MAJORS = [3, 4];
 
 /** Where vitest would close after its run, it serves more runs. If that is not sound, this was a cold run. */
 export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): void {
   const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)];
-  if (!(Number.parseInt(vitest.version ?? '', 10) === SOUND_MAJOR && configs.every(startsAfresh))) return;
-  const droppers = vitest.projects.flatMap(({ vite }) => Object.values(vite?.environments ?? {})).map(trackTransforms);
+  if (!(SOUND_MAJORS.includes(Number.parseInt(vitest.version ?? '', 10)) && configs.every(startsAfresh))) return;
+  const droppers = vitest.projects.flatMap(droppersOf);
+  const scriptFilters = noteFilters(vitest);
   const close = vitest.close.bind(vitest);
   vitest.close = async () => {
     vitest.close = close;
     for await (const _ of furtherRuns(() => (hasReportedFailure() ? 0 : Number(process.exitCode ?? 0)))) {
       for (const dropStale of droppers) dropStale();
-      await runAgain(vitest);
+      await runAgain(vitest, scriptFilters());
     }
     await close();
   };
@@ -23,14 +24,37 @@ export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): 
 
 /** A global setup runs once in a process, and the module cache looks at a file once. Both would keep old code. */
 function startsAfresh(config: Config): boolean {
-  const { globalSetup, typecheck, changed, related, isolate, experimental } = config;
-  const keepsOldCode = isolate === false || globalSetup.length > 0 || experimental?.fsModuleCache;
+  const { globalSetup, typecheck, changed, related, isolate, poolOptions, pool, experimental } = config;
+  const { singleFork, singleThread, isolate: isPoolIsolated = isolate } = poolOptions?.[pool] ?? {};
+  const sharesWorkers = isPoolIsolated === false || singleFork || singleThread;
+  const keepsOldCode = sharesWorkers || globalSetup.length > 0 || experimental?.fsModuleCache;
   return runsInNode(config) && !keepsOldCode && !typecheck?.enabled && !changed && !related;
 }
 
-async function runAgain(vitest: Vitest): Promise<void> {
+/** Vite 5 has one graph and no environments. Vitest 3 has caches of its own in front of Vite's. */
+function droppersOf({ vite, vitenode }: Project): (() => void)[] {
+  const ofVite = vite?.environments
+    ? Object.values(vite.environments).map(trackTransforms)
+    : [(): void => vite?.moduleGraph.invalidateAll()];
+  return [...ofVite, ...Object.values(vitenode?.fetchCaches ?? {}).map((cache) => (): void => cache.clear())];
+}
+
+/** The file filters of the first run, which are the script's own. */
+function noteFilters({ projects }: Vitest): () => string[] | undefined {
+  let filters: string[] | undefined;
+  for (const project of projects) {
+    const glob = project.globTestFiles.bind(project);
+    project.globTestFiles = (...args) => {
+      filters ??= args[0];
+      return glob(...args);
+    };
+  }
+  return () => filters;
+}
+
+async function runAgain(vitest: Vitest, filters: string[] | undefined): Promise<void> {
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();
   vitest.clearSpecificationsCache();
-  await vitest.runTestSpecifications(await vitest.getRelevantTestSpecifications(vitest.filenamePattern), true);
+  await vitest.runTestSpecifications(await vitest.getRelevantTestSpecifications(filters), true);
 }

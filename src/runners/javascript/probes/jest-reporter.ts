@@ -1,6 +1,7 @@
-import { describeThrown, exitWithSuccess, guardMethods, record } from '../instrumentation/channel.ts';
+import { describeThrown, exitWithSuccess, guardMethods, openPlan, record } from '../instrumentation/channel.ts';
 import { recordReads, requiredFiles } from '../instrumentation/loads.ts';
 import { recordShared } from '../instrumentation/recording.ts';
+import { TAKEN_PLAN } from '../protocol.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface TestFile {
@@ -28,6 +29,11 @@ interface FileResult {
 
 export default class Reporter {
   private failed = false;
+
+  /** jest makes one for each run, but loads this file once. */
+  constructor() {
+    openPlan(process.env[TAKEN_PLAN] ?? '');
+  }
 
   onTestFileStart({ path }: TestFile): void {
     record({ type: 'loading', path });

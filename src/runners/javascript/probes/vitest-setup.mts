@@ -16,12 +16,13 @@ interface Api {
 // An import of `vitest` would be looked for beside keepgreen. This is what `import.meta.vitest` stands for.
 const { __vitest_index__: api, __vitest_worker__: worker } = globalThis as {
   __vitest_index__?: Api;
-  __vitest_worker__?: ModuleHolder & { filepath?: string };
+  __vitest_worker__?: ModuleHolder & { filepath?: string; config?: { testNamePattern?: RegExp } };
 };
 
 // Where files share a worker, an earlier one may have emptied the environment.
 if (process.env[TAKEN_PLAN]) {
-  currentPlan();
+  const { titles } = currentPlan();
+  if (titles && worker?.config) worker.config.testNamePattern ??= new RegExp(titles);
   api?.beforeEach(({ task }) => record({ type: 'start', ...identify(task) }));
   if (worker && api) traceFile(api, worker, worker.filepath);
 }

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { relativePosix } from '../../../system/paths.ts';
-import { type Fault, type Results, type TestResult, WHOLE_SUITE } from '../../runner.ts';
+import { literalPattern } from '../../../system/patterns.ts';
+import { type Fault, type Results, type TestId, type TestResult, WHOLE_SUITE } from '../../runner.ts';
 import { explainLines } from '../../shared/output.ts';
 import { outline } from '../outline.ts';
 import type { Event, TestEvent, Thrown } from './events.ts';
@@ -109,6 +110,11 @@ function add({ outcomes }: Progress, outcome: Outcome): void {
   const namesakes = outcomes.get(nameOf(outcome)) ?? [];
   namesakes.push(outcome);
   outcomes.set(nameOf(outcome), namesakes);
+}
+
+/** Matches the own titles of these tests, and perhaps others. */
+export function titlePattern(tests: readonly TestId[]): string {
+  return tests.map(({ name }) => `${literalPattern(name.replace(/^.* > | #\d+$/gs, ''))}$`).join('|');
 }
 
 function nameOf({ names }: Pick<Outcome, 'names'>): string {

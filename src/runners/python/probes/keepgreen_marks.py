@@ -22,13 +22,33 @@ def mark(module: ast.Module, path: str) -> None:
     for (function, is_inner, stores), is_keeper in zip(functions, keeps):
         # An inner function is a part of the outer one, which has been entered.
         note = [] if is_inner else [note_of(f"{path} {function.name}")]
-        if is_keeper or stores:
-            insert(function, note, block_for({ANYWHERE} if is_keeper else stores))
+        if is_keeper or ANYWHERE in stores:
+            function.body = [Pauses().visit(statement) for statement in function.body]
+            insert(function, note, f"{TALLY}.sharing")
+        elif stores:
+            insert(function, note, block_for(stores))
         else:
             insert(function, note)
         if function.name in CONSTRUCTORS:
             insert(function, [f"{TALLY}.adopt({first.arg})" for first in parameters_of(function)[:1]])
     insert(module, [], f"{TALLY}.loading({f'{path} <module>'!r})")
+
+
+class Pauses(ast.NodeTransformer):
+    """Leaves the shared block for each plain `yield`: a whole test runs while its fixture waits at one."""
+
+    def visit_Expr(self, statement: ast.Expr) -> ast.stmt:
+        is_plain = isinstance(statement.value, ast.Yield) and isinstance(statement.value.value, (ast.Name, type(None)))
+        if not is_plain:
+            return statement
+        wrapper = statement_at(statement, f"with {TALLY}.pausing: pass")
+        wrapper.body = [statement]
+        return wrapper
+
+    def visit_FunctionDef(self, inner: Function) -> Function:
+        return inner
+
+    visit_AsyncFunctionDef = visit_FunctionDef
 
 
 def note_of(name: str) -> str:
@@ -38,8 +58,6 @@ def note_of(name: str) -> str:
 
 def block_for(stores: set[str]) -> str:
     """What runs inside it is shared, unless the running test made each object that is changed."""
-    if ANYWHERE in stores:
-        return f"{TALLY}.sharing"
     are_own = " and ".join(f"{TALLY}.id({name}) in {TALLY}.own" for name in sorted(stores))
     return f"{TALLY}.unshared if {are_own} else {TALLY}.sharing"
 

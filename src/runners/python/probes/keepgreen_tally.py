@@ -27,7 +27,19 @@ class Sharing:
         self.sinks.append(self.shared)
 
     def __exit__(self, *error: object) -> None:
-        self.sinks.pop()
+        # A generator that an earlier test began can pause in this one.
+        if len(self.sinks) > 1:
+            self.sinks.pop()
+
+
+class Pausing(Sharing):
+    """Closes one open block for a while."""
+
+    def __enter__(self) -> None:
+        super().__exit__()
+
+    def __exit__(self, *error: object) -> None:
+        super().__enter__()
 
 
 class Tally:
@@ -48,6 +60,7 @@ class Tally:
         # A function notes itself in the last of these.
         self.sinks = [sink]
         self.sharing = Sharing(self.sinks, self.shared)
+        self.pausing = Pausing(self.sinks, self.shared)
         # The ids of the objects that this test made, which no later test can have from it.
         self.own: set[int] = set()
         # This test ran code out of sight.

@@ -1,0 +1,77 @@
+import * as fs from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { edit, gatedProject, IN_STEPS } from '../support/gated.ts';
+
+const PRICE =
+  'def sale(cents):\n    return cents // 2\n\ndef tax(cents):\n    return cents // 5\n\ndef idle():\n    return 0\n';
+const FAR_FAULT = edit('price.py', 'cents // 2', 'min(cents // 2, 400)');
+const HARMLESS = edit('price.py', 'cents // 2', 'cents >> 1');
+
+/** The far test is slow, and notes each of its runs. `check` has recorded the suite. */
+async function recordedShop(settings = IN_STEPS) {
+  const project = gatedProject({
+    ...settings,
+    'pytest.ini': '[pytest]\npythonpath = .\n',
+    'price.py': PRICE,
+    'test_price.py':
+      'import price\ndef test_sale(): assert price.sale(10) == 5\ndef test_tax(): assert price.tax(10) == 2\n',
+    'test_zone.py': `import time, price\ndef test_far():\n    time.sleep(1.3)\n    open("../far", "a").write("x")\n    assert price.sale(1000) == 500\n`,
+  });
+  await project.gate.check();
+  return { ...project, farRuns: () => fs.readFileSync(project.outside('far')).length };
+}
+
+test('a failure that is found late names its change, reverts nothing, and can be undone by the command that it gives', async () => {
+  const { gate, cli, read } = await recordedShop();
+  const { id, outcome, text } = await gate.apply(FAR_FAULT);
+  expect([outcome, text]).toEqual([
+    'unverified',
+    expect.stringMatching(/^SO FAR: \d nearest tests? pass(es)?; 1 more is running/),
+  ]);
+  const ref = id.slice(0, 8);
+  const nextAnswer = async () => (await gate.exec('true', () => {})).verdict?.text ?? '';
+  await vi.waitFor(
+    async () =>
+      expect(await nextAnswer()).toMatch(new RegExp(`LATE ${ref}: it broke 1 test.*test_far.*undo ${ref}`, 's')),
+    { timeout: 60_000, interval: 300 },
+  );
+  expect(read('price.py')).toContain('400');
+  await cli(['undo', ref]);
+  expect(read('price.py')).toBe(PRICE);
+});
+
+test('the stop settles what is owed, after a change that has nothing to do with it', async () => {
+  const { gate } = await recordedShop();
+  await gate.apply(FAR_FAULT);
+  await gate.apply(edit('price.py', 'cents // 5', 'cents * 2 // 10'));
+  expect(JSON.stringify(await gate.stop())).toContain('test_far');
+});
+
+test('outside steps mode every related test is waited for, unless waitSeconds is set', async () => {
+  expect((await (await recordedShop({})).gate.apply(FAR_FAULT)).outcome).toBe('reverted');
+  const { gate } = await recordedShop({ 'keepgreen.json': '{ "waitSeconds": 0.5 }' });
+  expect((await gate.apply(HARMLESS)).text).toMatch(/^SO FAR/);
+  await gate.stop();
+});
+
+test('a changed function that no test enters is named', async () => {
+  const { gate, farRuns } = await recordedShop();
+  expect((await gate.apply(edit('price.py', 'return 0', 'return 1'))).text).toMatch(/^OK.*No test enters idle/s);
+  expect(farRuns()).toBe(1);
+});
+
+test('the stop runs no test that the record shows to pass on these bytes', async () => {
+  const spec = (name) =>
+    `const shop = require('./shop.js');\nit('${name}', () => { require('fs').appendFileSync('../ran', '${name} '); shop.${name}(); });`;
+  const { gate, read, outside } = gatedProject({
+    'package.json': '{ "scripts": { "test": "jest" } }',
+    'shop.js': 'exports.a = () => 1;\nexports.b = () => 2;\n',
+    'a.test.js': spec('a'),
+    'b.test.js': spec('b'),
+  });
+  await gate.check();
+  fs.rmSync(outside('ran'));
+  await gate.apply(edit('shop.js', '1', '3'));
+  expect((await gate.stop()).outcome).toBe('stopped');
+  expect(read(outside('ran'))).toBe('a ');
+});
