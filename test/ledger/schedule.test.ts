@@ -83,7 +83,7 @@ test('the nearest tests are waited for, however slow', () => {
 
 test('a later change does not cancel the debt, and idle time pays it, quickest first', () => {
   const first = paid(step(recorded(), 'a b a', { waitMs: 0 }));
-  const second = paid(step(first, 'b', { path: RATES, waitMs: 0 }));
+  const second = paid(step(first, 'a a b', { waitMs: 0 }));
   expect(unsettledUnits(second)).toEqual(['checkout', 'report']);
   const portion = scheduleOwed(second, ALL);
   expect(portion).toMatchObject({ part: { units: ['checkout'] }, deferred: 1 });
