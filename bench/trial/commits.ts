@@ -39,7 +39,7 @@ export async function* goodCommits({ gated, reference, head }: Rig, only?: strin
 }
 
 /** Nothing for a commit that an edit tool could not send: one with binary files, links or modes. */
-function changesOf(checkout: Checkout, parent: string, id: string): FileChange[] | undefined {
+export function changesOf(checkout: Checkout, parent: string, id: string): FileChange[] | undefined {
   const raw = checkout.git(['diff', '--raw', '-z', '--no-renames', parent, id]);
   const entries = [...raw.matchAll(/:(\d+) (\d+) [^\0]+\0([^\0]+)\0/g)].map(([, from, to, path = '']) => ({
     path,

@@ -76,7 +76,7 @@ export function mutationsOf(path: string, source: string): Mutation[] {
 }
 
 /** The lines with comments blanked and strings filled in, up to a Rust file's own tests. */
-function maskedLines(path: string, source: string): string[] {
+export function maskedLines(path: string, source: string): string[] {
   const prose = path.endsWith('.py') ? PYTHON_PROSE : path.endsWith('.rs') ? RUST_PROSE : C_LIKE_PROSE;
   const [code = ''] = source.split(/^#\[cfg\(.*\btest\b.*\)\]\s*mod \w+ \{/m);
   return code.replace(prose, (found) => found.replace(/./g, /^[#/]/.test(found) ? ' ' : '~')).split('\n');

@@ -58,6 +58,6 @@ function ordersOf({ id, changes }: Commit, { seed, orders }: Pick<Options, 'seed
   return [...new Map(drawn.map((order) => [order.map(({ path }) => path).join('\0'), order])).values()];
 }
 
-function requestFor({ path, content }: FileChange): object {
+export function requestFor({ path, content }: FileChange): object {
   return content === null ? { path, delete: true } : { path, content };
 }

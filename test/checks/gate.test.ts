@@ -85,9 +85,8 @@ test('nothing is told in the middle of an unfinished step', async () => {
   await idle();
   const held = await gate.apply(edit('lib/price.js', 'price', 'cost'));
   expect([held.outcome, held.checks, (await look()).text]).toEqual(['held', undefined, '']);
-  await gate.apply(edit('test/price.test.js', '{ price }', '{ cost as price }'));
-  await idle();
-  expect((await look()).text).toMatch(/^CHECKS: 1 new type error/);
+  const finished = await gate.apply(edit('test/price.test.js', '{ price }', '{ cost as price }'));
+  expect(finished.text).toContain('but 1 new type error');
 });
 
 test('many errors under long names take at most 60 tokens', async () => {
@@ -133,6 +132,13 @@ test('a command that names no line is judged as a whole, and a red one is said t
   await gate.stop();
   await gate.apply(aside('one'));
   expect((await gate.stop()).forPerson).toContain('a new error may not show');
+});
+
+test('a command that asks git for its files is compared with the tree before too', async () => {
+  const project = checkedProject(withChecks('! git grep -n export src'), { git: true });
+  await project.gate.apply(edit('src/rate.ts', '}\n', '}\nexport const more = 1;\n'));
+  expect((await project.gate.stop()).forAgent).toMatch(/1 new check error\.\ngit src\/rate.ts:4/);
+  expect(project.shell('git status --porcelain')).toBe(' M src/rate.ts\n');
 });
 
 test('a missing tool is said once', async () => {

@@ -216,3 +216,13 @@ test('prettier in a test script names the file that it would rewrite, and leaves
   expect(forAgent).toContain('1 new lint error.\nprettier src/new.js is not formatted');
   expect(project.read('src/new.js')).toBe('b( );\n');
 });
+
+test('a denied lint that was there before hides none in the targets that depend on its own', async () => {
+  const { gate } = checkedProject({
+    ...TOOLS.clippy.files,
+    'src/lib.rs': `${TOOLS.clippy.fault('old')}\n`,
+    'src/main.rs': 'fn main() {}\n',
+  });
+  await gate.apply(edit('src/main.rs', '{}', '{ return; }'));
+  expect((await gate.stop()).forAgent).toContain('1 new lint error.\nclippy src/main.rs:1');
+});

@@ -55,7 +55,9 @@ export const clippy: Checker = {
   async run({ args }, { dir, cache, call }) {
     // In the project's own target folder it would keep the tests waiting for Cargo's lock.
     const env = { CARGO_TARGET_DIR: cache, RUSTUP_AUTO_INSTALL: '0' };
-    const output = await call(withOptions(args, 'clippy', ['--message-format=json']), env);
+    // A denied lint would end the build, and so hide the lints of every target that depends on its own.
+    const capped = [...args, ...(args.includes('--') ? [] : ['--']), '--cap-lints=warn'];
+    const output = await call(withOptions(capped, 'clippy', ['--message-format=json']), env);
     const messages = output.stdout.split('\n').flatMap((line) => tryParseJson(messageSchema, line) ?? []);
     // A file is compiled once for the library and once for its tests.
     const diagnostics = new Map(messages.flatMap(readMessage));

@@ -1,4 +1,4 @@
-// Checks run after the answer, in a process of their own. A workspace has one at a time, and none beside a verdict's tests.
+// Checks run after the answer, in a process of their own. A workspace has one at a time, which the next verdict ends.
 
 import { constants, setPriority } from 'node:os';
 import { z } from 'zod';

@@ -7,6 +7,7 @@ import { namesOf } from '../../runners/list.ts';
 import { type Context, deadlineOf } from '../../sessions/context.ts';
 import { digest } from '../../system/digest.ts';
 import { isWithin } from '../../system/paths.ts';
+import { type Environment, type Exit, runProgram } from '../../system/process.ts';
 import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import { type FileChange, statOf } from '../../workspace/entry.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
@@ -17,6 +18,8 @@ import { copyTree } from '../../workspace/writing/copy.ts';
 
 /** A check reads the whole project, where a test run is a selection. */
 const BUDGETS_PER_CHECK = 4;
+/** Inside a git hook these are set, and would lead from a copy to the project's own repository. */
+const GIT_LOCATION = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$/;
 
 /** Runs the check on the files as they are on disk, of which `snapshot` was just taken. Throws `NoReport`. */
 export function checkNow(context: Context, view: WorkspaceView, check: Check, snapshot: Snapshot): Promise<Report> {
@@ -40,6 +43,7 @@ export async function checkCopy(
     const top = join(folder.make(), basename(view.top));
     if (!copyTree(context.blobs, view.top, snapshot, files, top, { withBuildOutput: true }))
       throw new NoReport('blind', 'the project is too large to copy');
+    if (statOf(join(view.top, '.git'))) await makeRepository(top, environmentFor(context));
     const isThere = statOf(join(top, relative(view.top, check.dir)));
     return isThere ? await runAt(context, view, check, top) : { diagnostics: [] };
   } finally {
@@ -51,14 +55,27 @@ function runAt(context: Context, view: WorkspaceView, check: Check, top: string)
   const cache = view.workspace.store.within('cache', 'checks', digest(`${top} ${checkKey(check)}`));
   const seconds = Math.min(BUDGETS_PER_CHECK * view.settings(check.dir).timeoutSeconds, MAX_TIMEOUT_SECONDS);
   const limitMs = Math.min(seconds * 1000, deadlineOf(context) - Date.now());
-  const unset = namesOf('unsetVariables');
-  const env = Object.fromEntries(Object.entries(context.env).filter(([name]) => !unset.has(name)));
   return runCheck(check, {
     view,
     top,
     pathOf: (path) => (isWithin(view.top, path) ? join(top, relative(view.top, path)) : path),
-    env: { ...env, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim() },
+    env: environmentFor(context),
     signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
     cache: cache.make(),
   });
+}
+
+/** Checks ask git for their files, and many tools obey `.gitignore` only inside a repository. */
+async function makeRepository(cwd: string, env: Environment): Promise<void> {
+  const git = (...args: string[]): Promise<Exit> =>
+    runProgram({ file: 'git', args: ['-c', 'core.fsmonitor=false', ...args], cwd, env });
+  await git('init', '--quiet', '--template=');
+  // Named outright, since git would otherwise go on to any repository that holds the state folder.
+  await git('--git-dir=.git', 'add', '--intent-to-add', '.');
+}
+
+function environmentFor({ env }: Context): Environment {
+  const unset = namesOf('unsetVariables');
+  const kept = Object.entries(env).filter(([name]) => !unset.has(name) && !GIT_LOCATION.test(name));
+  return { ...Object.fromEntries(kept), [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim() };
 }

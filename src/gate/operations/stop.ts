@@ -13,7 +13,6 @@ import { readTodos } from '../../sessions/todo-storage.ts';
 import { attempt } from '../../system/errors.ts';
 import { openWorkspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
-import { cancelChecks } from '../checks/launch.ts';
 import { forget } from '../checks/memory.ts';
 import { closeChecks, settleChecks } from '../checks/settling.ts';
 import { obstructed } from '../decision.ts';
@@ -108,7 +107,6 @@ async function testWholeSuites(context: Context, { steps, unjudged }: SessionSta
   if (workspaces.length === 0) return NO_FINDINGS;
   return withLock(context, workspaces, async () => {
     cancelBackgroundRuns(workspaces);
-    cancelChecks(workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
     for (const workspace of workspaces.filter(({ root }) => unjudged.some((one) => one.root === root))) {
       const { suites, settings } = await planAllSuites(context, workspace, workspace.root);

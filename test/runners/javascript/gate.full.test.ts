@@ -26,12 +26,13 @@ it.each(Object.keys(HEADS))('%s: a change is reverted for an error that no test 
   }
 });
 
-it('an old error of a check step excuses itself alone, and a new one is a regression', async () => {
+it('an old error of a check step excuses itself alone, and a new one sends the agent back', async () => {
   const { gate } = shop('tsc --noEmit old.ts && tsc --noEmit new.ts && mocha', opens, {
     'old.ts': "export const price: number = 'free';\n",
     'new.ts': 'export const price: number = 1;\n',
   });
-  expect((await gate.apply(edit('src/till.cjs', 'Cents', 'Pence'))).text).toMatch(/^KEPT: no new failure/);
+  expect((await gate.apply(edit('src/till.cjs', 'Cents', 'Pence'))).text).toMatch(/^OK: tests pass/);
   expect((await gate.apply(edit('src/till.cjs', '=> 1', '=> 3'))).text).toMatch(/^REVERTED.*opens/s);
-  expect((await gate.apply(edit('new.ts', '= 1', "= 'one'"))).text).toMatch(/^REVERTED.*new\.ts:1/s);
+  expect((await gate.apply(edit('new.ts', '= 1', "= 'one'"))).outcome).not.toBe('reverted');
+  expect((await gate.stop()).forAgent).toMatch(/^NOT DONE: 1 new type error\.\ntsc new\.ts:1/);
 });

@@ -70,17 +70,11 @@ describe('a step that fails', () => {
     [{ pretest: 'npm run types -- --strict', types: `TZ=UTC ${CHECK}`, test: 'mocha' }, 'red'],
     [{ test: `mocha && ${CHECK}` }, 'red'],
     [{ test: `${CHECK} && node suite.js` }, 'npm test'],
-  ])('is a fault of its own if it only checks, and hides no test: %j', async (scripts, failed) => {
+  ])('is left to the checks if it only checks, and hides no test: %j', async (scripts, failed) => {
     const project = createPackage(scripts, { ...red, ...mistyped, 'suite.js': 'process.exit(1);' });
     const run = await project.run();
     expect(statuses(run)).toEqual({ [failed]: 'failed' });
-    expect(run.faults).toEqual([
-      {
-        unit: CHECK,
-        message: expect.stringContaining('TS2322'),
-        places: [{ file: project.path('src/price.ts'), line: 2 }],
-      },
-    ]);
+    expect(run.faults).toEqual([]);
   });
 
   it.each([{ test: `${CHECK} || true && mocha` }, { test: 'npm run types; mocha', types: CHECK }])(

@@ -1,0 +1,93 @@
+// `npm run bench:checks`: measures the checks on real repositories. docs/checks.md has the method.
+
+import { basename, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { installedProgram } from '../installed.ts';
+import { install, uninstall } from '../trial/agent.ts';
+import { Checkout, workFolder } from '../trial/checkout.ts';
+import { type FaultFate, type GoodFate, type Result, type Rig, tryFault, tryGoodChange } from './cases.ts';
+import { type Case, harmlessChanges, realCommits, typeFaults } from './changes.ts';
+import { REPOSITORIES, type Repository } from './repositories.ts';
+import { type Measured, summarise } from './summary.ts';
+import { countAdded, diagnosticsOf, type Said } from './truth.ts';
+import { measureWaits } from './waits.ts';
+
+const USAGE = `npm run bench:checks -- CLONES [NAME...] [--only faults,good,waits]
+
+CLONES is a folder with a clone of each of these, under its own name:
+${REPOSITORIES.map(({ name }) => `  ${name}`).join('\n')}`;
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+const [clones, ...names] = positionals;
+const parts = values.only?.split(',') ?? ['faults', 'good', 'waits'];
+if (clones === undefined) {
+  console.error(USAGE);
+  process.exit(2);
+}
+
+const measured: Measured[] = [];
+for (const repository of REPOSITORIES) {
+  const name = basename(repository.name);
+  if (names.length > 0 && !names.includes(name)) continue;
+  measured.push(await measure(repository, resolve(process.env.INIT_CWD ?? '.', clones, name)));
+}
+const { text, isMet } = summarise(measured);
+console.log(text);
+process.exitCode = isMet ? 0 : 1;
+
+async function measure(repository: Repository, clone: string): Promise<Measured> {
+  const { name, commit, setup, types, others } = repository;
+  const work = workFolder();
+  const checkout = new Checkout(clone, join(work, basename(clone)));
+  checkout.moveTo(commit);
+  await checkout.prepare(setup);
+  const rig = { repository, checkout, installation: install(installedProgram(), work, checkout.dir) };
+  try {
+    const oldTypes = await diagnosticsOf(checkout, [types], commit);
+    const old = [...oldTypes, ...(await diagnosticsOf(checkout, others, commit))];
+    console.error(`${name}: ${old.length} old diagnostics`);
+    const files = old.map(({ file }) => file);
+    const wanted = (count: number): number => (parts.includes('good') ? count : 0);
+    return {
+      name,
+      oldDiagnostics: old.length,
+      waits: parts.includes('waits') ? await measureWaits(rig) : undefined,
+      faults: parts.includes('faults') ? await tryFaults(rig, oldTypes) : [],
+      harmless: await tryGood(rig, harmlessChanges(checkout, commit, files), wanted(repository.harmless)),
+      commits: await tryGood(rig, realCommits(checkout, commit), wanted(repository.commits)),
+    };
+  } finally {
+    await uninstall(rig.installation);
+  }
+}
+
+/** Only those that the project's own checker sees. */
+async function tryFaults(rig: Rig, old: readonly Said[]): Promise<Result<FaultFate>[]> {
+  const { checkout, repository } = rig;
+  const results: Result<FaultFate>[] = [];
+  for (const fault of typeFaults(checkout, repository.commit)) {
+    if (results.length === repository.faults) break;
+    const now = await diagnosticsOf(checkout, [repository.types], fault.base, fault.changes);
+    if (countAdded(old, now) > 0) results.push(tell(await tryFault(rig, fault)));
+  }
+  return results;
+}
+
+/** One that the tests revert, or from a time when the project had no check that works today, is not counted. */
+async function tryGood(rig: Rig, cases: Iterable<Case>, count: number): Promise<Result<GoodFate>[]> {
+  const results: Result<GoodFate>[] = [];
+  let tried = 0;
+  for (const good of cases) {
+    if (results.length === count || tried++ === 2 * count) break;
+    const result = tell(await tryGoodChange(rig, good));
+    if (result.fate !== 'not checked') results.push(result);
+  }
+  return results;
+}
+
+function tell<One extends Result<FaultFate | GoodFate>>(result: One): One {
+  const { name, fate, transcript } = result;
+  const isPlain = fate === 'told by a check' || fate === 'silent';
+  console.error([`${name}: ${fate}`, ...(isPlain ? [] : transcript)].join('\n').replaceAll('\n', '\n    '));
+  return result;
+}
