@@ -20,6 +20,7 @@ ${REPOSITORIES.map(({ name }) => `  ${name}`).join('\n')}`;
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
 const [clones, ...names] = positionals;
 const parts = values.only?.split(',') ?? ['faults', 'good', 'waits'];
+const needsTruth = parts.includes('faults') || parts.includes('good');
 if (clones === undefined) {
   console.error(USAGE);
   process.exit(2);
@@ -29,6 +30,7 @@ const measured: Measured[] = [];
 for (const repository of REPOSITORIES) {
   const name = basename(repository.name);
   if (names.length > 0 && !names.includes(name)) continue;
+  if (!needsTruth && !repository.edited) continue;
   measured.push(await measure(repository, resolve(process.env.INIT_CWD ?? '.', clones, name)));
 }
 const { text, isMet } = summarise(measured);
@@ -36,13 +38,15 @@ console.log(text);
 process.exitCode = isMet ? 0 : 1;
 
 async function measure(repository: Repository, clone: string): Promise<Measured> {
-  const { name, commit, setup, types, others } = repository;
+  const { name, commit, setup, types, others, edited } = repository;
   const work = workFolder();
   const checkout = new Checkout(clone, join(work, basename(clone)));
   checkout.moveTo(commit);
   await checkout.prepare(setup);
   const rig = { repository, checkout, installation: install(installedProgram(), work, checkout.dir) };
   try {
+    const waits = parts.includes('waits') && edited ? await measureWaits(rig, edited) : undefined;
+    if (!needsTruth) return { name, waits, faults: [], harmless: [], commits: [] };
     const oldTypes = await diagnosticsOf(checkout, [types], commit);
     const old = [...oldTypes, ...(await diagnosticsOf(checkout, others, commit))];
     console.error(`${name}: ${old.length} old diagnostics`);
@@ -51,7 +55,7 @@ async function measure(repository: Repository, clone: string): Promise<Measured>
     return {
       name,
       oldDiagnostics: old.length,
-      waits: parts.includes('waits') ? await measureWaits(rig) : undefined,
+      waits,
       faults: parts.includes('faults') ? await tryFaults(rig, oldTypes) : [],
       harmless: await tryGood(rig, harmlessChanges(checkout, commit, files), wanted(repository.harmless)),
       commits: await tryGood(rig, realCommits(checkout, commit), wanted(repository.commits)),

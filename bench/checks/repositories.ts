@@ -7,8 +7,8 @@ export interface Repository {
   /** Its own type checker, with a line for each diagnostic. */
   types: string;
   others: string[];
-  /** The file whose edits are timed. */
-  edited: string;
+  /** The file whose edits are timed, in one repository of each language. */
+  edited?: string;
   /** How many cases of each kind: fewer where a case takes long. */
   faults: number;
   commits: number;
@@ -34,7 +34,6 @@ export const REPOSITORIES: Repository[] = [
     setup: 'npm ci --ignore-scripts',
     types: 'npm run typecheck',
     others: ['npm run test-types', 'npm run lint -- --format unix --quiet'],
-    edited: 'src/result.ts',
     faults: 10,
     commits: 4,
     harmless: 2,
@@ -56,7 +55,6 @@ export const REPOSITORIES: Repository[] = [
     setup: 'uv venv && uv pip install -e . -r requirements.txt mypy',
     types: '.venv/bin/mypy --python-version=3.14 src tests',
     others: ['.venv/bin/ruff check --output-format concise .'],
-    edited: 'src/dotenv/variables.py',
     faults: 12,
     commits: 6,
     harmless: 2,
@@ -66,7 +64,6 @@ export const REPOSITORIES: Repository[] = [
     commit: '75921a7',
     types: 'go vet ./...',
     others: [],
-    edited: 'ulid.go',
     faults: 26,
     commits: 4,
     harmless: 2,
@@ -87,7 +84,6 @@ export const REPOSITORIES: Repository[] = [
     setup: 'cargo generate-lockfile',
     types: 'cargo clippy --all-targets --message-format short',
     others: [],
-    edited: 'src/snake.rs',
     faults: 20,
     commits: 10,
     harmless: 4,

@@ -3,7 +3,7 @@ import type { Waits } from './waits.ts';
 
 export interface Measured {
   name: string;
-  oldDiagnostics: number;
+  oldDiagnostics?: number;
   faults: Result<FaultFate>[];
   commits: Result<GoodFate>[];
   harmless: Result<GoodFate>[];
@@ -32,9 +32,9 @@ export function summarise(all: readonly Measured[]): { text: string; isMet: bool
     '|---|---|---|---|---|---|',
     ...rows.map((row) => `| ${row} |`),
     '',
-    `${faults.length} faults: ${tally(faults)}.`,
-    `${good.length} commits and harmless changes: ${tally(good)}.`,
-    `A kept edit waits ${ratio.toFixed(2)} times as long (the geometric mean).`,
+    ...(faults.length > 0 ? [`${faults.length} faults: ${tally(faults)}.`] : []),
+    ...(good.length > 0 ? [`${good.length} commits and harmless changes: ${tally(good)}.`] : []),
+    ...(ratios.length > 0 ? [`A kept edit waits ${ratio.toFixed(2)} times as long (the geometric mean).`] : []),
   ].join('\n');
   return { text, isMet: ![...faults, ...good].some(isMiss) && ratio <= MAX_RATIO };
 }

@@ -19,6 +19,8 @@ export interface Checker {
   accept(args: readonly string[]): string[] | undefined;
   /** The words of its usual call, if the settings in `dir` show that the project uses it. Starts nothing. */
   fromSettings?(dir: string, view: ProjectView): string[] | undefined;
+  /** Stands in for arguments that only make or CI can work out, where no settings would show the tool. */
+  usualArgs?: string[];
   /** Whether this call cannot help writing files, and so has to run in a copy of the project. */
   writesFiles?(check: Check, view: ProjectView): boolean;
   run(check: Check, job: CheckJob): Promise<Report>;
@@ -40,6 +42,8 @@ export interface Check {
   /** Variables, wrappers and the program itself. */
   program: string[];
   args: string[];
+  /** Its arguments are the tool's usual ones, and not the project's. */
+  isGuess?: boolean;
 }
 
 export interface CheckJob {

@@ -12,7 +12,7 @@ import { pyright } from './tools/pyright.ts';
 import { ruff } from './tools/ruff.ts';
 import { tsc } from './tools/tsc.ts';
 
-/** The tools that are found without settings, in the order in which they run: type errors matter most. */
+/** The tools that are found without settings. */
 export const CHECKERS: readonly Checker[] = [
   tsc,
   mypy,

@@ -11,6 +11,11 @@ async function commandsIn(files) {
   return checks.map(({ command, dir }) => (dir === root ? command : `${relative(root, dir)}: ${command}`));
 }
 
+const workflow = (...steps) => ({
+  'pyproject.toml': '',
+  '.github/workflows/a.yml': JSON.stringify({ jobs: { a: { steps } } }),
+});
+
 test.each([
   [{ typecheck: 'tsc --noEmit', build: 'tsc -p build.json' }, ['tsc --noEmit']],
   [{ build: 'rm -rf dist && tsc -w --pretty true' }, ['tsc --noEmit']],
@@ -60,6 +65,26 @@ test.each([
     'a workflow',
     { 'go.mod': 'module m\n', '.github/workflows/a.yml': 'jobs:\n  a:\n    steps:\n      - run: go vet ./...\n' },
     ['go vet ./...'],
+  ],
+  [
+    'packages that only make can list',
+    { 'go.mod': 'module m\n', Makefile: 'PKGS = $(shell go list ./...)\nvet:\n\tgo vet $(PKGS)\n' },
+    ['go vet ./...'],
+  ],
+  ['a matrix', workflow({ run: `cargo clippy --features \${{ matrix.features }}` }), ['cargo clippy']],
+  [
+    'a call that can be read, before one that cannot',
+    workflow({ run: 'go vet $PKGS' }, { run: 'echo "$HOME"\ngo vet ./cmd' }),
+    ['go vet ./cmd'],
+  ],
+  ['files that only CI knows', workflow({ run: 'mypy $CHANGED' }), []],
+  [
+    'actions',
+    workflow(
+      { uses: 'astral-sh/ruff-action@v3' },
+      { uses: 'actions-rs/cargo@v1', with: { command: 'clippy', args: '--tests' } },
+    ),
+    ['ruff check', 'cargo clippy --tests'],
   ],
   ['an empty list', { 'package.json': manifest({ lint: 'eslint .' }), 'keepgreen.json': '{"checks":[]}' }, []],
 ])('%s', async (_, files, expected) => {

@@ -233,3 +233,16 @@ test('init shows each check with its cost, and doctor finds fault with one that 
   expect(stdout).toMatch(/ok +checks: tsc --noEmit: took.*\nFAULT +checks: no-such-linter: .*cannot start/);
   expect(exitCode).toBe(1);
 });
+
+test('init says that the checks serve a project with no tests', async () => {
+  const project = checkedProject({ ...FILES, 'package.json': manifest({ typecheck: 'tsc --noEmit' }) }, { git: true });
+  const env = { HOME: project.outside('home'), CLAUDE_CONFIG_DIR: project.outside('home/.claude') };
+  const { stdout } = await project.cli(['init', '--harness', 'claude-code', '--yes'], { env });
+  expect(stdout).toContain('no test runner was found. The checks run all the same.');
+});
+
+test('a type error is told though a check that is listed before it never ends', async () => {
+  const { gate, look } = checkedProject(withChecks('sleep 600', 'tsc --noEmit'));
+  await gate.apply(RETYPED);
+  await expect.poll(async () => (await look()).text, { timeout: 120_000 }).toMatch(/^CHECKS: 1 new type error/);
+});

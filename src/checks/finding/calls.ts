@@ -44,9 +44,10 @@ export function checkOf(words: readonly string[], dir: string, variables: readon
     const wrapper = checker && args && wrapperOf(words.slice(0, index));
     if (!checker || !args || !wrapper) continue;
     const program = [...variables, ...wrapper, word.includes(UNKNOWN) ? name : word];
-    if ([dir, ...program, ...args].some((part) => part.includes(UNKNOWN))) return [];
     const tool = checker.programs.test(checker.name) || checker.name === 'linter' ? name : checker.name;
-    return [{ checker, tool, dir, program, args }];
+    if ([dir, ...program, ...args].every(isKnown)) return [{ checker, tool, dir, program, args }];
+    const { usualArgs } = checker;
+    return usualArgs && isKnown(dir) ? [{ checker, tool, dir, program: [name], args: usualArgs, isGuess: true }] : [];
   }
   return [];
 }
@@ -68,6 +69,10 @@ function wrapperOf(words: readonly string[]): string[] | undefined {
 
 function textOf({ pos, end }: { pos: number; end: number }, script: string): string {
   return script.slice(pos, end);
+}
+
+function isKnown(text: string): boolean {
+  return !text.includes(UNKNOWN);
 }
 
 function isAssignment(word: string): boolean {

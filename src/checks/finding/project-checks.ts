@@ -20,6 +20,8 @@ interface Candidates {
   /** From other scripts, tox and CI. */
   mentioned: Check[];
   configured: Check[];
+  /** From calls whose arguments cannot be read. */
+  guessed: Check[];
 }
 
 export class ProjectChecks {
@@ -35,7 +37,9 @@ export class ProjectChecks {
       ...mentioned.filter((check) => isWithin(check.dir, dir)),
       ...configured,
     ]);
-    for (const other of others) if (!checks.some(({ checker }) => checker === other.checker)) checks.push(other);
+    const guesses = folders.flatMap(({ guessed }) => guessed.filter((check) => isWithin(check.dir, dir)));
+    for (const other of [...others, ...guesses])
+      if (!checks.some(({ checker }) => checker === other.checker)) checks.push(other);
     return checks;
   }
 
@@ -51,11 +55,12 @@ function findCandidates(dir: string, view: ProjectView): Candidates {
   const recipes = sources.flatMap((read) => read(dir, view)).filter(({ script }) => MAY_CHECK.test(script));
   const checksOfAll = (some: readonly Recipe[]): Check[] =>
     some.flatMap(checksOf).filter((check) => isWithin(view.top, check.dir));
+  const scripted = checksOfAll(recipes.filter(({ isForChecking }) => isForChecking));
+  const mentioned = checksOfAll(recipes.filter(({ isForChecking }) => !isForChecking));
   return {
-    scripted: checksOfAll(recipes.filter(({ isForChecking }) => isForChecking)),
-    mentioned: checksOfAll(recipes.filter(({ isForChecking }) => !isForChecking)).filter(
-      ({ checker }) => checker !== prettier,
-    ),
+    scripted: scripted.filter(({ isGuess }) => !isGuess),
+    mentioned: mentioned.filter(({ checker, isGuess }) => checker !== prettier && !isGuess),
+    guessed: [...scripted, ...mentioned].filter(({ isGuess }) => isGuess),
     configured: CHECKERS.flatMap((checker) => checkOf(checker.fromSettings?.(dir, view) ?? [], dir)),
   };
 }

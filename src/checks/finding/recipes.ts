@@ -28,17 +28,29 @@ const NOT_CHECKING = /fix|write|watch|staged|update|build|gen|emit(?<!noemit)/i;
 /** JavaScript projects call their scripts from CI, so only these are looked for there. */
 const CALLED_DIRECTLY = /\b(mypy|pyright|ruff|vet|golangci-lint|clippy)\b/;
 
+/** What only the machine that runs a workflow knows. */
+const CI_VALUE = /\$\{\{.*?\}\}|\$\{\w[^}]*\}|\$[A-Za-z_]\w*/g;
+const ACTIONS: [name: RegExp, script: string][] = [
+  [/^golangci\/golangci-lint-action@/, 'golangci-lint run'],
+  [/^(astral-sh|chartboost)\/ruff-action@/, 'ruff check'],
+  [/^jakebailey\/pyright-action@/, 'pyright'],
+  [/^[\w-]+\/clippy-(check|action)@/, 'cargo clippy'],
+];
+
 const inFolder = z.object({ 'working-directory': z.string().optional() });
 const defaults = z.object({ run: inFolder.optional() }).optional();
+const stepSchema = inFolder.extend({
+  run: z.string().optional(),
+  uses: z.string().optional(),
+  with: inFolder.extend({ command: z.string().optional(), args: z.string().optional() }).optional(),
+});
 const workflowSchema = z.object({
   defaults,
   jobs: z.record(
     z.string(),
     z.object({
       defaults,
-      steps: z
-        .array(inFolder.extend({ run: z.string().optional(), uses: z.string().optional() }).catch({}))
-        .default([]),
+      steps: z.array(stepSchema.catch({})).default([]),
     }),
   ),
 });
@@ -92,14 +104,19 @@ export function workflowSteps(dir: string, view: ProjectView): Recipe[] {
   return workflows.flatMap((workflow) =>
     Object.values(workflow.jobs).flatMap((job) =>
       job.steps.flatMap((step) => {
-        const script = step.uses?.startsWith('golangci/golangci-lint-action') ? 'golangci-lint run' : (step.run ?? '');
-        const where = [step, job.defaults?.run, workflow.defaults?.run].map((part) => part?.['working-directory']);
-        const subfolder = where.find(Boolean) ?? '.';
-        const isKnown = CALLED_DIRECTLY.test(script) && !/\$\{\{|\$\{?[A-Za-z_]/.test(script + subfolder);
+        const script = scriptOf(step).replace(CI_VALUE, () => UNKNOWN);
+        const parts = [step, step.with, job.defaults?.run, workflow.defaults?.run];
+        const subfolder = parts.map((part) => part?.['working-directory']).find(Boolean) ?? '.';
+        const isKnown = CALLED_DIRECTLY.test(script) && !subfolder.includes('$');
         return isKnown ? { script, dir: resolve(dir, subfolder), isForChecking: false } : [];
       }),
     ),
   );
+}
+
+function scriptOf({ run, uses = '', with: inputs }: z.infer<typeof stepSchema>): string {
+  if (uses.startsWith('actions-rs/cargo@')) return `cargo ${inputs?.command} ${inputs?.args ?? ''}`;
+  return run ?? ACTIONS.find(([name]) => name.test(uses))?.[1] ?? '';
 }
 
 function isCheckingName(name: string): boolean {

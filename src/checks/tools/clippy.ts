@@ -49,6 +49,8 @@ export const clippy: Checker = {
     return ['cargo', 'clippy', ...(/^\[workspace/m.test(manifest) ? ['--workspace'] : [])];
   },
 
+  usualArgs: ['clippy'],
+
   // Cargo cannot run without writing a lock file.
   writesFiles: ({ dir }, { top }) => !ancestors(dir, top).some((folder) => existsSync(join(folder, 'Cargo.lock'))),
 

@@ -18,6 +18,8 @@ export const goVet: Checker = {
 
   accept: (args) => (args[0] === 'vet' ? checkingArgs(args, { flags: /^--?(fix|diff|json)$/ }) : undefined),
 
+  usualArgs: ['vet', './...'],
+
   async run({ args }, { dir, call }) {
     const output = await call(withOptions(args, 'vet', ['-json']));
     const text = linesOf(output).join('\n');

@@ -39,6 +39,8 @@ export const golangciLint: Checker = {
       ? ['golangci-lint', 'run']
       : undefined,
 
+  usualArgs: ['run'],
+
   async run({ args }, { dir, cache, call }) {
     const callWith = (format: string[]) =>
       call(withOptions(args, 'run', [...OWN, ...format]), { GOLANGCI_LINT_CACHE: cache });

@@ -84,8 +84,11 @@ async function init(invocation: Invocation): Promise<number> {
     const hindrances = plan.parts.flatMap(({ harness }) => hindrancesOf(context, harness));
     const remaining =
       hindrances.length > 0 ? ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ') : '';
-    if (blindness)
-      return { text: `Wired, but ${blindness.text}.\nFix: ${blindness.fix}\n${remaining}`.trim(), isFaulty: true };
+    if (blindness) {
+      const served = checks.length > 0 ? ' The checks run all the same.' : '';
+      const text = `Wired, but ${blindness.text}.${served}\nFix: ${blindness.fix}\n${remaining}`.trim();
+      return { text, isFaulty: true };
+    }
     const done = found
       ? `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${program} uninstall`
       : `Done. Tests run only in projects where you have run: ${program} trust`;

@@ -20,7 +20,7 @@ export interface CheckPlan {
   files: FileChange[];
   texts: ChangedFile[];
   lines: LineMap;
-  /** Those that the change can affect. */
+  /** Those that the change can affect. Type checkers come first, since the next edit may cut the rest off. */
   checks: Check[];
   /** Those that the project had before the change, and now has not, or has in another form. */
   replaced: Check[];
@@ -53,13 +53,15 @@ export function planChecks(context: Context, workspace: Workspace, steps: readon
     [...current].some(([key, { check }]) => check.checker === checker && !old.has(key));
   // A change does not get to drop the check that would find fault with it.
   const running = [...current.values(), ...replaced.filter(({ check }) => !hasSuccessor(check))];
+  const due = running.filter(({ check, isAffected }) => isAffected && statOf(check.dir)).map(({ check }) => check);
+  const isType = ({ checker }: Check): number => Number(checker.kind === 'type');
   const texts = edited.filter(({ path }) => !view.ignores(path)).map((file) => withText(context, file));
   return {
     view,
     files,
     texts,
     lines: new LineMap(texts),
-    checks: running.filter(({ check, isAffected }) => isAffected && statOf(check.dir)).map(({ check }) => check),
+    checks: due.sort((a, b) => isType(b) - isType(a)),
     replaced: replaced.map(({ check }) => check),
   };
 }
