@@ -31,7 +31,7 @@ export function afterRun(ledger: Ledger, { scope, results, isWhole }: RecordedRu
   const setOf = (marks: readonly Mark[] = [], earlier: MarkSet = ''): MarkSet =>
     marks.length > 0 ? markSetOf(new Set([...positionsIn(earlier), ...marks.map(positionOf)])) : earlier;
 
-  const ran = indexBy(results.tests, ({ unit, status }) => (status === 'running' ? [] : [unit]));
+  const ran = indexBy(results.tests, ({ unit, status, isPart }) => (status === 'running' || isPart ? [] : [unit]));
   const spared = indexBy(sparedBy(scope), ({ unit }) => [unit]);
   const measured = new Map(results.units?.map((one) => [one.unit, one]));
   const faulty = new Set(results.faults.map(({ unit }) => unit));

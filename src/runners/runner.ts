@@ -241,6 +241,8 @@ export interface TestResult extends TestId {
   status: 'passed' | 'failed' | 'skipped' | 'running';
   /** Where the test is written. Given for every test that did not pass, and for all where a unit has several files. */
   file?: string;
+  /** It runs only within another test, whose result and trace stand for it in the record. */
+  isPart?: boolean;
   /** The time that leaving it out would save. */
   ms?: number;
   /** Given if the job `mayRecordCoverage`, unless its unit's trace says it all. */

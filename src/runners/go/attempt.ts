@@ -1,9 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Exit, runProgram } from '../../system/process.ts';
+import { type Environment, type Exit, runProgram } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { Transcript } from './events.ts';
 import type { Project } from './project.ts';
+import type { MarkedBuild } from './recording/marked-build.ts';
+import { borrowProgram } from './recording/programs.ts';
+import { tracingEnvironment } from './recording/recording.ts';
 
 /** One start of `go test`. */
 export interface Attempt {
@@ -17,6 +20,8 @@ export interface Attempt {
   withoutVet?: boolean;
   /** One test at a time, so that a crash has one suspect. */
   serial?: boolean;
+  /** Absent for a build of the code as it is. */
+  marked?: MarkedBuild;
 }
 
 /** `isEnough` is asked whenever a package fails to build, and may end the attempt. */
@@ -26,15 +31,27 @@ export async function runAttempt(
   job: Job,
   isEnough: (transcript: Transcript) => boolean,
 ): Promise<{ exit: Exit; transcript: Transcript }> {
-  const { root, program, env, flags } = project;
+  const { root, program, flags } = project;
+  const { patterns, hidden, marked } = attempt;
+  const unit = patterns.length === 1 ? patterns.find((pattern) => !pattern.includes('...')) : undefined;
+  const linked = marked && unit ? borrowProgram(project, unit, marked, job) : undefined;
   const transcript = new Transcript();
   const own = flags.includes('-args') ? flags.indexOf('-args') : flags.length;
   // Of two equal flags the last counts, and all that follows -args is for the test program.
-  const args = ['test', '-json', ...attempt.patterns, ...flags.toSpliced(own, 0, ...flagsFor(project, attempt, job))];
-  if (attempt.hidden.length > 0) args.splice(1, 0, `-overlay=${writeOverlay(attempt.hidden, job)}`);
+  const args = [
+    'test',
+    ...(marked || hidden.length > 0 ? [`-overlay=${writeOverlay(attempt, job)}`] : []),
+    ...(linked?.flags ?? []),
+    '-json',
+    ...patterns,
+    // Go's coverage tool reads the files on disk, whatever the overlay says.
+    ...flags.slice(0, own).filter((flag) => !marked || !/^--?cover/.test(flag)),
+    ...flagsFor(project, attempt, job),
+    ...flags.slice(own),
+  ];
   const enough = new AbortController();
   const exit = await runProgram(
-    { file: program, args, cwd: root, env: { ...job.env, ...env } },
+    { file: program, args, cwd: root, env: environmentFor(project, attempt, job) },
     {
       signal: AbortSignal.any([job.signal, enough.signal]),
       onLine(line) {
@@ -44,7 +61,14 @@ export async function runAttempt(
       },
     },
   );
+  if (exit.ended === 'exited') linked?.giveBack();
   return { exit, transcript };
+}
+
+function environmentFor(project: Project, { only, marked }: Attempt, job: Job): Environment {
+  const env: Environment = { ...job.env, ...project.env, ...(marked && tracingEnvironment(job)) };
+  // The race detector idles for a second at the exit. That is left to runs of the whole package.
+  return only ? { ...env, GORACE: `atexit_sleep_ms=0 ${env.GORACE ?? ''}`.trim() } : env;
 }
 
 function flagsFor(project: Project, { only, done, withoutVet, serial }: Attempt, { stopsEarly }: Job): string[] {
@@ -63,9 +87,12 @@ function flagsFor(project: Project, { only, done, withoutVet, serial }: Attempt,
   ];
 }
 
-/** An overlay makes files vanish for one build, with nothing written to the project. */
-function writeOverlay(hidden: readonly string[], job: Job): string {
+/** An overlay makes files vanish or differ for one build, with nothing written to the project. */
+function writeOverlay({ hidden, marked }: Attempt, job: Job): string {
   const path = join(job.scratch(), 'overlay.json');
-  writeFileSync(path, JSON.stringify({ Replace: Object.fromEntries(hidden.map((file) => [file, ''])) }));
+  writeFileSync(
+    path,
+    JSON.stringify({ Replace: { ...marked?.overlay, ...Object.fromEntries(hidden.map((file) => [file, ''])) } }),
+  );
   return path;
 }

@@ -19,11 +19,14 @@ export interface PackageLog {
   completed: boolean;
   /** The build that failed: the package's own, or a dependency's. */
   failedBuild?: string;
+  /** How long its test program ran. */
+  ms?: number;
 }
 
 export interface TestLog {
   state: 'running' | 'paused' | 'passed' | 'failed' | 'skipped';
   output: string[];
+  ms: number;
 }
 
 const eventSchema = z.object({
@@ -33,6 +36,7 @@ const eventSchema = z.object({
   Output: z.string().optional(),
   ImportPath: z.string().optional(),
   FailedBuild: z.string().optional(),
+  Elapsed: z.number().optional(),
 });
 type Event = z.infer<typeof eventSchema>;
 
@@ -117,12 +121,13 @@ export class Transcript {
   }
 }
 
-function readAction(log: PackageLog, { Action, Test, FailedBuild }: Event): void {
+function readAction(log: PackageLog, { Action, Test, FailedBuild, Elapsed = 0 }: Event): void {
   const state = TEST_STATES[Action];
+  if (Test === undefined) log.ms = 1000 * Elapsed;
   if (state === undefined || log.state === 'passed') return;
   if (Test !== undefined) {
     const output = state === 'passed' ? [] : (log.tests.get(Test)?.output ?? []);
-    log.tests.set(Test, { state, output });
+    log.tests.set(Test, { state, output, ms: 1000 * Elapsed });
     if (state === 'running') log.latest = Test;
   } else if (FailedBuild !== undefined) {
     log.state = 'unbuilt';

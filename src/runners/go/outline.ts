@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/go';
 import type { Outline } from '../runner.ts';
-import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
+import { childrenOf, findAll, NO_OUTLINE, type Role, type Syntax } from '../shared/outlining.ts';
+import { parseGo } from './syntax.ts';
 
 const TEST = /^(?!TestMain$)(Test|Example|Fuzz)(?![a-z])/;
 /** The last two belong to a testify suite, as does a test with a receiver. */
@@ -9,8 +9,7 @@ const SETUP = /^(TestMain|init|Setup\w*|TearDown\w*)$/;
 
 export function outline(path: string, source: string): Outline {
   if (!isTestFile(path)) return NO_OUTLINE;
-  // The grammar ends no statement at a line's final `false`, and then loses the rest of the function.
-  const syntax = new Syntax(parser, source.replace(/\bfalse\b/g, 'False'));
+  const syntax = parseGo(source);
   const found = syntax.outline(childrenOf(syntax.top), (node) => roleOf(syntax, node));
   return found.tests.length > 0 ? { ...found, regions: [syntax.whole] } : NO_OUTLINE;
 }

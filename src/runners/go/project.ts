@@ -61,6 +61,10 @@ export function unitOf(root: string, dir: string): Unit {
   return path.startsWith('../') ? path : `./${path}`.replace(/\/$/, '');
 }
 
+export function unitOfPackage(project: Project, importPath: string): Unit {
+  return unitOf(project.root, folderOf(project, importPath) ?? resolve(project.root, importPath));
+}
+
 /** The folder of an import path, if it is one of the project's own. */
 export function folderOf({ modules, replacements }: Project, importPath: string): string | undefined {
   const owners = [...modules, ...replacements].filter(({ path }) => `${importPath}/`.startsWith(`${path}/`));

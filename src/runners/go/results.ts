@@ -4,7 +4,9 @@ import { type Explanation, oneLine } from '../shared/output.ts';
 import type { PackageLog, TestLog } from './events.ts';
 import { explainFailure, explainPanic } from './failure.ts';
 import type { Project } from './project.ts';
-import { locateTests } from './test-files.ts';
+import { topOf } from './source-text.ts';
+import { filesOfTests, locateTests } from './test-files.ts';
+import { testTimes } from './times.ts';
 
 export interface PackageResults extends Results {
   /** A test took the test program down, so the tests after it have not run. */
@@ -33,7 +35,7 @@ export function readPackage({ root, view }: Project, unit: Unit, log: PackageLog
           places: [],
         };
 
-  const tests = [...log.tests].flatMap(([name, { state, output }]): TestResult[] => {
+  const outcomes = [...log.tests].flatMap(([name, { state, output }]): TestResult[] => {
     const failure = ({ message, places }: Explanation): TestResult[] => [
       { unit, name, status: 'failed', message, ...locate(name, places) },
     ];
@@ -43,6 +45,12 @@ export function readPackage({ root, view }: Project, unit: Unit, log: PackageLog
     if (state === 'skipped') return [{ unit, name, status: 'skipped', ...locate(name) }];
     const hung = log.state === 'running' && running.includes(name);
     return hung ? [{ unit, name, status: 'running', ...locate(name) }] : [];
+  });
+  const [files, times] = [filesOfTests(dir), testTimes(log)];
+  const tests = outcomes.map((test): TestResult => {
+    const top = topOf(test.name);
+    const isPart = test.name !== top && (test.status === 'passed' || test.status === 'skipped');
+    return isPart ? { ...test, isPart } : { file: files.get(top), ms: times.get(top), ...test };
   });
   const crashed = died && (culprit !== undefined || running.length > 0);
   const unexplained = !crashed && (died || (log.state === 'failed' && failed.size === 0));

@@ -7,6 +7,7 @@ import {
   type Scope,
   type TestResult,
   type Unit,
+  type UnitResult,
   WHOLE_SUITE,
 } from '../runner.ts';
 import { explainLines } from '../shared/output.ts';
@@ -16,10 +17,14 @@ import { type Attempt, runAttempt } from './attempt.ts';
 import { readBuildFailure } from './build-errors.ts';
 import type { PackageLog, Transcript } from './events.ts';
 import { isTestFile } from './outline.ts';
-import { covers, folderOf, hasPlainPatterns, type Project, unitOf } from './project.ts';
+import { covers, hasPlainPatterns, type Project, unitOfPackage } from './project.ts';
 import { watchBuild } from './reach.ts';
+import { markedBuildFor, mayBlameMarks, withTraces } from './recording/recording.ts';
 import { readPackage } from './results.ts';
+import { topOf } from './source-text.ts';
+import { testsToRun } from './sparing.ts';
 import { goFilesIn, hiddenWith } from './test-files.ts';
+import { unitTimes } from './times.ts';
 
 /** What one attempt found in one package, and the attempt that reaches the tests that it could not. */
 interface Progress extends Results {
@@ -33,17 +38,24 @@ const TOO_OLD = /toolchain not available|requires go >= /;
 
 export async function runPackages(project: Project, scope: Scope, job: Job): Promise<Run> {
   const findUnreached = watchBuild(project, job);
-  const run = await runAttempts(project, scope, job);
+  const first = firstAttempt(project, scope);
+  const marked = markedBuildFor(project, scope, first.patterns, job);
+  const run = await runAttempts(project, { ...first, marked }, job);
   if (!job.traced || run.ended === 'unstarted' || run.probeFailure) return run;
   return { ...run, unreached: await findUnreached(run.tests) };
 }
 
-async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Run> {
-  const first = firstAttempt(project, scope);
+async function runAttempts(project: Project, first: Attempt, job: Job): Promise<Run> {
   const queue = first.patterns.length > 0 ? [{ attempt: first, restarts: 0 }] : [];
   const tests = new Map<string, TestResult>();
   const faults: Results['faults'] = [];
+  const units: UnitResult[] = [];
+  const results = (): Results => {
+    const found = { tests: [...tests.values()], faults, units };
+    return first.marked && job.mayRecordCoverage ? withTraces(found, first.marked, job) : found;
+  };
   for (const { attempt, restarts } of queue) {
+    const started = Date.now();
     const { exit, transcript } = await runAttempt(
       project,
       attempt,
@@ -52,6 +64,8 @@ async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Ru
     );
     if (exit.ended === 'unstarted')
       return { ended: 'unstarted', reason: `${exit.reason}; install Go, or put it on PATH` };
+    if (attempt.marked && !job.signal.aborted && mayBlameMarks(transcript))
+      return runAttempts(project, { ...first, marked: undefined }, job);
     const reason = whyUnstarted(transcript);
     if (reason) return { ended: 'unstarted', reason };
     if (exit.ended === 'exited' && transcript.isUnreadable) {
@@ -62,6 +76,7 @@ async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Ru
     if (final.length > 0) return { ended: 'finished', tests: [], faults: final };
 
     const logs = [...transcript.packages];
+    if (attempt === first) units.push(...unitTimes(project, transcript, Date.now() - started));
     for (const [, log] of logs) {
       const progress = readProgress(project, { log, transcript, attempt });
       for (const test of progress.tests) tests.set(`${test.unit} ${test.name}`, test);
@@ -70,7 +85,7 @@ async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Ru
     }
     if (exit.ended === 'aborted') {
       const building = !logs.some(([, { state }]) => state === 'running');
-      return { ended: 'timeout', building, tests: [...tests.values()], faults };
+      return { ended: 'timeout', building, ...results() };
     }
     if (isCutShort({ tests: tests.values() }, job)) break;
     const noPackages = transcript.remarks.includes('no packages to test');
@@ -78,7 +93,7 @@ async function runAttempts(project: Project, scope: Scope, job: Job): Promise<Ru
       faults.push(...readBuildFailure(project, WHOLE_SUITE, transcript.remarks, []).faults);
     }
   }
-  return { ended: 'finished', tests: [...tests.values()], faults };
+  return { ended: 'finished', ...results() };
 }
 
 function firstAttempt(project: Project, scope: Scope): Attempt {
@@ -91,8 +106,14 @@ function firstAttempt(project: Project, scope: Scope): Attempt {
   }
   const filesOf = (unit: Unit): string[] => goFilesIn(resolve(root, unit));
   const patterns = named.filter((unit) => filesOf(unit).length > 0 && covers(project, resolve(root, unit)));
-  const only = scope.kind === 'tests' ? [...new Set(scope.tests.map(({ name }) => topOf(name)))] : undefined;
-  return { patterns, only, done: [], hidden: hiddenAmong(patterns.flatMap(filesOf)) };
+  const only = testsToRun(project, scope, patterns);
+  return {
+    patterns,
+    only,
+    withoutVet: scope.kind === 'tests',
+    done: [],
+    hidden: hiddenAmong(patterns.flatMap(filesOf)),
+  };
 }
 
 /** The faults so far, if the job needs no test after one of them. */
@@ -106,7 +127,7 @@ function readProgress(
   project: Project,
   { log, transcript, attempt }: { log: PackageLog; transcript: Transcript; attempt: Attempt },
 ): Progress {
-  const unit = unitOf(project.root, folderOf(project, log.name) ?? resolve(project.root, log.name));
+  const unit = unitOfPackage(project, log.name);
   const again = { ...attempt, patterns: [unit] };
   if (log.state === 'unbuilt') {
     const { faults, hide, vet } = readBuildFailure(project, unit, transcript.buildOutput(log), attempt.hidden);
@@ -131,8 +152,4 @@ function whyUnstarted({ remarks, builds }: Transcript): string | undefined {
   return said.some((line) => OFFLINE.test(line))
     ? 'go cannot fetch the dependencies; run `go mod download`'
     : undefined;
-}
-
-function topOf(name: string): string {
-  return name.replace(/\/.*/s, '');
 }

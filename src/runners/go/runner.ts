@@ -4,6 +4,7 @@ import { go as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
 import { outline } from './outline.ts';
 import { findProject, type Project, replacementsIn } from './project.ts';
+import { recorder } from './recording/functions.ts';
 import { runPackages } from './run.ts';
 import { selectPackages } from './selection.ts';
 
@@ -25,6 +26,7 @@ function suiteOf(project: Project): Suite {
     command: project.command,
     definition: project.command,
     outline,
+    recorder,
     select: async (changed) => selectPackages(project, changed),
     run: (scope, job) => runPackages(project, scope, job),
   };

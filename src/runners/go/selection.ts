@@ -8,6 +8,7 @@ import { rememberByStamp, selectImporters } from '../shared/import-graph.ts';
 import { isProse } from '../shared/prose.ts';
 import { isTestFile } from './outline.ts';
 import { covers, folderOf, hasPlainPatterns, type Project, unitOf } from './project.ts';
+import { importsIn, REACHES_OUT, READS_DISK, STARTS_PROGRAM } from './source-text.ts';
 
 interface Source {
   imports: string[];
@@ -19,15 +20,9 @@ interface Source {
 
 /** In the graph, a package is its folder, and its tests are that folder with this suffix. */
 const TESTS = '\0tests';
-const IMPORTS = /^import\s*(?:\((?:\/\/.*|[^)])*\)|.*)/gm;
-/** Starts anything but the test program itself, or a plainly named outside tool such as git. */
-const STARTS_PROGRAM =
-  /\bexec\.Command(?:\(|Context\([^,]*,)(?!\s*(?:os\.Args\[0\]|"(?!(?:go|make|(?:ba|z)?sh|env|docker)")[\w-]+"))/;
-const REACHES_OUT = /^(?:go\/(?:parser|build)|plugin)$|\/(?:go\/packages|testscript|icmd|gexec)$/;
-const READS_DISK = /\b(?:ReadFile|ReadDir|Open|OpenFile|DirFS|Walk|WalkDir|Glob|Stat)\(|\.md"/;
 const readSource = rememberByStamp((path): Source => {
   const text = readText(path);
-  const imports = (text.match(IMPORTS) ?? []).flatMap((block) => block.match(/(?<=")[^"\s]+(?=")/g) ?? []);
+  const imports = importsIn(text);
   const forTests = isTestFile(path) || imports.includes('testing') || text.includes('"go"');
   return {
     imports,

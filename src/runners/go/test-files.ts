@@ -1,13 +1,21 @@
 import { join } from 'node:path';
-import { entriesOf } from '../../system/files.ts';
+import { remembered } from '../../system/collections.ts';
+import { entriesOf, readText } from '../../system/files.ts';
 import type { Place, ProjectView, Span, TestResult } from '../runner.ts';
 import { covers } from '../shared/outlining.ts';
 import { isTestFile, outline } from './outline.ts';
+import { testNamesIn } from './source-text.ts';
 
 export type Locator = (name: string, places?: readonly Place[]) => Pick<TestResult, 'file' | 'line' | 'origin'>;
 
 export function goFilesIn(dir: string): string[] {
   return entriesOf(dir).flatMap(({ name }) => (name.endsWith('.go') ? [join(dir, name)] : []));
+}
+
+/** The file of each top-level test in `dir`, found with no parser. */
+export function filesOfTests(dir: string): Map<string, string> {
+  const files = goFilesIn(dir).filter(isTestFile);
+  return new Map(files.flatMap((file) => testNamesIn(readText(file)).map((name) => [name, file])));
 }
 
 /**
@@ -21,12 +29,14 @@ export function hiddenWith(file: string, view: ProjectView): string[] {
 
 /** Finds where the tests of the package in `dir` are written. `places` are those of a failure, the deepest first. */
 export function locateTests(dir: string, view: ProjectView): Locator {
-  let written: (Span & { name: string; file: string })[] | undefined;
+  const testsIn = remembered((file) => outline(file, view.read(file) ?? '').tests.map((test) => ({ ...test, file })));
   return (name, places = []) => {
-    written ??= goFilesIn(dir)
-      .filter(isTestFile)
-      .flatMap((file) => outline(file, view.read(file) ?? '').tests.map((test) => ({ ...test, file })));
     const [top, method] = name.split('/');
+    // Parsing every file of a large package takes longer than its build.
+    const mayDeclare = (text = ''): boolean => [top, method].some((word) => word && text.includes(` ${word}(`));
+    const written = goFilesIn(dir)
+      .filter((file) => isTestFile(file) && mayDeclare(view.read(file)))
+      .flatMap(testsIn);
     const isSuiteMethod = (test: Span & { name: string; file: string }): boolean =>
       test.name === method && /^func \(/.test(view.read(test.file)?.split('\n')[test.from - 1] ?? '');
     const candidates = [...written.filter(isSuiteMethod), ...written.filter((test) => test.name === top)];

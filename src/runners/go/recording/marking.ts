@@ -1,0 +1,178 @@
+// Rewrites a Go file so that it tells the probe what is entered, and when each test begins and ends. No line moves.
+
+import type { SyntaxNode } from '@lezer/common';
+import { z } from 'zod';
+import { LOADED } from '../../runner.ts';
+import { childrenOf, findAll } from '../../shared/outlining.ts';
+import { isTestFile } from '../outline.ts';
+import { importsIn, REACHES_OUT, READS_DISK, STARTS_PROGRAM } from '../source-text.ts';
+import { frameOf, type GoFile, type GoFunction, readGoFile } from './functions.ts';
+
+/** What a position of a marked file stands for. */
+export const entrySchema = z.object({
+  name: z.string(),
+  /** It may run or read code out of the probe's sight. */
+  isOpaque: z.boolean(),
+  /** Marks can keep a function from being inlined, and so change what it allocates. */
+  countsAllocations: z.boolean(),
+});
+export type Entry = z.infer<typeof entrySchema>;
+
+export interface Marked {
+  text: string;
+  entries: Entry[];
+}
+
+/** Every name and file of ours has this in it, which tells a build error of our making. */
+export const OURS = 'keepgreenProbe';
+/** Spans that are no tests: what runs once for all of them, and `TestMain`. */
+export const ONCE = '(once)';
+export const MAIN = '(main)';
+
+type Insertion = [at: number, text: string];
+
+const TEST = /^(?:Test|Fuzz|Example)(?!\p{Ll})/u;
+const HANDLE = /^\(\s*(\w*)\s*\*\s*(?:\w+\.)?([TFM])\s*,?\s*\)$/;
+const RUNS_ONCE = /\b(?:Do|Once(?:Func|Values?))\(\s*$/;
+const NAMED_ONCE = /\b(?:Do|Once(?:Func|Values?))\(([\w.]+)\)/g;
+const STARTS_ITSELF = /\bos\.(?:Args\[0\]|Executable\b)/;
+const STARTS_DIRECTLY = /\b(?:StartProcess|ForkExec|syscall\.Exec)\(|\bexec\.(?:Cmd\{|Command(?:Context)?\b(?!\())/;
+const COUNTS_ALLOCATIONS = /\b(?:AllocsPerRun|ReadMemStats|testing\.Benchmark)\b/;
+
+/** `id` is unique among the files of a test program. Undefined for a file that cannot be marked. */
+export function markFile(path: string, source: string, id: string): Marked | undefined {
+  const file = readGoFile(source);
+  if (!file) return undefined;
+  const ours = (word: string): string => `${OURS}${word}${id}`;
+  const insertions: Insertion[] = [
+    [file.syntax.top.getChild('PackageClause')?.getChild('DefName')?.to ?? 0, '; import _ "unsafe"'],
+    ...onceSpans(source, file, ours),
+    ...(isTestFile(path) ? file.functions.flatMap((one) => testSpan(source, file, one, ours)) : []),
+    ...file.functions.flatMap(({ body }, index) =>
+      // A closure may be called long after the function that made it.
+      [body, ...findNested(body, 'FunctionLiteral').map(bodyOf)].map(
+        ({ from }): Insertion => [from + 1, `${ours('Enter')}(${index + 1});`],
+      ),
+    ),
+  ];
+  const isOpaque = opacityIn(path, source);
+  const entryOf = (name: string, code: string): Entry => ({
+    name,
+    isOpaque: isOpaque(code),
+    countsAllocations: COUNTS_ALLOCATIONS.test(code),
+  });
+  const entries = [
+    entryOf(LOADED, frameOf(source, file)),
+    ...file.functions.map(({ name, body }) => entryOf(name, source.slice(body.from, body.to))),
+  ];
+  // Without the first line, the compiler and vet would name the overlay's file.
+  return { text: `//line ${path}:1:1\n${insert(source, insertions)}\n${declarations(id, entries.length)}`, entries };
+}
+
+/** Gives the test of whether a part of the file may start a program of the project, or read its code. */
+export function opacityIn(path: string, source: string): (code: string) => boolean {
+  const imports = importsIn(source);
+  const tools = imports.filter((name) => REACHES_OUT.test(name)).map((name) => `${name.replace(/.*\//, '')}.`);
+  // Under another name, a use of the package cannot be found.
+  const renamed = [...source.matchAll(/^(?:import)?[ \t]+(?!_)[\w.]+ "(\S+)"/gm)].map(([, name = '']) => name);
+  if (renamed.some((name) => name === 'os/exec' || REACHES_OUT.test(name))) return () => true;
+  const mayStartItself = isTestFile(path) || imports.includes('os/exec');
+  const mayReadCode = isTestFile(path) && READS_DISK.test(source);
+  return (code) =>
+    STARTS_PROGRAM.test(code) ||
+    STARTS_DIRECTLY.test(code) ||
+    tools.some((tool) => code.includes(tool)) ||
+    (mayStartItself && STARTS_ITSELF.test(code)) ||
+    (mayReadCode && /\.go["`]/.test(code));
+}
+
+function onceSpans(source: string, { syntax, functions }: GoFile, ours: (word: string) => string): Insertion[] {
+  const named = new Set([...source.matchAll(NAMED_ONCE)].map(([, name = '']) => lastWord(name)));
+  const bodies = [
+    ...functions.filter(({ name }) => named.has(lastWord(name))).map(({ body }) => body),
+    ...findNested(syntax.top, 'FunctionLiteral')
+      .filter(({ from, parent }) => RUNS_ONCE.test(source.slice(parent?.parent?.from, from)))
+      .map(bodyOf),
+  ];
+  return bodies.map(({ from }) => [from + 1, `defer ${ours('Begin')}("${ONCE}")();`]);
+}
+
+function testSpan(
+  source: string,
+  { syntax }: GoFile,
+  { name, node, body }: GoFunction,
+  ours: (word: string) => string,
+): Insertion[] {
+  if (node.name !== 'FunctionDecl' || !TEST.test(name)) return [];
+  const parameters = syntax.text(node.getChild('Parameters'));
+  const [, handle = '', type] = HANDLE.exec(parameters) ?? [];
+  const begin = (span: string): string => `${ours('Begin')}("${span}")`;
+  if (type === 'M') {
+    const exits = findNested(body, 'CallExpr').filter((call) => source.startsWith('os.Exit(', call.from));
+    return [
+      [body.from + 1, `defer ${begin(MAIN)}();`],
+      ...exits.flatMap(({ from }): Insertion[] => [
+        [from, `${ours('Exit')}(`],
+        [from + 'os.Exit'.length, ')'],
+      ]),
+    ];
+  }
+  if (!type && !name.startsWith('Example')) return [];
+  if (handle === '' || handle === '_') return [[body.from + 1, `defer ${begin(name)}();`]];
+  // A parallel test waits for all the others, and what they enter meanwhile is not its own.
+  const pauses = childrenOf(body).filter((statement) => syntax.text(statement) === `${handle}.Parallel()`);
+  return [
+    // The first cleanup runs last, after parallel subtests too.
+    [body.from + 1, `${handle}.Cleanup(${begin(name)});`],
+    ...pauses.flatMap(({ from, to }): Insertion[] => [
+      [from, `${ours('Note')}("-${name}");`],
+      [to, `;${ours('Note')}("+${name}")`],
+    ]),
+  ];
+}
+
+/** A plain store is cheap enough to inline, and orders no goroutines, so that it hides no race. */
+function declarations(id: string, size: number): string {
+  const ours = (word: string): string => `${OURS}${word}${id}`;
+  return `//line ${OURS}.go:1:1
+var ${ours('Entered')} [${size}]byte
+var _ = ${ours('Register')}("${id}", ${ours('Entered')}[:])
+
+//go:linkname ${ours('Register')} keepgreen.register
+func ${ours('Register')}(string, []byte) bool
+
+//go:linkname ${ours('Note')} keepgreen.note
+func ${ours('Note')}(string)
+
+//go:norace
+func ${ours('Enter')}(position int) { ${ours('Entered')}[position] = 1 }
+
+func ${ours('Begin')}(span string) func() {
+	${ours('Note')}("+" + span)
+	return func() { ${ours('Note')}("-" + span) }
+}
+
+func ${ours('Exit')}(exit func(int)) func(int) {
+	return func(code int) { ${ours('Note')}("-${MAIN}"); exit(code) }
+}
+`;
+}
+
+function insert(source: string, insertions: readonly Insertion[]): string {
+  const sorted = insertions.toSorted(([a], [b]) => a - b);
+  const pieces = sorted.map(([at, text], index) => source.slice(sorted[index - 1]?.[0] ?? 0, at) + text);
+  return pieces.join('') + source.slice(sorted.at(-1)?.[0]);
+}
+
+/** At any depth. */
+function findNested(node: SyntaxNode, type: string): SyntaxNode[] {
+  return findAll(node, type).flatMap((found) => [found, ...findNested(found, type)]);
+}
+
+function bodyOf(literal: SyntaxNode): SyntaxNode {
+  return literal.getChild('Block') ?? literal;
+}
+
+function lastWord(name: string): string {
+  return name.replace(/.*\./, '');
+}

@@ -1,0 +1,39 @@
+// `go test` links anew in every run, unless the file that -o names is up to date. Go itself checks that.
+
+import { renameSync, utimesSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { digest } from '../../../system/digest.ts';
+import { attempt } from '../../../system/errors.ts';
+import type { Job, Unit } from '../../runner.ts';
+import type { Project } from '../project.ts';
+import type { MarkedBuild } from './marked-build.ts';
+import { keepNewest } from './versions.ts';
+
+export interface BorrowedProgram {
+  flags: string[];
+  /** Call it only if Go came to its end: a program that was half written may look up to date. */
+  giveBack(): void;
+}
+
+/** Enough for the old and the new bytes of a few packages. */
+const KEPT_PROGRAMS = 6;
+
+/** The test program that was last linked from these files, if there is one, and a place for it. */
+export function borrowProgram(project: Project, unit: Unit, { overlay }: MarkedBuild, job: Job): BorrowedProgram {
+  const dir = join(job.cache, 'programs');
+  const kept = join(dir, digest(JSON.stringify([unit, overlay])));
+  const inUse = join(job.scratch(), `${basename(resolve(project.root, unit))}.test`);
+  attempt(() => renameSync(kept, inUse));
+  const setsLinker = [...project.flags, project.env.GOFLAGS, job.env.GOFLAGS].some((flag) => flag?.includes('ldflags'));
+  return {
+    // With -o, Go would link the symbols for a debugger too.
+    flags: [`-o=${inUse}`, ...(setsLinker ? [] : ['-ldflags=-s -w'])],
+    giveBack() {
+      keepNewest(dir, KEPT_PROGRAMS);
+      attempt(() => {
+        renameSync(inUse, kept);
+        utimesSync(kept, new Date(), new Date());
+      });
+    },
+  };
+}
