@@ -3,12 +3,13 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { Session } from '../../src/sessions/session.ts';
 import { stateFolder } from '../../src/system/state-folder.ts';
 import { Store } from '../../src/workspace/state/store.ts';
-import { readReply } from './answers.ts';
+import { hasLateNotice, readReply } from './answers.ts';
 import { USER_ENV } from './shell.ts';
 import { tokensOf } from './tokens.ts';
 
@@ -17,6 +18,8 @@ const verdictSchema = z.object({
   text: z.string(),
   tests: z.object({ scope: z.string() }),
 });
+const noticeSchema = z.object({ text: z.string().optional() });
+const THINKING_MS = 1000;
 const holdSchema = z.object({ hold: z.object({ automatic: z.object({ fruitless: z.number() }) }) });
 
 export type Answer = z.infer<typeof verdictSchema> & { ms: number; tokens: number };
@@ -64,6 +67,23 @@ export class Agent {
 
   resume(ref: string): Promise<Answer> {
     return this.ask(['resume', ref, '--json']);
+  }
+
+  /** Runs the whole suite, which makes the gate's record of it. */
+  async check(): Promise<void> {
+    await this.call(['check'], '');
+  }
+
+  /** Reads files for up to `limitMs`, and tells whether a late failure came with one of those calls. */
+  async hearsLate(limitMs: number): Promise<boolean> {
+    for (const end = Date.now() + limitMs; Date.now() < end; ) {
+      await sleep(THINKING_MS);
+      const reply = await this.call(['exec', '--json', '--', 'true'], '');
+      const { text = '' } = noticeSchema.parse(JSON.parse(reply || '{}'));
+      if (text) this.transcript.push('$ keepgreen exec -- true', text);
+      if (hasLateNotice(text)) return true;
+    }
+    return false;
   }
 
   async hold(): Promise<void> {

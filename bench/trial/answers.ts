@@ -24,6 +24,10 @@ export function hasLateNotice(text: string): boolean {
   return /^LATE /m.test(text);
 }
 
+export function saysTestsPass(text: string): boolean {
+  return /^(?:OK|KEPT): tests pass/m.test(text);
+}
+
 export function resumeRefOf(text: string): string | undefined {
   return [...text.matchAll(/keepgreen resume (\w+)$/gm)].at(-1)?.[1];
 }

@@ -99,9 +99,9 @@ export class Checkout {
     writeFileSync(file, content);
   }
 
-  /** The project's other settings stay. */
+  /** The project's other settings stay. Checks have a trial of their own, since the suite cannot vouch for them. */
   setMode(mode: Mode): void {
-    this.write('keepgreen.json', JSON.stringify({ ...parse(this.read('keepgreen.json') ?? '{}'), mode }));
+    this.write('keepgreen.json', JSON.stringify({ ...parse(this.read('keepgreen.json') ?? '{}'), mode, checks: [] }));
   }
 
   /** The mode and a digest of every file that git does not ignore, read from the disk itself. */

@@ -1,7 +1,7 @@
 // One agent's work from one commit on, with every answer checked against the ground truth and the disk.
 
 import { Agent, type Answer, type Installation } from './agent.ts';
-import { isCutShort } from './answers.ts';
+import { isCutShort, saysTestsPass } from './answers.ts';
 import type { Checkout, FileChange } from './checkout.ts';
 import type { Reference } from './reference.ts';
 import type { Call, Miss, Mode } from './results.ts';
@@ -64,7 +64,7 @@ export class Episode {
     }
     // The gate does not list the tests that it calls related, so a test that the change broke counts as one.
     const isUntrue = answer.tests.scope === 'all' ? !isGreen(after) : isWorse;
-    if (text.startsWith('OK: tests pass') && isUntrue) this.miss('untrue pass', describeTruth(after));
+    if (saysTestsPass(text) && isUntrue) this.miss('untrue pass', describeTruth(after));
     return {
       answer,
       call: { outcome, text, ms, tokens, suite: { isGreen: isGreen(after), isWorse, tokens: after.tokens } },

@@ -16,7 +16,7 @@ try {
   // npm runs a script in the package's folder, and says in INIT_CWD where the user was.
   const request = parseRequest(process.argv.slice(2), process.env.INIT_CWD ?? process.cwd());
   if (request.kind === 'help') console.log(USAGE);
-  else if (request.kind === 'trial') report([await tryAndSave(request.options)]);
+  else if (request.kind === 'trial') report(await tryAndSave(request.trials));
   else if (request.kind === 'recordings') reportTasks(await runRecordings(request.options, console.error));
   else if (request.files.every((file) => file.endsWith('.jsonl'))) reportTasks(request.files.flatMap(loadTaskResults));
   else report(request.files.map(load));
@@ -25,13 +25,17 @@ try {
   process.exitCode = EXIT.failed;
 }
 
-async function tryAndSave(options: Options): Promise<Results> {
-  const results = await runTrial(options, console.error);
-  if (options.out) {
+async function tryAndSave(trials: readonly Options[]): Promise<Results[]> {
+  const all: Results[] = [];
+  for (const options of trials) {
+    if (trials.length > 1) console.error(`# ${options.name}`);
+    const results = await runTrial(options, console.error);
+    all.push(results);
+    if (!options.out) continue;
     mkdirSync(dirname(options.out), { recursive: true });
     writeFileSync(options.out, `${JSON.stringify(results, null, 2)}\n`);
   }
-  return results;
+  return all;
 }
 
 function load(file: string): Results {

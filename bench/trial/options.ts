@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { REPOSITORIES } from './repositories.ts';
 import { type Mode, modeSchema } from './results.ts';
 
 export const USAGE = `npm run trial -- --repo DIR [options]   try the gate on a copy of a git repository
+npm run trial -- --all DIR [options]    try it on the usual repositories, which are cloned in DIR
 npm run trial -- RESULTS.json[l]...     print the tables of earlier trials
 
   --mode MODE       steps or revert (revert; with --tasks, steps)
@@ -14,11 +16,12 @@ npm run trial -- RESULTS.json[l]...     print the tables of earlier trials
   --faults N        faults to inject (60)
   --orders N        orders of a commit's files (2)
   --quick           3 commits and 10 faults
+  --minutes N       start no more cases in a repository after its share of this time (never; with --all, 15)
   --seed N          (1)
   --only CASE       one fault by its number, commit by its hash, or task as TRANSCRIPT#TURN
   --program PATH    the program to try (the current build, packed and installed)
   --cache DIR       keep the ground truth here between trials
-  --out FILE        write the results as JSON
+  --out FILE        write the results as JSON; with --all, a folder for them
   --name NAME       the repository's name in the results (its folder's)
 
 Recorded work, in place of commits and faults:
@@ -40,6 +43,8 @@ export interface Options {
   faults: number;
   orders: number;
   seed: number;
+  /** No case is started after this. */
+  limitMs: number;
   only?: string;
   cache?: string;
   out?: string;
@@ -53,7 +58,7 @@ export interface Recordings {
 }
 
 export type Request =
-  | { kind: 'trial'; options: Options }
+  | { kind: 'trial'; trials: Options[] }
   | { kind: 'recordings'; options: Options & Recordings }
   | { kind: 'summary'; files: string[] }
   | { kind: 'help' };
@@ -77,18 +82,20 @@ export function parseRequest(args: string[], cwd: string): Request {
     allowPositionals: true,
     options: {
       ...{ repo: text, name: text, program: text, test: text, setup: text, only: text, cache: text, out: text },
-      ...{ commits: text, faults: text, orders: text, seed: text, quick: flag, help: flag },
+      ...{ commits: text, faults: text, orders: text, seed: text, minutes: text, all: text, quick: flag, help: flag },
       ...{ mode: text, tasks: text, transcripts: text, files: text, limit: text },
     },
   });
   if (values.help) return { kind: 'help' };
+  if (values.all !== undefined)
+    return { kind: 'trial', trials: usualTrials(args, resolve(cwd, values.all), values.out, cwd) };
   if (values.repo === undefined) {
     return positionals.length > 0
       ? { kind: 'summary', files: positionals.map((file) => resolve(cwd, file)) }
       : { kind: 'help' };
   }
 
-  const count = (name: 'commits' | 'faults' | 'orders' | 'seed' | 'limit', otherwise: number): number => {
+  const count = (name: 'commits' | 'faults' | 'orders' | 'seed' | 'limit' | 'minutes', otherwise: number): number => {
     const given = values[name] ?? String(otherwise);
     if (!/^\d+$/.test(given)) throw new Error(`--${name} takes a whole number, not "${given}".`);
     return Number(given);
@@ -111,11 +118,12 @@ export function parseRequest(args: string[], cwd: string): Request {
     faults: count('faults', values.quick ? 10 : 60),
     orders: count('orders', 2),
     seed: count('seed', 1),
+    limitMs: 60_000 * count('minutes', Number.MAX_SAFE_INTEGER),
     only: values.only,
     cache: values.cache && resolve(cwd, values.cache),
     out: values.out && resolve(cwd, values.out),
   };
-  if (values.tasks === undefined) return { kind: 'trial', options };
+  if (values.tasks === undefined) return { kind: 'trial', trials: [options] };
 
   if (values.transcripts === undefined) throw new Error('--tasks needs --transcripts.');
   const folder = resolve(cwd, values.transcripts);
@@ -126,6 +134,18 @@ export function parseRequest(args: string[], cwd: string): Request {
     limit: count('limit', Number.MAX_SAFE_INTEGER),
   };
   return { kind: 'recordings', options: { ...options, ...recordings } };
+}
+
+/** Of two equal options the last counts, so the user's go between the defaults and each repository's own. */
+function usualTrials(args: string[], dir: string, out: string | undefined, cwd: string): Options[] {
+  const given = args.filter((word, index) => !/^--all(?:=|$)/.test(word) && args[index - 1] !== '--all');
+  return REPOSITORIES.flatMap(({ name, test, setup }) => {
+    const own = [`--repo=${join(dir, basename(name))}`, `--name=${name}`, `--test=${test}`, `--setup=${setup}`];
+    const saved = out === undefined ? [] : [`--out=${join(out, `${basename(name)}.json`)}`];
+    const request = parseRequest(['--mode=steps', '--minutes=15', ...given, ...own, ...saved], cwd);
+    if (request.kind !== 'trial') throw new Error('--all does not go with --tasks.');
+    return request.trials.map((options) => ({ ...options, limitMs: options.limitMs / REPOSITORIES.length }));
+  });
 }
 
 function usualSuite(repo: string): string {

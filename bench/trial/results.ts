@@ -8,6 +8,7 @@ export const MISS_KINDS = [
   'inexact tree',
   'unfinished commit',
   'false alarm at stop',
+  'named late',
   'caught only at stop',
   'missed',
   'not reverted',
@@ -39,7 +40,7 @@ const faultSchema = z.object({
   kind: z.string(),
   via: z.enum(['edit', 'shell']),
   place: z.string(),
-  fate: z.enum(['harmless', 'caught at edit', 'caught only at stop', 'missed']),
+  fate: z.enum(['harmless', 'caught at edit', 'named late', 'caught only at stop', 'missed']),
   call: callSchema,
   misses: z.array(missSchema),
 });

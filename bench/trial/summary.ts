@@ -1,5 +1,6 @@
 // Markdown tables over the results of one or more repositories.
 
+import { outcomeOf } from './answers.ts';
 import { isWrongValue } from './mutations.ts';
 import type { Call, FaultResult, Miss, Results } from './results.ts';
 
@@ -15,7 +16,9 @@ export interface Target {
 const GOOD_WORK: Columns = {
   commits: ({ commits }) => commits.length,
   'reverted whole': ({ commits }) => commits.filter(({ whole }) => whole.outcome === 'reverted').length,
-  'unverified whole': ({ commits }) => commits.filter(({ whole }) => whole.outcome === 'unverified').length,
+  'so far': ({ commits }) => commits.filter(({ whole }) => isSoFar(whole)).length,
+  'unverified whole': ({ commits }) =>
+    commits.filter(({ whole }) => whole.outcome === 'unverified' && !isSoFar(whole)).length,
   'file-by-file replays': (row) => ordersOf(row).length,
   'extra calls': (row) => extraCallsOf(row),
   'plain gate: reverts whole': ({ commits }) => commits.filter(({ whole }) => !whole.suite.isGreen).length,
@@ -28,6 +31,7 @@ const BAD_WORK: Columns = {
   'suite sees': (row) => row.faults.length - withFate(row, 'harmless').length,
   'caught at edit': (row) => withFate(row, 'caught at edit').length,
   'of those, held': (row) => withFate(row, 'caught at edit').filter(({ call }) => call.outcome === 'held').length,
+  'named late': (row) => withFate(row, 'named late').length,
   'only at stop': (row) => withFate(row, 'caught only at stop').length,
   missed: (row) => withFate(row, 'missed').length,
   harmless: (row) => withFate(row, 'harmless').length,
@@ -37,6 +41,12 @@ const BAD_WORK: Columns = {
 
 const SECONDS: Columns = {
   'gate, kept': (row) => seconds(callsOf(row, 'kept').map(({ ms }) => ms)),
+  'gate, so far': (row) =>
+    seconds(
+      callsOf(row, 'unverified')
+        .filter(isSoFar)
+        .map(({ ms }) => ms),
+    ),
   'gate, reverted': (row) => seconds(callsOf(row, 'reverted').map(({ ms }) => ms)),
   'suite, or plain gate': ({ suiteMs }) => seconds(suiteMs),
 };
@@ -88,23 +98,22 @@ export function targetsOf(results: readonly Results[]): Target[] {
     measured: `${extraCalls} in ${replays} replays`,
     isMet: extraCalls <= share * replays,
   });
-  const named = all.faults.filter(
-    ({ fate, call }) => fate === 'caught at edit' || (fate === 'missed' && call.outcome === 'held'),
+  const values = all.faults.filter(
+    ({ kind, fate, call }) => fate !== 'harmless' && isWrongValue(kind) && !isSoFar(call),
   );
-  const values = all.faults.filter(({ kind, fate }) => fate !== 'harmless' && isWrongValue(kind));
   const reverted = values.filter(({ call }) => call.outcome === 'reverted');
   const ofMode = results.some(({ mode }) => mode === 'steps')
     ? [
-        caught('All visible faults named at the edit', named.length, 1),
+        ...namingTargets(results),
         {
-          name: 'All changed operators and constants reverted',
+          name: 'All changed operators and constants reverted, SO FAR aside',
           measured: `${reverted.length} of ${values.length}`,
           isMet: reverted.length === values.length,
         },
         calls('At most 0.02 extra calls per commit, file by file', 0.02),
       ]
     : [
-        caught('99% of visible faults caught at the edit', named.length, 0.99),
+        caught('99% of visible faults caught at the edit', namedAtOnce(all).length, 0.99),
         calls('At most one extra call per commit, file by file', 1),
       ];
   return [
@@ -116,6 +125,39 @@ export function targetsOf(results: readonly Results[]): Target[] {
     none('No commit left unfinished', 'unfinished commit'),
     ...ofMode,
   ];
+}
+
+function namingTargets(results: readonly Results[]): Target[] {
+  const shares = results
+    .map((row) => ({
+      name: row.name,
+      share: namedAtOnce(row).length / (row.faults.length - withFate(row, 'harmless').length),
+    }))
+    .filter(({ share }) => !Number.isNaN(share))
+    .sort((a, b) => a.share - b.share);
+  const [worst] = shares;
+  if (!worst) return [];
+  const shareAt = (index: number): number => shares[index]?.share ?? 0;
+  const middle = (shares.length - 1) / 2;
+  const median = (shareAt(Math.floor(middle)) + shareAt(Math.ceil(middle))) / 2;
+  const percent = (share: number): string => `${Math.floor(100 * share)}%`;
+  const name = 'Faults named before the agent goes on';
+  return [
+    { name: `${name}: 97%, median over the projects`, measured: percent(median), isMet: median >= 0.97 },
+    {
+      name: `${name}: 90%, worst project`,
+      measured: `${percent(worst.share)} (${worst.name})`,
+      isMet: worst.share >= 0.9,
+    },
+  ];
+}
+
+function namedAtOnce({ faults }: Row): FaultResult[] {
+  return faults.filter(({ fate, call }) => fate === 'caught at edit' || (fate === 'missed' && call.outcome === 'held'));
+}
+
+function isSoFar({ text }: Call): boolean {
+  return outcomeOf(text) === 'so far';
 }
 
 function together(results: readonly Results[]): Row {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { installedProgram } from '../installed.ts';
-import { install, uninstall } from './agent.ts';
+import { Agent, install, uninstall } from './agent.ts';
 import { Checkout, workFolder } from './checkout.ts';
 import { goodCommits } from './commits.ts';
 import { describeTruth, type Rig } from './episode.ts';
@@ -15,10 +15,14 @@ import { isGreen } from './truth.ts';
 /** The suite is timed anew on one fault in this many. */
 const RETIMED_EVERY = 10;
 
+/** The share of a limited time that faults may take, set-up included. Commits get the rest. */
+const FOR_FAULTS = 0.8;
+
 type Tell = (line: string) => void;
 
 export async function runTrial(options: Options, tell: Tell): Promise<Results> {
   const { repo, name, mode, seed, test, program = installedProgram() } = options;
+  const started = Date.now();
   const work = workFolder();
   const gated = new Checkout(repo, join(work, 'gated'));
   const installation = install(program, work, gated.dir);
@@ -31,17 +35,24 @@ export async function runTrial(options: Options, tell: Tell): Promise<Results> {
       throw new Error(`${describeTruth(baseline)} and names no failing test. Check --test and --setup.`);
     }
     await gated.prepare(options.setup);
+    gated.setMode(mode);
+    await new Agent(installation).check();
 
     const rig = { gated, installation, reference, head, mode };
-    const faults = await injectFaults(rig, options, tell);
-    const commits = await replayCommits(rig, options, tell);
+    const faults = await injectFaults(rig, options, started + FOR_FAULTS * options.limitMs, tell);
+    const commits = await replayCommits(rig, options, started + options.limitMs, tell);
     return { name, mode, head, seed, test, isGreen: isGreen(baseline), suiteMs: reference.timings, commits, faults };
   } finally {
     await uninstall(installation);
   }
 }
 
-async function injectFaults(rig: Rig, { faults, seed, only }: Options, tell: Tell): Promise<FaultResult[]> {
+async function injectFaults(
+  rig: Rig,
+  { faults, seed, only }: Options,
+  end: number,
+  tell: Tell,
+): Promise<FaultResult[]> {
   const results: FaultResult[] = [];
   for (const fault of drawFaults(rig.gated, faults, seed)) {
     if (only !== undefined && only !== String(fault.index)) continue;
@@ -51,20 +62,21 @@ async function injectFaults(rig: Rig, { faults, seed, only }: Options, tell: Tel
     tellMisses(result.misses, String(index), tell);
     if (index % RETIMED_EVERY === 0) await rig.reference.retime(rig.head, [asChange(fault)]);
     results.push(result);
+    if (Date.now() > end) break;
   }
   return results;
 }
 
-async function replayCommits(rig: Rig, options: Options, tell: Tell): Promise<CommitResult[]> {
+async function replayCommits(rig: Rig, options: Options, end: number, tell: Tell): Promise<CommitResult[]> {
   const results: CommitResult[] = [];
-  if (options.commits === 0) return results;
+  if (options.commits === 0 || Date.now() > end) return results;
   for await (const commit of goodCommits(rig, options.only)) {
     const result = await replay(rig, commit, options);
     const short = commit.id.slice(0, 10);
     const orders = result.orders.map(({ calls }) => `; ${calls.map(({ outcome }) => outcome).join(' ')}`);
     tell(`commit ${short}: ${result.whole.outcome} in ${result.whole.ms} ms${orders.join('')}`);
     tellMisses(result.misses, short, tell);
-    if (results.push(result) === options.commits) break;
+    if (results.push(result) === options.commits || Date.now() > end) break;
   }
   return results;
 }

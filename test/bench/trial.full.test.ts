@@ -102,3 +102,19 @@ test('a red suite is worse only with a new failure or a crash', () => {
   expect(worsened(before, red('--- FAIL: TestOld (0.01s)\n--- FAIL: TestNew (0.00s)'))).toBe(true);
   expect(worsened(before, red('Segmentation fault'))).toBe(true);
 });
+
+test('a fault that only a slow far test sees is named late, and counts against the target', async () => {
+  const project = shop();
+  project.write('test_price.py', 'import price\n\ndef test_price():\n    price.discount(1000)\n');
+  project.write(
+    'test_zone.py',
+    'import price, time\n\ndef test_far():\n    time.sleep(1.5)\n    assert price.discount(1000) == 900\n',
+  );
+  project.shell('git add -A && git commit -qm far');
+  const { exitCode, stdout, results } = await project.trial('--mode', 'steps', '--faults', '1', '--commits', '0');
+
+  expect(results.faults).toMatchObject([{ fate: 'named late' }]);
+  expect(stdout).toContain('| Faults named before the agent goes on: 97%, median over the projects | 0% | NO |');
+  expect(stdout).toContain('| All caught by the stop gate | 1 of 1 | yes |');
+  expect(exitCode).toBe(1);
+});

@@ -1,0 +1,27 @@
+// The repositories that `--all` tries. docs/trial.md has the commit of each.
+
+export interface Repository {
+  name: string;
+  test: string;
+  setup: string;
+}
+
+const CARGO = { test: 'cargo test --workspace --no-fail-fast', setup: 'cargo test --workspace --no-run' };
+
+export const REPOSITORIES: readonly Repository[] = [
+  // For root that test panics, which would hide every test after it.
+  { name: 'spf13/cobra', test: 'go test -skip TestFailGenFishCompletionFile ./...', setup: 'go mod download' },
+  { name: 'dtolnay/semver', ...CARGO },
+  { name: 'rust-lang/log', ...CARGO },
+  {
+    name: 'pallets/flask',
+    test: '.venv/bin/python -m pytest',
+    setup: 'python3 -m venv .venv && .venv/bin/pip install -q -e . pytest asgiref python-dotenv',
+  },
+  {
+    name: 'mattphillips/deep-object-diff',
+    test: 'yarn -s test',
+    setup: 'test -d node_modules || yarn --frozen-lockfile',
+  },
+  { name: 'supermacro/neverthrow', test: 'npx vitest run', setup: 'test -d node_modules || npm ci' },
+];
