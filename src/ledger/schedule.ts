@@ -140,21 +140,23 @@ function witnessesOf(
 }
 
 function buildsOf(
-  { importers }: Exclude<Selection, { kind: 'none' }>,
+  { compiling = [] }: Exclude<Selection, { kind: 'none' }>,
   all: readonly Item[],
   { builds }: Waiting,
 ): Item[] {
-  return all.filter(({ unit, test }) => !test && builds && (builds === 'all' || unit.unit === importers?.[0]));
+  return all.filter(({ unit, test }) => !test && builds && (builds === 'all' || compiling.includes(unit.unit)));
 }
 
 /** The tests of the file that is most plainly about the changed one. */
 function nearestTo(
   impact: Impact,
   ledger: Ledger,
-  { likely }: Exclude<Selection, { kind: 'none' }>,
-  due: readonly Item[],
+  { likely, far }: Exclude<Selection, { kind: 'none' }>,
+  owed: readonly Item[],
   { hasRecorder }: Waiting,
 ): Item[] {
+  const close = owed.filter(({ unit }) => !far?.includes(unit.unit));
+  const due = close.some(({ test }) => test && test.status !== 'skipped') ? close : owed;
   const { path } = impact.file;
   const fileOf = ({ unit, test }: Item): string => test?.file ?? unit.file ?? unit.unit;
   // A new or changed test file may hold tests that are not on record.
@@ -170,7 +172,7 @@ function nearestTo(
       isLikely: entering.length === 0 && items.some(({ unit }) => likely.includes(unit.unit)),
     }))
     .sort((a, b) => b.kinship - a.kinship || +b.isLikely - +a.isLikely || costOf(a.items) - costOf(b.items));
-  const named = hasRecorder || best?.kinship ? [] : due.filter(({ unit }) => unit.unit === likely[0]);
+  const named = hasRecorder || best?.kinship ? [] : due.filter(({ unit }) => far || unit.unit === likely[0]);
   return [...(named.length > 0 ? named : (best?.items ?? [])), ...unknown];
 }
 

@@ -33,7 +33,9 @@ export function passedKeys({ tests }: Results): Set<string> {
 export function narrowTo(failures: readonly Failure[], scope: Scope): Scope {
   if (failures.some(({ unit }) => unit === WHOLE_SUITE)) return scope;
   if (failures.length > MAX_NAMED_TESTS || failures.some(({ kind }) => kind === 'build')) {
-    return { kind: 'units', units: [...new Set(failures.map(({ unit }) => unit))] };
+    const units = [...new Set(failures.map(({ unit }) => unit))];
+    const spared = scope.kind === 'units' ? scope.spared?.filter(({ unit }) => units.includes(unit)) : undefined;
+    return { kind: 'units', units, spared };
   }
   return { kind: 'tests', tests: failures.map(({ unit, name }) => ({ unit, name })) };
 }

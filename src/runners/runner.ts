@@ -150,6 +150,10 @@ export interface Nearness {
   likely: Unit[];
   /** Those that lead to a changed file by imports alone, nearest first. Absent if imports are not followed. */
   importers?: Unit[];
+  /** Those that the changed files are compiled into, if the language `isCompiled`. The agent waits for their build. */
+  compiling?: Unit[];
+  /** Those that are never the nearest. If it is given, all the others are, unless one is plainly about the change. */
+  far?: Unit[];
 }
 
 /** A runner may run more than a scope names, but never what the project's own command leaves out. */

@@ -40,8 +40,10 @@ export async function withShelvedChange(
   const stillRed = [...newFailing, ...redIn(findings)];
   const isMended = ({ key }: Pick<Failure, 'key'>): boolean => stillRed.every((failure) => failure.key !== key);
   const hasRun = passed > 0 && !obstacle && stillRed.every(({ kind }) => kind !== 'build');
-  const isNeeded =
-    shelved.failures.some((key) => isMended({ key })) && red.some(isMended) && regressions.every(isMended);
+  // After many crashes a run ends, and a test that it did not get to is not red either.
+  const ran = new Set(together.evidence.suites.flatMap(({ results }) => results?.tests.map(keyOf) ?? []));
+  const passes = (failure: Failure): boolean => isMended(failure) && (failure.kind === 'build' || ran.has(failure.key));
+  const isNeeded = shelved.failures.some((key) => isMended({ key })) && red.some(passes) && regressions.every(passes);
   if (doubt || (hasRun && isNeeded)) return together;
   lock.journal.write(reverse(files));
   return undefined;

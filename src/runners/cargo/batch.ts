@@ -2,8 +2,8 @@
 // the one that the user's own `cargo test` fills.
 
 import { type Environment, type Exit, type Program, runProgram, shellScript } from '../../system/process.ts';
-import type { Job, Scope } from '../runner.ts';
-import { unitsOf } from '../shared/scope.ts';
+import type { Job, Scope, TestId } from '../runner.ts';
+import { sparedBy, unitsOf } from '../shared/scope.ts';
 import { wordsOf } from './arguments.ts';
 import type { Crate, Target } from './crate.ts';
 import type { Project } from './project.ts';
@@ -16,10 +16,14 @@ export interface Batch {
   crate?: Crate;
   /** The tests to run, if not all. */
   names?: string[];
+  /** The tests to leave out. */
+  spared?: string[];
   /** `serial`: one test at a time, so that a crash has one suspect. `list`: name the tests and run none. */
   mode?: 'serial' | 'list';
 }
 
+/** Windows takes no command line of more than 8,000 characters through its shell. */
+const MAX_SPARED_LENGTH = process.platform === 'win32' ? 6000 : 100_000;
 const QUIET_TOOLS: Environment = {
   CARGO_TERM_COLOR: 'never',
   CARGO_TERM_QUIET: 'false',
@@ -58,7 +62,7 @@ export async function runBatch(
 ): Promise<{ exit: Exit; transcript: Transcript }> {
   const { root, call } = project;
   const transcript = new Transcript(root, batch.targets);
-  const env = { ...job.env, ...call.env, ...QUIET_TOOLS };
+  const env = environmentFor(project, job);
   const exit = await runProgram(
     { ...withOneStream(call.argv[0] ?? 'cargo', argumentsFor(project, batch, job)), cwd: root, env },
     {
@@ -72,8 +76,12 @@ export async function runBatch(
   return { exit, transcript };
 }
 
+export function environmentFor({ call }: Project, job: Job): Environment {
+  return { ...job.env, ...call.env, ...QUIET_TOOLS };
+}
+
 function argumentsFor(project: Project, batch: Batch, { stopsEarly }: Job): string[] {
-  const { crate, names, mode } = batch;
+  const { crate, names, spared, mode } = batch;
   const features = project.features.filter((feature) => !crate || offers(crate, feature));
   const harnessFlags = project.harnessFlags.filter((flag) => mode !== 'serial' || !flag.startsWith('--test-threads'));
   return [
@@ -87,6 +95,7 @@ function argumentsFor(project: Project, batch: Batch, { stopsEarly }: Job): stri
     '--',
     ...harnessFlags,
     ...(names ? ['--exact', ...names] : project.filters),
+    ...(spared && !names ? ['--exact', ...spared.map((name) => `--skip=${name}`)] : []),
     ...(mode ? [mode === 'list' ? '--list' : '--test-threads=1'] : []),
   ];
 }
@@ -114,7 +123,7 @@ function withOneStream(file: string, args: readonly string[]): Pick<Program, 'fi
 }
 
 /** The starts of Cargo that cover `scope`, if all goes well. */
-export function planBatches({ view }: Project, crates: readonly Crate[], scope: Scope): Batch[] {
+export function planBatches({ view, filters }: Project, crates: readonly Crate[], scope: Scope): Batch[] {
   const all = crates.flatMap(({ targets }) => targets);
   const allowed = all.filter(({ source }) => !view.excludes(source));
   const units = unitsOf(scope);
@@ -122,7 +131,8 @@ export function planBatches({ view }: Project, crates: readonly Crate[], scope: 
     return allowed.length === all.length ? [{ targets: all }] : batchesOf(crates, allowed);
   }
   const targets = units.flatMap((name) => allowed.filter(({ unit }) => unit === name));
-  if (scope.kind !== 'tests') return batchesOf(crates, targets);
+  // With --exact, the project's own filters would match other tests.
+  if (scope.kind !== 'tests') return batchesSparing(crates, targets, filters.length === 0 ? sparedBy(scope) : []);
 
   const namesIn = (target: Target): string[] =>
     scope.tests.filter(({ unit }) => unit === target.unit).map(({ name }) => name);
@@ -131,4 +141,16 @@ export function planBatches({ view }: Project, crates: readonly Crate[], scope: 
   const others = targets.filter((target) => !filterable.includes(target));
   const filtered = batchesOf(crates, filterable).map((batch) => ({ ...batch, names: batch.targets.flatMap(namesIn) }));
   return [...filtered, ...batchesOf(crates, others)];
+}
+
+/** A target that spares tests gets a start of its own, or their namesakes in the others would be left out too. */
+function batchesSparing(crates: readonly Crate[], targets: readonly Target[], tests: readonly TestId[]): Batch[] {
+  const sparing = targets.flatMap((target) => {
+    const spared = tests.flatMap(({ unit, name }) => (unit === target.unit ? name : []));
+    const canSpare =
+      target.kind !== 'doc' && !spared.includes(target.name) && spared.join(' --skip=').length <= MAX_SPARED_LENGTH;
+    return canSpare && spared.length > 0 ? batchesOf(crates, [target]).map((batch) => ({ ...batch, spared })) : [];
+  });
+  const whole = targets.filter((target) => !sparing.some((batch) => batch.targets.includes(target)));
+  return [...sparing, ...batchesOf(crates, whole)];
 }

@@ -3,6 +3,7 @@ import type { Language } from '../runner.ts';
 
 export const language: Language = {
   parserFor: (path) => (path.endsWith('.rs') ? parser : undefined),
+  isCompiled: true,
   isDiagnostic: ({ origins, message = '' }) => origins.length > 0 && !message.includes('panicked'),
   snapshots: { failure: /snapshot assertion for .* failed/, update: () => 'cargo insta test --accept' },
 };

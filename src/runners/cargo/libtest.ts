@@ -14,6 +14,10 @@ const MAX_LINE_LENGTH = 32_000;
 
 export class Libtest {
   readonly results = new Map<string, Status>();
+  /** When each result came, in that order. */
+  readonly endedAt = new Map<string, number>();
+  /** When the first tests began. */
+  beganAt = 0;
   /** What each failed test printed. It comes only at the end of the program. */
   readonly captured = new Map<string, string[]>();
   /** The names that `--list` gave. */
@@ -25,16 +29,18 @@ export class Libtest {
   running: string | undefined;
   #capture: string[] | undefined;
 
-  read(whole: string): void {
+  read(whole: string, now: number): void {
     const line = withoutColour(whole.slice(0, MAX_LINE_LENGTH));
     if (this.stage === 'explaining') this.#readExplanation(line);
-    else if (this.stage === 'testing') this.#readProgress(line);
-    else if (/^running \d+ tests?$/.test(line)) this.stage = 'testing';
-    else if (line.endsWith(': test')) this.listed.push(line.slice(0, -': test'.length));
+    else if (this.stage === 'testing') this.#readProgress(line, now);
+    else if (/^running \d+ tests?$/.test(line)) {
+      this.stage = 'testing';
+      this.beganAt = now;
+    } else if (line.endsWith(': test')) this.listed.push(line.slice(0, -': test'.length));
     else keep(this.output, line);
   }
 
-  #readProgress(line: string): void {
+  #readProgress(line: string, now: number): void {
     const [, started, rest = line] = STARTED.exec(line) ?? [];
     if (line.startsWith('test result: ')) this.stage = 'completed';
     else if (line === 'failures:') this.stage = 'explaining';
@@ -44,6 +50,7 @@ export class Libtest {
       if (status === undefined || this.running === undefined) keep(this.output, rest);
       else {
         this.results.set(this.running, status);
+        this.endedAt.set(this.running, now);
         this.running = undefined;
       }
     }

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { remembered } from '../../system/collections.ts';
 import type { Place, ProjectView, TestResult } from '../runner.ts';
 import { covers } from '../shared/outlining.ts';
 import type { Target } from './crate.ts';
@@ -8,7 +9,7 @@ export type Location = Pick<TestResult, 'file' | 'line' | 'origin'>;
 
 /** Where the test `price::tests::sale` of a target is written. `places` are those of its failure, the deepest first. */
 export function locateTest(view: ProjectView, target: Target, name: string, places: readonly Place[] = []): Location {
-  const segments = name.split('::').map((segment) => segment.replace(/^r#/, ''));
+  const segments = segmentsOf(name);
   const file = moduleFile(view, target.source, segments.slice(0, -1));
   // Macros such as rstest make a module of the function, and a test of each case.
   const written = (path: string): ReturnType<typeof outline>['tests'] => {
@@ -19,6 +20,16 @@ export function locateTest(view: ProjectView, target: Target, name: string, plac
   const inTest = places.find((place) => written(place.file).some((test) => covers([test], place.line)));
   const place = inTest ?? { file, line: written(file)[0]?.from ?? mentionOf(view, file, segments.at(-1) ?? '') };
   return { ...place, ...(places[0] !== inTest && { origin: places[0] }) };
+}
+
+/** Gives the file of each test of a target, found with no parser. */
+export function filesOfTests(view: ProjectView, target: Target): (name: string) => string {
+  const fileOf = remembered((modules: string) => moduleFile(view, target.source, modules.match(/\S+/g) ?? []));
+  return (name) => fileOf(segmentsOf(name).slice(0, -1).join(' '));
+}
+
+function segmentsOf(name: string): string[] {
+  return name.split('::').map((segment) => segment.replace(/^r#/, ''));
 }
 
 /** Follows a module path as far as it leads to files of their own. */

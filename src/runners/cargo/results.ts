@@ -3,8 +3,9 @@ import type { Results, TestResult } from '../runner.ts';
 import { type Explanation, explainLines } from '../shared/output.ts';
 import type { Crate, Target } from './crate.ts';
 import { explainDeath, explainFailure, placeOf } from './failure.ts';
-import { type Location, locateTest } from './location.ts';
+import { filesOfTests, type Location, locateTest } from './location.ts';
 import type { Project } from './project.ts';
+import { timesIn } from './times.ts';
 import type { TestProgram } from './transcript.ts';
 
 const DOCTEST = /^(?<item>(?<file>.+?) - .*?) ?\(line (?<line>\d+)\)/;
@@ -23,11 +24,13 @@ export function readProgram(project: Project, program: TestProgram, stillRunning
       ? explainDeath(project, harness.output)
       : explainFailure(project, harness.captured.get(name) ?? []);
   const stable = stableNames([...outcomes.keys()]);
+  const [times, fileOf] = [timesIn(program), filesOfTests(project.view, target)];
   const tests = [...outcomes].map(([printed, status]): TestResult => {
     const name = stable.get(printed) ?? printed;
-    if (status === 'passed') return { unit, name, status };
+    const ms = times.get(printed);
+    if (status === 'passed') return { unit, name, status, ms, file: target.kind === 'doc' ? undefined : fileOf(name) };
     const { message, places } = status === 'failed' ? explain(printed) : { message: undefined, places: [] };
-    return { unit, name, status, message, ...locate(project, target, printed, places) };
+    return { unit, name, status, ms, message, ...locate(project, target, printed, places) };
   });
   const unexplained = failed && !crashed(program) && !tests.some(({ status }) => status === 'failed');
   return { tests, faults: unexplained ? [{ unit, ...explainDeath(project, harness.output) }] : [] };
@@ -46,7 +49,13 @@ export function isPlainProgram({ view }: Project, crate: Crate | undefined, { ta
 
 export function readPlainProgram(project: Project, program: TestProgram, cutShort: boolean): TestResult {
   const { target, harness, failed } = program;
-  const test = { unit: target.unit, name: target.name, file: target.source, line: 1 };
+  const test = {
+    unit: target.unit,
+    name: target.name,
+    file: target.source,
+    line: 1,
+    ms: program.endedAt - program.startedAt,
+  };
   if (!failed) return { ...test, status: cutShort ? 'running' : 'passed' };
   const panicked = harness.output.some((line) => line.includes(' panicked at '));
   const said = harness.output.filter((line) => !line.includes("process didn't exit"));

@@ -1,16 +1,27 @@
 import { availableParallelism } from 'node:os';
 import { typed } from '../make/own-call.ts';
-import { type Job, type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import {
+  type Job,
+  type Results,
+  type Run,
+  type Scope,
+  type TestResult,
+  type UnitResult,
+  WHOLE_SUITE,
+} from '../runner.ts';
 import { isCutShort } from '../shared/scope.ts';
 import { runPlain } from '../shared/whole.ts';
 import { type Batch, batchesOf, planBatches, runBatch } from './batch.ts';
 import { explainRemarks, readBuildFailure, whyUnstarted } from './build-errors.ts';
 import type { Crate, Target } from './crate.ts';
 import { explainDeath } from './failure.ts';
+import { keepPrograms } from './kept/programs.ts';
+import { repeatInKept } from './kept/repeating.ts';
 import { readCrates } from './metadata.ts';
 import type { Project } from './project.ts';
 import { watchBuild } from './reach.ts';
 import { crashed, isPlainProgram, readPlainProgram, readProgram } from './results.ts';
+import { unitTimes } from './times.ts';
 import type { Artifact, TestProgram, Transcript } from './transcript.ts';
 
 /** Each crash costs a new start of the target. Past this many, the remaining tests go without a result. */
@@ -20,6 +31,9 @@ const LISTING_MS = 3000;
 
 export async function runTargets(project: Project, scope: Scope, job: Job): Promise<Run> {
   const crates = await readCrates(project, job);
+  const repeated =
+    crates && scope.kind === 'tests' && !job.traced && (await repeatInKept(project, crates, scope.tests, job));
+  if (repeated) return repeated;
   // Where Cargo cannot read its manifests, the project's own command tells why.
   const queue: Batch[] = crates ? planBatches(project, crates, scope) : [{ targets: [] }];
   const findUnreached = watchBuild(project, crates ?? [], job);
@@ -34,6 +48,7 @@ class BatchQueue {
   readonly artifacts: Artifact[] = [];
   private readonly tests = new Map<string, TestResult>();
   private readonly faults: Results['faults'] = [];
+  private readonly units: UnitResult[] = [];
   private queue: Batch[] = [];
   private restarts = 0;
 
@@ -58,6 +73,8 @@ class BatchQueue {
       const reason = exit.code === 0 || transcript.programs.length > 0 ? undefined : whyUnstarted(transcript);
       if (reason) return { ended: 'unstarted', reason };
       for (const program of transcript.programs) await this.settle(batch, program);
+      if (!batch.mode) this.units.push(...unitTimes(transcript));
+      keepPrograms(this.project, transcript, [...this.tests.values()], this.job);
       if (isCutShort(this.results(), this.job)) break;
       if (exit.code !== 0 && !transcript.programs.some(({ failed }) => failed)) this.buildFailed(batch, transcript);
       if (this.faults.some((fault) => this.job.endsAt?.(fault))) break;
@@ -141,6 +158,6 @@ class BatchQueue {
   }
 
   private results(): Results {
-    return { tests: [...this.tests.values()], faults: this.faults };
+    return { tests: [...this.tests.values()], faults: this.faults, units: this.units };
   }
 }

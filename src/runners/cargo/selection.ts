@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from '../../system/files.ts';
 import { isWithin } from '../../system/paths.ts';
-import type { ChangedFile, Selection } from '../runner.ts';
+import type { ChangedFile, Nearness, Selection } from '../runner.ts';
 import { rememberByStamp } from '../shared/import-graph.ts';
 import { isProse } from '../shared/prose.ts';
 import { type Crate, type Target, withDependents } from './crate.ts';
@@ -20,6 +20,7 @@ interface Source {
 
 const BORROWED = /(?:#\[path\s*=|\binclude(?:_str|_bytes)?!)[^;\]]*?([^"/\\]+\.\w+)"|\bmod (\w+);/g;
 const MODULE_PATH = /#\[(?:cfg_attr\([^\]]*?,\s*)?path\s*=\s*"([^"]+)"/g;
+const DOC_LINE = /^[ \t]*\/\/[/!].*/gm;
 const READS_DISK = /\b(?:read_dir|read_to_string|File::open|fs::read|WalkDir|glob|include_dir|RustEmbed)\b|\.md"/;
 const STARTS_CARGO = /"(?:cargo|CARGO)"|\bcargo_bin|\bescargot\b|\bcurrent_exe\b|target\/(?:debug|release)/;
 const readSource = rememberByStamp((path): Source => {
@@ -46,8 +47,29 @@ export function selectTargets(
   const nearest = selected.filter(({ crate }) => crate === selected[0]?.crate);
   const likely = nearest.length < selected.length ? nearest.map(({ unit }) => unit) : [];
   const everything = crates.every(({ targets }) => targets.every(({ unit }) => units.includes(unit)));
-  if (reached.includes(undefined) || everything) return { kind: 'all', likely };
-  return units.length > 0 ? { kind: 'units', units, likely } : { kind: 'none' };
+  const nearness = { likely, ...distancesOf(changed, crates) };
+  if (reached.includes(undefined) || everything) return { kind: 'all', ...nearness };
+  return units.length > 0 ? { kind: 'units', units, ...nearness } : { kind: 'none' };
+}
+
+/** Other crates are far, and so are doctests, since each run compiles them all. */
+function distancesOf(changed: readonly ChangedFile[], crates: readonly Crate[]): Pick<Nearness, 'compiling' | 'far'> {
+  const owners = changed.map(({ path }) => ownerOf(path, crates));
+  const far = crates.flatMap((crate) => crate.targets.filter(({ kind }) => kind === 'doc' || !owners.includes(crate)));
+  const compiling = changed.flatMap((file) => targetsCompiling(file, crates));
+  return { compiling: compiling.map(({ unit }) => unit), far: far.map(({ unit }) => unit) };
+}
+
+/** Those that may have the file among their own modules, and the doctests if it changed one. */
+function targetsCompiling({ path, before = '', after = '' }: ChangedFile, crates: readonly Crate[]): Target[] {
+  const { dir = '', targets = [] } = ownerOf(path, crates) ?? {};
+  if (isEntry(path, crates)) return targets.filter(({ source }) => source === path);
+  const docsIn = (text: string): string => (path.endsWith('.rs') ? (text.match(DOC_LINE)?.join('\n') ?? '') : text);
+  const changesDoctests = docsIn(before) !== docsIn(after) && /```|~~~/.test(docsIn(after));
+  const isInSrc = isWithin(join(dir, 'src'), path);
+  return targets.filter(({ kind, source }) =>
+    kind === 'doc' ? changesDoctests : isInSrc ? kind === 'lib' || kind === 'bin' : isWithin(dirname(source), path),
+  );
 }
 
 /** Undefined if any target may use the file. */

@@ -23,6 +23,9 @@ export interface TestProgram {
   harness: Libtest;
   /** Cargo saw it fail, or it ended in the middle of its tests. */
   failed: boolean;
+  startedAt: number;
+  /** When it last printed. */
+  endedAt: number;
 }
 
 /** Something that was compiled from a crate on this disk, in this run or an earlier one. */
@@ -34,6 +37,9 @@ export interface Artifact {
   unit?: Unit;
   features: string[];
   outputs: string[];
+  executable?: string;
+  /** It needed no new build. */
+  isFresh: boolean;
   /** Where a build script wrote. */
   outDir?: string;
 }
@@ -50,6 +56,7 @@ const spanSchema = z.object({
 const messageSchema = z.object({
   target: z.object({ kind: z.array(z.string()), src_path: z.string() }),
   executable: z.string().nullish(),
+  fresh: z.boolean().default(false),
   package_id: z.string().optional(),
   manifest_path: z.string().optional(),
   profile: z.object({ test: z.boolean() }).optional(),
@@ -74,6 +81,7 @@ export class Transcript {
   readonly programs: TestProgram[] = [];
   /** What Cargo itself said before the tests. */
   readonly remarks: string[] = [];
+  readonly startedAt = Date.now();
   readonly #executables = new Map<string, Target>();
   readonly #buildScripts = new Map<string, Artifact>();
 
@@ -91,7 +99,7 @@ export class Transcript {
       const partLine = line.replace(RUNNING, '').replace(DOCTESTS, '');
       if (program && partLine) readProgramLine(program, partLine);
       this.endProgram();
-      this.programs.push({ target, harness: new Libtest(), failed: false });
+      this.programs.push(startedProgram(target));
     } else if (!program) this.remarks.splice(0, this.remarks.push(line) - MAX_KEPT);
     else readProgramLine(program, line);
     return line;
@@ -129,7 +137,15 @@ export class Transcript {
     const { package_id: id, manifest_path: manifest, filenames: outputs, features, profile } = parsed;
     if (outputs && manifest && id?.includes('path+file:') && (target || !profile?.test)) {
       const unit = profile?.test ? target?.unit : undefined;
-      const artifact = { crateDir: dirname(manifest), kind, unit, features, outputs };
+      const artifact = {
+        crateDir: dirname(manifest),
+        kind,
+        unit,
+        features,
+        outputs,
+        executable: executable ?? undefined,
+        isFresh: parsed.fresh,
+      };
       this.artifacts.push(artifact);
       if (kind === undefined) this.#buildScripts.set(id, artifact);
     }
@@ -152,9 +168,15 @@ export class Transcript {
   }
 }
 
-function readProgramLine(program: TestProgram, line: string): void {
+export function startedProgram(target: Target): TestProgram {
+  const now = Date.now();
+  return { target, harness: new Libtest(), failed: false, startedAt: now, endedAt: now };
+}
+
+export function readProgramLine(program: TestProgram, line: string): void {
+  program.endedAt = Date.now();
   // After a crash, Cargo's words continue the line on which the harness named the test.
   const own = program.harness.stage === 'explaining' ? line : line.replace(PROGRAM_FAILED, '');
-  if (!program.failed || line.includes("process didn't exit")) program.harness.read(own);
+  if (!program.failed || line.includes("process didn't exit")) program.harness.read(own, program.endedAt);
   if (own !== line) program.failed = true;
 }

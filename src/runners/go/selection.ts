@@ -47,8 +47,9 @@ export function selectPackages(project: Project, changed: readonly ChangedFile[]
       return node.endsWith(TESTS) && covers(project, dir) ? unitOf(project.root, dir) : undefined;
     },
   );
-  if (!starts.includes(undefined)) return selection;
-  return { kind: 'all', likely: selection.kind === 'none' ? [] : selection.likely };
+  const compiling = changed.flatMap(({ path }) => (isCode(project, path) ? unitOf(root, dirname(path)) : []));
+  if (!starts.includes(undefined)) return selection.kind === 'none' ? selection : { ...selection, compiling };
+  return { kind: 'all', likely: selection.kind === 'none' ? [] : selection.likely, compiling };
 }
 
 /** The nodes that use a file directly; undefined if any may. */

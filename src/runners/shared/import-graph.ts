@@ -29,9 +29,9 @@ export function selectImporters(
 
 /** The whole suite, with what `related` knows of nearness. */
 export function widened(related: Selection): Selection {
-  return related.kind === 'none'
-    ? { kind: 'all', likely: [], importers: [] }
-    : { kind: 'all', likely: related.likely, importers: related.importers };
+  if (related.kind === 'none') return { kind: 'all', likely: [], importers: [] };
+  const { likely, importers, compiling } = related;
+  return { kind: 'all', likely, importers, compiling };
 }
 
 /** A package's index makes every test equally near, so a name in common with a changed file goes before nearness. */

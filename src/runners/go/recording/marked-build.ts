@@ -10,13 +10,13 @@ import { installedVersion, probePath } from '../../../system/installation.ts';
 import { tryParseJson } from '../../../system/json.ts';
 import { isWithin } from '../../../system/paths.ts';
 import type { Job, Unit } from '../../runner.ts';
+import { keepNewest } from '../../shared/newest-files.ts';
 import { isTestFile } from '../outline.ts';
 import { folderOf, type Project } from '../project.ts';
 import { importsIn } from '../source-text.ts';
 import { goFilesIn } from '../test-files.ts';
 import { type Entry, entrySchema, markFile, OURS, opacityIn } from './marking.ts';
 import type { MarkedFiles } from './traces.ts';
-import { keepNewest } from './versions.ts';
 
 export interface MarkedBuild {
   /** From a path of the project to the file that stands in for it. */

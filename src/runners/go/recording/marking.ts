@@ -37,6 +37,7 @@ const RUNS_ONCE = /\b(?:Do|Once(?:Func|Values?))\(\s*$/;
 const NAMED_ONCE = /\b(?:Do|Once(?:Func|Values?))\(([\w.]+)\)/g;
 const STARTS_ITSELF = /\bos\.(?:Args\[0\]|Executable\b)/;
 const STARTS_DIRECTLY = /\b(?:StartProcess|ForkExec|syscall\.Exec)\(|\bexec\.(?:Cmd\{|Command(?:Context)?\b(?!\())/;
+const EMBEDS_CODE = /^\s*\/\/go:embed .*(?:\.go|[ :"]\*)(?=["\s])/m;
 const COUNTS_ALLOCATIONS = /\b(?:AllocsPerRun|ReadMemStats|testing\.Benchmark)\b/;
 
 /** `id` is unique among the files of a test program. Undefined for a file that cannot be marked. */
@@ -75,7 +76,8 @@ export function opacityIn(path: string, source: string): (code: string) => boole
   const tools = imports.filter((name) => REACHES_OUT.test(name)).map((name) => `${name.replace(/.*\//, '')}.`);
   // Under another name, a use of the package cannot be found.
   const renamed = [...source.matchAll(/^(?:import)?[ \t]+(?!_)[\w.]+ "(\S+)"/gm)].map(([, name = '']) => name);
-  if (renamed.some((name) => name === 'os/exec' || REACHES_OUT.test(name))) return () => true;
+  if (renamed.some((name) => name === 'os/exec' || REACHES_OUT.test(name)) || EMBEDS_CODE.test(source))
+    return () => true;
   const mayStartItself = isTestFile(path) || imports.includes('os/exec');
   const mayReadCode = isTestFile(path) && READS_DISK.test(source);
   return (code) =>

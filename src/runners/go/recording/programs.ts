@@ -5,9 +5,9 @@ import { basename, join, resolve } from 'node:path';
 import { digest } from '../../../system/digest.ts';
 import { attempt } from '../../../system/errors.ts';
 import type { Job, Unit } from '../../runner.ts';
+import { keepNewest } from '../../shared/newest-files.ts';
 import type { Project } from '../project.ts';
 import type { MarkedBuild } from './marked-build.ts';
-import { keepNewest } from './versions.ts';
 
 export interface BorrowedProgram {
   flags: string[];

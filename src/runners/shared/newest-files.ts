@@ -2,11 +2,11 @@
 
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, modifiedAt } from '../../../system/files.ts';
+import { entriesOf, modifiedAt } from '../../system/files.ts';
 
-/** Makes `dir`, and removes all but its newest `count` files. */
+/** Makes `dir`, and removes all but its newest `count` entries. */
 export function keepNewest(dir: string, count: number): void {
   mkdirSync(dir, { recursive: true });
   const files = entriesOf(dir).map(({ name }) => ({ path: join(dir, name), at: modifiedAt(join(dir, name)) }));
-  for (const { path } of files.sort((a, b) => b.at - a.at).slice(count)) rmSync(path, { force: true });
+  for (const { path } of files.sort((a, b) => b.at - a.at).slice(count)) rmSync(path, { recursive: true, force: true });
 }
