@@ -25,6 +25,8 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('shared'), functions }),
   /** The files of the modules that one process had loaded at its end. */
   z.object({ event: z.literal('loaded'), files: z.array(z.string()) }),
+  /** A library that was imported ahead had read a variable which the project then set. */
+  z.object({ event: z.literal('misled') }),
   /** The environment has no pytest, and the tests need it. */
   z.object({ event: z.literal('missing') }),
   /** The tool came to its end: the interpreter did not crash. */

@@ -68,7 +68,7 @@ export async function startProbe(probe: Probe, done: readonly TestId[], job: Job
   const { warmProcesses } = job;
   if (warmProcesses && process.platform !== 'win32') {
     const warm = await attempt(probe, done, job, async (program, watch) => {
-      const run = await runWarm(warmProcesses, serverRequest(program, probe.setup), watch);
+      const run = await runWarm(warmProcesses, serverRequest({ ...probe, program }), watch);
       return run?.exit ?? runProgram(program, watch);
     });
     if ((warm.exit.ended === 'aborted' && job.signal.aborted) || hasEvent(warm.events, 'end')) return warm;
@@ -77,11 +77,11 @@ export async function startProbe(probe: Probe, done: readonly TestId[], job: Job
 }
 
 /** The server forks for each run, with the variables that differ from call to call. */
-function serverRequest(program: Program, setup: string): WarmRequest {
+function serverRequest({ program, request, setup }: Probe): WarmRequest {
   const isSent = ([name]: [string, unknown]): boolean =>
     VOLATILE.test(name) && name !== ANCESTORS_VARIABLE && name !== 'PWD';
   return {
-    key: `python ${program.cwd}`,
+    key: `python ${program.cwd}${request.preloadsLibraries ? ', with libraries' : ''}`,
     identity: JSON.stringify([program.file, environmentDigest(program.env), setup]),
     program: { ...program, args: [...program.args, '--serve'] },
     order: JSON.stringify(Object.fromEntries(Object.entries(program.env).filter(isSent))),

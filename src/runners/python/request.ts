@@ -27,6 +27,9 @@ export interface RunOptions {
   stopsEarly: boolean;
   /** Asks which modules were loaded. */
   traces: boolean;
+  /** The file that lists the libraries, and whether the server imports them ahead: see libraries.ts. */
+  libraries: string;
+  preloadsLibraries: boolean;
 }
 
 export type Pair = [unit: Unit, name: string];

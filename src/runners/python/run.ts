@@ -1,9 +1,10 @@
 import { type Job, type ProjectView, type Results, type Run, type Scope, type TestId, WHOLE_SUITE } from '../runner.ts';
 import { sparedBy } from '../shared/scope.ts';
 import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
-import { hasEvent } from './events.ts';
+import { type Event, hasEvent } from './events.ts';
 import { type Breakdown, settleBreakdown } from './fallback.ts';
 import { findInterpreter } from './interpreter.ts';
+import { libraryList, runSoonest } from './libraries.ts';
 import { type Attempt, bytecodeCache, createProbe, type Probe, startProbe } from './probe.ts';
 import type { Project } from './project.ts';
 import { watchImports } from './reach.ts';
@@ -24,25 +25,34 @@ export async function runTests(scope: Scope, project: Project, view: ProjectView
   const files = view.files(project.workspace.root).map(({ path }) => path);
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
-  const request = {
-    ...requestFor(scope, project, files, view),
-    stopsEarly: !!job.stopsEarly,
-    traces: !!job.traced,
-    markedBytecode: job.mayRecordCoverage ? markedBytecode(job) : undefined,
+  const runWith = async (preloadsLibraries: boolean): Promise<{ run: Run; events: Event[] }> => {
+    const request = {
+      ...requestFor(scope, project, files, view),
+      stopsEarly: !!job.stopsEarly,
+      traces: !!job.traced,
+      markedBytecode: job.mayRecordCoverage ? markedBytecode(job) : undefined,
+      libraries: libraryList(job),
+      preloadsLibraries,
+    };
+    const probe = createProbe(request, project, interpreter, job);
+    const events: Event[] = [];
+    const start: Start = async (done) => {
+      const attempt = await startProbe(probe, [...sparedBy(scope), ...done], job);
+      for (const event of attempt.events) events.push(event);
+      return attempt;
+    };
+    const findUnreached = watchImports(project, view, job);
+    const probed = await runRest(probe, start, NOTHING);
+    const run = 'run' in probed ? await settleBreakdown(probed, { project, view, interpreter }, job) : probed;
+    if (run.ended === 'unstarted' || run.probeFailure) return { run, events };
+    return { run: withTraces(job.traced ? { ...run, unreached: findUnreached(events) } : run, events), events };
   };
-  const probe = createProbe(request, project, interpreter, job);
-  const attempts: Attempt[] = [];
-  const start: Start = async (done) => {
-    const attempt = await startProbe(probe, [...sparedBy(scope), ...done], job);
-    attempts.push(attempt);
-    return attempt;
-  };
-  const findUnreached = watchImports(project, view, job);
-  const probed = await runRest(probe, start, NOTHING);
-  const run = 'run' in probed ? await settleBreakdown(probed, { project, view, interpreter }, job) : probed;
-  if (run.ended === 'unstarted' || run.probeFailure) return run;
-  const events = attempts.flatMap((attempt) => attempt.events);
-  return withTraces(job.traced ? { ...run, unreached: findUnreached(events) } : run, events);
+  return runSoonest(
+    scope,
+    job,
+    () => runWith(true).then(({ run, events }) => (hasEvent(events, 'misled') ? undefined : run)),
+    () => runWith(false).then(({ run }) => run),
+  );
 }
 
 export async function warmUp(project: Project, view: ProjectView, job: Job): Promise<void> {

@@ -13,7 +13,7 @@ function warmProject(files = {}) {
   });
   return {
     ...project,
-    run: (options = {}) => project.run(undefined, { warmProcesses, ...options }),
+    run: (options = {}, scope = undefined) => project.run(scope, { warmProcesses, ...options }),
     server: () => Number(project.read('parent')),
   };
 }
@@ -75,4 +75,73 @@ it('runs cold when the server has died', async () => {
   await project.run();
   process.kill(project.server(), 'SIGKILL');
   expect(await project.run()).toMatchObject({ tests: [{ status: 'passed' }, { status: 'passed' }], faults: [] });
+});
+
+/** A project that imports a library of many modules, each of which notes in a file that it was loaded. */
+async function projectWithLibrary(library, conftest, test) {
+  const project = warmProject({
+    'conftest.py': conftest,
+    'tests/test_rate.py': `import rates\ndef test_rate(): ${test}\n`,
+  });
+  const installed = (name) => project.outside(`site-packages/${name}`);
+  const names = Array.from({ length: 40 }, (_, index) => `part${index}`);
+  for (const name of names) project.write(installed(`${name}.py`), '');
+  project.write(installed('part0.py'), 'with open("loads", "a") as loads: loads.write(".")\n');
+  project.write(installed('rates.py'), `import ${names.join(', ')}\n${library}\n`);
+  const env = { PYTHONPATH: installed('') };
+  expect(statuses(await project.run({ env })).test_rate).toBe('passed');
+  const runPart = async () => statuses(await project.run({ env }, { kind: 'units', units: ['tests/test_rate.py'] }));
+  return {
+    ...project,
+    runPart,
+    async loadsInNextRun() {
+      project.write('loads', '');
+      expect(await runPart()).toEqual({ test_rate: 'passed' });
+      return project.read('loads').length;
+    },
+  };
+}
+
+it('imports the libraries of a whole run once for all later parts', async () => {
+  const project = await projectWithLibrary('RATE = 1', '', 'assert rates.RATE == 1');
+  expect([await project.loadsInNextRun(), await project.loadsInNextRun()]).toEqual([1, 0]);
+  project.replace('tests/test_rate.py', '== 1', '== 2');
+  expect(await project.runPart()).toEqual({ test_rate: 'failed' });
+  expect(project.read('loads')).toBe('');
+});
+
+it('does not import ahead a library that reads a variable which the project sets', async () => {
+  const conftest = 'import os\n# no rate\n';
+  const project = await projectWithLibrary('import os\nRATE = os.getenv("RATE")', conftest, 'assert not rates.RATE');
+  await project.runPart();
+  project.replace('conftest.py', '# no rate', 'os.environ["RATE"] = "5"');
+  expect(await project.runPart()).toEqual({ test_rate: 'failed' });
+  project.replace('tests/test_rate.py', 'not rates.RATE', 'rates.RATE == "5"');
+  await project.runPart();
+  expect(await project.loadsInNextRun()).toBe(0);
+});
+
+it.each([
+  ['needs a patch to come first', 'from time import time as now', 'import time\ntime.time = int', 'rates.now() == 0'],
+  ['imports the project', 'from shop import price', '', 'rates.price.discount(100, 10) == 90'],
+  ['gives a warning', 'import warnings\nwarnings.warn("old")', 'import pytest\nwith pytest.warns(): import rates', '1'],
+  [
+    'starts a thread',
+    'import threading\nworker = threading.Thread(target=threading.Event().wait, daemon=True)\nworker.start()',
+    '',
+    'rates.worker.is_alive()',
+  ],
+])('gives the results of a plain run where a library %s', async (_, library, conftest, condition) => {
+  const project = await projectWithLibrary(library, conftest, `assert ${condition}`);
+  expect([await project.runPart(), await project.runPart()]).toEqual([
+    { test_rate: 'passed' },
+    { test_rate: 'passed' },
+  ]);
+});
+
+it('sees an edit of a module of the project that a library imports', async () => {
+  const project = await projectWithLibrary('from shop import price', '', 'assert rates.price.discount(100, 10) == 90');
+  await project.runPart();
+  project.replace('shop/price.py', 'cents - cents', 'cents + cents');
+  expect(await project.runPart()).toEqual({ test_rate: 'failed' });
 });

@@ -24,7 +24,7 @@ def main() -> int:
     if "--serve" in sys.argv:
         from keepgreen_server import serve
 
-        serve(channel.request["args"], with_pytest=tool == "pytest")
+        serve(channel, with_pytest=tool == "pytest")
         channel = Channel()
     if tool == "pytest":
         from keepgreen_pytest import run

@@ -9,6 +9,7 @@ from typing import Any, Generator
 import pytest
 from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
+from keepgreen_libraries import Libraries
 from keepgreen_pytest_recorder import Recorder
 from keepgreen_pytest_reporter import Reporter, identify
 from keepgreen_recording import Recording
@@ -51,6 +52,7 @@ def run(channel: Channel) -> int:
 def pytest_load_initial_conftests(early_config: Any) -> Wrapper:
     # Coverage costs time, writes files and fails a partial run. pytest-cov starts in this very hook.
     early_config.known_args_namespace.no_cov = True
+    early_config.pluginmanager.register(LibraryWatch(Libraries(Channel())))
     outcome = yield
     if outcome.excinfo:
         channel, error = Channel(), outcome.excinfo[1]
@@ -68,6 +70,14 @@ def pytest_cmdline_main(config: Any) -> Wrapper:
     config.pluginmanager.register(Narrower(channel))
     config.pluginmanager.register(Reporter(channel))
     yield
+
+
+class LibraryWatch:
+    def __init__(self, libraries: Libraries) -> None:
+        self.libraries = libraries
+
+    def pytest_collection_finish(self) -> None:
+        self.libraries.before_tests()
 
 
 class Narrower:

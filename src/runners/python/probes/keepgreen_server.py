@@ -10,7 +10,9 @@ import sys
 import threading
 from typing import Any, Iterator, NoReturn
 
+from keepgreen_channel import Channel
 from keepgreen_imports import is_installed, module_files
+from keepgreen_libraries import Libraries, after_fork
 
 # See resident.ts.
 EXIT_MARK = "\0keepgreen-exit "
@@ -19,13 +21,16 @@ KILLED_BY_SIGNAL = 128
 NOTHING, PYTEST, PLUGINS = range(3)
 
 
-def serve(args: list[str], with_pytest: bool) -> None:
+def serve(channel: Channel, with_pytest: bool) -> None:
     """Returns only in a child, which is to run the request that its environment names."""
     level = int(sys.argv[2]) if sys.argv[2:] else PLUGINS if with_pytest else NOTHING
     os.dup2(1, 2)
-    if not preload(level, args) and level > NOTHING:
+    if not preload(level, channel.request["args"]) and level > NOTHING:
         restart(str(level - 1))
-    loaded = fingerprint()
+    lists = [channel.request["libraries"]] if channel.request["preloadsLibraries"] else []
+    if lists and not Libraries(channel).preload():
+        restart(str(level))
+    loaded = fingerprint(lists)
     # Otherwise each child's collector walks, and so copies, all that was imported.
     gc.freeze()
     while True:
@@ -33,6 +38,7 @@ def serve(args: list[str], with_pytest: bool) -> None:
         if child == 0:
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             importlib.invalidate_caches()
+            after_fork()
             return
         status = os.waitpid(child, 0)[1]
         print(f"{EXIT_MARK}{os.WEXITSTATUS(status) if os.WIFEXITED(status) else KILLED_BY_SIGNAL}", flush=True)
@@ -41,7 +47,7 @@ def serve(args: list[str], with_pytest: bool) -> None:
             sys.exit(0)
         os.environ.update(json.loads(order))
         os.chdir(os.environ["PWD"])
-        if fingerprint() != loaded:
+        if fingerprint(lists) != loaded:
             restart()
 
 
@@ -78,11 +84,11 @@ def preload_plugins(args: list[str]) -> None:
     raise RuntimeError("pytest refused its configuration")
 
 
-def fingerprint() -> list[object]:
+def fingerprint(lists: list[str]) -> list[object]:
     """Changes when a package is installed, removed or edited, or when a file of the project hides a loaded module."""
     folders = [entry for entry in sys.path if os.path.isdir(entry)]
     names = {name.partition(".")[0] for folder in folders if not is_installed(folder) for name in os.listdir(folder)}
-    return [names & sys.modules.keys(), *map(stamp, [*filter(is_installed, folders), *module_files()])]
+    return [names & sys.modules.keys(), *map(stamp, [*filter(is_installed, folders), *module_files(), *lists])]
 
 
 def stamp(path: str) -> int | None:

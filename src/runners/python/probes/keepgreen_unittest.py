@@ -11,11 +11,13 @@ from typing import Any, Iterator
 
 from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
+from keepgreen_libraries import Libraries
 from keepgreen_recording import Recording
 from keepgreen_unittest_reporter import Reporter, identify
 
 
 def run(channel: Channel) -> int:
+    libraries = Libraries(channel)
     recording = Recording(channel) if channel.records else None
 
     class Result(Reporter):
@@ -37,6 +39,7 @@ def run(channel: Channel) -> int:
         resultclass = Result
 
         def run(self, test: Any) -> Any:
+            libraries.before_tests()
             self.failfast = channel.request["stopsEarly"]
             return super().run(narrow(test, channel))
 
