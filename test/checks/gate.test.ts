@@ -141,6 +141,22 @@ test('a command that asks git for its files is compared with the tree before too
   expect(project.shell('git status --porcelain')).toBe(' M src/rate.ts\n');
 });
 
+test('the work of the agent stays on disk while the tree before is checked', async () => {
+  const project = checkedProject(FILES);
+  const [source, log] = [project.path('src/rate.ts'), project.outside('seen')];
+  const command = `echo $(grep -c string src/rate.ts) $(grep -c string '${source}') >> '${log}'; ! grep -Hn export src/*`;
+  project.write('keepgreen.json', JSON.stringify({ checks: [command] }));
+  await project.gate.apply(RETYPED);
+  await project.gate.stop();
+  expect(new Set(project.shell(`cat '${log}'`).trim().split('\n'))).toEqual(new Set(['1 1', '0 1']));
+});
+
+test('an edit by a shell command is checked too', async () => {
+  const project = checkedProject(FILES);
+  await project.exec("sed -i 's/bill: number/bill: string/' src/bill.ts");
+  expect((await project.gate.stop()).forAgent).toContain('tsc src/bill.ts:2');
+});
+
 test('a missing tool is said once', async () => {
   const { gate, idle, look } = checkedProject(withChecks('no-such-linter src'));
   const told = [];
