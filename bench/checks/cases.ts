@@ -53,7 +53,7 @@ export async function tryGoodChange(rig: Rig, good: Case): Promise<Result<GoodFa
 
 async function send({ checkout, installation }: Rig, { base, changes }: Case) {
   checkout.moveTo(base);
-  checkout.setMode('steps');
+  checkout.write('keepgreen.json', JSON.stringify({ mode: 'steps' }));
   const agent = new Agent(installation);
   const { outcome } = await agent.apply(changes.map(requestFor));
   const reason = await agent.hook('Stop', { stop_hook_active: false });
