@@ -48,7 +48,8 @@ export interface Gate {
   hold(): Promise<Verdict>;
   resume(ref?: string): Promise<Verdict>;
   abort(): Promise<Verdict>;
-  undo(): Promise<Verdict>;
+  /** Takes back a change that stayed, by default the last. */
+  undo(ref?: string): Promise<Verdict>;
   /** One page of a change's verdict, diff and log. An unknown ref or page gives `rejected`, with no pages. */
   show(ref: string, page?: number): Promise<Shown>;
   /** What to tell the agent at the start and after a compaction: how the gate works, and where its work stands. */
@@ -77,7 +78,7 @@ export function createGate({
     hold: () => hold(open()),
     resume: (ref) => resume(open(), ref),
     abort: () => abort(open()),
-    undo: () => undo(open()),
+    undo: (ref) => undo(open(), ref),
     show: async (ref, page) => showOrReject(open(), ref, page),
     context: async () => briefing(open()),
     todoWrite: async (list) => replaceTodos(open(), list),

@@ -18,7 +18,7 @@ import { parseInput, type Reply, type Tool } from './tool.ts';
 const noInput = z.object({});
 const ref = z.string().min(1);
 const showInput = z.strictObject({ ref, page: z.int().min(1).optional() });
-const resumeInput = z.strictObject({ ref: ref.optional() });
+const refInput = z.strictObject({ ref: ref.optional() });
 
 const replacement = z.object({ oldText: z.string(), newText: z.string(), replaceAll: z.boolean().optional() });
 const fileChange = z.object({
@@ -70,9 +70,9 @@ export const TOOLS: readonly Tool[] = [
   {
     name: 'resume',
     description: 'Put a reverted change back, by default the latest, and open a hold.',
-    input: resumeInput,
+    input: refInput,
     run(context, input) {
-      const { ref } = parseInput(resumeInput, input);
+      const { ref } = parseInput(refInput, input);
       return resume(context, ref && confineRef(context, ref)).then(replyWith);
     },
   },
@@ -84,9 +84,12 @@ export const TOOLS: readonly Tool[] = [
   },
   {
     name: 'undo',
-    description: 'Take back your last kept change.',
-    input: noInput,
-    run: (context) => undo(context).then(replyWith),
+    description: 'Take back a kept change, by default your last.',
+    input: refInput,
+    run(context, input) {
+      const { ref } = parseInput(refInput, input);
+      return undo(context, ref && confineRef(context, ref)).then(replyWith);
+    },
   },
   {
     name: 'todo_write',

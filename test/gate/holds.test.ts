@@ -70,6 +70,15 @@ test('a pasted abort takes back the hold that it names, and a bare one does not 
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual([scripted['a.txt'], '4\n']);
 });
 
+test('an undo by ref leaves later changes, and an unknown ref is rejected', async () => {
+  const { gate, read } = gatedProject(scripted);
+  const { id } = await gate.apply(edit('a.txt', 'one', '1'));
+  await gate.apply(edit('b.txt', 'four', '4'));
+  expect((await gate.undo('00000000')).outcome).toBe('rejected');
+  await gate.undo(id);
+  expect([read('a.txt'), read('b.txt')]).toEqual([scripted['a.txt'], '4\n']);
+});
+
 test('an undo that leaves the suite red is caught at the next stop', async () => {
   const { gate } = gatedProject({ ...scripted, 'a.txt': 'BAD' });
   await gate.apply(edit('a.txt', 'BAD', 'mended'));

@@ -60,6 +60,15 @@ test('calls sent together are served in order: a hold, a diff and an undo', asyn
   expect(project.read('b.txt')).toBe('four\n');
 });
 
+test('undo takes back the change that its ref names, and leaves a later one', async () => {
+  const project = gatedProject(scripted);
+  const { id } = await project.gate.apply(edit('a.txt', 'one', '1'));
+  const { call } = await connect(project);
+  await call('edit', { files: [replace('b.txt', 'four', '4')] });
+  await call('undo', { ref: id.slice(0, 8) });
+  expect([project.read('a.txt'), project.read('b.txt')]).toEqual([scripted['a.txt'], '4\n']);
+});
+
 test('nothing outside the project is written or read, by any route', async () => {
   const project = gatedProject(scripted, { git: true });
   writeFileSync(project.outside('secret.txt'), 'mine\n');
@@ -96,7 +105,7 @@ test("another project's refs do not exist", async () => {
   const [project, other] = [gatedProject(scripted), gatedProject(scripted)];
   const { id } = await createGate({ cwd: other.root, env: project.env }).apply(edit('a.txt', 'two', 'BAD'));
   const { call } = await connect(project);
-  for (const tool of ['show', 'resume'])
+  for (const tool of ['show', 'resume', 'undo'])
     expect((await call(tool, { ref: id })).text).toContain('no change in this project');
   expect((await call('resume')).text).toContain('the shelf is empty');
   expect(other.read('a.txt')).not.toContain('BAD');
