@@ -120,16 +120,17 @@ function isOwed({ unit, test }: Item): boolean {
 
 /** Some test has to load the file, even if none enters what changed. Undefined if none is known to. */
 function witnessesOf(
-  { file, owes }: Impact,
+  impact: Impact,
   ledger: Ledger,
   selection: Exclude<Selection, { kind: 'none' }>,
   all: readonly Item[],
   owed: readonly Item[],
 ): Item[] | undefined {
-  const holds = holdsAny(ledger, marksOf(ledger, file.path));
+  const holds = holdsAny(ledger, marksOf(ledger, impact.file.path));
   const loads = ({ unit, test }: Item): boolean =>
     test?.status === 'passed' && (holds(unit.marks) || holds(test.marks));
-  if (owes !== 'nobody' || owed.some(loads)) return [];
+  // A test that is owed for an earlier change may be slow, so it stands in for none.
+  if (impact.owes !== 'nobody' || owed.filter(enters(ledger, [impact])).some(loads)) return [];
   const loaders = all.filter(loads);
   const candidates =
     loaders.length > 0
@@ -184,13 +185,22 @@ function enters(ledger: Ledger, impacts: readonly Impact[]): (item: Item) => boo
   return ({ unit, test }) => !!test && (holds(unit.marks) || holds(test.marks));
 }
 
-/** As many units' worth of `items` as fit in `limitMs`, beyond those that are `taken`. */
+/** As many of `items` as fit in `limitMs`, beyond those that are `taken`: single tests of their units, and other units whole. */
 function cheapest(items: readonly Item[], taken: ReadonlySet<Item>, limitMs: number): Item[] {
+  const started = new Set([...taken].map(({ unit }) => unit));
+  const open = [...new Set(items)].filter((item) => !taken.has(item));
+  const tests = open.filter(({ unit }) => started.has(unit)).map((item) => ({ group: [item], ms: item.test?.ms ?? 0 }));
+  const units = byUnit(open.filter(({ unit }) => !started.has(unit))).map((group) => ({
+    group,
+    ms: costOf(group) + (group[0]?.unit.tests.length ? 0 : UNKNOWN_UNIT_MS),
+  }));
   let spent = 0;
-  return byUnit(items.filter((item) => !taken.has(item))).flatMap((group) => {
-    spent += costOf(group) + (group[0]?.unit.tests.length ? 0 : UNKNOWN_UNIT_MS);
-    return spent <= limitMs ? group : [];
-  });
+  return [...tests, ...units]
+    .sort((a, b) => a.ms - b.ms)
+    .flatMap(({ group, ms }) => {
+      spent += ms;
+      return spent <= limitMs ? group : [];
+    });
 }
 
 /** The cheapest first. */

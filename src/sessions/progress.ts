@@ -53,7 +53,11 @@ export function afterVerdict(state: SessionState, judged: JudgedStep): Progress 
   if (hold?.steps.length === 1 && hold.colour === 'red' && !hold.automatic)
     notes.push({ kind: 'hold-opened', id: hold.id });
   if (judged.hold?.steps.length && !judged.hold.automatic && !hold) notes.push({ kind: 'hold-closed' });
-  return { state: { hold, steps: nextSteps(state.steps, judged), shelved }, notes: [...notes, ...reminders] };
+  const passedOver = shelved.map((entry) => ({ ...entry, isPassedOver: true }));
+  return {
+    state: { hold, steps: nextSteps(state.steps, judged), shelved: passedOver },
+    notes: [...notes, ...reminders],
+  };
 }
 
 /** The state after a change has stayed on disk with no test run: it can still be undone, and the stop gate will look at it. */

@@ -51,7 +51,16 @@ const stateSchema = z.object({
   unjudged: z.array(unjudgedSchema).default([]),
   /** Its reverted changes, newest first. */
   shelved: z
-    .array(z.object({ id: z.string(), signature: z.string(), paths: z.array(z.string()), reminded: z.boolean() }))
+    .array(
+      z.object({
+        id: z.string(),
+        signature: z.string(),
+        paths: z.array(z.string()),
+        reminded: z.boolean(),
+        /** A later step has stayed, so the agent has gone on without it. */
+        isPassedOver: z.boolean().optional(),
+      }),
+    )
     .default([]),
   /** To be told to the agent with its next call. */
   notices: z.array(z.string()).default([]),

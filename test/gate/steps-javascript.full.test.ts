@@ -81,6 +81,13 @@ test('a reverted change comes back with its other half, and not with a second mi
   expect((await gate.apply(edit(node.caller, '* d', '* d / 100'))).text).toMatch(/^OK.*is back on disk/s);
 });
 
+test('once another step has stayed, a reverted change comes back only with an edit of a test', async () => {
+  const { gate } = inSteps();
+  await gate.apply(edit(node.source, 'width * height', 'width * height * 100'));
+  expect((await gate.apply(edit(node.caller, '* d', '* 1 * d'))).outcome).toBe('kept');
+  expect((await gate.apply(edit(node.caller, '* d', '* d / 100'))).outcome).toBe('reverted');
+});
+
 test('a reverted change stays on the shelf when its test is made to expect something else', async () => {
   const project = inSteps();
   await project.gate.apply(node.breaking);

@@ -77,6 +77,13 @@ test.each([
   expect(step(recorded(), 'a b a', { waitMs })).toMatchObject({ runs, deferred });
 });
 
+test('quick tests of a unit that runs anyway are waited for, however long its build takes', () => {
+  const tests = resultsOf(Object.keys(TESTS)).tests.map((test) => ({ ...test, unit: 'shop' }));
+  const ledger = recorded({}, { tests, units: [{ unit: 'shop', ms: 4000 }] });
+  const { part } = step(ledger, 'a b a', { waitMs: 1000 });
+  expect(part.spared.map(({ name }) => name)).toEqual(['report', 'zone']);
+});
+
 test('the nearest tests are waited for, however slow', () => {
   expect(step(recorded({ cart: { ms: 20_000 } }), 'a b a', { waitMs: 0 }).runs).toBe('cart');
 });

@@ -34,8 +34,16 @@ test('a failed subtest has its values and its line, and neither its log nor its 
   const project = open({ 'sale_test.go': spec('shop', body) });
   const file = project.path('sale_test.go');
   expect((await project.run()).tests).toEqual([
-    { unit: '.', name: 'TestSale/half_price', status: 'failed', message: 'got 1 want 2', file, line: 8 },
-    { unit: '.', name: 'TestSale/later', status: 'skipped', file, line: 5 },
+    {
+      unit: '.',
+      name: 'TestSale/half_price',
+      status: 'failed',
+      message: 'got 1 want 2',
+      file,
+      line: 8,
+      ms: expect.any(Number),
+    },
+    { unit: '.', name: 'TestSale/later', status: 'skipped', file, line: 5, isPart: true },
   ]);
 });
 

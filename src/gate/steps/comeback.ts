@@ -1,14 +1,17 @@
 // A shelved change comes back when a later step turns out to need it.
 
 import { type ChangeRecord, History } from '../../history/records.ts';
-import { keyOf } from '../../model/failures.ts';
+import { RunLog } from '../../history/run-log.ts';
+import { keyOf, narrowTo, passedKeys } from '../../model/failures.ts';
 import { type Failure, redIn } from '../../model/findings.ts';
-import type { Context } from '../../sessions/context.ts';
+import { type Context, deadlineOf } from '../../sessions/context.ts';
 import { automaticHold } from '../../sessions/progress.ts';
 import { type FileChange, reverse } from '../../workspace/entry.ts';
 import { netChange, replay } from '../../workspace/writing/replay.ts';
 import { type Assessment, assess } from '../assessment.ts';
+import { runSuite } from '../execution/jobs.ts';
 import { covers, type Lock } from '../execution/lock.ts';
+import { TestEdits } from '../test-edits/test-edits.ts';
 
 /** How far back the shelf is searched. */
 const RECENT_CHANGES = 20;
@@ -23,11 +26,15 @@ export async function withShelvedChange(
   const regressions = decision.outcome === 'reverted' ? evidence.findings.broken : [];
   const red = [...evidence.findings.newFailing, ...regressions];
   const mayTry = !plan.doubt && !evidence.doubt && red.length > 0 && regressions.every(({ kind }) => kind === 'test');
-  const found = mayTry ? shelvedThatBroke(context, lock, red) : undefined;
+  const found = mayTry ? shelvedThatBroke(context, lock, red, editsTests(step)) : undefined;
   if (!found) return undefined;
 
   const { shelved, files } = found;
   lock.journal.write(files);
+  if (regressions.length > 0 && !(await mendsRegressions(context, step))) {
+    lock.journal.write(reverse(files));
+    return undefined;
+  }
   const both = {
     ...change,
     files: netChange(context.blobs, [evidence.stepFiles, files]).files,
@@ -49,16 +56,39 @@ export async function withShelvedChange(
   return undefined;
 }
 
-/** The latest that still applies. By the unit, since the step may have renamed the test, or made it use a new name. */
+function editsTests({ plan }: Assessment): boolean {
+  return plan.suites.some(({ files, suite }) => new TestEdits(files, suite).mayAddCases);
+}
+
+/** Most reverts are mistakes of their own. One short run shows that, where a verdict on both changes would take many. */
+async function mendsRegressions(context: Context, { evidence }: Assessment): Promise<boolean> {
+  for (const { planned, findings } of evidence.suites.filter((one) => one.findings.broken.length > 0)) {
+    const run = await runSuite(context, planned, planned.suite, {
+      scope: narrowTo(findings.broken, { kind: 'all' }),
+      limitMs: Math.min(1000 * planned.settings.timeoutSeconds, deadlineOf(context) - Date.now()),
+      log: new RunLog('tests, with a shelved change'),
+    });
+    const passed = run.ended === 'finished' ? passedKeys(run) : undefined;
+    if (!findings.broken.every(({ key }) => passed?.has(key))) return false;
+  }
+  return true;
+}
+
+/**
+ * The latest that still applies. By the unit, since the step may have renamed the test, or made it use a new name.
+ * A test may be updated at any time, but the other half of a change follows it before any other step stays.
+ */
 function shelvedThatBroke(
   { session, blobs }: Context,
   lock: Lock,
   red: readonly Failure[],
+  isTestEdit: boolean,
 ): { shelved: ChangeRecord; files: FileChange[] } | undefined {
   const isInRedUnit = (key: string): boolean => red.some(({ unit }) => key.startsWith(keyOf({ unit, name: '' })));
   const candidates = session
     .read()
     .shelved.slice(0, RECENT_CHANGES)
+    .filter(({ isPassedOver }) => isTestEdit || !isPassedOver)
     .flatMap(({ id }) => lock.workspaces.flatMap(({ store }) => [...new History(store).recent(id)]))
     .filter(({ place, files, failures }) => place === 'shelf' && covers(lock, files) && failures.some(isInRedUnit));
   for (const shelved of candidates) {
