@@ -37,3 +37,13 @@ test.each([
 ])('code beside %s may read the source: %s', (directive, isOpaque) => {
   expect(opacityIn('a.go', `package shop\n\n${directive}\nvar files embed.FS\n`)('')).toBe(isOpaque);
 });
+
+test.each([
+  'for range 3 { tick() }',
+  'for range items[:n] { tick() }',
+  'for i := range 3 { tick(i) }',
+  'const _64bit = true\ntick()',
+])('a file is recorded though the grammar does not know: %s', (code) => {
+  const source = `package shop\n\nfunc First() {\n${code}\n}\n\nfunc Second() {}\n`;
+  expect(recorder.digestsOf('shop.go', source)?.bodies.map(([name]) => name)).toEqual(['First', 'Second']);
+});

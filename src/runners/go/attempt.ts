@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Environment, type Exit, runProgram } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { Transcript } from './events.ts';
-import type { Project } from './project.ts';
+import { type Project, setsFlag } from './project.ts';
 import type { MarkedBuild } from './recording/marked-build.ts';
 import { borrowProgram } from './recording/programs.ts';
 import { tracingEnvironment } from './recording/recording.ts';
@@ -41,6 +41,8 @@ export async function runAttempt(
   const args = [
     'test',
     ...(marked || hidden.length > 0 ? [`-overlay=${writeOverlay(attempt, job)}`] : []),
+    // A marked build shares no compiled package with the user's, so it may as well leave out what only a debugger reads.
+    ...(marked && !setsFlag(project, job, 'gcflags') ? ['-gcflags=./...=-dwarf=false'] : []),
     ...(linked?.flags ?? []),
     '-json',
     ...patterns,

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import { ownCalls, typed } from '../make/own-call.ts';
-import type { ProjectView, Unit } from '../runner.ts';
+import type { Job, ProjectView, Unit } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 
 /** A module, or the modules of a go.work, and how they are tested. */
@@ -95,6 +95,11 @@ export function hasPlainPatterns(project: Project): boolean {
   return project.patterns
     .map((pattern) => pattern.replace(/\/\.\.\.$/, ''))
     .every((stem) => !/\.\.\.|\.go$/.test(stem) && (stem.startsWith('.') || folderOf(project, stem) !== undefined));
+}
+
+/** Whether the project's command or GOFLAGS has this flag, which one of ours would override. */
+export function setsFlag({ flags, env }: Project, job: Pick<Job, 'env'>, name: string): boolean {
+  return [...flags, env.GOFLAGS, job.env.GOFLAGS].some((words) => words?.includes(`-${name}`));
 }
 
 function findWorkspace(dir: string, view: ProjectView): { root: string; dirs: string[] } | undefined {

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import { readProgram } from '../../system/process.ts';
-import type { Job, ProjectView, TestResult, Unit, Unreached } from '../runner.ts';
+import { type Job, LOADED, type ProjectView, type Results, type Unit, type Unreached } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
 import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
 import { type Project, unitOf } from './project.ts';
@@ -17,16 +17,17 @@ const FILE_KINDS = ['Go', 'Cgo', 'C', 'CXX', 'M', 'H', 'F', 'S', 'Swig', 'SwigCX
 const LISTING = `{{if not .Standard}}${FILE_KINDS.map((kind) => `{{range .${kind}Files}}{{$.Dir}}/{{.}}\n{{end}}`).join('')}{{end}}`;
 
 /** Call it before a run. The function that it returns gives the traced files that are in no test program that ran. */
-export function watchBuild(project: Project, job: Job): (tests: readonly TestResult[]) => Promise<Unreached[]> {
+export function watchBuild(project: Project, job: Job): (results: Results) => Promise<Unreached[]> {
   const { root, view } = project;
   const files = filesToReach(job, { root, view, configuration: CONFIGURATION });
   // Go code in testdata is never built, but tests read it.
   const reads = watchReads(files.filter((path) => path.endsWith('.go') && path.includes(`${sep}testdata${sep}`)));
-  return async (tests) => {
+  return async ({ tests, units = [] }) => {
     const tested = testedUnits(tests);
+    const marks = new Set(units.flatMap(({ unit, trace }) => (tested.has(unit) && trace?.marks) || []));
     const read = reads();
     const isSurelyBuilt = (path: string): boolean =>
-      tested.has(unitOf(root, dirname(path))) && isUnconditional(path, view);
+      marks.has(`${path} ${LOADED}`) || (tested.has(unitOf(root, dirname(path))) && isUnconditional(path, view));
     const open = files.filter((path) => !read.includes(path) && !isSurelyBuilt(path));
     const built = open.length > 0 && tested.size > 0 ? await listBuilt(project, [...tested], job) : new Set<string>();
     if (!built) return open.map((path) => ({ path, why: '`go list` failed' }));

@@ -42,7 +42,7 @@ export async function runPackages(project: Project, scope: Scope, job: Job): Pro
   const marked = markedBuildFor(project, scope, first.patterns, job);
   const run = await runAttempts(project, { ...first, marked }, job);
   if (!job.traced || run.ended === 'unstarted' || run.probeFailure) return run;
-  return { ...run, unreached: await findUnreached(run.tests) };
+  return { ...run, unreached: await findUnreached(run) };
 }
 
 async function runAttempts(project: Project, first: Attempt, job: Job): Promise<Run> {

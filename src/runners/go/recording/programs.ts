@@ -1,12 +1,12 @@
 // `go test` links anew in every run, unless the file that -o names is up to date. Go itself checks that.
 
-import { renameSync, utimesSync } from 'node:fs';
+import { linkSync, renameSync, utimesSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { digest } from '../../../system/digest.ts';
 import { attempt } from '../../../system/errors.ts';
 import type { Job, Unit } from '../../runner.ts';
 import { keepNewest } from '../../shared/newest-files.ts';
-import type { Project } from '../project.ts';
+import { type Project, setsFlag } from '../project.ts';
 import type { MarkedBuild } from './marked-build.ts';
 
 export interface BorrowedProgram {
@@ -23,11 +23,11 @@ export function borrowProgram(project: Project, unit: Unit, { overlay }: MarkedB
   const dir = join(job.cache, 'programs');
   const kept = join(dir, digest(JSON.stringify([unit, overlay])));
   const inUse = join(job.scratch(), `${basename(resolve(project.root, unit))}.test`);
-  attempt(() => renameSync(kept, inUse));
-  const setsLinker = [...project.flags, project.env.GOFLAGS, job.env.GOFLAGS].some((flag) => flag?.includes('ldflags'));
+  // Go removes a stale program before it writes the new one, so a run that is cut off leaves the kept one whole.
+  attempt(() => linkSync(kept, inUse));
   return {
     // With -o, Go would link the symbols for a debugger too.
-    flags: [`-o=${inUse}`, ...(setsLinker ? [] : ['-ldflags=-s -w'])],
+    flags: [`-o=${inUse}`, ...(setsFlag(project, job, 'ldflags') ? [] : ['-ldflags=-s -w'])],
     giveBack() {
       keepNewest(dir, KEPT_PROGRAMS);
       attempt(() => {

@@ -7,7 +7,7 @@ import type { Job, Results, Scope, Trace, Unit } from '../../runner.ts';
 import { unitsOf } from '../../shared/scope.ts';
 import type { Transcript } from '../events.ts';
 import { isTestFile } from '../outline.ts';
-import { covers, hasPlainPatterns, type Project, unitOf } from '../project.ts';
+import { covers, hasPlainPatterns, type Project, setsFlag, unitOf } from '../project.ts';
 import { topOf } from '../source-text.ts';
 import { logNameOf, type MarkedBuild, markPackages } from './marked-build.ts';
 import { OURS } from './marking.ts';
@@ -26,8 +26,7 @@ export function markedBuildFor(
 ): MarkedBuild | undefined {
   if (job.traced && !job.mayRecordCoverage) forgetUnaffected(job);
   const isWanted = job.mayRecordCoverage || (scope.kind === 'tests' && areUnaffected(scope.tests, job));
-  const hasOwnOverlay = [project.env.GOFLAGS, job.env.GOFLAGS].some((flags) => flags?.includes('overlay'));
-  if (!isWanted || hasOwnOverlay || !hasPlainPatterns(project)) return undefined;
+  if (!isWanted || setsFlag(project, job, 'overlay') || !hasPlainPatterns(project)) return undefined;
   return markPackages(project, unitsOf(scope) ? patterns : allUnits(project), job);
 }
 
