@@ -52,7 +52,7 @@ function recorded(real: Runtime): Runtime {
       const endRecording = testPath && beginRecording(testPath);
       const { teardown } = runtime;
       runtime.teardown = () => {
-        if (endRecording) endRecording({ isTypeChecked });
+        if (endRecording) endRecording({ isTypeChecked, isFollowed: true });
         return teardown.call(runtime);
       };
       return runtime;

@@ -2,12 +2,12 @@
 
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
-import { type Profiler, Session } from 'node:inspector';
 import { syncBuiltinESMExports } from 'node:module';
 import { isAbsolute, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import threads from 'node:worker_threads';
 import { LOADED, type Mark, READ } from '../../runner.ts';
+import { startCounting, stopCounting, takeCounts } from './call-counts.ts';
 import { currentPlan, record } from './channel.ts';
 
 export interface Ending {
@@ -16,34 +16,31 @@ export interface Ending {
   /** Whether its result depends on the types of all that it loads. */
   isTypeChecked?: boolean;
   isOpaque?: boolean;
+  /** Whether this process goes on to other test files. */
+  isFollowed?: boolean;
 }
 
 const JEST = /[\\/]node_modules[\\/](jest-(runtime|resolve|runner)|@jest[\\/]transform)[\\/]/;
 const READERS = ['readFile', 'open', 'copyFile', 'cp'];
+/** Counting on is quicker than a new start, but holds the modules of every file so far. */
+const FILES_PER_START = 10;
 
 let underWay: { reads: Set<string>; isOpaque: boolean } | undefined;
 let isWatching = false;
+let filesCounted = 0;
 
 /** Call it before the file's setup. The function that it returns ends the recording, and reports it. */
 export function beginRecording(path: string): ((ending: Ending) => void) | undefined {
-  if (!currentPlan().recordsBelow) return undefined;
+  if (!currentPlan().recordsBelow) return void stopCounting();
   watchWaysOut();
   const recording = { reads: new Set<string>(), isOpaque: false };
   underWay = recording;
-  const session = new Session();
-  session.connect();
-  session.post('Profiler.enable');
-  // Without `detailed`, V8 optimizes nothing.
-  session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
+  startCounting();
 
-  return ({ modules = [], isTypeChecked, isOpaque }) => {
+  return ({ modules = [], isTypeChecked, isOpaque, isFollowed }) => {
     underWay = undefined;
-    let scripts: Profiler.ScriptCoverage[] | undefined;
-    session.post('Profiler.takePreciseCoverage', (error, coverage) => {
-      if (!error) scripts = coverage.result;
-    });
-    session.post('Profiler.stopPreciseCoverage');
-    session.disconnect();
+    const scripts = takeCounts();
+    if (!isFollowed || ++filesCounted % FILES_PER_START === 0) stopCounting();
     const own = (scripts ?? []).flatMap((script) => projectFile(script.url).map((file) => ({ ...script, file })));
     const marksWhere = (isWanted: (count: number) => boolean): Mark[] =>
       own.flatMap(({ file, functions }) =>

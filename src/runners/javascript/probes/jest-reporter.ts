@@ -29,26 +29,30 @@ interface FileResult {
 
 export default class Reporter {
   private failed = false;
+  private readonly running = new Set<TestFile>();
 
   /** jest makes one for each run, but loads this file once. */
   constructor() {
     openPlan(process.env[TAKEN_PLAN] ?? '');
   }
 
-  onTestFileStart({ path }: TestFile): void {
-    record({ type: 'loading', path });
+  onTestFileStart(file: TestFile): void {
+    this.running.add(file);
+    record({ type: 'loading', path: file.path });
   }
 
-  onTestCaseStart(file: TestFile, test: Titled): void {
-    record({ type: 'start', ...identify(file, test) });
+  onTestCaseStart({ path }: TestFile, test: Titled): void {
+    for (const file of this.onlyRunOf(path)) record({ type: 'start', ...identify(file, test) });
   }
 
-  onTestCaseResult(file: TestFile, test: ReportedTest): void {
-    reportTest(file, test);
+  onTestCaseResult({ path }: TestFile, test: ReportedTest): void {
+    for (const file of this.onlyRunOf(path)) reportTest(file, test);
   }
 
   /** Only this has the skipped tests and the last word on retries, so it replaces what was streamed. */
   onTestFileResult(file: TestFile, { testResults, testExecError, failureMessage }: FileResult): void {
+    for (const one of this.running)
+      if (one.path === file.path && one.context.config === file.context.config) this.running.delete(one);
     for (const test of testResults) record({ type: 'retract', ...identify(file, test) });
     for (const test of testResults) reportTest(file, test);
     if (testExecError) {
@@ -68,6 +72,12 @@ export default class Reporter {
     recordReads('read');
     recordShared(requiredFiles());
     if (this.failed) exitWithSuccess();
+  }
+
+  /** What jest streams comes with the same project whichever runs the file, and two may run it at once. */
+  private onlyRunOf(path: string): TestFile[] {
+    const runs = [...this.running].filter((file) => file.path === path);
+    return runs.length === 1 ? runs : [];
   }
 }
 
