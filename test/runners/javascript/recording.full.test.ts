@@ -39,3 +39,27 @@ describe.each(Object.entries(SYNTAX))('%s', (tool, { prefix, load }) => {
     expect(statuses(run)).toEqual({ 'cart > adds (1 + 1)': 'passed' });
   });
 });
+
+it("names each test once, under the one of jest's projects that ran it", async () => {
+  const projectOf = (name) => ({ displayName: name, testMatch: [`**/${name}.test.js`] });
+  const project = createPackage('jest', {
+    'jest.config.json': JSON.stringify({ projects: ['web', 'server'].map(projectOf) }),
+    'web.test.js': "it('draws', () => {});",
+    'server.test.js': "it('answers', () => {});",
+  });
+  const { tests } = await project.run();
+  expect(tests.map(({ name }) => name).sort()).toEqual(['[server] > answers', '[web] > draws']);
+});
+
+it('tells test files apart however many one jest process runs', async () => {
+  const numbers = Array.from({ length: 13 }, (_, index) => index + 10);
+  const project = createPackage('jest --runInBand', {
+    'src/shop.js': numbers.map((n) => `exports.f${n} = () => 1${n};\n`).join(''),
+    ...Object.fromEntries(
+      numbers.map((n) => [`t${n}.test.js`, `it('${n}', () => { require('./src/shop').f${n}(); });`]),
+    ),
+  });
+  const runFor = await recordSuite(project, () => project.detect()[0]);
+  for (const n of [10, 16, 22])
+    expect(statuses(await runFor('src/shop.js', `1${n}`, `2${n}`))).toEqual({ [n]: 'passed' });
+});
