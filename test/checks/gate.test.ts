@@ -151,6 +151,14 @@ test('the work of the agent stays on disk while the tree before is checked', asy
   expect(new Set(project.shell(`cat '${log}'`).trim().split('\n'))).toEqual(new Set(['1 1', '0 1']));
 });
 
+test('an error that a linter repeats in the words of the compiler counts once', async () => {
+  const { gate, idle, look } = checkedProject(withChecks("tsc --noEmit | sed 's/error TS[0-9]*: //'", 'tsc --noEmit'));
+  await gate.apply(RETYPED);
+  await idle();
+  expect((await look()).text).toMatch(/^CHECKS: 1 new type error\./);
+  expect((await gate.stop()).forAgent).toMatch(/^NOT DONE: 1 new type error\./);
+});
+
 test('an edit by a shell command is checked too', async () => {
   const project = checkedProject(FILES);
   await project.exec("sed -i 's/bill: number/bill: string/' src/bill.ts");

@@ -14,6 +14,7 @@ export function checkedProject(files, { modules, ...options } = {}) {
   if (modules) {
     rmSync(project.path('node_modules'));
     symlinkSync(resolve(modules, 'node_modules'), project.path('node_modules'));
+    if (options.git) project.shell('git add node_modules && git commit -qm modules');
   }
   onTestFinished(() => project.cli(['daemon', 'stop']));
   const workspaces = join(project.env.KEEPGREEN_HOME, 'v1', 'workspaces');

@@ -15,6 +15,9 @@ const ERROR = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<code>TS\d+): (
 /** After errors of syntax or of the settings, it checks no types. */
 const STOPPING = /^TS(1\d{3}|[56]\d{3}|2688|1700\d|1800\d)$/;
 
+/** Before 4.0 it cannot be incremental without emitting. */
+const REFUSES_OURS = /error TS5\d{3}: .*'(--)?(incremental|tsBuildInfoFile|emitDeclarationOnly)'/;
+
 const list = z.array(z.unknown()).optional();
 const tsconfigSchema = z.object({ references: list, include: list, files: list }).catch({});
 
@@ -55,7 +58,9 @@ export const tsc: Checker = {
   async run({ args }, { dir, cache, call }) {
     const incremental = ['--incremental', '--tsBuildInfoFile', quoteWord(join(cache, 'tsbuildinfo'))];
     const own = has(args, BUILD) ? [] : [...incremental, '--emitDeclarationOnly', 'false'];
-    const output = await call([...args, ...own, '--pretty', 'false']);
+    const callWith = (options: string[]) => call([...args, ...options, '--pretty', 'false']);
+    const first = await callWith(own);
+    const output = REFUSES_OURS.test(first.stdout) ? await callWith([]) : first;
     const diagnostics = linesOf(output).flatMap((text): Diagnostic[] => {
       const { file, line, code, message } = ERROR.exec(text)?.groups ?? {};
       return message ? [{ ...(file && { file: resolve(dir, file), line: Number(line) }), code, message }] : [];

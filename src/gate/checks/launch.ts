@@ -59,5 +59,6 @@ function launchIfDue(context: Context, workspace: Workspace): void {
   const args = [programPath, 'run-checks', ...options, workspace.root];
   const run = launchProgram({ file: process.execPath, args, cwd, env: { ...env, KEEPGREEN_DAEMON: '0' } });
   workspace.store.write(NAME, run);
-  if (run.pid !== undefined) setPriority(run.pid, constants.priority.PRIORITY_LOW);
+  // At the lowest priority it would get next to no time while tests or the agent's commands run.
+  if (run.pid !== undefined) setPriority(run.pid, constants.priority.PRIORITY_BELOW_NORMAL);
 }

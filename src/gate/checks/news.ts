@@ -61,10 +61,12 @@ export async function takeNews(context: Context): Promise<CheckFindings> {
   const { session } = context;
   const [waiting, told] = [partOf(session, 'news'), partOf(session, 'told')];
   const findings: CheckFindings = { introduced: [], obstacles: [] };
-  for (const name of waiting.list()) {
+  const all = waiting.list().flatMap((name) => {
     const news = waiting.read(name, newsSchema);
     waiting.remove(name);
-    if (!news) continue;
+    return news ? { name, news, isType: Number(news.introduced[0]?.kind === 'type') } : [];
+  });
+  for (const { name, news } of all.sort((a, b) => b.isType - a.isType)) {
     findings.obstacles.push(...news.obstacles.filter(({ kind, tool }) => isFirstMention(session, kind + tool)));
     if (!news.snapshot) continue;
     const known = new Set(told.list().flatMap((other) => told.read(other, z.array(z.string())) ?? []));
@@ -79,11 +81,11 @@ export async function takeNews(context: Context): Promise<CheckFindings> {
 
 /** The checks of one project may overlap, and what two of them name is one diagnostic. */
 export function withoutRepeats(lists: readonly (readonly Introduced[])[]): Introduced[] {
-  const entries = lists.flatMap((list) => {
+  const seen = new Set<string | undefined>();
+  return lists.flatMap((list) => {
     const keys = keysOf(list);
-    return list.map((one, index) => [keys[index], one] as const);
+    return list.filter((_, index) => !seen.has(keys[index]) && seen.add(keys[index]));
   });
-  return [...new Map(entries).values()];
 }
 
 /** Notes that the agent has heard of these in another way. */
@@ -102,11 +104,11 @@ async function isStillTrue(context: Context, news: News): Promise<boolean> {
   );
 }
 
-/** A name for each, which stays the same when lines move. */
+/** A name for each, which survives moved lines. It has no code, since a linter may repeat the compiler under its own. */
 function keysOf(introduced: readonly Introduced[]): string[] {
   const counts = new Map<string, number>();
-  return introduced.map((one) => {
-    const name = JSON.stringify([one.tool, one.file, one.file && wordingOf(one)]);
+  return introduced.map(({ tool, file, message }) => {
+    const name = JSON.stringify(file ? [file, wordingOf({ message: message.replace(/\n.*/s, '') })] : [tool]);
     counts.set(name, (counts.get(name) ?? 0) + 1);
     return digest(name + counts.get(name));
   });
