@@ -112,6 +112,23 @@ test('an old error in a renamed file with CRLF and a BOM is not blamed', async (
   expect((await project.gate.stop()).outcome).toBe('stopped');
 });
 
+test.each([
+  ['an unused name', 'const unused = 1;\nexport {};\n'],
+  ['a default import that is not there', "import rate from './rate.js';\nexport const old = rate;\n"],
+])('an old error, %s, hides no new one on a line that was not edited', async (_, old) => {
+  const tsconfig = TSCONFIG.replace('"strict"', '"noUnusedLocals":true,"strict"');
+  const { gate } = checkedProject({ ...FILES, 'tsconfig.json': tsconfig, 'src/old.ts': old });
+  await gate.apply(RETYPED);
+  expect((await gate.stop()).forAgent).toMatch(/^NOT DONE: 1 new type error\.\ntsc src\/bill.ts:2/);
+});
+
+test('mending an old syntax error does not bring the blame for the errors that it hid', async () => {
+  const old = { 'src/old.ts': "export const old: number = '';\n", 'src/cut.ts': 'export const cut = (1;\n' };
+  const { gate } = checkedProject({ ...FILES, ...old });
+  await gate.apply(edit('src/cut.ts', '(1', '(1)'));
+  expect(await gate.stop()).toEqual({ outcome: 'stopped', forPerson: expect.stringContaining('on edited lines') });
+});
+
 test('an old error that rests on ignored, generated types is not blamed', async () => {
   const { gate } = checkedProject({
     ...FILES,

@@ -12,9 +12,9 @@ import { dependsOn } from '../settings-files.ts';
 
 const BUILD = /^(-b|--build)$/;
 const ERROR = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<code>TS\d+): (?<message>.*)/;
-/** After errors of syntax or of the settings, it checks no types. */
-const STOPPING = /^TS(1\d{3}|[56]\d{3}|2688|1700\d|1800\d)$/;
-
+/** The parser's errors. Their range of codes also holds many of the type checker's, such as 1192 and 1484. */
+const SYNTAX =
+  /^TS(100[235]|101[012]|1068|1109|1110|112[4-8]|113[0-9]|114[0246]|116[01]|118[015]|1351|138[12]|143[4-9]|144[0-3]|1472|2657|1700[28]|1701[45])$/;
 /** Before 4.0 it cannot be incremental without emitting. */
 const REFUSES_OURS = /error TS5\d{3}: .*'(--)?(incremental|tsBuildInfoFile|emitDeclarationOnly)'/;
 
@@ -65,10 +65,15 @@ export const tsc: Checker = {
       const { file, line, code, message } = ERROR.exec(text)?.groups ?? {};
       return message ? [{ ...(file && { file: resolve(dir, file), line: Number(line) }), code, message }] : [];
     });
-    const isStopped = diagnostics.length > 0 && diagnostics.every(({ code = '' }) => STOPPING.test(code));
-    return reportOf(output, dir, diagnostics, isStopped);
+    return reportOf(output, dir, diagnostics, isStopped(diagnostics));
   },
 };
+
+/** After errors of syntax or of the settings, it checks no types. */
+function isStopped(diagnostics: readonly Diagnostic[]): boolean {
+  const areOfSettings = diagnostics.length > 0 && diagnostics.every(({ file }) => !file || file.endsWith('.json'));
+  return areOfSettings || diagnostics.some(({ code = '' }) => SYNTAX.test(code));
+}
 
 function programFor(dir: string, view: ProjectView): string | undefined {
   if (dependsOn(dir, view, 'vue-tsc')) return 'vue-tsc';
