@@ -3,6 +3,7 @@ import { remembered } from '../../system/collections.ts';
 import type { Place, ProjectView, TestResult } from '../runner.ts';
 import { covers } from '../shared/outlining.ts';
 import type { Target } from './crate.ts';
+import { pathOf } from './module-lines.ts';
 import { outline } from './outline.ts';
 
 export type Location = Pick<TestResult, 'file' | 'line' | 'origin'>;
@@ -37,10 +38,7 @@ function moduleFile(view: ProjectView, root: string, modules: readonly string[])
   let file = root;
   let dir = dirname(root);
   for (const module of modules) {
-    const declared = new RegExp(
-      String.raw`#\[path\s*=\s*"([^"]+)"\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod ${module.replace(/\W/g, '')};`,
-    );
-    const path = declared.exec(view.read(file) ?? '')?.[1];
+    const path = pathOf(module, view.read(file) ?? '');
     const candidates = path ? [join(dirname(file), path)] : [join(dir, `${module}.rs`), join(dir, module, 'mod.rs')];
     file = candidates.find((candidate) => view.read(candidate) !== undefined) ?? file;
     dir = path ? dirname(file) : join(dir, module);

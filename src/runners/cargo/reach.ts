@@ -5,6 +5,7 @@ import { watchReads } from '../shared/access-times.ts';
 import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
 import { type Crate, type Kind, withDependents } from './crate.ts';
 import { inputsOf, watchedBy } from './dep-info.ts';
+import { conditionsOf } from './module-lines.ts';
 import type { Project } from './project.ts';
 import type { Artifact } from './transcript.ts';
 
@@ -12,7 +13,6 @@ type FindUnreached = (artifacts: readonly Artifact[], tests: readonly TestResult
 
 const CONFIGURATION = /\/(?:Cargo\.(?:toml|lock)|\.cargo\/config(?:\.toml)?|rust-toolchain(?:\.toml)?)$/;
 const FILE_FEATURE = /^#!\[cfg\(feature\s*=\s*"([^"]+)"\)\]/m;
-const CONDITIONAL_MODULE = /#\[cfg\((.*)\)\]\s*(?:(?:#\[.*\]|\/\/.*)\s*)*(?:pub(?:\([^)]*\))? )?mod (\w+);/g;
 
 /** Call it before a run. The function that it returns gives the traced files that are in nothing that a test ran. */
 export function watchBuild({ root, view }: Project, crates: readonly Crate[], job: Job): FindUnreached {
@@ -70,8 +70,7 @@ function whyLeftOut(path: string, compiled: readonly string[], view: ProjectView
   const conditions = parents.flatMap((parent) => {
     const ownFolder = parent.slice(0, -'.rs'.length);
     const [step = ''] = relative(isWithin(ownFolder, path) ? ownFolder : dirname(parent), path).split(sep);
-    const modules = [...(view.read(parent) ?? '').matchAll(CONDITIONAL_MODULE)];
-    return modules.flatMap(([, condition = '', name]) => (name === basename(step, '.rs') ? condition : []));
+    return conditionsOf(basename(step, '.rs'), view.read(parent) ?? '');
   });
   const condition = conditions.at(-1);
   const feature = /^feature\s*=\s*"([^"]+)"$/.exec(condition ?? '')?.[1];

@@ -1,6 +1,6 @@
 // What the text of a Go file shows without a parser. In doubt it shows more.
 
-const IMPORTS = /^import\s*(?:\((?:\/\/.*|[^)])*\)|.*)/gm;
+const IMPORTS = /^import\s*(?:\((?:\/\/[^\n]*\n|\/(?!\/)|[^)/])*\)|.*)/gm;
 const TEST = /\bfunc\s+((?:Test|Example|Fuzz)[\p{L}\p{N}_]*)/gu;
 
 /** Starts anything but the test program itself, or a plainly named outside tool such as git. */
