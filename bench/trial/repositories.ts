@@ -16,12 +16,13 @@ export const REPOSITORIES: readonly Repository[] = [
   {
     name: 'pallets/flask',
     test: '.venv/bin/python -m pytest',
-    setup: 'python3 -m venv .venv && .venv/bin/pip install -q -e . pytest asgiref python-dotenv',
+    setup: 'uv venv -q && uv export -q --frozen --no-hashes --no-default-groups --group tests | uv pip install -q -r -',
   },
   {
     name: 'mattphillips/deep-object-diff',
     test: 'yarn -s test',
     setup: 'test -d node_modules || yarn --frozen-lockfile',
   },
+  // Its script also runs tsc. That is a check, and checks are off in the trial.
   { name: 'supermacro/neverthrow', test: 'npx vitest run', setup: 'test -d node_modules || npm ci' },
 ];
