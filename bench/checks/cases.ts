@@ -12,6 +12,8 @@ export interface Rig {
   repository: Repository;
   checkout: Checkout;
   installation: Installation;
+  /** Takes the place of the project's tests. */
+  testCommand?: string;
 }
 
 export type FaultFate = 'told by a check' | 'reverted by tests' | 'told by tests alone' | 'MISSED';
@@ -51,9 +53,9 @@ export async function tryGoodChange(rig: Rig, good: Case): Promise<Result<GoodFa
   return { name, fate: told > added ? 'OLD ONE BLAMED' : 'told, and new', transcript };
 }
 
-async function send({ checkout, installation }: Rig, { base, changes }: Case) {
+async function send({ checkout, installation, testCommand }: Rig, { base, changes }: Case) {
   checkout.moveTo(base);
-  checkout.write('keepgreen.json', JSON.stringify({ mode: 'steps' }));
+  checkout.write('keepgreen.json', JSON.stringify({ mode: 'steps', testCommand }));
   const agent = new Agent(installation);
   const { outcome } = await agent.apply(changes.map(requestFor));
   const reason = await agent.hook('Stop', { stop_hook_active: false });

@@ -12,16 +12,23 @@ import { type Measured, summarise } from './summary.ts';
 import { countAdded, diagnosticsOf, type Said } from './truth.ts';
 import { measureWaits } from './waits.ts';
 
-const USAGE = `npm run bench:checks -- CLONES [NAME...] [--only faults,good,waits]
+const USAGE = `npm run bench:checks -- CLONES [NAME...] [--only faults,good,waits] [--without-tests] [--seconds N]
+
+--seconds starts no further case of a kind, in one repository, after that time.
+--without-tests leaves the faults and good changes to the checks alone. Waits always include the tests.
 
 CLONES is a folder with a clone of each of these, under its own name:
 ${REPOSITORIES.map(({ name }) => `  ${name}`).join('\n')}`;
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' }, 'without-tests': { type: 'boolean' }, seconds: { type: 'string' } },
+});
 const [clones, ...names] = positionals;
 const parts = values.only?.split(',') ?? ['faults', 'good', 'waits'];
 const needsTruth = parts.includes('faults') || parts.includes('good');
-if (clones === undefined) {
+const limitMs = 1000 * Number(values.seconds ?? Infinity);
+if (clones === undefined || !(limitMs > 0)) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -43,7 +50,8 @@ async function measure(repository: Repository, clone: string): Promise<Measured>
   const checkout = new Checkout(clone, join(work, basename(clone)));
   checkout.moveTo(commit);
   await checkout.prepare(setup);
-  const rig = { repository, checkout, installation: install(installedProgram(), work, checkout.dir) };
+  const installation = install(installedProgram(), work, checkout.dir);
+  const rig = { repository, checkout, installation, testCommand: values['without-tests'] ? 'true' : undefined };
   try {
     const waits = parts.includes('waits') && edited ? await measureWaits(rig, edited) : undefined;
     if (!needsTruth) return { name, waits, faults: [], harmless: [], commits: [] };
@@ -61,7 +69,7 @@ async function measure(repository: Repository, clone: string): Promise<Measured>
       commits: await tryGood(rig, realCommits(checkout, commit), wanted(repository.commits)),
     };
   } finally {
-    await uninstall(rig.installation);
+    await uninstall(installation);
   }
 }
 
@@ -69,7 +77,7 @@ async function measure(repository: Repository, clone: string): Promise<Measured>
 async function tryFaults(rig: Rig, old: readonly Said[]): Promise<Result<FaultFate>[]> {
   const { checkout, repository } = rig;
   const results: Result<FaultFate>[] = [];
-  for (const fault of typeFaults(checkout, repository.commit)) {
+  for (const fault of inTime(typeFaults(checkout, repository.commit))) {
     if (results.length === repository.faults) break;
     const now = await diagnosticsOf(checkout, [repository.types], fault.base, fault.changes);
     if (countAdded(old, now) > 0) results.push(tell(await tryFault(rig, fault)));
@@ -81,12 +89,20 @@ async function tryFaults(rig: Rig, old: readonly Said[]): Promise<Result<FaultFa
 async function tryGood(rig: Rig, cases: Iterable<Case>, count: number): Promise<Result<GoodFate>[]> {
   const results: Result<GoodFate>[] = [];
   let tried = 0;
-  for (const good of cases) {
+  for (const good of inTime(cases)) {
     if (results.length === count || tried++ === 2 * count) break;
     const result = tell(await tryGoodChange(rig, good));
     if (result.fate !== 'not checked') results.push(result);
   }
   return results;
+}
+
+function* inTime(cases: Iterable<Case>): Generator<Case> {
+  const end = Date.now() + limitMs;
+  for (const one of cases) {
+    if (Date.now() > end) return;
+    yield one;
+  }
 }
 
 function tell<One extends Result<FaultFate | GoodFate>>(result: One): One {

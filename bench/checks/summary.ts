@@ -11,6 +11,7 @@ export interface Measured {
 }
 
 const MAX_RATIO = 1.1;
+const WANTED = { faults: 150, good: 100 };
 
 export function summarise(all: readonly Measured[]): { text: string; isMet: boolean } {
   const faults = all.flatMap((one) => one.faults);
@@ -32,8 +33,8 @@ export function summarise(all: readonly Measured[]): { text: string; isMet: bool
     '|---|---|---|---|---|---|',
     ...rows.map((row) => `| ${row} |`),
     '',
-    ...(faults.length > 0 ? [`${faults.length} faults: ${tally(faults)}.`] : []),
-    ...(good.length > 0 ? [`${good.length} commits and harmless changes: ${tally(good)}.`] : []),
+    ...(faults.length > 0 ? [`${faults.length} of ${WANTED.faults} faults: ${tally(faults)}.`] : []),
+    ...(good.length > 0 ? [`${good.length} of ${WANTED.good} commits and harmless changes: ${tally(good)}.`] : []),
     ...(ratios.length > 0 ? [`A kept edit waits ${ratio.toFixed(2)} times as long (the geometric mean).`] : []),
   ].join('\n');
   return { text, isMet: ![...faults, ...good].some(isMiss) && ratio <= MAX_RATIO };

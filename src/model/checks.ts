@@ -48,3 +48,8 @@ export interface CheckTrial extends ListedCheck {
   diagnostics: number;
   obstacle?: CheckObstacle;
 }
+
+/** For sorting checkers or what they found. */
+export function typesFirst(a: { kind: CheckKind } | undefined, b: { kind: CheckKind } | undefined): number {
+  return Number(b?.kind === 'type') - Number(a?.kind === 'type');
+}

@@ -1,6 +1,13 @@
 // What agents and people are told of type checkers and linters.
 
-import type { CheckFindings, CheckKind, CheckObstacle, Introduced, Weakening } from '../model/checks.ts';
+import {
+  type CheckFindings,
+  type CheckKind,
+  type CheckObstacle,
+  type Introduced,
+  typesFirst,
+  type Weakening,
+} from '../model/checks.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { indexBy } from '../system/collections.ts';
 import type { Reader } from './reader.ts';
@@ -89,10 +96,9 @@ function tallyIntroduced(introduced: readonly Introduced[]): string {
 
 /** One of each kind, type errors and the commonest first, in the room that `spent` leaves. */
 function examplesOf(introduced: readonly Introduced[], spent: string, reader: Reader): string[] {
-  const isType = ([first]: readonly Introduced[]): number => Number(first?.kind === 'type');
   const groups = [...indexBy(introduced, ({ tool, code, message }) => [`${tool} ${code ?? message}`]).values()];
   const lines: string[] = [];
-  for (const [first, ...alike] of groups.sort((a, b) => isType(b) - isType(a) || b.length - a.length)) {
+  for (const [first, ...alike] of groups.sort((a, b) => typesFirst(a[0], b[0]) || b.length - a.length)) {
     const room = CHECK_TOKENS - estimateTokens([spent, ...lines, ''].join('\n'));
     if (!first || (lines.length > 0 && room < LINE_TOKENS)) break;
     const { tool, file, line, message } = first;

@@ -5,7 +5,13 @@ import { z } from 'zod';
 import { wordingOf } from '../../checks/changes/comparison.ts';
 import { unrelatedFiles } from '../../checks/changes/related-files.ts';
 import type { Check } from '../../checks/checker.ts';
-import { type CheckFindings, checkObstacleSchema, type Introduced, introducedSchema } from '../../model/checks.ts';
+import {
+  type CheckFindings,
+  checkObstacleSchema,
+  type Introduced,
+  introducedSchema,
+  typesFirst,
+} from '../../model/checks.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
@@ -64,9 +70,9 @@ export async function takeNews(context: Context): Promise<CheckFindings> {
   const all = waiting.list().flatMap((name) => {
     const news = waiting.read(name, newsSchema);
     waiting.remove(name);
-    return news ? { name, news, isType: Number(news.introduced[0]?.kind === 'type') } : [];
+    return news ? { name, news, first: news.introduced[0] } : [];
   });
-  for (const { name, news } of all.sort((a, b) => b.isType - a.isType)) {
+  for (const { name, news } of all.sort((a, b) => typesFirst(a.first, b.first))) {
     findings.obstacles.push(...news.obstacles.filter(({ kind, tool }) => isFirstMention(session, kind + tool)));
     if (!news.snapshot) continue;
     const known = new Set(told.list().flatMap((other) => told.read(other, z.array(z.string())) ?? []));
@@ -84,7 +90,9 @@ export function withoutRepeats(lists: readonly (readonly Introduced[])[]): Intro
   const seen = new Set<string | undefined>();
   return lists.flatMap((list) => {
     const keys = keysOf(list);
-    return list.filter((_, index) => !seen.has(keys[index]) && seen.add(keys[index]));
+    const unseen = list.filter((_, index) => !seen.has(keys[index]));
+    for (const key of keys) seen.add(key);
+    return unseen;
   });
 }
 

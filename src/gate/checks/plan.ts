@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import { LineMap } from '../../checks/changes/line-map.ts';
 import { type Check, checkKey } from '../../checks/checker.ts';
+import { typesFirst } from '../../model/checks.ts';
 import type { ChangedFile } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Step } from '../../sessions/session.ts';
@@ -54,14 +55,13 @@ export function planChecks(context: Context, workspace: Workspace, steps: readon
   // A change does not get to drop the check that would find fault with it.
   const running = [...current.values(), ...replaced.filter(({ check }) => !hasSuccessor(check))];
   const due = running.filter(({ check, isAffected }) => isAffected && statOf(check.dir)).map(({ check }) => check);
-  const isType = ({ checker }: Check): number => Number(checker.kind === 'type');
   const texts = edited.filter(({ path }) => !view.ignores(path)).map((file) => withText(context, file));
   return {
     view,
     files,
     texts,
     lines: new LineMap(texts),
-    checks: due.sort((a, b) => isType(b) - isType(a)),
+    checks: due.sort((a, b) => typesFirst(a.checker, b.checker)),
     replaced: replaced.map(({ check }) => check),
   };
 }
