@@ -3,7 +3,9 @@ import { defineConfig } from 'vitest/config';
 
 /** A test file is named so if it needs more than Node, git and a shell, or takes long. */
 const FULL = 'test/**/*.full.test.ts';
-const PATH_WITH_PYTEST = `${resolve('.tools/python/bin')}${delimiter}${process.env.PATH}`;
+const binOf = (tools: string): string => resolve('.tools', tools, 'bin');
+// conda-forge's tools come last, since they bring common programs of their own.
+const PATH_WITH_TOOLS = [binOf('python'), process.env.PATH, ...['node', 'conda', 'gradle'].map(binOf)].join(delimiter);
 
 // Most tests start real compilers and test runners, often on a cold cache.
 const timeouts = { testTimeout: 240_000, hookTimeout: 240_000 };
@@ -14,7 +16,7 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       { test: { name: 'core', include: ['test/**/*.test.ts'], exclude: [FULL, '**/node_modules'], ...timeouts } },
-      { test: { name: 'full', include: [FULL], env: { PATH: PATH_WITH_PYTEST }, ...timeouts } },
+      { test: { name: 'full', include: [FULL], env: { PATH: PATH_WITH_TOOLS }, ...timeouts } },
     ],
   },
 });

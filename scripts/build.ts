@@ -63,7 +63,7 @@ async function buildHooks(): Promise<void> {
   await bundle({ ...hooks, format: 'esm', entryPoints: ['hooks/gate.ts', 'hooks/opencode.ts'] });
 }
 
-/** A probe runs inside a project's test tool: `.ts` becomes `.cjs`, `.mts` becomes `.mjs`, and Python and Go are copied. */
+/** A probe runs inside a project's test tool: `.ts` becomes `.cjs`, `.mts` becomes `.mjs`, and other languages are copied. */
 async function buildProbes(): Promise<void> {
   const sources = readdirSync('src/runners', { recursive: true, encoding: 'utf8' })
     .map((path) => join('src/runners', path))
@@ -72,7 +72,7 @@ async function buildProbes(): Promise<void> {
   const probe: BuildOptions = { outdir: 'dist/probes', entryNames: '[name]', packages: 'external' };
   await bundle({ ...probe, ...cjs, entryPoints: ending('.ts') });
   await bundle({ ...probe, ...esm, entryPoints: ending('.mts'), outExtension: { '.js': '.mjs' } });
-  for (const path of [...ending('.py'), ...ending('.go')])
+  for (const path of ['.py', '.go', '.rb', '.gradle'].flatMap(ending))
     publish(join('dist/probes', basename(path)), readFileSync(path));
 }
 

@@ -3,7 +3,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
-import { isOnPath } from '../src/system/files.ts';
 
 const TOOLCHAINS: Record<string, string> = {
   git: '--version',
@@ -15,12 +14,24 @@ const TOOLCHAINS: Record<string, string> = {
   make: '--version',
   cc: '--version',
   mvn: '--version',
+  cmake: '--version',
+  rake: '--version',
+  rspec: '--version',
+  phpunit: '--version',
+  micromamba: '--version',
 };
 const VENV = '.tools/python';
 const NPM_FOLDERS = ['test/programs', 'test/checkers'];
-const GO_TOOLS = resolve('.tools/go');
-const GOLANGCI_LINT = '2.12.2';
-const PYTHON_PACKAGES = ['pytest>=8', 'pytest-xdist', 'pytest-cov', 'mypy', 'ruff'];
+const NODE_TOOLS = '.tools/node';
+const BUN = `@oven/bun-${process.platform}-${process.arch === 'arm64' ? 'aarch64' : process.arch}`;
+const NODE_PACKAGES = [`${BUN}@1.3.14`, 'turbo@2', 'nx@21'];
+const CONDA_TOOLS = {
+  go: ['golangci-lint=2.12.2'],
+  conda: ['cargo-nextest', 'deno', 'just', 'go-task'],
+  // It runs on Maven's Java.
+  gradle: ['--no-deps', 'gradle'],
+};
+const PYTHON_PACKAGES = ['pytest>=8', 'pytest-xdist', 'pytest-cov', 'django', 'mypy', 'ruff'];
 
 const checks = Object.entries(TOOLCHAINS).map(async ([tool, flag]) =>
   (await execa(tool, [flag], { reject: false })).failed ? [tool] : [],
@@ -41,18 +52,24 @@ for (const folder of NPM_FOLDERS) {
     ['npm', 'install', '--no-save', '--ignore-scripts', '--prefix', folder],
   ]);
 }
-// Building it takes minutes, so conda-forge's build comes first.
-await installOnce(GO_TOOLS, GOLANGCI_LINT, [
-  isOnPath('micromamba', process.env)
-    ? ['micromamba', 'create', '-qy', '-p', GO_TOOLS, '-c', 'conda-forge', `golangci-lint=${GOLANGCI_LINT}`]
-    : [
-        'env',
-        `GOBIN=${GO_TOOLS}/bin`,
-        'go',
-        'install',
-        `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v${GOLANGCI_LINT}`,
-      ],
+await installOnce(NODE_TOOLS, NODE_PACKAGES.join(), [
+  ['npm', 'install', '--no-save', '--ignore-scripts', '--prefix', NODE_TOOLS, ...NODE_PACKAGES],
+  ['mkdir', '-p', `${NODE_TOOLS}/bin`],
+  [
+    'ln',
+    '-sf',
+    `../node_modules/${BUN}/bin/bun`,
+    '../node_modules/.bin/turbo',
+    '../node_modules/.bin/nx',
+    `${NODE_TOOLS}/bin`,
+  ],
 ]);
+for (const [name, packages] of Object.entries(CONDA_TOOLS)) {
+  const folder = resolve('.tools', name);
+  await installOnce(folder, packages.join(), [
+    ['micromamba', 'create', '-qy', '-p', folder, '-c', 'conda-forge', ...packages],
+  ]);
+}
 
 /** Runs `commands`, unless `folder` already holds what is `wanted`. */
 async function installOnce(folder: string, wanted: string, commands: [string, ...string[]][]): Promise<void> {

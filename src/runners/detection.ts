@@ -1,6 +1,8 @@
 import { dirname } from 'node:path';
-import { ancestors } from '../system/paths.ts';
-import { command } from './command/runner.ts';
+import { ancestors, isWithin } from '../system/paths.ts';
+import { filesSuite } from './command/files.ts';
+import { FILES, folderOf, loneCallOf } from './command/reading.ts';
+import { command, commandSuite } from './command/runner.ts';
 import { RUNNERS } from './list.ts';
 import { make } from './make/runner.ts';
 import type { ProjectView, Runner, Suite } from './runner.ts';
@@ -21,41 +23,51 @@ export class Detector {
 
   constructor(private readonly view: ProjectView) {}
 
-  /** A source file goes to the nearest project of its language, and any other file to the nearest project. */
   suitesFor(path: string): Found[] {
-    const dirs = ancestors(dirname(path), this.view.top);
-    const ownLanguage = LANGUAGES.filter(({ sources }) => sources.test(path));
-    const configured = this.nearest(dirs, [command]);
-    if (configured.length > 0) return configured;
-    const own = this.nearest(dirs, ownLanguage);
-    if (own.length > 0) return own;
-    for (const dir of dirs) {
-      const found = this.suitesIn(dir);
-      if (found.length > 0) return found;
-    }
-    return [];
+    const dir = ancestors(dirname(path), this.view.top).find((folder) => this.view.testCommands(folder).length > 0);
+    return dir ? this.configured(dir, path) : this.detectedFor(path);
   }
 
   /** The suites of the manifests in `dir` itself. */
   suitesIn(dir: string): Found[] {
-    for (const runners of [[command], LANGUAGES, [make]]) {
-      const found = this.nearest([dir], runners);
-      if (found.length > 0) return found;
-    }
-    return [];
+    const configured = this.configured(dir);
+    return configured.length > 0 ? configured : this.detectedIn([dir]);
   }
 
-  private nearest(dirs: readonly string[], runners: readonly Runner[]): Found[] {
-    for (const dir of dirs) {
-      const found = runners.flatMap((runner) => this.detect(runner, dir));
-      if (found.length > 0) return found;
-    }
-    return [];
+  /** A source file goes to the nearest project of its language, and any other file to the nearest project. */
+  detectedFor(path: string): Found[] {
+    const dirs = ancestors(dirname(path), this.view.top);
+    const ownLanguage = LANGUAGES.filter(({ sources }) => sources.test(path));
+    return (
+      firstFound(dirs, (dir) => ownLanguage.flatMap((runner) => this.detect(runner, dir))) ?? this.detectedIn(dirs)
+    );
+  }
+
+  private detectedIn(dirs: readonly string[]): Found[] {
+    const inFolder = (dir: string): Found[] =>
+      firstFound([LANGUAGES, [make]], (runners) => runners.flatMap((runner) => this.detect(runner, dir))) ?? [];
+    return firstFound(dirs, inFolder) ?? [];
+  }
+
+  /** Those of the `testCommand` in `dir` that judge `path`, or all. */
+  private configured(dir: string, path?: string): Found[] {
+    return this.view.testCommands(dir).flatMap(({ script, covers }, index) => {
+      if (path && !covers(path)) return [];
+      return this.remembered(`${index} ${dir}`, () => {
+        // Of several commands, two may run one tool in one folder.
+        const named = (runner: Runner): Runner => ({ ...runner, name: `${runner.name}${index || ''}` });
+        const candidates = runnersOf(script).map(named);
+        return firstFound(candidates, (runner) => foundBy(runner, dir, this.view)) ?? [];
+      });
+    });
   }
 
   private detect(runner: Runner, dir: string): Found[] {
-    const key = `${runner.name} ${dir}`;
-    const found = this.known.get(key) ?? runner.detect(dir, this.view).map((suite) => ({ runner, dir, suite }));
+    return this.remembered(`${runner.name} ${dir}`, () => foundBy(runner, dir, this.view));
+  }
+
+  private remembered(key: string, find: () => Found[]): Found[] {
+    const found = this.known.get(key) ?? find();
     this.known.set(key, found);
     return found;
   }
@@ -63,4 +75,34 @@ export class Detector {
 
 export function suiteKey({ runner, suite }: Found): string {
   return `${runner.name} ${suite.root}`;
+}
+
+/** The runners that may run a `testCommand`, each bound to it. The last takes any. */
+function runnersOf(script: string): Runner[] {
+  const call = loneCallOf(script);
+  const bound = (runner: Runner): Runner => ({
+    ...runner,
+    detect(root, view) {
+      const dir = folderOf(script, root);
+      const suites = call && isWithin(view.top, dir) ? runner.detect(dir, { ...view, ownCall: { dir, call } }) : [];
+      return suites.filter((suite) => suite.root === dir && suite.outline);
+    },
+  });
+  const detect = (root: string, view: ProjectView): Suite[] => {
+    const detected = (path: string): Suite[] => new Detector(view).detectedFor(path).map(({ suite }) => suite);
+    return [script.includes(FILES) ? filesSuite(script, root, detected) : commandSuite(script, root)];
+  };
+  return [...LANGUAGES.filter((runner) => call && runner.isCalledBy?.(call.argv)).map(bound), { ...command, detect }];
+}
+
+function foundBy(runner: Runner, dir: string, view: ProjectView): Found[] {
+  return runner.detect(dir, view).map((suite) => ({ runner, dir, suite }));
+}
+
+function firstFound<T>(candidates: readonly T[], find: (candidate: T) => Found[]): Found[] | undefined {
+  for (const candidate of candidates) {
+    const found = find(candidate);
+    if (found.length > 0) return found;
+  }
+  return undefined;
 }

@@ -1,6 +1,7 @@
 // What the gate asks of a test tool. Every path here is absolute.
 
 import type { Parser } from '@lezer/common';
+import type { SimpleCommand } from '../shell/syntax.ts';
 import type { Environment } from '../system/process.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import type { WarmProcesses } from './shared/warm-process.ts';
@@ -13,6 +14,8 @@ export interface Runner extends Ecosystem {
    * Called for every edit, so it reads a few files and starts nothing.
    */
   detect(dir: string, view: ProjectView): Suite[];
+  /** Whether a `testCommand` may be a call of this tool. `detect` is then given it as the view's `ownCall`. */
+  isCalledBy?(argv: readonly string[]): boolean;
   /** Absent if every failure is to count as a mistake. */
   language?: Language;
   /** The paths that an install of packages for the project in `root` touches. */
@@ -52,7 +55,9 @@ export interface ProjectView {
   top: string;
   env: Environment;
   /** The `testCommand` of a keepgreen.json in `dir`. */
-  testCommand(dir: string): string | undefined;
+  testCommands(dir: string): TestCommand[];
+  /** How the project in `dir` is tested, whatever its scripts and recipes say. */
+  ownCall?: { dir: string; call: SimpleCommand };
   /** Whether `excludeTests` leaves this test file out. Such a file is never started, or even loaded. */
   excludes(path: string): boolean;
   /**
@@ -62,6 +67,12 @@ export interface ProjectView {
   read(path: string): string | undefined;
   /** The files below `dir`, less dependencies, build output and what git ignores. */
   files(dir: string): SourceFile[];
+}
+
+export interface TestCommand {
+  script: string;
+  /** Whether a change of this file is for it to judge. */
+  covers(path: string): boolean;
 }
 
 export interface SourceFile {
@@ -83,6 +94,8 @@ export interface Suite {
   definition: string;
   /** Absent when the suite has no result per test, and is judged as a whole. */
   outline?: Outliner;
+  /** Whether its units are test files, named from `root`. */
+  hasFileUnits?: boolean;
   /** Absent if its runs cannot show what each test reaches. */
   recorder?: Recorder;
   /** The tests that the change, which is on disk, can affect. In doubt, more. */

@@ -1,3 +1,4 @@
+import { type Command, parse } from 'unbash';
 import { parseActions, type ShellAction } from './steps.ts';
 
 /** One program call of a script, wherever it stands: in a pipeline, a loop or a substitution. */
@@ -26,9 +27,26 @@ export function parseScript(source: string): Script {
   };
 }
 
+/** The commands of a script that is one chain of `&&`, where each failure is the script's. None for any other. */
+export function chainOf(text: string): Command[] {
+  const { commands: statements, errors } = parse(text);
+  const [only] = statements;
+  if (!only || statements.length > 1 || only.background || errors?.length) return [];
+  const { command } = only;
+  if (command.type === 'AndOr' && command.operators.includes('||')) return [];
+  const links = command.type === 'AndOr' ? command.commands : [command];
+  return links.every((link) => link.type === 'Command') ? [...links] : [];
+}
+
 /** Quotes a word so that a POSIX shell reads it as text. */
 export function quoteWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A call as a person would type it. */
+export function typed({ env, argv }: SimpleCommand): string {
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${quoteWord(value)}`);
+  return [...assignments, ...argv.map(quoteWord)].join(' ');
 }
 
 function flatten(steps: readonly ShellAction[]): ShellAction[] {

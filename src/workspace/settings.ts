@@ -5,13 +5,19 @@ export const SETTINGS_FILE = 'keepgreen.json';
 /** Harnesses give a hook 600 s, in which a failure must also be proven. */
 export const MAX_TIMEOUT_SECONDS = 240;
 
+const commandSchema = z.strictObject({
+  command: z.string().min(1),
+  paths: z.array(z.string()).min(1).optional().describe('The files that it judges, as in .gitignore. All by default.'),
+});
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   testCommand: z
-    .string()
-    .min(1)
+    .union([z.string().min(1), z.array(commandSchema).min(1)], {
+      error: 'expected a command, or a list of { "command": "...", "paths": ["..."] }',
+    })
     .optional()
-    .describe('A shell command that runs the tests, in place of the detected one.'),
+    .describe('A shell command that runs the tests, in place of the detected one. Or several, each for its paths.'),
   checks: z
     .array(z.string().trim().min(1))
     .optional()

@@ -1,6 +1,6 @@
 import { dirname, join, relative } from 'node:path';
 import ignore from 'ignore';
-import type { ProjectView, SourceFile } from '../runners/runner.ts';
+import type { ProjectView, SourceFile, TestCommand } from '../runners/runner.ts';
 import { readIfPresent } from '../system/files.ts';
 import { ancestors, isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
@@ -52,9 +52,13 @@ export class WorkspaceView implements ProjectView {
       .map(({ link, target }) => join(link, relative(target, path)));
   }
 
-  testCommand = (dir: string): string | undefined => {
+  testCommands = (dir: string): TestCommand[] => {
     const scope = this.scopeOf(dir);
-    return scope.dir === dir ? scope.settings.testCommand : undefined;
+    const given = (scope.dir === dir && scope.settings.testCommand) || [];
+    return (typeof given === 'string' ? [{ command: given }] : given).map(({ command, paths }) => {
+      const patterns = paths && ignore().add(paths);
+      return { script: command, covers: (path) => patterns?.ignores(relativePosix(dir, path)) ?? true };
+    });
   };
 
   excludes = (path: string): boolean => this.scopeOf(dirname(path)).matches('excludeTests', path);

@@ -3,16 +3,17 @@
 import { describe, expect, test } from 'vitest';
 import { namesOf } from '../support/gated.ts';
 import { installedProject } from '../support/installed.ts';
+import { moreSamples } from '../support/more-samples.ts';
 import { BROKEN, samples } from '../support/samples.ts';
 
-describe.each(Object.entries(samples))('%s', (_, sample) => {
+describe.each(Object.entries({ ...samples, ...moreSamples }))('%s', (_, sample) => {
   test('a harmless edit is kept, and a breaking or malformed one is reverted', async () => {
     const { gate, tree, exec } = installedProject(sample.files);
     const kept = await gate.apply(sample.harmless);
     expect(kept.text).toMatch(/^OK: tests pass \((all 2|2 related)\)\. \S+ \d+ lines \(was \d+, \+1\)$/);
 
     const before = tree();
-    const reverted = await exec(`sed -i 's/width \\* height/width + height/' ${sample.source}`);
+    const reverted = await exec(`sed -i '/width \\* .\\?height/s/\\*/+/' ${sample.source}`);
     expect(reverted.outcome).toBe('reverted');
     for (const fact of Object.values(BROKEN)) expect(reverted.text).toContain(fact);
     const malformed = await gate.apply(sample.malformed);
@@ -43,7 +44,7 @@ describe.each(Object.entries(samples))('%s', (_, sample) => {
 
   test('a deleted test is named as lost', async () => {
     const { gate } = installedProject(sample.files);
-    const path = Object.keys(sample.files).find((name) => sample.files[name].includes(BROKEN.name));
+    const path = Object.keys(sample.files).find((name) => (name + sample.files[name]).includes(BROKEN.name));
     const { outcome, tests } = await gate.apply({ path, delete: true });
     expect(outcome).toMatch(/kept|unverified/);
     expect(namesOf(tests.lost)).toContain(BROKEN.name);

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { edit, gatedProject } from '../support/gated.ts';
 
 const FILES = {
-  'keepgreen.json': '{"testCommand": "node --test"}',
+  'keepgreen.json': JSON.stringify({ testCommand: "sh -c 'node --test'" }),
   'rate.js': "require('node:os');\n",
   'rate.test.js': "require('./rate');\nrequire('node:test')('loads', () => {});\n",
 };

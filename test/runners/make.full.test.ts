@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { recipeCall } from '../../src/runners/make/recipe.ts';
+import { callsIn, testRecipe } from '../../src/runners/make/recipe.ts';
 import { make } from '../../src/runners/make/runner.ts';
 import { createProject } from '../support/project.ts';
 import { createJob, viewOf } from '../support/runner.ts';
@@ -45,7 +45,7 @@ test('the definition changes with the test recipe, and not with the list of sour
 
 const callIn = (Makefile) => {
   const project = createProject({ Makefile, 'local.mk': 'export PORT := 1\n' });
-  return recipeCall(project.root, viewOf(project), ([program]) => program === 'tool');
+  return callsIn(testRecipe(project.root, viewOf(project))?.steps ?? [], ([program]) => program === 'tool')[0];
 };
 
 test("a recipe's call comes with its variables, exports and includes", () => {

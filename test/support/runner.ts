@@ -17,7 +17,7 @@ export function viewOf(project, { env = {}, testCommand, excludeTests = [] } = {
   return {
     top: project.root,
     env: { ...userEnv, ...env },
-    testCommand: (dir) => (dir === project.root ? testCommand : undefined),
+    testCommands: (dir) => (dir === project.root && testCommand ? [{ script: testCommand, covers: () => true }] : []),
     excludes: (path) => picomatch(excludeTests, { dot: true })(relative(project.root, path)),
     read: (path) =>
       fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path, 'utf8') : undefined,

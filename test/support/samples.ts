@@ -5,7 +5,7 @@ import { edit } from './gated.ts';
 /** What `breaking` breaks, and the two values that its failure shows. */
 export const BROKEN = { name: 'volume_of_a_box', expected: '120', actual: '54' };
 
-const changes = (source, caller, comment) => ({
+export const changes = (source, caller, comment) => ({
   source,
   caller,
   harmless: edit(

@@ -11,6 +11,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { PlannedSuite } from './test-plan.ts';
 
 export const SAMPLE_FOLDER = /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/;
+const VENDORED = /[/\\](vendor|third[_-]?party|extern(al)?|_?deps)[/\\]/;
 
 /** The suites at or above `cwd` and, in a repository of several projects, those below it. */
 export async function planAllSuites(
@@ -23,14 +24,16 @@ export async function planAllSuites(
   const settings = view.settings(cwd);
   const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, workspace) : undefined;
   const detector = new Detector(view);
-  const above = detector.suitesFor(join(cwd, 'any'));
+  const above = settings.testCommand
+    ? detector.suitesIn(view.settingsFolder(cwd))
+    : detector.suitesFor(join(cwd, 'any'));
   const manifests =
     snapshot && !settings.testCommand ? view.files(cwd).filter(({ path }) => MANIFESTS.includes(basename(path))) : [];
   const suites = new Map(above.map((found) => [suiteKey(found), found]));
   for (const dir of [...new Set(manifests.map(({ path }) => dirname(path)))].sort()) {
     // A project inside one of its own kind, or inside a test folder, is a fixture or an example.
     const isInner = ({ runner, suite }: Found): boolean =>
-      SAMPLE_FOLDER.test(dir.slice(cwd.length)) ||
+      [SAMPLE_FOLDER, VENDORED].some((folder) => folder.test(dir.slice(cwd.length))) ||
       [...suites.values()].some(
         (outer) => (outer.runner === runner || !suite.outline) && isWithin(outer.suite.root, dir),
       );

@@ -16,7 +16,7 @@ export interface Arguments {
 export type Option = [name: string, value?: string];
 
 const TAKES_VALUE =
-  /^(?:-[pFjZ]|--(?:package|exclude|features|jobs|test|bin|example|bench|profile|target|target-dir|config|color|message-format|skip|test-threads|format|logfile))$/;
+  /^(?:-[pFjZEP]|--(?:filterset|retries|partition|cargo-profile|run-ignored|package|exclude|features|jobs|test|bin|example|bench|profile|target|target-dir|config|color|message-format|skip|test-threads|format|logfile))$/;
 const PACKAGES = /^(?:-p|--(?:package|workspace|all|exclude))$/;
 const TARGETS = /^--(?:lib|doc|bins?|tests?|examples?|bench(?:es)?|all-targets)$/;
 /** These change the output that we read. */
@@ -27,7 +27,10 @@ const UNSUPPORTED = /^(?:-C|--(?:manifest-path|no-run|list))$/;
 
 export function parseArguments(words: readonly string[]): Arguments | undefined {
   const toolchain = words.filter((word, index) => index === 0 && word.startsWith('+'));
-  const rest = words.slice(toolchain.length).toSpliced(words.indexOf('test') - toolchain.length, 1);
+  const action = words[toolchain.length] === 'nextest' ? ['nextest', 'run'] : ['test'];
+  const rest = words
+    .slice(toolchain.length)
+    .toSpliced(words.indexOf(action[0] ?? '') - toolchain.length, action.length);
   const end = rest.includes('--') ? rest.indexOf('--') : rest.length;
   const own = optionsIn(rest.slice(0, end));
   const harness = optionsIn(rest.slice(end + 1));
@@ -38,7 +41,7 @@ export function parseArguments(words: readonly string[]): Arguments | undefined 
   const isSorted = (option: Option): boolean =>
     PACKAGES.test(option[0]) || TARGETS.test(option[0]) || isFeatures(option) || isFilter(option);
   return {
-    subcommand: [...toolchain, 'test'],
+    subcommand: [...toolchain, ...action],
     packages: own.filter(([name]) => PACKAGES.test(name)),
     targets: own.filter(([name]) => TARGETS.test(name)),
     features: own.filter(isFeatures).flatMap(([, list]) => list?.match(/[^\s,]+/g) ?? []),

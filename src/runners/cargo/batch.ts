@@ -24,7 +24,7 @@ export interface Batch {
 
 /** Windows takes no command line of more than 8,000 characters through its shell. */
 const MAX_SPARED_LENGTH = process.platform === 'win32' ? 6000 : 100_000;
-const QUIET_TOOLS: Environment = {
+export const QUIET_TOOLS: Environment = {
   CARGO_TERM_COLOR: 'never',
   CARGO_TERM_QUIET: 'false',
   CARGO_TERM_VERBOSE: 'false',

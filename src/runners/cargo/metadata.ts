@@ -91,7 +91,7 @@ async function readMetadata({ root, view, call, subcommand }: Project, job: Job)
   const stored = text.startsWith(key) && tryParseJson(metadataSchema, text.slice(key.length));
   if (stored) return stored;
 
-  const args = [...subcommand.slice(0, -1), 'metadata', '--no-deps', '--format-version=1'];
+  const args = [...subcommand.filter((word) => word.startsWith('+')), 'metadata', '--no-deps', '--format-version=1'];
   const env = { ...job.env, ...call.env };
   const printed = await readProgram({ file: call.argv[0] ?? 'cargo', args, cwd: root, env }, job.signal);
   const metadata = tryParseJson(metadataSchema, printed ?? '');

@@ -3,8 +3,9 @@ import { parse } from 'smol-toml';
 import { z } from 'zod';
 import type { SimpleCommand } from '../../shell/syntax.ts';
 import { attempt } from '../../system/errors.ts';
+import { isOnPath } from '../../system/files.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
-import { ownCall } from '../make/own-call.ts';
+import { callOf, ownCall } from '../make/own-call.ts';
 import type { ProjectView } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 
@@ -31,9 +32,22 @@ export function findProject(dir: string, view: ProjectView): Project | undefined
   const workspace = readManifest(root, view)?.workspace;
   // A workspace that names its default members leaves the others out on purpose.
   const scope = workspace && !workspace['default-members'] ? ['--workspace'] : [];
-  const call = ownCall(root, view, ['cargo', 'test', ...scope]);
+  const call = ownCall(
+    root,
+    view,
+    ['cargo', ...(prefersNextest(root, view) ? ['nextest', 'run'] : ['test']), ...scope],
+    isCargoCall,
+  );
   const parsed = call && parseArguments(call.argv.slice(1));
   return call && parsed && { root, view, call, ...parsed };
+}
+
+export function isCargoCall(argv: readonly string[]): boolean {
+  return callOf('cargo')(argv) || (callOf('cargo', 'nextest')(argv) && argv[argv.indexOf('nextest') + 1] === 'run');
+}
+
+function prefersNextest(root: string, view: ProjectView): boolean {
+  return view.read(join(root, '.config', 'nextest.toml')) !== undefined && isOnPath('cargo-nextest', view.env);
 }
 
 /** What the `path` keys of the manifest in `dir` name: dependencies, patches and targets. */

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { typed } from '../make/own-call.ts';
+import { typed } from '../../shell/syntax.ts';
 import {
   type Job,
   type Results,

@@ -3,5 +3,5 @@ import type { Ecosystem } from '../ecosystem.ts';
 export const command: Ecosystem = {
   name: 'command',
   manifests: ['keepgreen.json'],
-  code: /\.(?:sh|rb|pl)$/,
+  code: /\.(?:sh|pl)$/,
 };

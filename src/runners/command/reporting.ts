@@ -11,15 +11,17 @@ import type { ReportedTest } from '../shared/junit.ts';
 import { placesMentioned } from '../shared/output.ts';
 import { watchReports, xmlFilesIn } from '../shared/report-files.ts';
 import { TapReader } from '../shared/tap.ts';
+import { withUniqueNames } from '../shared/test-names.ts';
 import { runWhole } from '../shared/whole.ts';
 
 const USUAL_FOLDERS = ['reports', 'test-results', 'test-reports', 'junit', 'target/nextest'];
 const USUAL_IN_MODULES = ['build/test-results', 'target/surefire-reports'];
 
-export async function runReporting(script: string, root: string, job: Job): Promise<Run> {
+/** `name` is that of the command's own result. */
+export async function runReporting(script: string, root: string, job: Job, name: string = script): Promise<Run> {
   const tap = new TapReader();
   const readReports = watchReports(() => reportCandidates(script, root));
-  const run = await runWhole({ name: script, cwd: root, ...shellScript(script) }, job, (line) => tap.read(line));
+  const run = await runWhole({ name, cwd: root, ...shellScript(script) }, job, (line) => tap.read(line));
   if (run.ended === 'unstarted') return run;
   const written = readReports();
   const printed = tap.report();
@@ -38,20 +40,10 @@ export async function runReporting(script: string, root: string, job: Job): Prom
   // fails only for what the failed tests do not account for.
   const accounted = run.ended === 'finished' && !report.flaw && report.cases.some(({ status }) => status === 'failed');
   const own: TestResult[] = accounted
-    ? [{ unit: WHOLE_SUITE, name: script, status: 'passed' }]
+    ? [{ unit: WHOLE_SUITE, name, status: 'passed' }]
     : run.tests.map((test) => withFlaw(test, report.flaw));
   const nothingRan = tests.every(({ status }) => status === 'skipped') && own[0]?.status === 'passed';
   return { ...run, faults: [...run.faults, ...faults], tests: nothingRan ? tests : [...tests, ...own] };
-}
-
-/** Numbers the second and later tests of one name. */
-export function withUniqueNames(tests: readonly TestResult[]): TestResult[] {
-  const counts = new Map<string, number>();
-  return tests.map((test) => {
-    const count = (counts.get(test.name) ?? 0) + 1;
-    counts.set(test.name, count);
-    return count > 1 ? { ...test, name: `${test.name} #${count}` } : test;
-  });
 }
 
 /** Exit code 0 does not make up for a report that breaks off. */

@@ -1,7 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { typed } from '../../shell/syntax.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
-import { ownCalls, typed } from '../make/own-call.ts';
+import { ownCalls } from '../make/own-call.ts';
 import type { Job, ProjectView, Unit } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 

@@ -1,3 +1,4 @@
+import { callOf } from '../make/own-call.ts';
 import type { Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
 import { go as ecosystem } from './ecosystem.ts';
@@ -12,6 +13,7 @@ export const go: Runner = {
   ...ecosystem,
   language,
   sources: /(?:\.go|[\\/]go\.(?:mod|sum|work))$/,
+  isCalledBy: callOf('go'),
   detect: (dir, view) => withUsers(dir, view, { manifest: 'go.mod', findProject, foldersUsed }).map(suiteOf),
 };
 

@@ -1,6 +1,7 @@
 // The lint and type steps of a test script are checks, which run apart. The tests neither wait for them nor hide behind them.
 
-import { type Command, parse } from 'unbash';
+import type { Command } from 'unbash';
+import { chainOf } from '../../shell/syntax.ts';
 import type { Plan } from './protocol.ts';
 import { classify } from './steps.ts';
 import type { TestScript } from './test-script.ts';
@@ -21,17 +22,6 @@ export function withoutChecks({ scripts, steps }: TestScript): Plan['rewrites'] 
     }, text);
     return checks.length > 0 ? [[text, rewritten]] : [];
   });
-}
-
-/** The commands of a script that is one chain of `&&`, where each failure is the script's. None for any other. */
-export function chainOf(text: string): Command[] {
-  const { commands: statements, errors } = parse(text);
-  const [only] = statements;
-  if (!only || statements.length > 1 || only.background || errors?.length) return [];
-  const { command } = only;
-  if (command.type === 'AndOr' && command.operators.includes('||')) return [];
-  const links = command.type === 'AndOr' ? command.commands : [command];
-  return links.every((link) => link.type === 'Command') ? [...links] : [];
 }
 
 function argvOf({ name, args }: Command): string[] {

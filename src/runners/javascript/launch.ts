@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { readIfPresent } from '../../system/files.ts';
 import { probePath } from '../../system/installation.ts';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, type Program, shellScript } from '../../system/process.ts';
@@ -10,7 +11,7 @@ import { keepPreload, rewrite } from './instrumentation/spawning.ts';
 import { readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
 import { OFFERED_PLAN, type Plan } from './protocol.ts';
-import { defineScript, inlineScript, readTestScript, stepsOf } from './test-script.ts';
+import { defineScript, inlineScript, OWN_CALL, readTestScript, stepsOf, withOwnCall } from './test-script.ts';
 
 const PRELOAD = `--require ${JSON.stringify(probePath('javascript-preload.cjs'))}`;
 
@@ -57,7 +58,9 @@ export function testProgram(project: Project, job: Job, plan: WrittenPlan): Prog
     [OFFERED_PLAN]: plan.path,
     NODE_OPTIONS: `${job.env.NODE_OPTIONS ?? ''} ${PRELOAD}`.trim(),
   };
-  return isOnDisk(project)
+  // bun is not Node, so no probe can rewrite the scripts that it starts.
+  const isOutOfSight = project.workspace.manager === 'bun' && plan.rewrites.length > 0;
+  return isOnDisk(project) && !isOutOfSight
     ? throughManager(project, env)
     : throughShell(project, env, (text) => keepPreload(rewrite(text, plan.rewrites), PRELOAD));
 }
@@ -82,28 +85,36 @@ function asInCi(env: Environment): Environment {
   return { ...env, CI: env.CI || 'true' };
 }
 
-function throughManager({ root, workspace: { manager } }: Project, env: Environment): Program {
+function throughManager(project: Project, env: Environment): Program {
+  const { root, script, workspace } = project;
+  const { manager } = workspace;
+  if (script.entry === OWN_CALL) return inShell(root, env, script.owner.scripts[OWN_CALL] ?? '');
   const args = manager === 'npm' ? ['run', '--silent', 'test'] : ['run', 'test'];
   return { file: manager, args, cwd: root, env: { ...env, ...QUIET } };
 }
 
 function throughShell(
-  { root, script: { owner } }: Project,
+  { root, script: { owner, entry } }: Project,
   env: Environment,
   adapt: (text: string) => string,
 ): Program {
   const scripts = Object.fromEntries(Object.entries(owner.scripts).map(([name, text]) => [name, adapt(text)]));
+  return inShell(root, { ...env, npm_lifecycle_event: 'test' }, inlineScript({ ...owner, scripts }, entry));
+}
+
+function inShell(root: string, env: Environment, script: string): Program {
+  return { ...shellScript(script), cwd: root, env: { ...withPackageBins(root, env), ...QUIET } };
+}
+
+export function withPackageBins(root: string, env: Environment): Environment {
   const bins = ancestors(root).map((dir) => join(dir, 'node_modules', '.bin'));
-  return {
-    ...shellScript(inlineScript({ ...owner, scripts }, 'test')),
-    cwd: root,
-    env: { ...env, ...QUIET, PATH: [...bins, env.PATH].join(delimiter), npm_lifecycle_event: 'test' },
-  };
+  return { ...env, PATH: [...bins, env.PATH].join(delimiter) };
 }
 
 /** False when the suite was detected on the text from before a change to its scripts. */
 function isOnDisk({ root, script }: Project): boolean {
-  const owner = readPackage(root, (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined));
-  const [detected, current] = [script.owner, owner].map((pack) => pack && readTestScript(pack, []));
+  const onDisk = readPackage(root, (path) => readIfPresent(path)?.toString());
+  const owner = onDisk && withOwnCall(onDisk, script.owner.scripts[OWN_CALL] ?? '');
+  const [detected, current] = [script.owner, owner].map((pack) => pack && readTestScript(pack, [], script.entry));
   return detected !== undefined && current !== undefined && defineScript(detected) === defineScript(current);
 }

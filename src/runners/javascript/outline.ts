@@ -5,7 +5,7 @@ import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/ou
 
 const TEST_FILE = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
 const MODIFIER = String.raw`\.(?:only|skip|todo|each|for|concurrent|sequential|fails|failing|skipIf|runIf)`;
-const TEST = String.raw`(?:[xf]?it|x?test|x?specify|t\.test)`;
+const TEST = String.raw`(?:[xf]?it|x?test|x?specify|t\.test|Deno\.test)`;
 /** With a modifier or a quoted title, a call is surely a test. A bare `test(value)` may be anything. */
 const SURE_CALL = new RegExp(
   String.raw`^[ \t]*(?:await |void |return )?${TEST}(?:(?:${MODIFIER})+\s*[(\x60<]|\s*\(\s*['"\x60])`,
@@ -64,7 +64,10 @@ function roleOf(syntax: Syntax, node: SyntaxNode): Role {
 /** The title of a call of `it`, or of a wrapper that is given a title and a body as `it` is. */
 function titleOf(syntax: Syntax, call: SyntaxNode, body: readonly SyntaxNode[]): string | undefined {
   const callee = syntax.text(call.firstChild);
-  const [title, ...rest] = childrenOf(call.getChild('ArgList'));
+  const [first, ...rest] = childrenOf(call.getChild('ArgList'));
+  // Deno also takes `{ name: 'title', fn }`.
+  const named = first?.getChildren('Property').find((property) => /^name\s*:/.test(syntax.text(property)));
+  const title = named?.lastChild ?? first;
   const isQuoted = !!title && STRINGS.includes(title.name);
   const isWrapper =
     isQuoted &&

@@ -1,11 +1,11 @@
 // Weighs what the probes saw: which changed files did no test reach?
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { modifiedAt } from '../../system/files.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import type { Results, Unreached } from '../runner.ts';
-import { watchReads } from '../shared/access-times.ts';
+import { showsReads } from '../shared/access-times.ts';
 import { readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
 import type { Trace } from './protocol.ts';
@@ -41,6 +41,7 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
   // The record does not say who loaded a file. That matters only if some test file ran no test.
   const isLoaded = (path: string): boolean =>
     loaded.has(path) && (ran.size === testFiles.size || around().imported.has(path) || around().reachesOut);
+  // Where the file system keeps no access times, a build step is taken at its word.
   const isBuilt = (path: string): boolean =>
     hasBuildStep(project.script) && trace.sources.includes(path) && (built.has(path) || !showsReads(path));
   const isReached = (path: string): boolean =>
@@ -80,13 +81,6 @@ function surroundingsOf(project: Project, ran: ReadonlySet<string>): Surrounding
 function testOfSnapshot(path: string): string {
   const test = path.replace(/\.snap(shot)?$/, '');
   return basename(dirname(path)) === '__snapshots__' ? resolve(test, '../..', basename(test)) : test;
-}
-
-/** Where the file system keeps no access times, a build step is taken at its word. */
-function showsReads(path: string): boolean {
-  const reads = watchReads([path]);
-  if (modifiedAt(path) > 0) readFileSync(path);
-  return reads().length > 0;
 }
 
 /** An incremental build rewrites only some of its files. */

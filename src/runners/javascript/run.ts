@@ -130,7 +130,7 @@ function withFailure(run: Run, probeFailure: string): Run {
 function judgeWhole(project: Project, output: Output): Run {
   const { exit, transcript } = output;
   const only = (result: Omit<TestResult, 'unit' | 'name'>): { tests: TestResult[]; faults: [] } => ({
-    tests: [{ unit: WHOLE_SUITE, name: `${project.workspace.manager} test`, ...result }],
+    tests: [{ unit: WHOLE_SUITE, name: project.command, ...result }],
     faults: [],
   });
   const reason = whyUnstarted(project, output);

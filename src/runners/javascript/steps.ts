@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path';
 import picomatch from 'picomatch';
+import { attempt } from '../../system/errors.ts';
 
 export type Tool = 'vitest' | 'jest' | 'mocha' | 'node --test';
 
@@ -18,9 +19,9 @@ export type ScriptStep =
   | { kind: 'inert' }
   | { kind: 'unknown' };
 
-const MANAGER = /^(npm|pnpm|yarn)$/;
+const MANAGER = /^(npm|pnpm|yarn|bun)$/;
 const WRAPPER =
-  /^(npm|pnpm|yarn|npx|node|tsx|ts-node|env|cross-env(-shell)?|dotenvx?|env-cmd|nyc|c8|time|timeout|exec|xvfb-run)$/;
+  /^(npm|pnpm|yarn|bunx?|npx|node|tsx|ts-node|env|cross-env(-shell)?|dotenvx?|env-cmd|nyc|c8|time|timeout|exec|xvfb-run)$/;
 const SEQUENCER = /^(run-[sp]|npm-run-all2?|concurrently)$/;
 const CACHING = /^(turbo|nx|lerna|wireit|lage|moon|rush)$/;
 const CHECKER = /^(eslint|oxlint|biome|prettier|standard|xo|jshint|stylelint|tsd|knip)$/;
@@ -43,6 +44,8 @@ export function classify(argv: readonly string[], scriptNames: readonly string[]
     runs(pattern) ? argv.slice(words.findIndex((word) => pattern.test(word)) + 1) : [];
 
   if (runs(CACHING)) return { kind: 'cached' };
+  // It is bun's own test runner, and not the script of that name.
+  if (program === 'bun' && argv[1] === 'test') return { kind: 'unknown' };
   const managerArgs = after(MANAGER);
   const tool = TOOLS.find(([pattern]) => runs(pattern))?.[1];
   if (!tool && ownArgs(managerArgs).some((word) => ACROSS_MEMBERS.test(word))) return { kind: 'members' };
@@ -65,12 +68,14 @@ function ownArgs(args: readonly string[]): readonly string[] {
 
 function calledScript(args: readonly string[], scriptNames: readonly string[]): string[] {
   const name = args.find((word) => !/^(-|run(-script)?$)/.test(word));
-  return name !== undefined && scriptNames.includes(name) ? [name] : [];
+  // pnpm runs all the scripts that a pattern between slashes matches.
+  const pattern = attempt(() => /^\/.+\/$/.test(name ?? '') && new RegExp(name?.slice(1, -1) ?? ''));
+  return scriptNames.filter((one) => (pattern ? pattern.test(one) : one === name));
 }
 
 /** Sequencers take `lint`, `test:*`, `npm:test:*` and `npm run lint`. */
 function matchScripts(word: string, scriptNames: readonly string[]): string[] {
-  const [pattern] = word.replace(/^(npm|pnpm|yarn)(:| run | )/, '').split(' ');
+  const [pattern] = word.replace(/^(npm|pnpm|yarn|bun)(:| run | )/, '').split(' ');
   if (!pattern) return [];
   const asPath = (name: string): string => name.replaceAll(':', '/');
   return scriptNames.filter((name) => name && picomatch.isMatch(asPath(name), asPath(pattern)));

@@ -5,18 +5,23 @@ import { classify, type ScriptStep, type Tool } from './steps.ts';
 /** A package's `test` script, with every script that it sets off. */
 export interface TestScript {
   owner: Package;
+  /** `test`, or `OWN_CALL`. */
+  entry: string;
   scripts: { owner: Package; name: string; text: string }[];
   steps: (ScriptStep & SimpleCommand)[];
   /** None when the script has to be judged as a whole. */
   tools: Tool[];
 }
 
+/** The name under which a `testCommand` stands among its package's scripts. */
+export const OWN_CALL = 'testCommand';
+
 const PLACEHOLDER = /no test specified/;
 const SCRIPT_CALL =
-  /\b(?:(?:npm|pnpm|yarn)(?: +(?:-s|--silent|run-script|run))*|node --run) +(?:(?:-s|--silent) +)?([\w:.-]+)(?: +(?:-s|--silent)\b)?(?: +--(?= ))?/g;
+  /\b(?:(?:npm|pnpm|yarn)(?: +(?:-s|--silent|run-script|run))*|node --run|bun run) +(?:(?:-s|--silent) +)?([\w:.-]+)(?: +(?:-s|--silent)\b)?(?: +--(?= ))?/g;
 
-export function readTestScript(owner: Package, members: readonly Package[]): TestScript | undefined {
-  if (!owner.scripts.test?.trim() || PLACEHOLDER.test(owner.scripts.test)) return undefined;
+export function readTestScript(owner: Package, members: readonly Package[], entry = 'test'): TestScript | undefined {
+  if (!owner.scripts[entry]?.trim() || PLACEHOLDER.test(owner.scripts[entry])) return undefined;
   const scripts: TestScript['scripts'] = [];
   const steps: TestScript['steps'] = [];
 
@@ -32,12 +37,16 @@ export function readTestScript(owner: Package, members: readonly Package[]): Tes
       }
     }
   };
-  visit(owner, 'test');
+  visit(owner, entry);
 
   // `echo "no tests yet"` is a placeholder too, and must not be taken for a pass.
   if (steps.every(({ argv }) => /^(echo|exit|true|:)$/.test(argv[0] ?? ''))) return undefined;
   const tools = new Set(steps.flatMap((step) => (step.kind === 'tests' ? [step.tool] : [])));
-  return { owner, scripts, steps, tools: steps.some(({ kind }) => kind === 'cached') ? [] : [...tools] };
+  return { owner, entry, scripts, steps, tools: steps.some(({ kind }) => kind === 'cached') ? [] : [...tools] };
+}
+
+export function withOwnCall(owner: Package, text: string): Package {
+  return { ...owner, scripts: { ...owner.scripts, [OWN_CALL]: text } };
 }
 
 export function stepsOf({ scripts }: Package, text: string): TestScript['steps'] {

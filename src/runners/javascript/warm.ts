@@ -2,13 +2,13 @@
 
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { chainOf } from '../../shell/syntax.ts';
 import { ifPresent } from '../../system/errors.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { Exit } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { environmentDigest } from '../shared/environment-digest.ts';
 import { runWarm, stopWarm } from '../shared/warm-process.ts';
-import { chainOf } from './check-steps.ts';
 import { testProgram, type WrittenPlan } from './launch.ts';
 import type { Project } from './project.ts';
 import { RUN_OVER } from './protocol.ts';
@@ -50,7 +50,7 @@ const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity
  * Undefined when there is no telling.
  */
 function identityOf(project: Project, job: Job): string | undefined {
-  if (!isLoneTool(project.script)) return undefined;
+  if (!isLoneTool(project.script) || project.taskGraph) return undefined;
   const graph = openGraph(project);
   const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
   if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
@@ -79,7 +79,7 @@ function isLoneTool({ steps, scripts, tools }: TestScript): boolean {
   return (
     /^(vitest|jest)$/.test(tools.join()) &&
     needed.filter(({ kind }) => kind !== 'scripts').length === 1 &&
-    needed.every(({ argv }) => /^(vitest|jest|node|npm|pnpm|yarn|npx)$/.test(programOf(argv))) &&
+    needed.every(({ argv }) => /^(vitest|jest|node|npm|pnpm|yarn|npx|bunx?)$/.test(programOf(argv))) &&
     scripts.every(({ text }) => chainOf(text).length > 0 && !/[<>$`]/.test(text))
   );
 }

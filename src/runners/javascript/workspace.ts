@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { isOnPath } from '../../system/files.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
@@ -14,13 +15,15 @@ export interface Workspace {
   manager: Manager;
 }
 
-export type Manager = 'npm' | 'pnpm' | 'yarn';
+export type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 
 const pnpmWorkspace = z.object({ packages: z.array(z.string()) });
 const LOCK_FILES: [string, Manager][] = [
   ['pnpm-lock.yaml', 'pnpm'],
   ['pnpm-workspace.yaml', 'pnpm'],
   ['yarn.lock', 'yarn'],
+  ['bun.lock', 'bun'],
+  ['bun.lockb', 'bun'],
 ];
 
 export function findWorkspace(own: Package, view: ProjectView): Workspace {
@@ -31,9 +34,9 @@ export function findWorkspace(own: Package, view: ProjectView): Workspace {
     const folders = foldersOf(dir, globs);
     if (dir !== own.dir && !folders.includes(own.dir)) continue;
     const members = folders.flatMap((folder) => readPackage(folder, view.read) ?? []);
-    return { root, members, manager: managerOf(root) };
+    return { root, members, manager: managerOf(root, view) };
   }
-  return { root: own, members: [], manager: managerOf(own) };
+  return { root: own, members: [], manager: managerOf(own, view) };
 }
 
 /** The members that a change in `changed` can affect, nearest first. */
@@ -57,7 +60,9 @@ function pnpmGlobs(yaml: string | undefined): string[] {
   return (yaml && pnpmWorkspace.safeParse(parseDocument(yaml).toJS()).data?.packages) || [];
 }
 
-function managerOf({ dir, packageManager }: Package): Manager {
-  const declared = (['npm', 'pnpm', 'yarn'] as const).find((name) => packageManager?.startsWith(`${name}@`));
-  return declared ?? LOCK_FILES.find(([name]) => existsSync(join(dir, name)))?.[1] ?? 'npm';
+function managerOf({ dir, packageManager }: Package, { env }: ProjectView): Manager {
+  const declared = (['npm', 'pnpm', 'yarn', 'bun'] as const).find((name) => packageManager?.startsWith(`${name}@`));
+  const manager = declared ?? LOCK_FILES.find(([name]) => existsSync(join(dir, name)))?.[1] ?? 'npm';
+  // What bun has installed, npm can run.
+  return manager === 'bun' && !isOnPath('bun', env) ? 'npm' : manager;
 }

@@ -2,7 +2,7 @@
 
 import { join, resolve } from 'node:path';
 import type { ProjectView } from '../runner.ts';
-import { make } from './ecosystem.ts';
+import { MAKEFILES } from './ecosystem.ts';
 import { UNKNOWN, Variables } from './variables.ts';
 
 export interface Makefile {
@@ -22,7 +22,7 @@ const RULE = /^(?<targets>[^:=]+?)\s*::?(?!=)(?<rest>.*)$/;
 const INCLUDE = /^[-s]?include\s+(.*)/;
 
 export function readMakefile(dir: string, view: ProjectView): Makefile | undefined {
-  const path = make.manifests.map((name) => join(dir, name)).find((candidate) => view.read(candidate) !== undefined);
+  const path = MAKEFILES.map((name) => join(dir, name)).find((candidate) => view.read(candidate) !== undefined);
   if (!path) return undefined;
   const makefile: Makefile = { variables: new Variables(dir, view.env), rules: new Map() };
   const { variables, rules } = makefile;

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
+import { parseScript, type SimpleCommand } from '../../shell/syntax.ts';
 import type { ProjectView } from '../runner.ts';
 import { callsIn, type Recipe, testRecipe } from './recipe.ts';
 
@@ -9,15 +9,27 @@ const INCIDENTAL =
 const PYTHON_CHORE =
   /^(?:\S*\/)?(?:(?:uv|poetry) run |python[\d.]* -m )?(?:find|touch|ruff|flake8|black|isort|mypy|pylint|venv|coverage erase|(?:uv )?pip[\d.]* install|uv sync|poetry install)(?: |$)/;
 
+type IsTool = (argv: readonly string[]) => boolean;
+type Plain = readonly [string, ...string[]];
+
+/** Tells the calls of `<program> <subcommand>`. */
+export function callOf(program: string, subcommand: string = 'test'): IsTool {
+  return ([file = '', ...args]) =>
+    basename(file) === basename(program) && args.find((word) => !/^[+-]/.test(word)) === subcommand;
+}
+
 /**
- * How the project calls `<program> test`: as its Makefile does, or plainly if that has no test target.
- * None when the recipe is a wrapper, or prepares something first. Then only make can run the tests rightly.
+ * How the project calls its tool: as its recipe does, or plainly if it has none.
+ * None when the recipe is a wrapper, or prepares something first. Then only the recipe can run the tests rightly.
  */
-export function ownCalls(dir: string, view: ProjectView, plain: readonly [string, ...string[]]): SimpleCommand[] {
+export function ownCalls(
+  dir: string,
+  view: ProjectView,
+  plain: Plain,
+  isTool: IsTool = callOf(plain[0]),
+): SimpleCommand[] {
   const recipe = testRecipe(dir, view);
   if (!recipe) return [{ env: {}, argv: [...plain] }];
-  const isTool = ([file = '', ...args]: string[]): boolean =>
-    basename(file) === basename(plain[0]) && args.find((word) => !/^[+-]/.test(word)) === 'test';
   const hasTool = (argv: string[]): boolean => argv.some((_, start) => isTool(argv.slice(start)));
   const calls = callsIn(recipe.steps, isTool).filter((call) => call !== undefined);
   return !preparesFirst(recipe, hasTool) && calls.length === commandsOf(recipe).filter(hasTool).length ? calls : [];
@@ -33,19 +45,9 @@ export function preparesFirst(recipe: Recipe, hasTool: (argv: string[]) => boole
 }
 
 /** The project's call, if it makes just one. */
-export function ownCall(
-  dir: string,
-  view: ProjectView,
-  plain: readonly [string, ...string[]],
-): SimpleCommand | undefined {
-  const calls = ownCalls(dir, view, plain);
+export function ownCall(dir: string, view: ProjectView, plain: Plain, isTool?: IsTool): SimpleCommand | undefined {
+  const calls = ownCalls(dir, view, plain, isTool);
   return calls.length === 1 ? calls[0] : undefined;
-}
-
-/** A call as a person would type it. */
-export function typed({ env, argv }: SimpleCommand): string {
-  const assignments = Object.entries(env).map(([name, value]) => `${name}=${quoteWord(value)}`);
-  return [...assignments, ...argv.map(quoteWord)].join(' ');
 }
 
 function commandsOf({ steps }: Recipe): string[][] {

@@ -1,39 +1,28 @@
-import { parseScript, type SimpleCommand } from '../../shell/syntax.ts';
+import { parseScript, type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { isOnPath } from '../../system/files.ts';
 import type { ProjectView } from '../runner.ts';
+import { justSteps } from './justfile.ts';
 import { type Makefile, readMakefile } from './makefile.ts';
+import type { RecipeStep } from './step.ts';
+import { taskSteps } from './taskfile.ts';
 
-/** What `make test` does. */
+/** What `make test`, `just test` or `task test` does. */
 export interface Recipe {
+  /** What runs it. */
+  program: string;
   /** The commands of the target and of its prerequisites, in order, with variables expanded. */
   steps: RecipeStep[];
   /** The commands that run tests, less those that build files: a new source file is no new way of testing. */
   definition: string;
 }
 
-interface RecipeStep {
-  target: string;
-  script: string;
-  env: Record<string, string>;
-}
-
+const READERS = { make: makeSteps, just: justSteps, task: taskSteps };
 const EXPANSION = /\$[\w({]|`/;
 const SUBMAKE = /^make((?: +\w[\w.-]*)+) *$/;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 const BRANCHES = /(?:^|[;&(]) *(?:if|case|for|while) /;
 /** After one of these, we no longer know whether, where or with what a command runs. */
 const CHANGES_CONTEXT = new Set(['cd', 'pushd', '.', 'source', 'eval', 'unset', 'test', '[', 'exit']);
-
-/**
- * The first call of a tool in the `test` recipe of the Makefile in `dir`, with the variables that make gives it.
- * Undefined if there is none, or if any part of it is only known once make runs.
- */
-export function recipeCall(
-  dir: string,
-  view: ProjectView,
-  isTool: (argv: string[]) => boolean,
-): SimpleCommand | undefined {
-  return callsIn(testRecipe(dir, view)?.steps ?? [], isTool)[0];
-}
 
 /** Every call of a tool in `steps`; undefined in place of one that is only known once make runs. */
 export function callsIn(
@@ -54,13 +43,29 @@ export function callsIn(
   });
 }
 
-/** Undefined unless `dir` has a Makefile with a `test` target. */
+/** Undefined unless `dir` has a recipe named `test`, or the user has said how it is tested. */
 export function testRecipe(dir: string, view: ProjectView): Recipe | undefined {
+  const { ownCall } = view;
+  if (ownCall?.dir === dir) {
+    const { env, argv } = ownCall.call;
+    return recipeOf('sh', [{ target: 'test', script: typed({ env: {}, argv }), env }]);
+  }
+  for (const [program, read] of Object.entries(READERS)) {
+    const steps = read(dir, view);
+    // Many projects keep one for their maintainers, and are tested without it.
+    if (steps && (program === 'make' || isOnPath(program, view.env))) return recipeOf(program, steps);
+  }
+  return undefined;
+}
+
+function recipeOf(program: string, steps: RecipeStep[]): Recipe {
+  const testing = steps.filter(({ target }) => /^[\w:-]*(?:test|check|lint)[\w:-]*$/.test(target));
+  return { program, steps, definition: testing.map(({ script }) => script).join('\n') };
+}
+
+function makeSteps(dir: string, view: ProjectView): RecipeStep[] | undefined {
   const makefile = readMakefile(dir, view);
-  if (!makefile?.rules.has('test')) return undefined;
-  const steps = stepsOf('test', makefile, new Set());
-  const testing = steps.filter(({ target }) => /^[\w-]*(?:test|check|lint)[\w-]*$/.test(target));
-  return { steps, definition: testing.map(({ script }) => script).join('\n') };
+  return makefile?.rules.has('test') ? stepsOf('test', makefile, new Set()) : undefined;
 }
 
 function stepsOf(target: string, makefile: Makefile, visited: Set<string>): RecipeStep[] {

@@ -5,7 +5,7 @@ import type { SimpleCommand } from '../../shell/syntax.ts';
 import { reachable } from '../../system/collections.ts';
 import { attempt } from '../../system/errors.ts';
 import { ancestors, relativePosix } from '../../system/paths.ts';
-import { ownCall } from '../make/own-call.ts';
+import { callOf, ownCall } from '../make/own-call.ts';
 import type { ProjectView, Unit } from '../runner.ts';
 
 /** A reactor: a POM, with the modules that it lists. */
@@ -39,7 +39,9 @@ export function findProject(dir: string, view: ProjectView): Project | undefined
   if (!reactor) return undefined;
   const wrapper = process.platform === 'win32' ? 'mvnw.cmd' : 'mvnw';
   const program = view.read(join(reactor.root, wrapper)) === undefined ? 'mvn' : `./${wrapper}`;
-  const call = ownCall(reactor.root, view, [program, 'test']);
+  const call = ownCall(reactor.root, view, [program, 'test'], (argv) =>
+    ['mvn', 'mvnw'].some((name) => callOf(name)(argv)),
+  );
   return call && { ...reactor, view, call };
 }
 

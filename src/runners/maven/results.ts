@@ -1,10 +1,10 @@
 import { basename, join, resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import { withUniqueNames } from '../command/reporting.ts';
 import type { Place, Results, TestResult } from '../runner.ts';
 import type { Report, ReportedTest } from '../shared/junit.ts';
 import { covers } from '../shared/outlining.ts';
 import { watchReports, xmlFilesIn } from '../shared/report-files.ts';
+import { withUniqueNames } from '../shared/test-names.ts';
 import { outline } from './outline.ts';
 import type { Module, Project } from './project.ts';
 

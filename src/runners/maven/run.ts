@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { typed } from '../../shell/syntax.ts';
 import { isWithin } from '../../system/paths.ts';
 import { runProgram } from '../../system/process.ts';
-import { typed } from '../make/own-call.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
 import { outlastTimestamps } from '../shared/timestamps.ts';

@@ -1,4 +1,4 @@
-import { typed } from '../make/own-call.ts';
+import { typed } from '../../shell/syntax.ts';
 import type { Runner } from '../runner.ts';
 import { maven as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
@@ -11,6 +11,7 @@ export const maven: Runner = {
   ...ecosystem,
   language,
   sources: /(?:\.(?:java|kt|scala|groovy)|[\\/]pom\.xml)$/,
+  isCalledBy: ([program = '']) => /(^|\/)mvnw?$/.test(program),
   detect(dir, view) {
     const project = findProject(dir, view);
     if (!project) return [];

@@ -41,7 +41,9 @@ export async function settleBreakdown(
 function plainCommand({ root, tool, recipe }: Project, view: ProjectView, { file, env }: Interpreter): string {
   const module = tool ?? (seemsToHavePytest(root, view) ? 'pytest' : 'unittest');
   const args = recipe?.args ?? (module === 'unittest' ? discoveryArguments(root, view) : []);
-  return [env.VIRTUAL_ENV ? 'python' : file, '-m', module, ...args].map(quoteWord).join(' ');
+  return [env.VIRTUAL_ENV ? 'python' : file, ...(module === 'django' ? [] : ['-m', module]), ...args]
+    .map(quoteWord)
+    .join(' ');
 }
 
 /** Discovery enters packages only, so a plain folder of tests has to be named. */

@@ -27,7 +27,11 @@ export async function findInterpreter(
   job: Job,
 ): Promise<Interpreter | { advice: string }> {
   const { root, workspace, recipe } = project;
-  const named = recipe?.program && dirname(dirname(resolve(root, recipe.program)));
+  const given = recipe?.program && resolve(root, recipe.program);
+  const named = given && dirname(dirname(given));
+  // A Python outside any environment, such as the system's.
+  if (given && named && !isVenv(named) && /python[\d.]*$/.test(given) && existsSync(given))
+    return { file: given, env: {} };
   const venv = named && isVenv(named) ? named : findVenv(root, view.top, job.env);
   if (venv) return activate(venv, job.env);
   if (existsSync(join(workspace.root, 'uv.lock'))) return { advice: 'the project has no environment yet: run uv sync' };

@@ -31,8 +31,11 @@ const pyprojectSchema = z.object({
 export type Pyproject = z.infer<typeof pyprojectSchema>;
 export type Table = z.infer<typeof table>;
 
+export const MANAGE = 'manage.py';
+
+/** `manage.py` aside, which libraries also keep among their tests. */
 export function hasManifest(dir: string, view: ProjectView): boolean {
-  return python.manifests.some((name) => view.read(join(dir, name)) !== undefined);
+  return python.manifests.some((name) => name !== MANAGE && view.read(join(dir, name)) !== undefined);
 }
 
 /** Empty if the file is absent or broken. A broken one is pytest's to report. */

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { ancestors, isWithin } from '../../system/paths.ts';
 import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
+import { djangoCallIn, isSite, sitesBelow } from './django.ts';
 import { hasManifest, readPyproject } from './manifest.ts';
-import { type Recipe, readRecipe, type Tool } from './recipe.ts';
+import { djangoRecipe, type Recipe, readRecipe, type Tool } from './recipe.ts';
 import { readSettings, type Settings } from './settings.ts';
 
 /** A folder that the test tool is started in. */
@@ -25,19 +26,30 @@ export interface Workspace {
 }
 
 export function findProjects(dir: string, view: ProjectView): Project[] {
-  if (!hasManifest(dir, view)) return [];
+  if (view.ownCall?.dir === dir) {
+    const project = readRecipe(dir, view) && projectIn(dir, findWorkspace(dir, view), [], view);
+    return project ? [project] : [];
+  }
+  const isUnsaid = (folder: string): boolean => !saysHowToTest(folder, view) && !hasConftest(folder, view);
+  if (!hasManifest(dir, view) && !(isSite(dir, view) && ancestors(dir, view.top).slice(1).every(isUnsaid))) return [];
   const workspace = findWorkspace(dir, view);
   // Unless the root says how to run them together, members run apart: their test modules often share names.
   const together = workspace.members.length > 0 && saysHowToTest(workspace.root, view);
   const apart = workspace.members.filter((member) => !together || saysHowToTest(member, view));
-  return [workspace.root, ...apart].flatMap((root) => {
-    const recipe = readRecipe(root, view);
-    if (recipe === 'foreign') return [];
-    const settings = readSettings(root, recipe, view);
-    const nested = apart.filter((member) => member !== root && isWithin(root, member));
-    const tool = recipe?.tool ?? (settings.dir || hasConftest(root, view) ? 'pytest' : undefined);
-    return { root, workspace, nested, tool, recipe, settings };
-  });
+  const sites = apart.length === 0 && isUnsaid(dir) && !djangoCallIn(dir, view) ? sitesBelow(dir, view) : [];
+  const roots = sites.length > 0 ? sites : [workspace.root, ...apart];
+  return roots.flatMap((root) => projectIn(root, workspace, apart, view) ?? []);
+}
+
+function projectIn(root: string, workspace: Workspace, apart: string[], view: ProjectView): Project | undefined {
+  const own = readRecipe(root, view);
+  if (own === 'foreign') return undefined;
+  const plain = readSettings(root, own, view);
+  const usesPytest = plain.dir !== undefined || hasConftest(root, view);
+  const recipe = own ?? (usesPytest ? undefined : djangoRecipe(root, view));
+  const settings = recipe === own ? plain : readSettings(root, recipe, view);
+  const nested = apart.filter((member) => member !== root && isWithin(root, member));
+  return { root, workspace, nested, tool: recipe?.tool ?? (usesPytest ? 'pytest' : undefined), recipe, settings };
 }
 
 function findWorkspace(dir: string, view: ProjectView): Workspace {

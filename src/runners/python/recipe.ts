@@ -1,12 +1,14 @@
 import { basename } from 'node:path';
-import { parseScript, quoteWord } from '../../shell/syntax.ts';
+import { type SimpleCommand, typed } from '../../shell/syntax.ts';
 import { preparesFirst } from '../make/own-call.ts';
-import { recipeCall, testRecipe } from '../make/recipe.ts';
+import { callsIn, testRecipe } from '../make/recipe.ts';
 import type { ProjectView } from '../runner.ts';
+import { djangoCallIn, isDjangoCall } from './django.ts';
 
-export type Tool = 'pytest' | 'unittest';
+/** The first of Django's arguments is the script that runs its tests. */
+export type Tool = 'pytest' | 'unittest' | 'django';
 
-/** How the `test` target of a Makefile calls the tool. */
+/** How the project calls the tool. */
 export interface Recipe {
   tool: Tool;
   args: string[];
@@ -21,38 +23,54 @@ const PYTHON = /^(python|pypy)[\d.]*$/;
 const LAUNCHER = new RegExp(
   [
     String.raw`^(uv run( (--(frozen|locked|no-sync|dev|all-\w+|active|offline|quiet)|-q|--(extra|group)[ =]\S+))*( --)? |poetry run )?`,
-    String.raw`(\S*(python|pypy)[\d.]*( -[Bu])* -m )?(\S*coverage run( --?[\w-]+(=\S+)?)*? -m )?$`,
+    String.raw`(\S*(python|pypy)[\d.]*( -[Bu]| -W ?\S+)*( -m)? )?(\S*coverage run( --?[\w-]+(=\S+)?)*?( -m)? )?$`,
   ].join(''),
 );
 
 /** `foreign`: the tool runs behind a wrapper, after some set-up, or with values that only make knows, so make has to run it. */
 export function readRecipe(dir: string, view: ProjectView): Recipe | 'foreign' | undefined {
-  const call = recipeCall(dir, view, (argv) => toolIndex(argv) >= 0);
-  if (!call) return callsTool(dir, view) ? 'foreign' : undefined;
   const recipe = testRecipe(dir, view);
-  if (recipe && preparesFirst(recipe, (argv) => toolIndex(argv) >= 0)) return 'foreign';
+  if (!recipe) return undefined;
+  const indexIn = (argv: readonly string[]): number => toolIndex(argv, dir, view);
+  const hasTool = (argv: readonly string[]): boolean => indexIn(argv) >= 0;
+  const [call] = callsIn(recipe.steps, hasTool);
+  if (!call) return callsIn(recipe.steps, hasTool).length > 0 ? 'foreign' : undefined;
+  const index = indexIn(call.argv);
+  const launcher = call.argv.slice(0, index).map((word) => `${word} `);
+  return preparesFirst(recipe, hasTool) || !LAUNCHER.test(launcher.join('')) ? 'foreign' : recipeOf(call, index);
+}
+
+export function djangoRecipe(dir: string, view: ProjectView): Recipe | undefined {
+  const call = djangoCallIn(dir, view);
+  return call && recipeOf({ env: {}, argv: ['python3', ...call] }, 1);
+}
+
+/** `index` is that of the word which names the tool. */
+function recipeOf(call: SimpleCommand, index: number): Recipe {
   const { argv, env } = call;
-  const index = toolIndex(argv);
-  const launcher = argv.slice(0, index).map((word) => `${word} `);
-  if (!LAUNCHER.test(launcher.join(''))) return 'foreign';
-  const variables = Object.entries(env).map(([name, value]) => `${name}=${quoteWord(value)}`);
+  const word = argv[index] ?? '';
+  const tool = word === 'unittest' ? word : isPytest(basename(word)) ? 'pytest' : 'django';
+  const warnings = argv
+    .slice(0, index)
+    .join(' ')
+    .match(/(?<= -W ?)\S+/g);
   return {
-    tool: argv[index] === 'unittest' ? 'unittest' : 'pytest',
-    args: argv.slice(index + 1),
-    env,
-    program: argv.slice(0, index + 1).find((word) => word.includes('/') && isProgram(basename(word))),
-    text: [...variables, ...argv.map(quoteWord)].join(' '),
+    tool,
+    args: argv.slice(tool === 'django' ? index : index + 1),
+    env: warnings ? { ...env, PYTHONWARNINGS: warnings.join() } : env,
+    program: argv.slice(0, index + 1).find((one) => one.includes('/') && isProgram(basename(one))),
+    text: typed(call),
   };
 }
 
-function callsTool(dir: string, view: ProjectView): boolean {
-  const steps = testRecipe(dir, view)?.steps ?? [];
-  return steps.some(({ script }) => parseScript(script).commands.some(({ argv }) => toolIndex(argv) >= 0));
-}
-
-function toolIndex(argv: readonly string[]): number {
+function toolIndex(argv: readonly string[], dir: string, view: ProjectView): number {
   if (argv[0] === 'echo' || (argv.includes('install') && argv.some((word) => /pip[\d.]*$/.test(word)))) return -1;
-  return argv.findIndex((word, index) => isPytest(basename(word)) || (word === 'unittest' && argv[index - 1] === '-m'));
+  return argv.findIndex(
+    (word, index) =>
+      isPytest(basename(word)) ||
+      (word === 'unittest' && argv[index - 1] === '-m') ||
+      isDjangoCall(argv.slice(index), dir, view),
+  );
 }
 
 function isPytest(name: string): boolean {

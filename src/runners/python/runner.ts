@@ -10,11 +10,12 @@ import { recorder } from './recording.ts';
 import { runTests, warmUp } from './run.ts';
 import { selectByImports } from './selection.ts';
 
-/** pytest, or unittest where the project's environment has no pytest. */
+/** pytest, Django's runner, or unittest where the project's environment has no pytest. */
 export const python: Runner = {
   ...ecosystem,
   language,
   sources: ecosystem.code,
+  isCalledBy: (argv) => argv.some((word) => /\b(py\.?test|unittest)$|\.py$/.test(word)),
   detect: (dir, view) => findProjects(dir, view).map((project) => suiteOf(project, view)),
   installStamps,
   compiledFrom: bytecodeOf,
@@ -30,6 +31,7 @@ function suiteOf(project: Project, view: ProjectView): Suite {
     command: recipe?.text ?? `python3 -m ${runner}`,
     definition: [recipe?.text, settings.text].filter(Boolean).join('\n'),
     outline: (path, source) => outline(path, source, settings),
+    hasFileUnits: true,
     recorder,
     async select(changed) {
       const files = changed.map(({ path, before }) => ({ path, isNew: before === undefined }));

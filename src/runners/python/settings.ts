@@ -33,7 +33,7 @@ export function readSettings(root: string, recipe: Recipe | undefined, view: Pro
   const { dir, options = {} } = found.find(({ options }) => options) ?? {};
   const env = { ...view.env, ...recipe?.env };
   const args = [...wordsOf(options.addopts), ...wordsOf(env.PYTEST_ADDOPTS), ...(recipe?.args ?? [])];
-  const maybeUnittest = recipe ? recipe.tool === 'unittest' : dir === undefined;
+  const maybeUnittest = recipe ? recipe.tool !== 'pytest' : dir === undefined;
   const files = [...wordsOf(options.python_files ?? PYTEST_FILES), ...(maybeUnittest ? UNITTEST_FILES : [])];
   const named = [...args, ...wordsOf(options.testpaths)].flatMap((word) => /^[^-][^:]*\.py(?=::|$)/.exec(word) ?? []);
   const matchesFile = picomatch([...files, ...named].map((glob) => basename(glob)));
@@ -50,6 +50,7 @@ export function readSettings(root: string, recipe: Recipe | undefined, view: Pro
     predictable:
       !args.some((arg) => UNPREDICTABLE.test(arg)) &&
       !(recipe?.tool === 'unittest' && recipe.args.some((arg) => /^(-p|--pattern)|\w\.\w|\*/.test(arg))) &&
+      recipe?.tool !== 'django' &&
       !files.some((glob) => glob.includes('/')) &&
       !('DJANGO_SETTINGS_MODULE' in options || env.DJANGO_SETTINGS_MODULE),
   };

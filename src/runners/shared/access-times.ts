@@ -1,6 +1,6 @@
 // A file's access time shows that it was read, whatever the language or the process that read it.
 
-import { statSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
 
 /**
  * Call it before a run. The function that it returns gives those of `paths` that have been read since. On a file system
@@ -9,6 +9,13 @@ import { statSync, utimesSync } from 'node:fs';
 export function watchReads(paths: readonly string[]): () => string[] {
   const watched = paths.filter(clearAccessTime);
   return () => watched.filter((path) => (statSync(path, { throwIfNoEntry: false })?.atimeMs ?? 0) > 0);
+}
+
+/** False where the file system keeps no access times. */
+export function showsReads(path: string): boolean {
+  const reads = watchReads([path]);
+  if (existsSync(path)) readFileSync(path);
+  return reads().length > 0;
 }
 
 /** Most systems note a read only while the access time is older than the last write. */

@@ -35,13 +35,14 @@ export function widened(related: Selection): Selection {
 }
 
 /** A package's index makes every test equally near, so a name in common with a changed file goes before nearness. */
-function likeliest(nearestFirst: readonly string[], changed: readonly string[]): string[] {
+export function likeliest(nearestFirst: readonly string[], changed: readonly string[]): string[] {
   const wordsOf = (path: string, segments: number): string[] =>
     path
       .split(/[/\\]/)
       .slice(-segments)
       .join(' ')
       .replace(/\.\w+$/, '')
+      .replace(/(?<=[a-z])Tests?$/, '')
       .toLowerCase()
       .match(/[a-z\d]+/g) ?? [];
   const changedWords = new Set(changed.flatMap((path) => wordsOf(path, 2)));

@@ -12,6 +12,11 @@ export interface ReportedTest {
   message?: string;
   /** For a failure: the lines that may tell where it is, such as a stack trace. */
   trace: string[];
+  file?: string;
+  line?: number;
+  ms?: number;
+  /** What a failed test printed. */
+  output?: string[];
 }
 
 /** The tests of one run. */
@@ -32,6 +37,8 @@ const caseSchema = z.object({
   $file: text,
   $line: text,
   $status: text,
+  $time: text,
+  'system-out': z.string().optional().catch(undefined),
   failure: problems,
   error: problems,
   skipped: z.unknown().optional(),
@@ -51,6 +58,8 @@ const LISTS = new Set(['testsuites', 'testsuite', 'testcase', 'failure', 'error'
 const ROOT = /^(?:\s|<[?!][^>]*>)*<(testsuites?)\b(?:(?:"[^"]*"|[^">])*?(\/)>)?/;
 const MAX_TRACE_LINES = 200;
 
+export const NO_MESSAGE = 'failed with no message';
+
 /** The tests of a JUnit XML report; none if `xml` is anything else. */
 export function readJUnit(xml: string): ReportedTest[] {
   const parser = new XMLParser({
@@ -58,7 +67,7 @@ export function readJUnit(xml: string): ReportedTest[] {
     attributeNamePrefix: '$',
     parseTagValue: false,
     htmlEntities: true,
-    stopNodes: ['*.system-out', '*.system-err', '*.properties'],
+    stopNodes: ['*.system-err', '*.properties'],
     isArray: (name) => LISTS.has(name),
   });
   return attempt(() => casesIn(suiteSchema.parse(parser.parse(xml)))) ?? [];
@@ -75,7 +84,13 @@ function casesIn({ $name = '', testcase = [], testsuite = [], testsuites = [] }:
 }
 
 function caseOf(entry: z.infer<typeof caseSchema>, suite: string): ReportedTest {
-  const id = { group: entry.$classname || suite, name: entry.$name ?? '' };
+  const id = {
+    group: entry.$classname || suite,
+    name: entry.$name ?? '',
+    file: entry.$file,
+    line: Number(entry.$line) || undefined,
+    ms: Number(entry.$time) * 1000 || undefined,
+  };
   const written = entry.$file ? [`${entry.$file}:${entry.$line ?? 1}`] : [];
   const problem = entry.failure?.[0] ?? entry.error?.[0];
   if (!problem) {
@@ -88,5 +103,6 @@ function caseOf(entry: z.infer<typeof caseSchema>, suite: string): ReportedTest 
   const message = oneLine(
     problem.$message ? [...type, problem.$message] : trace.slice(0, 6).filter((line) => !/^\s+at /.test(line)),
   );
-  return { ...id, status: 'failed', message: message || 'failed with no message', trace: [...trace, ...written] };
+  const output = entry['system-out']?.split('\n').slice(-MAX_TRACE_LINES);
+  return { ...id, status: 'failed', message: message || NO_MESSAGE, trace: [...trace, ...written], output };
 }

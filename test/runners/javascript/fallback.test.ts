@@ -54,5 +54,5 @@ it.each([
 ])("what breaks `%s` without probes too is the project's fault", async (script, setup) => {
   const test = `${HEADS[script.split(' ')[0]]}\nit('works', () => {});`;
   const run = await createPackage(script, { [setup]: "throw new Error('no settings');", 'test/a.test.js': test }).run();
-  expect(run).toEqual({ ended: 'finished', tests: [], faults: [expect.objectContaining({ unit: '*' })] });
+  expect(run).toMatchObject({ ended: 'finished', tests: [], faults: [expect.objectContaining({ unit: '*' })] });
 });

@@ -52,7 +52,7 @@ describe('a step that fails', () => {
 
   it('is a fault of the whole suite if it builds, with its place', async () => {
     const project = createPackage('tsc --outDir out src/price.ts && mocha', { ...green, ...mistyped });
-    expect(await project.run()).toEqual({
+    expect(await project.run()).toMatchObject({
       ended: 'finished',
       tests: [],
       faults: [

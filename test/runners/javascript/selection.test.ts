@@ -109,7 +109,7 @@ it.each([
   ['a deleted file', 'src/cart.ts', { deleted: true }],
   ['code that no test imports', 'src/job.ts', { files: { 'src/job.ts': '' } }],
   ['a build step', 'src/cart.ts', { script: 'tsc && vitest' }],
-  ['prose, when a step checks it', 'README.md', { script: 'prettier --check . && vitest' }],
+  ['prose, when a build step may read it', 'README.md', { script: 'node docs.js && vitest' }],
   ['a setup file in the script', 'src/cart.ts', { script: 'mocha -r ./test/setup', files: setup }],
   [
     'a setup file in the configuration',

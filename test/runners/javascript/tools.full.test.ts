@@ -112,7 +112,7 @@ describe.each(Object.entries(SCRIPTS))('%s', (tool, script) => {
   });
 
   it('finds nothing wrong with having no tests', async () => {
-    expect(await createPackage(tool).run()).toEqual({ ended: 'finished', tests: [], faults: [] });
+    expect(await createPackage(tool).run()).toMatchObject({ ended: 'finished', tests: [], faults: [] });
   });
 });
 

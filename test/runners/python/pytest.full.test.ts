@@ -144,7 +144,7 @@ describe('results', () => {
 
   it('finds no tests and no fault in a project without tests', async () => {
     const run = await pythonProject({ 'setup.py': '' }).run();
-    expect(run).toEqual({ ended: 'finished', tests: [], faults: [] });
+    expect(run).toMatchObject({ ended: 'finished', tests: [], faults: [] });
   });
 
   it('works with xdist, and leaves coverage and its threshold out', async () => {

@@ -22,7 +22,7 @@ export interface Scan {
 
 export const CODE_FILE: RegExp = javascript.code;
 
-const GAP = String.raw`(?:\s|/\*.*?\*/)*`;
+const GAP = String.raw`(?:\s|/\*(?:(?!\*/).)*\*/)*`;
 const LOADER = String.raw`\b(?:import|require|requireActual|importActual)(?:<[^\n]*?>)?\s*\(`;
 const SPECIFIER = new RegExp(String.raw`(?:\bfrom|\bimport|${LOADER})${GAP}(['"])([^'"\s][^'"\n]*)\1`, 'g');
 const COMPUTED = new RegExp(String.raw`${LOADER}(?!${GAP}(?:(['"])[^'"\n]*\1\s*[,)]|\)))`);

@@ -13,7 +13,6 @@ const SNAPSHOTS = /[\\/]__\w*snapshots__[\\/]/;
 
 export function selectTests(project: Project, changed: readonly ChangedFile[]): Selection {
   const { root, script, view } = project;
-  if (script.tools.length === 0) return { kind: 'all', likely: [] };
 
   const written = openGraph(project);
   const { configs, fixtures } = findSetup(project, written);
@@ -43,6 +42,7 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
   const isInDoubt =
     changed.some((file) => file.after === undefined || !isTraceable(file)) ||
     [...setup].some((path) => graph.moduleOf(path).opaque) ||
-    hasBuildStep(script);
+    hasBuildStep(script) ||
+    (!!project.taskGraph && changed.some(({ path }) => !isWithin(root, path)));
   return isInDoubt ? widened(related) : related;
 }

@@ -28,6 +28,8 @@ def main() -> int:
         channel = Channel()
     if tool == "pytest":
         from keepgreen_pytest import run
+    elif tool == "django":
+        from keepgreen_django import run
     else:
         from keepgreen_unittest import run
     code = run(channel)

@@ -17,6 +17,14 @@ from keepgreen_unittest_reporter import Reporter, identify
 
 
 def run(channel: Channel) -> int:
+    args = channel.request["args"] if channel.request["tool"] else default_args()
+    sys.argv[:] = ["python -m unittest", *args]
+    program = unittest.main(module=None, testLoader=Loader(channel), testRunner=runner_class(channel), exit=False)
+    return 0 if program.result.wasSuccessful() else 1
+
+
+def runner_class(channel: Channel) -> type[unittest.TextTestRunner]:
+    """Call it before any of the project's code is imported."""
     libraries = Libraries(channel)
     recording = Recording(channel) if channel.records else None
 
@@ -36,19 +44,16 @@ def run(channel: Channel) -> int:
             super().stopTest(test)
 
     class Runner(unittest.TextTestRunner):
-        resultclass = Result
-
         def run(self, test: Any) -> Any:
             libraries.before_tests()
+            self.resultclass = Result
             self.failfast = channel.request["stopsEarly"]
-            return super().run(narrow(test, channel))
+            result = super().run(narrow(test, channel))
+            if recording:
+                recording.tally.tell_shared()
+            return result
 
-    args = channel.request["args"] if channel.request["tool"] else default_args()
-    sys.argv[:] = ["python -m unittest", *args]
-    program = unittest.main(module=None, testLoader=Loader(channel), testRunner=Runner, exit=False)
-    if recording:
-        recording.tally.tell_shared()
-    return 0 if program.result.wasSuccessful() else 1
+    return Runner
 
 
 def default_args() -> list[str]:

@@ -1,0 +1,93 @@
+// Gradle is told what to run, and tells where its reports are, through an init script: see keepgreen.gradle.
+
+import { join } from 'node:path';
+import { type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { indexBy } from '../../system/collections.ts';
+import { probePath } from '../../system/installation.ts';
+import { relativePosix } from '../../system/paths.ts';
+import { conclude, faultOf, launch, readJUnitIn, resultOf } from '../reporting/run.ts';
+import { type ReportingTool, unitOfFile } from '../reporting/tool.ts';
+import type { Fault, ProjectView, TestResult } from '../runner.ts';
+import type { ReportedTest } from '../shared/junit.ts';
+import { oneLine } from '../shared/output.ts';
+
+export const TEST_SOURCE: RegExp = /(^|[/\\])src[/\\]\w*[tT]est[/\\].*\.(java|kt|groovy|scala)$/;
+
+const OURS = ['--continue', '--console=plain', '--init-script', probePath('keepgreen.gradle')];
+const REPORTS = /^keepgreen reports: (.+)/;
+const FAILED_TASK = /^Execution failed for task '(.+)'/;
+const COMPILE_ERROR = /^(?:e: (?:file:\/\/)?)?(\S.*\.(?:java|kt)):(\d+)(?:: error:|:\d+) (.*)/;
+const CANNOT_FETCH = /Could not (?:GET|HEAD) '|No cached version|UnknownHostException|Could not install Gradle/;
+const FRAME = /^\s+at (?:\S*\/)?([\w.$]+)\.[^.(]+\((\w+\.\w+):(\d+)\)/;
+
+export function gradleTool(root: string, view: ProjectView, call: SimpleCommand): ReportingTool {
+  const tool: ReportingTool = {
+    root,
+    view,
+    command: typed(call),
+    configuration: /\/(gradlew(\.bat)?|gradle\.properties|gradle\/.*|[^/]*\.gradle(\.kts)?)$/,
+    unitOf: unitOfFile(root, TEST_SOURCE),
+    async start({ only, without }, job) {
+      const leftOut = `-PkeepgreenWithout=${without.map((unit) => join(root, unit)).join('\n')}`;
+      const argv = [...call.argv, ...filterFor(call, only), ...OURS, ...(without.length > 0 ? [leftOut] : [])];
+      const output = await launch(root, { ...call, argv }, job);
+      const { exit, lines } = output;
+      const folders = lines.flatMap((line) => REPORTS.exec(line)?.[1] ?? []);
+      const hasPassed = exit.ended === 'exited' && exit.code === 0;
+      if (exit.ended === 'aborted') return { ended: 'timeout', building: folders.length === 0, tests: [], faults: [] };
+      if (!hasPassed && folders.length === 0 && lines.some((line) => CANNOT_FETCH.test(line)))
+        return { ended: 'unstarted', reason: `Gradle cannot fetch what it needs; run \`${tool.command}\` once` };
+      const sourceOf = sourceFinder(root, view);
+      const tests = (readJUnitIn(...folders) ?? []).map((entry) => testOf(root, entry, sourceOf));
+      const faults = hasPassed ? [] : buildFaults(tool, lines);
+      return conclude(tool, output, hasPassed || faults.length > 0 ? { tests, faults } : undefined, job);
+    },
+  };
+  return tool;
+}
+
+/** `--tests` belongs to the task before it, and narrows the build's own filters. */
+function filterFor({ argv }: SimpleCommand, units: readonly string[] = []): string[] {
+  const mayChoose = /[tT]est$/.test(argv.at(-1) ?? '') && !argv.includes('--tests');
+  // A Kotlin file need not be named as its classes are.
+  const classes = units.map((unit) =>
+    /\/(?:java|groovy)\/(.+)\.(?:java|groovy)$/.exec(unit)?.[1]?.replaceAll('/', '.'),
+  );
+  return mayChoose && classes.every(Boolean) ? classes.flatMap((name) => ['--tests', `${name}*`]) : [];
+}
+
+/** Test failures are ignored by the init script, so a failed task is the build's. */
+function buildFaults(tool: ReportingTool, lines: readonly string[]): Fault[] {
+  const errors = lines.flatMap((text, index) => {
+    const [, file, line, message = ''] = COMPILE_ERROR.exec(text) ?? [];
+    const symbol = /^\s+symbol:(.*)/.exec(lines[index + 3] ?? '')?.[1] ?? '';
+    return file ? { message: oneLine([message, symbol]), place: { file, line: Number(line) } } : [];
+  });
+  if (errors[0]) return [faultOf(tool, { message: errors[0].message, places: errors.map(({ place }) => place) })];
+  const at = lines.findIndex((line) => FAILED_TASK.test(line));
+  return at < 0 ? [] : [faultOf(tool, { message: oneLine(lines.slice(at, at + 2)), places: [] })];
+}
+
+/** Gives the file of a class, by its package and the file's name. */
+function sourceFinder(root: string, view: ProjectView): (className: string, stem?: string) => string | undefined {
+  const byStem = indexBy(view.files(root), ({ path }) => /\w+(?=\.(?:java|kt|groovy|scala)$)/.exec(path) ?? []);
+  return (className, stem) => {
+    const folders = className.replace(/\$.*/, '').split('.');
+    const name = folders.pop() ?? '';
+    const paths = (byStem.get(stem ?? name) ?? []).map(({ path }) => path);
+    const inPackage = paths.find((path) => path.includes(`${join(...folders, stem ?? name)}.`));
+    return inPackage ?? paths.find((path) => path.endsWith('.kt'));
+  };
+}
+
+function testOf(root: string, entry: ReportedTest, sourceOf: ReturnType<typeof sourceFinder>): TestResult {
+  const file = sourceOf(entry.group);
+  const trace = entry.trace.flatMap((text) => {
+    const [, className, name = '', line] = FRAME.exec(text) ?? [];
+    const path = className && sourceOf(className, name.replace(/\..*/, ''));
+    return path ? `${relativePosix(root, path)}:${line}` : [];
+  });
+  const id = { unit: file ? relativePosix(root, file) : entry.group, name: `${entry.group}#${entry.name}`, file };
+  const message = entry.message?.replace(/^[\w.]*Assertion\w*Error: |^[a-z][\w.]*\.(?=\w+:)/, '');
+  return resultOf(root, id, { ...entry, message, trace });
+}

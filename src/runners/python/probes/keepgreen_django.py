@@ -1,0 +1,41 @@
+"""Runs `manage.py test` or `runtests.py` as it stands. Django takes its loader and runner from unittest, and gets ours."""
+
+from __future__ import annotations
+
+import os
+import runpy
+import sys
+import unittest
+from typing import Any
+
+from keepgreen_channel import WHOLE_SUITE, Channel
+from keepgreen_failure import describe
+from keepgreen_unittest import Loader, runner_class
+
+
+def run(channel: Channel) -> int:
+    script, *args = channel.request["args"]
+    runs: list[object] = []
+
+    class Runner(runner_class(channel)):  # type: ignore[misc]
+        def run(self, test: Any) -> Any:
+            runs.append(test)
+            return super().run(test)
+
+    vars(unittest).update(TextTestRunner=Runner, defaultTestLoader=Loader(channel))
+    # The runner takes the tests one by one, so the databases of parallel workers would be made in vain.
+    os.environ["DJANGO_TEST_PROCESSES"] = "1"
+    # After a run that was cut off, Django would ask whether to replace its test database.
+    sys.argv[:] = [script, *args, *(["--noinput"] if args[:1] == ["test"] else [])]
+    sys.path.insert(0, os.path.dirname(os.path.abspath(script)))
+    try:
+        runpy.run_path(script, run_name="__main__")
+        has_failed = False
+    except SystemExit as ending:
+        has_failed = bool(ending.code)
+    except Exception as error:  # noqa: BLE001
+        channel.send("fault", unit=WHOLE_SUITE, failure=describe(error, channel))
+        return 1
+    if not runs and not has_failed:
+        raise RuntimeError("the tests did not go through unittest's runner")
+    return int(has_failed)
