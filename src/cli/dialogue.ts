@@ -12,10 +12,17 @@ export function say({ json, terminal }: Invocation, text: string): void {
 
 /** Whether to carry out the plan that was just shown. */
 export async function isAgreed(invocation: Invocation): Promise<boolean> {
-  const { options, terminal } = invocation;
-  if (options.yes) return true;
-  if (!terminal.isInteractive || !process.stdin.isTTY)
+  if (invocation.options.yes) return true;
+  if (!canAsk(invocation))
     throw new Rejection('nothing was written, since there is no terminal to ask at. Add --yes to go ahead.');
+  return ask(invocation, 'Go ahead?');
+}
+
+export function canAsk({ terminal }: Invocation): boolean {
+  return terminal.isInteractive && process.stdin.isTTY;
+}
+
+export function ask({ terminal }: Invocation, question: string): Promise<boolean> {
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
     // Ctrl-C and Ctrl-D close the reader with no answer.
@@ -24,7 +31,7 @@ export async function isAgreed(invocation: Invocation): Promise<boolean> {
       resolve(false);
     };
     reader.once('close', decline);
-    reader.question('Go ahead? [Y/n] ', (answer) => {
+    reader.question(`${question} [Y/n] `, (answer) => {
       resolve(/^(y|yes|)$/i.test(answer.trim()));
       reader.off('close', decline).close();
     });

@@ -59,7 +59,7 @@ export function makeEdit(context: Context, edit: FileEdit): void {
     if (action === 'add') context.home.write(name, receiptFor(path, text));
     const { original, madeFolders = [] } = context.home.read(name, receiptSchema) ?? {};
     const next = textAfter(edit, text ?? '', original ?? '');
-    write(context, path, next === '' && original === undefined ? undefined : next);
+    writeText(context, path, next === '' && original === undefined ? undefined : next);
     if (action !== 'remove') return;
     for (const dir of madeFolders) if (ifPresent(() => fs.readdirSync(dir))?.length === 0) fs.rmdirSync(dir);
     context.home.remove(name);
@@ -87,7 +87,8 @@ function onFile<T>(splice: Splice, work: (text: string | undefined, path: string
   }
 }
 
-function write({ blobs }: Context, path: string, text: string | undefined): void {
+/** Deletes the file if there is no text. */
+export function writeText({ blobs }: Context, path: string, text: string | undefined): void {
   const before = readEntry(blobs, path);
   const mode = before.kind === 'file' ? before.mode : NEW_FILE_MODE;
   const after: Entry = text === undefined ? ABSENT : { kind: 'file', hash: blobs.put(text), mode };

@@ -3,13 +3,16 @@
 import type { CheckTrial, ListedCheck } from '../model/checks.ts';
 import { describeCheckObstacle } from '../report/checks.ts';
 import type { Paint } from '../report/paint.ts';
+import { invocation } from '../report/reader.ts';
 import { count, printable } from '../report/text.ts';
 import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
+import { quoteWord } from '../shell/syntax.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
 import type { Finding } from './doctor.ts';
 import type { FileEdit } from './file-edits.ts';
 import type { Part, Plan } from './plans.ts';
+import type { Suggestion } from './suggestion.ts';
 import type { Suites, TimedRun } from './suites.ts';
 
 const NO_SUITES = 'No test runner was found. Edits stay unverified until keepgreen.json has a testCommand.';
@@ -31,6 +34,19 @@ export function describeSuites(context: Context, { suites }: Suites): string {
     'The tests that keepgreen runs',
     suites.map((suite) => describeSuite(context, suite)),
   );
+}
+
+export function describeSuggestion(
+  { env }: Context,
+  { command, source }: Suggestion,
+  { asks }: { asks: boolean },
+): string {
+  const saving = `To use it: ${invocation(env)} init --test-command ${quoteWord(command)}`;
+  return [section(`By ${source}, the tests run with`, [command]), ...(asks ? [] : [saving])].join('\n');
+}
+
+export function describeSaving(command: string): string {
+  return section('The testCommand to save in keepgreen.json', [printable(command)]);
 }
 
 export function describeSuite(context: Context, { command, root, runner }: Suite): string {

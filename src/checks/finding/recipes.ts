@@ -94,12 +94,16 @@ export function toxCommands(dir: string, view: ProjectView): Recipe[] {
     .map((script) => ({ script, dir, isForChecking: false }));
 }
 
-/** The steps of the GitHub workflows. */
+/** The steps of the GitHub workflows that call a checker. */
 export function workflowSteps(dir: string, view: ProjectView): Recipe[] {
+  return allWorkflowSteps(dir, view, CALLED_DIRECTLY);
+}
+
+export function allWorkflowSteps(dir: string, view: ProjectView, wanted: RegExp = /./): Recipe[] {
   const folder = join(dir, '.github', 'workflows');
   const texts = entriesOf(folder).map(({ name }) => (/\.ya?ml$/.test(name) && view.read(join(folder, name))) || '');
   const workflows = texts
-    .filter((text) => CALLED_DIRECTLY.test(text))
+    .filter((text) => wanted.test(text))
     .flatMap((text) => attempt(() => workflowSchema.parse(parse(text, { logLevel: 'error' }))) ?? []);
   return workflows.flatMap((workflow) =>
     Object.values(workflow.jobs).flatMap((job) =>
@@ -107,7 +111,7 @@ export function workflowSteps(dir: string, view: ProjectView): Recipe[] {
         const script = scriptOf(step).replace(CI_VALUE, () => UNKNOWN);
         const parts = [step, step.with, job.defaults?.run, workflow.defaults?.run];
         const subfolder = parts.map((part) => part?.['working-directory']).find(Boolean) ?? '.';
-        const isKnown = CALLED_DIRECTLY.test(script) && !subfolder.includes('$');
+        const isKnown = wanted.test(script) && !subfolder.includes('$');
         return isKnown ? { script, dir: resolve(dir, subfolder), isForChecking: false } : [];
       }),
     ),

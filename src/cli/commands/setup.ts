@@ -12,15 +12,18 @@ import {
   describeCost,
   describeFinding,
   describePlan,
+  describeSaving,
+  describeSuggestion,
   describeSuites,
   shorten,
 } from '../../setup/sentences.ts';
+import { saveTestCommand, suggestTestCommand } from '../../setup/suggestion.ts';
 import { type Blindness, findSuites, NO_RUNNER, runSuites, type Suites, type TimedRun } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
 import { setTrusted } from '../../workspace/workspace.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
-import { isAgreed, say, withProgress } from '../dialogue.ts';
+import { ask, canAsk, isAgreed, say, withProgress } from '../dialogue.ts';
 
 const DECLINED = 1;
 const FAULTY = 1;
@@ -42,7 +45,10 @@ export const SETUP_COMMANDS: Command[] = [
     name: 'init',
     summary: 'Switch the gate on in the harnesses that you have, and run the tests once',
     example: 'keepgreen init --harness claude-code --yes',
-    options: PLAN_OPTIONS,
+    options: {
+      ...PLAN_OPTIONS,
+      'test-command': { type: 'string', help: 'Save this as the testCommand of keepgreen.json' },
+    },
     run: init,
   },
   {
@@ -74,12 +80,13 @@ async function init(invocation: Invocation): Promise<number> {
   const plan = await planInit(context, wish);
   const found = wish.user ? undefined : await findSuites(context);
   say(invocation, describePlan(context, plan));
-  if (found) say(invocation, describeSuites(context, found));
+  const command = found && (await chooseTestCommand(invocation, found));
   const checks = found ? await listChecks(context) : [];
   if (checks.length > 0) say(invocation, describeChecks(context, checks));
   return propose(invocation, plan, async () => {
     const program = programName(context.env);
-    const blindness = found && (await tryTests(invocation, found));
+    if (command) saveTestCommand(context, command);
+    const blindness = found && (await tryTests(invocation, command ? await findSuites(context) : found));
     if (checks.length > 0) await timeChecks(invocation);
     const hindrances = plan.parts.flatMap(({ harness }) => hindrancesOf(context, harness));
     const remaining =
@@ -94,6 +101,22 @@ async function init(invocation: Invocation): Promise<number> {
       : `Done. Tests run only in projects where you have run: ${program} trust`;
     return { text: remaining || done };
   });
+}
+
+/** Shows how the project is tested, and gives a command that is to be saved. `--yes` accepts none that is only a guess. */
+async function chooseTestCommand(invocation: Invocation, found: Suites): Promise<string | undefined> {
+  const { context, options } = invocation;
+  const given = options['test-command'];
+  if (typeof given === 'string' && given.trim()) {
+    say(invocation, describeSaving(given));
+    return given;
+  }
+  say(invocation, describeSuites(context, found));
+  const suggestion = found.suites.length === 0 ? suggestTestCommand(context) : undefined;
+  if (!suggestion) return undefined;
+  const asks = canAsk(invocation) && !options.yes && !options['dry-run'];
+  say(invocation, describeSuggestion(context, suggestion, { asks }));
+  return asks && (await ask(invocation, 'Save it as the testCommand?')) ? suggestion.command : undefined;
 }
 
 /** Runs the tests and tells how it went. Gives what keeps the gate from judging, if anything does. */
