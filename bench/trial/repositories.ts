@@ -6,13 +6,10 @@ export interface Repository {
   setup: string;
 }
 
-const CARGO = { test: 'cargo test --workspace --no-fail-fast', setup: 'cargo test --workspace --no-run' };
-
 export const REPOSITORIES: readonly Repository[] = [
   // For root that test panics, which would hide every test after it.
   { name: 'spf13/cobra', test: 'go test -skip TestFailGenFishCompletionFile ./...', setup: 'go mod download' },
-  { name: 'dtolnay/semver', ...CARGO },
-  { name: 'rust-lang/log', ...CARGO },
+  { name: 'rust-lang/log', test: 'cargo test --workspace --no-fail-fast', setup: 'cargo test --workspace --no-run' },
   {
     name: 'pallets/flask',
     test: '.venv/bin/python -m pytest',
