@@ -13,6 +13,7 @@ const TEST_FILE = /((^|[/._])test|(^|\/)__tests__\/.*)\.[cm]?[jt]sx?$/;
 const UNCAUGHT = /^(\S+) \(uncaught error\)$/;
 const BUILD_ERROR = /^(?:error: )?TS\d+ \[ERROR\]: |^error: (?!Test failed|Type checking failed)/;
 const CANNOT_FETCH = /^error: (Import '|JSR package .* failed|Failed (loading|caching)).*|error sending request/;
+const STEPS_FAILED = /^\d+ test steps? failed/;
 const LINES_OF_ERROR = 8;
 
 export function denoTest(root: string, view: ProjectView, call: SimpleCommand): ReportingTool {
@@ -35,7 +36,7 @@ export function denoTest(root: string, view: ProjectView, call: SimpleCommand): 
       const output = await launch(root, { env: { ...call.env, RUST_BACKTRACE: '0' }, argv }, job);
       const { lines } = output;
       if (lines.some((line) => line.startsWith('error: No test modules found'))) return NOTHING_RAN;
-      const tests = readJUnitIn(folder)?.map((entry) => testOf(root, entry));
+      const tests = readJUnitIn(folder)?.map((entry, _, all) => testOf(root, entry, all));
       if (!tests && lines.some((line) => CANNOT_FETCH.test(line)))
         return { ended: 'unstarted', reason: `Deno cannot fetch what it needs; run \`${tool.command}\` once` };
       const faults = tests ? uncaughtErrors(tool, lines) : buildFaults(tool, lines);
@@ -45,9 +46,13 @@ export function denoTest(root: string, view: ProjectView, call: SimpleCommand): 
   return tool;
 }
 
-function testOf(root: string, entry: ReportedTest): TestResult {
+function testOf(root: string, entry: ReportedTest, all: readonly ReportedTest[]): TestResult {
   const file = resolve(root, entry.group);
-  const message = entry.message?.replace(/^Uncaught (Error: )?/, '');
+  // Of a test with steps, it says only how many failed.
+  const isFailedStep = ({ group, name, message }: ReportedTest): boolean =>
+    group === entry.group && name.startsWith(`${entry.name} > `) && !!message && !STEPS_FAILED.test(message);
+  const said = (STEPS_FAILED.test(entry.message ?? '') && all.find(isFailedStep)) || entry;
+  const message = said.message?.replace(/^Uncaught (Error: )?/, '');
   return resultOf(root, { unit: relativePosix(root, file), name: entry.name, file }, { ...entry, message });
 }
 
