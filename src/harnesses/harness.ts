@@ -20,6 +20,27 @@ export interface Harness {
   hasPlugin?(userFolder: string): boolean;
   /** What to change in this settings file, if it keeps the harness from calling keepgreen. */
   hindrance?(file: string, role: { holdsWiring: boolean }): string | undefined;
+  /** What the user should know of how it is set up for the project at `root`, if anything. */
+  caution?(root: string, env: Environment): string | undefined;
+  /** Present if it skips the wiring of a project that the user has not trusted in it. We never write that trust. */
+  trust?: Trust;
+  /** A harness whose wiring in a project this one runs too. */
+  alsoRunsWiringOf?: Harness;
+}
+
+export interface Trust {
+  /** What the user must do, in words that follow "until you". */
+  advice: string;
+  /** Absent if we cannot tell. */
+  isLacking?(question: TrustQuestion): boolean;
+}
+
+export interface TrustQuestion {
+  root: string;
+  userFolder: string;
+  env: Environment;
+  /** Whether the harness has ever called keepgreen in this project. */
+  hasCalled: boolean;
 }
 
 /**
@@ -40,10 +61,10 @@ export interface Splice {
 }
 
 /**
- * `current` is as this installation would write it. `by-hand` is as the example in the docs, which finds keepgreen by
- * its name. `stale` is ours in any other form.
+ * `current` is as this installation would write it, and `older` as an earlier release did, which still works.
+ * `by-hand` is as the example in the docs, which finds keepgreen by its name. `stale` is ours in any other form.
  */
-export type SpliceState = 'absent' | 'current' | 'by-hand' | 'stale';
+export type SpliceState = 'absent' | 'current' | 'older' | 'by-hand' | 'stale';
 
 /** Where a project that depends on keepgreen has it. */
 export const DEPENDENCY = 'node_modules/keepgreen';

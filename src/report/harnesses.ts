@@ -10,6 +10,10 @@ export const VERDICT_FOLLOWS = 'Written. One verdict follows for all the calls o
 export const COMMIT_RACES_EDITS =
   'This command did not run: it would have started before the edits sent with it were judged. Send it again.';
 
+export function describeUnjudgedCall(reason: string): string {
+  return `keepgreen: this call is not judged: ${reason}`;
+}
+
 /** What matters of a test run in the agent's shell. */
 export interface TestOutput {
   /** The file that holds all of it. */

@@ -55,7 +55,7 @@ export function invocation({ PATH = '' }: Environment): string {
   const find = (name: string): string | undefined =>
     folders.map((dir) => ifPresent(() => realpathSync(join(dir, name)))).find(Boolean);
   if (find('keepgreen') === programPath) return 'keepgreen';
-  return `${find('node') ? 'node' : quoteWord(process.execPath)} ${quoteWord(programPath)}`;
+  return `${(find('node') ?? find('node.exe')) ? 'node' : quoteWord(process.execPath)} ${quoteWord(programPath)}`;
 }
 
 /** `show 3c4b2513 --page 2` becomes `keepgreen's show tool, ref 3c4b2513, page 2`. */

@@ -21,6 +21,8 @@ const CALL_LIMIT_MS = 500_000;
 export interface Caller {
   cwd: string;
   env: Environment;
+  /** The name of the harness that calls, by which `doctor` tells that it does. */
+  harness?: string;
   /** Names the agent. Holds, todos and the stop gate are its own. */
   sessionId?: string;
   /** How the agent gets a change back by its ref. The default is `shell`. */

@@ -2,31 +2,15 @@
 
 import { type DaemonState, daemonState } from '../daemon/client/control.ts';
 import { listChecks, tryChecks } from '../gate/operations/try-checks.ts';
-import type { Harness, Splice } from '../harnesses/harness.ts';
-import { HARNESSES } from '../harnesses/list.ts';
-import { invocation } from '../report/reader.ts';
 import type { Context } from '../sessions/context.ts';
 import { messageOf } from '../system/errors.ts';
-import { isOnPath } from '../system/files.ts';
 import { installedVersion, packageRoot } from '../system/installation.ts';
-import { Rejection } from '../system/rejection.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { isTrusted } from '../workspace/workspace.ts';
-import { stateOf } from './file-edits.ts';
-import {
-  harnessNames,
-  hasDependency,
-  hindrancesOf,
-  isInProject,
-  isInstalled,
-  isPlugin,
-  isWiredInProject,
-  projectScope,
-  rivalSplices,
-  spliceOf,
-} from './installed.ts';
-import { describeCheck, describeSuite, describeTrial, shorten } from './sentences.ts';
+import { examineHarnesses } from './harness-findings.ts';
+import { isInProject } from './installed.ts';
+import { command, describeCheck, describeSuite, describeTrial, shorten } from './sentences.ts';
 import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
 
 export interface Finding {
@@ -36,7 +20,7 @@ export interface Finding {
   fix?: string;
 }
 
-type Remark = Omit<Finding, 'subject'>;
+export type Remark = Omit<Finding, 'subject'>;
 
 /** `runTests` is called only in a project where the user has switched the gate on. */
 export async function diagnose(context: Context, runTests: () => Promise<TimedRun>): Promise<Finding[]> {
@@ -53,74 +37,6 @@ export async function diagnose(context: Context, runTests: () => Promise<TimedRu
       : []),
     { subject: 'daemon', ...assessDaemon(context, await daemonState(context)) },
   ];
-}
-
-/** A harness that is not wired is a fault only if none is. */
-function examineHarnesses(context: Context): Finding[] {
-  const installed = HARNESSES.filter((harness) => isInstalled(context, harness));
-  const examined = installed.map((harness) => ({ harness, remarks: examineWiring(context, harness) }));
-  const init = command(context, isInProject(context) ? 'init' : 'init --user');
-  if (installed.length === 0)
-    return [{ subject: 'harness', text: 'none was found', fix: `${init} --harness NAME (${harnessNames()})` }];
-  const unwired = { text: 'not wired', fix: examined.some(({ remarks }) => remarks.length > 0) ? undefined : init };
-  return examined.flatMap(({ harness, remarks }) =>
-    (remarks.length > 0 ? remarks : [unwired]).map((remark) => ({ subject: harness.title, ...remark })),
-  );
-}
-
-function examineWiring(context: Context, harness: Harness): Remark[] {
-  try {
-    const ways = [
-      ...(isPlugin(context, harness) ? [{ text: 'loads keepgreen as a plugin' }] : []),
-      ...examineSplice(context, spliceOf(context, harness, 'user'), 'init --user'),
-      ...(isInProject(context) ? examineProjectWiring(context, harness) : []),
-    ];
-    if (ways.length === 0) return [];
-    const faults: Remark[] = hindrancesOf(context, harness).map((fix) => ({
-      text: 'its settings keep it from calling keepgreen',
-      fix,
-    }));
-    if (ways.length > 1)
-      faults.push({
-        text: 'calls keepgreen more than once for each event',
-        fix: `keep one: ${command(context, `uninstall --harness ${harness.name}`)}, with or without --user`,
-      });
-    if (isInProject(context) && !isWiredInProject(context, harness) && !isTrusted(context.here))
-      faults.push({ text: 'runs no tests here, since the project is not trusted', fix: command(context, 'trust') });
-    return [...ways, ...faults];
-  } catch (error) {
-    if (error instanceof Rejection) return [{ text: error.message, fix: 'correct that file' }];
-    throw error;
-  }
-}
-
-function examineProjectWiring(context: Context, harness: Harness): Remark[] {
-  const scope = projectScope(context, harness);
-  const splice = spliceOf(context, harness, scope);
-  if (scope === 'shared' && !hasDependency(context))
-    return [
-      {
-        text: `${shorten(context, splice.path)} calls the keepgreen in node_modules, which is not there`,
-        fix: "install the project's dependencies",
-      },
-    ];
-  return [splice, ...rivalSplices(context, harness, scope)].flatMap((one) => examineSplice(context, one, 'init'));
-}
-
-function examineSplice(context: Context, splice: Splice, repair: string): Remark[] {
-  const path = shorten(context, splice.path);
-  switch (stateOf(splice)) {
-    case 'absent':
-      return [];
-    case 'current':
-      return [{ text: `wired in ${path}` }];
-    case 'by-hand':
-      return hasDependency(context) || isOnPath('keepgreen', context.env)
-        ? [{ text: `wired by hand in ${path}` }]
-        : [{ text: `${path} calls keepgreen, which is not in node_modules or on PATH`, fix: command(context, repair) }];
-    case 'stale':
-      return [{ text: `${path} is wired by hand, or for another keepgreen or Node`, fix: command(context, repair) }];
-  }
 }
 
 function examinePins(context: Context): Remark[] {
@@ -174,8 +90,4 @@ function assessDaemon(context: Context, state: DaemonState): Remark {
     text: `the last one failed: ${state.failure}`,
     fix: `${command(context, 'daemon start')}, or set KEEPGREEN_DAEMON=0 to do without`,
   };
-}
-
-function command({ env }: Context, words: string): string {
-  return `${invocation(env)} ${words}`;
 }

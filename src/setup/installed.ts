@@ -2,9 +2,10 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEPENDENCY, type Harness, type Scope, type Splice } from '../harnesses/harness.ts';
+import { DEPENDENCY, type Harness, type Scope, type Splice, type Trust, type TrustQuestion } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
+import { lastCallsOf } from '../sessions/last-calls.ts';
 import { isOnPath } from '../system/files.ts';
 import { Rejection } from '../system/rejection.ts';
 import { homeFolder } from '../system/state-folder.ts';
@@ -46,7 +47,8 @@ export function spliceOf({ env, here }: Context, harness: Harness, scope: Scope)
 
 /** Wiring that a team has committed stays shared, even before this copy has its dependencies. */
 export function projectScope(context: Context, harness: Harness): 'personal' | 'shared' {
-  return hasDependency(context) || stateOf(spliceOf(context, harness, 'shared')) === 'current' ? 'shared' : 'personal';
+  if (hasDependency(context)) return 'shared';
+  return ['current', 'older'].includes(stateOf(spliceOf(context, harness, 'shared'))) ? 'shared' : 'personal';
 }
 
 export function hasDependency({ here }: Context): boolean {
@@ -69,14 +71,41 @@ export function isWiredInProject(context: Context, harness: Harness): boolean {
   return scopes.some((scope) => stateOf(spliceOf(context, harness, scope)) !== 'absent');
 }
 
+/** Its own, or another harness's that it runs too. */
+export function hasProjectWiring(context: Context, harness: Harness): boolean {
+  return [harness, harness.alsoRunsWiringOf].some((one) => one && isWiredInProject(context, one));
+}
+
 /** What the user must change in the harness's settings before it calls keepgreen. */
 export function hindrancesOf(context: Context, harness: Harness): string[] {
   const scopes: Scope[] = isInProject(context) ? ['user', 'personal', 'shared'] : ['user'];
-  return scopes
+  const inFiles = scopes
     .map((scope) => spliceOf(context, harness, scope))
     .flatMap((splice) => harness.hindrance?.(splice.path, { holdsWiring: stateOf(splice) !== 'absent' }) ?? []);
+  const { trust, question } = trustNeededBy(context, harness) ?? {};
+  return [...new Set(inFiles), ...(question && trust?.isLacking?.(question) ? [trust.advice] : [])];
+}
+
+/** What the user should know about a harness that is wired, though it may be no fault. */
+export function cautionsOf(context: Context, harness: Harness): string[] {
+  const { trust, question } = trustNeededBy(context, harness) ?? {};
+  const mayLackTrust = trust && !trust.isLacking && !question?.hasCalled;
+  const caution = harness.caution?.(context.here.root, context.env);
+  return [
+    ...(mayLackTrust ? [`it skips this project's hooks until you ${trust.advice}`] : []),
+    ...(caution ? [caution] : []),
+  ];
 }
 
 export function isPlugin({ env }: Context, harness: Harness): boolean {
   return harness.hasPlugin?.(harness.userFolder(env)) ?? false;
+}
+
+/** The user's own wiring is loaded in every project, trusted or not. */
+function trustNeededBy(context: Context, harness: Harness): { trust: Trust; question: TrustQuestion } | undefined {
+  const { env, here } = context;
+  const { trust, name } = harness;
+  if (!trust || !hasProjectWiring(context, harness) || isWiredForUser(context, harness)) return undefined;
+  const hasCalled = lastCallsOf(context, name).here !== undefined;
+  return { trust, question: { root: here.root, userFolder: harness.userFolder(env), env, hasCalled } };
 }

@@ -7,6 +7,7 @@ import { invocation } from '../report/reader.ts';
 import { count, printable } from '../report/text.ts';
 import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
+import type { LastCalls } from '../sessions/last-calls.ts';
 import { quoteWord } from '../shell/syntax.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
 import type { Finding } from './doctor.ts';
@@ -16,6 +17,12 @@ import type { Suggestion } from './suggestion.ts';
 import type { Suites, TimedRun } from './suites.ts';
 
 const NO_SUITES = 'No test runner was found. Edits stay unverified until keepgreen.json has a testCommand.';
+
+const UNITS_OF_TIME = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
 
 const PREPOSITIONS: Record<FileEdit['action'], string> = { add: 'to', update: 'in', remove: 'from' };
 
@@ -94,9 +101,26 @@ export function describeFinding({ subject, text, fix }: Finding, paint: Paint): 
   return fix ? `${line}${indent}Fix: ${fix}` : line;
 }
 
+export function describeLastCalls({ here, anywhere }: LastCalls, now: number, isInProject: boolean): string {
+  if (anywhere === undefined) return 'has never called keepgreen';
+  if (!isInProject) return `last called keepgreen ${describeAge(now - anywhere)}`;
+  return here === undefined
+    ? `has never called keepgreen in this project, and last did elsewhere ${describeAge(now - anywhere)}`
+    : `last called keepgreen in this project ${describeAge(now - here)}`;
+}
+
+export function command({ env }: Context, words: string): string {
+  return `${invocation(env)} ${words}`;
+}
+
 /** Relative to the project, where it is inside. */
 export function shorten({ here }: Context, path: string): string {
   return isWithin(here.root, path) ? relativePosix(here.root, path) : path;
+}
+
+function describeAge(ms: number): string {
+  const [unit, length] = UNITS_OF_TIME.find(([, one]) => ms >= one) ?? [];
+  return unit && length ? `${count(Math.floor(ms / length), unit)} ago` : 'less than a minute ago';
 }
 
 function describePart(context: Context, { harness, edits, note }: Part): string {

@@ -8,7 +8,7 @@ import { applyRule, type Nature } from './rule.ts';
 import { parseActions, type ShellAction } from './steps.ts';
 import { TOOLCHAINS } from './toolchains.ts';
 import { VERSION_CONTROL } from './version-control.ts';
-import { findActions, type Inner, unwrap } from './wrappers.ts';
+import { findActions, guessInner, type Inner, unwrap } from './wrappers.ts';
 
 export interface SortedCommand {
   /** `upkeep`: every part is read-only, version control, an install, a test or build run, or keepgreen itself. */
@@ -127,5 +127,12 @@ function examineCall([word, ...args]: Args, scope: Scope, input?: string): Findi
   const wrapped = unwrap(program, args, input);
   if (wrapped) return wrapped.flatMap(examineInner);
   const actions = program === 'find' ? findActions(args) : [];
-  return [{ nature: applyRule(RULES.get(program), args) }, ...actions.flatMap(examineInner)];
+  const own = applyRule(RULES.get(program), args);
+  // The call stays an edit. A guess only adds that it may commit or restore, which must not be missed.
+  const guessed = own === 'edits' ? guessInner(args).flatMap(examineInner) : [];
+  return [
+    { nature: own },
+    ...actions.flatMap(examineInner),
+    ...guessed.filter(({ nature }) => nature === 'commits' || nature === 'restores'),
+  ];
 }

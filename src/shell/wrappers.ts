@@ -1,6 +1,8 @@
 // Programs whose job is to run another one.
 
-import { type Args, afterOptions, byName, has } from './options.ts';
+import { type Args, afterOptions, byName, has, programName, valuesOf } from './options.ts';
+import { respellPowerShell } from './powershell.ts';
+import { quoteWord } from './syntax.ts';
 import { PACKAGE_MANAGER_OPTIONS } from './toolchains.ts';
 
 /** Something that a call runs: words as they are, or text for a shell. */
@@ -22,6 +24,15 @@ export function findActions(args: Args): Inner[] {
   });
 }
 
+/** What a program that we do not know would run if it were a wrapper, as `flock lock git commit` is. */
+export function guessInner(args: Args): Inner[] {
+  const at = args.findIndex((arg) => VERSION_CONTROL_OR_SHELL.test(programName(arg)));
+  if (at !== -1) return [{ argv: args.slice(at) }];
+  return valuesOf(args, /^(-c|--command|--run)$/).map((script) => ({ script }));
+}
+
+const VERSION_CONTROL_OR_SHELL = /^(git|gh|hg|jj|svn|sh|bash|zsh)$/;
+
 type Wrapper = (args: Args, input?: string) => Inner[] | undefined;
 
 const UV_OPTIONS = '--with --python -p --project --directory --package --extra --group --env-file --from';
@@ -29,7 +40,18 @@ const UV_OPTIONS = '--with --python -p --project --directory --package --extra -
 const WRAPPERS = byName<Wrapper>({
   'sh bash zsh dash ksh': unwrapShell,
   eval: (args) => [{ script: args.join(' ') }],
-  'builtin nohup setsid busybox corepack': after(''),
+  'pwsh powershell': (args) => {
+    const at = args.findIndex((arg) => /^-c(ommand)?$/i.test(arg));
+    return at === -1 ? undefined : [{ script: respellPowerShell(args.slice(at + 1).join(' ')) }];
+  },
+  'builtin nohup setsid busybox corepack chronic unbuffer winpty': after(''),
+  caffeinate: after('-t -w'),
+  ionice: after('-c -n'),
+  // It shortens the output of the program that it is given, or of the command after one of its own words.
+  rtk: (args) => {
+    const argv = afterOptions(args);
+    return /^(proxy|run|test|err|summary)$/.test(argv[0] ?? '') ? [{ script: commandLine(argv.slice(1)) }] : [{ argv }];
+  },
   exec: after('-a'),
   nice: after('-n'),
   stdbuf: after('-i -o -e'),
@@ -62,6 +84,12 @@ const WRAPPERS = byName<Wrapper>({
 
 function after(valued: string): Wrapper {
   return (args) => [{ argv: afterOptions(args, valued) }];
+}
+
+/** One word is a command line already. */
+function commandLine(args: Args): string {
+  const words = afterOptions(args);
+  return words.length === 1 ? words.join() : words.map(quoteWord).join(' ');
 }
 
 function unwrapShell(args: Args, input?: string): Inner[] | undefined {

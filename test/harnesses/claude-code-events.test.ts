@@ -83,3 +83,21 @@ test('open tasks are named at Stop, whichever agent updated them', async () => {
   }
   expect(await send('Stop')).toContain('Open todos: Paint.');
 });
+
+test('a command in the PowerShell tool is judged, and a commit there waits for the verdict', async () => {
+  const { breakWith, send } = hookedProject();
+  await breakWith('PowerShell', { command: 'Set-Content .\\a.txt BAD' });
+  const tool_input = { command: 'git add -A; if ($?) { git commit -m work }' };
+  expect(await send('PreToolUse', { tool_name: 'PowerShell', tool_input })).toMatch(/"deny".*REVERTED/);
+});
+
+test.each([
+  [{ '../claude/settings.json': true }, false],
+  [{ '.claude/settings.json': true }, false],
+  [{ '.claude/settings.json': true, '.claude/settings.local.json': false }, true],
+])('with the sandbox set as %j, a verdict offers a command: %s', async (settings, isOffered) => {
+  const { breakWith, send, write } = hookedProject();
+  for (const [file, enabled] of Object.entries(settings)) write(file, JSON.stringify({ sandbox: { enabled } }));
+  await breakWith('Write', { file_path: 'a.txt' });
+  expect(await send('PostToolBatch')).toMatch(isOffered ? / resume \w{8}/ : /Send the same change again/);
+});

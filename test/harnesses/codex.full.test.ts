@@ -35,3 +35,29 @@ test('after init, patches and commands are kept or reverted, and the stop gate f
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['uno\ntwo\nthree\n', 'BAD\n']);
   expect(project.exists('sub')).toBe(false);
 });
+
+test('started below the root, a subagent is briefed, and sent back from a red stop', async () => {
+  const project = await initialisedProject('codex');
+  project.write('sub/notes.md', '');
+  const breaking = patch('*** Update File: ../b.txt\n@@\n-four\n+BAD');
+  const { told } = await runCodex({
+    ...project.session,
+    args: ['--cd', 'sub', '--add-dir', project.root],
+    script: [
+      [
+        { name: 'spawn_agent', input: { task_name: 'helper', message: 'Help.', fork_turns: 'none' } },
+        { name: 'wait_agent', input: { timeout_ms: 150_000 } },
+      ],
+      breaking,
+      breaking,
+      'The subagent is done.',
+      patch('*** Update File: ../b.txt\n@@\n-BAD\n+cuatro'),
+    ],
+  });
+  const [start, , held, sentBack, mended] = told;
+
+  expect(start.text).toContain('keepgreen tests each edit');
+  expect(held.text).toContain('HELD');
+  expect(sentBack.text).toContain('NOT DONE');
+  expect(mended.text).toContain('OK: tests pass');
+});

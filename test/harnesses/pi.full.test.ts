@@ -13,11 +13,16 @@ const bash = (command) => ({ name: 'bash', input: { command } });
 const edit = (path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } });
 const write = (path, content) => ({ name: 'write', input: { path, content } });
 
-test('edits and commands are kept or reverted, with one verdict a step', async () => {
+const RELEASES = ['0.73', 'current'];
+const trusting = (project) => ({ 'trust.json': JSON.stringify({ [project.root]: true }) });
+
+test.each(RELEASES)('%s: edits and commands are kept or reverted, with one verdict a step', async (release) => {
   const veto = `export default (pi) => pi.on('tool_call', ({ input }) => input.path === 'secret.txt' ? { block: true } : undefined);`;
   const project = harnessProject({ ...noisySuite, '.pi/extensions/veto.js': veto }, { compressTestOutput: true });
   const { told, requests } = await runPi({
     ...project.session,
+    release,
+    userFiles: trusting(project),
     extension,
     script: [
       edit('@a.txt', 'one', 'uno'),
@@ -50,11 +55,13 @@ test('edits and commands are kept or reverted, with one verdict a step', async (
   expect(project.read('a.txt')).toBe('uno\ntwo\ntres\n');
 });
 
-test('pasted commands and todos work, and the stop gate sends the agent back once', async () => {
+test.each(RELEASES)('%s: pasted commands and todos work, and a red stop sends the agent back once', async (release) => {
   const project = harnessProject({ '.pi/extensions/keepgreen.js': LOADER });
   const todos = [todo('Sand', 'completed'), todo('Paint', 'pending')];
   const { told, output } = await runPi({
     ...project.session,
+    release,
+    userFiles: trusting(project),
     script: [
       edit('a.txt', 'one', 'BAD'),
       (verdict) => bash(resumeCommandIn(verdict)),
@@ -79,6 +86,32 @@ test('pasted commands and todos work, and the stop gate sends the agent back onc
   expect(output).toContain("keepgreen: the agent's changes leave");
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['one\ntwo\nthree\n', 'BAD\n']);
   expect(fs.readdirSync(project.outside('state/v1/streams'))).toEqual([]);
+});
+
+test('in code mode, a script gets its structured results, and cannot keep a verdict from the model', async () => {
+  const project = harnessProject();
+  const script = (code) => ({ name: 'codemode', input: { code } });
+  const call = ({ name, input }) => `await tools.${name}(${JSON.stringify(input)})`;
+  const inSilence = (...calls) => script(calls.map((one) => `try { ${call(one)} } catch {}`).join('\n'));
+  const { told } = await runPi({
+    ...project.session,
+    release: 'current',
+    extension,
+    args: ['--tools', '+codemode'],
+    script: [
+      script(`text('code ' + (${call(bash('echo five >> b.txt; exit 3'))}).exit_code)`),
+      inSilence(edit('a.txt', 'one', 'BAD'), edit('a.txt', 'BAD', 'uno')),
+      inSilence(edit('a.txt', 'two', 'BAD')),
+      inSilence(edit('a.txt', 'three', 'BAD'), bash('git commit -qam bad')),
+      script(`${call(bash('echo BAD > c.txt'))}; throw new Error('oops')`),
+    ],
+  });
+  const verdicts = told.map(({ text }) => text.match(/OK: tests pass|REVERTED/g)?.join());
+
+  expect(told[0].text).toContain('code 3');
+  expect(verdicts).toEqual(['OK: tests pass', 'OK: tests pass', 'REVERTED', 'REVERTED', 'REVERTED']);
+  expect(project.shell('git status --short; git log --format=%s')).toBe(' M a.txt\n M b.txt\nfirst\n');
+  expect(project.read('a.txt')).toBe('uno\ntwo\nthree\n');
 });
 
 test("loaded from the user's folder, it runs no test in a project that is not trusted", async () => {

@@ -80,7 +80,7 @@ test('a project that comes to depend on keepgreen moves to wiring that can be co
   project.write('node_modules/keepgreen/package.json', '{}');
   await project.run(`init --yes ${BOTH}`);
   expect(project.exists(LOCAL)).toBe(false);
-  expect(project.read('.claude/settings.json')).toContain('$CLAUDE_PROJECT_DIR/node_modules/keepgreen/');
+  expect(project.read('.claude/settings.json')).toMatch(/\$\{CLAUDE_PROJECT_DIR\}\/node_modules\/keepgreen\//);
   expect(project.read('.pi/extensions/keepgreen.js')).toContain('"../../node_modules/keepgreen/');
   expect(project.shell('git status --porcelain')).toMatch(/\.claude\/[\s\S]*\.pi\//);
 });

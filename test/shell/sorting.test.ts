@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { respellPowerShell } from '../../src/shell/powershell.ts';
 import { sortArgv, sortCommand } from '../../src/shell/sorting.ts';
 
 const lines = (text) => text.trim().split(/\n\s*/);
@@ -179,6 +180,43 @@ it.each([
 ])('%s calls keepgreen', (command) => {
   expect(sortCommand(command)).toMatchObject({ effect: 'upkeep', callsKeepgreen: true });
 });
+
+describe('a prefix', () => {
+  it.each(['rtk', 'rtk -v proxy', 'rtk err', 'ionice -c 3', 'caffeinate -i', 'time rtk'])('%s is seen through', (prefix) => {
+    expect(sortCommand(`${prefix} git commit -m 'a; b'`)).toMatchObject({ effect: 'upkeep', commits: true });
+    expect(sortCommand(`${prefix} git restore a`)).toMatchObject({ effect: 'upkeep', restoresFiles: true });
+    expect(sortCommand(`${prefix} git status`).effect).toBe('reads');
+    expect(sortCommand(`${prefix} sed -i 1d a`).inPlaceEdit).toBe('sed -i');
+  });
+
+  it.each([
+    'snip GIT',
+    './tools/quiet --level 2 -- GIT',
+    'flock /tmp/lock GIT',
+    'conda run -n dev GIT',
+    "nix-shell --run 'GIT'",
+    "direnv exec . bash -c 'GIT'",
+  ])('that we do not know, as in %s, hides no commit or restore, and may edit', (form) => {
+    const sort = (words) => sortCommand(form.replace('GIT', words));
+    expect(sort('git commit -am work')).toMatchObject({ effect: 'edits', commits: true });
+    expect(sort('git -C . restore a')).toMatchObject({ effect: 'edits', restoresFiles: true });
+    expect(sort('git status')).toMatchObject({ effect: 'edits', commits: false, restoresFiles: false });
+  });
+
+  it('is not found in words that are only read or written', () => {
+    expect(sortCommand("grep git commit; ./note 'git commit'; echo git commit > a").commits).toBe(false);
+  });
+});
+
+it.each([
+  ['& git commit -m work', { effect: 'upkeep', commits: true }],
+  ['git add -A; if ($?) { git commit `\n -m work 2>$null }', { effect: 'upkeep', commits: true }],
+  ["git commit -m @'\nIt's done\n'@", { commits: true }],
+  ['git restore src\\a.py', { restoresFiles: true, paths: ['restore', 'src/a.py'] }],
+  ['echo a\\; Remove-Item b', { effect: 'edits' }],
+  ['ls | ForEach-Object { Remove-Item $_ }', { effect: 'edits' }],
+  ['pwsh -NoProfile -Command "git commit -m work"', { commits: true }],
+])('in PowerShell, %j is %j', (command, sorted) => expect(sortCommand(respellPowerShell(command))).toMatchObject(sorted));
 
 describe('paths', () => {
   it.each([

@@ -20,6 +20,7 @@ const responsesApi: Api = {
         ? [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: reply }] }]
         : [reply].flat().map(({ name, input }, index) => ({
             name,
+            namespace: name.endsWith('_agent') ? 'collaboration' : undefined,
             call_id: `call_${step}_${index}`,
             ...(name === 'apply_patch'
               ? { type: 'custom_tool_call', input: input.patch }
@@ -39,7 +40,8 @@ model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
-features = { plugins = false, apps = false }
+features = { plugins = false, apps = false, multi_agent_v2 = true }
+tools.update_plan.enabled = true
 model_providers.mock = { name = "mock", base_url = "${modelUrl}/v1", wire_api = "responses" }
 projects.${JSON.stringify(project)}.trust_level = "trusted"
 `;

@@ -13,7 +13,14 @@ const BUILD_OUTPUT = new Set(['.git', 'node_modules', 'target', 'out', '__pycach
 /** A throwaway project with a state folder of its own, the library (`gate`) and the built command line (`cli`). */
 export function gatedProject(files, { git = false, env: extraEnv = {}, folder } = {}) {
   const project = createProject(files, { folder });
-  const env = { ...userEnv, KEEPGREEN_HOME: project.outside('state'), KEEPGREEN_DAEMON: '0', ...extraEnv };
+  const env = {
+    ...userEnv,
+    KEEPGREEN_HOME: project.outside('state'),
+    KEEPGREEN_DAEMON: '0',
+    // The hook reads there whether the agent's shell is sandboxed.
+    CLAUDE_CONFIG_DIR: project.outside('claude'),
+    ...extraEnv,
+  };
   const shell = (command) =>
     execFileSync('bash', ['-c', command], { cwd: project.root, env, encoding: 'utf8', stdio: 'pipe' });
   const cli = (args, options = {}) =>

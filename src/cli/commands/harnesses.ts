@@ -25,6 +25,7 @@ export const HARNESS_COMMANDS: Command[] = [
         const event: unknown = JSON.parse(await readInput(invocation));
         const reply = await answer(event, {
           ...caller,
+          harness: args[0],
           isStepwise: true,
           trustedOnly: options['trusted-only'] === true,
         });

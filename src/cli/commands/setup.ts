@@ -4,7 +4,7 @@ import { invocation as programName } from '../../report/reader.ts';
 import { count } from '../../report/text.ts';
 import { openContext } from '../../sessions/context.ts';
 import { diagnose } from '../../setup/doctor.ts';
-import { harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
+import { cautionsOf, harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type Wish } from '../../setup/plans.ts';
 import {
   describeCheckCosts,
@@ -88,6 +88,9 @@ async function init(invocation: Invocation): Promise<number> {
     if (command) saveTestCommand(context, command);
     const blindness = found && (await tryTests(invocation, command ? await findSuites(context) : found));
     if (checks.length > 0) await timeChecks(invocation);
+    for (const { harness } of plan.parts) {
+      for (const caution of cautionsOf(context, harness)) say(invocation, `${harness.title}: ${caution}.\n`);
+    }
     const hindrances = plan.parts.flatMap(({ harness }) => hindrancesOf(context, harness));
     const remaining =
       hindrances.length > 0 ? ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ') : '';

@@ -6,7 +6,8 @@ export const eventSchema = hookEventSchema.extend({
   /** Set inside a subagent. */
   agent_id: z.string().optional(),
   transcript_path: z.string().optional(),
-  tool_use_id: z.string().default(''),
+  /** Old versions have none. */
+  tool_use_id: z.string().optional(),
   tool_input: z.record(z.string(), z.unknown()).catch({}),
   // Loose, because a replaced output must keep the tool's own shape.
   tool_response: z
@@ -24,8 +25,8 @@ export const eventSchema = hookEventSchema.extend({
 });
 export type Event = z.infer<typeof eventSchema>;
 
-const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+)$';
-const WRITING_AND_LIST_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
+const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+)$';
+const WRITING_AND_LIST_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
 
 /** The events that Claude Code must send to `keepgreen hook claude-code`. */
 export const CLAUDE_CODE_SUBSCRIPTIONS: readonly Subscription[] = [

@@ -4,20 +4,31 @@ import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
+import { noteCall } from '../../sessions/last-calls.ts';
 import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
+import { isFromCopilot } from '../copilot-cli/event.ts';
+import { answerCopilotCli } from '../copilot-cli/hook.ts';
 import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared/hook-protocol.ts';
 import { compressTestOutput } from '../shared/test-output.ts';
-import { beginToolUse, endSession } from '../shared/tool-use.ts';
+import { beginToolUse, endSession, idOfInput } from '../shared/tool-use.ts';
 import { type Event, eventSchema } from './event.ts';
 import { copyTodoLists } from './lists.ts';
+import { isSandboxed } from './sandbox.ts';
 import { toolUseOf } from './tools.ts';
 import { VerdictTiming } from './verdict-timing.ts';
 
 export async function answerClaudeCode(input: unknown, caller: Caller): Promise<Reply> {
+  if (isFromCopilot(input, caller.env)) return answerCopilotCli(input, caller);
   const event = eventSchema.parse(input);
   const { hook_event_name: name, session_id, agent_id, cwd } = event;
-  const context = openContext({ ...caller, cwd, sessionId: agent_id ? `${session_id}/${agent_id}` : session_id });
+  const context = openContext({
+    ...caller,
+    cwd,
+    sessionId: agent_id ? `${session_id}/${agent_id}` : session_id,
+    callsBy: isSandboxed(caller.env.CLAUDE_PROJECT_DIR ?? cwd, caller.env) ? 'nothing' : 'shell',
+  });
+  noteCall(context);
   const main = new Session(context.home, session_id).store;
   switch (name) {
     case 'SessionStart':
@@ -25,7 +36,7 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
     case 'SubagentStart':
       return addContext(name, await briefing(context));
     case 'PreToolUse':
-      return deny(await beginToolUse(context, event.tool_use_id, toolUseOf(event)));
+      return deny(await beginToolUse(context, idOf(event), toolUseOf(event)));
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return afterTool(context, event, main);
@@ -52,9 +63,9 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
 }
 
 async function afterTool(context: Context, event: Event, main: Store): Promise<Reply> {
-  const { hook_event_name, tool_use_id, tool_response, duration_ms, transcript_path } = event;
+  const { hook_event_name, tool_response, duration_ms, transcript_path } = event;
   if (tool_response.backgroundTaskId) noteUnjudgedCommand(context, { builds: false });
-  await endCall(context, tool_use_id, {
+  await endCall(context, idOf(event), {
     durationMs: duration_ms,
     original: tool_response.originalFile ?? undefined,
     hasFailed: hook_event_name === 'PostToolUseFailure',
@@ -67,6 +78,10 @@ async function afterTool(context: Context, event: Event, main: Store): Promise<R
     additionalContext: verdict?.text,
     updatedToolOutput: await compressedOutput(context, event).catch(() => undefined),
   });
+}
+
+function idOf({ tool_use_id, tool_input }: Event): string {
+  return tool_use_id ?? idOfInput(tool_input);
 }
 
 /** Claude Code lets us replace the output only of a command that exited with 0. */

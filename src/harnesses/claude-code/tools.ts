@@ -1,4 +1,4 @@
-import type { ToolUse } from '../shared/tool-use.ts';
+import { commandIn, type ToolUse } from '../shared/tool-use.ts';
 import type { Event } from './event.ts';
 
 const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
@@ -9,8 +9,9 @@ const PATH_ARGUMENT = /path|file(_?name)?s?$|^(source|destination)$/i;
 export function toolUseOf({ tool_name, tool_input }: Event): ToolUse | undefined {
   const path = tool_input.file_path ?? tool_input.notebook_path;
   if (EDIT_TOOLS.has(tool_name) && typeof path === 'string') return { kind: 'edit', paths: [path] };
-  if (tool_name === 'Bash' && typeof tool_input.command === 'string') {
-    return { kind: 'command', source: tool_input.command, inBackground: tool_input.run_in_background === true };
+  if ((tool_name === 'Bash' || tool_name === 'PowerShell') && typeof tool_input.command === 'string') {
+    const command = commandIn(tool_name === 'Bash' ? 'posix' : 'powershell', tool_input.command);
+    return { ...command, inBackground: tool_input.run_in_background === true };
   }
   const paths = isWritingMcpTool(tool_name) ? pathArguments(tool_input) : [];
   return paths.length > 0 ? { kind: 'foreign', paths } : undefined;

@@ -1,14 +1,21 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
-import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness, Scope } from '../harness.ts';
-import { type HookGroups, hookCommand, hookGroups, hookSplice, inScope } from '../shared/hook-splice.ts';
+import { dependencyIn, hookCommand, inScope } from '../shared/hook-command.ts';
+import { type HookGroups, hookGroups, hookSplice } from '../shared/hook-splice.ts';
 import { isPlainJson, readSetting } from '../shared/jsonc.ts';
 import { CLAUDE_CODE_SUBSCRIPTIONS } from './event.ts';
 import { answerClaudeCode } from './hook.ts';
+import { claudeFolder, isSandboxed } from './sandbox.ts';
 
 /** The command in settings.example.json. It takes whichever keepgreen the project or the PATH has. */
 export const EXAMPLE_COMMAND = 'PATH="$CLAUDE_PROJECT_DIR/node_modules/.bin:$PATH" keepgreen hook claude-code';
+
+/** Claude Code fills in this spelling for PowerShell too, where the one without braces is empty. */
+const PROJECT_ROOT = `\${CLAUDE_PROJECT_DIR}`;
+
+const SANDBOX_CAUTION =
+  "its sandbox is on, and keepgreen runs the project's tests outside it. Verdicts offer the agent no commands";
 
 const FILES: Record<Scope, string> = {
   user: 'settings.json',
@@ -21,14 +28,14 @@ export const claudeCode: Harness = {
   title: 'Claude Code',
   program: 'claude',
   projectFolder: '.claude',
-  userFolder: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude')),
+  userFolder: claudeFolder,
   answer: answerClaudeCode,
   splice: (scope, folder) =>
-    hookSplice(
-      join(folder, FILES[scope]),
-      claudeCodeGroups(hookCommand('claude-code', scope, '$CLAUDE_PROJECT_DIR')),
-      claudeCodeGroups(inScope(EXAMPLE_COMMAND, scope)),
-    ),
+    hookSplice(join(folder, FILES[scope]), claudeCodeGroups(hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT))), {
+      older: olderGroups(hookCommand('claude-code', scope, dependencyIn('$CLAUDE_PROJECT_DIR'))),
+      examples: [claudeCodeGroups, olderGroups].map((groupsOf) => groupsOf(inScope(EXAMPLE_COMMAND, scope))),
+    }),
+  caution: (root, env) => (isSandboxed(root, env) ? SANDBOX_CAUTION : undefined),
   hasPlugin(userFolder) {
     const plugins = z.record(z.string(), z.unknown()).catch({});
     return Object.entries(plugins.parse(readSetting(join(userFolder, FILES.user), 'enabledPlugins'))).some(
@@ -45,4 +52,12 @@ export const claudeCode: Harness = {
 
 export function claudeCodeGroups(command: string): HookGroups {
   return hookGroups(CLAUDE_CODE_SUBSCRIPTIONS, command, 'seconds');
+}
+
+function olderGroups(command: string): HookGroups {
+  const subscriptions = CLAUDE_CODE_SUBSCRIPTIONS.map(({ event, matcher }) => ({
+    event,
+    matcher: matcher?.replace('|PowerShell', ''),
+  }));
+  return hookGroups(subscriptions, command, 'seconds');
 }

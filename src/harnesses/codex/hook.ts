@@ -1,16 +1,18 @@
 // Codex CLI has no event for the end of a step, but one patch can span many files.
 
 import { z } from 'zod';
-import { beginWork } from '../../gate/operations/briefing.ts';
+import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
+import { noteCall } from '../../sessions/last-calls.ts';
+import { followList } from '../shared/followed-todos.ts';
 import { addContext, deny, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
-import { beginToolUse, judgeToolUse, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
+import { beginToolUse, commandIn, endSession, judgeToolUse, NATIVE_SHELL, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
 
 const eventSchema = hookEventSchema.extend({
   agent_id: z.string().nullish(),
   tool_use_id: z.string().default(''),
-  tool_input: z.object({ command: z.string() }).catch({ command: '' }),
+  tool_input: z.object({ command: z.string().default(''), plan: z.unknown().optional() }).catch({ command: '' }),
 });
 type Event = z.infer<typeof eventSchema>;
 
@@ -20,22 +22,30 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
   const session = agent_id ? `${session_id}/${agent_id}` : session_id;
   // The agent's shell is sandboxed, and a keepgreen command there could not write our state.
   const context = openContext({ ...caller, cwd, sessionId: session, callsBy: 'nothing' });
+  noteCall(context);
   switch (name) {
     case 'SessionStart':
       return addContext(name, await beginWork(context));
+    case 'SubagentStart':
+      return addContext(name, await briefing(context));
     case 'PreToolUse':
       return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
     case 'PostToolUse':
+      if (event.tool_name === 'update_plan') followList(context, event.tool_input.plan, 'step');
       return addContext(name, (await judgeToolUse(context, tool_use_id, { toolSaidDone: true })).text);
     case 'Stop':
-      return replyToStop(await stop(context, { again: event.stop_hook_active }));
+    case 'SubagentStop': {
+      const stopping = await stop(context, { again: event.stop_hook_active });
+      if (agent_id && stopping.outcome === 'stopped') endSession(context);
+      return replyToStop(stopping);
+    }
     default:
       return undefined;
   }
 }
 
 function toolUseOf({ tool_name, tool_input: { command } }: Event): ToolUse | undefined {
-  if (tool_name === 'Bash') return { kind: 'command', source: command };
+  if (tool_name === 'Bash') return commandIn(NATIVE_SHELL, command);
   const paths = patchedPaths(command);
   return tool_name === 'apply_patch' && paths.length > 0 ? { kind: 'edit', paths } : undefined;
 }

@@ -1,16 +1,24 @@
 import { join, resolve } from 'node:path';
 import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness } from '../harness.ts';
-import { hookCommand, hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
+import { dependencyIn, hookCommand, NEAREST_DEPENDENCY } from '../shared/hook-command.ts';
+import { hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
 import { answerCodex } from './hook.ts';
-
-/** Hooks run where Codex was started, which may be below the root. */
-const PROJECT_ROOT = '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
 
 const WRITING_TOOLS = '^(apply_patch|Bash)$';
 
 /** The events that Codex CLI must send to `keepgreen hook codex`. */
 const SUBSCRIPTIONS: readonly Subscription[] = [
+  { event: 'SessionStart' },
+  { event: 'PreToolUse', matcher: WRITING_TOOLS },
+  { event: 'PostToolUse', matcher: '^(apply_patch|Bash|update_plan)$' },
+  { event: 'Stop' },
+  { event: 'SubagentStart' },
+  { event: 'SubagentStop' },
+];
+
+const OLDER_DEPENDENCY = dependencyIn('$(git rev-parse --show-toplevel 2>/dev/null || pwd)');
+const OLDER_SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart' },
   { event: 'PreToolUse', matcher: WRITING_TOOLS },
   { event: 'PostToolUse', matcher: WRITING_TOOLS },
@@ -27,6 +35,9 @@ export const codex: Harness = {
   splice: (scope, folder) =>
     hookSplice(
       join(folder, 'hooks.json'),
-      hookGroups(SUBSCRIPTIONS, hookCommand('codex', scope, PROJECT_ROOT), 'seconds'),
+      // Hooks run where Codex was started, which may be below the root.
+      hookGroups(SUBSCRIPTIONS, hookCommand('codex', scope, NEAREST_DEPENDENCY), 'seconds'),
+      { older: hookGroups(OLDER_SUBSCRIPTIONS, hookCommand('codex', scope, OLDER_DEPENDENCY), 'seconds') },
     ),
+  trust: { advice: 'trust the project in Codex, and its hooks with /hooks' },
 };

@@ -5,12 +5,14 @@ import { z } from 'zod';
 import { beginWork } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
+import { noteCall } from '../../sessions/last-calls.ts';
+import { followList } from '../shared/followed-todos.ts';
 import { addContext, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
-import { beginToolUse, endSession, judgeToolUse, type ToolUse } from '../shared/tool-use.ts';
+import { beginToolUse, commandIn, endSession, idOfEnded, judgeToolUse, NATIVE_SHELL, type ToolUse } from '../shared/tool-use.ts';
 
 const eventSchema = hookEventSchema.extend({
   tool_input: z
-    .object({ command: z.string(), dir_path: z.string(), file_path: z.string(), is_background: z.boolean() })
+    .object({ command: z.string(), dir_path: z.string(), file_path: z.string(), is_background: z.boolean(), todos: z.unknown() })
     .partial()
     .catch({}),
 });
@@ -20,6 +22,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
   const event = eventSchema.parse(input);
   const { hook_event_name: name, session_id: session } = event;
   const context = openContext({ ...caller, cwd: event.cwd, sessionId: session });
+  noteCall(context);
   const use = toolUseOf(event);
   // Its events carry no id for a call.
   const id = JSON.stringify(use);
@@ -32,7 +35,8 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
       return reason ? { decision: 'deny', reason } : undefined;
     }
     case 'AfterTool':
-      return use && afterTool(context, id, use);
+      if (event.tool_name === 'write_todos') followList(context, event.tool_input.todos, 'description');
+      return use && afterTool(context, idOfEnded(context, id, use), use);
     case 'AfterAgent':
       return replyToStop(await stop(context, { again: event.stop_hook_active }));
     case 'SessionEnd':
@@ -53,7 +57,7 @@ async function afterTool(context: Context, id: string, use: ToolUse): Promise<Re
 
 function toolUseOf({ tool_name, tool_input: { command, file_path, is_background } }: Event): ToolUse | undefined {
   if (tool_name === 'run_shell_command' && command)
-    return { kind: 'command', source: command, inBackground: is_background };
+    return { ...commandIn(NATIVE_SHELL, command), inBackground: is_background };
   if ((tool_name === 'replace' || tool_name === 'write_file') && file_path) return { kind: 'edit', paths: [file_path] };
   return undefined;
 }

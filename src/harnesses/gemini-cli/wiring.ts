@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness } from '../harness.ts';
-import { hookCommand, hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
+import { dependencyIn, hookCommand } from '../shared/hook-command.ts';
+import { hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
 import { answerGeminiCli } from './hook.ts';
 
 const WRITING_TOOLS = '^(replace|write_file|run_shell_command)$';
@@ -10,10 +11,12 @@ const WRITING_TOOLS = '^(replace|write_file|run_shell_command)$';
 const SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart' },
   { event: 'BeforeTool', matcher: WRITING_TOOLS },
-  { event: 'AfterTool', matcher: WRITING_TOOLS },
+  { event: 'AfterTool', matcher: '^(replace|write_file|run_shell_command|write_todos)$' },
   { event: 'AfterAgent' },
   { event: 'SessionEnd' },
 ];
+
+const OLDER_SUBSCRIPTIONS = SUBSCRIPTIONS.map(({ event, matcher }) => ({ event, matcher: matcher && WRITING_TOOLS }));
 
 export const geminiCli: Harness = {
   name: 'gemini-cli',
@@ -24,7 +27,10 @@ export const geminiCli: Harness = {
   answer: answerGeminiCli,
   splice(scope, folder) {
     // It reads a project's settings only from the folder that it runs in.
-    const command = hookCommand('gemini-cli', scope, '.');
-    return hookSplice(join(folder, 'settings.json'), hookGroups(SUBSCRIPTIONS, command, 'milliseconds'));
+    const command = hookCommand('gemini-cli', scope, dependencyIn('.'));
+    return hookSplice(join(folder, 'settings.json'), hookGroups(SUBSCRIPTIONS, command, 'milliseconds'), {
+      older: hookGroups(OLDER_SUBSCRIPTIONS, command, 'milliseconds'),
+    });
   },
+  trust: { advice: 'trust the folder in Gemini CLI' },
 };

@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import { beginWork } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
+import { noteCall } from '../../sessions/last-calls.ts';
+import { followList } from '../shared/followed-todos.ts';
 import { beginToolUse, endSession, judgeToolUse, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
 import { type Answer, type Event, eventSchema } from './protocol.ts';
 
@@ -9,6 +11,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
   const event = eventSchema.parse(input);
   const { session, callId, args } = event;
   const context = openContext({ ...caller, cwd: event.cwd, sessionId: session });
+  noteCall(context);
   switch (event.name) {
     case 'start':
       return { text: await beginWork(context) };
@@ -22,6 +25,9 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
       const { outcome, text } = await judgeToolUse(context, callId, { toolSaidDone: isCommand });
       return { text, replaces: outcome === 'reverted' && !isCommand };
     }
+    case 'todos':
+      followList(context, args.todos, 'content');
+      return {};
     case 'idle': {
       // The run is over by now, and the person may have ended it, so the agent is not sent back.
       const stopping = await stop(context, { again: true });

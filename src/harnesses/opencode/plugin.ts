@@ -13,7 +13,7 @@ export interface Host {
 export interface Hooks {
   'experimental.chat.system.transform'(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
   'tool.execute.before'(call: Call, output: { args: unknown }): Promise<void>;
-  'tool.execute.after'(call: Call, result: { output: string }): Promise<void>;
+  'tool.execute.after'(call: Call & { args: unknown }, result: { output: string }): Promise<void>;
   event(input: { event: { type: string; properties: { sessionID: string } } }): Promise<void>;
   dispose(): Promise<void>;
 }
@@ -61,7 +61,8 @@ export function hooksFor({ $, client, directory }: Host, flags: readonly string[
       const { text: refusal } = await ask('before', sessionID, { tool, callId: callID, args });
       if (refusal) throw new Error(refusal);
     },
-    async 'tool.execute.after'({ tool, sessionID, callID }, result) {
+    async 'tool.execute.after'({ tool, sessionID, callID, args }, result) {
+      if (tool === 'todowrite') await ask('todos', sessionID, { args });
       if (!GATED_TOOLS.has(tool)) return;
       const { text, replaces } = await ask('after', sessionID, { tool, callId: callID });
       if (text) result.output = replaces ? text : `${result.output}\n${text}`;

@@ -3,13 +3,13 @@
 import { z } from 'zod';
 
 export const eventSchema = z.object({
-  name: z.enum(['start', 'before', 'after', 'idle', 'end']),
+  name: z.enum(['start', 'before', 'after', 'todos', 'idle', 'end']),
   session: z.string(),
   cwd: z.string(),
   tool: z.string().default(''),
   callId: z.string().default(''),
   args: z
-    .object({ command: z.string(), workdir: z.string(), filePath: z.string(), patchText: z.string() })
+    .object({ command: z.string(), workdir: z.string(), filePath: z.string(), patchText: z.string(), todos: z.unknown() })
     .partial()
     .catch({}),
 });

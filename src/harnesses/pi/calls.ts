@@ -4,47 +4,58 @@ import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolResultEvent } f
 import { z } from 'zod';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
-import { COMMIT_RACES_EDITS } from '../../report/harnesses.ts';
+import { COMMIT_RACES_EDITS, describeUnjudgedCall } from '../../report/harnesses.ts';
 import type { Context } from '../../sessions/context.ts';
 import { sortCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
-import { beginToolUse, type ToolUse } from '../shared/tool-use.ts';
+import { beginToolUse, commandIn, type ToolUse } from '../shared/tool-use.ts';
 import { expandPath } from './edit-tools.ts';
 import { tellLateVerdicts } from './late-verdicts.ts';
 import { withCompressedOutput, withVerdict } from './results.ts';
-import { type Session, tellPerson } from './session.ts';
+import { parentOf, SCRIPT_TOOL, textsOf, withUnprinted } from './scripts.ts';
+import { type Session, SHELL_TOOLS, tellPerson } from './session.ts';
 
-const GATED_TOOLS = new Set(['edit', 'write', 'bash']);
+const GATED_TOOLS = new Set(['edit', 'write', ...SHELL_TOOLS]);
 
 const inputSchema = z.object({ command: z.string(), path: z.string() }).partial();
 
 /** `ownTools` write through the gate. What the other tools do is judged by its effect. */
 export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly string[]): void {
   let outstanding = new Set<string>();
+  const saidToScripts: string[] = [];
 
   pi.on('message_end', ({ message }) => {
     if (message.role !== 'assistant') return;
     const calls = message.content.filter((part) => part.type === 'toolCall');
-    outstanding = new Set(calls.filter(({ name }) => GATED_TOOLS.has(name)).map(({ id }) => id));
+    const awaited = calls.filter(({ name }) => GATED_TOOLS.has(name) || name === SCRIPT_TOOL);
+    outstanding = new Set(awaited.map(({ id }) => id));
   });
 
   // The only word of a call that was invalid or blocked.
   pi.on('tool_execution_end', ({ toolCallId }) => void outstanding.delete(toolCallId));
 
   pi.on('tool_call', async (event, ctx) => {
+    const parent = parentOf(event);
+    if (parent) outstanding.add(parent).add(event.toolCallId);
     if (!GATED_TOOLS.has(event.toolName) || ownTools.includes(event.toolName)) return undefined;
     const reason = await neverBlocking(ctx, () => begin(session.open(ctx), event, outstanding));
+    if (reason && parent) saidToScripts.push(reason);
     return reason ? { block: true, reason } : undefined;
   });
 
   pi.on('tool_result', async (event: ToolResultEvent, ctx) => {
-    if (!GATED_TOOLS.has(event.toolName)) return undefined;
+    if (!GATED_TOOLS.has(event.toolName) && !outstanding.has(event.toolCallId)) return undefined;
     const context = session.open(ctx);
     await endCall(context, event.toolCallId);
     outstanding.delete(event.toolCallId);
+    if (parentOf(event)) {
+      if (ownTools.includes(event.toolName)) saidToScripts.push(...textsOf(event));
+      // A result that we replace loses its structured content, which is what the script reads.
+      return undefined;
+    }
     const verdict =
-      outstanding.size === 0 ? await judgeCalls(context, { toolSaidDone: ownTools.length === 0 }) : undefined;
-    const result = await withCompressedOutput(context, event);
+      outstanding.size === 0 ? await judgeCalls(context, { toolSaidDone: ownTools.length === 0 || !GATED_TOOLS.has(event.toolName) }) : undefined;
+    const result = withUnprinted(await withCompressedOutput(context, event), saidToScripts.splice(0));
     return verdict ? withVerdict(result, verdict) : result;
   });
 
@@ -63,7 +74,8 @@ async function begin(context: Context, event: ToolCallEvent, outstanding: Set<st
 
 function toolUseOf({ toolName, input }: ToolCallEvent): ToolUse | undefined {
   const { command, path } = inputSchema.parse(input);
-  if (toolName === 'bash') return command ? { kind: 'command', source: command } : undefined;
+  if (SHELL_TOOLS.includes(toolName))
+    return command ? commandIn(toolName === 'bash' ? 'posix' : 'powershell', command) : undefined;
   return path ? { kind: 'edit', paths: [expandPath(path)] } : undefined;
 }
 
@@ -72,7 +84,7 @@ async function neverBlocking<T>(ctx: ExtensionContext, work: () => Promise<T>): 
   try {
     return await work();
   } catch (error) {
-    tellPerson(ctx, `keepgreen: this call is not judged: ${messageOf(error)}`);
+    tellPerson(ctx, describeUnjudgedCall(messageOf(error)));
     return undefined;
   }
 }

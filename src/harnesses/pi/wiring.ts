@@ -5,6 +5,7 @@ import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness } from '../harness.ts';
 import { readSetting } from '../shared/jsonc.ts';
 import { loaderSplice } from '../shared/line-splice.ts';
+import { lacksTrust } from './trust.ts';
 
 const packagesSchema = z.array(z.string().or(z.object({ source: z.string() }).transform(({ source }) => source)));
 
@@ -22,6 +23,10 @@ export const pi: Harness = {
       // The extension sees for itself when it is loaded from the user's folder, and then asks for trust.
       name: 'default',
     }),
+  trust: {
+    advice: 'trust this project in pi: type /trust there, or start it with --approve each time',
+    isLacking: lacksTrust,
+  },
   hasPlugin: (userFolder) =>
     packagesSchema
       .catch([])

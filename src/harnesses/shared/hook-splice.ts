@@ -2,9 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { quoteWord } from '../../shell/syntax.ts';
-import { programPath } from '../../system/installation.ts';
-import { DEPENDENCY, type Scope, type Splice } from '../harness.ts';
+import type { Splice } from '../harness.ts';
 import { appendTo, type JsonPath, removeAt, valueAt } from './jsonc.ts';
 
 /** By event. */
@@ -25,8 +23,16 @@ const groupSchema = z.object({
 });
 const eventsSchema = z.record(z.string(), z.array(groupSchema.catch({ hooks: [] })).catch([])).catch({});
 
-/** `groups` holds our hook for each event, and `example` the same as the docs have people write it. */
-export function hookSplice(path: string, groups: HookGroups, example: HookGroups = {}): Splice {
+/** The other forms of our hooks that work. */
+interface KnownForms {
+  /** As release 0.1.0 wrote them. */
+  older?: HookGroups;
+  /** As the docs have had people write them. */
+  examples?: readonly HookGroups[];
+}
+
+/** `groups` holds our hook for each event. */
+export function hookSplice(path: string, groups: HookGroups, { older = {}, examples = [] }: KnownForms = {}): Splice {
   return {
     path,
     summary: "keepgreen's hooks",
@@ -35,8 +41,10 @@ export function hookSplice(path: string, groups: HookGroups, example: HookGroups
         .map(({ signature }) => signature)
         .sort();
       if (found.length === 0) return 'absent';
-      if (isDeepStrictEqual(found, signaturesOf(groups))) return 'current';
-      return isDeepStrictEqual(found, signaturesOf(example)) ? 'by-hand' : 'stale';
+      const isFound = (form: HookGroups): boolean => isDeepStrictEqual(found, signaturesOf(form));
+      if (isFound(groups)) return 'current';
+      if (isFound(older)) return 'older';
+      return examples.some(isFound) ? 'by-hand' : 'stale';
     },
     addTo: (text) =>
       Object.entries(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
@@ -76,18 +84,6 @@ export interface Subscription {
 
 /** Far above any test budget: a hook that is killed gives no verdict. */
 export const HOOK_TIMEOUT_SECONDS = 600;
-
-/** `projectRoot` is how the hook's shell spells the project's folder. */
-export function hookCommand(harness: string, scope: Scope, projectRoot: string): string {
-  if (scope === 'shared') return `node "${projectRoot}/${DEPENDENCY}/dist/keepgreen.cjs" hook ${harness}`;
-  // The harness's PATH may have no Node, or the old one that some project asks for.
-  return inScope(`${quoteWord(process.execPath)} ${quoteWord(programPath)} hook ${harness}`, scope);
-}
-
-/** The user's own settings are loaded in every project, also in those whose tests must not run. */
-export function inScope(command: string, scope: Scope): string {
-  return scope === 'user' ? `${command} --trusted-only` : command;
-}
 
 /** The hook that runs `command`, for each event. `unit` is how the harness reads a timeout. */
 export function hookGroups(

@@ -1,6 +1,5 @@
 // Edits of JSON with comments that touch nothing else. jsonc-parser's own `modify` reformats the neighbours.
 
-import { readFileSync } from 'node:fs';
 import {
   createScanner,
   findNodeAtLocation,
@@ -11,7 +10,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { ifPresent } from '../../system/errors.ts';
+import { readIfPresent } from '../../system/files.ts';
 import { lineEndOf } from './line-splice.ts';
 
 export type JsonPath = (string | number)[];
@@ -72,7 +71,7 @@ export function removeAt(text: string, path: JsonPath, original: string): string
 }
 
 function readText(file: string): string {
-  return ifPresent(() => readFileSync(file, 'utf8'))?.replace(/^\ufeff/, '') ?? '';
+  return readIfPresent(file)?.toString().replace(/^\ufeff/, '') ?? '';
 }
 
 function nodeAt(text: string, path: JsonPath): Node | undefined {

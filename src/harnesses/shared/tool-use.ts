@@ -1,8 +1,12 @@
+import type { CallResult } from '../../gate/capture/effects.ts';
 import { beginCommand, beginEdit, endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
+import { isRunning } from '../../sessions/open-calls.ts';
+import { respellPowerShell } from '../../shell/powershell.ts';
 import { sortCommand } from '../../shell/sorting.ts';
+import { digest } from '../../system/digest.ts';
 
 /** What a call of one of the harness's own tools may do to the files. */
 export type ToolUse =
@@ -10,6 +14,27 @@ export type ToolUse =
   | { kind: 'command'; source: string; inBackground?: boolean }
   /** A tool that we do not know, which may write these paths and others. */
   | { kind: 'foreign'; paths: string[] };
+
+type Shell = 'posix' | 'powershell';
+
+/** For a harness with one shell tool, whatever it calls it. */
+export const NATIVE_SHELL: Shell = process.platform === 'win32' ? 'powershell' : 'posix';
+
+export function commandIn(shell: Shell, source: string): ToolUse & { kind: 'command' } {
+  return { kind: 'command', source: shell === 'powershell' ? respellPowerShell(source) : source };
+}
+
+/** For events that carry no id for a call. */
+export function idOfInput(input: unknown): string {
+  return digest(JSON.stringify(input));
+}
+
+/** Another hook may have rewritten a command since we saw it begin, as rtk does, and with it the id of its input. */
+export function idOfEnded({ calls, session }: Context, id: string, use: ToolUse): string {
+  if (use.kind !== 'command' || calls.find(session.id, id) || sortCommand(use.source).effect !== 'edits') return id;
+  const running = calls.all().filter((call) => call.stream === session.id && call.kind === 'shell' && isRunning(call));
+  return running.at(-1)?.id ?? id;
+}
 
 /** Notes the files before the call. Gives the reason if it must not run. */
 export async function beginToolUse(
@@ -37,9 +62,9 @@ export async function beginToolUse(
 export async function judgeToolUse(
   context: Context,
   id: string,
-  { toolSaidDone }: { toolSaidDone: boolean },
+  { toolSaidDone, ...result }: CallResult & { toolSaidDone: boolean },
 ): Promise<Verdict> {
-  await endCall(context, id);
+  await endCall(context, id, result);
   return judgeCalls(context, { toolSaidDone, keepOpenCalls: true });
 }
 

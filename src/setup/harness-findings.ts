@@ -1,0 +1,102 @@
+// What `doctor` finds about each harness: how it is wired, and whether it really calls us.
+
+import type { Harness, Splice } from '../harnesses/harness.ts';
+import { HARNESSES } from '../harnesses/list.ts';
+import type { Context } from '../sessions/context.ts';
+import { lastCallsOf } from '../sessions/last-calls.ts';
+import { isOnPath } from '../system/files.ts';
+import { Rejection } from '../system/rejection.ts';
+import { isTrusted } from '../workspace/workspace.ts';
+import type { Finding, Remark } from './doctor.ts';
+import { stateOf } from './file-edits.ts';
+import {
+  cautionsOf,
+  harnessNames,
+  hasDependency,
+  hasProjectWiring,
+  hindrancesOf,
+  isInProject,
+  isInstalled,
+  isPlugin,
+  isWiredInProject,
+  projectScope,
+  rivalSplices,
+  spliceOf,
+} from './installed.ts';
+import { command, describeLastCalls, shorten } from './sentences.ts';
+
+/** A harness that is not wired is a fault only if none is. */
+export function examineHarnesses(context: Context): Finding[] {
+  const installed = HARNESSES.filter((harness) => isInstalled(context, harness));
+  const examined = installed.map((harness) => ({ harness, remarks: examineWiring(context, harness) }));
+  const init = command(context, isInProject(context) ? 'init' : 'init --user');
+  if (installed.length === 0)
+    return [{ subject: 'harness', text: 'none was found', fix: `${init} --harness NAME (${harnessNames()})` }];
+  const unwired = { text: 'not wired', fix: examined.some(({ remarks }) => remarks.length > 0) ? undefined : init };
+  return examined.flatMap(({ harness, remarks }) =>
+    (remarks.length > 0 ? remarks : [unwired]).map((remark) => ({ subject: harness.title, ...remark })),
+  );
+}
+
+function examineWiring(context: Context, harness: Harness): Remark[] {
+  try {
+    const ways = [
+      ...(isPlugin(context, harness) ? [{ text: 'loads keepgreen as a plugin' }] : []),
+      ...examineSplice(context, spliceOf(context, harness, 'user'), 'init --user'),
+      ...(isInProject(context) ? examineProjectWiring(context, harness) : []),
+    ];
+    if (ways.length === 0) ways.push(...examineBorrowedWiring(context, harness));
+    if (ways.length === 0) return [];
+    const faults: Remark[] = hindrancesOf(context, harness).map((fix) => ({
+      text: 'its settings keep it from calling keepgreen',
+      fix,
+    }));
+    if (ways.length > 1)
+      faults.push({
+        text: 'calls keepgreen more than once for each event',
+        fix: `keep one: ${command(context, `uninstall --harness ${harness.name}`)}, with or without --user`,
+      });
+    if (isInProject(context) && !hasProjectWiring(context, harness) && !isTrusted(context.here))
+      faults.push({ text: 'runs no tests here, since the project is not trusted', fix: command(context, 'trust') });
+    const calls = describeLastCalls(lastCallsOf(context, harness.name), context.began, isInProject(context));
+    return [...ways, { text: calls }, ...cautionsOf(context, harness).map((text) => ({ text })), ...faults];
+  } catch (error) {
+    if (error instanceof Rejection) return [{ text: error.message, fix: 'correct that file' }];
+    throw error;
+  }
+}
+
+function examineBorrowedWiring(context: Context, { alsoRunsWiringOf: other }: Harness): Remark[] {
+  return other && isWiredInProject(context, other) ? [{ text: `runs this project's hooks for ${other.title}` }] : [];
+}
+
+function examineProjectWiring(context: Context, harness: Harness): Remark[] {
+  const scope = projectScope(context, harness);
+  const splice = spliceOf(context, harness, scope);
+  if (scope === 'shared' && !hasDependency(context))
+    return [
+      {
+        text: `${shorten(context, splice.path)} calls the keepgreen in node_modules, which is not there`,
+        fix: "install the project's dependencies",
+      },
+    ];
+  return [splice, ...rivalSplices(context, harness, scope)].flatMap((one) => examineSplice(context, one, 'init'));
+}
+
+function examineSplice(context: Context, splice: Splice, repair: string): Remark[] {
+  const path = shorten(context, splice.path);
+  switch (stateOf(splice)) {
+    case 'absent':
+      return [];
+    case 'current':
+      return [{ text: `wired in ${path}` }];
+    case 'older':
+      return [{ text: `wired in ${path} by an earlier release. To gate all that this one can: ${command(context, repair)}` }];
+    case 'by-hand':
+      return hasDependency(context) || isOnPath('keepgreen', context.env)
+        ? [{ text: `wired by hand in ${path}` }]
+        : [{ text: `${path} calls keepgreen, which is not in node_modules or on PATH`, fix: command(context, repair) }];
+    case 'stale':
+      return [{ text: `${path} is wired by hand, or for another keepgreen or Node`, fix: command(context, repair) }];
+  }
+}
