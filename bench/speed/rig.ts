@@ -7,8 +7,8 @@ import { installedProgram } from '../installed.ts';
 import { readReply } from '../trial/answers.ts';
 import { USER_ENV } from '../trial/shell.ts';
 
-/** Extra certificates make every start of Node slow, which would flatter each ratio to `node -e 0`. */
-const LEFT_OUT = /^(NODE_EXTRA_CA_CERTS|NODE_OPTIONS|KEEPGREEN_TREE)$/;
+/** They make every start of Node or Python slow, which would flatter each ratio. */
+const LEFT_OUT = /^(NODE_EXTRA_CA_CERTS|NODE_OPTIONS|PYTHONDONTWRITEBYTECODE|KEEPGREEN_TREE)$/;
 
 const daemonSchema = z.object({ pid: z.number() });
 const verdictSchema = z.object({ outcome: z.string(), text: z.string() });

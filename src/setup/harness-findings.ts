@@ -91,7 +91,9 @@ function examineSplice(context: Context, splice: Splice, repair: string): Remark
     case 'current':
       return [{ text: `wired in ${path}` }];
     case 'older':
-      return [{ text: `wired in ${path} by an earlier release. To gate all that this one can: ${command(context, repair)}` }];
+      return [
+        { text: `wired in ${path} by an earlier release. To gate all that this one can: ${command(context, repair)}` },
+      ];
     case 'by-hand':
       return hasDependency(context) || isOnPath('keepgreen', context.env)
         ? [{ text: `wired by hand in ${path}` }]

@@ -2,7 +2,14 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEPENDENCY, type Harness, type Scope, type Splice, type Trust, type TrustQuestion } from '../harnesses/harness.ts';
+import {
+  DEPENDENCY,
+  type Harness,
+  type Scope,
+  type Splice,
+  type Trust,
+  type TrustQuestion,
+} from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
 import { lastCallsOf } from '../sessions/last-calls.ts';

@@ -43,7 +43,9 @@ test.each([
   ['copilot-cli', 'trust this folder', '.copilot/config.json', (root) => ({ trustedFolders: [dirname(root)] })],
 ])('init and doctor say that %s must trust the project, and write no trust', async (name, advice, file, trusting) => {
   const project = newcomer({}, { env: { PATH: `${binWithPi('1.10.0')}:${process.env.PATH}` } });
-  expect((await project.run(`init --yes --harness ${name}`)).text).toMatch(new RegExp(`not on until you:\\s.*${advice}`));
+  expect((await project.run(`init --yes --harness ${name}`)).text).toMatch(
+    new RegExp(`not on until you:\\s.*${advice}`),
+  );
   expect(await project.run('doctor')).toEqual({ code: 1, text: expect.stringContaining(advice) });
   expect(fs.readdirSync(project.home)).toEqual([]);
   layOut(project.home, { [file]: JSON.stringify(trusting(project.root)) });

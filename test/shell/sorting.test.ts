@@ -182,12 +182,15 @@ it.each([
 });
 
 describe('a prefix', () => {
-  it.each(['rtk', 'rtk -v proxy', 'rtk err', 'ionice -c 3', 'caffeinate -i', 'time rtk'])('%s is seen through', (prefix) => {
-    expect(sortCommand(`${prefix} git commit -m 'a; b'`)).toMatchObject({ effect: 'upkeep', commits: true });
-    expect(sortCommand(`${prefix} git restore a`)).toMatchObject({ effect: 'upkeep', restoresFiles: true });
-    expect(sortCommand(`${prefix} git status`).effect).toBe('reads');
-    expect(sortCommand(`${prefix} sed -i 1d a`).inPlaceEdit).toBe('sed -i');
-  });
+  it.each(['rtk', 'rtk -v proxy', 'rtk err', 'ionice -c 3', 'caffeinate -i', 'time rtk'])(
+    '%s is seen through',
+    (prefix) => {
+      expect(sortCommand(`${prefix} git commit -m 'a; b'`)).toMatchObject({ effect: 'upkeep', commits: true });
+      expect(sortCommand(`${prefix} git restore a`)).toMatchObject({ effect: 'upkeep', restoresFiles: true });
+      expect(sortCommand(`${prefix} git status`).effect).toBe('reads');
+      expect(sortCommand(`${prefix} sed -i 1d a`).inPlaceEdit).toBe('sed -i');
+    },
+  );
 
   it.each([
     'snip GIT',
@@ -216,7 +219,9 @@ it.each([
   ['echo a\\; Remove-Item b', { effect: 'edits' }],
   ['ls | ForEach-Object { Remove-Item $_ }', { effect: 'edits' }],
   ['pwsh -NoProfile -Command "git commit -m work"', { commits: true }],
-])('in PowerShell, %j is %j', (command, sorted) => expect(sortCommand(respellPowerShell(command))).toMatchObject(sorted));
+])('in PowerShell, %j is %j', (command, sorted) =>
+  expect(sortCommand(respellPowerShell(command))).toMatchObject(sorted),
+);
 
 describe('paths', () => {
   it.each([

@@ -1,4 +1,4 @@
-// While the model thinks, a process of its own runs the tests that are owed. It never writes to the project.
+// While the model thinks, a process of its own runs the tests that are owed. It never reverts, and so takes no lock.
 
 import { z } from 'zod';
 import type { Context } from '../../sessions/context.ts';

@@ -25,6 +25,8 @@ import { withLock } from '../execution/lock.ts';
 import { judgeCalls } from './judge-calls.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
 
+export type { CallResult };
+
 /** Before a tool that writes these files. */
 export async function beginEdit(context: Context, id: string, names: readonly string[]): Promise<void> {
   const paths = names.map((name) => locate(resolve(context.cwd, name)));

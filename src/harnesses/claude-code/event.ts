@@ -26,7 +26,8 @@ export const eventSchema = hookEventSchema.extend({
 export type Event = z.infer<typeof eventSchema>;
 
 const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+)$';
-const WRITING_AND_LIST_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
+const WRITING_AND_LIST_TOOLS =
+  '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
 
 /** The events that Claude Code must send to `keepgreen hook claude-code`. */
 export const CLAUDE_CODE_SUBSCRIPTIONS: readonly Subscription[] = [

@@ -31,10 +31,14 @@ export const claudeCode: Harness = {
   userFolder: claudeFolder,
   answer: answerClaudeCode,
   splice: (scope, folder) =>
-    hookSplice(join(folder, FILES[scope]), claudeCodeGroups(hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT))), {
-      older: olderGroups(hookCommand('claude-code', scope, dependencyIn('$CLAUDE_PROJECT_DIR'))),
-      examples: [claudeCodeGroups, olderGroups].map((groupsOf) => groupsOf(inScope(EXAMPLE_COMMAND, scope))),
-    }),
+    hookSplice(
+      join(folder, FILES[scope]),
+      claudeCodeGroups(hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT))),
+      {
+        older: olderGroups(hookCommand('claude-code', scope, dependencyIn('$CLAUDE_PROJECT_DIR'))),
+        examples: [claudeCodeGroups, olderGroups].map((groupsOf) => groupsOf(inScope(EXAMPLE_COMMAND, scope))),
+      },
+    ),
   caution: (root, env) => (isSandboxed(root, env) ? SANDBOX_CAUTION : undefined),
   hasPlugin(userFolder) {
     const plugins = z.record(z.string(), z.unknown()).catch({});

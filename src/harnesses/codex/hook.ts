@@ -7,7 +7,15 @@ import { type Caller, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
 import { addContext, deny, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
-import { beginToolUse, commandIn, endSession, judgeToolUse, NATIVE_SHELL, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
+import {
+  beginToolUse,
+  commandIn,
+  endSession,
+  judgeToolUse,
+  NATIVE_SHELL,
+  patchedPaths,
+  type ToolUse,
+} from '../shared/tool-use.ts';
 
 const eventSchema = hookEventSchema.extend({
   agent_id: z.string().nullish(),

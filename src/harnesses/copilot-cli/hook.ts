@@ -63,7 +63,8 @@ async function beforeTool(context: Context, event: Event): Promise<string | unde
   const use = toolUseOf(event);
   if (!use) return undefined;
   const earlier = announcedAt(context, event.timestamp);
-  if (use.kind === 'command' && sortCommand(use.source).commits && isEditing(context, earlier)) return COMMIT_RACES_EDITS;
+  if (use.kind === 'command' && sortCommand(use.source).commits && isEditing(context, earlier))
+    return COMMIT_RACES_EDITS;
   const id = idOfInput(event.tool_input);
   saveStep(context, event.timestamp, [...earlier, id]);
   return beginToolUse(context, id, use);

@@ -24,5 +24,7 @@ export function latestStep({ session }: Context): string[] {
 
 /** Whether one of these calls may still write. */
 export function isEditing({ calls, session }: Context, ids: readonly string[]): boolean {
-  return ids.flatMap((id) => calls.find(session.id, id) ?? []).some((call) => call.kind !== 'upkeep' && isRunning(call));
+  return ids
+    .flatMap((id) => calls.find(session.id, id) ?? [])
+    .some((call) => call.kind !== 'upkeep' && isRunning(call));
 }

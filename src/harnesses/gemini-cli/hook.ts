@@ -8,11 +8,25 @@ import { type Caller, type Context, openContext } from '../../sessions/context.t
 import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
 import { addContext, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
-import { beginToolUse, commandIn, endSession, idOfEnded, judgeToolUse, NATIVE_SHELL, type ToolUse } from '../shared/tool-use.ts';
+import {
+  beginToolUse,
+  commandIn,
+  endSession,
+  idOfEnded,
+  judgeToolUse,
+  NATIVE_SHELL,
+  type ToolUse,
+} from '../shared/tool-use.ts';
 
 const eventSchema = hookEventSchema.extend({
   tool_input: z
-    .object({ command: z.string(), dir_path: z.string(), file_path: z.string(), is_background: z.boolean(), todos: z.unknown() })
+    .object({
+      command: z.string(),
+      dir_path: z.string(),
+      file_path: z.string(),
+      is_background: z.boolean(),
+      todos: z.unknown(),
+    })
     .partial()
     .catch({}),
 });

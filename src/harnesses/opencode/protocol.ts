@@ -9,7 +9,13 @@ export const eventSchema = z.object({
   tool: z.string().default(''),
   callId: z.string().default(''),
   args: z
-    .object({ command: z.string(), workdir: z.string(), filePath: z.string(), patchText: z.string(), todos: z.unknown() })
+    .object({
+      command: z.string(),
+      workdir: z.string(),
+      filePath: z.string(),
+      patchText: z.string(),
+      todos: z.unknown(),
+    })
     .partial()
     .catch({}),
 });

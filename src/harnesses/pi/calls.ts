@@ -54,7 +54,9 @@ export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly
       return undefined;
     }
     const verdict =
-      outstanding.size === 0 ? await judgeCalls(context, { toolSaidDone: ownTools.length === 0 || !GATED_TOOLS.has(event.toolName) }) : undefined;
+      outstanding.size === 0
+        ? await judgeCalls(context, { toolSaidDone: ownTools.length === 0 || !GATED_TOOLS.has(event.toolName) })
+        : undefined;
     const result = withUnprinted(await withCompressedOutput(context, event), saidToScripts.splice(0));
     return verdict ? withVerdict(result, verdict) : result;
   });

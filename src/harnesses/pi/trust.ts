@@ -14,7 +14,8 @@ export function lacksTrust({ root, userFolder, env, hasCalled }: TrustQuestion):
   const nearestDecision = ancestors(root)
     .map((dir) => readSetting(join(userFolder, 'trust.json'), dir))
     .find((decision) => typeof decision === 'boolean');
-  if (nearestDecision ?? readSetting(join(userFolder, 'settings.json'), 'defaultProjectTrust') === 'always') return false;
+  if (nearestDecision ?? readSetting(join(userFolder, 'settings.json'), 'defaultProjectTrust') === 'always')
+    return false;
   const version = versionOnPath(env);
   if (version === undefined) return nearestDecision === false || !hasCalled;
   return version.localeCompare(FIRST_VERSION_WITH_TRUST, 'en', { numeric: true }) >= 0;

@@ -71,7 +71,11 @@ export function removeAt(text: string, path: JsonPath, original: string): string
 }
 
 function readText(file: string): string {
-  return readIfPresent(file)?.toString().replace(/^\ufeff/, '') ?? '';
+  return (
+    readIfPresent(file)
+      ?.toString()
+      .replace(/^\ufeff/, '') ?? ''
+  );
 }
 
 function nodeAt(text: string, path: JsonPath): Node | undefined {

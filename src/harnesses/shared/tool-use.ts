@@ -1,5 +1,4 @@
-import type { CallResult } from '../../gate/capture/effects.ts';
-import { beginCommand, beginEdit, endCall } from '../../gate/operations/calls.ts';
+import { beginCommand, beginEdit, type CallResult, endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';

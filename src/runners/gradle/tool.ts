@@ -15,7 +15,7 @@ export const TEST_SOURCE: RegExp = /(^|[/\\])src[/\\]\w*[tT]est[/\\].*\.(java|kt
 
 const OURS = ['--continue', '--console=plain', '--init-script', probePath('keepgreen.gradle')];
 const REPORTS = /^keepgreen reports: (.+)/;
-const FAILED_TASK = /^Execution failed for task '(.+)'/;
+const CAUSE_FOLLOWS = '* What went wrong:';
 const COMPILE_ERROR = /^(?:e: (?:file:\/\/)?)?(\S.*\.(?:java|kt)):(\d+)(?:: error:|:\d+) (.*)/;
 const CANNOT_FETCH = /Could not (?:GET|HEAD) '|No cached version|UnknownHostException|Could not install Gradle/;
 const FRAME = /^\s+at (?:\S*\/)?([\w.$]+)\.[^.(]+\((\w+\.\w+):(\d+)\)/;
@@ -56,7 +56,7 @@ function filterFor({ argv }: SimpleCommand, units: readonly string[] = []): stri
   return mayChoose && classes.every(Boolean) ? classes.flatMap((name) => ['--tests', `${name}*`]) : [];
 }
 
-/** Test failures are ignored by the init script, so a failed task is the build's. */
+/** Test failures are ignored by the init script, so what went wrong is the build's. */
 function buildFaults(tool: ReportingTool, lines: readonly string[]): Fault[] {
   const errors = lines.flatMap((text, index) => {
     const [, file, line, message = ''] = COMPILE_ERROR.exec(text) ?? [];
@@ -64,8 +64,8 @@ function buildFaults(tool: ReportingTool, lines: readonly string[]): Fault[] {
     return file ? { message: oneLine([message, symbol]), place: { file, line: Number(line) } } : [];
   });
   if (errors[0]) return [faultOf(tool, { message: errors[0].message, places: errors.map(({ place }) => place) })];
-  const at = lines.findIndex((line) => FAILED_TASK.test(line));
-  return at < 0 ? [] : [faultOf(tool, { message: oneLine(lines.slice(at, at + 2)), places: [] })];
+  const at = lines.indexOf(CAUSE_FOLLOWS);
+  return at < 0 ? [] : [faultOf(tool, { message: oneLine(lines.slice(at + 1, at + 3)), places: [] })];
 }
 
 /** Gives the file of a class, by its package and the file's name. */
