@@ -27,6 +27,10 @@ export interface Command {
   run(invocation: Invocation): Promise<number> | number;
 }
 
+export const TRUSTED_ONLY: Command['options'] = {
+  'trusted-only': { type: 'boolean', help: 'Run tests only in projects that `keepgreen trust` was run in' },
+};
+
 export const EXIT = { ok: 0, reverted: 1, rejected: 2 } as const;
 
 export function exitCodeOf({ outcome }: Verdict): number {

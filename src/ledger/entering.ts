@@ -73,7 +73,8 @@ export function afterRun(ledger: Ledger, { scope, results, isWhole }: RecordedRu
     touched.has(unit.unit) ? enter(unit) : isAll ? [] : unit,
   );
   const shared = setOf(results.shared, isAll ? '' : ledger.shared);
-  setOf(results.listed);
+  // That a function is known, though no test entered it, shows that the recorder follows it.
+  for (const mark of results.listed ?? []) positionOf(mark);
   const ranAll = isWhole && spared.size === 0 && units.every(({ unit }) => touched.has(unit));
   return {
     marks: [...positions.keys()],

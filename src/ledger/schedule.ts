@@ -57,11 +57,11 @@ export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Wait
   const failed = new Set(all.filter(({ unit, test }) => (test ? test.status === 'failed' : unit.hasFault)));
   const rerunsFailed = needsFailed || costOf(failed) <= waitMs * FOR_FAILED;
   const owed = all.filter((item) => isOwed(item) || item.test?.isOpaque);
-  const witnesses = impacts.map((impact) => witnessesOf(impact, ledger, selection, all, owed));
-  const needed = [...witnesses.flatMap((one) => one ?? []), ...buildsOf(selection, all, waiting)];
+  const loading = impacts.map((impact) => loadingTestsOf(impact, ledger, selection, all, owed));
+  const needed = [...loading.flatMap((one) => one ?? []), ...buildsOf(selection, all, waiting)];
   const isUnknown =
     (selection.kind === 'all' && !ledger.isComplete) ||
-    witnesses.includes(undefined) ||
+    loading.includes(undefined) ||
     owed.length + needed.length === 0;
   const due = isUnknown ? all : [...owed, ...needed, ...(rerunsFailed ? failed : [])];
 
@@ -119,7 +119,7 @@ function isOwed({ unit, test }: Item): boolean {
 }
 
 /** Some test has to load the file, even if none enters what changed. Undefined if none is known to. */
-function witnessesOf(
+function loadingTestsOf(
   impact: Impact,
   ledger: Ledger,
   selection: Exclude<Selection, { kind: 'none' }>,
@@ -136,8 +136,8 @@ function witnessesOf(
     loaders.length > 0
       ? loaders
       : all.filter(({ unit, test }) => test?.status === 'passed' && unit.unit === selection.likely[0]);
-  const [witness] = candidates.sort((a, b) => costOf([a]) - costOf([b]));
-  return witness && [witness];
+  const [quickest] = candidates.sort((a, b) => costOf([a]) - costOf([b]));
+  return quickest && [quickest];
 }
 
 function buildsOf(

@@ -1,6 +1,8 @@
 import type { Failure, Findings } from '../model/findings.ts';
+import type { Unreached } from '../runners/runner.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
+import { describeUnreached } from './sentences.ts';
 import { listSome } from './text.ts';
 
 const FAILURE_TOKENS = 90;
@@ -20,4 +22,8 @@ export function describeLateFailure(causes: readonly string[], findings: Finding
     ...describeFailures(failures, FAILURE_TOKENS, undefined, reader),
     ...(reader.canFetch ? [`Mend it, or: ${reader.command(`undo ${ref}`)}`] : []),
   ].join('\n');
+}
+
+export function describeLateGaps(id: string, files: readonly Unreached[], reader: Reader): string {
+  return `UNVERIFIED ${refOf(id)}: ${describeUnreached(files, reader)}`;
 }

@@ -201,6 +201,8 @@ export interface Job extends FirstRunOptions {
   scratch(): string;
   /** A folder outside the project that this suite keeps between runs. */
   cache: string;
+  /** Has a file in the project removed if the run is cancelled, until the function that it returns is called. */
+  noteLeftover?(path: string): () => void;
   /** Where the daemon keeps warm runners between calls. Absent when a call is served in-process. */
   warmProcesses?: WarmProcesses;
 }

@@ -145,7 +145,8 @@ function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings,
     ...lost.map(({ name, file }) => ({ how: 'lost' as const, name, file })),
     ...changedExpectations.map(({ name, file }) => ({ how: 'changed' as const, name, file })),
   ];
-  return [...earlier, { id, at, files, red, owesTests, forPerson, weakened }].slice(-MAX_STEPS);
+  const unreached = owesTests && findings.unreached.map(({ path }) => path);
+  return [...earlier, { id, at, files, red, owesTests, unreached, forPerson, weakened }].slice(-MAX_STEPS);
 }
 
 export function newHold({ changeId, session }: Context, colour: Hold['colour']): Hold {

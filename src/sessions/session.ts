@@ -18,6 +18,8 @@ const stepSchema = z.object({
   red: z.array(z.string()).optional(),
   /** Some of its tests were cut off, and have not run since. */
   owesTests: z.boolean().optional(),
+  /** While it owes tests, the files that none has reached so far. */
+  unreached: z.array(z.string()).optional(),
   /** To be told to the person when the agent stops. */
   forPerson: z.array(z.string()).optional(),
   /** The tests that it made say less. */

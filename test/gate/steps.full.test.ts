@@ -42,3 +42,19 @@ test('go: an import ahead of its use is held, and a stop then blames the build a
   expect(forAgent).toMatch(/^NOT DONE: your changes leave the build red/);
   expect(forAgent).not.toContain('ran no tests');
 });
+
+test('go: the tests that an unfinished build kept from running stay owed', async () => {
+  const testOf = (name, imports, check) =>
+    `package ${name}\n\nimport (\n\t"testing"\n${imports})\n\nfunc TestIt(t *testing.T) {\n\tif ${check} {\n\t\tt.Fail()\n\t}\n}\n`;
+  const { gate } = gatedProject({
+    'go.mod': 'module shop\n\ngo 1.21\n',
+    'a/a.go': 'package a\n\nfunc one() int { return 1 }\n\nfunc Two() int { return 2 }\n',
+    'a/a_test.go': testOf('a', '', 'one() != 1'),
+    'b/b_test.go': testOf('b', '\t"shop/a"\n', 'a.Two() != 2'),
+    ...IN_STEPS,
+  });
+  await gate.check();
+  const first = await gate.apply([edit('a/a.go', 'one()', 'uno()'), edit('a/a.go', 'return 2', 'return 3')]);
+  expect(first.outcome).toBe('held');
+  expect((await gate.apply(edit('a/a_test.go', 'one()', 'uno()'))).text).toContain('b/b_test.go');
+});

@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { edit, gatedProject, IN_STEPS } from '../support/gated.ts';
+import { edit, gatedProject } from '../support/gated.ts';
 
+const IN_STEPS = { 'keepgreen.json': '{ "mode": "steps" }' };
 const PRICE =
   'def sale(cents):\n    return cents // 2\n\ndef tax(cents):\n    return cents // 5\n\ndef idle():\n    return 0\n';
 const FAR_FAULT = edit('price.py', 'cents // 2', 'min(cents // 2, 400)');
@@ -74,4 +75,78 @@ test('the stop runs no test that the record shows to pass on these bytes', async
   await gate.apply(edit('shop.js', '1', '3'));
   expect((await gate.stop()).outcome).toBe('stopped');
   expect(read(outside('ran'))).toBe('a ');
+});
+
+const EVENTUALLY = { timeout: 60_000, interval: 300 };
+
+/** One step of Claude Code's. Gives what the agent reads. */
+async function step({ cli, root }, call, act, flags = []) {
+  const send = async (hook_event_name) => {
+    const input = JSON.stringify({ hook_event_name, session_id: 's1', cwd: root, tool_use_id: '1', ...call });
+    return (await cli(['hook', 'claude-code', ...flags], { input })).stdout;
+  };
+  await send('PreToolUse');
+  act?.();
+  return (await send('PostToolUse')) + (await send('PostToolBatch'));
+}
+const running = (command) => ({ tool_name: 'Bash', tool_input: { command } });
+const writing = (path) => ({ tool_name: 'Write', tool_input: { file_path: path } });
+
+test("the owed tests go on after the agent's own test run has ended them", async () => {
+  const shop = await recordedShop();
+  const fault = () => shop.replace('price.py', FAR_FAULT.oldText, FAR_FAULT.newText);
+  expect(await step(shop, writing(shop.path('price.py')), fault)).toContain('SO FAR');
+  await step(shop, running('pytest test_price.py'));
+  await vi.waitFor(async () => expect(await step(shop, running('ls'))).toContain('LATE'), EVENTUALLY);
+});
+
+test('a file that none of the owed tests reaches either is named when they have run', async () => {
+  const { gate } = await recordedShop();
+  const { text } = await gate.apply([HARMLESS, { path: 'spare.py', content: 'X = 1\n' }]);
+  expect(text).toMatch(/^SO FAR/);
+  const nextAnswer = async () => (await gate.exec('true', () => {})).verdict?.text ?? '';
+  await vi.waitFor(
+    async () => expect(await nextAnswer()).toMatch(/^UNVERIFIED \w+: no test loads spare\.py\.$/),
+    EVENTUALLY,
+  );
+});
+
+test('the background run starts no test of a project that is not trusted', async () => {
+  const shop = await recordedShop();
+  await shop.cli(['trust']);
+  const other = gatedProject({ 'pytest.ini': '[pytest]\n', 'test_it.py': 'def test_it(): open("../ran", "w")\n' });
+  const patch = () => shop.replace('price.py', FAR_FAULT.oldText, FAR_FAULT.newText);
+  await step(shop, writing(shop.path('price.py')), patch, ['--trusted-only']);
+  const editOther = () => other.replace('test_it.py', '"w"', '"a"');
+  await step(shop, writing(other.path('test_it.py')), editOther, ['--trusted-only']);
+  await vi.waitFor(async () => expect(await step(shop, running('ls'))).toContain('LATE'), EVENTUALLY);
+  expect(other.exists('../ran')).toBe(false);
+});
+
+test('idle time records no suite below in which the gate is off', async () => {
+  const noting = (name) => ({
+    [`${name}/pytest.ini`]: '[pytest]\n',
+    [`${name}/pyproject.toml`]: '',
+    [`${name}/test_it.py`]: `def test_it(): open("../../${name}", "w")\n`,
+  });
+  const project = gatedProject(
+    { ...noting('on'), ...noting('off'), 'off/keepgreen.json': '{ "mode": "off" }' },
+    { git: true },
+  );
+  await project.cli(['finish-run']);
+  expect([project.exists('../on'), project.exists('../off')]).toEqual([true, false]);
+});
+
+test('a background run that is ended leaves no Cargo.lock', async () => {
+  const project = gatedProject({
+    ...IN_STEPS,
+    'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    'src/lib.rs': 'pub fn one() -> u32 { 1 }\n#[test]\nfn near() { assert_eq!(one(), 1); }\n',
+    'tests/far.rs': '#[test]\nfn far() { shop::one(); std::thread::sleep(std::time::Duration::from_secs(4)); }\n',
+  });
+  await project.gate.check();
+  expect((await project.gate.apply(edit('src/lib.rs', '{ 1 }', '{ 2 - 1 }'))).text).toMatch(/^SO FAR/);
+  await vi.waitFor(() => expect(project.exists('Cargo.lock')).toBe(true), { timeout: 60_000 });
+  await project.hook('PreToolUse', { tool_use_id: '1', ...running('cargo generate-lockfile') });
+  expect(project.exists('Cargo.lock')).toBe(false);
 });

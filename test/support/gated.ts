@@ -57,7 +57,8 @@ export function gatedProject(files, { git = false, env: extraEnv = {}, folder } 
   };
 }
 
-export const IN_STEPS = { 'keepgreen.json': '{ "mode": "steps" }' };
+/** On a busy machine, the default wait would leave some tests for later. */
+export const IN_STEPS = { 'keepgreen.json': '{ "mode": "steps", "waitSeconds": 200 }' };
 export const edit = (path, oldText, newText) => ({ path, oldText, newText });
 export const namesOf = (tests) => tests.map(({ name }) => name).join(' ');
 

@@ -8,7 +8,7 @@ import { checkWithDiagnostics } from '../../gate/operations/run-checks.ts';
 import { undo } from '../../gate/operations/undo.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { type Command, EXIT, exitCodeOf, print, printVerdict, readInput } from '../command.ts';
+import { type Command, EXIT, exitCodeOf, print, printVerdict, readInput, TRUSTED_ONLY } from '../command.ts';
 
 export const GATE_COMMANDS: Command[] = [
   {
@@ -75,8 +75,9 @@ export const GATE_COMMANDS: Command[] = [
   },
   {
     name: 'finish-run',
-    async run({ context }) {
-      await finishRun(context);
+    options: TRUSTED_ONLY,
+    async run({ context, options }) {
+      await finishRun({ ...context, trustedOnly: options['trusted-only'] === true });
       return EXIT.ok;
     },
   },

@@ -1,6 +1,6 @@
 import { HARNESSES } from '../../harnesses/list.ts';
 import { messageOf } from '../../system/errors.ts';
-import { type Command, EXIT, readInput } from '../command.ts';
+import { type Command, EXIT, readInput, TRUSTED_ONLY } from '../command.ts';
 
 /** Harnesses show this exit code to the user, and take 2 as an order to block the agent. */
 export const HOOK_FAILED = 1;
@@ -13,9 +13,7 @@ export const HARNESS_COMMANDS: Command[] = [
     usage: 'HARNESS',
     summary: `Answer one hook event on standard input (${HOOKED})`,
     example: 'keepgreen hook claude-code < event.json',
-    options: {
-      'trusted-only': { type: 'boolean', help: 'Run tests only in projects that `keepgreen trust` was run in' },
-    },
+    options: TRUSTED_ONLY,
     maxArgs: 1,
     async run(invocation) {
       const { args, caller, options, terminal } = invocation;

@@ -1,24 +1,21 @@
 // Checks run after the answer, in a process of their own. A workspace has one at a time, which the next verdict ends.
 
 import { constants, setPriority } from 'node:os';
-import { z } from 'zod';
 import type { Context } from '../../sessions/context.ts';
 import type { SessionState } from '../../sessions/session.ts';
 import { attempt } from '../../system/errors.ts';
-import { programPath } from '../../system/installation.ts';
 import { isWithin } from '../../system/paths.ts';
-import { launchProgram } from '../../system/process.ts';
-import { endLaunched } from '../../system/process-tree.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { pinnedView, selectChecks } from './selection.ts';
+import { DetachedCommand } from '../execution/detached-command.ts';
+import { pinnedView } from '../plan/pinned-view.ts';
+import { selectChecks } from './selection.ts';
 
-const NAME = 'checks-run.json';
+/** See operations/run-checks.ts. */
+const RUN_CHECKS = new DetachedCommand('run-checks', 'checks-run.json');
 /** The daemon outlives its answer, so it lets that go out first. */
 const AFTER_ANSWER_MS = 30;
 
-const runSchema = z.object({ mark: z.string(), pid: z.number().optional() });
-
-/** Starts `keepgreen run-checks`, which is operations/run-checks.ts. If that fails, the stop gate runs them. */
+/** If that fails, the stop gate runs them. */
 export function startChecks(context: Context, workspaces: readonly Workspace[]): void {
   const start = (): void => {
     for (const workspace of workspaces) attempt(() => launchIfDue(context, workspace));
@@ -28,16 +25,11 @@ export function startChecks(context: Context, workspaces: readonly Workspace[]):
 }
 
 export function cancelChecks(workspaces: readonly Workspace[]): void {
-  for (const { store } of workspaces) {
-    const run = store.read(NAME, runSchema);
-    if (!run) continue;
-    endLaunched(run);
-    store.remove(NAME);
-  }
+  for (const workspace of workspaces) RUN_CHECKS.cancel(workspace);
 }
 
-export function forgetOwnRun({ store }: Workspace): void {
-  if (store.read(NAME, runSchema)?.pid === process.pid) store.remove(NAME);
+export function forgetOwnRun(workspace: Workspace): void {
+  RUN_CHECKS.forget(workspace);
 }
 
 /** Errors are expected in a hold, and after a test that was written ahead of its code. */
@@ -46,8 +38,7 @@ export function isMidStep({ hold, steps }: SessionState): boolean {
 }
 
 function launchIfDue(context: Context, workspace: Workspace): void {
-  const { cwd, env, session, trustedOnly } = context;
-  const state = session.read();
+  const state = context.session.read();
   if (isMidStep(state)) return;
   const paths = state.steps.flatMap(({ files }) => files.map(({ path }) => path));
   const own = [...new Set(paths)].filter((path) => isWithin(workspace.root, path));
@@ -55,10 +46,7 @@ function launchIfDue(context: Context, workspace: Workspace): void {
   if (![...selected.values()].some(({ isAffected }) => isAffected)) return;
 
   cancelChecks([workspace]);
-  const options = [`--session=${session.id}`, ...(trustedOnly ? ['--trusted-only'] : [])];
-  const args = [programPath, 'run-checks', ...options, workspace.root];
-  const run = launchProgram({ file: process.execPath, args, cwd, env: { ...env, KEEPGREEN_DAEMON: '0' } });
-  workspace.store.write(NAME, run);
+  const run = RUN_CHECKS.start(context, [workspace], workspace.root);
   // At the lowest priority it would get next to no time while tests or the agent's commands run.
   if (run.pid !== undefined) setPriority(run.pid, constants.priority.PRIORITY_BELOW_NORMAL);
 }

@@ -13,8 +13,9 @@ import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { type Workspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
+import { pinnedView } from '../plan/pinned-view.ts';
 import { withText } from '../plan/test-plan.ts';
-import { pinnedView, selectChecks } from './selection.ts';
+import { selectChecks } from './selection.ts';
 
 export interface CheckPlan {
   view: WorkspaceView;

@@ -7,25 +7,13 @@ import { ownCheck } from '../../checks/finding/own-checks.ts';
 import { ProjectChecks } from '../../checks/finding/project-checks.ts';
 import type { Context } from '../../sessions/context.ts';
 import { indexBy } from '../../system/collections.ts';
-import type { Entry } from '../../workspace/entry.ts';
-import { pinnedEntries } from '../../workspace/state/pins.ts';
-import { WorkspaceView } from '../../workspace/view.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import type { WorkspaceView } from '../../workspace/view.ts';
 import { whyNoTestsMayRun } from '../plan/test-plan.ts';
 
 export interface Selected {
   check: Check;
   /** Whether it reads any of the files. */
   isAffected: boolean;
-}
-
-/** The workspace with every pinned file as it was, and with `overlay` for the others. */
-export function pinnedView(
-  { env, blobs }: Context,
-  workspace: Workspace,
-  overlay: readonly [string, Entry][] = [],
-): WorkspaceView {
-  return new WorkspaceView(workspace, env, blobs, new Map([...overlay, ...pinnedEntries(workspace, blobs)]));
 }
 
 /** The checks that may run for these files, by `checkKey`. Throws `InvalidSettings`. */

@@ -10,7 +10,6 @@ import { digest } from '../../system/digest.ts';
 import { modifiedAt } from '../../system/files.ts';
 import { ancestors } from '../../system/paths.ts';
 import { type Entry, type FileChange, identity, statOf } from '../../workspace/entry.ts';
-import { stampOf } from '../../workspace/snapshots/plain-walk.ts';
 import { type Snapshot, walkSnapshot } from '../../workspace/snapshots/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isCode } from '../plan/relevance.ts';
@@ -28,7 +27,8 @@ export async function lookAtTree(context: Context, workspace: Workspace): Promis
   const files: TreeState['files'] = new Map();
   for (const [path, { entry }] of walkSnapshot(context.blobs, workspace.root, snapshot)) {
     const stats = entry && entry.kind !== 'folder' && statOf(path);
-    if (stats) files.set(path, { entry, stamp: stampOf(stats) });
+    // Not the change time, which moves when a test run beside the check resets the access time.
+    if (stats) files.set(path, { entry, stamp: `${identity(entry)} ${stats.ino} ${Math.round(stats.mtimeMs)}` });
   }
   return { snapshot, files };
 }

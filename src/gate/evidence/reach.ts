@@ -30,8 +30,14 @@ export function findUnreached(paths: readonly string[], suites: readonly SuiteRe
 export function withReach(findings: Findings, paths: readonly string[], suites: readonly SuiteReach[]): Findings {
   const { obstacle, newFailing } = findings;
   // What is red, or did not run to its end, may have kept tests from loading the files.
-  if ((obstacle && obstacle.kind !== 'unreached') || redIn(findings).length + newFailing.length > 0) return findings;
+  if (
+    (obstacle && !['unreached', 'deferred'].includes(obstacle.kind)) ||
+    redIn(findings).length + newFailing.length > 0
+  )
+    return findings;
   const unreached = findUnreached(paths, suites);
+  // The tests that are still owed may reach them.
+  if (obstacle?.kind === 'deferred') return { ...findings, unreached };
   const isAll = unreached.length > 0 && unreached.length === paths.length;
   return { ...findings, unreached, obstacle: isAll ? { kind: 'unreached' } : obstacle };
 }

@@ -56,7 +56,9 @@ async function runWaves(subject: SuiteUnderTest, schedule: Schedule, opened: Led
 
     const isInDoubt =
       wave.kind === 'part' && !!results && missesSpared(subject, schedule, ledger, { findings, results });
-    const isWhole = findings.obstacle?.kind !== 'timeout' && !(results && isCutShort(results, wave));
+    // A runner may end at an unfinished build, before the tests of other units.
+    const endedAtBuild = findings.unfinished.some(({ kind }) => kind === 'build');
+    const isWhole = findings.obstacle?.kind !== 'timeout' && !endedAtBuild && !(results && isCutShort(results, wave));
     if (results) ledger = afterRun(ledger, { scope: wave.scope, results, isWhole });
     if (isInDoubt) ledger = owingAll(ledger, schedule.selection);
     deferred = wave.kind === 'part' ? (deferred ?? (isInDoubt ? schedule.deferredInDoubt : undefined)) : undefined;

@@ -1,15 +1,12 @@
 // While the model thinks, a process of its own runs the tests that are owed. It never reverts, and so takes no lock.
 
-import { z } from 'zod';
 import type { Context } from '../../sessions/context.ts';
-import { programPath } from '../../system/installation.ts';
-import { launchProgram } from '../../system/process.ts';
-import { endLaunched } from '../../system/process-tree.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { DetachedCommand } from './detached-command.ts';
+import { removeLeftovers } from './leftovers.ts';
 
-const NAME = 'background.json';
-
-const runSchema = z.object({ mark: z.string(), pid: z.number().optional() });
+/** See operations/finish-run.ts. */
+const FINISH_RUN = new DetachedCommand('finish-run', 'background.json');
 
 /** In a hold the tree is red anyway, and its last step owes for all. */
 export function runOwedInBackground(context: Context, workspaces: readonly Workspace[]): void {
@@ -17,23 +14,25 @@ export function runOwedInBackground(context: Context, workspaces: readonly Works
   if (!hold && steps.some(({ owesTests }) => owesTests)) startBackgroundRun(context, workspaces);
 }
 
-/** Starts `keepgreen finish-run`, which is operations/finish-run.ts. */
-export function startBackgroundRun({ cwd, env, session }: Context, workspaces: readonly Workspace[]): void {
+/** After a step with no verdict, which may have ended the run. An unjudged command may still be running tests itself. */
+export function resumeOwed(context: Context): void {
+  const { here, session } = context;
+  if (!FINISH_RUN.runIn(here) && session.read().unjudged.length === 0) runOwedInBackground(context, [here]);
+}
+
+export function startBackgroundRun(context: Context, workspaces: readonly Workspace[]): void {
   cancelBackgroundRuns(workspaces);
-  const args = [programPath, 'finish-run', `--session=${session.id}`];
-  const run = launchProgram({ file: process.execPath, args, cwd, env: { ...env, KEEPGREEN_DAEMON: '0' } });
-  for (const { store } of workspaces) store.write(NAME, run);
+  FINISH_RUN.start(context, workspaces);
 }
 
 export function cancelBackgroundRuns(workspaces: readonly Workspace[]): void {
-  for (const { store } of workspaces) {
-    const run = store.read(NAME, runSchema);
-    if (!run) continue;
-    endLaunched(run);
-    store.remove(NAME);
-  }
+  for (const workspace of workspaces) if (FINISH_RUN.cancel(workspace)) removeLeftovers(workspace);
+}
+
+export function cancelOwnBackgroundRun({ here, session }: Context): void {
+  if (FINISH_RUN.runIn(here)?.session === session.id) cancelBackgroundRuns([here]);
 }
 
 export function forgetBackgroundRuns(workspaces: readonly Workspace[]): void {
-  for (const { store } of workspaces) if (store.read(NAME, runSchema)?.pid === process.pid) store.remove(NAME);
+  for (const workspace of workspaces) FINISH_RUN.forget(workspace);
 }

@@ -11,6 +11,7 @@ import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
 import { withScratch } from '../../workspace/state/scratch.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
+import { noteLeftover } from './leftovers.ts';
 
 export interface RunRequest {
   scope: Scope;
@@ -93,6 +94,7 @@ function withJob<T>(
       log: () => {},
       scratch: () => scratch.make(),
       cache: cache.make(),
+      noteLeftover: (path) => noteLeftover(workspace, path),
       warmProcesses: context.warmProcesses,
     }),
   );

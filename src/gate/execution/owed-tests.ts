@@ -1,7 +1,7 @@
 import { impactOf } from '../../ledger/impact.ts';
 import { holdsAny } from '../../ledger/ledger.ts';
-import type { Failure } from '../../model/findings.ts';
-import { describeLateFailure, lateFailures } from '../../report/late.ts';
+import type { Failure, Findings } from '../../model/findings.ts';
+import { describeLateFailure, describeLateGaps, lateFailures } from '../../report/late.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import type { Step } from '../../sessions/session.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
@@ -37,12 +37,26 @@ export async function runOwedTests(context: Context, steps: readonly Step[], dea
       const causes = causesOf(context, failures, evidence, steps);
       session.notify(describeLateFailure(causes, findings, readerOf(context, plan.settings)));
     }
+    noteReach(context, steps, evidence.findings, left === 0);
     for (const { planned, ledger } of evidence.suites) if (ledger) storeLedger(context, planned, ledger);
   }
   const isPaid = (step: Step): boolean => steps.some(({ id }) => id === step.id);
   session.update((state) => ({
     steps: state.steps.map((step) => (isPaid(step) ? { ...step, owesTests: undefined } : step)),
   }));
+}
+
+/** Tells of the files that neither the nearest tests nor any portion reached. With more steps, a later verdict's tests may have. */
+function noteReach(context: Context, [only, ...later]: readonly Step[], findings: Findings, isLast: boolean): void {
+  if (!only?.unreached?.length || later.length > 0) return;
+  const { session } = context;
+  const earlier = session.read().steps.find(({ id }) => id === only.id)?.unreached;
+  const gaps = findings.unreached.filter(({ path }) => earlier?.includes(path));
+  const unreached = gaps.map(({ path }) => path);
+  session.update(({ steps }) => ({
+    steps: steps.map((step) => (step.id === only.id ? { ...step, unreached } : step)),
+  }));
+  if (isLast && gaps.length > 0) session.notify(describeLateGaps(only.id, gaps, readerOf(context)));
 }
 
 function owedAfter({ suites }: Evidence): number {

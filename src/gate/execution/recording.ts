@@ -8,7 +8,7 @@ import { scheduleOwed } from '../../ledger/schedule.ts';
 import { failuresOf, narrowTo } from '../../model/failures.ts';
 import type { Run, Scope } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
-import { planAllSuites } from '../plan/all-suites.ts';
+import { planAllowedSuites } from '../plan/all-suites.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { mayRecord, openLedger, storeLedger } from './bookkeeping.ts';
 import { type RunRequest, runSuite } from './jobs.ts';
@@ -42,7 +42,7 @@ export async function recordWhole(
 
 /** Runs what the ledgers of the project's suites lack. */
 export async function recordSuites(context: Context, deadline: number): Promise<void> {
-  for (const planned of (await planAllSuites(context)).suites) {
+  for (const planned of await planAllowedSuites(context)) {
     const memory = recallSuite(context, { ...planned, stepFiles: [] });
     if (!planned.suite.recorder || !planned.snapshot || !mayRecord(context, memory)) continue;
     const limitMs = deadline - Date.now();

@@ -7,7 +7,7 @@ import { isTrusted } from '../../workspace/workspace.ts';
 import { startBackgroundRun } from '../execution/background.ts';
 import { warmUp } from '../execution/jobs.ts';
 import { recoverIfAbandoned } from '../execution/lock.ts';
-import { planAllSuites } from '../plan/all-suites.ts';
+import { planAllowedSuites } from '../plan/all-suites.ts';
 
 /** In a repository of many projects, there is no telling yet which the agent will work on. */
 const MAX_WARMED = 2;
@@ -30,9 +30,9 @@ export async function beginWork(context: Context): Promise<string> {
 }
 
 async function prepareSuites(context: Context): Promise<void> {
-  const { suites, settings } = await planAllSuites(context);
+  const suites = await planAllowedSuites(context);
   const warmed = context.warmProcesses ? suites.slice(0, MAX_WARMED) : [];
-  for (const planned of warmed) warmUp(context, planned, 1000 * settings.timeoutSeconds).catch(() => {});
+  for (const planned of warmed) warmUp(context, planned, 1000 * planned.settings.timeoutSeconds).catch(() => {});
   const isIdle = !isLocked(context.here.store) && !context.session.read().hold;
   if (isIdle && suites.some(({ suite }) => suite.recorder)) startBackgroundRun(context, [context.here]);
 }

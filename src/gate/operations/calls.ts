@@ -53,7 +53,8 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   // While another agent's change is judged, its old bytes may be on disk, and would be committed.
   if (command.commits && isLocked(here.store)) await withLock(context, [here], () => {});
   if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
-  if (command.runsTests) cancelBackgroundRuns([here]);
+  // Our run would get in its way, or lend it a file that is there for the run only.
+  if (command.runsTests || command.builds || command.commits) cancelBackgroundRuns([here]);
   if (command.effect === 'edits') {
     await beginEditingCommand(context, id, command);
   } else if (command.callsKeepgreen || command.commits) {

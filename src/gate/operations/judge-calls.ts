@@ -7,6 +7,7 @@ import { changedSince, type FileChange, isFileChange, isSame, readEntry } from '
 import { gitPosition } from '../../workspace/git.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { mergeCalls } from '../capture/attribution.ts';
+import { resumeOwed } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { unverified } from '../verdict.ts';
 import { answer, judgeOrKeep } from './answer.ts';
@@ -29,7 +30,10 @@ export function judgeCalls(context: Context, { toolSaidDone, only, keepOpenCalls
     const own = calls.all().filter((call) => call.stream === session.id && (only === undefined || call.id === only));
     const ended = own.filter((call) => call.ended !== undefined);
     try {
-      return await judgeEnded(context, ended, toolSaidDone);
+      const verdict = await judgeEnded(context, ended, toolSaidDone);
+      const isStepOver = !keepOpenCalls || own.length === ended.length;
+      if (verdict.outcome === 'unchanged' && isStepOver) resumeOwed(context);
+      return verdict;
     } catch (error) {
       noteUnjudgedCommand(context, { builds: false });
       throw error;

@@ -20,8 +20,8 @@ import { cancelBackgroundRuns } from '../execution/background.ts';
 import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
-import { planAllSuites } from '../plan/all-suites.ts';
-import { planTests, whyNoTestsMayRun } from '../plan/test-plan.ts';
+import { planAllowedSuites } from '../plan/all-suites.ts';
+import { planTests } from '../plan/test-plan.ts';
 import { obstacleOf } from './answer.ts';
 import { judgeCalls } from './judge-calls.ts';
 
@@ -109,10 +109,9 @@ async function testWholeSuites(context: Context, { steps, unjudged }: SessionSta
     cancelBackgroundRuns(workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
     for (const workspace of workspaces.filter(({ root }) => unjudged.some((one) => one.root === root))) {
-      const { suites, settings } = await planAllSuites(context, workspace, workspace.root);
+      const suites = await planAllowedSuites(context, workspace, workspace.root);
       const planned = new Set(plan.suites.map(suiteKey));
-      if (!whyNoTestsMayRun(context, workspace, settings))
-        plan.suites.push(...suites.filter((one) => !planned.has(suiteKey(one))));
+      plan.suites.push(...suites.filter((one) => !planned.has(suiteKey(one))));
     }
     const since = Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at));
     const evidence = await gatherEvidence(context, plan, {

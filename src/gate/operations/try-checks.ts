@@ -11,11 +11,12 @@ import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { obstacleFrom } from '../checks/findings.ts';
 import { cancelChecks } from '../checks/launch.ts';
-import { pinnedView, selectChecks } from '../checks/selection.ts';
+import { selectChecks } from '../checks/selection.ts';
 import { checkNow } from '../checks/sites.ts';
 import { lookAtTree } from '../checks/tree-state.ts';
 import { withLock } from '../execution/lock.ts';
 import { SAMPLE_FOLDER } from '../plan/all-suites.ts';
+import { pinnedView } from '../plan/pinned-view.ts';
 
 /** Runs nothing. Throws `InvalidSettings`. */
 export async function listChecks(context: Context): Promise<ListedCheck[]> {

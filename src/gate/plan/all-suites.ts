@@ -5,10 +5,9 @@ import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
 import { findWorkspaceRoot, MANIFESTS } from '../../workspace/root.ts';
 import type { Settings } from '../../workspace/settings.ts';
-import { pinnedEntries } from '../../workspace/state/pins.ts';
-import { WorkspaceView } from '../../workspace/view.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { PlannedSuite } from './test-plan.ts';
+import { pinnedView } from './pinned-view.ts';
+import { type PlannedSuite, whyNoTestsMayRun } from './test-plan.ts';
 
 export const SAMPLE_FOLDER = /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/;
 const VENDORED = /[/\\](vendor|third[_-]?party|extern(al)?|_?deps)[/\\]/;
@@ -19,8 +18,7 @@ export async function planAllSuites(
   workspace: Workspace = context.here,
   cwd: string = context.cwd,
 ): Promise<{ suites: PlannedSuite[]; settings: Settings }> {
-  const { blobs, env } = context;
-  const view = new WorkspaceView(workspace, env, blobs, pinnedEntries(workspace, blobs));
+  const view = pinnedView(context, workspace);
   const settings = view.settings(cwd);
   const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, workspace) : undefined;
   const detector = new Detector(view);
@@ -41,4 +39,14 @@ export async function planAllSuites(
   }
   const common = { workspace, view, settings, snapshot, commandChanged: false, files: [] };
   return { suites: [...suites.values()].map((found) => ({ ...found, ...common, oldSuite: found.suite })), settings };
+}
+
+/** Those of `planAllSuites` that may run unasked: a project below may have switched the gate off. */
+export async function planAllowedSuites(
+  context: Context,
+  workspace?: Workspace,
+  cwd?: string,
+): Promise<PlannedSuite[]> {
+  const { suites } = await planAllSuites(context, workspace, cwd);
+  return suites.filter((one) => !whyNoTestsMayRun(context, one.workspace, one.view.settings(one.suite.root)));
 }

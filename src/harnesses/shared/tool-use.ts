@@ -7,6 +7,8 @@ import { respellPowerShell } from '../../shell/powershell.ts';
 import { sortCommand } from '../../shell/sorting.ts';
 import { digest } from '../../system/digest.ts';
 
+export { endSession } from '../../gate/operations/end-session.ts';
+
 /** What a call of one of the harness's own tools may do to the files. */
 export type ToolUse =
   | { kind: 'edit'; paths: string[] }
@@ -65,12 +67,6 @@ export async function judgeToolUse(
 ): Promise<Verdict> {
   await endCall(context, id, result);
   return judgeCalls(context, { toolSaidDone, keepOpenCalls: true });
-}
-
-/** Drops all that is kept about an agent that has gone. Its shelved changes stay. */
-export function endSession({ calls, session }: Context): void {
-  for (const call of calls.all()) if (call.stream === session.id) calls.remove(call);
-  session.end();
 }
 
 const HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;

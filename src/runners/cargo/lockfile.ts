@@ -13,6 +13,7 @@ export async function withoutStrayLockfile<T>(project: Project, job: Job, run: (
   const lockfile = join(project.root, 'Cargo.lock');
   if (existsSync(lockfile) || isIgnored(project, lockfile)) return run();
   const kept = join(job.cache, 'Cargo.lock');
+  const forget = job.noteLeftover?.(lockfile);
   if (existsSync(kept)) copyFileSync(kept, lockfile, constants.COPYFILE_EXCL);
   try {
     return await run();
@@ -21,6 +22,7 @@ export async function withoutStrayLockfile<T>(project: Project, job: Job, run: (
       copyFileSync(lockfile, kept);
       rmSync(lockfile, { force: true });
     }
+    forget?.();
   }
 }
 
