@@ -1,36 +1,42 @@
 // Bundles what ships into dist/. `npm run build -- probes` builds the probes alone.
 
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, join, resolve } from 'node:path';
+import { type BuildOptions, build, type OutputFile, type Plugin } from 'esbuild';
 
 /** Bundled CommonJS dependencies call `require`, which an ES module lacks. */
 const REQUIRE =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
 
+const CHUNKS = resolve('dist/chunks');
+
 const esm: BuildOptions = { format: 'esm', banner: { js: REQUIRE }, mainFields: ['module', 'main'] };
 const cjs: BuildOptions = { format: 'cjs', outExtension: { '.js': '.cjs' } };
 /** CommonJS lacks `import.meta`, and the program has no time to turn its path into a URL and back. */
 const ownFilename: BuildOptions = { define: { 'import.meta.filename': '__filename', 'import.meta.url': '""' } };
-/** Zod's messages in fifty other languages would be a fifth of each bundle. */
+/** Zod's messages in fifty other languages would only slow the start. */
 const noLocales: Plugin = replace(/zod.v4.locales.index\.js$/, '');
 
 await buildProbes();
 if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgram(), buildHooks()]);
 
+/** What these share is bundled once, in chunks. The MCP server is one that only its own command loads. */
 async function buildModules(): Promise<void> {
-  await bundle({
+  const written = await bundle({
     ...esm,
-    plugins: [noLocales, lazy(/\/mcp\/server\.ts$/, './mcp.js')],
+    plugins: [noLocales],
     entryPoints: {
       main: 'src/cli/dispatch.ts',
       daemon: 'src/cli/daemon-main.ts',
-      mcp: 'src/mcp/server.ts',
       pi: 'src/harnesses/pi/extension.ts',
       index: 'src/index.ts',
     },
     outdir: 'dist',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
   });
+  const chunks = readdirSync(CHUNKS).map((name) => join(CHUNKS, name));
+  for (const path of chunks) if (path.endsWith('.js') && !written.includes(path)) rmSync(path, { force: true });
 }
 
 /** The program is CommonJS, which starts sooner, and loads the rest only when it needs it. */
@@ -94,9 +100,12 @@ function replace(filter: RegExp, contents: string): Plugin {
   return { name: `replace ${filter}`, setup: ({ onLoad }) => onLoad({ filter }, () => ({ contents })) };
 }
 
-async function bundle(options: BuildOptions): Promise<void> {
+/** Gives the paths that it wrote. Chunks go first, so that no entry point names one that is not there yet. */
+async function bundle(options: BuildOptions): Promise<string[]> {
   const { outputFiles } = await build({ bundle: true, platform: 'node', target: 'node20', ...options, write: false });
-  for (const { path, contents } of outputFiles) publish(path, contents);
+  const rank = ({ path }: OutputFile): number => (dirname(path) === CHUNKS ? 0 : 1);
+  for (const { path, contents } of outputFiles.toSorted((a, b) => rank(a) - rank(b))) publish(path, contents);
+  return outputFiles.map(({ path }) => path);
 }
 
 /** Renames into place, so that a hook which starts during a build never reads half a file. */

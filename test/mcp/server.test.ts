@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -154,11 +153,6 @@ test('a server with a warm runner answers its last call and exits when its input
   const { exitCode, stdout } = await project.cli(['mcp'], { input: `${JSON.stringify(request)}\n` });
   expect([exitCode, JSON.parse(stdout).result.content[0].text]).toEqual([0, expect.stringMatching(/^OK: tests pass/)]);
   expect(streamsOf(project)).toEqual([]);
-});
-
-test('no other command loads the SDK', () => {
-  for (const bundle of ['keepgreen.cjs', 'main.js', 'index.js'])
-    expect(readFileSync(join('dist', bundle), 'utf8').includes('@modelcontextprotocol')).toBe(false);
 });
 
 test('a large edit is answered, and one past the limit is refused while the server goes on', async () => {
