@@ -6,7 +6,7 @@ import { userEnv } from '../support/project.ts';
 /** Copies the tracked files as they are now. Packages are built there, since other tests are using our own dist/. */
 export async function copyCheckout(target) {
   const { stdout } = await execa('git', ['ls-files', '-z', '--', ':!test', ':!bench']);
-  for (const name of stdout.split('\0').filter(fs.existsSync)) {
+  for (const name of [...stdout.split('\0').filter(fs.existsSync), 'test/tools/package.json']) {
     fs.mkdirSync(dirname(join(target, name)), { recursive: true });
     fs.copyFileSync(name, join(target, name));
   }

@@ -8,7 +8,7 @@ import { runHeadless } from '../support/headless.ts';
 const CLAUDE_CODE = resolve('test/programs/node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs');
 const PI = resolve('node_modules/@mariozechner/pi-coding-agent/dist/cli.js');
 
-export function harnessesOf({ root, home, gateEnv }) {
+export function harnessesOf({ root, home, gateEnv }, moreEnv = {}) {
   const env = {
     PATH: process.env.PATH,
     ...gateEnv,
@@ -19,6 +19,7 @@ export function harnessesOf({ root, home, gateEnv }) {
     DISABLE_AUTOUPDATER: '1',
     PI_OFFLINE: '1',
     PI_TELEMETRY: '0',
+    ...moreEnv,
   };
   const manage =
     (program) =>
