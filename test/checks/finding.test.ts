@@ -40,6 +40,34 @@ test.each([
 });
 
 test.each([
+  'node scripts/deploy.js --tier standard',
+  'node scripts/standard',
+  'npm publish --tag standard',
+  'npm run deploy -- standard',
+  'npx conventional-changelog -p eslint -i CHANGELOG.md -s',
+  'npx -p eslint release',
+  'yarn upgrade eslint',
+  'dotenv -e standard -- node deploy.js',
+  'cross-env A=b deploy standard',
+  'uv run --with mypy release.py',
+  'bunx -p typescript tsc',
+])('`%s` is no check', async (script) => {
+  expect(await commandsIn({ 'package.json': manifest({ lint: script }) })).toEqual([]);
+});
+
+test.each([
+  ['yarn run eslint .'],
+  ['dotenv -e .env.ci -- eslint .'],
+  ['timeout 60 env -u CI A=b eslint .'],
+  ['node --max-old-space-size=4096 node_modules/eslint/bin/eslint.js .'],
+  ['env A=b python3 -m mypy shop'],
+  ['env A=b poetry run mypy shop', 'env A=b mypy shop'],
+  ['uv run --only-group mypy mypy shop', 'mypy shop'],
+])('`%s` is a check behind its wrappers', async (script, expected = script) => {
+  expect(await commandsIn({ 'package.json': manifest({ lint: script }) })).toEqual([expected]);
+});
+
+test.each([
   ['a tsconfig without the compiler', { 'package.json': '{}', 'tsconfig.json': '{}' }, []],
   ['a linter without settings', { 'package.json': manifest({}, 'eslint') }, []],
   ['a plain Go module', { 'go.mod': 'module m\n' }, []],

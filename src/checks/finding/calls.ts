@@ -3,14 +3,15 @@
 import { basename, resolve } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { UNKNOWN } from '../../runners/make/variables.ts';
+import { programIndex } from '../../shell/program-position.ts';
 import type { Check } from '../checker.ts';
 import { CHECKERS } from '../list.ts';
 
 /** They only find the tool or its environment, and might install either. A check has both on its PATH. */
 const INSTALLER =
-  /^((npx|bunx|uvx|(npm|pnpm) exec|pnpm|bun( run| x)?)( --?(y|yes|no|no-install|bun))*|(uv|poetry|pdm|pipenv) run( --?[\w-]+(=\S+)?| --(extra|group|with|python) \S+)*)( --)?$/;
-const WRAPPER =
-  /^(npx|npm|pnpm|yarn|node|tsx|ts-node|env|cross-env(-shell)?|dotenvx?|env-cmd|nyc|c8|time|timeout|exec|xvfb-run)$/;
+  /^((npx|bunx|uvx|(npm|pnpm) exec|pnpm|bun( run| x)?)( --?(y|yes|no|no-install|bun))*|(uv|poetry|pdm|pipenv) run( --?[\w-]+(=\S+)?| --(extra|(only-)?group|with|python) \S+)*)( --)?$/;
+/** After these, `uv run` takes a tool's name for that of a package or a group. */
+const NAMES_PACKAGES = /^--(with|extra|package|[\w-]*group)$/;
 const MODULE_OR_TOOL = /^(\S*python[\d.]* -m|go tool)$/;
 const MEMBERS_OR_INSTALL = /^(-r|--recursive|-ws?|--workspaces?|workspaces?|--filter|-F|add|i|install|dlx|run)(=|$)/;
 const IN_ORDER = new Set(['Script', 'Statement', 'AndOr', 'Pipeline', 'Subshell', 'CompoundList', 'Redirected']);
@@ -41,7 +42,7 @@ export function checkOf(words: readonly string[], dir: string, variables: readon
     const name = basename(word.replace(/["']/g, ''));
     const checker = CHECKERS.find(({ programs }) => programs.test(name));
     const args = checker?.accept(words.slice(index + 1));
-    const wrapper = checker && args && wrapperOf(words.slice(0, index));
+    const wrapper = checker && args && wrapperOf(words.slice(0, index), word);
     if (!checker || !args || !wrapper) continue;
     const program = [...variables, ...wrapper, word.includes(UNKNOWN) ? name : word];
     const tool = checker.programs.test(checker.name) || checker.name === 'linter' ? name : checker.name;
@@ -57,14 +58,19 @@ export function wordsOf({ name, args }: Command, script: string): string[] {
   return [...(name ? [name] : []), ...args].map((word) => textOf(word, script).replace(/^(["'])([\w=./-]+)\1$/, '$2'));
 }
 
-/** What has to stay of the words before a tool. Nothing if they do not run it here. */
-function wrapperOf(words: readonly string[]): string[] | undefined {
+/** What has to stay of the words before `tool`. Nothing if they do not run it here, or it is only an argument. */
+function wrapperOf(words: readonly string[], tool: string): string[] | undefined {
   const text = words.join(' ');
+  if (NAMES_PACKAGES.test(words.at(-1) ?? '')) return undefined;
   if (text === '' || INSTALLER.test(text)) return [];
-  if (MODULE_OR_TOOL.test(words.slice(-2).join(' '))) return wrapperOf(words.slice(0, -2))?.concat(words.slice(-2));
+  const launcher = words.slice(-2);
+  if (MODULE_OR_TOOL.test(launcher.join(' '))) return wrapperOf(words.slice(0, -2), tool)?.concat(launcher);
   const usesManager = words.some((word) => /^(npm|pnpm|yarn)$/.test(word));
   const isElsewhere = usesManager && text !== 'yarn run' && words.some((word) => MEMBERS_OR_INSTALL.test(word));
-  return WRAPPER.test(basename(words[0] ?? '')) && !isElsewhere ? [...words] : undefined;
+  // bun cannot be kept from installing, so it counts only in the forms that are dropped.
+  if (isElsewhere || /^bunx?$/.test(words[0] ?? '')) return undefined;
+  const at = programIndex([...words, tool]);
+  return at === words.length || INSTALLER.test(words.slice(at).join(' ')) ? words.slice(0, at) : undefined;
 }
 
 function textOf({ pos, end }: { pos: number; end: number }, script: string): string {

@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path';
 import picomatch from 'picomatch';
+import { isWrapper, programIndex } from '../../shell/program-position.ts';
 import { attempt } from '../../system/errors.ts';
 
 export type Tool = 'vitest' | 'jest' | 'mocha' | 'node --test';
@@ -20,8 +21,6 @@ export type ScriptStep =
   | { kind: 'unknown' };
 
 const MANAGER = /^(npm|pnpm|yarn|bun)$/;
-const WRAPPER =
-  /^(npm|pnpm|yarn|bunx?|npx|node|tsx|ts-node|env|cross-env(-shell)?|dotenvx?|env-cmd|nyc|c8|time|timeout|exec|xvfb-run)$/;
 const SEQUENCER = /^(run-[sp]|npm-run-all2?|concurrently)$/;
 const CACHING = /^(turbo|nx|lerna|wireit|lage|moon|rush)$/;
 const CHECKER = /^(eslint|oxlint|biome|prettier|standard|xo|jshint|stylelint|tsd|knip)$/;
@@ -37,8 +36,8 @@ const TOOLS: [RegExp, Tool][] = [
 export function classify(argv: readonly string[], scriptNames: readonly string[]): ScriptStep {
   const words = argv.map((word) => basename(word));
   const [program = 'true'] = words;
-  // A wrapper's own options are unknown, so any word after it may be the program.
-  const candidates = WRAPPER.test(program) ? words : [program];
+  // Not all options of a wrapper are known, so any word after it may be the program.
+  const candidates = isWrapper(program) ? words : [program];
   const runs = (pattern: RegExp): boolean => candidates.some((word) => pattern.test(word));
   const after = (pattern: RegExp): string[] =>
     runs(pattern) ? argv.slice(words.findIndex((word) => pattern.test(word)) + 1) : [];
@@ -55,11 +54,17 @@ export function classify(argv: readonly string[], scriptNames: readonly string[]
     ...after(SEQUENCER).flatMap((word) => matchScripts(word, scriptNames)),
   ];
   if (names.length > 0) return { kind: 'scripts', names };
+  if (isCheck(argv)) return { kind: 'check' };
   if (tool) return { kind: 'tests', tool };
   if (runs(/^(node|tsx)$/) && argv.includes('--test')) return { kind: 'tests', tool: 'node --test' };
-  if (runs(CHECKER) || (runs(COMPILER) && argv.includes('--noEmit'))) return { kind: 'check' };
   const isCoverageReport = /^(nyc|c8)$/.test(program) && /^(report|check-coverage)$/.test(argv[1] ?? '');
   return { kind: INERT.test(program) || isCoverageReport ? 'inert' : 'unknown' };
+}
+
+/** A check is left out of the test run, so here a guess at the program will not do. */
+function isCheck(argv: readonly string[]): boolean {
+  const program = basename(argv[programIndex(argv)] ?? '');
+  return CHECKER.test(program) || (COMPILER.test(program) && argv.includes('--noEmit'));
 }
 
 function ownArgs(args: readonly string[]): readonly string[] {

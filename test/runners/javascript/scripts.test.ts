@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { classify } from '../../../src/runners/javascript/steps.ts';
 import { createJob } from '../../support/runner.ts';
 import { createPackage, HEADS, statuses } from './support.ts';
 
@@ -20,6 +21,19 @@ describe('detection', () => {
   ])('%s runs %s', (test, runner) => {
     const [suite] = createPackage({ test, lint: 'eslint .', 'test:unit': 'vitest' }).detect();
     expect(suite?.runner).toBe(runner);
+  });
+
+  it.each([
+    ['cross-env A=b npx eslint .', 'check'],
+    ['yarn tsc --noEmit', 'check'],
+    ['npx standard --env mocha', 'check'],
+    ['node test/e2e.js standard', 'unknown'],
+    ['node test/standard', 'unknown'],
+    ['npx ava test/prettier', 'unknown'],
+    ['c8 --exclude eslint ava', 'unknown'],
+    ['c8 --some-option value mocha test/eslint', 'tests'],
+  ])('the step `%s` is of the kind %s', (step, kind) => {
+    expect(classify(step.split(' '), []).kind).toBe(kind);
   });
 
   it('the definition is the scripts that run, and no other', () => {
