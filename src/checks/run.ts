@@ -2,7 +2,6 @@ import { closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckObstacle } from '../model/checks.ts';
-import { quoteWord } from '../shell/syntax.ts';
 import { type Environment, runProgram, shellScript } from '../system/process.ts';
 import type { Check, Output, Report } from './checker.ts';
 import { environmentOf, type Site } from './environment.ts';
@@ -46,8 +45,10 @@ export async function runCheck(check: Check, site: Site): Promise<Report> {
 /** Through files, since a report may be one line of many megabytes. */
 async function call(check: Check, site: Site, args: readonly string[], env: Environment): Promise<Output> {
   const [out, err] = [join(site.cache, 'keepgreen.out'), join(site.cache, 'keepgreen.err')];
-  const script = `exec >${quoteWord(out)} 2>${quoteWord(err)}\n${[...check.program, ...args].join(' ')}`;
-  const exit = await runProgram({ ...shellScript(script), cwd: site.pathOf(check.dir), env }, { signal: site.signal });
+  const program = { ...shellScript([...check.program, ...args].join(' ')), cwd: site.pathOf(check.dir), env };
+  const outputFiles = { stdout: openSync(out, 'w'), stderr: openSync(err, 'w') };
+  const exit = await runProgram(program, { signal: site.signal, outputFiles });
+  for (const file of Object.values(outputFiles)) closeSync(file);
   const [stdout, stderr] = [takeText(out), takeText(err)];
   if (exit.ended === 'aborted') throw new NoReport('timeout', 'it ran out of time');
   if (exit.ended === 'unstarted') throw new NoReport('missing', exit.reason);

@@ -23,6 +23,8 @@ export interface Watch {
   signal?: AbortSignal;
   /** Gets each line of output, without its line end, cut to `MAX_LINE_LENGTH`. */
   onLine?: (line: string, stream: 'stdout' | 'stderr') => void;
+  /** Open files that take the output in place of `onLine`. */
+  outputFiles?: { stdout: number; stderr: number };
 }
 
 export type Exit = { ended: 'exited'; code: number } | { ended: 'aborted' } | { ended: 'unstarted'; reason: string };
@@ -73,13 +75,16 @@ export function shellScript(script: string, args: readonly string[] = []): Pick<
     : { file: 'sh', args: ['-c', script, 'sh', ...args] };
 }
 
-function start({ file, args, cwd, env }: Program, { signal, onLine }: Watch, stdin: 'ignore' | 'pipe'): Started {
+function start({ file, args, cwd, env }: Program, watch: Watch, stdin: 'ignore' | 'pipe'): Started {
+  const { signal, onLine, outputFiles } = watch;
   const mark = randomUUID();
   const child = execa(file, args, {
     cwd,
     env: { ...env, PWD: cwd, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${mark}`.trim() },
     extendEnv: false,
     stdin,
+    // execa takes any descriptor, though its types name only the lowest.
+    ...(outputFiles as { stdout: 3; stderr: 4 } | undefined),
     buffer: false,
     reject: false,
     detached: process.platform !== 'win32',
@@ -96,8 +101,8 @@ function start({ file, args, cwd, env }: Program, { signal, onLine }: Watch, std
       const { code } = await child;
       return { ended: 'unstarted', reason: code === 'ENOENT' ? `${file} not found` : `${file}: ${code}` };
     }
-    const streams = (['stdout', 'stderr'] as const).map((name) =>
-      readLines(child[name], (line) => onLine?.(line, name)),
+    const streams = (['stdout', 'stderr'] as const).map(
+      (name) => child[name] && readLines(child[name], (line) => onLine?.(line, name)),
     );
     if (signal?.aborted) abort();
     signal?.addEventListener('abort', abort);
@@ -108,8 +113,8 @@ function start({ file, args, cwd, env }: Program, { signal, onLine }: Watch, std
     signal?.removeEventListener('abort', abort);
     forget();
     await Promise.race([Promise.all(streams), delay(DRAIN_MS, undefined, { ref: false })]);
-    child.stdout.destroy();
-    child.stderr.destroy();
+    child.stdout?.destroy();
+    child.stderr?.destroy();
     await Promise.all(streams);
     return aborted ? { ended: 'aborted' } : { ended: 'exited', code: code ?? KILLED_BY_SIGNAL };
   }
