@@ -33,3 +33,10 @@ test('--test-command is saved beside the other settings, and run', async () => {
     '{\n  // Ours is slow.\n  "timeoutSeconds": 99,\n  "testCommand": "sh run-tests.sh"\n}\n',
   );
 });
+
+test('--test-command is refused beside --user, which has no project to save it in', async () => {
+  const project = open({});
+  const env = { HOME: project.outside('home') };
+  const { exitCode, all } = await project.cli([...INIT, '--user', '--test-command', 'true'], { env, all: true });
+  expect([exitCode, all]).toEqual([2, expect.stringContaining('Give only one of them')]);
+});

@@ -77,6 +77,8 @@ async function init(invocation: Invocation): Promise<number> {
   const { context } = invocation;
   refuseAgent(invocation, 'init');
   const wish = wishOf(invocation);
+  if (wish.user && invocation.options['test-command'] !== undefined)
+    throw new Rejection('--test-command is for one project, and --user for all. Give only one of them.');
   const plan = await planInit(context, wish);
   const found = wish.user ? undefined : await findSuites(context);
   say(invocation, describePlan(context, plan));
