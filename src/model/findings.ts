@@ -1,7 +1,7 @@
 // The evidence behind a verdict. Paths here are absolute.
 
 import { z } from 'zod';
-import type { Place, Unreached } from '../runners/runner.ts';
+import type { Place, SuggestedCommand, Unreached } from '../runners/runner.ts';
 import { type NamedTest, NO_TESTS, type TestSummary } from './verdict.ts';
 
 export const failureSchema = z.object({
@@ -31,7 +31,7 @@ export interface Remaining {
   /** Where they are still used. */
   places: Place[];
   /** Updates the stored snapshots. */
-  updateCommand?: string;
+  updateCommand?: SuggestedCommand;
 }
 
 export interface Findings extends TestSummary {

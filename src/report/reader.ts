@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import type { SuggestedCommand } from '../runners/runner.ts';
 import { quoteWord } from '../shell/syntax.ts';
 import { ifPresent } from '../system/errors.ts';
 import { programPath } from '../system/installation.ts';
@@ -37,6 +38,13 @@ export class Reader {
     // Only a person may trust a project, so no tool does that.
     const isTool = this.at.callsBy === 'tool' && words !== 'trust';
     return isTool ? describeToolCall(words) : `${invocation(this.at.env)} ${words}`;
+  }
+
+  /** A command of the project's own, with the `cd` that it needs from where the reader stands. */
+  projectCommand(suggested: SuggestedCommand): string {
+    if (typeof suggested === 'string') return suggested;
+    const { command, dir } = suggested;
+    return dir === this.at.cwd ? command : `cd ${quoteWord(this.label(dir))} && ${command}`;
   }
 
   /** A shell may not know whose it is, so the hold is named there. */

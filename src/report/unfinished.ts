@@ -9,7 +9,7 @@ export function describeUnfinished(
   { unfinished, remaining }: Findings,
   reader: Reader,
 ): { headline: string; namesPlaces: boolean } {
-  const { names = [], places = [], areGone, updateCommand } = remaining ?? {};
+  const { names = [], places = [], areGone, updateCommand = '' } = remaining ?? {};
   if (places.length > 0) {
     const what = listSome(
       names.map((name) => fit(name, 12)),
@@ -24,7 +24,7 @@ export function describeUnfinished(
     return { headline: `HELD, unfinished: ${left}. ${list}`, namesPlaces: true };
   }
   const left = unfinished.every((failure) => failure.left === 'snapshot-test')
-    ? `only stored snapshots differ. If that is intended: ${updateCommand}`
+    ? `only stored snapshots differ. If that is intended: ${reader.projectCommand(updateCommand)}`
     : 'it stays while you fix this.';
   return { headline: `HELD, unfinished: ${left}`, namesPlaces: false };
 }

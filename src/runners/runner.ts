@@ -35,8 +35,11 @@ export interface Language {
   unresolved?: RegExp;
   /** Whether a unit is built before its tests run, so that a changed declaration can break one that enters nothing. */
   isCompiled?: boolean;
-  snapshots?: { failure: RegExp; update(suite: Suite): string };
+  snapshots?: { failure: RegExp; update(suite: Suite): SuggestedCommand };
 }
+
+/** For the agent to paste. With a `dir`, it works only there. */
+export type SuggestedCommand = string | { command: string; dir: string };
 
 export interface ProjectCopy {
   /** The original's workspace, and its suite's folder. */

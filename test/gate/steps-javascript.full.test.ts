@@ -184,6 +184,20 @@ test.each([
     });
     const { text } = await project.gate.apply(edit('src/page.cjs', 'line 20', 'row 20'));
     expect(text).toMatch(/^HELD, unfinished: only stored snapshots.*- line 20 \+ row 20$/s);
-    expect(text).toContain(command);
+    expect(text).toContain(`intended: ${command}`);
   },
 );
+
+test('the command that updates the snapshots of a package in a subfolder works when pasted', async () => {
+  const project = gatedProject({
+    ...IN_STEPS,
+    'package.json': '{}',
+    'web app/package.json': JSON.stringify({ scripts: { test: 'jest' } }),
+    'web app/page.js': "module.exports = 'old';\n",
+    'web app/page.test.js': "it('page', () => expect(require('./page.js')).toMatchSnapshot());\n",
+  });
+  project.shell("cd 'web app' && npm test -- -u");
+  const { text } = await project.gate.apply(edit('web app/page.js', 'old', 'new'));
+  project.shell(/intended: (.* -u)/.exec(text)[1]);
+  expect(project.read('web app/__snapshots__/page.test.js.snap')).toContain('new');
+});

@@ -8,6 +8,6 @@ export const language: Language = {
     /ReferenceError|is not (defined|a function|a constructor)|Cannot find (module|package)|Failed to (load|resolve)|export named|Named export/,
   snapshots: {
     failure: /^Snapshot .*mismatched|\.to\w*Snapshot\(/,
-    update: ({ command }) => `${command}${command.startsWith('npm ') ? ' --' : ''} -u`,
+    update: ({ command, root }) => ({ command: `${command}${command.startsWith('npm ') ? ' --' : ''} -u`, dir: root }),
   },
 };
