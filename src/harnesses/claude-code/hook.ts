@@ -1,7 +1,6 @@
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
-import { stop } from '../../gate/operations/stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
@@ -9,7 +8,8 @@ import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { isFromCopilot } from '../copilot-cli/event.ts';
 import { answerCopilotCli } from '../copilot-cli/hook.ts';
-import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared/hook-protocol.ts';
+import { addContext, deny, type Reply, specificTo } from '../shared/hook-protocol.ts';
+import { answerStop } from '../shared/stop-event.ts';
 import { compressTestOutput } from '../shared/test-output.ts';
 import { beginToolUse, endSession, idOfInput } from '../shared/tool-use.ts';
 import { type Event, eventSchema } from './event.ts';
@@ -45,15 +45,13 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
       // Context only: `decision: "block"` here would end the whole run.
       return addContext(name, (await judgeCalls(context, { toolSaidDone: true })).text);
     case 'Stop':
-    case 'SubagentStop': {
+    case 'SubagentStop':
       new VerdictTiming(main).noteStop(context);
-      const stopping = await stop(context, {
+      return answerStop(context, {
         again: event.stop_hook_active,
         hasBackgroundTasks: event.background_tasks.length > 0,
+        isSubagent: !!agent_id,
       });
-      if (agent_id && stopping.outcome === 'stopped') endSession(context);
-      return replyToStop(stopping);
-    }
     case 'SessionEnd':
       endSession(context);
       return undefined;

@@ -2,20 +2,12 @@
 
 import { z } from 'zod';
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
-import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
-import { addContext, deny, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
-import {
-  beginToolUse,
-  commandIn,
-  endSession,
-  judgeToolUse,
-  NATIVE_SHELL,
-  patchedPaths,
-  type ToolUse,
-} from '../shared/tool-use.ts';
+import { addContext, deny, hookEventSchema, type Reply } from '../shared/hook-protocol.ts';
+import { answerStop } from '../shared/stop-event.ts';
+import { beginToolUse, commandIn, judgeToolUse, NATIVE_SHELL, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
 
 const eventSchema = hookEventSchema.extend({
   agent_id: z.string().nullish(),
@@ -42,11 +34,8 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
       if (event.tool_name === 'update_plan') followList(context, event.tool_input.plan, 'step');
       return addContext(name, (await judgeToolUse(context, tool_use_id, { toolSaidDone: true })).text);
     case 'Stop':
-    case 'SubagentStop': {
-      const stopping = await stop(context, { again: event.stop_hook_active });
-      if (agent_id && stopping.outcome === 'stopped') endSession(context);
-      return replyToStop(stopping);
-    }
+    case 'SubagentStop':
+      return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });
     default:
       return undefined;
   }

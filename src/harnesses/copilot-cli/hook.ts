@@ -1,14 +1,14 @@
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
-import { stop } from '../../gate/operations/stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import { COMMIT_RACES_EDITS, describeUnjudgedCall } from '../../report/harnesses.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { sortCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
-import { deny, type Reply, replyToStop } from '../shared/hook-protocol.ts';
+import { deny, type Reply } from '../shared/hook-protocol.ts';
+import { answerStop } from '../shared/stop-event.ts';
 import { beginToolUse, endSession, idOfEnded, idOfInput } from '../shared/tool-use.ts';
 import { type Event, eventSchema, toolUseOf } from './event.ts';
 import { takeEvent } from './repeats.ts';
@@ -46,11 +46,8 @@ async function answerEvent(event: Event, caller: Caller): Promise<Reply> {
     case 'PostToolUseFailure':
       return afterTool(context, event);
     case 'Stop':
-    case 'SubagentStop': {
-      const stopping = await stop(context, { again: event.stop_hook_active });
-      if (agent_id && stopping.outcome === 'stopped') endSession(context);
-      return replyToStop(stopping);
-    }
+    case 'SubagentStop':
+      return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });
     case 'SessionEnd':
       endSession(context);
       return undefined;

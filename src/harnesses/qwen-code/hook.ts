@@ -3,11 +3,11 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { beginWork } from '../../gate/operations/briefing.ts';
-import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
-import { addContext, deny, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
+import { addContext, deny, hookEventSchema, type Reply } from '../shared/hook-protocol.ts';
+import { answerStop } from '../shared/stop-event.ts';
 import { beginToolUse, endSession, judgeToolUse, type ToolUse } from '../shared/tool-use.ts';
 
 const eventSchema = hookEventSchema.extend({
@@ -51,11 +51,8 @@ export async function answerQwenCode(input: unknown, caller: Caller): Promise<Re
       return addContext(name, (await judgeToolUse(context, tool_use_id, ending)).text);
     }
     case 'Stop':
-    case 'SubagentStop': {
-      const stopping = await stop(context, { again: event.stop_hook_active });
-      if (agent_id && stopping.outcome === 'stopped') endSession(context);
-      return replyToStop(stopping);
-    }
+    case 'SubagentStop':
+      return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });
     case 'SessionEnd':
       endSession(context);
       return undefined;
