@@ -76,8 +76,8 @@ async function examineChecks(context: Context): Promise<Remark[]> {
   }
 }
 
-function assessRun({ verdict, seconds, blindness }: TimedRun, budget: number): Remark {
-  if (blindness) return { text: `${blindness.text}\n${verdict.text}`, fix: blindness.fix };
+function assessRun({ verdict, seconds, fault }: TimedRun, budget: number): Remark {
+  if (fault) return { text: `${fault.text}\n${verdict.text}`, fix: fault.fix };
   const text = `ran in ${seconds.toFixed(1)} s of a budget of ${budget} s. ${verdict.text}`;
   return seconds > budget ? { text, fix: 'set timeoutSeconds or excludeTests in keepgreen.json' } : { text };
 }

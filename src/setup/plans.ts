@@ -20,7 +20,7 @@ import {
   spliceOf,
 } from './installed.ts';
 
-export interface Wish {
+export interface SetupOptions {
   user: boolean;
   /** Names, with commas between. */
   names?: string;
@@ -38,7 +38,7 @@ export interface Part {
   note?: string;
 }
 
-export async function planInit(context: Context, { user, names }: Wish): Promise<Plan> {
+export async function planInit(context: Context, { user, names }: SetupOptions): Promise<Plan> {
   if (!user) requireProject(context, ' For every project, add --user.');
   const harnesses = namedHarnesses(names).filter((harness) => names !== undefined || isInstalled(context, harness));
   if (harnesses.length === 0) throw new Rejection(`no harness was found. Name one with --harness: ${harnessNames()}.`);
@@ -46,7 +46,7 @@ export async function planInit(context: Context, { user, names }: Wish): Promise
   return rehearsed({ parts, trust: user || isTrusted(context.here) ? undefined : 'grant' });
 }
 
-export async function planUninstall(context: Context, { user, names }: Wish): Promise<Plan> {
+export async function planUninstall(context: Context, { user, names }: SetupOptions): Promise<Plan> {
   if (!user) requireProject(context, ' For the per-user install, add --user.');
   const harnesses = namedHarnesses(names);
   const parts = await Promise.all(harnesses.map((harness) => (user ? unwireUser : unwireProject)(context, harness)));

@@ -14,7 +14,7 @@ import type { Finding } from './doctor.ts';
 import type { FileEdit } from './file-edits.ts';
 import type { Part, Plan } from './plans.ts';
 import type { Suggestion } from './suggestion.ts';
-import type { Suites, TimedRun } from './suites.ts';
+import type { SetupFault, Suites, TimedRun } from './suites.ts';
 
 const NO_SUITES = 'No test runner was found. Edits stay unverified until keepgreen.json has a testCommand.';
 
@@ -63,7 +63,10 @@ export function describeSuite(context: Context, { command, root, runner }: Suite
 export function describeCost({ suites, settings }: Suites, { verdict, seconds }: TimedRun): string {
   const selects = suites.every(({ outline }) => outline);
   const perEdit = selects ? 'An edit runs only the tests that it can affect.' : 'Every edit runs all of it.';
-  const lines = [`The whole suite took ${seconds.toFixed(1)} s. It runs again when the agent stops.`, perEdit];
+  const lines = [
+    `The whole suite took ${seconds.toFixed(1)} s. At a stop, all that is not known to pass runs again.`,
+    perEdit,
+  ];
   if (seconds > settings.timeoutSeconds)
     lines.push(
       `That is over the budget of ${settings.timeoutSeconds} s, after which an edit stays unverified.`,
@@ -93,6 +96,26 @@ export function describeTrial(context: Context, trial: CheckTrial): string {
   const { seconds, diagnostics, obstacle } = trial;
   const old = diagnostics > 0 ? `, with ${count(diagnostics, 'old diagnostic')}, for which no edit is blamed` : '';
   return `${describeCheck(context, trial)}: ${obstacle ? describeCheckObstacle(obstacle) : `took ${seconds.toFixed(1)} s${old}.`}`;
+}
+
+interface InitOutcome {
+  isForUser: boolean;
+  fault?: SetupFault;
+  /** What the person has yet to do in a harness. */
+  hindrances: readonly string[];
+  hasChecks: boolean;
+}
+
+export function describeOutcome(context: Context, { isForUser, fault, hindrances, hasChecks }: InitOutcome): string {
+  const remaining = hindrances.length > 0 ? section('Wired, but the gate is not on until you:', hindrances) : '';
+  if (fault) {
+    const served = hasChecks ? ' The checks run all the same.' : '';
+    return `Wired, but ${fault.text}.${served}\nFix: ${fault.fix}\n${remaining}`.trim();
+  }
+  if (remaining) return remaining;
+  return isForUser
+    ? `Done. Tests run only in projects where you have run: ${command(context, 'trust')}`
+    : `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${command(context, 'uninstall')}`;
 }
 
 export function describeFinding({ subject, text, fix }: Finding, paint: Paint): string {

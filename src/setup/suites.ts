@@ -11,7 +11,7 @@ export interface Suites {
   settings: Settings;
 }
 
-export interface Blindness {
+export interface SetupFault {
   text: string;
   fix: string;
 }
@@ -20,10 +20,10 @@ export interface TimedRun {
   verdict: Verdict;
   seconds: number;
   /** Why the gate can judge no change in one of the suites, if it cannot. */
-  blindness?: Blindness;
+  fault?: SetupFault;
 }
 
-export const NO_RUNNER: Blindness = { text: 'no test runner was found', fix: 'set testCommand in keepgreen.json' };
+export const NO_RUNNER: SetupFault = { text: 'no test runner was found', fix: 'set testCommand in keepgreen.json' };
 
 /** All that the gate may run in this workspace, wherever in it the caller stands. Throws `InvalidSettings`. */
 export async function findSuites(context: Context): Promise<Suites> {
@@ -34,11 +34,11 @@ export async function findSuites(context: Context): Promise<Suites> {
 export async function runSuites(context: Context): Promise<TimedRun> {
   const began = Date.now();
   const { verdict, findings, suites } = await runEverySuite(atRoot(context));
-  return { verdict, seconds: (Date.now() - began) / 1000, blindness: blindnessOf(findings, suites) };
+  return { verdict, seconds: (Date.now() - began) / 1000, fault: faultOf(findings, suites) };
 }
 
 /** A red test is the project's affair, and a package without tests is common beside one that has some. */
-function blindnessOf({ obstacle }: Findings, suites: readonly Findings[]): Blindness | undefined {
+function faultOf({ obstacle }: Findings, suites: readonly Findings[]): SetupFault | undefined {
   if (obstacle && obstacle.kind !== 'timeout')
     return {
       text: 'no test ran, so edits stay unverified',

@@ -1,34 +1,31 @@
-import { listChecks, tryChecks } from '../../gate/operations/try-checks.ts';
+import { listChecks } from '../../gate/operations/try-checks.ts';
 import { paintFor } from '../../report/paint.ts';
-import { invocation as programName } from '../../report/reader.ts';
 import { count } from '../../report/text.ts';
 import { openContext } from '../../sessions/context.ts';
 import { diagnose } from '../../setup/doctor.ts';
 import { cautionsOf, harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
-import { carryOut, changesAnything, type Plan, planInit, planUninstall, type Wish } from '../../setup/plans.ts';
+import { carryOut, changesAnything, type Plan, planInit, planUninstall, type SetupOptions } from '../../setup/plans.ts';
 import {
-  describeCheckCosts,
   describeChecks,
-  describeCost,
   describeFinding,
+  describeOutcome,
   describePlan,
-  describeSaving,
-  describeSuggestion,
   describeSuites,
   shorten,
 } from '../../setup/sentences.ts';
-import { saveTestCommand, suggestTestCommand } from '../../setup/suggestion.ts';
-import { type Blindness, findSuites, NO_RUNNER, runSuites, type Suites, type TimedRun } from '../../setup/suites.ts';
+import { saveTestCommand } from '../../setup/suggestion.ts';
+import { findSuites } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
 import { setTrusted } from '../../workspace/workspace.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
-import { ask, canAsk, isAgreed, say, withProgress } from '../dialogue.ts';
+import { isAgreed, say } from '../dialogue.ts';
+import { chooseTestCommand, runTests, timeChecks, tryTests } from '../test-setup.ts';
 
 const DECLINED = 1;
 const FAULTY = 1;
 
-interface LastWords {
+interface Summary {
   text: string;
   isFaulty?: boolean;
 }
@@ -76,70 +73,31 @@ export const SETUP_COMMANDS: Command[] = [
 async function init(invocation: Invocation): Promise<number> {
   const { context } = invocation;
   refuseAgent(invocation, 'init');
-  const wish = wishOf(invocation);
-  if (wish.user && invocation.options['test-command'] !== undefined)
+  const setup = setupOptionsOf(invocation);
+  if (setup.user && invocation.options['test-command'] !== undefined)
     throw new Rejection('--test-command is for one project, and --user for all. Give only one of them.');
-  const plan = await planInit(context, wish);
-  const found = wish.user ? undefined : await findSuites(context);
+  const plan = await planInit(context, setup);
+  const found = setup.user ? undefined : await findSuites(context);
   say(invocation, describePlan(context, plan));
   const command = found && (await chooseTestCommand(invocation, found));
   const checks = found ? await listChecks(context) : [];
   if (checks.length > 0) say(invocation, describeChecks(context, checks));
   return propose(invocation, plan, async () => {
-    const program = programName(context.env);
     if (command) saveTestCommand(context, command);
-    const blindness = found && (await tryTests(invocation, command ? await findSuites(context) : found));
+    const fault = found && (await tryTests(invocation, command ? await findSuites(context) : found));
     if (checks.length > 0) await timeChecks(invocation);
     for (const { harness } of plan.parts) {
       for (const caution of cautionsOf(context, harness)) say(invocation, `${harness.title}: ${caution}.\n`);
     }
     const hindrances = plan.parts.flatMap(({ harness }) => hindrancesOf(context, harness));
-    const remaining =
-      hindrances.length > 0 ? ['Wired, but the gate is not on until you:', ...hindrances].join('\n  ') : '';
-    if (blindness) {
-      const served = checks.length > 0 ? ' The checks run all the same.' : '';
-      const text = `Wired, but ${blindness.text}.${served}\nFix: ${blindness.fix}\n${remaining}`.trim();
-      return { text, isFaulty: true };
-    }
-    const done = found
-      ? `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${program} uninstall`
-      : `Done. Tests run only in projects where you have run: ${program} trust`;
-    return { text: remaining || done };
+    const outcome = { isForUser: setup.user, fault, hindrances, hasChecks: checks.length > 0 };
+    return { text: describeOutcome(context, outcome), isFaulty: fault !== undefined };
   });
-}
-
-/** Shows how the project is tested, and gives a command that is to be saved. `--yes` accepts none that is only a guess. */
-async function chooseTestCommand(invocation: Invocation, found: Suites): Promise<string | undefined> {
-  const { context, options } = invocation;
-  const given = options['test-command'];
-  if (typeof given === 'string' && given.trim()) {
-    say(invocation, describeSaving(given));
-    return given;
-  }
-  say(invocation, describeSuites(context, found));
-  const suggestion = found.suites.length === 0 ? suggestTestCommand(context) : undefined;
-  if (!suggestion) return undefined;
-  const asks = canAsk(invocation) && !options.yes && !options['dry-run'];
-  say(invocation, describeSuggestion(context, suggestion, { asks }));
-  return asks && (await ask(invocation, 'Save it as the testCommand?')) ? suggestion.command : undefined;
-}
-
-/** Runs the tests and tells how it went. Gives what keeps the gate from judging, if anything does. */
-async function tryTests(invocation: Invocation, found: Suites): Promise<Blindness | undefined> {
-  if (found.suites.length === 0) return NO_RUNNER;
-  const run = await runTests(invocation);
-  say(invocation, `${run.verdict.text}\n${run.blindness ? '' : `${describeCost(found, run)}\n`}`);
-  return run.blindness;
-}
-
-async function timeChecks(invocation: Invocation): Promise<void> {
-  const trials = await withProgress(invocation, 'Running the checks', () => tryChecks(invocation.context));
-  say(invocation, `${describeCheckCosts(invocation.context, trials)}\n`);
 }
 
 async function uninstall(invocation: Invocation): Promise<number> {
   refuseAgent(invocation, 'uninstall');
-  const plan = await planUninstall(invocation.context, wishOf(invocation));
+  const plan = await planUninstall(invocation.context, setupOptionsOf(invocation));
   say(invocation, describePlan(invocation.context, plan));
   return propose(invocation, plan, () => ({
     text: changesAnything(plan) ? 'Done. Restart any agent that is running.' : 'There is nothing to take out.',
@@ -182,11 +140,7 @@ async function doctor(invocation: Invocation): Promise<number> {
 }
 
 /** Carries out a plan that has been shown, if the person wants it. */
-async function propose(
-  invocation: Invocation,
-  plan: Plan,
-  finish: () => LastWords | Promise<LastWords>,
-): Promise<number> {
+async function propose(invocation: Invocation, plan: Plan, finish: () => Summary | Promise<Summary>): Promise<number> {
   const { context, options } = invocation;
   const files = [...new Set(plan.parts.flatMap(({ edits }) => edits.map(({ splice }) => splice.path)))];
   const end = (done: boolean, text: string): number => print(invocation, { done, files, trust: plan.trust }, text);
@@ -201,10 +155,6 @@ async function propose(
   return isFaulty ? FAULTY : EXIT.ok;
 }
 
-function runTests(invocation: Invocation): Promise<TimedRun> {
-  return withProgress(invocation, 'Running the tests', () => runSuites(invocation.context));
-}
-
 /** The agent does not get to switch off its own judge. With `--cwd`, its shell is in another workspace than ours. */
 function refuseAgent({ caller, context, terminal }: Invocation, name: string): void {
   const roots = [context.here.root, openContext({ ...caller, cwd: terminal.cwd }).here.root];
@@ -212,6 +162,6 @@ function refuseAgent({ caller, context, terminal }: Invocation, name: string): v
   throw new Rejection(`only the user may run keepgreen ${name}, in a terminal of their own. Ask them.`);
 }
 
-function wishOf({ options: { user, harness } }: Invocation): Wish {
+function setupOptionsOf({ options: { user, harness } }: Invocation): SetupOptions {
   return { user: user === true, names: typeof harness === 'string' ? harness : undefined };
 }

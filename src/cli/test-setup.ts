@@ -1,0 +1,47 @@
+// The part of `init` and `doctor` that finds the tests and the checks, and tries them while the person watches.
+
+import { tryChecks } from '../gate/operations/try-checks.ts';
+import {
+  describeCheckCosts,
+  describeCost,
+  describeSaving,
+  describeSuggestion,
+  describeSuites,
+} from '../setup/sentences.ts';
+import { suggestTestCommand } from '../setup/suggestion.ts';
+import { NO_RUNNER, runSuites, type SetupFault, type Suites, type TimedRun } from '../setup/suites.ts';
+import type { Invocation } from './command.ts';
+import { ask, canAsk, say, withProgress } from './dialogue.ts';
+
+/** Shows how the project is tested, and gives a command that is to be saved. `--yes` accepts none that is only a guess. */
+export async function chooseTestCommand(invocation: Invocation, found: Suites): Promise<string | undefined> {
+  const { context, options } = invocation;
+  const given = options['test-command'];
+  if (typeof given === 'string' && given.trim()) {
+    say(invocation, describeSaving(given));
+    return given;
+  }
+  say(invocation, describeSuites(context, found));
+  const suggestion = found.suites.length === 0 ? suggestTestCommand(context) : undefined;
+  if (!suggestion) return undefined;
+  const asks = canAsk(invocation) && !options.yes && !options['dry-run'];
+  say(invocation, describeSuggestion(context, suggestion, { asks }));
+  return asks && (await ask(invocation, 'Save it as the testCommand?')) ? suggestion.command : undefined;
+}
+
+/** Runs the tests and tells how it went. Gives what keeps the gate from judging, if anything does. */
+export async function tryTests(invocation: Invocation, found: Suites): Promise<SetupFault | undefined> {
+  if (found.suites.length === 0) return NO_RUNNER;
+  const run = await runTests(invocation);
+  say(invocation, `${run.verdict.text}\n${run.fault ? '' : `${describeCost(found, run)}\n`}`);
+  return run.fault;
+}
+
+export async function timeChecks(invocation: Invocation): Promise<void> {
+  const trials = await withProgress(invocation, 'Running the checks', () => tryChecks(invocation.context));
+  say(invocation, `${describeCheckCosts(invocation.context, trials)}\n`);
+}
+
+export function runTests(invocation: Invocation): Promise<TimedRun> {
+  return withProgress(invocation, 'Running the tests', () => runSuites(invocation.context));
+}
