@@ -3,8 +3,6 @@ import { readPackage } from '../runners/javascript/manifest.ts';
 import type { ProjectView } from '../runners/runner.ts';
 import { ancestors } from '../system/paths.ts';
 
-export const ANY_KEY = /./;
-
 /** The text of the first of these files that `dir` has. */
 export function firstText(dir: string, view: ProjectView, names: readonly string[]): string | undefined {
   return names.map((name) => view.read(join(dir, name))).find((text) => text !== undefined);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Ledger, ledgerSchema } from '../ledger/ledger.ts';
+import { ledgerSchema } from '../ledger/ledger.ts';
 import type { Suite } from '../runners/runner.ts';
 import { digest } from '../system/digest.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -12,7 +12,7 @@ const storedSchema = z.object({
   environment: z.string(),
   ledger: ledgerSchema,
 });
-export type StoredLedger = { snapshot: string; environment: string; ledger: Ledger };
+export type StoredLedger = z.infer<typeof storedSchema>;
 
 export function readLedger({ store }: Workspace, suite: Suite): StoredLedger | undefined {
   return store.read(nameOf(suite), storedSchema);

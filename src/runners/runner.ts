@@ -188,7 +188,7 @@ export interface FirstRunOptions {
   stopsEarly?: boolean;
   /** It may end at a fault of which this holds, with no test run. */
   endsAt?(fault: Fault): boolean;
-  /** It may record traces, which can take changed code: no proof rests on such a run. */
+  /** It may record traces, which can take changed code. */
   mayRecordCoverage?: boolean;
   /** The changed files, by their real paths. The results say which of them no test reached. */
   traced?: readonly string[];

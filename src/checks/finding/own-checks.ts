@@ -3,8 +3,7 @@
 import { basename } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { readPackage } from '../../runners/javascript/manifest.ts';
-import { classify } from '../../runners/javascript/steps.ts';
-import { inlineScript } from '../../runners/javascript/test-script.ts';
+import { inlineScript, scriptsCalledBy } from '../../runners/javascript/test-script.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import { parseScript } from '../../shell/syntax.ts';
 import { reachable } from '../../system/collections.ts';
@@ -22,12 +21,8 @@ const LISTS_WITH_L = /^(gofmt|gofumpt|goimports|shfmt|prettier)$/;
 export function ownCheck(text: string, dir: string, view: ProjectView): Check {
   const { commands, writes } = parseScript(text);
   const owner = readPackage(dir, view.read);
-  const scriptsCalledBy = (script: string): string[] =>
-    parseScript(script).commands.flatMap(({ argv }) => {
-      const step = classify(argv, Object.keys(owner?.scripts ?? {}));
-      return step.kind === 'scripts' ? step.names : [];
-    });
-  const called = reachable(scriptsCalledBy(text), (name) => scriptsCalledBy(owner?.scripts[name] ?? ''));
+  const names = Object.keys(owner?.scripts ?? {});
+  const called = reachable(scriptsCalledBy(text, names), (name) => scriptsCalledBy(owner?.scripts[name] ?? '', names));
   const [known] = commands.length === 1 && writes.length + called.size === 0 ? checksIn(text, dir) : [];
   if (known) return known;
 

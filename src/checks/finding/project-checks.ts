@@ -1,17 +1,13 @@
 // The checks that a project uses, by its own scripts and settings.
 
-import { classify } from '../../runners/javascript/steps.ts';
+import { scriptsCalledBy } from '../../runners/javascript/test-script.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { parseScript } from '../../shell/syntax.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
 import type { Check } from '../checker.ts';
 import { CHECKERS } from '../list.ts';
 import { prettier } from '../tools/prettier.ts';
 import { checkOf, checksIn } from './calls.ts';
 import { makeRecipes, packageScripts, type Recipe, toxCommands, workflowSteps } from './recipes.ts';
-
-/** Spares the parser most scripts. */
-const MAY_CHECK = /tsc|tsgo|lint|biome|prettier|standard|xo|jshint|tsd|knip|mypy|pyright|ruff|vet|clippy/;
 
 /** What one folder's files say, by how surely that is the way in which the project is checked. */
 interface Candidates {
@@ -52,7 +48,7 @@ export class ProjectChecks {
 
 function findCandidates(dir: string, view: ProjectView): Candidates {
   const sources = [packageScripts, makeRecipes, toxCommands, ...(dir === view.top ? [workflowSteps] : [])];
-  const recipes = sources.flatMap((read) => read(dir, view)).filter(({ script }) => MAY_CHECK.test(script));
+  const recipes = sources.flatMap((read) => read(dir, view)).filter(({ script }) => namesChecker(script));
   const checksOfAll = (some: readonly Recipe[]): Check[] =>
     some.flatMap(checksOf).filter((check) => isWithin(view.top, check.dir));
   const scripted = checksOfAll(recipes.filter(({ isForChecking }) => isForChecking));
@@ -65,10 +61,12 @@ function findCandidates(dir: string, view: ProjectView): Candidates {
   };
 }
 
+/** Spares the parser most scripts. */
+function namesChecker(script: string): boolean {
+  return script.split(/[^\w.-]+/).some((word) => CHECKERS.some(({ programs }) => programs.test(word)));
+}
+
 function checksOf({ script, dir, variables, scriptNames = [] }: Recipe): Check[] {
-  const calledScripts = parseScript(script).commands.flatMap(({ argv }) => {
-    const step = classify(argv, scriptNames);
-    return step.kind === 'scripts' ? step.names : [];
-  });
+  const calledScripts = scriptsCalledBy(script, scriptNames);
   return checksIn(script, dir, variables).filter(({ tool }) => !calledScripts.includes(tool));
 }

@@ -1,10 +1,12 @@
 // The daemons of one state folder share one cap on memory. Each leaves a note of what it holds.
 
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { WarmProcesses } from '../../runners/shared/warm-process.ts';
 import { attempt } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
+import { tryParseJson } from '../../system/json.ts';
 import { readProgram } from '../../system/process.ts';
 import { isAlive } from '../../system/process-tree.ts';
 
@@ -38,7 +40,7 @@ export function readUses(folder: string): MemoryUse[] {
   return names.flatMap((name) => {
     const path = join(folder, name);
     if (!isAlive(Number.parseInt(name, 10))) rmSync(path, { force: true });
-    return attempt(() => useSchema.parse(JSON.parse(readFileSync(path, 'utf8')))) ?? [];
+    return tryParseJson(useSchema, readText(path)) ?? [];
   });
 }
 

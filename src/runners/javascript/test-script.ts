@@ -1,4 +1,4 @@
-import { parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
+import { chainOf, parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
 import type { Package } from './manifest.ts';
 import { classify, type ScriptStep, type Tool } from './steps.ts';
 
@@ -51,6 +51,19 @@ export function withOwnCall(owner: Package, text: string): Package {
 
 export function stepsOf({ scripts }: Package, text: string): TestScript['steps'] {
   return parseScript(text).commands.map((command) => ({ ...classify(command.argv, Object.keys(scripts)), ...command }));
+}
+
+/** Those of `scriptNames` that `text` runs itself. */
+export function scriptsCalledBy(text: string, scriptNames: readonly string[]): string[] {
+  return parseScript(text).commands.flatMap(({ argv }) => {
+    const step = classify(argv, scriptNames);
+    return step.kind === 'scripts' ? step.names : [];
+  });
+}
+
+/** Whether each of its scripts is one chain of `&&`, with no redirection or substitution. */
+export function isPlainChain({ scripts }: TestScript): boolean {
+  return scripts.every(({ text }) => chainOf(text).length > 0 && !/[<>$`]/.test(text));
 }
 
 /** Whether a step may build or prepare something for the tests. */

@@ -2,7 +2,6 @@
 
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { chainOf } from '../../shell/syntax.ts';
 import { ifPresent } from '../../system/errors.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { Exit } from '../../system/process.ts';
@@ -15,7 +14,7 @@ import { RUN_OVER } from './protocol.ts';
 import { openGraph, reachableFrom } from './selection/graph.ts';
 import { findConfigs } from './selection/setup.ts';
 import { extendedTsconfigs } from './selection/tsconfig.ts';
-import { defineScript, type TestScript } from './test-script.ts';
+import { defineScript, isPlainChain, type TestScript } from './test-script.ts';
 
 /** Undefined when a cold run has to do: staying would not be sound, or the warm process crashed. */
 export async function runWarmTool(
@@ -72,7 +71,8 @@ function identityOf(project: Project, job: Job): string | undefined {
 }
 
 /** Any other step, a wrapper that reads files, or an expansion by the shell would happen only the first time. */
-function isLoneTool({ steps, scripts, tools }: TestScript): boolean {
+function isLoneTool(script: TestScript): boolean {
+  const { steps, tools } = script;
   const needed = steps.filter(({ kind }) => kind !== 'check');
   const programOf = (argv: readonly string[]): string =>
     argv.find((word) => word !== 'cross-env' && !word.includes('=')) ?? '';
@@ -80,6 +80,6 @@ function isLoneTool({ steps, scripts, tools }: TestScript): boolean {
     /^(vitest|jest)$/.test(tools.join()) &&
     needed.filter(({ kind }) => kind !== 'scripts').length === 1 &&
     needed.every(({ argv }) => /^(vitest|jest|node|npm|pnpm|yarn|npx|bunx?)$/.test(programOf(argv))) &&
-    scripts.every(({ text }) => chainOf(text).length > 0 && !/[<>$`]/.test(text))
+    isPlainChain(script)
   );
 }

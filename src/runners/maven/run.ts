@@ -61,7 +61,7 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
     return runPlain({ ...project, command: typed(call) }, "Surefire's reports cannot be found", job);
   }
   if (exit.code !== 0) return { ended: 'finished', tests, faults: [...faults, ...log.faults(project)] };
-  // RecordedRun to go on past failures, Surefire also goes on past a test that ended the JVM.
+  // Told to go on past failures, Surefire also goes on past a test that ended the JVM.
   const died = cutShort('failed').map(({ unit, name, file: source }) => ({
     unit,
     file: source,

@@ -4,8 +4,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { keyOf } from '../../model/failures.ts';
 import { readJson } from '../../system/json.ts';
-import { type Job, type Results, type Run, type Scope, type TestId, WHOLE_SUITE } from '../runner.ts';
+import { type Job, type Results, type Run, type Scope, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
 
 /** Gives nothing if the probe saw that importing ahead had changed the run. */
@@ -50,8 +51,4 @@ function failedIn({ tests, faults }: Results): string[] {
 function seenIn({ tests, faults }: Results): string[] {
   const ran = tests.filter(({ status }) => status !== 'skipped');
   return [...ran.flatMap((test) => [keyOf(test), test.unit, WHOLE_SUITE]), ...faults.map(({ unit }) => unit)];
-}
-
-function keyOf({ unit, name }: TestId): string {
-  return `${unit}\n${name}`;
 }

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { keyOf } from '../../model/failures.ts';
 import { digest } from '../../system/digest.ts';
 import { probePath } from '../../system/installation.ts';
-import type { Job, Recorder, Results, TestId, Trace } from '../runner.ts';
+import type { Job, Recorder, Results, Trace } from '../runner.ts';
 import { dropMirroredBytecode } from './bytecode.ts';
 import type { Event } from './events.ts';
 import { isPython } from './graph.ts';
@@ -28,7 +29,6 @@ export function markedBytecode({ cache }: Job): string {
 
 /** The results, with what the probe saw each test take and reach. */
 export function withTraces<T extends Results>(results: T, events: readonly Event[]): T {
-  const keyOf = ({ unit, name }: TestId): string => `${unit}\n${name}`;
   const [starts, times, traces] = [new Map<string, number>(), new Map<string, number>(), new Map<string, Trace>()];
   for (const event of events) {
     if (event.event === 'start') starts.set(keyOf(event), event.at);

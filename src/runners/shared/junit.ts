@@ -58,7 +58,7 @@ const LISTS = new Set(['testsuites', 'testsuite', 'testcase', 'failure', 'error'
 const ROOT = /^(?:\s|<[?!][^>]*>)*<(testsuites?)\b(?:(?:"[^"]*"|[^">])*?(\/)>)?/;
 const MAX_TRACE_LINES = 200;
 
-export const NO_MESSAGE = 'failed with no message';
+const NO_MESSAGE = 'failed with no message';
 
 /** The tests of a JUnit XML report; none if `xml` is anything else. */
 export function readJUnit(xml: string): ReportedTest[] {

@@ -3,9 +3,9 @@
 import fs, { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { isAbsolute, join, normalize, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { watchReads } from '../../shared/access-times.ts';
 import { currentPlan, record } from './channel.ts';
+import { pathOfId } from './modules.ts';
 
 /** It reads all that a tsconfig includes, and under ts-jest it does so in jest's place. */
 const TYPE_CHECKER = /[\\/]typescript[\\/]lib[\\/]/;
@@ -67,7 +67,7 @@ export function traceImports(): void {
 /** The traced file that `id` stands for, or the build folder that it lies in. */
 function tracedAs(id: string): string[] {
   const { files = [], builds = [] } = currentPlan().trace ?? {};
-  const written = id.startsWith('file:///') ? fileURLToPath(id) : id.replace(/^\/@fs(?=\/)|\?.*/g, '');
+  const written = pathOfId(id);
   if (!isAbsolute(written)) return [];
   const path = normalize(written);
   return files.includes(path) ? [path] : builds.filter((folder) => path.startsWith(folder + sep));

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import Module from 'node:module';
+import { fileURLToPath } from 'node:url';
 import { guarded } from './channel.ts';
 
 interface Loading {
@@ -21,6 +22,11 @@ export function replaceExports<Exports extends object>(path: RegExp, replace: (r
 export function overriding<Exports extends object>(real: Exports, own: Partial<Exports>): Exports {
   const descriptors = { ...Object.getOwnPropertyDescriptors(real), ...Object.getOwnPropertyDescriptors(own) };
   return Object.create(Object.getPrototypeOf(real), descriptors);
+}
+
+/** Takes a path, a file URL or an id of Vite's. */
+export function pathOfId(id: string): string {
+  return id.startsWith('file:///') ? fileURLToPath(id) : id.replace(/^\/@fs(?=\/)|\?.*/g, '');
 }
 
 /** Without the change time, which also moves when a run clears the access time to see what its tests read. */

@@ -4,11 +4,11 @@ import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { isAbsolute, resolve, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import threads from 'node:worker_threads';
 import { LOADED, type Mark, READ } from '../../runner.ts';
 import { startCounting, stopCounting, takeCounts } from './call-counts.ts';
 import { currentPlan, record } from './channel.ts';
+import { pathOfId } from './modules.ts';
 
 export interface Ending {
   /** The ids of the modules that the tool has loaded for it. */
@@ -77,9 +77,8 @@ function namesOf(compiled: string): string[] {
   return plain && plain !== name ? [name, plain] : [name];
 }
 
-/** Takes a path, a file URL or an id of Vite's. */
 function projectFile(id: string): string[] {
-  const path = id.startsWith('file:///') ? fileURLToPath(id) : id.replace(/^\/@fs(?=\/)|\?.*/g, '');
+  const path = pathOfId(id);
   const { recordsBelow, probes } = currentPlan();
   const file = isAbsolute(path) ? resolve(path) : '';
   const isOwn = file.startsWith(`${recordsBelow}${sep}`) && !file.includes(`${sep}node_modules${sep}`);

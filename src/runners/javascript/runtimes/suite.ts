@@ -3,7 +3,7 @@
 import { basename, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { chainOf, parseScript, type SimpleCommand } from '../../../shell/syntax.ts';
+import { parseScript, type SimpleCommand } from '../../../shell/syntax.ts';
 import { ancestors } from '../../../system/paths.ts';
 import { reportingSuite } from '../../reporting/suite.ts';
 import type { ProjectView, Suite } from '../../runner.ts';
@@ -11,7 +11,7 @@ import { widened } from '../../shared/import-graph.ts';
 import { outline } from '../outline.ts';
 import type { Project } from '../project.ts';
 import { selectTests } from '../selection/select.ts';
-import { defineScript } from '../test-script.ts';
+import { defineScript, isPlainChain } from '../test-script.ts';
 import type { Workspace } from '../workspace.ts';
 import { BUN_TEST_FILE, bunTest } from './bun.ts';
 import { denoTest } from './deno.ts';
@@ -37,8 +37,7 @@ export function runtimeSuite(project: Project): Suite | undefined {
   const { root, script, view } = project;
   const [call, ...others] = script.steps.filter(({ kind }) => kind !== 'check' && kind !== 'scripts');
   const runtime = call && runtimeOf(call.argv);
-  const isPlain = script.scripts.every(({ text }) => chainOf(text).length > 0 && !/[<>$`]/.test(text));
-  if (!runtime || others.length > 0 || !isPlain) return undefined;
+  if (!runtime || others.length > 0 || !isPlainChain(script)) return undefined;
   // The graph knows neither Deno's import maps nor what bun loads ahead.
   const isTraceable =
     runtime === 'bun' && ![view.read(join(root, 'bunfig.toml')), ...call.argv].join().includes('preload');

@@ -14,7 +14,7 @@ from keepgreen_channel import Channel
 from keepgreen_imports import is_installed, module_files
 from keepgreen_libraries import Libraries, after_fork
 
-# See resident.ts.
+# See probe.ts.
 EXIT_MARK = "\0keepgreen-exit "
 KILLED_BY_SIGNAL = 128
 # How much to import ahead. A level that turns out to load project code gives way to the one below.
