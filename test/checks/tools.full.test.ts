@@ -94,6 +94,7 @@ const TOOLS = {
     comment: '//',
     files: {
       'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+      '.gitignore': 'target\n',
       '.github/workflows/ci.yml':
         'jobs:\n  lint:\n    steps:\n      - run: cargo clippy --all-targets -- -D warnings\n',
     },

@@ -60,7 +60,9 @@ export const tsc: Checker = {
     const own = has(args, BUILD) ? [] : [...incremental, '--emitDeclarationOnly', 'false'];
     const callWith = (options: string[]) => call([...args, ...options, '--pretty', 'false']);
     const first = await callWith(own);
-    const output = REFUSES_OURS.test(first.stdout) ? await callWith([]) : first;
+    // vue-tsc 3 crashes when it is incremental.
+    const hasCrashed = own.length > 0 && first.code !== 0 && !linesOf(first).some((text) => ERROR.test(text));
+    const output = hasCrashed || REFUSES_OURS.test(first.stdout) ? await callWith([]) : first;
     const diagnostics = linesOf(output).flatMap((text): Diagnostic[] => {
       const { file, line, code, message } = ERROR.exec(text)?.groups ?? {};
       return message ? [{ ...(file && { file: resolve(dir, file), line: Number(line) }), code, message }] : [];
