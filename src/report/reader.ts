@@ -41,9 +41,7 @@ export class Reader {
   }
 
   /** A command of the project's own, with the `cd` that it needs from where the reader stands. */
-  projectCommand(suggested: SuggestedCommand): string {
-    if (typeof suggested === 'string') return suggested;
-    const { command, dir } = suggested;
+  projectCommand({ command, dir }: SuggestedCommand): string {
     return dir === this.at.cwd ? command : `cd ${quoteWord(this.label(dir))} && ${command}`;
   }
 

@@ -9,7 +9,7 @@ export function describeUnfinished(
   { unfinished, remaining }: Findings,
   reader: Reader,
 ): { headline: string; namesPlaces: boolean } {
-  const { names = [], places = [], areGone, updateCommand = '' } = remaining ?? {};
+  const { names = [], places = [], areGone, updateCommand } = remaining ?? {};
   if (places.length > 0) {
     const what = listSome(
       names.map((name) => fit(name, 12)),
@@ -23,8 +23,9 @@ export function describeUnfinished(
     const left = `${count(places.length, 'place')} still ${verb}${places.length === 1 ? 's' : ''} ${what}${areGone ? '' : ' the old way'}`;
     return { headline: `HELD, unfinished: ${left}. ${list}`, namesPlaces: true };
   }
-  const left = unfinished.every((failure) => failure.left === 'snapshot-test')
-    ? `only stored snapshots differ. If that is intended: ${reader.projectCommand(updateCommand)}`
-    : 'it stays while you fix this.';
+  const left =
+    updateCommand && unfinished.every((failure) => failure.left === 'snapshot-test')
+      ? `only stored snapshots differ. If that is intended: ${reader.projectCommand(updateCommand)}`
+      : 'it stays while you fix this.';
   return { headline: `HELD, unfinished: ${left}`, namesPlaces: false };
 }

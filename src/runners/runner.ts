@@ -38,8 +38,11 @@ export interface Language {
   snapshots?: { failure: RegExp; update(suite: Suite): SuggestedCommand };
 }
 
-/** For the agent to paste. With a `dir`, it works only there. */
-export type SuggestedCommand = string | { command: string; dir: string };
+/** For the agent to paste. It works only in `dir`. */
+export interface SuggestedCommand {
+  command: string;
+  dir: string;
+}
 
 export interface ProjectCopy {
   /** The original's workspace, and its suite's folder. */
