@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { hasCode, ifPresent } from '../system/errors.ts';
 import { ancestors } from '../system/paths.ts';
 import { native } from './native-path.ts';
+import { spellingOnDisk } from './spelling.ts';
 import type { Blobs } from './state/blobs.ts';
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -36,10 +37,13 @@ export function statOf(path: string): fs.Stats | undefined {
   return ifPresent(() => fs.lstatSync(native(path), { throwIfNoEntry: false }));
 }
 
-/** The paths of a change are real ones. Once a folder above one has become a link, it names some other file. */
+/**
+ * The paths of a change are real ones. Once a folder above one has become a link, or the disk has it in another case,
+ * it names some other file.
+ */
 export function ownStatOf(path: string): fs.Stats | undefined {
   const stats = statOf(path);
-  return stats && !isBehindLink(path) ? stats : undefined;
+  return stats && !isBehindLink(path) && spellingOnDisk(path) === path ? stats : undefined;
 }
 
 export function isBehindLink(path: string): boolean {

@@ -32,6 +32,8 @@ export interface GitRules {
   excludesFile?: string;
   /** Files that are tracked although an ignore rule matches them. */
   tracked: string[];
+  /** `core.ignoreCase`, which git sets where the disk ignores case. */
+  ignoresCase: boolean;
 }
 
 export async function readGitRules(root: string, env: Environment): Promise<GitRules> {
@@ -39,11 +41,16 @@ export async function readGitRules(root: string, env: Environment): Promise<GitR
     const output = await readProgram({ file: 'git', args: ['-c', 'core.fsmonitor=false', ...args], cwd: root, env });
     return output?.split('\0').slice(0, -1) ?? [];
   };
-  const [tracked, [setting = join(userFolders(env).git, 'ignore')]] = await Promise.all([
+  const [tracked, [setting = join(userFolders(env).git, 'ignore')], [ignoreCase]] = await Promise.all([
     git('ls-files', '-z', '--cached', '--ignored', '--exclude-standard'),
     git('config', '-z', '--path', '--get', 'core.excludesFile'),
+    git('config', '-z', '--bool', '--get', 'core.ignoreCase'),
   ]);
-  return { excludesFile: resolve(root, setting), tracked: tracked.map((path) => join(root, path)) };
+  return {
+    excludesFile: resolve(root, setting),
+    tracked: tracked.map((path) => join(root, path)),
+    ignoresCase: ignoreCase === 'true',
+  };
 }
 
 /** Changes with the index, git's settings and the user's patterns. Empty outside a repository. */

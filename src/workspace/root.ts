@@ -6,6 +6,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { namesOf } from '../runners/list.ts';
 import { ifPresent } from '../system/errors.ts';
 import { ancestors } from '../system/paths.ts';
+import { spellingOnDisk } from './spelling.ts';
 
 export const MANIFESTS: readonly string[] = [...namesOf('manifests')];
 
@@ -26,9 +27,9 @@ export function findWorkspaceRoot(dir: string): string | undefined {
 /** The real path of a file that need not exist yet. A link that points nowhere leads to where it points. */
 export function locate(path: string, { followLink = true } = {}): string {
   const real = followLink ? ifPresent(() => realpathSync.native(path)) : undefined;
-  if (real) return real;
+  if (real) return spellingOnDisk(real);
   if (path === dirname(path)) return path;
-  const inRealFolder = join(locate(dirname(path)), basename(path));
+  const inRealFolder = spellingOnDisk(join(locate(dirname(path)), basename(path)));
   // Another call may have made a plain file or folder here just now.
   const isLink = followLink && ifPresent(() => lstatSync(inRealFolder))?.isSymbolicLink();
   const target = isLink ? ifPresent(() => readlinkSync(inRealFolder)) : undefined;

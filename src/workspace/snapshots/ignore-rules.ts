@@ -14,17 +14,19 @@ export class IgnoreRules {
     readonly key: string,
     private readonly innermostFirst: readonly { dir: string; patterns: Ignore }[],
     private readonly exempt: ReadonlySet<string>,
+    private readonly ignoresCase: boolean,
   ) {}
 
   /** No rules yet. The paths in `exempt` are never ignored. */
-  static exempting(exempt: readonly string[]): IgnoreRules {
-    return new IgnoreRules(digest(exempt.join('\0')), [], new Set(exempt));
+  static exempting(exempt: readonly string[], { ignoresCase = false } = {}): IgnoreRules {
+    return new IgnoreRules(digest([ignoresCase, ...exempt].join('\0')), [], new Set(exempt), ignoresCase);
   }
 
   with(dir: string, text: string): IgnoreRules {
     if (text.trim() === '') return this;
-    const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
-    return new IgnoreRules(digest(this.key + text), [{ dir, patterns }, ...this.innermostFirst], this.exempt);
+    const patterns = ignore({ ignorecase: this.ignoresCase, allowRelativePaths: true }).add(text);
+    const rules = [{ dir, patterns }, ...this.innermostFirst];
+    return new IgnoreRules(digest(this.key + text), rules, this.exempt, this.ignoresCase);
   }
 
   /** What has `path` ignored, if anything: its name, or a marker file inside it. */

@@ -24,10 +24,11 @@ export const FIRST_SCAN_FILE = 'scanning';
 const savedSchema = z.object({
   snapshot: z.string().optional(),
   size: z.number().default(0),
-  /** The `gitStamp` under which the next two were read. */
+  /** The `gitStamp` under which the next three were read. */
   index: z.string(),
   excludesFile: z.string().optional(),
   tracked: z.array(z.string()),
+  ignoresCase: z.boolean().default(false),
   refusal: z.object({ reason: z.string(), at: z.number(), rules: z.string() }).optional(),
 });
 type Saved = z.infer<typeof savedSchema>;
@@ -132,11 +133,16 @@ export class Tree {
     let saved = this.store.read(TREE_FILE, savedSchema);
     const index = gitStamp(root, env, saved?.excludesFile);
     if (saved?.index !== index) {
-      const fromGit = index ? await readGitRules(root, env) : { excludesFile: undefined, tracked: [] };
+      const fromGit = index
+        ? await readGitRules(root, env)
+        : { excludesFile: undefined, tracked: [], ignoresCase: false };
       const isSameFile = fromGit.excludesFile === saved?.excludesFile;
       saved = { size: 0, ...saved, ...fromGit, index: isSameFile ? index : gitStamp(root, env, fromGit.excludesFile) };
     }
-    const rules = IgnoreRules.exempting(saved.tracked.flatMap((path) => ancestors(path, root)))
+    const rules = IgnoreRules.exempting(
+      saved.tracked.flatMap((path) => ancestors(path, root)),
+      saved,
+    )
       .with(root, gitExcludes(root, saved))
       .with(root, ignore.join('\n'));
     return { saved, rules };

@@ -1,12 +1,13 @@
 // The one module that writes a project's files.
 
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { RUNNERS } from '../../runners/list.ts';
 import { digest } from '../../system/digest.ts';
 import { hasCode, ifAllowed } from '../../system/errors.ts';
 import { ABSENT, type Entry, type FileChange, isBehindLink, isSame, ownStatOf, readEntry, statOf } from '../entry.ts';
 import { native } from '../native-path.ts';
+import { spellingOnDisk } from '../spelling.ts';
 import type { Blobs } from '../state/blobs.ts';
 
 /** To `chown`, this leaves the user or the group as it is. */
@@ -76,6 +77,7 @@ function put(blobs: Blobs, file: FileChange): void {
   if (after.kind === 'uncopied') throw new Error(`no copy of ${path} was kept`);
   if (isBehindLink(path)) throw new Error(`a folder above ${path} has become a link`);
   fs.mkdirSync(native(after.kind === 'folder' ? path : dirname(path)), { recursive: true });
+  if (after.kind === 'folder') respell(path);
   const check = (): void => requireUnchanged(blobs, file);
   if (after.kind === 'link') replace(path, (draft) => fs.symlinkSync(after.target, draft), check);
   if (after.kind === 'file') putFile(path, blobs.get(after.hash), after, check);
@@ -84,6 +86,14 @@ function put(blobs: Blobs, file: FileChange): void {
 function requireUnchanged(blobs: Blobs, { path, before }: FileChange): void {
   // A folder has been removed by now, to make room.
   if (!isSame(readEntry(blobs, path), before.kind === 'folder' ? ABSENT : before)) throw new ChangedMeanwhile(path);
+  // Writing would replace the file that has this name in another case.
+  if (basename(spellingOnDisk(path)) !== basename(path)) throw new ChangedMeanwhile(path);
+}
+
+/** A folder that could not be removed may stand here under another case. */
+function respell(folder: string): void {
+  const onDisk = spellingOnDisk(folder);
+  if (onDisk !== folder) fs.renameSync(native(onDisk), native(folder));
 }
 
 function putFile(path: string, bytes: Buffer, { mode, inode, owner }: FileEntry, check: () => void): void {
