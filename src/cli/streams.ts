@@ -1,6 +1,7 @@
 // Plain reads and writes: setting up `process.stdin` and `process.stdout` would cost more than a daemon's answer.
 
 import { fstatSync, readSync, writeSync } from 'node:fs';
+import { withCapitalNames } from '../system/environment.ts';
 import { hasCode } from '../system/errors.ts';
 import { nap } from '../system/nap.ts';
 import type { Terminal } from '../system/terminal.ts';
@@ -11,7 +12,7 @@ const CHUNK_BYTES = 64 * 1024;
 /** This process's own streams. A call that is served again gets the same input, and the result of the first run. */
 export class Streams implements Terminal {
   readonly cwd: string = process.cwd();
-  readonly env: Terminal['env'] = process.env;
+  readonly env: Terminal['env'] = withCapitalNames(process.env);
   private input?: { text?: string };
   private exitCode?: Promise<number>;
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { Reader } from '../report/reader.ts';
 import type { WarmProcesses } from '../runners/shared/warm-process.ts';
+import { withCapitalNames } from '../system/environment.ts';
 import type { Environment } from '../system/process.ts';
 import { stateFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
@@ -55,15 +56,17 @@ export interface Context extends Caller {
 
 export function openContext(caller: Caller): Context {
   const cwd = locate(resolve(caller.cwd));
-  const home = new Store(locate(stateFolder(caller.env)));
+  const env = withCapitalNames(caller.env);
+  const home = new Store(locate(stateFolder(env)));
   const here = openWorkspace(home, findWorkspaceRoot(cwd) ?? cwd);
   const calls = new OpenCalls(home);
   // A command pasted into the agent's shell carries no session, but the hook saw whose shell it is.
-  const sessionId = caller.sessionId ?? (caller.env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));
+  const sessionId = caller.sessionId ?? (env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));
   const session = sessionId === undefined ? Session.anonymous(home, here.root) : new Session(home, sessionId);
   return {
     ...caller,
     cwd,
+    env,
     sessionId,
     changeId: caller.changeId ?? randomUUID(),
     began: Date.now(),

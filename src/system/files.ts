@@ -24,6 +24,6 @@ export function modifiedAt(path: string): number {
 }
 
 export function isOnPath(program: string, env: Environment): boolean {
-  const dirs = (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+  const dirs = (env.PATH ?? '').split(delimiter).filter(Boolean);
   return dirs.some((dir) => ['', '.cmd', '.exe'].some((ending) => existsSync(join(dir, program + ending))));
 }
