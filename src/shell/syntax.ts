@@ -43,6 +43,11 @@ export function quoteWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** For a `shellScript`, which on Windows runs in cmd. That knows only double quotes, and no path there can hold one. */
+export function quotePath(path: string, platform: NodeJS.Platform = process.platform): string {
+  return platform === 'win32' ? `"${path}"` : quoteWord(path);
+}
+
 /** A call as a person would type it. */
 export function typed({ env, argv }: SimpleCommand): string {
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${quoteWord(value)}`);

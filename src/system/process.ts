@@ -13,6 +13,8 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Program {
   file: string;
   args: readonly string[];
+  /** On Windows, `args` are quoted already. */
+  isVerbatim?: boolean;
   cwd: string;
   /** The whole environment: nothing is inherited from this process. */
   env: Environment;
@@ -69,13 +71,18 @@ export function launchProgram({ file, args, cwd, env }: Program): { mark: string
 }
 
 /** A script for the platform's shell. `args` are its positional parameters, and are never read as code. */
-export function shellScript(script: string, args: readonly string[] = []): Pick<Program, 'file' | 'args'> {
-  return process.platform === 'win32'
-    ? { file: 'cmd.exe', args: ['/d', '/s', '/c', script, ...args] }
-    : { file: 'sh', args: ['-c', script, 'sh', ...args] };
+export function shellScript(
+  script: string,
+  args: readonly string[] = [],
+  platform: NodeJS.Platform = process.platform,
+): Omit<Program, 'cwd' | 'env'> {
+  if (platform !== 'win32') return { file: 'sh', args: ['-c', script, 'sh', ...args] };
+  // cmd takes off the outer quotes, and does not understand the \" that Node would make of the inner ones.
+  const isVerbatim = args.length === 0;
+  return { file: 'cmd.exe', args: ['/d', '/s', '/c', isVerbatim ? `"${script}"` : script, ...args], isVerbatim };
 }
 
-function start({ file, args, cwd, env }: Program, watch: Watch, stdin: 'ignore' | 'pipe'): Started {
+function start({ file, args, isVerbatim, cwd, env }: Program, watch: Watch, stdin: 'ignore' | 'pipe'): Started {
   const { signal, onLine, outputFiles } = watch;
   const mark = randomUUID();
   const child = execa(file, args, {
@@ -89,6 +96,7 @@ function start({ file, args, cwd, env }: Program, watch: Watch, stdin: 'ignore' 
     reject: false,
     detached: process.platform !== 'win32',
     windowsHide: true,
+    windowsVerbatimArguments: isVerbatim,
   });
   let aborted = false;
   const abort = (): void => {

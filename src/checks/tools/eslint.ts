@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { readPackage } from '../../runners/javascript/manifest.ts';
-import { quoteWord } from '../../shell/syntax.ts';
+import { quotePath } from '../../shell/syntax.ts';
 import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';
@@ -48,7 +48,7 @@ export const eslint: Checker = {
   async run({ args }, { dir, cache, call }) {
     const caching = !has(args, /^(-c|--config)$/) && looksAtSingleFiles(dir) ? ['--cache'] : [];
     // Without `--cache` it deletes the cache file, which must not be the project's.
-    const output = await call(['--format', 'json', ...caching, '--cache-location', quoteWord(`${cache}/`), ...args]);
+    const output = await call(['--format', 'json', ...caching, '--cache-location', quotePath(`${cache}/`), ...args]);
     const least = has(args, /^--max-warnings$/) ? 1 : ERROR;
     const results = tryParseJson(resultsSchema, jsonIn(output.stdout)) ?? [];
     const diagnostics = results.flatMap(({ filePath: file, messages }) =>

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Diagnostic } from '../../model/checks.ts';
 import { iniSection, tomlTable } from '../../runners/python/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { quoteWord } from '../../shell/syntax.ts';
+import { quotePath } from '../../shell/syntax.ts';
 import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs } from '../options.ts';
@@ -52,7 +52,7 @@ export const mypy: Checker = {
   async run({ args }, { dir, cache, call }) {
     // Its cache trusts a file's size and whole second, so no later write may share a second with what it reads now.
     await delay(1020 - (Date.now() % 1000));
-    const own = ['--cache-dir', quoteWord(cache), '--no-pretty', ...args];
+    const own = ['--cache-dir', quotePath(cache), '--no-pretty', ...args];
     const first = await call(['--output', 'json', ...own]);
     // JSON came with 1.11.
     const output = /^usage: /.test(first.stderr) ? await call(own) : first;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { quoteWord } from '../../shell/syntax.ts';
+import { quotePath } from '../../shell/syntax.ts';
 import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs, withOptions } from '../options.ts';
@@ -44,7 +44,7 @@ export const ruff: Checker = {
 
   async run({ args }, { dir, cache, call }) {
     // Its settings can switch fixing on too.
-    const own = ['--no-fix', '--no-fix-only', '--output-format', 'json', '--cache-dir', quoteWord(cache)];
+    const own = ['--no-fix', '--no-fix-only', '--output-format', 'json', '--cache-dir', quotePath(cache)];
     const output = await call(withOptions(args, 'check', own));
     const diagnostics = (tryParseJson(resultsSchema, jsonIn(output.stdout)) ?? []).map(
       ({ filename, location, code, message }) => ({

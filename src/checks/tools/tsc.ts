@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Diagnostic } from '../../model/checks.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { quoteWord } from '../../shell/syntax.ts';
+import { quotePath } from '../../shell/syntax.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs, has } from '../options.ts';
 import { linesOf, reportOf } from '../output.ts';
@@ -56,7 +56,7 @@ export const tsc: Checker = {
   writesFiles: ({ args }) => has(args, BUILD),
 
   async run({ args }, { dir, cache, call }) {
-    const incremental = ['--incremental', '--tsBuildInfoFile', quoteWord(join(cache, 'tsbuildinfo'))];
+    const incremental = ['--incremental', '--tsBuildInfoFile', quotePath(join(cache, 'tsbuildinfo'))];
     const own = has(args, BUILD) ? [] : [...incremental, '--emitDeclarationOnly', 'false'];
     const callWith = (options: string[]) => call([...args, ...options, '--pretty', 'false']);
     const first = await callWith(own);

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { quoteWord } from '../../shell/syntax.ts';
+import { quotePath } from '../../shell/syntax.ts';
 import { relativePosix } from '../../system/paths.ts';
 import type { ChangedFile, Job, Run, Scope, Selection, Suite } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
@@ -53,7 +53,7 @@ async function runFiles(script: string, root: string, scope: Scope, job: Job): P
   if (!unit || others.length > 0) return runWith('');
   const files = listSchema.parse(JSON.parse(unit)).filter((path) => existsSync(resolve(folderOf(script, root), path)));
   if (files.length === 0) return { ended: 'finished', tests: [], faults: [] };
-  const run = await runWith(files.map((path) => quoteWord(path.replace(/^-/, './-'))).join(' '));
+  const run = await runWith(files.map((path) => quotePath(path.replace(/^-/, './-'))).join(' '));
   if (run.ended === 'unstarted') return run;
   const ofUnit = <T>(results: readonly T[]): T[] => results.map((result) => ({ ...result, unit }));
   return { ...run, tests: ofUnit(run.tests), faults: ofUnit(run.faults) };
