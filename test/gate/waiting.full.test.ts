@@ -1,15 +1,14 @@
 import * as fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { edit, gatedProject } from '../support/gated.ts';
+import { edit, gatedProject, NEAREST_FIRST } from '../support/gated.ts';
 
-const IN_STEPS = { 'keepgreen.json': '{ "mode": "steps" }' };
 const PRICE =
   'def sale(cents):\n    return cents // 2\n\ndef tax(cents):\n    return cents // 5\n\ndef idle():\n    return 0\n';
 const FAR_FAULT = edit('price.py', 'cents // 2', 'min(cents // 2, 400)');
 const HARMLESS = edit('price.py', 'cents // 2', 'cents >> 1');
 
 /** The far test is slow, and notes each of its runs. `check` has recorded the suite. */
-async function recordedShop(settings = IN_STEPS) {
+async function recordedShop(settings = NEAREST_FIRST) {
   const project = gatedProject({
     ...settings,
     'pytest.ini': '[pytest]\npythonpath = .\n',
@@ -139,7 +138,7 @@ test('idle time records no suite below in which the gate is off', async () => {
 
 test('a background run that is ended leaves no Cargo.lock', async () => {
   const project = gatedProject({
-    ...IN_STEPS,
+    ...NEAREST_FIRST,
     'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
     'src/lib.rs': 'pub fn one() -> u32 { 1 }\n#[test]\nfn near() { assert_eq!(one(), 1); }\n',
     'tests/far.rs': '#[test]\nfn far() { shop::one(); std::thread::sleep(std::time::Duration::from_secs(4)); }\n',

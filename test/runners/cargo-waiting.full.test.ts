@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { cargo } from '../../src/runners/cargo/runner.ts';
-import { edit, gatedProject, IN_STEPS } from '../support/gated.ts';
+import { edit, gatedProject, NEAREST_FIRST } from '../support/gated.ts';
 import { createProject } from '../support/project.ts';
 import { createJob, viewOf } from '../support/runner.ts';
 
@@ -57,7 +57,7 @@ test('a spared test does not take its namesake in another target with it', async
 async function checkedShop() {
   const project = gatedProject({
     ...MANIFEST,
-    ...IN_STEPS,
+    ...NEAREST_FIRST,
     'src/lib.rs': `/// \`\`\`\n/// ${SLEEP} assert_eq!(shop::sale(8), 4);\n/// \`\`\`\n${LIBRARY}pub fn idle() {}\n`,
     'tests/zone.rs': spec('far', `${SLEEP} shop::idle(); assert_eq!(shop::sale(1000), 500);`),
   });

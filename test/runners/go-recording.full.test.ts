@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { go } from '../../src/runners/go/runner.ts';
-import { edit, gatedProject, IN_STEPS } from '../support/gated.ts';
+import { edit, gatedProject, NEAREST_FIRST } from '../support/gated.ts';
 import { createProject } from '../support/project.ts';
 import { createJob, viewOf } from '../support/runner.ts';
 
@@ -51,7 +51,7 @@ func TestTool(t *testing.T) { exec.Command("go", "version").Run() }`;
 async function recordedShop(files = {}) {
   const project = gatedProject({
     ...MODULE,
-    ...IN_STEPS,
+    ...NEAREST_FIRST,
     'price.go': PRICE,
     'price_test.go': spec('shop', `${expects('TestSale', 'Sale(4)', 2)}\n${expects('TestTax', 'Tax(5)', 1)}`),
     'zone_test.go': spec(

@@ -59,6 +59,8 @@ export function gatedProject(files, { git = false, env: extraEnv = {}, folder } 
 
 /** On a busy machine, the default wait would leave some tests for later. */
 export const IN_STEPS = { 'keepgreen.json': '{ "mode": "steps", "waitSeconds": 200 }' };
+/** With the default wait, slow tests are left for later. */
+export const NEAREST_FIRST = { 'keepgreen.json': '{ "mode": "steps" }' };
 export const edit = (path, oldText, newText) => ({ path, oldText, newText });
 export const namesOf = (tests) => tests.map(({ name }) => name).join(' ');
 
