@@ -2,7 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { runCopilotCli } from '../support/copilot-cli.ts';
-import { initialisedProject, resumeCommandIn } from './support.ts';
+import { initialisedProject, PACKAGE, resumeCommandIn } from './support.ts';
 
 const VERDICTS = /OK: tests pass|REVERTED|HELD|NOT DONE/g;
 
@@ -14,6 +14,8 @@ test("wired both as itself and through Claude Code's settings, it gets one verdi
   const helper = { description: 'Help', prompt: 'Help.', agent_type: 'general-purpose', name: 'helper', mode: 'sync' };
   const { told, requests } = await runCopilotCli({
     ...project.session,
+    // Copilot asks before a command that names a path outside the project, as this `resume` does.
+    args: ['--add-dir', PACKAGE],
     script: [
       [edit('a.txt', 'one', 'BAD'), edit('a.txt', 'BAD', 'uno')],
       { name: 'create', input: { path: project.path('c.txt'), file_text: 'BAD' } },

@@ -25,7 +25,7 @@ test.each([
   const project = installedProject({ ...sample.files, ...PATIENT }, { env: { PATH: pathWithNode(node) } });
   rmSync(project.path('node_modules'));
   symlinkSync(npmRelease(`${tool}@${major}`), project.path('node_modules'));
-  await keepRevertKeep(project, sample);
+  await keepRevertKeep(project, sample, { showsFunctions: tool !== 'mocha' });
 });
 
 test.each([3, 4])('vitest %i stays between runs', async (major) => {
@@ -50,7 +50,8 @@ test.each([
   ['node --test --test-isolation=none --test-reporter spec', NEWEST_NODE],
 ])('%s on Node %i', async (script, node) => {
   const files = { ...samples.node.files, ...PATIENT, 'package.json': JSON.stringify({ scripts: { test: script } }) };
-  await keepRevertKeep(installedProject(files, { env: { PATH: pathWithNode(node) } }), samples.node);
+  const project = installedProject(files, { env: { PATH: pathWithNode(node) } });
+  await keepRevertKeep(project, samples.node, { showsFunctions: false });
 });
 
 test('ts-jest reaches what the tests import, and not all that it compiles', async () => {
@@ -75,7 +76,7 @@ test.each([7, 9])('pytest %i', async (major) => {
   await keepRevertKeep(project, samples.pytest);
 });
 
-async function keepRevertKeep({ gate, tree }, { harmless, breaking, source }) {
+async function keepRevertKeep({ gate, tree }, { harmless, breaking, source }, { showsFunctions = true } = {}) {
   const passing = /^OK: tests pass \((all 2|2 related)\)/;
   expect((await gate.apply(harmless)).text).toMatch(passing);
 
@@ -85,7 +86,9 @@ async function keepRevertKeep({ gate, tree }, { harmless, breaking, source }) {
   for (const value of [BROKEN.expected, BROKEN.actual]) expect(text).toContain(value);
   expect(tree()).toEqual(before);
 
-  expect((await gate.apply(edit(source, 'width * height', 'height * width'))).text).toMatch(passing);
+  // Where the tool shows it, the test that never enters the function is spared.
+  const swapped = await gate.apply(edit(source, 'width * height', 'height * width'));
+  expect(swapped.text).toMatch(showsFunctions ? /^OK: tests pass \(1 related\)/ : passing);
 }
 
 function withImports(sample) {

@@ -33,6 +33,7 @@ export interface Config {
   isolate?: boolean;
   /** Up to vitest 3. */
   poolOptions?: Record<string, { isolate?: boolean; singleFork?: boolean; singleThread?: boolean }>;
+  env?: Record<string, string | undefined>;
   setupFiles: string[];
   globalSetup: string[];
   includeTaskLocation?: boolean;

@@ -1,3 +1,4 @@
+import { TAKEN_PLAN } from '../protocol.ts';
 import { furtherRuns } from './staying.ts';
 import { type Config, type Project, runsInNode, type Vitest } from './vitest-api.ts';
 import { trackTransforms } from './vitest-transforms.ts';
@@ -53,6 +54,8 @@ function noteFilters({ projects }: Vitest): () => string[] | undefined {
 }
 
 async function runAgain(vitest: Vitest, filters: string[] | undefined): Promise<void> {
+  // The workers of vitest 3 start with the environment of the first run, which names a plan that is gone.
+  for (const { config } of vitest.projects) config.env = { ...config.env, [TAKEN_PLAN]: process.env[TAKEN_PLAN] };
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();
   vitest.clearSpecificationsCache();
