@@ -24,5 +24,5 @@ test('on Windows, cmd.exe gets the command alone, and both its outputs are read'
       signal: new AbortController().signal,
     },
   );
-  expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringMatching(/ \/c lint src$/), 'two']);
+  expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringMatching(/ \/c "lint src"$/), 'two']);
 });
