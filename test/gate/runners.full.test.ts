@@ -17,7 +17,7 @@ describe.each(Object.entries({ ...samples, ...moreSamples }))('%s', (_, sample) 
     expect(reverted.outcome).toBe('reverted');
     for (const fact of Object.values(BROKEN)) expect(reverted.text).toContain(fact);
     const malformed = await gate.apply(sample.malformed);
-    expect(malformed.text).toMatch(/^REVERTED.*\nERROR .*(flat\.\w+:\d+|SyntaxError)/);
+    expect(malformed.text).toMatch(/^REVERTED.*\nERROR .*([Ff]lat\.\w+:\d+|SyntaxError)/);
     expect(tree()).toEqual(before);
   });
 

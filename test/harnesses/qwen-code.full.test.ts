@@ -20,10 +20,11 @@ test("after init, edits and commands are kept or reverted, and a subagent's red 
       shell("sed -i 's/three/BAD/' a.txt; exit 3"),
       (verdict) => shell(resumeCommandIn(verdict)),
       'The subagent is done.',
+      { name: 'read_file', input: { file_path } },
       shell("sed -i 's/BAD/tres/' a.txt"),
     ],
   });
-  const [, kept, reverted, , sed, resumed, sentBack, mended] = told;
+  const [, kept, reverted, , sed, resumed, sentBack, , mended] = told;
 
   expect(JSON.stringify(requests[0])).toContain('keepgreen tests each edit');
   expect(kept.text).toContain('OK: tests pass');

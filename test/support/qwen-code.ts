@@ -11,7 +11,7 @@ const SETTINGS = {
   tools: { todoWrite: { enabled: true } },
 };
 
-/** Runs the real Qwen Code, which approves every call. It wants a `read_file` of a file before an `edit` of it. */
+/** Runs the real Qwen Code, which approves every call. It wants a `read_file` of a file before an `edit` or a plain `sed -i` of it. */
 export function runQwenCode(session: Session) {
   return runHeadless(session, ({ home, modelUrl }) => {
     layOut(join(home, '.qwen'), { 'settings.json': JSON.stringify(SETTINGS) });
