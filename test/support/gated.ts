@@ -8,7 +8,16 @@ import { createProject, userEnv } from './project.ts';
 
 export const PROGRAM = inject('installation').program;
 
-const BUILD_OUTPUT = new Set(['.git', 'node_modules', 'target', 'out', '__pycache__', 'Cargo.lock']);
+const BUILD_OUTPUT = new Set([
+  '.git',
+  'node_modules',
+  'target',
+  'build',
+  '.gradle',
+  'out',
+  '__pycache__',
+  'Cargo.lock',
+]);
 
 /** A throwaway project with a state folder of its own, the library (`gate`) and the built command line (`cli`). */
 export function gatedProject(files, { git = false, env: extraEnv = {}, folder } = {}) {
