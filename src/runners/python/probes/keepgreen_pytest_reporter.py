@@ -12,6 +12,9 @@ from keepgreen_failure import describe, one_line
 
 Wrapper = Generator[None, Any, None]
 
+# pytest parses the source of every frame to print a traceback, which takes longer than most tests do.
+FULL_TRACEBACKS = 3
+
 
 def identify(item: Any, channel: Channel) -> tuple[str, str]:
     """A test's unit and name. Its node id will not do: that depends on the rootdir and on xdist's groups."""
@@ -27,6 +30,7 @@ class Reporter:
         self.reports: list[Any] = []
         self.compared: tuple[object, object] | None = None
         self.ended_test: BaseException | None = None
+        self.failures = 0
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
@@ -51,6 +55,9 @@ class Reporter:
         if report.failed and call.excinfo:
             # Kept on the report, it outlives the copies that subtests and forking plugins make.
             report.keepgreen_failure = self.explain(call.excinfo.value, item)
+            self.failures += 1
+            if self.failures == FULL_TRACEBACKS and getattr(item.config.option, "tbstyle", "no") != "no":
+                item.config.option.tbstyle = "native"
         self.compared = None
 
     def pytest_runtest_logreport(self, report: Any) -> None:
