@@ -13,7 +13,8 @@ export const REPOSITORIES: readonly Repository[] = [
   {
     name: 'pallets/flask',
     test: '.venv/bin/python -m pytest',
-    setup: 'uv venv -q && uv export -q --frozen --no-hashes --no-default-groups --group tests | uv pip install -q -r -',
+    setup:
+      'uv venv --clear -q && uv export -q --frozen --no-hashes --no-default-groups --group tests | uv pip install -q -r -',
   },
   {
     name: 'mattphillips/deep-object-diff',
