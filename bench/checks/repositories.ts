@@ -41,7 +41,7 @@ export const REPOSITORIES: Repository[] = [
   {
     name: 'theskumar/python-dotenv',
     commit: 'bca6644',
-    setup: 'uv venv && uv pip install -e . -r requirements.txt mypy',
+    setup: 'uv venv --clear && uv pip install -e . -r requirements.txt mypy',
     types: '.venv/bin/mypy --python-version=3.14 src tests',
     others: ['.venv/bin/ruff check --output-format concise .'],
     faults: 14,
