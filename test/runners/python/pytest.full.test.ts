@@ -92,6 +92,19 @@ describe('results', () => {
     expect(tree(project)).toEqual(before);
   });
 
+  it("logs the first three failures with pytest's tracebacks and the rest with Python's, and explains them alike", async () => {
+    const project = pythonProject({
+      'pyproject.toml': configured(),
+      'test_n.py': 'import pytest\n@pytest.mark.parametrize("n", range(5))\ndef test_n(n):\n    assert n == 9\n',
+    });
+    const log = [];
+    const run = await project.run({ kind: 'all' }, { log: (line) => log.push(line) });
+    expect(Object.values(failures(project, run))).toEqual([0, 1, 2, 3, 4].map((n) => `test_n.py:4 assert ${n} == 9`));
+    const logged = (pattern) => log.flatMap((line) => pattern.exec(line)?.[1] ?? []);
+    expect(logged(/^E +assert (\d)/)).toEqual(['0', '1', '2']);
+    expect(logged(/^AssertionError: assert (\d)/)).toEqual(['3', '4']);
+  });
+
   it('goes on past files that do not load, and points at the cause', async () => {
     const project = pythonProject({
       ...SHOP,
@@ -222,19 +235,6 @@ describe('stale code', () => {
     pin();
     expect(statuses(await project.run()).test_total).toBe('failed');
     expect(userRun()).toBe(1);
-  });
-
-  it("logs the first three failures with pytest's tracebacks and the rest with Python's, and explains them alike", async () => {
-    const project = pythonProject({
-      'pyproject.toml': configured(),
-      'test_n.py': 'import pytest\n@pytest.mark.parametrize("n", range(5))\ndef test_n(n):\n    assert n == 9\n',
-    });
-    const log = [];
-    const run = await project.run({ kind: 'all' }, { log: (line) => log.push(line) });
-    expect(Object.values(failures(project, run))).toEqual([0, 1, 2, 3, 4].map((n) => `test_n.py:4 assert ${n} == 9`));
-    const logged = (pattern) => log.flatMap((line) => pattern.exec(line)?.[1] ?? []);
-    expect(logged(/^E +assert (\d)/)).toEqual(['0', '1', '2']);
-    expect(logged(/^AssertionError: assert (\d)/)).toEqual(['3', '4']);
   });
 
   it('tests a copy of the project, not the original that its .venv has installed', async () => {
