@@ -25,6 +25,11 @@ export interface Result<Fate> {
   transcript: string[];
 }
 
+export interface GoodResult extends Result<GoodFate> {
+  /** How many diagnostics were there to be blamed. */
+  old: number;
+}
+
 const TALLY = /(\d+) new (?:type|lint|check) errors?\./;
 const HAS_CHECKS = /^The checks that keepgreen runs/m;
 const OBSTACLE = /The check |keepgreen failed/;
@@ -37,20 +42,22 @@ export async function tryFault(rig: Rig, fault: Case): Promise<Result<FaultFate>
 }
 
 /** A real commit may well add a diagnostic, above all with today's checkers. Only what goes beyond that is wrong. */
-export async function tryGoodChange(rig: Rig, good: Case): Promise<Result<GoodFate>> {
+export async function tryGoodChange(rig: Rig, good: Case): Promise<GoodResult> {
   const { name, base, changes } = good;
   const { isReverted, told, transcript } = await send(rig, good);
   const { checkout, repository, installation } = rig;
   if (told === 0) {
     const { output } = await runShell('keepgreen trust', checkout.dir, LIMIT_MS, installation.env);
     const wasChecked = !isReverted && HAS_CHECKS.test(output) && !OBSTACLE.test(transcript.join('\n'));
-    return { name, fate: wasChecked ? 'silent' : 'not checked', transcript };
+    if (!wasChecked) return { name, fate: 'not checked', old: 0, transcript };
   }
   const commands = [repository.types, ...repository.others];
   const before = await diagnosticsOf(checkout, commands, base);
+  const old = before.length;
+  if (told === 0) return { name, fate: 'silent', old, transcript };
   const added = countAdded(before, await diagnosticsOf(checkout, commands, base, changes));
-  transcript.push(`The project's own checkers add ${added} to ${before.length}.`);
-  return { name, fate: told > added ? 'OLD ONE BLAMED' : 'told, and new', transcript };
+  transcript.push(`The project's own checkers add ${added} to ${old}.`);
+  return { name, fate: told > added ? 'OLD ONE BLAMED' : 'told, and new', old, transcript };
 }
 
 async function send({ checkout, installation, testCommand }: Rig, { base, changes }: Case) {

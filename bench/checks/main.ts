@@ -5,7 +5,15 @@ import { parseArgs } from 'node:util';
 import { installedProgram } from '../installed.ts';
 import { install, uninstall } from '../trial/agent.ts';
 import { Checkout, workFolder } from '../trial/checkout.ts';
-import { type FaultFate, type GoodFate, type Result, type Rig, tryFault, tryGoodChange } from './cases.ts';
+import {
+  type FaultFate,
+  type GoodFate,
+  type GoodResult,
+  type Result,
+  type Rig,
+  tryFault,
+  tryGoodChange,
+} from './cases.ts';
 import { type Case, harmlessChanges, realCommits, typeFaults } from './changes.ts';
 import { REPOSITORIES, type Repository } from './repositories.ts';
 import { type Measured, summarise } from './summary.ts';
@@ -86,8 +94,8 @@ async function tryFaults(rig: Rig, old: readonly Said[]): Promise<Result<FaultFa
 }
 
 /** One that the tests revert, or from a time when the project had no check that works today, is not counted. */
-async function tryGood(rig: Rig, cases: Iterable<Case>, count: number): Promise<Result<GoodFate>[]> {
-  const results: Result<GoodFate>[] = [];
+async function tryGood(rig: Rig, cases: Iterable<Case>, count: number): Promise<GoodResult[]> {
+  const results: GoodResult[] = [];
   let tried = 0;
   for (const good of inTime(cases)) {
     if (results.length === count || tried++ === 2 * count) break;

@@ -1,12 +1,12 @@
-import type { FaultFate, GoodFate, Result } from './cases.ts';
+import type { FaultFate, GoodFate, GoodResult, Result } from './cases.ts';
 import type { Waits } from './waits.ts';
 
 export interface Measured {
   name: string;
   oldDiagnostics?: number;
   faults: Result<FaultFate>[];
-  commits: Result<GoodFate>[];
-  harmless: Result<GoodFate>[];
+  commits: GoodResult[];
+  harmless: GoodResult[];
   waits?: Waits;
 }
 
@@ -25,12 +25,13 @@ export function summarise(all: readonly Measured[]): { text: string; isMet: bool
       tally(cases.faults),
       tally(cases.commits),
       tally(cases.harmless),
+      [...cases.commits, ...cases.harmless].filter(({ old }) => old > 0).length,
       waits ? `${median(waits.on)} / ${median(waits.off)} = ${ratioOf(waits).toFixed(2)}` : '',
     ].join(' | '),
   );
   const text = [
-    '| repository | old diagnostics | faults | commits | harmless changes | wait in ms, with checks / without |',
-    '|---|---|---|---|---|---|',
+    '| repository | old diagnostics | faults | commits | harmless changes | of both, met an old one | wait in ms, with checks / without |',
+    '|---|---|---|---|---|---|---|',
     ...rows.map((row) => `| ${row} |`),
     '',
     ...(faults.length > 0 ? [`${faults.length} of ${WANTED.faults} faults: ${tally(faults)}.`] : []),
