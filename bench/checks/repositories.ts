@@ -23,8 +23,8 @@ export const REPOSITORIES: Repository[] = [
     types: 'npm run typecheck',
     others: ['npm run test-types', 'npm run lint -- --format unix --quiet'],
     edited: 'src/result.ts',
-    faults: 5,
-    commits: 2,
+    faults: 15,
+    commits: 5,
     harmless: 2,
   },
   {
@@ -34,8 +34,8 @@ export const REPOSITORIES: Repository[] = [
     types: '.venv/bin/mypy --no-pretty',
     others: ['. .venv/bin/activate && pyright', '.venv/bin/ruff check --no-fix --output-format concise'],
     edited: 'src/itsdangerous/signer.py',
-    faults: 6,
-    commits: 2,
+    faults: 12,
+    commits: 5,
     harmless: 2,
   },
   {
@@ -49,12 +49,22 @@ export const REPOSITORIES: Repository[] = [
     harmless: 2,
   },
   {
+    name: 'jd/tenacity',
+    commit: 'c650fb4',
+    setup: 'uv sync',
+    types: '.venv/bin/mypy',
+    others: ['.venv/bin/ruff check --output-format concise .'],
+    faults: 20,
+    commits: 25,
+    harmless: 10,
+  },
+  {
     name: 'oklog/ulid',
     commit: '75921a7',
     types: 'go vet ./...',
     others: [],
     faults: 45,
-    commits: 14,
+    commits: 6,
     harmless: 4,
   },
   {
@@ -74,7 +84,7 @@ export const REPOSITORIES: Repository[] = [
     types: 'cargo clippy --all-targets --message-format short',
     others: [],
     faults: 25,
-    commits: 20,
+    commits: 13,
     harmless: 4,
   },
   {
@@ -85,7 +95,7 @@ export const REPOSITORIES: Repository[] = [
     others: [],
     edited: 'src/duration.rs',
     faults: 45,
-    commits: 26,
+    commits: 9,
     harmless: 4,
   },
 ];
