@@ -28,15 +28,16 @@ test.each([
   await keepRevertKeep(project, sample, { showsFunctions: tool !== 'mocha' });
 });
 
-test.each([3, 4])('vitest %i stays between runs', async (major) => {
-  const project = installedProject({
+test.each([2, 3, 4, 5])('vitest %i stays between runs', async (major) => {
+  const files = {
     ...PATIENT,
     'package.json': '{"scripts":{"test":"vitest a.test"}}',
     'cents.js': 'export default 1;\n',
     'a.test.js': `import { appendFileSync } from 'node:fs';\nimport { it } from 'vitest';\nimport cents from './cents.js';
       it('notes', () => appendFileSync('../seen', [process.ppid, cents, ''].join(' ')));`,
     'left-out.test.js': "import './cents.js';\nthrow new Error('the script leaves this out');\n",
-  });
+  };
+  const project = installedProject(files, { env: { PATH: pathWithNode(major < 5 ? OLDEST_NODE : NEWEST_NODE) } });
   rmSync(project.path('node_modules'));
   symlinkSync(npmRelease(`vitest@${major}`), project.path('node_modules'));
   for (const cents of [1, 2])

@@ -1,7 +1,7 @@
 // Releases of the test tools, each installed once into .tools/releases. A failed install throws.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { userEnv } from '../support/project.ts';
 
@@ -36,13 +36,14 @@ export function pytestRelease(major) {
   });
 }
 
+/** Test files run side by side, so each installs into a folder of its own, and the first to finish gives it the name. */
 function installOnce(name, install) {
   mkdirSync('.tools/releases', { recursive: true });
-  const dir = join(realpathSync('.tools/releases'), name);
-  const receipt = join(dir, '.installed');
-  if (existsSync(receipt)) return dir;
-  rmSync(dir, { recursive: true, force: true });
-  install(dir);
-  writeFileSync(receipt, '');
-  return dir;
+  const link = join(realpathSync('.tools/releases'), name);
+  if (!existsSync(link)) {
+    const dir = mkdtempSync(`${link}-`);
+    install(dir);
+    if (!existsSync(link)) symlinkSync(dir, link);
+  }
+  return realpathSync(link);
 }

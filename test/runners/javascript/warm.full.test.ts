@@ -1,9 +1,10 @@
 import { rmSync, symlinkSync } from 'node:fs';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { NEWEST_NODE, npmRelease, pathWithNode } from '../../versions/releases.ts';
 import { createPackage, HEADS } from './support.ts';
 
 /** Its one test fails with what it saw, and with the process that served it. */
-function createWitness(script, files = {}) {
+function createWitness(script, files = {}, major = 4) {
   const project = createPackage(script, {
     'src/price/index.js': 'export default 1;',
     'src/cart.js': "export { default } from './price';",
@@ -13,10 +14,13 @@ function createWitness(script, files = {}) {
     'live/billing.test.js': `${HEADS.vitest}\nit('charges', () => {});`,
     ...files,
   });
+  rmSync(project.path('node_modules'));
+  symlinkSync(npmRelease(`vitest@${major}`), project.path('node_modules'));
+  const node = major < 5 ? {} : { PATH: pathWithNode(NEWEST_NODE) };
   const warmProcesses = new Map();
   onTestFinished(() => Promise.all([...warmProcesses.values()].map((warm) => warm.stop())));
   const observe = async (env = {}) => {
-    const { tests, faults } = await project.run(undefined, { warmProcesses, env });
+    const { tests, faults } = await project.run(undefined, { warmProcesses, env: { ...node, ...env } });
     expect(tests.length + faults.length).toBe(1);
     const [pid, ...seen] = (tests[0] ?? faults[0]).message.split(' ');
     return { pid, seen: seen.join(' ') };
@@ -24,108 +28,128 @@ function createWitness(script, files = {}) {
   return { ...project, warmProcesses, observe };
 }
 
-it("stays with the script's environment and filters, and tests the bytes on disk", async () => {
-  const project = createWitness('DATABASE=scratch vitest test/');
-  const { pid } = await project.observe();
-  for (const price of [2, 1]) {
-    project.write('src/price/index.js', `export default ${price};`);
-    expect(await project.observe()).toEqual({ pid, seen: `${price} scratch` });
-  }
-  project.write('src/price/index.js', 'export default );');
-  expect((await project.observe()).pid).not.toBe(pid);
-  project.write('src/price/index.js', 'export default 3;');
-  expect(await project.observe()).toEqual({ pid, seen: '3 scratch' });
-});
-
-it('starts again when the configuration, the environment or the meaning of an import changes', async () => {
-  const project = createWitness('vitest test/', {
-    'database.js': "export default 'one';",
-    'vitest.config.mjs': "import DATABASE from './database.js';\nexport default { test: { env: { DATABASE } } };",
-  });
-  await project.observe();
-  project.write('database.js', "export default 'two';");
-  expect((await project.observe()).seen).toBe('1 two');
-  project.write('src/price.js', 'export default 5;');
-  expect((await project.observe()).seen).toBe('5 two');
-  rmSync(project.path('src/price.js'));
-  expect((await project.observe({ REGION: 'north' })).seen).toBe('1 two north');
-});
-
 const INLINING = `const price = () => process['getBuiltin' + 'Module']('fs').readFileSync('n.txt', 'utf8');
 export default { plugins: [{ name: 'vite:inline', transform: (code) => code.replace('PRICE', price()) }] };`;
 
+describe.each([2, 3, 4, 5])('vitest %i', (major) => {
+  const witness = (script, files) => createWitness(script, files, major);
+
+  it("stays with the script's environment and filters, and tests the bytes on disk", async () => {
+    const project = witness('DATABASE=scratch vitest test/');
+    const { pid } = await project.observe();
+    for (const price of [2, 1]) {
+      project.write('src/price/index.js', `export default ${price};`);
+      expect(await project.observe()).toEqual({ pid, seen: `${price} scratch` });
+    }
+    project.write('src/price/index.js', 'export default );');
+    expect((await project.observe()).pid).not.toBe(pid);
+    project.write('src/price/index.js', 'export default 3;');
+    expect(await project.observe()).toEqual({ pid, seen: '3 scratch' });
+  });
+
+  it('starts again when the configuration, the environment or the meaning of an import changes', async () => {
+    const project = witness('vitest test/', {
+      'database.js': "export default 'one';",
+      'vitest.config.mjs': "import DATABASE from './database.js';\nexport default { test: { env: { DATABASE } } };",
+    });
+    await project.observe();
+    project.write('database.js', "export default 'two';");
+    expect((await project.observe()).seen).toBe('1 two');
+    project.write('src/price.js', 'export default 5;');
+    expect((await project.observe()).seen).toBe('5 two');
+    rmSync(project.path('src/price.js'));
+    expect((await project.observe({ REGION: 'north' })).seen).toBe('1 two north');
+  });
+
+  it.each([
+    ['a data file', "export { default } from './n.json';", { 'src/n.json': '1' }, 'src/n.json', '2'],
+    ['text', "export { default } from './n.js?raw';", { 'src/n.js': '1' }, 'src/n.js', '2'],
+    [
+      'a late import',
+      "export default (await import('./n.js')).n;",
+      { 'src/n.js': 'export const n = 1' },
+      'src/n.js',
+      'export const n = 2',
+    ],
+    [
+      'an ignored file that takes an import over',
+      "export { default } from '../target/n';",
+      { 'target/n/index.js': 'export default 1' },
+      'target/n.js',
+      'export default 2',
+    ],
+    [
+      'an ignored match of a glob',
+      "export default Object.keys(import.meta.glob('../target/*')).length;",
+      { 'target/a.js': '' },
+      'target/b.js',
+      '',
+    ],
+    [
+      'a file that a plugin inlines',
+      'export default PRICE;',
+      { 'vitest.config.mjs': INLINING, 'n.txt': '1' },
+      'n.txt',
+      '2',
+    ],
+  ])('sees %s behind a module that has not changed', async (_, cart, files, changed, text) => {
+    const project = witness('vitest test/', { 'src/cart.js': cart, ...files });
+    const { pid } = await project.observe();
+    expect(await project.observe()).toEqual({ pid, seen: '1' });
+    project.write(changed, text);
+    expect(await project.observe()).toEqual({ pid, seen: '2' });
+  });
+
+  it('transforms an unchanged module once', async () => {
+    const counter = "{ name: 'vitest:count', transform: (code) => code.replace('COUNT', () => ++count) }";
+    const config = `let count = 0;\nexport default { plugins: [${counter}] };`;
+    const project = witness('vitest test/', {
+      'vitest.config.mjs': config,
+      'src/cart.js': 'export default COUNT;',
+    });
+    await project.observe();
+    expect((await project.observe()).seen).toBe('1');
+    project.write('src/cart.js', 'export default COUNT ;');
+    expect((await project.observe()).seen).toBe('2');
+  });
+
+  it('heeds a tsconfig that another extends', async () => {
+    const base = (useDefineForClassFields) => JSON.stringify({ compilerOptions: { useDefineForClassFields } });
+    const project = witness('vitest test/', {
+      'tsconfig.json': '{"extends": "./etc/base.json"}',
+      'etc/base.json': base(false),
+      'src/price.ts': 'class A { x?: number }\nexport default Object.keys(new A()).length;',
+    });
+    expect((await project.observe()).seen).toBe('0');
+    project.write('etc/base.json', base(true));
+    expect((await project.observe()).seen).toBe('1');
+  });
+
+  it('follows a link that leads elsewhere now', async () => {
+    const files = { 'src/cart.js': "export { default } from './now.js';", 'src/two.js': 'export default 2;' };
+    const project = witness('vitest test/', files);
+    symlinkSync('price/index.js', project.path('src/now.js'));
+    expect((await project.observe()).seen).toBe('1');
+    rmSync(project.path('src/now.js'));
+    symlinkSync('two.js', project.path('src/now.js'));
+    expect((await project.observe()).seen).toBe('2');
+  });
+});
+
 it.each([
-  ['a data file', "export { default } from './n.json';", { 'src/n.json': '1' }, 'src/n.json', '2'],
-  ['text', "export { default } from './n.js?raw';", { 'src/n.js': '1' }, 'src/n.js', '2'],
-  [
-    'a late import',
-    "export default (await import('./n.js')).n;",
-    { 'src/n.js': 'export const n = 1' },
-    'src/n.js',
-    'export const n = 2',
-  ],
-  [
-    'an ignored file that takes an import over',
-    "export { default } from '../target/n';",
-    { 'target/n/index.js': 'export default 1' },
-    'target/n.js',
-    'export default 2',
-  ],
-  [
-    'an ignored match of a glob',
-    "export default Object.keys(import.meta.glob('../target/*')).length;",
-    { 'target/a.js': '' },
-    'target/b.js',
-    '',
-  ],
-  [
-    'a file that a plugin inlines',
-    'export default PRICE;',
-    { 'vitest.config.mjs': INLINING, 'n.txt': '1' },
-    'n.txt',
-    '2',
-  ],
-])('sees %s behind a module that has not changed', async (_, cart, files, changed, text) => {
-  const project = createWitness('vitest test/', { 'src/cart.js': cart, ...files });
-  const { pid } = await project.observe();
-  expect(await project.observe()).toEqual({ pid, seen: '1' });
-  project.write(changed, text);
-  expect(await project.observe()).toEqual({ pid, seen: '2' });
-});
-
-it('transforms an unchanged module once', async () => {
-  const counter = "{ name: 'vitest:count', transform: (code) => code.replace('COUNT', () => ++count) }";
-  const config = `let count = 0;\nexport default { plugins: [${counter}] };`;
-  const project = createWitness('vitest test/', {
-    'vitest.config.mjs': config,
-    'src/cart.js': 'export default COUNT;',
-  });
-  await project.observe();
-  expect((await project.observe()).seen).toBe('1');
-  project.write('src/cart.js', 'export default COUNT ;');
-  expect((await project.observe()).seen).toBe('2');
-});
-
-it('heeds a tsconfig that another extends', async () => {
-  const base = (useDefineForClassFields) => JSON.stringify({ compilerOptions: { useDefineForClassFields } });
-  const project = createWitness('vitest test/', {
-    'tsconfig.json': '{"extends": "./etc/base.json"}',
-    'etc/base.json': base(false),
-    'src/price.ts': 'class A { x?: number }\nexport default Object.keys(new A()).length;',
-  });
-  expect((await project.observe()).seen).toBe('0');
-  project.write('etc/base.json', base(true));
-  expect((await project.observe()).seen).toBe('1');
-});
-
-it('follows a link that leads elsewhere now', async () => {
-  const files = { 'src/cart.js': "export { default } from './now.js';", 'src/two.js': 'export default 2;' };
-  const project = createWitness('vitest test/', files);
-  symlinkSync('price/index.js', project.path('src/now.js'));
-  expect((await project.observe()).seen).toBe('1');
-  rmSync(project.path('src/now.js'));
-  symlinkSync('two.js', project.path('src/now.js'));
-  expect((await project.observe()).seen).toBe('2');
+  [2, { pool: 'threads' }],
+  [5, { pool: 'threads' }],
+  [2, { pool: 'vmThreads' }],
+  [5, { pool: 'vmThreads' }],
+  [4, { experimental: { fsModuleCache: true } }],
+  [5, { fsModuleCache: true }],
+])('vitest %i tests the bytes on disk with %j', async (major, test) => {
+  const config = { 'vitest.config.mjs': `export default ${JSON.stringify({ test })};` };
+  const project = createWitness('vitest test/', config, major);
+  for (const price of ['1', '2', '1']) {
+    project.write('src/price/index.js', `export default ${price};`);
+    expect((await project.observe()).seen).toBe(price);
+  }
 });
 
 it('falls back to a cold run after a crash', async () => {
@@ -135,11 +159,6 @@ it('falls back to a cold run after a crash', async () => {
 });
 
 it.each([
-  [
-    'a module cache',
-    'vitest test/',
-    { 'vitest.config.mjs': 'export default { test: { experimental: { fsModuleCache: true } } };' },
-  ],
   ['another step', 'true && vitest test/', {}],
   [
     'a global setup',

@@ -41,6 +41,8 @@ export interface Config {
   dangerouslyIgnoreUnhandledErrors?: boolean;
   browser?: { enabled: boolean };
   typecheck?: { enabled: boolean };
+  /** Vitest 4 has it under `experimental`. */
+  fsModuleCache?: boolean;
   experimental?: { fsModuleCache?: boolean };
   changed?: unknown;
   related?: unknown;
@@ -64,9 +66,8 @@ export interface ModuleHolder {
   evaluatedModules?: { idToModuleMap: Map<string, { meta?: { code?: string } }> };
 }
 
-interface Vite {
-  config: { configFileDependencies: string[]; server: { fs: { allow: string[] } } };
-  moduleGraph: Environment['moduleGraph'];
+interface Vite extends Omit<Environment, 'plugins'> {
+  config: { plugins: Environment['plugins']; configFileDependencies: string[]; server: { fs: { allow: string[] } } };
   environments?: Record<string, Environment>;
 }
 
@@ -76,15 +77,31 @@ export interface Environment {
   moduleGraph: { idToModuleMap: Map<string, unknown>; invalidateModule(module: unknown): void; invalidateAll(): void };
 }
 
-export interface Vitest {
+export type Vitest = (StartsRuns | StartsRunsUpTo2) & {
   version?: string;
   config: Config;
   projects: Project[];
   state: { idMap: Map<string, Task>; filesMap: Map<string, unknown> };
+  close(): Promise<void>;
+};
+
+interface StartsRuns {
   clearSpecificationsCache(): void;
   getRelevantTestSpecifications(filters?: string[]): Promise<unknown[]>;
   runTestSpecifications(specifications: unknown[], allTestsRun: boolean): Promise<unknown>;
-  close(): Promise<void>;
+}
+
+interface StartsRunsUpTo2 {
+  globTestFiles(filters?: string[]): Promise<unknown[]>;
+  runFiles(specifications: unknown[], allTestsRun: boolean): Promise<unknown>;
+}
+
+/** Vite 5 has none: its server holds what they would. */
+export function environmentsOf(project: Project): Environment[] {
+  const vite = project.vite ?? project.server;
+  if (!vite) return [];
+  if (vite.environments) return Object.values(vite.environments);
+  return [{ plugins: vite.config.plugins, pluginContainer: vite.pluginContainer, moduleGraph: vite.moduleGraph }];
 }
 
 /** The file of a task, and the names that lead to it. One file may run in several projects. */

@@ -1,10 +1,10 @@
 import { TAKEN_PLAN } from '../protocol.ts';
 import { furtherRuns } from './staying.ts';
-import { type Config, type Project, runsInNode, type Vitest } from './vitest-api.ts';
+import { type Config, environmentsOf, type Project, runsInNode, type Vitest } from './vitest-api.ts';
 import { trackTransforms } from './vitest-transforms.ts';
 
-/** The majors that this was tested on. In those before and after, workers or caches outlive a run. */
-const SOUND_MAJORS = [3, 4];
+/** The majors that this was tested on. Any other may have a cache of its own, which would keep old code. */
+const SOUND_MAJORS = [2, 3, 4, 5];
 
 /** Where vitest would close after its run, it serves more runs. If that is not sound, this was a cold run. */
 export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): void {
@@ -25,19 +25,17 @@ export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): 
 
 /** A global setup runs once in a process, and the module cache looks at a file once. Both would keep old code. */
 function startsAfresh(config: Config): boolean {
-  const { globalSetup, typecheck, changed, related, isolate, poolOptions, pool, experimental } = config;
+  const { globalSetup, typecheck, changed, related, isolate, poolOptions, pool, fsModuleCache, experimental } = config;
   const { singleFork, singleThread, isolate: isPoolIsolated = isolate } = poolOptions?.[pool] ?? {};
   const sharesWorkers = isPoolIsolated === false || singleFork || singleThread;
-  const keepsOldCode = sharesWorkers || globalSetup.length > 0 || experimental?.fsModuleCache;
+  const keepsOldCode = sharesWorkers || globalSetup.length > 0 || fsModuleCache || experimental?.fsModuleCache;
   return runsInNode(config) && !keepsOldCode && !typecheck?.enabled && !changed && !related;
 }
 
-/** Vite 5 has one graph and no environments. Vitest 3 has caches of its own in front of Vite's. */
-function droppersOf({ vite, vitenode }: Project): (() => void)[] {
-  const ofVite = vite?.environments
-    ? Object.values(vite.environments).map(trackTransforms)
-    : [(): void => vite?.moduleGraph.invalidateAll()];
-  return [...ofVite, ...Object.values(vitenode?.fetchCaches ?? {}).map((cache) => (): void => cache.clear())];
+/** Up to vitest 3, there are caches in front of Vite's. */
+function droppersOf(project: Project): (() => void)[] {
+  const caches = Object.values(project.vitenode?.fetchCaches ?? {});
+  return [...environmentsOf(project).map(trackTransforms), ...caches.map((cache) => (): void => cache.clear())];
 }
 
 /** The file filters of the first run, which are the script's own. */
@@ -54,10 +52,14 @@ function noteFilters({ projects }: Vitest): () => string[] | undefined {
 }
 
 async function runAgain(vitest: Vitest, filters: string[] | undefined): Promise<void> {
-  // The workers of vitest 3 start with the environment of the first run, which names a plan that is gone.
+  // Up to vitest 3, workers start with the environment of the first run, which names a plan that is gone.
   for (const { config } of vitest.projects) config.env = { ...config.env, [TAKEN_PLAN]: process.env[TAKEN_PLAN] };
   vitest.state.filesMap.clear();
   vitest.state.idMap.clear();
-  vitest.clearSpecificationsCache();
-  await vitest.runTestSpecifications(await vitest.getRelevantTestSpecifications(filters), true);
+  if ('runTestSpecifications' in vitest) {
+    vitest.clearSpecificationsCache();
+    await vitest.runTestSpecifications(await vitest.getRelevantTestSpecifications(filters), true);
+  } else {
+    await vitest.runFiles(await vitest.globTestFiles(filters), true);
+  }
 }

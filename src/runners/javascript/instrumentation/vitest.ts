@@ -4,6 +4,8 @@ import { changeOwnFlags } from './flags.ts';
 
 export function instrumentVitest(): void {
   takePlan();
+  // Vitest 5 keeps transforms on disk unasked, and serves them even after a tsconfig or the meaning of an import changed.
+  process.env.VITEST_FS_MODULE_CACHE = 'false';
   if (process.argv[2] === 'watch' || process.argv[2] === 'dev') process.argv[2] = 'run';
   changeOwnFlags({
     switches: /^(-w|--(watch|run|ui|open|standalone|coverage(\.enabled)?|allow-?only|pass-?with-?no-?tests))$/i,
