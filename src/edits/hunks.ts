@@ -4,13 +4,26 @@ import { byteLines, splitLines, withoutLineEnd } from './lines.ts';
 
 /** The numbers, from 1, of the lines that left `before` and of those that are new in `after`. Line ends aside. */
 export function changedLines(before: string, after: string): { removed: number[]; added: number[] } {
-  const regions = alignLines(splitLines(before).map(withoutLineEnd), splitLines(after).map(withoutLineEnd));
+  const regions = alignLines(bareLines(before), bareLines(after));
   const numbers = (start: number, end: number): number[] =>
     Array.from({ length: end - start }, (_, n) => start + n + 1);
   return {
     removed: regions.flatMap(({ oldStart, oldEnd }) => numbers(oldStart, oldEnd)),
     added: regions.flatMap(({ newStart, newEnd }) => numbers(newStart, newEnd)),
   };
+}
+
+/** Each run of lines that differs, with what it was and what it is. Line ends aside. */
+export function changedStretches(before: string, after: string): { removed: string[]; added: string[] }[] {
+  const [old, next] = [bareLines(before), bareLines(after)];
+  return alignLines(old, next).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
+    removed: old.slice(oldStart, oldEnd),
+    added: next.slice(newStart, newEnd),
+  }));
+}
+
+function bareLines(text: string): string[] {
+  return splitLines(text).map(withoutLineEnd);
 }
 
 /** Replays the change from `base` to `changed` on `current`. Undefined if the two changes collide. */

@@ -22,6 +22,22 @@ test('a harness holds an unfinished step with no mode set, and apply reverts it'
   expect((await project.hook('Stop')).decision).toBe('block');
 });
 
+test('a call of an unwritten function is held, also where the program catches its error', async () => {
+  const { gate } = inSteps({
+    'src/page.cjs': `exports.body = () => 'hi';
+      exports.status = () => { try { exports.body(); return 200; } catch { return 500; } };\n`,
+    'test/page.test.js': `const { equal } = require('node:assert');
+      const page = require('../src/page.cjs');
+      require('node:test')('body', () => equal(page.body(), 'hi'));
+      require('node:test')('status', () => equal(page.status(), 200));\n`,
+  });
+  expect((await gate.apply(edit('src/page.cjs', "'hi'", 'greeting()'))).text).toMatch(/^HELD, unfinished/);
+  const written = await gate.apply(
+    edit('src/page.cjs', 'exports.status', "const greeting = () => 'hi';\nexports.status"),
+  );
+  expect(written.text).toMatch(/^OK: tests pass/);
+});
+
 test('an unfinished step costs one run, and so does the next while it stays red', async () => {
   const project = inSteps();
   const counting = `require('node:fs').appendFileSync(${JSON.stringify(project.outside('runs'))}, 'x');\n`;

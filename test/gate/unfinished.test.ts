@@ -48,5 +48,31 @@ test.each([
 ])('%s: from %j to %j, a %s failure "%s" leaves %s', (name, from, to, kind, message, left) => {
   const [language, path, before] = FILES[name];
   const workLeft = unfinishedBy([{ path, before, after: before.replace(from, to) }], language);
-  expect(workLeft({ kind, message, unit: 'u', file: path, origins: [{ file: path, line: 1 }] })).toBe(left);
+  expect(workLeft([failureIn(path, message, kind)])[0]?.left).toBe(left);
 });
+
+test.each([
+  ['a call', 'w * h', 'scaled(w) * h', true],
+  ['a call over several lines', 'w * h', 'scaled(\n        w,\n        h,\n    )', true],
+  ['a condition, under a comment', '    return', '    # Tiny.\n    if scaled(w):\n        return 0\n    return', true],
+  ['a call beside another new statement', 'return w * h', 'w = scaled(w)\n    return w + h', false],
+  [
+    'a call, and a line deleted elsewhere',
+    /import os\n|w \* h/g,
+    (old) => (old.endsWith('h') ? 'scaled(w)' : ''),
+    false,
+  ],
+])(
+  'after %s, a failure beside that of a missing name is unfinished only if nothing else changed',
+  (_, from, to, isUnfinished) => {
+    const [language, path, before] = FILES.python;
+    const messages = ["NameError: name 'scaled' is not defined", 'assert 500 == 200'];
+    const workLeft = unfinishedBy([{ path, before, after: before.replace(from, to) }], language);
+    const unfinished = workLeft(messages.map((message) => failureIn(path, message)));
+    expect(unfinished.map(({ message }) => message)).toEqual(isUnfinished ? messages : messages.slice(0, 1));
+  },
+);
+
+function failureIn(path, message, kind = 'test') {
+  return { kind, message, unit: 'u', file: path, origins: [{ file: path, line: 1 }] };
+}

@@ -46,7 +46,7 @@ export function scriptedSuite({ onNew = [], onOld = [], ...more }) {
     budgetMs: 30_000,
     needsAllFailures: false,
     isHeldStep: false,
-    workLeft: () => undefined,
+    workLeft: () => [],
     passedBefore: () => false,
     isCompilerError: () => false,
     run: async () => next(onNew, 'new'),

@@ -119,11 +119,9 @@ async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly, recor
 }
 
 function unfinishedAmong({ testEdits, memory, workLeft }: SuiteUnderTest, failures: readonly Failure[]): Unfinished[] {
-  return failures.flatMap((failure) => {
-    const isExcused = testEdits.wrote(failure) || memory.rememberedCategory(failure) === 'alreadyFailing';
-    const left = isExcused ? undefined : workLeft(failure);
-    return left ? { ...failure, left } : [];
-  });
+  const isExcused = (failure: Failure): boolean =>
+    testEdits.wrote(failure) || memory.rememberedCategory(failure) === 'alreadyFailing';
+  return workLeft(failures.filter((failure) => !isExcused(failure)));
 }
 
 /** Of the failures that are not `unfinished`. One that the change wrote, or that is remembered, needs no further run. */

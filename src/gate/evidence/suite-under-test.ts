@@ -18,8 +18,8 @@ export interface SuiteUnderTest {
   isHeldStep: boolean;
   /** Whether what the step breaks counts as tests that it wrote, since it changed only their data. */
   writesOnlyTestData: boolean;
-  /** What the step has left to do, if the failure shows no more than that and the mode allows it. */
-  workLeft(failure: Failure): Unfinished['left'] | undefined;
+  /** Those that show no more than that the step has work left, if the mode allows it. */
+  workLeft(failures: readonly Failure[]): Unfinished[];
   /** Whether the record has it as a test that passed when it last ran. */
   passedBefore(failure: Failure): boolean;
   /** Whether the code alone causes it, so that no outage can. */

@@ -3,7 +3,8 @@ import type { Context } from '../../sessions/context.ts';
 import { updatePins } from '../../workspace/state/pins.ts';
 import type { TestPlan } from '../plan/test-plan.ts';
 import { storeLedger } from './bookkeeping.ts';
-import type { Evidence, TestedSuite } from './gathering.ts';
+import type { Evidence } from './gathering.ts';
+import type { TestedSuite } from './one-suite.ts';
 import type { Purpose } from './purpose.ts';
 
 /** Keeps what the runs showed, as far as it is true of the bytes that are left on disk. */

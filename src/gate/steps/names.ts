@@ -21,6 +21,7 @@ export interface NameChanges {
   written: Map<string, number[]>;
 }
 
+export const COMMENT = /^\s*(#(?!\[)|\/\/|\/?\*)/;
 const IDENTIFIER = /[\p{L}_$][\p{L}\d_$]*/gu;
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
 /** A line that names a module in a string. In Go's block of imports, the string stands alone. */

@@ -4,10 +4,9 @@ import type { Remaining, Unfinished } from '../../model/findings.ts';
 import type { Place } from '../../runners/runner.ts';
 import { literalPattern } from '../../system/patterns.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
-import { identifiersIn, nameChangesOf } from './names.ts';
+import { COMMENT, identifiersIn, nameChangesOf } from './names.ts';
 
 const MAX_SEARCHED_FILES = 5000;
-const COMMENT = /^\s*(#(?!\[)|\/\/|\/?\*)/;
 
 export function findRemaining(
   { files, runner, suite, view }: PlannedSuite,

@@ -2,6 +2,7 @@
 
 import type { Failure, Unfinished } from '../../model/findings.ts';
 import type { ChangedFile, Language } from '../../runners/runner.ts';
+import { onlyUsesMissingNames } from './missing-names.ts';
 import { identifiersIn, type NameChanges, nameChangesOf } from './names.ts';
 
 /** Where a missing name or argument raises no error, it turns into one of these values. */
@@ -10,17 +11,26 @@ const MISSING_VALUE = /\b(undefined|NaN)\b/;
 const SYNTAX_WORDS =
   /syntax|pars(e|ing)|expected|token|unclosed|terminated|delimiter|illegal|indent|invalid character|newline|not a statement/i;
 
-/** Gives, for each failure, what the step has left to do. Nothing for the failure of a mistake. */
+/** Gives, of the failures of one run, those that show no mistake, each with what the step has left to do. */
 export function unfinishedBy(
   files: readonly ChangedFile[],
   language: Language,
-): (failure: Failure) => Unfinished['left'] | undefined {
+): (failures: readonly Failure[]) => Unfinished[] {
   let names: NameChanges | undefined;
-  return (failure) => {
-    if (failure.kind === 'hang' || isSyntaxError(failure, files, language)) return undefined;
+  const workLeft = (failure: Failure): Unfinished['left'] | undefined => {
     if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? '')) return 'snapshot-test';
     names ??= nameChangesOf(files);
     return names.changesNames && isAboutNames(failure, names, language) ? 'names' : undefined;
+  };
+  return (failures) => {
+    const judged = failures
+      .filter((failure) => failure.kind !== 'hang' && !isSyntaxError(failure, files, language))
+      .map((failure) => ({ ...failure, left: workLeft(failure) }));
+    const errors = judged.flatMap(({ left, message = '' }) =>
+      left && language.unresolved?.test(message) ? message : [],
+    );
+    const ofOthers = onlyUsesMissingNames(files, errors) ? 'names' : undefined;
+    return judged.flatMap(({ left = ofOthers, ...failure }) => (left ? { ...failure, left } : []));
   };
 }
 
