@@ -192,6 +192,25 @@ test('the tree before does not see the new code through an editable install', as
   expect((await project.gate.stop()).forAgent).toContain('mypy app/bill.py:3');
 });
 
+test('mypy no longer misses a module once it is written', async () => {
+  const project = checkedProject({ 'pyproject.toml': '[tool.mypy]\nfiles = ["shop"]\n', 'shop/__init__.py': '' });
+  await project.gate.apply({ path: 'shop/bill.py', content: 'from . import cart\n' });
+  expect((await project.gate.check()).text).toContain('has no attribute "cart"');
+  await project.gate.apply({ path: 'shop/cart.py', content: 'RATE = 20\n' });
+  expect((await project.gate.check()).checks).toBeUndefined();
+});
+
+test('ruff sees that a new module changes the order of imports in a file that it has passed', async () => {
+  const project = checkedProject({
+    'ruff.toml': '[lint]\nselect = ["I"]\n',
+    'bill.py': 'import cart\nimport requests\n',
+  });
+  await project.gate.apply({ path: 'other.py', content: 'RATE = 20\n' });
+  expect((await project.gate.check()).checks).toBeUndefined();
+  await project.gate.apply({ path: 'cart.py', content: 'RATE = 20\n' });
+  expect((await project.gate.check()).text).toContain('ruff bill.py:1');
+});
+
 test('a package of a workspace is checked when one that it uses changes', async () => {
   const member = (name, dependencies) =>
     JSON.stringify({ name, types: 'src/index.ts', scripts: { typecheck: 'tsc --noEmit' }, dependencies });

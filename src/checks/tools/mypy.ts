@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Diagnostic } from '../../model/checks.ts';
@@ -7,12 +7,14 @@ import { iniSection, tomlTable } from '../../runners/python/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import { quotePath } from '../../shell/syntax.ts';
 import { tryParseJson } from '../../system/json.ts';
-import type { Checker } from '../checker.ts';
+import { ancestors } from '../../system/paths.ts';
+import type { Checker, CheckJob, Report } from '../checker.ts';
 import { checkingArgs } from '../options.ts';
 import { linesOf, reportOf } from '../output.ts';
 import { firstText, hasSection } from '../settings-files.ts';
 
 const ERROR = /^(?<file>.+?):(?<line>\d+)(?::\d+)*: error: (?<message>.*?)(?: {2}\[(?<code>[\w-]+)\])?$/;
+const MISSING_MEMBER = /^Module "(?<parent>[^"]+)" has no attribute "(?<name>[^"]+)"/;
 const STOPPED = 2;
 
 const messageSchema = z.object({
@@ -49,17 +51,35 @@ export const mypy: Checker = {
     return namesTargets ? ['mypy'] : ['mypy', existsSync(join(dir, 'src')) ? 'src' : '.'];
   },
 
-  async run({ args }, { dir, cache, call }) {
+  async run({ args }, job) {
     // Its cache trusts a file's size and whole second, so no later write may share a second with what it reads now.
     await delay(1020 - (Date.now() % 1000));
-    const own = ['--cache-dir', quotePath(cache), '--no-pretty', ...args];
-    const first = await call(['--output', 'json', ...own]);
-    // JSON came with 1.11.
-    const output = /^usage: /.test(first.stderr) ? await call(own) : first;
-    const diagnostics = linesOf(output).flatMap((line) => readLine(line, dir));
-    return reportOf(output, dir, diagnostics, output.code === STOPPED);
+    const ownCache = join(job.cache, 'mypy');
+    const own = ['--cache-dir', quotePath(ownCache), '--no-pretty', ...args];
+    const report = await reportWith(own, job);
+    if (!report.diagnostics.some(missesModuleThatIsThere)) return report;
+    rmSync(ownCache, { recursive: true, force: true });
+    return reportWith(own, job);
   },
 };
+
+async function reportWith(args: readonly string[], { dir, call }: CheckJob): Promise<Report> {
+  const first = await call(['--output', 'json', ...args]);
+  // JSON came with 1.11.
+  const output = /^usage: /.test(first.stderr) ? await call(args) : first;
+  const diagnostics = linesOf(output).flatMap((line) => readLine(line, dir));
+  return reportOf(output, dir, diagnostics, output.code === STOPPED);
+}
+
+/** If `from shop import cart` was read while there was no `cart.py`, the cache goes on saying so once there is. */
+function missesModuleThatIsThere({ file, message }: Diagnostic): boolean {
+  const { parent, name } = MISSING_MEMBER.exec(message)?.groups ?? {};
+  if (!file || !parent || !name) return false;
+  return ancestors(dirname(file))
+    .flatMap((dir) => [dir, join(dir, 'src')])
+    .flatMap((root) => ['', '.py', '.pyi'].map((ending) => join(root, ...parent.split('.'), name + ending)))
+    .some(existsSync);
+}
 
 function optionsIn(dir: string, view: ProjectView): Record<string, unknown> | undefined {
   const ini = firstText(dir, view, ['mypy.ini', '.mypy.ini']);

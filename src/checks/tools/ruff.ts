@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { quotePath } from '../../shell/syntax.ts';
 import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs, withOptions } from '../options.ts';
@@ -42,10 +41,11 @@ export const ruff: Checker = {
       ? ['ruff', 'check']
       : undefined,
 
-  async run({ args }, { dir, cache, call }) {
+  async run({ args }, { dir, call }) {
     // Its settings can switch fixing on too.
-    const own = ['--no-fix', '--no-fix-only', '--output-format', 'json', '--cache-dir', quotePath(cache)];
-    const output = await call(withOptions(args, 'check', own));
+    const own = ['--no-fix', '--no-fix-only', '--output-format', 'json'];
+    // Its cache misses that a new module changes the order of imports elsewhere, and it is quick without.
+    const output = await call(withOptions(args, 'check', own), { RUFF_NO_CACHE: 'true' });
     const diagnostics = (tryParseJson(resultsSchema, jsonIn(output.stdout)) ?? []).map(
       ({ filename, location, code, message }) => ({
         file: resolve(dir, filename),
