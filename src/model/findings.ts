@@ -30,6 +30,8 @@ export interface Remaining {
   areGone: boolean;
   /** Where they are still used. */
   places: Place[];
+  /** Names that the step uses, and that are nowhere declared. Only those that no failure gives. */
+  undeclared?: string[];
   /** Updates the stored snapshots. */
   updateCommand?: SuggestedCommand;
 }

@@ -33,6 +33,8 @@ export interface Language {
   isDiagnostic?(fault: { unit: Unit; file?: string; message?: string; origins: Place[] }): boolean;
   /** Matches the runtime's errors for a name that does not resolve, and for a call that does not fit. */
   unresolved?: RegExp;
+  /** Whether `source` may use the name with no declaration of its own. Absent where a compiler says so. */
+  isGlobal?(name: string, source: string): boolean;
   /** Whether a unit is built before its tests run, so that a changed declaration can break one that enters nothing. */
   isCompiled?: boolean;
   snapshots?: { failure: RegExp; update(suite: Suite): SuggestedCommand };

@@ -28,10 +28,11 @@ test('a call of an unwritten function is held, also where the program catches it
       exports.status = () => { try { exports.body(); return 200; } catch { return 500; } };\n`,
     'test/page.test.js': `const { equal } = require('node:assert');
       const page = require('../src/page.cjs');
-      require('node:test')('body', () => equal(page.body(), 'hi'));
       require('node:test')('status', () => equal(page.status(), 200));\n`,
   });
-  expect((await gate.apply(edit('src/page.cjs', "'hi'", 'greeting()'))).text).toMatch(/^HELD, unfinished/);
+  expect((await gate.apply(edit('src/page.cjs', "'hi'", 'greeting()'))).text).toMatch(
+    /^HELD, unfinished: not defined yet: greeting\./,
+  );
   const written = await gate.apply(
     edit('src/page.cjs', 'exports.status', "const greeting = () => 'hi';\nexports.status"),
   );

@@ -4,6 +4,7 @@ import type { Remaining, Unfinished } from '../../model/findings.ts';
 import type { Place } from '../../runners/runner.ts';
 import { literalPattern } from '../../system/patterns.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
+import { undeclaredNames } from './missing-names.ts';
 import { COMMENT, identifiersIn, nameChangesOf } from './names.ts';
 
 const MAX_SEARCHED_FILES = 5000;
@@ -31,5 +32,13 @@ export function findRemaining(
         use.test(text) && !COMMENT.test(text) && !own.includes(index + 1) ? { file: path, line: index + 1 } : [],
       );
   });
-  return { names, areGone: gone.length > 0, places, updateCommand };
+  const { language } = runner;
+  const undeclared = files.flatMap((file) => (language ? undeclaredNames(file, language) : []));
+  return {
+    names,
+    areGone: gone.length > 0,
+    places,
+    undeclared: undeclared.filter((name) => !isMentioned(name)),
+    updateCommand,
+  };
 }

@@ -2,7 +2,7 @@
 
 import type { Failure, Unfinished } from '../../model/findings.ts';
 import type { ChangedFile, Language } from '../../runners/runner.ts';
-import { onlyUsesMissingNames } from './missing-names.ts';
+import { onlyUses, undeclaredNames } from './missing-names.ts';
 import { identifiersIn, type NameChanges, nameChangesOf } from './names.ts';
 
 /** Where a missing name or argument raises no error, it turns into one of these values. */
@@ -26,10 +26,16 @@ export function unfinishedBy(
     const judged = failures
       .filter((failure) => failure.kind !== 'hang' && !isSyntaxError(failure, files, language))
       .map((failure) => ({ ...failure, left: workLeft(failure) }));
-    const errors = judged.flatMap(({ left, message = '' }) =>
-      left && language.unresolved?.test(message) ? message : [],
-    );
-    const ofOthers = onlyUsesMissingNames(files, errors) ? 'names' : undefined;
+    const mayBeCaught = (): boolean => {
+      const errors = judged.flatMap(({ left, message = '' }) =>
+        left && language.unresolved?.test(message) ? message : [],
+      );
+      return onlyUses(files, [
+        ...errors.flatMap(identifiersIn),
+        ...files.flatMap((file) => undeclaredNames(file, language)),
+      ]);
+    };
+    const ofOthers = judged.some(({ left }) => !left) && mayBeCaught() ? 'names' : undefined;
     return judged.flatMap(({ left = ofOthers, ...failure }) => (left ? { ...failure, left } : []));
   };
 }
