@@ -9,7 +9,8 @@ import { languageOf, packageOf, RUST_TEST } from './own-tests.ts';
 
 const GO_TEST = /^func ((?:Test|Example)\w*)\((?!\w+ \*testing\.M)/gm;
 /** A script's step that starts a test tool: its variables, the tool, and its words. */
-const TEST_STEP = /(?:^|&& )(?:cross-env )?((?:\w+=\S+ )*)(vitest|jest|mocha|node --test)\b([^&]*)/;
+const TEST_STEP =
+  /(?:^|&& )(?:cross-env )?((?:\w+=\S+ )*)(?:(?:nyc|c8) (?:-\S+ )*)?(vitest|jest|mocha|node --test)\b([^&]*)/;
 const manifestSchema = z.object({ scripts: z.object({ test: z.string().default('') }).default({ test: '' }) });
 
 /** A shell command for the project's top. `files` are all those of the project. */

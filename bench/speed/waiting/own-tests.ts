@@ -15,13 +15,33 @@ export function ownTestFile(path: string, source: string, files: readonly string
   if (ext === '.rs' && source.match(RUST_TEST)) return path;
   const subject = ENTRY_POINT.test(name) ? posix.basename(dir) : name.replace(/^_+/, '');
   const home = packageOf(path, files);
-  const isOwn = (file: string): boolean =>
-    isTest(file) && languageOf(file) === languageOf(path) && hasTestName(file) && packageOf(file, files) === home;
-  const named = files.filter((file) => posix.parse(file).name.replace(TEST_AFFIX, '') === subject && isOwn(file));
+  const tests = testFilesBeside(path, files);
+  const named = tests.filter((file) => posix.parse(file).name.replace(TEST_AFFIX, '') === subject);
   // A package's index stands for the whole package.
-  const candidates =
-    named.length === 0 && path === posix.join(home, 'src', `index${ext}`) ? files.filter(isOwn) : named;
+  const candidates = named.length === 0 && path === posix.join(home, 'src', `index${ext}`) ? tests : named;
   return candidates.toSorted((a, b) => sharedFolders(b, path) - sharedFolders(a, path))[0];
+}
+
+/** Where no test file is named after a source, an agent searches: this is the one that has the source's name most often. */
+export function searchedTestFile(
+  path: string,
+  files: readonly string[],
+  read: (path: string) => string,
+): string | undefined {
+  const name = posix.parse(path).name.replace(/[-_]/g, '').toLowerCase();
+  const mentions = (file: string): number => read(file).replace(/[-_]/g, '').toLowerCase().split(name).length - 1;
+  const [best] = testFilesBeside(path, files)
+    .map((file) => ({ file, count: mentions(file) }))
+    .sort((a, b) => b.count - a.count);
+  return best?.count ? best.file : undefined;
+}
+
+function testFilesBeside(path: string, files: readonly string[]): string[] {
+  const home = packageOf(path, files);
+  return files.filter(
+    (file) =>
+      isTest(file) && languageOf(file) === languageOf(path) && hasTestName(file) && packageOf(file, files) === home,
+  );
 }
 
 export function languageOf(path: string): 'py' | 'go' | 'rs' | 'js' | undefined {
@@ -39,9 +59,12 @@ export function packageOf(path: string, files: readonly string[]): string {
   return dir === '.' ? '' : dir;
 }
 
-/** Helpers lie in folders of tests too, but not right below `test/`, where mocha and Cargo take every file. */
+/** Helpers lie in folders of tests too, but not right below `test/`, where mocha, jest and Cargo take every file. */
 function hasTestName(file: string): boolean {
-  return TEST_AFFIX.test(posix.parse(file).name) || (!file.endsWith('.py') && /(?:^|\/)tests?\/[^/]+$/.test(file));
+  return (
+    TEST_AFFIX.test(posix.parse(file).name) ||
+    (!file.endsWith('.py') && /(?:^|\/)(?:tests?|__tests__)\/[^/]+$/.test(file))
+  );
 }
 
 function sharedFolders(a: string, b: string): number {

@@ -10,7 +10,7 @@ import type { Rig } from '../rig.ts';
 import type { Edit, Editor } from './edits.ts';
 import { type Body, bodiesIn } from './functions.ts';
 import { handPicked } from './hand-picked.ts';
-import { ownTestFile } from './own-tests.ts';
+import { ownTestFile, searchedTestFile } from './own-tests.ts';
 
 export interface Subject {
   body: Body;
@@ -38,10 +38,14 @@ const DOES_NOT_COMPILE = /error.{0,12} TS\d+|could not compile|\[build failed\]/
 /** A function that its own test file does not enter is passed over. If too few are left, they are taken again. */
 export async function drawSubjects(rig: Rig, editor: Editor, { seed, functions, pick }: Draw): Promise<Subject[]> {
   const files = rig.run(['git', 'ls-files', '-z']).split('\0');
-  const candidates = files.filter(isSource).flatMap((path) => {
-    const testFile = ownTestFile(path, editor.original(path), files);
-    return testFile ? bodiesIn(path, editor.original(path)).map((body) => ({ body, testFile })) : [];
-  });
+  const read = (path: string): string => editor.original(path);
+  const pairedBy = (testFileOf: (path: string) => string | undefined): { body: Body; testFile: string }[] =>
+    files.filter(isSource).flatMap((path) => {
+      const testFile = testFileOf(path);
+      return testFile ? bodiesIn(path, read(path)).map((body) => ({ body, testFile })) : [];
+    });
+  const named = pairedBy((path) => ownTestFile(path, read(path), files));
+  const candidates = named.length > 0 ? named : pairedBy((path) => searchedTestFile(path, files, read));
   const runs = new HandPickedRuns(rig, editor, seed);
   const subjects: Subject[] = [];
   for (const { body, testFile } of shuffle(candidates, seed, 'functions')) {
