@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/rust';
 import type { Outline, Span, WrittenTest } from '../runner.ts';
-import { childrenOf, covers, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
+import { childrenOf, covers, NO_OUTLINE, type Role, rememberOutlines, Syntax } from '../shared/outlining.ts';
 
 /** `#[test]`, `#[tokio::test]`, `#[rstest]`, `#[test_case(..)]` and their like. */
 const TEST_ATTRIBUTE = /^#\[\s*(?:\w+::)*(?:\w*test|test_case|test_matrix|quickcheck)\s*[\](]/;
@@ -14,7 +14,9 @@ const RUST_FENCE =
 const DOCUMENTED =
   /^\s*(?:pub\S* )?(?:(?:async|const|unsafe) )*(?:fn|struct|enum|trait|mod|type|const|static|macro_rules!) (\w+)/;
 
-export function outline(path: string, source: string): Outline {
+export const outline = rememberOutlines(parseOutline);
+
+function parseOutline(path: string, source: string): Outline {
   // A README that a crate includes as its docs holds doctests.
   if (path.endsWith('.md')) return withDoctests(NO_OUTLINE, path, source, /^/);
   if (!path.endsWith('.rs')) return NO_OUTLINE;

@@ -1,7 +1,7 @@
 import type { Parser, SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
 import type { Outline } from '../runner.ts';
-import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
+import { childrenOf, findAll, NO_OUTLINE, type Role, rememberOutlines, Syntax } from '../shared/outlining.ts';
 
 const TEST_FILE = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
 const MODIFIER = String.raw`\.(?:only|skip|todo|each|for|concurrent|sequential|fails|failing|skipIf|runIf)`;
@@ -18,7 +18,9 @@ const NOT_A_TEST = /^(?:\w+\.)?(?:before|after|[xf]?describe|context|suite)|^(?:
 const FUNCTIONS = ['ArrowFunction', 'FunctionExpression'];
 const STRINGS = ['String', 'TemplateString'];
 
-export function outline(path: string, source: string): Outline {
+export const outline = rememberOutlines(parseOutline);
+
+function parseOutline(path: string, source: string): Outline {
   const grammar = parserFor(path);
   if (!grammar || !holdsTests(path, source)) return NO_OUTLINE;
   const syntax = new Syntax(grammar, source);

@@ -1,13 +1,15 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/java';
 import type { Outline } from '../runner.ts';
-import { childrenOf, findAll, NO_OUTLINE, type Role, Syntax } from '../shared/outlining.ts';
+import { childrenOf, findAll, NO_OUTLINE, type Role, rememberOutlines, Syntax } from '../shared/outlining.ts';
 
 const TEST = /@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/;
 const HOOK = /@(?:[\w.]+\.)?(?:Before|After|Rule|ClassRule|RegisterExtension)/;
 const KOTLIN_TEST = new RegExp(String.raw`${TEST.source}[^{]*?\bfun\s+(?:\x60([^\x60]+)|(\w+))`, 'g');
 
-export function outline(path: string, source: string): Outline {
+export const outline = rememberOutlines(parseOutline);
+
+function parseOutline(path: string, source: string): Outline {
   if (path.endsWith('.kt')) return outlineKotlin(source);
   if (!path.endsWith('.java') || !TEST.test(source)) return NO_OUTLINE;
   const syntax = new Syntax(parser, source);

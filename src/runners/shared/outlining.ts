@@ -1,7 +1,7 @@
 // Turns a syntax tree into an outline. Each language only says what its statements are.
 
 import type { Parser, SyntaxNode } from '@lezer/common';
-import type { Outline, SharedCode, Span, WrittenTest } from '../runner.ts';
+import type { Outline, Outliner, SharedCode, Span, WrittenTest } from '../runner.ts';
 
 export type Role =
   | { kind: 'test'; name: string }
@@ -13,6 +13,21 @@ export type Role =
   | { kind: 'other' };
 
 export const NO_OUTLINE: Outline = { tests: [], regions: [], shared: [] };
+
+const MOST_REMEMBERED = 32;
+
+/** Each of a run's thousands of tests may be looked up in one file, and parsing that takes tens of milliseconds. */
+export function rememberOutlines(outline: Outliner): Outliner {
+  const known = new Map<string, { source: string; outline: Outline }>();
+  return (path, source) => {
+    const last = known.get(path);
+    if (last?.source === source) return last.outline;
+    if (known.size === MOST_REMEMBERED) known.clear();
+    const entry = { source, outline: outline(path, source) };
+    known.set(path, entry);
+    return entry.outline;
+  };
+}
 
 /** A parsed file. The parsers go on past errors, so code that does not compile has an outline too. */
 export class Syntax {

@@ -44,3 +44,9 @@ it('takes only the test block of a source file with tests in it', () => {
   const source = "export const price = 1;\nif (import.meta.vitest) {\n  it('is one', () => {});\n}\n";
   expect(outline('/shop/src/price.js', source).regions).toEqual([{ from: 2, to: 4 }]);
 });
+
+it('a file is parsed once for as long as it stays the same', () => {
+  const source = "it('adds', () => {});\n";
+  expect(outline('/p/a.test.js', source)).toBe(outline('/p/a.test.js', source));
+  expect(outline('/p/a.test.js', `\n${source}`).tests).toEqual([{ name: 'adds', from: 2, to: 2 }]);
+});
