@@ -18,6 +18,8 @@ const eventSchema = z.discriminatedUnion('event', [
     status: z.enum(['passed', 'failed', 'skipped']),
     failure: failure.optional(),
   }),
+  /** A file, or a class in it, was searched for its tests. */
+  z.object({ event: z.literal('collected'), at, since: at, unit: z.string() }),
   z.object({ event: z.literal('fault'), unit: z.string(), failure }),
   /** What a test entered. `opaque`: it ran code out of sight as well. */
   z.object({ event: z.literal('trace'), ...test, functions, opaque: z.boolean() }),

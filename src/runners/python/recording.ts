@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { keyOf } from '../../model/failures.ts';
+import { indexBy } from '../../system/collections.ts';
 import { digest } from '../../system/digest.ts';
 import { probePath } from '../../system/installation.ts';
-import type { Job, Recorder, Results, Trace } from '../runner.ts';
+import type { Job, Recorder, Results, Trace, UnitResult } from '../runner.ts';
 import { dropMirroredBytecode } from './bytecode.ts';
 import type { Event } from './events.ts';
 import { isPython } from './graph.ts';
@@ -11,6 +12,8 @@ import { digestsOf } from './module-digests.ts';
 
 /** The probe's clock moves in steps of 10 ms, and most tests take less. */
 const LEAST_MS = 1;
+/** Less than this is mostly compiling, which a later run does not repeat. */
+const SLOW_COLLECTION_MS = 500;
 
 export const recorder: Recorder = {
   digestsOf: (path, text) => (isPython({ path }) ? digestsOf(text) : undefined),
@@ -44,6 +47,16 @@ export function withTraces<T extends Results>(results: T, events: readonly Event
       ms: Math.max(LEAST_MS, 1000 * (times.get(keyOf(test)) ?? 0)),
       trace: traces.get(keyOf(test)),
     })),
+    units: collectionTimes(events),
     shared: events.flatMap((event) => (event.event === 'shared' ? event.functions : [])),
   };
+}
+
+/** A file may make thousands of cases, or import much, before its first quick test. */
+function collectionTimes(events: readonly Event[]): UnitResult[] {
+  const collections = events.filter((event) => event.event === 'collected');
+  return [...indexBy(collections, ({ unit }) => [unit])].map(([unit, own]) => {
+    const ms = 1000 * own.reduce((sum, { at, since }) => sum + at - since, 0);
+    return { unit, ms: ms < SLOW_COLLECTION_MS ? 0 : ms };
+  });
 }

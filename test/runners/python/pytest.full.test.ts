@@ -255,3 +255,11 @@ describe('stale code', () => {
     expect(statuses(await copy.run())).toEqual({ test_here: 'passed', test_child: 'passed' });
   });
 });
+
+it('counts a slow collection as the time of its file', async () => {
+  const { units } = await pythonProject({
+    ...SHOP,
+    'tests/test_slow.py': 'import time\n\ntime.sleep(0.7)\n\n\ndef test_quick():\n    pass\n',
+  }).run();
+  expect(units.find(({ unit }) => unit === 'tests/test_slow.py').ms).toBeGreaterThan(600);
+});

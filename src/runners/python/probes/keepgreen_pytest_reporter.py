@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from os import times
 from typing import Any, Generator
 
 import pytest
@@ -45,6 +46,13 @@ class Reporter:
         self.channel.send("result", unit=unit, name=name, **result)
         if result["status"] == "failed" and self.channel.request["stopsEarly"]:
             item.session.shouldfail = "stopping at the first failure"
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_make_collect_report(self, collector: Any) -> Wrapper:
+        started = times().elapsed
+        yield
+        if os.path.isfile(path_of(collector)):
+            self.channel.send("collected", unit=self.channel.unit_of(path_of(collector)), since=started)
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self.compared = (left, right) if op == "==" else None
