@@ -71,7 +71,10 @@ export const REPOSITORIES: Repository[] = [
     name: 'spf13/pflag',
     commit: '5fdac2d',
     types: 'go vet ./...',
-    others: ['golangci-lint run --max-same-issues 0 --uniq-by-line=false --allow-parallel-runners'],
+    // A shared cache names the files of earlier copies, in which it can no longer read a `nolint`.
+    others: [
+      'GOLANGCI_LINT_CACHE="$PWD-lint" golangci-lint run --max-same-issues 0 --uniq-by-line=false --allow-parallel-runners',
+    ],
     edited: 'count.go',
     faults: 10,
     commits: 6,
