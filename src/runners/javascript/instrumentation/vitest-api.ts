@@ -96,9 +96,13 @@ interface StartsRunsUpTo2 {
   runFiles(specifications: unknown[], allTestsRun: boolean): Promise<unknown>;
 }
 
+export function viteOf({ vite, server }: Project): Vite | undefined {
+  return vite ?? server;
+}
+
 /** Vite 5 has none: its server holds what they would. */
 export function environmentsOf(project: Project): Environment[] {
-  const vite = project.vite ?? project.server;
+  const vite = viteOf(project);
   if (!vite) return [];
   if (vite.environments) return Object.values(vite.environments);
   return [{ plugins: vite.config.plugins, pluginContainer: vite.pluginContainer, moduleGraph: vite.moduleGraph }];

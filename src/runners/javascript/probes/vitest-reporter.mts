@@ -17,6 +17,7 @@ import {
   type Task,
   type TaskError,
   type Vitest,
+  viteOf,
 } from '../instrumentation/vitest-api.ts';
 import { stayIfSound } from '../instrumentation/vitest-warm.ts';
 import type { Thrown } from '../results/events.ts';
@@ -107,9 +108,11 @@ guardMethods(Reporter);
 /** Workers tell what the tests load. Where they cannot, as in a browser, Vite's own graph has to do. */
 function recordReach({ projects }: Vitest): void {
   recordReads('read');
-  for (const { config, vite, server, runner, browser } of projects) {
-    if (!runsInNode(config)) recordLoads((browser?.vite ?? vite ?? server)?.moduleGraph.idToModuleMap.keys() ?? []);
-    const ofTool = [...((vite ?? server)?.config.configFileDependencies ?? []), ...modulesOf(runner)];
+  for (const project of projects) {
+    const { config, runner, browser } = project;
+    const vite = viteOf(project);
+    if (!runsInNode(config)) recordLoads((browser?.vite ?? vite)?.moduleGraph.idToModuleMap.keys() ?? []);
+    const ofTool = [...(vite?.config.configFileDependencies ?? []), ...modulesOf(runner)];
     recordLoads(ofTool);
     recordShared(ofTool);
   }
@@ -123,7 +126,7 @@ function prepare(project: Project): void {
     const { probes } = currentPlan();
     config.setupFiles.unshift(join(probes, 'vitest-setup.mjs'));
     // Under jsdom, Vite serves only the folders on this list.
-    (project.vite ?? project.server)?.config.server.fs.allow.push(probes.replaceAll('\\', '/'));
+    viteOf(project)?.config.server.fs.allow.push(probes.replaceAll('\\', '/'));
   }
 
   const glob = project.globTestFiles.bind(project);
