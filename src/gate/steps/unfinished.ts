@@ -26,18 +26,17 @@ export function unfinishedBy(
     const judged = failures
       .filter((failure) => failure.kind !== 'hang' && !isSyntaxError(failure, files, language))
       .map((failure) => ({ ...failure, left: workLeft(failure) }));
-    const mayBeCaught = (): boolean => {
-      const errors = judged.flatMap(({ left, message = '' }) =>
-        left && language.unresolved?.test(message) ? message : [],
-      );
-      return onlyUses(files, [
-        ...errors.flatMap(identifiersIn),
-        ...files.flatMap((file) => undeclaredNames(file, language)),
-      ]);
-    };
-    const ofOthers = judged.some(({ left }) => !left) && mayBeCaught() ? 'names' : undefined;
+    const explained = judged.filter(({ left }) => left);
+    const mayBeCaught = explained.length < judged.length && onlyUses(files, missingNames(explained, files, language));
+    const ofOthers = mayBeCaught ? 'names' : undefined;
     return judged.flatMap(({ left = ofOthers, ...failure }) => (left ? { ...failure, left } : []));
   };
+}
+
+/** The words of the errors that report a name, and the names that the files do not declare. */
+function missingNames(failures: readonly Failure[], files: readonly ChangedFile[], language: Language): string[] {
+  const errors = failures.map(({ message = '' }) => message).filter((message) => language.unresolved?.test(message));
+  return [...errors.flatMap(identifiersIn), ...files.flatMap((file) => undeclaredNames(file, language))];
 }
 
 export function isCompilerError(failure: Failure, files: readonly ChangedFile[], language?: Language): boolean {
