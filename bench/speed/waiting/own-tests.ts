@@ -15,10 +15,11 @@ export function ownTestFile(path: string, source: string, files: readonly string
   if (ext === '.rs' && source.match(RUST_TEST)) return path;
   const subject = ENTRY_POINT.test(name) ? posix.basename(dir) : name.replace(/^_+/, '');
   const home = packageOf(path, files);
-  const tests = testFilesBeside(path, files);
-  const named = tests.filter((file) => posix.parse(file).name.replace(TEST_AFFIX, '') === subject);
+  const isOwn = isTestBeside(path, files);
+  const named = files.filter((file) => posix.parse(file).name.replace(TEST_AFFIX, '') === subject && isOwn(file));
   // A package's index stands for the whole package.
-  const candidates = named.length === 0 && path === posix.join(home, 'src', `index${ext}`) ? tests : named;
+  const candidates =
+    named.length === 0 && path === posix.join(home, 'src', `index${ext}`) ? files.filter(isOwn) : named;
   return candidates.toSorted((a, b) => sharedFolders(b, path) - sharedFolders(a, path))[0];
 }
 
@@ -30,18 +31,17 @@ export function searchedTestFile(
 ): string | undefined {
   const name = posix.parse(path).name.replace(/[-_]/g, '').toLowerCase();
   const mentions = (file: string): number => read(file).replace(/[-_]/g, '').toLowerCase().split(name).length - 1;
-  const [best] = testFilesBeside(path, files)
+  const [best] = files
+    .filter(isTestBeside(path, files))
     .map((file) => ({ file, count: mentions(file) }))
     .sort((a, b) => b.count - a.count);
   return best?.count ? best.file : undefined;
 }
 
-function testFilesBeside(path: string, files: readonly string[]): string[] {
+function isTestBeside(path: string, files: readonly string[]): (file: string) => boolean {
   const home = packageOf(path, files);
-  return files.filter(
-    (file) =>
-      isTest(file) && languageOf(file) === languageOf(path) && hasTestName(file) && packageOf(file, files) === home,
-  );
+  return (file) =>
+    isTest(file) && languageOf(file) === languageOf(path) && hasTestName(file) && packageOf(file, files) === home;
 }
 
 export function languageOf(path: string): 'py' | 'go' | 'rs' | 'js' | undefined {
