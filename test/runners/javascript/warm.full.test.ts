@@ -159,6 +159,11 @@ it('falls back to a cold run after a crash', async () => {
 });
 
 it.each([
+  [
+    'a module cache',
+    'vitest test/',
+    { 'vitest.config.mjs': 'export default { test: { experimental: { fsModuleCache: true } } };' },
+  ],
   ['another step', 'true && vitest test/', {}],
   [
     'a global setup',
