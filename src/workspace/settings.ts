@@ -22,6 +22,16 @@ export const settingsSchema = z.strictObject({
     .array(z.string().trim().min(1))
     .optional()
     .describe('Shell commands that check types or lint, in place of the detected ones. [] for none.'),
+  env: z
+    .record(z.string().regex(/^[^=\0]+$/), z.string())
+    .default({})
+    .describe(
+      "Variables for keepgreen's runs of the tests and checks, such as the address of a database of their own.",
+    ),
+  disposableData: z
+    .boolean()
+    .default(false)
+    .describe('True if the tests may use, and empty, the database that they find.'),
   timeoutSeconds: z
     .number()
     .positive()

@@ -1,17 +1,13 @@
-// Starts one suite's runner, with all that a run needs from the gate.
+// Starts one suite's runner.
 
 import type { RunLog } from '../../history/run-log.ts';
-import { namesOf, RUNNERS } from '../../runners/list.ts';
-import type { FirstRunOptions, Job, Run, Scope, Selection, Suite } from '../../runners/runner.ts';
+import { RUNNERS } from '../../runners/list.ts';
+import type { FirstRunOptions, Run, Scope, Selection, Suite } from '../../runners/runner.ts';
 import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
-import { digest } from '../../system/digest.ts';
-import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
-import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
-import { withScratch } from '../../workspace/state/scratch.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
-import { noteLeftover } from './leftovers.ts';
+import { withJob } from './with-job.ts';
 
 export interface RunRequest {
   scope: Scope;
@@ -76,26 +72,4 @@ export function runSuiteOfCopy(
     const env = Object.assign({}, job.env, ...RUNNERS.map((runner) => runner.envInCopy?.(copy)));
     return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined, log: log.add });
   });
-}
-
-function withJob<T>(
-  context: Context,
-  { workspace, suite }: PlannedSuite,
-  limitMs: number,
-  use: (job: Job) => Promise<T>,
-): Promise<T> {
-  const cache = workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
-  const unset = namesOf('unsetVariables');
-  const env = Object.fromEntries(Object.entries(context.env).filter(([name]) => !unset.has(name)));
-  return withScratch(context.home, (scratch) =>
-    use({
-      env: { ...env, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim() },
-      signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
-      log: () => {},
-      scratch: () => scratch.make(),
-      cache: cache.make(),
-      noteLeftover: (path) => noteLeftover(workspace, path),
-      warmProcesses: context.warmProcesses,
-    }),
-  );
 }
