@@ -7,6 +7,7 @@ import { digest } from '../../system/digest.ts';
 import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
 import { withScratch } from '../../workspace/state/scratch.ts';
+import { givenVariables } from '../../workspace/variables.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { noteLeftover } from './leftovers.ts';
 
@@ -23,7 +24,7 @@ export function withJob<T>(
     use({
       env: {
         ...env,
-        ...view.settings(suite.root).env,
+        ...givenVariables(view, suite.root),
         [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim(),
       },
       signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
