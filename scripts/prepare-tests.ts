@@ -19,6 +19,13 @@ const TOOLCHAINS: Record<string, string> = {
   rspec: '--version',
   phpunit: '--version',
   micromamba: '--version',
+  psql: '--version',
+  // It comes with Debian's PostgreSQL server, whose own programs are not on PATH.
+  pg_lsclusters: '--no-header',
+  bwrap: '--version',
+  socat: '-V',
+  strace: '--version',
+  setfacl: '--version',
 };
 const VENV = '.tools/python';
 const NPM_FOLDERS = ['test/programs', 'test/checkers'];
@@ -31,7 +38,17 @@ const CONDA_TOOLS = {
   // It runs on Maven's Java.
   gradle: ['--no-deps', 'gradle'],
 };
-const PYTHON_PACKAGES = ['pytest>=8', 'pytest-xdist', 'pytest-cov', 'django', 'mypy', 'ruff'];
+const PYTHON_PACKAGES = [
+  'pytest>=8',
+  'pytest-xdist',
+  'pytest-cov',
+  'django',
+  'pytest-django',
+  'psycopg[binary]',
+  'python-dotenv',
+  'mypy',
+  'ruff',
+];
 
 const checks = Object.entries(TOOLCHAINS).map(async ([tool, flag]) =>
   (await execa(tool, [flag], { reject: false })).failed ? [tool] : [],
