@@ -1,5 +1,5 @@
 import { Rejection } from '../system/rejection.ts';
-import { editText, withoutBom } from './encoding.ts';
+import { decodeText, editText, withoutBom } from './encoding.ts';
 import { Mismatch } from './nearest.ts';
 import { applyHunks } from './patching.ts';
 import { replaceEntries } from './replacement.ts';
@@ -67,7 +67,7 @@ function nextContent(request: Request, current: Buffer | undefined, source: Buff
     case 'replace': {
       const creates = request.dialect === 'old_string' && request.entries[0]?.find === '';
       const before = creates ? (current ?? EMPTY) : existing(current);
-      const texts = { quoted: request.entries.map(({ find }) => find), added: request.entries.map(({ put }) => put) };
+      const texts = request.entries.flatMap(({ find, put }) => [find, put]);
       return editText(before, texts, (text) => replaceEntries(text, request.entries, request.dialect));
     }
     case 'patch':
@@ -77,14 +77,11 @@ function nextContent(request: Request, current: Buffer | undefined, source: Buff
 
 function patch({ action, hunks }: Request & { kind: 'patch' }, current: Buffer | undefined): Buffer | undefined {
   if (action === 'create' && current?.length) throw new Rejection('the diff creates it, but it exists already.');
-  const lines = hunks.flatMap((hunk) => hunk.lines);
-  const texts = {
-    quoted: lines.filter(({ sign }) => sign !== '+').map(({ text }) => text),
-    added: lines.filter(({ sign }) => sign === '+').map(({ text }) => text),
-  };
+  const texts = hunks.flatMap(({ lines }) => lines.map(({ text }) => text));
   const next = editText(action === 'create' ? EMPTY : existing(current), texts, (text) => applyHunks(text, hunks));
   if (action !== 'delete') return next;
-  if (withoutBom(next.toString()) !== '') throw new Rejection('it has more lines than the diff deletes.');
+  if (withoutBom(decodeText(next) ?? next.toString()) !== '')
+    throw new Rejection('it has more lines than the diff deletes.');
   return undefined;
 }
 

@@ -126,16 +126,11 @@ describe('bytes', () => {
   ])('keep %s', (_, before, change, after) => expect(edit(before, change)).toBe(after));
 
   it.each([
-    ['latin1', ''],
-    ['utf16le', '\uFEFF'],
-  ])('keep the encoding %s', (encoding, bom) => {
-    const { a } = plan({ a: Buffer.from(`${bom}café ü`, encoding) }, { path: 'a', ...entry('café', 'thé') });
-    expect(a).toEqual(Buffer.from(`${bom}thé ü`, encoding));
-  });
-
-  it('are not mangled by a character that the encoding lacks', () => {
-    const files = { a: Buffer.from('café', 'latin1') };
-    expect(() => plan(files, { path: 'a', ...entry('caf', '→') })).toThrow('cannot hold "\\u2192"');
+    ['little', (text: string): Buffer => Buffer.from(text, 'utf16le')],
+    ['big', (text: string): Buffer => Buffer.from(text, 'utf16le').swap16()],
+  ])('keep %s-endian UTF-16', (_, encode) => {
+    const { a } = plan({ a: encode('\uFEFFcafé ü') }, { path: 'a', ...entry('café', 'thé') });
+    expect(a).toEqual(encode('\uFEFFthé ü'));
   });
 
   it.each([
@@ -143,6 +138,8 @@ describe('bytes', () => {
     ['GBK that is partly valid UTF-8', 'd2bbb8f6', 'é'],
     ['one GBK character', 'd4aa20b5a5', '°'],
     ['Shift_JIS', '836583588367', 'é'],
+    ['Windows-1250', 'e8616a', 'è'],
+    ['Latin-1', '636166e9', 'é'],
     ['Windows-1251', 'f6e5ede0', 'é'],
     ['UTF-8 with a stray byte', '636166c3a920e9', 'é'],
   ])('of %s take ASCII, and refuse other text with the cause', (_, hex, word) => {
@@ -154,12 +151,23 @@ describe('bytes', () => {
   });
 
   it.each([
-    ['its words', 'Größe, ação, à old', 'old'],
-    ['its declaration', '# coding: latin-1\n§§§ old', 'old'],
-    ['the quote', '§§§ café', 'café'],
-  ])('are known to be Latin-1 by %s', (_, text, old) => {
-    const { a } = plan({ a: Buffer.from(text, 'latin1') }, { path: 'a', ...entry(old, 'thé') });
-    expect(a.toString('latin1')).toBe(text.replace(old, 'thé'));
+    ['Shift_JIS', '\x95\\ a\\b', entry('\\', '/', true)],
+    ['GBK', '\x81@ old', entry('@ old', 'new')],
+    ['GB18030', '\x810\x892 old', entry('2', '3')],
+    ['ISO-2022-JP', '\x1b$B%F%9\x1b(B old', entry('%9', '')],
+    ['any code page, by a loose match', '\x82\xa0b', entry(' b', 'c')],
+  ])('of %s refuse ASCII that would split a character', (_, bytes, change) => {
+    expect(() => plan({ a: Buffer.from(bytes, 'latin1') }, { path: 'a', ...change })).toThrow('half of a character');
+  });
+
+  it('of an unknown encoding take an edit right after a whole character', () => {
+    const { a } = plan({ a: Buffer.from('"\x95\\" "caf\xe9";', 'latin1') }, { path: 'a', ...entry('"', "'", true) });
+    expect(a.toString('latin1')).toBe("'\x95\\' 'caf\xe9';");
+  });
+
+  it('of UTF-16 with no BOM refuse every entry', () => {
+    const files = { a: Buffer.from('x = 1', 'utf16le') };
+    expect(() => plan(files, { path: 'a', ...entry('1', '10') })).toThrow('several bytes each');
   });
 
   it('never grow past 64 MB, by one entry or by several', () => {
