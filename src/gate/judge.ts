@@ -1,8 +1,9 @@
 import { pruneIfDue } from '../history/pruning.ts';
-import { moveRecords } from '../history/records.ts';
+import { moveRecords, noteTakenBack } from '../history/records.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { Context } from '../sessions/context.ts';
 import { afterVerdict } from '../sessions/progress.ts';
+import { gitPosition } from '../workspace/git.ts';
 import { assess } from './assessment.ts';
 import { type Change, enterHold } from './capture/change.ts';
 import { cancelChecks, startChecks } from './checks/launch.ts';
@@ -11,7 +12,7 @@ import type { Lock } from './execution/lock.ts';
 import { rememberEvidence } from './execution/remembering.ts';
 import { restoreOldBytes } from './execution/restoring.ts';
 import { reviewStep } from './steps/review.ts';
-import { recordVerdict } from './verdict.ts';
+import { recordRest, recordVerdict } from './verdict.ts';
 
 /** Tests a change that is on disk, and keeps it or puts the old bytes back. Every verdict on a change comes from here. */
 export async function judge(context: Context, lock: Lock, sent: Change): Promise<Verdict> {
@@ -20,7 +21,11 @@ export async function judge(context: Context, lock: Lock, sent: Change): Promise
   cancelChecks(workspaces);
   journal.noteOnDisk(sent.files);
 
-  const first = await assess(context, lock, sent, { hold: enterHold(context, sent.files) });
+  const positions = {
+    ...Object.fromEntries(workspaces.map(({ root }) => [root, gitPosition(root)])),
+    ...sent.positions,
+  };
+  const first = await assess(context, lock, { ...sent, positions }, { hold: enterHold(context, sent.files) });
   const assessment = await reviewStep(context, lock, first);
   const { change, plan, evidence, decision } = assessment;
 
@@ -33,7 +38,13 @@ export async function judge(context: Context, lock: Lock, sent: Change): Promise
 
   try {
     context.session.update((state) => afterVerdict(state, step).state);
-    if (change.replaces && verdict.outcome === 'reverted') moveRecords(context.home, change.replaces, 'taken-back');
+    if (change.givesUp && verdict.outcome === 'reverted') {
+      noteTakenBack(
+        context.home,
+        change.givesUp.taken.filter(({ id }) => id !== verdict.id),
+      );
+    }
+    if (change.givesUp) recordRest(context, first, change.givesUp);
     if (change.bringsBack) moveRecords(context.home, [change.bringsBack], 'resumed');
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });
     runOwedInBackground(context, workspaces);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { measureFiles } from '../history/measures.ts';
 import { saveRecord } from '../history/recording.ts';
 import type { Decision, Note, Obstacle } from '../model/findings.ts';
@@ -5,8 +6,10 @@ import type { Verdict } from '../model/verdict.ts';
 import { describeForPerson } from '../report/notes.ts';
 import { composeVerdict } from '../report/verdict.ts';
 import { type Context, readerOf } from '../sessions/context.ts';
-import { afterVerdict, type JudgedStep, signatureOf } from '../sessions/progress.ts';
+import { addUntested, afterVerdict, type GivenUp, type JudgedStep, signatureOf } from '../sessions/progress.ts';
+import { filesLeft } from '../sessions/session.ts';
 import type { FileChange } from '../workspace/entry.ts';
+import { updatePins } from '../workspace/state/pins.ts';
 import type { Assessment } from './assessment.ts';
 import { obstructed } from './decision.ts';
 import { proofOf } from './steps/reuse.ts';
@@ -22,7 +25,7 @@ export function recordVerdict(
   const stays = decision.outcome !== 'reverted';
   const aboutTests = [...plan.notes, ...evidence.notes];
   const forPerson = describeForPerson(aboutTests, reader);
-  const { replaces, bringsBack } = change;
+  const { givesUp, bringsBack, positions } = change;
   const step = {
     id,
     at: began,
@@ -32,7 +35,8 @@ export function recordVerdict(
     hold,
     decision,
     findings,
-    replaces,
+    positions,
+    givesUp,
     bringsBack,
   };
 
@@ -52,13 +56,25 @@ export function recordVerdict(
     },
     reader,
   );
-  const proof = stays || hold || replaces ? undefined : proofOf(context, plan, findings);
+  const proof = stays || hold || givesUp ? undefined : proofOf(context, plan, findings);
   saveRecord(
     context,
     { verdict, files, proof, source: change.source, place: stays ? 'disk' : 'shelf' },
     { findings, logs },
   );
   return { verdict, step };
+}
+
+/** The step with which a hold is given up may have files that stay. They become a change of their own. */
+export function recordRest(context: Context, { plan, evidence, change }: Assessment, { taken }: GivenUp): void {
+  const files = filesLeft({ id: context.changeId, files: evidence.stepFiles }, taken);
+  if (files.length === 0) return;
+  const verdict = unverified({ ...context, changeId: randomUUID() }, files, { kind: 'not-needed' });
+  saveRecord(context, { verdict, files, source: change.source, place: 'disk' });
+  const stays = ({ path }: FileChange): boolean => files.some((file) => file.path === path);
+  for (const pins of plan.pins) updatePins(pins.workspace, files, pins.files.filter(stays));
+  const forPerson = describeForPerson(plan.notes, readerOf(context, plan.settings));
+  context.session.update((state) => addUntested(state, { id: verdict.id, at: context.began, files, forPerson }));
 }
 
 /** The verdict on a change that no test was asked about. */

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { failureSchema } from '../model/findings.ts';
+import { filesLeft, type Step } from '../sessions/session.ts';
 import { Rejection } from '../system/rejection.ts';
 import { fileChangeSchema } from '../workspace/entry.ts';
 import type { Store } from '../workspace/state/store.ts';
@@ -140,6 +141,18 @@ export function moveRecords(home: Store, ids: readonly string[], place: ChangeRe
   return History.all(home).flatMap((history) => {
     const records = ids.flatMap((id) => [...history.recent(id)]);
     for (const record of records) history.save({ ...record, place });
+    return records;
+  });
+}
+
+/** Notes that these steps, or parts of them, were shelved under a new id. Gives the records that lost a file. */
+export function noteTakenBack(home: Store, taken: readonly Step[]): ChangeRecord[] {
+  return History.all(home).flatMap((history) => {
+    const records = taken.flatMap(({ id, files }) => (files.length > 0 ? [...history.recent(id)] : []));
+    for (const record of records) {
+      const files = filesLeft({ id: record.verdict.id, files: record.files }, taken);
+      history.save(files.length > 0 ? { ...record, files } : { ...record, place: 'taken-back' });
+    }
     return records;
   });
 }

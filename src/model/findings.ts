@@ -95,6 +95,7 @@ export const doubtSchema = z.enum([
   'other-hold',
   'uncopied',
   'ignored-files',
+  'moved-in',
   'unproven',
   'unwritable',
 ]);
@@ -112,7 +113,7 @@ export type Note =
   | { kind: 'hold-opened'; id: string }
   | { kind: 'hold-closed' }
   | { kind: 'hold-goes-on' }
-  | { kind: 'hold-given-up'; steps: number }
+  | { kind: 'hold-given-up'; steps: number; left: string[] }
   | { kind: 'came-back'; id: string }
   | { kind: 'still-shelved'; id: string }
   | { kind: 'settings-pinned'; path: string }

@@ -38,7 +38,9 @@ export function describeNote(note: Note, reader: Reader): string {
     case 'hold-goes-on':
       return 'Your earlier steps stay.';
     case 'hold-given-up':
-      return `The last steps mended nothing, so all ${note.steps} are taken back. Try another way.`;
+      return note.left.length > 0
+        ? `The last steps mended nothing, so they are taken back, but for ${labels(note.left, reader)}. Try another way.`
+        : `The last steps mended nothing, so all ${note.steps} are taken back. Try another way.`;
     case 'came-back':
       return `The shelved change ${refOf(note.id)} is back on disk, since this step needs it.`;
     case 'still-shelved':

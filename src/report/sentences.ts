@@ -29,6 +29,7 @@ export const DOUBTS: Record<Doubt, string> = {
   'other-hold': "another agent's hold is red",
   uncopied: 'one of its files is too large to restore',
   'ignored-files': 'it removed ignored files, which cannot be restored',
+  'moved-in': 'it moved in a file that may have no other copy',
   unproven: 'nothing proves that it passed before',
   unwritable: 'the old bytes cannot be written',
 };
@@ -120,10 +121,19 @@ export function describeTakenBack(
   how: 'aborted' | 'undone',
   id: string,
   files: readonly FileMagnitude[],
+  left: readonly string[],
   reader: Reader,
 ): string {
-  if (files.length === 0) return `${how.toUpperCase()}: there was nothing to take back.`;
-  return `${how.toUpperCase()}, and shelved as ${refOf(id)}. No tests ran. ${describeMagnitudes(files, reader)}`;
+  const head =
+    files.length === 0
+      ? `${how.toUpperCase()}: there was nothing to take back.`
+      : `${how.toUpperCase()}, and shelved as ${refOf(id)}. No tests ran. ${describeMagnitudes(files, reader)}`;
+  const why = how === 'undone' ? 'it has no other copy' : 'committed, moved in or no part of the failure';
+  return left.length > 0 ? `${head}\nLeft on disk (${why}): ${labels(left, reader)}.` : head;
+}
+
+export function describeOnlyCopies(paths: readonly string[], reader: Reader): string {
+  return `that change only moved in ${labels(paths, reader)}, which may have no other copy. Move it out by hand.`;
 }
 
 export function describeConflicts(paths: readonly string[], id: string, reader: Reader): string {

@@ -77,10 +77,16 @@ export function composeCheck(id: string, findings: Findings, reader: Reader): Ve
 }
 
 export function composeTakenBack(
-  { id, how, outcome, files }: Pick<Verdict, 'id' | 'outcome' | 'files'> & { how: 'aborted' | 'undone' },
+  {
+    id,
+    how,
+    outcome,
+    files,
+    left,
+  }: Pick<Verdict, 'id' | 'outcome' | 'files'> & { how: 'aborted' | 'undone'; left: string[] },
   reader: Reader,
 ): Verdict {
-  const text = describeTakenBack(how, id, files, reader);
+  const text = describeTakenBack(how, id, files, left, reader);
   return { ...plainVerdict(id, outcome, text), files: asSeenBy(reader, files) };
 }
 

@@ -18,6 +18,8 @@ const callSchema = z.object({
   areas: z.array(z.object({ root: z.string(), position: z.string(), snapshot: z.string().optional() })),
   /** Until it ends, the files that it names; then the files that it changed. */
   files: z.array(fileChangeSchema),
+  /** What its command says that it moves. */
+  moves: z.array(z.object({ from: z.string(), to: z.string() })).optional(),
   began: z.number(),
   ended: z.number().optional(),
   doubt: doubtSchema.optional(),

@@ -4,20 +4,27 @@ import { type Decision, type Findings, type Note, redIn } from '../model/finding
 import { digest } from '../system/digest.ts';
 import { type FileChange, identity } from '../workspace/entry.ts';
 import type { Context } from './context.ts';
-import type { Hold, SessionState, Step } from './session.ts';
+import { filesLeft, type Hold, type SessionState, type Step } from './session.ts';
 
 const MAX_SHELVED = 50;
 const MAX_STEPS = 1000;
 /** A hold that the gate opened is given up at this many steps in a row that mend nothing. */
 export const MAX_FRUITLESS_STEPS = 10;
 
+/** A hold that is given up. */
+export interface GivenUp {
+  /** What is taken back of each of its steps. */
+  taken: Step[];
+  /** The paths at which some of its work stays. */
+  left: string[];
+}
+
 export interface JudgedStep extends Step {
   signature: string;
   hold?: Hold;
   decision: Decision;
   findings: Findings;
-  /** The ids of the earlier steps that are part of it. */
-  replaces?: string[];
+  givesUp?: GivenUp;
   /** The id of the shelved change that is part of it. */
   bringsBack?: string;
 }
@@ -28,7 +35,7 @@ export interface Progress {
 }
 
 export function afterVerdict(state: SessionState, judged: JudgedStep): Progress {
-  const { id, files, signature, decision, replaces = [], bringsBack } = judged;
+  const { id, files, signature, decision, givesUp, bringsBack } = judged;
   const paths = files.map(({ path }) => path);
   const others = state.shelved.filter((entry) => entry.signature !== signature && entry.id !== bringsBack);
   const forgotten = others.filter((entry) => !entry.reminded && !entry.paths.some((path) => paths.includes(path)));
@@ -36,13 +43,12 @@ export function afterVerdict(state: SessionState, judged: JudgedStep): Progress 
   const shelved = others.map((entry) => ({ ...entry, reminded: true }));
   if (decision.outcome === 'reverted') {
     const entry = { id, signature, paths, reminded: false };
-    const steps = state.steps.filter((step) => !replaces.includes(step.id));
-    const aboutHold: Note[] =
-      replaces.length > 0
-        ? [{ kind: 'hold-given-up', steps: replaces.length + 1 }]
-        : judged.hold
-          ? [{ kind: 'hold-goes-on' }]
-          : [];
+    const steps = stepsLeft(state.steps, givesUp?.taken ?? []);
+    const aboutHold: Note[] = givesUp
+      ? [{ kind: 'hold-given-up', steps: givesUp.taken.length, left: givesUp.left }]
+      : judged.hold
+        ? [{ kind: 'hold-goes-on' }]
+        : [];
     return {
       state: { hold: judged.hold, steps, shelved: [entry, ...shelved].slice(0, MAX_SHELVED) },
       notes: [...aboutHold, ...reminders],
@@ -66,25 +72,32 @@ export function addUntested({ steps, hold }: SessionState, step: Step): Partial<
   return { steps: joined(steps), hold: hold && { ...hold, steps: joined(hold.steps) } };
 }
 
-/** The state after the step `undoing` has taken back the steps with these ids. */
+/** The state after the step `undoing` has taken back `taken`, which holds steps or parts of them. */
 export function afterTakingBack(
   { steps, hold }: SessionState,
-  ids: readonly string[],
+  taken: readonly Step[],
   undoing: Step,
 ): Partial<SessionState> {
-  const isLeft = (step: Step): boolean => !ids.includes(step.id);
-  const held = hold?.steps.filter(isLeft) ?? [];
+  const held = stepsLeft(hold?.steps ?? [], taken);
   const isEmptied = hold?.colour === 'red' && held.length === 0;
   // Taking back what was done before the last stop is a change of its own, which the next stop must look at.
-  const files = steps.every(isLeft) ? undoing.files : [];
-  const earlier = steps.filter(isLeft);
+  const files = steps.some(({ id }) => taken.some((step) => step.id === id)) ? [] : undoing.files;
+  const earlier = stepsLeft(steps, taken);
   // No test ran on it, so what the earlier steps had left red may be red again.
   const left = earlier.length + files.length > 0 ? [...earlier, { ...undoing, files }] : [];
   return { steps: left, hold: hold && !isEmptied ? { ...hold, steps: held } : undefined };
 }
 
+function stepsLeft(steps: readonly Step[], taken: readonly Step[]): Step[] {
+  return steps.flatMap((step) => {
+    if (taken.every(({ id }) => id !== step.id)) return step;
+    const files = filesLeft(step, taken);
+    return files.length > 0 ? { ...step, files, red: undefined } : [];
+  });
+}
+
 /** A hold closes when it has been red and is so no longer. One that was opened for this step closes unless the step may need it. */
-function nextHold(hold: Hold, { id, files, decision, findings }: JudgedStep): Hold | undefined {
+function nextHold(hold: Hold, { id, files, positions, decision, findings }: JudgedStep): Hold | undefined {
   const isRed = decision.outcome === 'held' || (findings.newFailing.length > 0 && !hold.automatic);
   // The gate's own hold waits only for the names to line up, which any test that ran shows.
   const hasRun =
@@ -93,7 +106,7 @@ function nextHold(hold: Hold, { id, files, decision, findings }: JudgedStep): Ho
   if (!isRed && hold.colour === 'red' && (hasRun || isNeedless)) return undefined;
   return {
     ...hold,
-    steps: [...hold.steps.filter((step) => step.id !== id), { id, files }],
+    steps: [...hold.steps.filter((step) => step.id !== id), { id, files, positions }],
     colour: isRed ? 'red' : hold.colour,
     usedAt: Date.now(),
     automatic:

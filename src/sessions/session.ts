@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { digest } from '../system/digest.ts';
 import { isWithin } from '../system/paths.ts';
-import { fileChangeSchema } from '../workspace/entry.ts';
+import { type FileChange, fileChangeSchema } from '../workspace/entry.ts';
 import { withBriefLock } from '../workspace/state/file-lock.ts';
 import type { Store } from '../workspace/state/store.ts';
 
@@ -12,6 +12,8 @@ const ANONYMOUS = 'anonymous in ';
 const stepSchema = z.object({
   id: z.string(),
   files: z.array(fileChangeSchema),
+  /** In a hold: where git's HEAD stood before it, by the root of each workspace. */
+  positions: z.record(z.string(), z.string()).optional(),
   /** When its call came in. */
   at: z.number().optional(),
   /** The names of the tests that it left red, less those fixed since. Absent if its tests did not run. */
@@ -126,6 +128,12 @@ export class Session {
 
 export function touchesFolder({ steps }: Hold, dir: string): boolean {
   return steps.some(({ files }) => files.some(({ path }) => isWithin(dir, path)));
+}
+
+/** What is left of a step once `taken`, which holds parts of steps, is off the disk. */
+export function filesLeft({ id, files }: Step, taken: readonly Step[]): FileChange[] {
+  const gone = new Set(taken.find((step) => step.id === id)?.files.map(({ path }) => path));
+  return files.filter(({ path }) => !gone.has(path));
 }
 
 /** The steps of the session that is kept in `store`, and those of its hold. */

@@ -1,6 +1,7 @@
 // Sorts a shell command before it runs. What we do not know counts as an edit, and is then judged by its effect.
 
 import { inPlaceEditOf } from './in-place.ts';
+import { type Move, movesOf } from './moves.ts';
 import { folderAfterCd, namedPath } from './named-paths.ts';
 import { type Args, byName, programName } from './options.ts';
 import { isSink, READERS } from './readers.ts';
@@ -29,6 +30,7 @@ export interface SortedCommand {
   paths: string[];
   /** Those that are given to an in-place edit. */
   editedPaths: string[];
+  moves: Move[];
 }
 
 export function sortCommand(source: string): SortedCommand {
@@ -46,6 +48,7 @@ interface Finding {
   inPlaceEdit?: string;
   path?: string;
   editedPaths?: string[];
+  moves?: Move[];
   inBackground?: boolean;
 }
 
@@ -74,6 +77,7 @@ function summarise(findings: readonly Finding[]): SortedCommand {
     inBackground: findings.some(({ inBackground }) => inBackground),
     paths: [...new Set(findings.flatMap(({ path }) => path ?? []))].slice(0, MAX_PATHS),
     editedPaths: findings.flatMap(({ editedPaths = [] }) => editedPaths).slice(0, MAX_PATHS),
+    moves: findings.flatMap(({ moves = [] }) => moves).slice(0, MAX_PATHS),
   };
 }
 
@@ -131,7 +135,7 @@ function examineCall([word, ...args]: Args, scope: Scope, input?: string): Findi
   // The call stays an edit. A guess only adds that it may commit or restore, which must not be missed.
   const guessed = own === 'edits' ? guessInner(args).flatMap(examineInner) : [];
   return [
-    { nature: own },
+    { nature: own, moves: movesOf(program, args, scope.folder) },
     ...actions.flatMap(examineInner),
     ...guessed.filter(({ nature }) => nature === 'commits' || nature === 'restores'),
   ];

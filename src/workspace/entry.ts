@@ -28,7 +28,13 @@ export const entrySchema = z.discriminatedUnion('kind', [
 ]);
 export type Entry = z.infer<typeof entrySchema>;
 
-export const fileChangeSchema = z.object({ path: z.string(), before: entrySchema, after: entrySchema });
+export const fileChangeSchema = z.object({
+  path: z.string(),
+  before: entrySchema,
+  after: entrySchema,
+  /** A command moved it here from outside the project, or from an ignored name, so it may have no other copy. */
+  isMovedIn: z.boolean().optional(),
+});
 export type FileChange = z.infer<typeof fileChangeSchema>;
 
 export const ABSENT: Entry = { kind: 'absent' };

@@ -26,6 +26,16 @@ export function gitPosition(root: string): string {
   ].join(' ');
 }
 
+/** The files that commits have changed since `position`. If it names no commit, all that HEAD holds. */
+export async function committedSince(root: string, position: string, env: Environment): Promise<string[]> {
+  if (gitPosition(root) === position) return [];
+  const commit = /(?:^| )([\da-f]{40,64}) /.exec(position)?.[1];
+  const changed =
+    commit && (await readGit(root, env, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', commit, 'HEAD']));
+  const paths = changed || (await readGit(root, env, ['ls-tree', '-r', '-z', '--name-only', 'HEAD']));
+  return paths?.map((path) => join(root, path)) ?? [];
+}
+
 /** What only git can say of a repository's ignore rules. It holds while `gitStamp` is the same. */
 export interface GitRules {
   /** The user's own patterns: `core.excludesFile`, or its default. */
@@ -37,10 +47,7 @@ export interface GitRules {
 }
 
 export async function readGitRules(root: string, env: Environment): Promise<GitRules> {
-  const git = async (...args: string[]): Promise<string[]> => {
-    const output = await readProgram({ file: 'git', args: ['-c', 'core.fsmonitor=false', ...args], cwd: root, env });
-    return output?.split('\0').slice(0, -1) ?? [];
-  };
+  const git = async (...args: string[]): Promise<string[]> => (await readGit(root, env, args)) ?? [];
   const [tracked, [setting = join(userFolders(env).git, 'ignore')], [ignoreCase]] = await Promise.all([
     git('ls-files', '-z', '--cached', '--ignored', '--exclude-standard'),
     git('config', '-z', '--path', '--get', 'core.excludesFile'),
@@ -71,6 +78,12 @@ export function gitStamp(root: string, env: Environment, excludesFile = ''): str
 /** The patterns that hold beside the `.gitignore` files, the weakest first. */
 export function gitExcludes(root: string, { excludesFile }: GitRules): string {
   return [excludesFile ?? [], join(gitFolders(root).common, 'info', 'exclude')].flat().map(readText).join('\n');
+}
+
+/** The items that git prints with `-z`. Nothing, if it fails. */
+async function readGit(root: string, env: Environment, args: readonly string[]): Promise<string[] | undefined> {
+  const output = await readProgram({ file: 'git', args: ['-c', 'core.fsmonitor=false', ...args], cwd: root, env });
+  return output?.split('\0').slice(0, -1);
 }
 
 function userFolders(env: Environment): { home: string; git: string } {

@@ -183,3 +183,46 @@ test('what version control restored is not reverted with the rest of its command
   expect((await project.exec('git restore a.txt && sh ./check.sh || true')).outcome).toBe('flagged');
   expect(project.read('a.txt')).toBe('BAD');
 });
+
+test.each([
+  ['from outside', 'mv ../inbox/rates.csv .', 'rates.csv'],
+  ['by a pattern', 'mv ../inbox/*.csv .', 'rates.csv'],
+  ['in a folder', 'mv ../inbox .', 'inbox/rates.csv'],
+  ['over another file', 'mv ../inbox/rates.csv b.txt', 'b.txt'],
+  ['from another disk', 'cp -p ../inbox/rates.csv . && rm -r ../inbox', 'rates.csv'],
+  ['out of an ignored name', 'mv rates.local rates.csv', 'rates.csv'],
+  ['and edited', "mv ../inbox/rates.csv . && sed -i 's/$/!/' rates.csv", 'rates.csv'],
+])('a file that is moved in %s outlives a verdict and an undo', async (_, move, path) => {
+  const project = gatedProject({
+    ...scripted,
+    '.gitignore': '*.local\n',
+    'rates.local': 'only copy',
+    '../inbox/rates.csv': 'only copy',
+  });
+  project.shell('touch -d yesterday rates.local ../inbox/rates.csv');
+  expect((await project.exec(`${move}; ${BREAK}`)).text).toMatch(/^FLAGGED .*no other copy/);
+  expect((await project.gate.undo()).text).toContain(`Left on disk (it has no other copy): ${path}`);
+  expect([project.read('a.txt'), project.read(path)]).toEqual([
+    scripted['a.txt'],
+    expect.stringContaining('only copy'),
+  ]);
+  expect((await project.gate.undo()).text).toMatch(/^REJECTED: that change only moved in/);
+});
+
+test('abort takes a file that was moved in back to how it arrived', async () => {
+  const project = gatedProject({ ...scripted, '../rates.csv': 'only copy' });
+  await project.gate.hold();
+  await project.exec('mv ../rates.csv .');
+  await project.exec(`rm rates.csv; ${BREAK}`);
+  await project.gate.abort();
+  expect([project.read('a.txt'), project.read('rates.csv')]).toEqual([scripted['a.txt'], 'only copy']);
+});
+
+test.each(['cp -p b.txt c.txt', 'mv b.txt c.txt; echo more >> c.txt', 'echo new > ../draft; mv ../draft c.txt'])(
+  'no file is taken for moved in by `%s`',
+  async (command) => {
+    const project = gatedProject(scripted);
+    project.shell('touch -d yesterday b.txt');
+    expect((await project.exec(`${command}; ${BREAK}`)).outcome).toBe('reverted');
+  },
+);

@@ -52,7 +52,7 @@ test.each([
   ['red', undefined],
   ['waiting', holdOf('waiting', [])],
 ])('taking back the only step of a %s hold', (colour, hold) => {
-  expect(afterTakingBack({ steps: [earlier], hold: holdOf(colour) }, ['earlier'], { id: 'undo', files: [] })).toEqual({
+  expect(afterTakingBack({ steps: [earlier], hold: holdOf(colour) }, [earlier], { id: 'undo', files: [] })).toEqual({
     steps: [],
     hold,
   });

@@ -40,11 +40,11 @@ export function mergeCalls(calls: readonly Call[]): Attribution {
       const earlier = merged.get(file.path);
       if (earlier && earlier.ended <= began && !isSame(earlier.after, file.before)) doubt ??= 'changed-meanwhile';
       if (!earlier || earlier.ended <= ended)
-        merged.set(file.path, { ...file, before: earlier?.before ?? file.before, ended });
+        merged.set(file.path, { ...earlier, ...file, before: earlier?.before ?? file.before, ended });
     }
   }
   return {
-    files: [...merged.values()].map(({ path, before, after }) => ({ path, before, after })).filter(isRealChange),
+    files: [...merged.values()].map(({ ended: _, ...file }) => file).filter(isRealChange),
     doubt,
   };
 }

@@ -1,7 +1,7 @@
 import { type ChangeRecord, moveRecords } from '../../history/records.ts';
 import type { Doubt } from '../../model/findings.ts';
 import type { Context } from '../../sessions/context.ts';
-import { newHold, signatureOf } from '../../sessions/progress.ts';
+import { type GivenUp, newHold, signatureOf } from '../../sessions/progress.ts';
 import { type Hold, Session } from '../../sessions/session.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import type { Store } from '../../workspace/state/store.ts';
@@ -18,8 +18,10 @@ export interface Change {
   doubt?: Doubt;
   /** Where the hard links that it may have split were kept. */
   linkBackups: Store[];
-  /** The ids of the earlier steps that are part of it, when a hold is given up. */
-  replaces?: string[];
+  /** Where git's HEAD stood before it, by the root of each workspace. */
+  positions?: Record<string, string>;
+  /** Given if it is made of the steps of a hold. */
+  givesUp?: GivenUp;
   /** The id of the shelved change that is part of it. */
   bringsBack?: string;
   /** The reverted change that this one makes again. */

@@ -14,6 +14,7 @@ export function doubtAbout(
 ): Doubt | undefined {
   const isHere = (hold: Hold): boolean => workspaces.some(({ root }) => touchesFolder(hold, root));
   if (files.some(({ before, after }) => before.kind === 'uncopied' || after.kind === 'uncopied')) return 'uncopied';
+  if (files.some(({ isMovedIn }) => isMovedIn)) return 'moved-in';
   // The packages that were installed with it would not come back.
   if (files.some(({ path }) => LOCK_FILES.has(basename(path)))) return 'lock-file';
   if (othersHolds.some((hold) => hold.colour === 'red' && isHere(hold))) return 'other-hold';

@@ -2,6 +2,7 @@
 
 import { History } from '../../history/records.ts';
 import type { Doubt } from '../../model/findings.ts';
+import type { SourceFile } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { type Call, isRunning } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
@@ -12,6 +13,7 @@ import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
 import { touchOlder } from '../../workspace/writing/disk.ts';
 import { type Attribution, attribute, type OtherCall } from './attribution.ts';
+import { markMovedIn } from './moved-in.ts';
 
 const LONG_COMMAND_MS = 10_000;
 /** How late after a command's end the harness may tell us of it. */
@@ -58,7 +60,12 @@ export async function effectOfCommand(
     if (ignored.isLoss) loss = 'ignored-files';
   }
   if (seen.size === 0) return { files: [] };
-  const { files, doubt } = attribute([...seen.values()], otherCallsDuring(context, call, isJudgedAlone));
+  const others = (): SourceFile[] =>
+    call.areas
+      .flatMap(({ root }) => openWorkspace(context.home, root).tree.files(root))
+      .filter(({ path }) => !seen.has(path));
+  const marked = markMovedIn([...seen.values()], call, call.began - CLOCK_TICK_MS, others);
+  const { files, doubt } = attribute(marked, otherCallsDuring(context, call, isJudgedAlone));
   const timing = doubtAboutTiming(files, call.ended, durationMs ?? call.ended - call.began);
   touchOlder(files, call.began - CLOCK_TICK_MS);
   return { files, doubt: call.doubt ?? doubt ?? timing ?? loss };

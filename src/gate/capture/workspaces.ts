@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Detector } from '../../runners/detection.ts';
 import type { Context } from '../../sessions/context.ts';
+import type { Move } from '../../shell/moves.ts';
 import { statOf } from '../../workspace/entry.ts';
 import { findWorkspaceRoot, locate } from '../../workspace/root.ts';
 import { WorkspaceView } from '../../workspace/view.ts';
@@ -11,12 +12,20 @@ const MAX_WORKSPACES = 4;
 const INSTALLED = /[/\\](node_modules|site-packages|\.[^/\\]+[/\\](versions|registry))[/\\]/;
 
 /** The real paths of the words of a command, as far as they name something that exists. */
-export function existingPaths({ cwd, env }: Context, words: readonly string[]): string[] {
+export function existingPaths(context: Context, words: readonly string[]): string[] {
   return words
     .filter((word) => !word.includes('\0'))
-    .map((word) => resolve(cwd, word.replace(/^~(?=\/|$)/, env.HOME ?? homedir())))
+    .map((word) => pathOf(context, word))
     .flatMap((path) => (statOf(path) ? path : statOf(dirname(path)) ? dirname(path) : []))
     .map((path) => locate(path));
+}
+
+/** The moves, by real paths, whose source exists. */
+export function possibleMoves(context: Context, moves: readonly Move[]): Move[] {
+  const real = (word: string, followLink: boolean): string => locate(pathOf(context, word), { followLink });
+  return moves
+    .map(({ from, to }) => ({ from: real(from, false), to: real(to, true) }))
+    .filter(({ from }) => statOf(from));
 }
 
 /** The workspaces that a command may change: the one that it starts in, and those with tests that it names a path in. */
@@ -32,4 +41,8 @@ export function workspacesOfCommand({ cwd, home, env, blobs }: Context, paths: r
       areas.set(root, workspace);
   }
   return [...areas.values()];
+}
+
+function pathOf({ cwd, env }: Context, word: string): string {
+  return resolve(cwd, word.replace(/^~(?=\/|$)/, env.HOME ?? homedir()));
 }

@@ -3,6 +3,7 @@ import { describeSeveralHolds, NOTHING_TO } from '../../report/sentences.ts';
 import { actingFor, type Context } from '../../sessions/context.ts';
 import { type Hold, touchesFolder } from '../../sessions/session.ts';
 import { Rejection } from '../../system/rejection.ts';
+import { stepsToAbort } from '../steps/giving-up.ts';
 import { answer } from './answer.ts';
 import { takeBackSteps } from './take-back.ts';
 
@@ -11,7 +12,7 @@ export function abort(caller: Context, ref?: string): Promise<Verdict> {
   return answer(caller, async () => {
     const hold = findHold(caller, ref);
     const context = actingFor(caller, hold.stream);
-    const verdict = await takeBackSteps(context, hold.steps, 'aborted');
+    const verdict = await takeBackSteps(context, hold.steps, 'aborted', () => stepsToAbort(context, hold));
     context.session.update(() => ({ hold: undefined }));
     return verdict;
   });

@@ -19,7 +19,7 @@ import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../../wo
 import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
 import { type CallResult, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
-import { existingPaths, workspacesOfCommand } from '../capture/workspaces.ts';
+import { existingPaths, possibleMoves, workspacesOfCommand } from '../capture/workspaces.ts';
 import { cancelBackgroundRuns, runOwedInBackground } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { judgeCalls } from './judge-calls.ts';
@@ -97,12 +97,13 @@ async function beginEditingCommand(context: Context, id: string, command: Sorted
   const areas = workspacesOfCommand(context, paths);
   const settingsFiles = areas.map(({ root }) => join(root, SETTINGS_FILE));
   const doubt = restoresFiles ? 'version-control' : undefined;
-  await begin(context, { id, kind: 'shell', doubt, callsKeepgreen }, areas, [...named, ...settingsFiles]);
+  const moves = possibleMoves(context, command.moves);
+  await begin(context, { id, kind: 'shell', doubt, callsKeepgreen, moves }, areas, [...named, ...settingsFiles]);
 }
 
 async function begin(
   context: Context,
-  opening: Pick<Call, 'id' | 'kind' | 'doubt' | 'callsKeepgreen'>,
+  opening: Pick<Call, 'id' | 'kind' | 'doubt' | 'callsKeepgreen' | 'moves'>,
   all: Workspace[],
   paths: string[],
 ): Promise<void> {

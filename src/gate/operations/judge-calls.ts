@@ -63,6 +63,9 @@ async function judgeEnded(context: Context, calls: readonly Call[], toolSaidDone
       source: calls.some(({ kind, files }) => kind === 'shell' && files.length > 0) ? 'shell' : 'edit',
       toolSaidDone,
       doubt: doubtSince(context, calls, files) ?? merged.doubt,
+      positions: Object.fromEntries(
+        calls.flatMap(({ areas }) => areas.map(({ root, position }) => [root, position])).reverse(),
+      ),
       linkBackups: calls.map((call) => context.calls.linkBackupsOf(call)),
     });
   });

@@ -1,9 +1,9 @@
 import { measureFiles } from '../../history/measures.ts';
 import { saveRecord } from '../../history/recording.ts';
-import { History, moveRecords } from '../../history/records.ts';
+import { History, noteTakenBack } from '../../history/records.ts';
 import { forgetFailures } from '../../history/suite-memory.ts';
 import type { Verdict } from '../../model/verdict.ts';
-import { describeConflicts } from '../../report/sentences.ts';
+import { describeConflicts, describeOnlyCopies } from '../../report/sentences.ts';
 import { composeTakenBack } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { afterTakingBack } from '../../sessions/progress.ts';
@@ -15,20 +15,34 @@ import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { takeBack } from '../../workspace/writing/replay.ts';
 import { cancelBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
+import { pathsLeft } from '../steps/takeable.ts';
 import { writeOrReject } from './answer.ts';
 
-/** Takes steps off the disk and shelves them as one change. No tests run. */
-export function takeBackSteps(context: Context, steps: readonly Step[], how: 'aborted' | 'undone'): Promise<Verdict> {
+/** Takes what `choose` gives of some steps off the disk, and shelves it as one change. No tests run. */
+export function takeBackSteps(
+  context: Context,
+  steps: readonly Step[],
+  how: 'aborted' | 'undone',
+  choose: () => Promise<Step[]>,
+): Promise<Verdict> {
   const { blobs, changeId: id, home, session } = context;
-  const ids = steps.map((step) => step.id);
-  const changes = steps.map((step) => step.files);
-  const workspaces = workspacesOfChange(home, changes.flat());
-  return withLock(context, workspaces, ({ journal }) => {
+  const workspaces = workspacesOfChange(
+    home,
+    steps.flatMap((step) => step.files),
+  );
+  return withLock(context, workspaces, async ({ journal }) => {
+    const taken = await choose();
+    const left = pathsLeft(steps, taken);
     const reader = readerOf(context);
-    const { files, conflicts } = takeBack(blobs, changes);
-    if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, ids.at(-1) ?? id, reader));
+    const { files, conflicts } = takeBack(
+      blobs,
+      taken.map((step) => step.files),
+    );
+    if (conflicts.length > 0) throw new Rejection(describeConflicts(conflicts, steps.at(-1)?.id ?? id, reader));
+    if (how === 'undone' && files.length === 0 && left.length > 0)
+      throw new Rejection(describeOnlyCopies(left, reader));
     const outcome = files.length > 0 ? 'unverified' : 'unchanged';
-    const verdict = composeTakenBack({ id, how, outcome, files: measureFiles(blobs, files) }, reader);
+    const verdict = composeTakenBack({ id, how, outcome, left, files: measureFiles(blobs, files) }, reader);
     cancelBackgroundRuns(workspaces);
     if (files.length > 0) saveRecord(context, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
     try {
@@ -38,12 +52,12 @@ export function takeBackSteps(context: Context, steps: readonly Step[], how: 'ab
       throw error;
     }
 
-    const failures = moveRecords(home, ids, 'taken-back').flatMap((record) => record.failures);
+    const failures = noteTakenBack(home, taken).flatMap((record) => record.failures);
     for (const workspace of workspaces) {
       forgetFailures(workspace, failures);
       movePins(workspace, blobs, files);
     }
-    session.update((state) => afterTakingBack(state, ids, { id, at: context.began, files }));
+    session.update((state) => afterTakingBack(state, taken, { id, at: context.began, files }));
     return verdict;
   });
 }

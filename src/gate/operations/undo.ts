@@ -4,6 +4,7 @@ import type { Verdict } from '../../model/verdict.ts';
 import { NOTHING_TO } from '../../report/sentences.ts';
 import { actingFor, type Context } from '../../sessions/context.ts';
 import { Rejection } from '../../system/rejection.ts';
+import { takeableSteps } from '../steps/takeable.ts';
 import { answerOnce } from './resent.ts';
 import { takeBackSteps } from './take-back.ts';
 
@@ -14,6 +15,7 @@ export function undo(caller: Context, ref?: string): Promise<Verdict> {
     const record = ref === undefined ? latestChange(caller, isKept) : findChange(caller.home, ref);
     if (!record) throw new Rejection(NOTHING_TO.undo);
     if (!isKept(record)) throw new Rejection('that change is not on disk.');
-    return takeBackSteps(actingFor(caller, record.stream), [{ id: record.verdict.id, files: record.files }], 'undone');
+    const steps = [{ id: record.verdict.id, files: record.files }];
+    return takeBackSteps(actingFor(caller, record.stream), steps, 'undone', () => takeableSteps(caller, steps));
   });
 }

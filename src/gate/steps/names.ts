@@ -13,6 +13,8 @@ export interface NameChanges {
   onlyRenames: boolean;
   /** Declarations and files that are gone. */
   removed: string[];
+  /** Declarations and files that are new. */
+  added: string[];
   /** Functions that take other parameters, or have become or ceased to be async. */
   newSignatures: string[];
   /** Whether a function takes or returns other things, or a field has another name. */
@@ -52,7 +54,8 @@ export function nameChangesOf(files: readonly ChangedFile[]): NameChanges {
   const names = (text: string): string =>
     [...identifiersIn(code(text)).filter((word) => !VALUE_WORD.test(word)), ...(text.match(TYPE_MARK) ?? [])].join();
   const removed = [...[...before.keys()].filter((name) => !after.has(name)), ...gone];
-  const renamed = new Set([...removed, ...[...after.keys()].filter((name) => !before.has(name)), ...come]);
+  const added = [...[...after.keys()].filter((name) => !before.has(name)), ...come];
+  const renamed = new Set([...removed, ...added]);
   const unnamed = (texts: string[]): string =>
     texts
       .map((text) => text.replace(IDENTIFIER, (word) => (renamed.has(word) ? '_' : word)))
@@ -67,6 +70,7 @@ export function nameChangesOf(files: readonly ChangedFile[]): NameChanges {
       gone.length + come.length + newSignatures.length > 0 || sides.some(({ old, next }) => names(old) !== names(next)),
     onlyRenames: removed.length > 0 && unnamed(sides.map(({ old }) => old)) === unnamed(sides.map(({ next }) => next)),
     removed,
+    added,
     newSignatures,
     changesShapes: newSignatures.length > 0 || sides.some(({ old, next }) => changesResults(code(old), code(next))),
     written: new Map(sides.map(({ path, added }) => [path, added])),

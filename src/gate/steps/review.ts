@@ -1,14 +1,18 @@
 // In `steps` mode, a step is also seen in the light of the steps before it.
 
-import type { Failure } from '../../model/findings.ts';
+import { type Failure, redIn } from '../../model/findings.ts';
 import type { Context } from '../../sessions/context.ts';
 import { automaticHold, fruitlessSteps, MAX_FRUITLESS_STEPS } from '../../sessions/progress.ts';
 import type { Hold } from '../../sessions/session.ts';
+import { isFileChange } from '../../workspace/entry.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
 import { type Assessment, assess } from '../assessment.ts';
 import { decide } from '../decision.ts';
 import { covers, type Lock } from '../execution/lock.ts';
+import type { PlannedSuite } from '../plan/test-plan.ts';
 import { withShelvedChange } from './comeback.ts';
+import { stepsToGiveUp } from './giving-up.ts';
+import { pathsLeft } from './takeable.ts';
 import { isSyntaxError } from './unfinished.ts';
 
 export async function reviewStep(context: Context, lock: Lock, step: Assessment): Promise<Assessment> {
@@ -47,16 +51,22 @@ async function givenUp(context: Context, lock: Lock, step: Assessment, hold: Hol
   const { change, plan, evidence } = step;
   const isOver = fruitlessSteps(hold, evidence.findings) >= MAX_FRUITLESS_STEPS;
   if (!isOver || plan.doubt || evidence.doubt || !covers(lock, plan.files)) return undefined;
-  const { files } = netChange(context.blobs, [...hold.steps.map((one) => one.files), evidence.stepFiles]);
-  const whole = await assess(
-    context,
-    lock,
-    { ...change, files, replaces: hold.steps.map(({ id }) => id) },
-    { strictly: true },
-  );
-  if (whole.decision.outcome === 'reverted') return whole;
-  // What is red was so before the hold, which therefore has nothing to wait for.
-  return whole.decision.outcome === 'kept'
+  const steps = [...hold.steps, { id: context.changeId, files: evidence.stepFiles, positions: change.positions }];
+  const failuresIn = (planned: PlannedSuite): Failure[] =>
+    evidence.suites.flatMap((tested) => (tested.planned === planned ? redIn(tested.findings) : []));
+  let whole: Assessment | undefined;
+  for (const taken of await stepsToGiveUp(context, plan, steps, failuresIn)) {
+    const { files } = netChange(
+      context.blobs,
+      taken.map((one) => one.files),
+    );
+    if (!files.some(isFileChange)) continue;
+    const givesUp = { taken, left: pathsLeft(steps, taken) };
+    whole = await assess(context, lock, { ...change, files, givesUp }, { strictly: true });
+    if (whole.decision.outcome === 'reverted') return whole;
+  }
+  // What is red was so before the hold, or has been committed, so the hold has nothing to wait for.
+  return whole?.decision.outcome === 'kept'
     ? { ...step, decision: whole.decision, evidence: { ...whole.evidence, stepFiles: evidence.stepFiles } }
     : undefined;
 }
