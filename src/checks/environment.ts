@@ -4,16 +4,18 @@ import { findInterpreter } from '../runners/python/interpreter.ts';
 import { findProjects } from '../runners/python/project.ts';
 import { readSettings } from '../runners/python/settings.ts';
 import type { Job, ProjectView } from '../runners/runner.ts';
+import type { Mask } from '../system/masking.ts';
 import { ancestors } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import type { Check } from './checker.ts';
 
 /** Where a check runs: in the project, or in a copy of it. */
-export interface Site extends Pick<Job, 'env' | 'signal' | 'cache'> {
+export interface Site extends Job {
   view: ProjectView;
   /** The workspace's root, or that of its copy. */
   top: string;
   pathOf(path: string): string;
+  mask: Mask;
 }
 
 /** The project's own tools come first, and their caches go to ours. Gives advice if its environment is not there. */
@@ -30,8 +32,6 @@ export async function environmentOf(check: Check, site: Site): Promise<{ env: En
       PATH: [...bins, activated.PATH].join(delimiter),
       NO_COLOR: '1',
       FORCE_COLOR: undefined,
-      npm_config_yes: 'false',
-      npm_config_update_notifier: 'false',
       PYTHONDONTWRITEBYTECODE: '1',
       MYPY_CACHE_DIR: join(cache, 'mypy'),
       RUFF_CACHE_DIR: join(cache, 'ruff'),
@@ -39,12 +39,13 @@ export async function environmentOf(check: Check, site: Site): Promise<{ env: En
   };
 }
 
-function pythonOf({ dir: root }: Check, { view, env, signal, cache }: Site): ReturnType<typeof findInterpreter> {
+function pythonOf({ dir: root }: Check, site: Site): ReturnType<typeof findInterpreter> {
+  const { view } = site;
   const project = findProjects(root, view).find((one) => one.root === root) ?? {
     root,
     workspace: { root, members: [] },
     nested: [],
     settings: readSettings(root, undefined, view),
   };
-  return findInterpreter(project, view, { env, signal, cache, log: () => {}, scratch: () => cache });
+  return findInterpreter(project, view, site);
 }

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckObstacle } from '../model/checks.ts';
-import { type Environment, runProgram, shellScript } from '../system/process.ts';
+import { type Environment, shellScript } from '../system/process.ts';
 import type { Check, Output, Report } from './checker.ts';
 import { environmentOf, type Site } from './environment.ts';
 
@@ -31,13 +31,14 @@ export async function runCheck(check: Check, site: Site): Promise<Report> {
     call: (args, env) => call(check, site, args, { ...environment.env, ...env }),
   });
   const inProject = (text: string): string => text.replaceAll(site.top, () => site.view.top);
+  const told = (text: string): string => site.mask(inProject(text));
   return {
     ...report,
-    failure: report.failure && inProject(report.failure),
+    failure: report.failure && told(report.failure),
     diagnostics: report.diagnostics.map((diagnostic) => ({
       ...diagnostic,
       file: diagnostic.file && inProject(diagnostic.file),
-      message: inProject(diagnostic.message),
+      message: told(diagnostic.message),
     })),
   };
 }
@@ -47,13 +48,13 @@ async function call(check: Check, site: Site, args: readonly string[], env: Envi
   const [out, err] = [join(site.cache, 'keepgreen.out'), join(site.cache, 'keepgreen.err')];
   const program = { ...shellScript([...check.program, ...args].join(' ')), cwd: site.pathOf(check.dir), env };
   const outputFiles = { stdout: openSync(out, 'w'), stderr: openSync(err, 'w') };
-  const exit = await runProgram(program, { signal: site.signal, outputFiles });
+  const exit = await site.launcher.run(program, { signal: site.signal, outputFiles });
   for (const file of Object.values(outputFiles)) closeSync(file);
   const [stdout, stderr] = [takeText(out), takeText(err)];
   if (exit.ended === 'aborted') throw new NoReport('timeout', 'it ran out of time');
   if (exit.ended === 'unstarted') throw new NoReport('missing', exit.reason);
   const isMissing = exit.code === NOT_FOUND || (exit.code !== 0 && stdout === '' && NOT_INSTALLED.test(stderr));
-  if (isMissing) throw new NoReport('missing', reasonIn(stderr));
+  if (isMissing) throw new NoReport('missing', site.mask(reasonIn(stderr)));
   return { code: exit.code, stdout, stderr };
 }
 

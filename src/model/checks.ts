@@ -20,7 +20,7 @@ export type Introduced = z.infer<typeof introducedSchema>;
 
 /** Why a check cannot vouch for a change. */
 export const checkObstacleSchema = z.object({
-  kind: z.enum(['missing', 'blind', 'no-baseline', 'timeout', 'changed-meanwhile', 'own-fault']),
+  kind: z.enum(['missing', 'blind', 'no-baseline', 'timeout', 'changed-meanwhile', 'refused', 'own-fault']),
   tool: z.string(),
   reason: z.string(),
 });

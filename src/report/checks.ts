@@ -67,6 +67,8 @@ export function describeCheckObstacle({ kind, tool, reason }: CheckObstacle): st
       return `The check ${name} did not end in time (timeoutSeconds in keepgreen.json).`;
     case 'changed-meanwhile':
       return `The check ${name} does not count, since files changed while it ran.`;
+    case 'refused':
+      return `The check ${name} was not run: ${why}.`;
     case 'own-fault':
       return `keepgreen failed to run ${name}: ${why}.`;
   }

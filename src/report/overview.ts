@@ -2,6 +2,7 @@
 
 import type { LogEntry, Totals } from '../model/history.ts';
 import type { Panel, PanelChange } from '../model/panel.ts';
+import type { Running } from '../model/running.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
 import { type Reader, refOf } from './reader.ts';
@@ -19,7 +20,8 @@ const PLACES: Record<LogEntry['place'], string> = {
   'taken-back': 'taken back',
 };
 
-export type Status = { root: string; mode: string } & Totals & Pick<Panel, 'red' | 'hold' | 'shelf'>;
+export type Status = { root: string; mode: string; paused: boolean; running: Running[] } & Totals &
+  Pick<Panel, 'red' | 'hold' | 'shelf'>;
 
 type Section = [title: string, rows: string[]];
 
@@ -46,6 +48,8 @@ export function formatStatus(status: Status, paint: Paint): string {
     ['Changes', [changes > 0 ? `${changes}: ${outcomes.join(', ')}` : 'none yet']],
     ['Time', changes > 0 ? [`${seconds} s, ${(seconds / changes).toFixed(1)} s a change`] : []],
     ['Saved', changes > 0 ? [`${saved} ${paint('dim', '(an estimate, from unread test output)')}`] : []],
+    ['Paused', status.paused ? [paint('yellow', 'Nothing runs until: keepgreen pause --end')] : []],
+    ['Running', status.running.map(({ command }) => printable(command))],
     ...unfinished(status, paint),
   ];
   return layOut(sections, paint).join('\n');

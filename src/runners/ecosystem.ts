@@ -15,6 +15,6 @@ export interface Ecosystem {
   dependencyFolders?: readonly string[];
   /** Matches the names of ignored files and folders whose loss is none. */
   disposable?: RegExp;
-  /** Variables that no test run may inherit. */
-  unsetVariables?: readonly string[];
+  /** What every run gets, since any may start this tool. `undefined` takes a variable away. */
+  variables?: Readonly<Record<string, string | undefined>>;
 }

@@ -2,6 +2,7 @@
 
 import type { Parser } from '@lezer/common';
 import type { SimpleCommand } from '../shell/syntax.ts';
+import type { Launcher } from '../system/launcher.ts';
 import type { Environment } from '../system/process.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import type { WarmProcesses } from './shared/warm-process.ts';
@@ -201,7 +202,8 @@ export interface FirstRunOptions {
 
 export interface Job extends FirstRunOptions {
   env: Environment;
-  /** Fires when the time budget is spent. */
+  launcher: Launcher;
+  /** Fires when the time budget is spent, or the run has to give way. */
   signal: AbortSignal;
   /** Takes the tool's output as a person would read it, line by line. */
   log(line: string): void;
@@ -209,8 +211,6 @@ export interface Job extends FirstRunOptions {
   scratch(): string;
   /** A folder outside the project that this suite keeps between runs. */
   cache: string;
-  /** Has a file in the project removed if the run is cancelled, until the function that it returns is called. */
-  noteLeftover?(path: string): () => void;
   /** Where the daemon keeps warm runners between calls. Absent when a call is served in-process. */
   warmProcesses?: WarmProcesses;
 }

@@ -40,6 +40,8 @@ export interface Caller {
   ifAnswerIsLost?: (remind: () => void) => void;
   /** Present in the daemon, which keeps runners warm and watches large trees. */
   warmProcesses?: WarmProcesses;
+  /** Present in a background worker. It fires when that is asked to end. */
+  endSignal?: AbortSignal;
 }
 
 export interface Context extends Caller {

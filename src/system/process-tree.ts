@@ -1,30 +1,109 @@
+// All that one program has started, and how it is ended.
+
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { nap } from './nap.ts';
 
 /** Every process that we start inherits marks in this variable, so it is found even after it leaves its process group. */
 export const ANCESTORS_VARIABLE = 'KEEPGREEN_TREE';
 
-const GRACE_MS = 2000;
-
-/** Kills the process group of `leader` and, on Linux, every process that carries `mark`. */
-export function killTree(mark: string, leader?: number): void {
-  if (leader !== undefined) {
-    if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(leader), '/t', '/f']);
-    else sendSignal(-leader, 'SIGKILL');
-  }
-  if (process.platform === 'linux') for (const pid of markedProcesses(mark)) sendSignal(pid, 'SIGKILL');
+export interface Grace {
+  /** How long the program may go on before it is interrupted, as by Ctrl-C. */
+  undisturbedMs: number;
+  /** How long it may go on in all before it is killed. */
+  totalMs: number;
 }
 
-/** Ends a keepgreen that `launchProgram` started, and the tests that it runs. */
-export function endLaunched({ mark, pid }: { mark: string; pid?: number }): void {
-  // Where processes can be found by their mark, an id that may have been reused is not needed.
-  if (process.platform === 'linux' || pid === undefined) return void killTree(mark);
-  // Elsewhere only it knows its tests, which are in process groups of their own. It ends them on this signal.
-  if (process.platform !== 'win32' && sendSignal(pid, 'SIGTERM')) {
-    for (const deadline = Date.now() + GRACE_MS; isAlive(pid) && Date.now() < deadline; ) nap(10);
+/** Each step of it is a moment to wait, so that it can be carried out with or without an event loop. */
+export type Ending = Generator<void>;
+
+interface Member {
+  pid: number;
+  parent: number;
+  name: string;
+}
+
+/** For a program that can do no more than obey the interrupt. */
+export const BRIEF_GRACE: Grace = { undisturbedMs: 0, totalMs: 2000 };
+const LEFTOVER_MS = 1000;
+const POLL_MS = 5;
+const HAS_PROC = process.platform === 'linux';
+/** It would end at the first signal, and take the program in it along. */
+const SANDBOX = 'bwrap';
+
+export class ProcessTree {
+  /** Without a `leader`, which leads a process group, only the mark counts. `older` ids need no look. */
+  constructor(
+    private readonly mark: string,
+    private readonly leader?: number,
+    private readonly older: ReadonlySet<number> = new Set(),
+    /** Matches the command lines of those that may stay. */
+    private readonly spared?: RegExp,
+  ) {}
+
+  /** Ends the leader, if `hasEnded` does not hold yet, and then whatever it has left behind. */
+  *end({ undisturbedMs, totalMs }: Grace, hasEnded: () => boolean = () => !this.isLeft()): Ending {
+    const began = Date.now();
+    yield* until(hasEnded, began + undisturbedMs);
+    if (!hasEnded()) {
+      this.signal('SIGINT');
+      yield* until(hasEnded, began + totalMs);
+    }
+    if (!this.isLeft()) return;
+    this.signal('SIGTERM');
+    yield* until(() => !this.isLeft(), Date.now() + LEFTOVER_MS);
+    if (this.isLeft()) this.signal('SIGKILL');
   }
-  killTree(mark, pid);
+
+  /** Ends those whose parent has gone, while the leader stays. */
+  *endOrphans(): Ending {
+    const members = this.members();
+    const parents = new Map(members.map(({ pid, parent }) => [pid, parent]));
+    const isHeld = (pid = 0): boolean => pid === this.leader || (parents.has(pid) && isHeld(parents.get(pid)));
+    const orphans = members.map(({ pid }) => pid).filter((pid) => !isHeld(pid));
+    for (const pid of orphans) sendSignal(pid, 'SIGTERM');
+    yield* until(() => !orphans.some(isAlive), Date.now() + LEFTOVER_MS);
+    for (const pid of orphans.filter(isAlive)) sendSignal(pid, 'SIGKILL');
+  }
+
+  private isLeft(): boolean {
+    if (HAS_PROC) return this.members().length > 0;
+    return this.leader !== undefined && sendSignal(process.platform === 'win32' ? this.leader : -this.leader, 0);
+  }
+
+  private signal(signal: NodeJS.Signals): void {
+    if (HAS_PROC) {
+      for (const { pid, name } of this.members()) if (name !== SANDBOX || signal === 'SIGKILL') sendSignal(pid, signal);
+    } else if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(this.leader), '/t', '/f']);
+    else if (this.leader !== undefined) sendSignal(-this.leader, signal);
+  }
+
+  private members(): Member[] {
+    const carriesMark = (variable: string): boolean =>
+      variable.startsWith(`${ANCESTORS_VARIABLE}=`) && variable.includes(this.mark);
+    return [...processIds()].flatMap((pid) => {
+      if (this.older.has(pid)) return [];
+      const [, name = '', state, parent, group] = /\((.*)\) (\S) (\d+) (\d+)/s.exec(readProc(pid, 'stat')) ?? [];
+      if (state === undefined || state === 'Z') return [];
+      const belongs = Number(group) === this.leader || readProc(pid, 'environ').split('\0').some(carriesMark);
+      return belongs && !this.spared?.test(readProc(pid, 'cmdline')) ? { pid, parent: Number(parent), name } : [];
+    });
+  }
+}
+
+export async function carryOut(ending: Ending): Promise<void> {
+  for (const _ of ending) await delay(POLL_MS);
+}
+
+/** For when this process is about to exit. */
+export function carryOutNow(ending: Ending): void {
+  for (const _ of ending) nap(POLL_MS);
+}
+
+/** None where processes cannot be listed cheaply. */
+export function processIds(): Set<number> {
+  return new Set((HAS_PROC ? readdirSync('/proc') : []).map(Number).filter((pid) => pid > 0));
 }
 
 export function isAlive(pid: number): boolean {
@@ -32,12 +111,8 @@ export function isAlive(pid: number): boolean {
   return sendSignal(pid, 0) && !/\) Z /.test(readProc(pid, 'stat'));
 }
 
-function markedProcesses(mark: string): number[] {
-  const carriesMark = (variable: string): boolean =>
-    variable.startsWith(`${ANCESTORS_VARIABLE}=`) && variable.includes(mark);
-  return readdirSync('/proc')
-    .map(Number)
-    .filter((pid) => pid > 0 && readProc(pid, 'environ').split('\0').some(carriesMark));
+function* until(holds: () => boolean, deadline: number): Ending {
+  while (Date.now() < deadline && !holds()) yield;
 }
 
 function readProc(pid: number, name: string): string {

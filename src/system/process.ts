@@ -6,7 +6,16 @@ import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import { onExit } from 'signal-exit';
-import { ANCESTORS_VARIABLE, killTree } from './process-tree.ts';
+import {
+  ANCESTORS_VARIABLE,
+  BRIEF_GRACE,
+  carryOut,
+  carryOutNow,
+  type Grace,
+  isAlive,
+  ProcessTree,
+  processIds,
+} from './process-tree.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -18,12 +27,16 @@ export interface Program {
   cwd: string;
   /** The whole environment: nothing is inherited from this process. */
   env: Environment;
+  /** Matches the command lines of the servers that it may leave running. */
+  spares?: RegExp;
 }
 
 export interface Watch {
   /** Ends the program and everything that it started. */
   signal?: AbortSignal;
-  /** Gets each line of output, without its line end, cut to `MAX_LINE_LENGTH`. */
+  /** Whether an interrupt would now cut a test short. The program is then first given time to end by itself. */
+  hasTestInHand?: () => boolean;
+  /** Gets each line of output until the program is asked to end, without its line end, cut to `MAX_LINE_LENGTH`. */
   onLine?: (line: string, stream: 'stdout' | 'stderr') => void;
   /** Open files that take the output in place of `onLine`. */
   outputFiles?: { stdout: number; stderr: number };
@@ -35,8 +48,20 @@ export interface Started {
   pid?: number;
   send(text: string): void;
   /** Ends the program and everything that it started. */
-  stop(): Promise<void>;
+  stop(grace?: Grace): Promise<void>;
+  /** Ends what it has started and let go of. */
+  endOrphans(): Promise<void>;
+  /** Comes when nothing that it started is left. */
   exit: Promise<Exit>;
+}
+
+export interface StartOptions extends Watch {
+  /** Whether it is spoken to through its input, which is closed when it is asked to end. */
+  takesInput?: boolean;
+  /** Tells the program that it is to end. */
+  askToEnd?: () => void;
+  /** What it gets when the signal fires. */
+  grace?: () => Grace;
 }
 
 const MAX_LINE_LENGTH = 1024 * 1024;
@@ -44,24 +69,26 @@ const MAX_LINE_LENGTH = 1024 * 1024;
 const DRAIN_MS = 300;
 const KILLED_BY_SIGNAL = 128;
 
+/** When we ourselves are told to exit, whoever told us will not wait long. */
+const GRACE_AT_EXIT: Grace = { undisturbedMs: 1000, totalMs: 2000 };
+
 /** Runs a program to its end, with no input. Never throws, and holds no output in memory. */
 export function runProgram(program: Program, watch: Watch = {}): Promise<Exit> {
-  return start(program, watch, 'ignore').exit;
+  return startProgram(program, watch).exit;
 }
 
-/** Starts a program that stays, and is spoken to through its input. */
-export function startProgram(program: Program, watch: Watch = {}): Started {
-  return start(program, watch, 'pipe');
-}
-
-/** The output of a short query such as `go list`, or nothing if it fails. */
-export async function readProgram(program: Program, signal?: AbortSignal): Promise<string | undefined> {
+/** The output of a short query such as `git ls-files`, or nothing if it fails. */
+export async function readProgram(
+  program: Program,
+  signal?: AbortSignal,
+  run = runProgram,
+): Promise<string | undefined> {
   const lines: string[] = [];
-  const exit = await runProgram(program, { signal, onLine: (line, stream) => stream === 'stdout' && lines.push(line) });
+  const exit = await run(program, { signal, onLine: (line, stream) => stream === 'stdout' && lines.push(line) });
   return exit.ended === 'exited' && exit.code === 0 ? lines.join('\n') : undefined;
 }
 
-/** Starts a program that outlives us. `killTree` ends it. */
+/** Starts a program that outlives us. All that it starts carries `mark`. */
 export function launchProgram({ file, args, cwd, env }: Program): { mark: string; pid?: number } {
   const mark = randomUUID();
   const options = { cwd, env: { ...env, [ANCESTORS_VARIABLE]: mark }, extendEnv: false, windowsHide: true };
@@ -82,14 +109,15 @@ export function shellScript(
   return { file: 'cmd.exe', args: ['/d', '/s', '/c', isVerbatim ? `"${script}"` : script, ...args], isVerbatim };
 }
 
-function start({ file, args, isVerbatim, cwd, env }: Program, watch: Watch, stdin: 'ignore' | 'pipe'): Started {
-  const { signal, onLine, outputFiles } = watch;
+export function startProgram({ file, args, isVerbatim, cwd, env, spares }: Program, options: StartOptions): Started {
+  const { signal, onLine, outputFiles, takesInput, askToEnd, hasTestInHand, grace } = options;
   const mark = randomUUID();
+  const older = processIds();
   const child = execa(file, args, {
     cwd,
     env: { ...env, PWD: cwd, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${mark}`.trim() },
     extendEnv: false,
-    stdin,
+    stdin: takesInput ? 'pipe' : 'ignore',
     // execa takes any descriptor, though its types name only the lowest.
     ...(outputFiles as { stdout: 3; stderr: 4 } | undefined),
     buffer: false,
@@ -98,42 +126,56 @@ function start({ file, args, isVerbatim, cwd, env }: Program, watch: Watch, stdi
     windowsHide: true,
     windowsVerbatimArguments: isVerbatim,
   });
-  let aborted = false;
-  const abort = (): void => {
-    aborted = true;
-    killTree(mark, child.pid);
-  };
+  const { pid } = child;
+  const tree = new ProcessTree(mark, pid, older, spares);
+  let hasExited = false;
+  let ending: Promise<void> | undefined;
+
+  function end(given: Grace = BRIEF_GRACE): void {
+    if (ending || hasExited || pid === undefined) return;
+    askToEnd?.();
+    child.stdin?.end();
+    ending = carryOut(tree.end(given, () => hasExited));
+  }
 
   async function awaitExit(): Promise<Exit> {
-    if (child.pid === undefined) {
+    if (pid === undefined) {
       const { code } = await child;
       return { ended: 'unstarted', reason: code === 'ENOENT' ? `${file} not found` : `${file}: ${code}` };
     }
     const streams = (['stdout', 'stderr'] as const).map(
-      (name) => child[name] && readLines(child[name], (line) => onLine?.(line, name)),
+      (name) => child[name] && readLines(child[name], (line) => !ending && onLine?.(line, name)),
     );
+    child.stdin?.on('error', () => {});
+    const abort = (): void => end(grace?.());
     if (signal?.aborted) abort();
     signal?.addEventListener('abort', abort);
     // In a process group of its own, it would outlive a Ctrl-C.
-    const forget = onExit(abort);
-    child.stdin?.on('error', () => {});
+    const forget = onExit(() => {
+      askToEnd?.();
+      carryOutNow(tree.end(hasTestInHand?.() ? GRACE_AT_EXIT : BRIEF_GRACE, () => !isAlive(pid)));
+    });
     const [code] = (await once(child, 'exit')) as [number | null];
+    hasExited = true;
     signal?.removeEventListener('abort', abort);
-    forget();
+    // A filter such as `tee` may still be passing the last lines on.
     await Promise.race([Promise.all(streams), delay(DRAIN_MS, undefined, { ref: false })]);
+    await (ending ?? carryOut(tree.end(BRIEF_GRACE, () => true)));
+    forget();
     child.stdout?.destroy();
     child.stderr?.destroy();
     await Promise.all(streams);
-    return aborted ? { ended: 'aborted' } : { ended: 'exited', code: code ?? KILLED_BY_SIGNAL };
+    return ending ? { ended: 'aborted' } : { ended: 'exited', code: code ?? KILLED_BY_SIGNAL };
   }
 
   const exit = awaitExit();
   return {
-    pid: child.pid,
+    pid,
     exit,
     send: (text) => void child.stdin?.write(text),
-    async stop() {
-      abort();
+    endOrphans: () => carryOut(tree.endOrphans()),
+    async stop(given) {
+      end(given);
       await exit;
     },
   };

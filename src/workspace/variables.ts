@@ -35,7 +35,8 @@ export function dotenvFilesOf(root: string, top: string, read: (path: string) =>
   const dirs = ancestors(root, top).flatMap((dir) => DOTENV_FOLDERS.map((name) => join(dir, name)));
   return dirs.flatMap((dir) =>
     entriesOf(dir)
-      .filter((entry) => !entry.isDirectory() && isDotenvName(entry.name))
+      // Reading a named pipe, as password managers offer, could wait for ever.
+      .filter((entry) => (entry.isFile() || entry.isSymbolicLink()) && isDotenvName(entry.name))
       // `.env.local` wins over `.env`.
       .sort((a, b) => b.name.length - a.name.length)
       .map(({ name }) => join(dir, name))

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { entriesOf } from '../../src/system/files.ts';
 import { gatedProject } from '../support/gated.ts';
 
 export const manifest = (scripts, ...tools) =>
@@ -19,7 +20,7 @@ export function checkedProject(files, { modules, ...options } = {}) {
   onTestFinished(() => project.cli(['daemon', 'stop']));
   const workspaces = join(project.env.KEEPGREEN_HOME, 'v1', 'workspaces');
   const isChecking = () =>
-    readdirSync(workspaces).some((name) => existsSync(join(workspaces, name, 'checks-run.json')));
+    readdirSync(workspaces).some((name) => entriesOf(join(workspaces, name, 'running')).length > 0);
   return {
     ...project,
     isChecking,

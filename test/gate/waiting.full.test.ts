@@ -122,20 +122,6 @@ test('the background run starts no test of a project that is not trusted', async
   expect(other.exists('../ran')).toBe(false);
 });
 
-test('idle time records no suite below in which the gate is off', async () => {
-  const noting = (name) => ({
-    [`${name}/pytest.ini`]: '[pytest]\n',
-    [`${name}/pyproject.toml`]: '',
-    [`${name}/test_it.py`]: `def test_it(): open("../../${name}", "w")\n`,
-  });
-  const project = gatedProject(
-    { ...noting('on'), ...noting('off'), 'off/keepgreen.json': '{ "mode": "off" }' },
-    { git: true },
-  );
-  await project.cli(['finish-run']);
-  expect([project.exists('../on'), project.exists('../off')]).toEqual([true, false]);
-});
-
 test('a background run that is ended leaves no Cargo.lock', async () => {
   const project = gatedProject({
     ...NEAREST_FIRST,

@@ -1,6 +1,8 @@
 import * as fs from 'node:fs';
 import { join, relative } from 'node:path';
 import picomatch from 'picomatch';
+import { runEnvironment } from '../../src/gate/execution/run-environment.ts';
+import { Launcher } from '../../src/system/launcher.ts';
 import { temporaryFolder, userEnv } from './project.ts';
 
 const NOT_SOURCE = new Set(['.git', '.venv', 'node_modules', 'target', '__pycache__']);
@@ -30,7 +32,8 @@ export function createJob({ env = {}, timeoutMs = 200_000, ...rest } = {}) {
   const lines = [];
   const scratch = temporaryFolder();
   return {
-    env: { ...userEnv, ...env },
+    env: runEnvironment({ ...userEnv, ...env }),
+    launcher: new Launcher({ folder: scratch, graceMs: 300 }),
     signal: AbortSignal.timeout(timeoutMs),
     log: (line) => lines.push(line),
     scratch: () => scratch,

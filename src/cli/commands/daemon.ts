@@ -1,6 +1,5 @@
 import { startDaemon, stopDaemon } from '../../daemon/client/control.ts';
-import { cancelBackgroundRuns } from '../../gate/operations/finish-run.ts';
-import { cancelChecks } from '../../gate/operations/run-checks.ts';
+import { endBackgroundWork } from '../../gate/operations/pause.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 
@@ -38,7 +37,6 @@ async function start(invocation: Invocation): Promise<number> {
 
 async function stop(invocation: Invocation): Promise<number> {
   const daemon = await stopDaemon(invocation.context);
-  cancelBackgroundRuns([invocation.context.here]);
-  cancelChecks([invocation.context.here]);
+  await endBackgroundWork(invocation.context);
   return print(invocation, { daemon }, STOP_TEXTS[daemon]);
 }

@@ -1,4 +1,5 @@
 import { currentPanel } from '../../gate/operations/briefing.ts';
+import { readActivity } from '../../gate/operations/pause.ts';
 import { readLog, readTotals, show } from '../../history/queries.ts';
 import { formatLog, formatPanel, formatStatus, type Status } from '../../report/overview.ts';
 import { PLAIN, paintFor } from '../../report/paint.ts';
@@ -40,13 +41,21 @@ export const HISTORY_COMMANDS: Command[] = [
   },
   {
     name: 'status',
-    summary: 'Count what was kept and reverted here, and say what is red, held or shelved',
+    summary: 'Count what was kept and reverted here, and say what is running, red, held or shelved',
     example: 'keepgreen status',
     async run(invocation) {
       const { context, terminal } = invocation;
       const mode = modeOf(context, settingsIn(context, context.here, context.cwd));
       const { red, hold, shelf } = await currentPanel(context);
-      const status: Status = { root: context.here.root, mode, ...readTotals(context), red, hold, shelf };
+      const status: Status = {
+        root: context.here.root,
+        mode,
+        ...readTotals(context),
+        red,
+        hold,
+        shelf,
+        ...readActivity(context),
+      };
       return print(invocation, status, formatStatus(status, paintFor(terminal)));
     },
   },

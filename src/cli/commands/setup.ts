@@ -1,7 +1,6 @@
 import { listChecks } from '../../gate/operations/try-checks.ts';
 import { paintFor } from '../../report/paint.ts';
 import { count } from '../../report/text.ts';
-import { openContext } from '../../sessions/context.ts';
 import { diagnose } from '../../setup/doctor.ts';
 import { cautionsOf, harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type SetupOptions } from '../../setup/plans.ts';
@@ -20,6 +19,7 @@ import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
 import { setTrusted } from '../../workspace/workspace.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 import { isAgreed, say } from '../dialogue.ts';
+import { refuseAgent } from '../person-only.ts';
 import { chooseTestCommand, runTests, timeChecks, tryTests } from '../test-setup.ts';
 
 const DECLINED = 1;
@@ -153,13 +153,6 @@ async function propose(invocation: Invocation, plan: Plan, finish: () => Summary
   const { text, isFaulty } = await finish();
   end(true, text);
   return isFaulty ? FAULTY : EXIT.ok;
-}
-
-/** The agent does not get to switch off its own judge. With `--cwd`, its shell is in another workspace than ours. */
-function refuseAgent({ caller, context, terminal }: Invocation, name: string): void {
-  const roots = [context.here.root, openContext({ ...caller, cwd: terminal.cwd }).here.root];
-  if (roots.every((root) => context.calls.keepgreenCaller(root) === undefined)) return;
-  throw new Rejection(`only the user may run keepgreen ${name}, in a terminal of their own. Ask them.`);
 }
 
 function setupOptionsOf({ options: { user, harness } }: Invocation): SetupOptions {

@@ -7,11 +7,12 @@ import { attempt } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { DetachedCommand } from '../execution/detached-command.ts';
+import { isPaused } from '../execution/pausing.ts';
 import { pinnedView } from '../plan/pinned-view.ts';
 import { selectChecks } from './selection.ts';
 
 /** See operations/run-checks.ts. */
-const RUN_CHECKS = new DetachedCommand('run-checks', 'checks-run.json');
+export const RUN_CHECKS: DetachedCommand = new DetachedCommand('run-checks', 'check');
 /** The daemon outlives its answer, so it lets that go out first. */
 const AFTER_ANSWER_MS = 30;
 
@@ -24,12 +25,14 @@ export function startChecks(context: Context, workspaces: readonly Workspace[]):
   else start();
 }
 
-export function cancelChecks(workspaces: readonly Workspace[]): void {
-  for (const workspace of workspaces) RUN_CHECKS.cancel(workspace);
+/** For when their report would be of no use. Nobody need wait for them: they write nothing to the project. */
+export function askChecksToEnd(context: Context, workspaces: readonly Workspace[]): void {
+  RUN_CHECKS.askToEnd(context, workspaces);
 }
 
-export function forgetOwnRun(workspace: Workspace): void {
-  RUN_CHECKS.forget(workspace);
+/** For whoever runs checks next, in the same caches. */
+export function endChecks(context: Context, workspaces: readonly Workspace[]): Promise<void> {
+  return RUN_CHECKS.end(context, workspaces);
 }
 
 /** Errors are expected in a hold, and after a test that was written ahead of its code. */
@@ -39,14 +42,14 @@ export function isMidStep({ hold, steps }: SessionState): boolean {
 
 function launchIfDue(context: Context, workspace: Workspace): void {
   const state = context.session.read();
-  if (isMidStep(state)) return;
+  if (isMidStep(state) || isPaused(workspace)) return;
   const paths = state.steps.flatMap(({ files }) => files.map(({ path }) => path));
   const own = [...new Set(paths)].filter((path) => isWithin(workspace.root, path));
   const selected = selectChecks(context, pinnedView(context, workspace), own);
   if (![...selected.values()].some(({ isAffected }) => isAffected)) return;
 
-  cancelChecks([workspace]);
-  const run = RUN_CHECKS.start(context, [workspace], workspace.root);
+  askChecksToEnd(context, [workspace]);
+  const pid = RUN_CHECKS.start(context, [workspace], workspace.root);
   // At the lowest priority it would get next to no time while tests or the agent's commands run.
-  if (run.pid !== undefined) setPriority(run.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  if (pid !== undefined) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
 }

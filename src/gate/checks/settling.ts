@@ -9,7 +9,7 @@ import type { Step } from '../../sessions/session.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
 import { NestedCall, withLock } from '../execution/lock.ts';
 import { findIntroduced, obstacleFrom } from './findings.ts';
-import { cancelChecks } from './launch.ts';
+import { endChecks } from './launch.ts';
 import { forget, isFirstMention } from './memory.ts';
 import { markTold, withoutRepeats } from './news.ts';
 import { type CheckPlan, planChecks, workspacesOfSteps } from './plan.ts';
@@ -25,8 +25,8 @@ export async function settleChecks(context: Context, steps: readonly Step[]): Pr
   try {
     const workspaces = workspacesOfSteps(context, steps);
     if (workspaces.length === 0) return NOTHING;
-    return await withLock(context, workspaces, () => {
-      cancelChecks(workspaces);
+    return await withLock(context, workspaces, async () => {
+      await endChecks(context, workspaces);
       return settle(
         context,
         workspaces.flatMap((workspace) => planChecks(context, workspace, steps) ?? []),

@@ -1,20 +1,21 @@
 // Runs one check, in the project or in a copy of it.
 
 import { basename, join, relative } from 'node:path';
-import { type Check, checkKey, type Report } from '../../checks/checker.ts';
+import { type Check, checkKey, commandOf, type Report } from '../../checks/checker.ts';
 import { NoReport, runCheck } from '../../checks/run.ts';
-import { namesOf } from '../../runners/list.ts';
 import { type Context, deadlineOf } from '../../sessions/context.ts';
+import { maskFor } from '../../sessions/masks.ts';
 import { digest } from '../../system/digest.ts';
 import { isWithin } from '../../system/paths.ts';
 import { type Environment, type Exit, runProgram } from '../../system/process.ts';
-import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import { type FileChange, statOf } from '../../workspace/entry.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
-import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { copyTree } from '../../workspace/writing/copy.ts';
+import { refusalOf } from '../execution/refusal.ts';
+import { whileRunning } from '../execution/running.ts';
+import { withJob } from '../execution/with-job.ts';
 
 /** A check reads the whole project, where a test run is a selection. */
 const BUDGETS_PER_CHECK = 4;
@@ -43,7 +44,7 @@ export async function checkCopy(
     const top = join(folder.make(), basename(view.top));
     if (!copyTree(context.blobs, view.top, snapshot, files, top, { withBuildOutput: true }))
       throw new NoReport('blind', 'the project is too large to copy');
-    if (statOf(join(view.top, '.git'))) await makeRepository(top, environmentFor(context));
+    if (statOf(join(view.top, '.git'))) await makeRepository(top, withoutGitLocation(context.env));
     const isThere = statOf(join(top, relative(view.top, check.dir)));
     return isThere ? await runAt(context, view, check, top) : { diagnostics: [] };
   } finally {
@@ -51,17 +52,19 @@ export async function checkCopy(
   }
 }
 
-function runAt(context: Context, view: WorkspaceView, check: Check, top: string): Promise<Report> {
-  const cache = view.workspace.store.within('cache', 'checks', digest(`${top} ${checkKey(check)}`));
+async function runAt(context: Context, view: WorkspaceView, check: Check, top: string): Promise<Report> {
+  const { workspace } = view;
+  const refusal = await refusalOf(context, workspace);
+  if (refusal) throw new NoReport('refused', refusal);
+  const cache = workspace.store.within('cache', 'checks', digest(`${top} ${checkKey(check)}`));
   const seconds = Math.min(BUDGETS_PER_CHECK * view.settings(check.dir).timeoutSeconds, MAX_TIMEOUT_SECONDS);
   const limitMs = Math.min(seconds * 1000, deadlineOf(context) - Date.now());
-  return runCheck(check, {
-    view,
-    top,
-    pathOf: (path) => (isWithin(view.top, path) ? join(top, relative(view.top, path)) : path),
-    env: environmentFor(context),
-    signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
-    cache: cache.make(),
+  return withJob(context, { view, dir: check.dir, cache }, limitMs, (job) => {
+    const mask = maskFor({ top: view.top, dir: check.dir }, context.env, job.env);
+    const pathOf = (path: string): string => (isWithin(view.top, path) ? join(top, relative(view.top, path)) : path);
+    return whileRunning(workspace, { kind: 'check', command: mask(commandOf(check)) }, () =>
+      runCheck(check, { ...job, env: withoutGitLocation(job.env), view, top, pathOf, mask }),
+    );
   });
 }
 
@@ -74,8 +77,6 @@ async function makeRepository(cwd: string, env: Environment): Promise<void> {
   await git('--git-dir=.git', 'add', '--intent-to-add', '.');
 }
 
-function environmentFor({ env }: Context): Environment {
-  const unset = namesOf('unsetVariables');
-  const kept = Object.entries(env).filter(([name]) => !unset.has(name) && !GIT_LOCATION.test(name));
-  return { ...Object.fromEntries(kept), [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim() };
+function withoutGitLocation(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !GIT_LOCATION.test(name)));
 }

@@ -7,7 +7,9 @@ import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
-import { withJob } from './with-job.ts';
+import { refusalOf } from './refusal.ts';
+import { withJob, workplaceOf } from './with-job.ts';
+import { withRun } from './with-run.ts';
 
 export interface RunRequest {
   scope: Scope;
@@ -15,26 +17,27 @@ export interface RunRequest {
   log: RunLog;
 }
 
-export function selectTests(context: Context, planned: PlannedSuite, limitMs: number): Promise<Selection> {
+export async function selectTests(context: Context, planned: PlannedSuite, limitMs: number): Promise<Selection> {
   const { suite, files, snapshot, view } = planned;
   // Selection follows the names that code uses, and a link gives a file a name that the change does not show.
   const isTraceable = snapshot && files.every(({ path }) => view.aliasesOf(path).length === 0);
-  if (!isTraceable) return Promise.resolve({ kind: 'all', likely: [] });
-  return withJob(context, planned, limitMs, (job) => suite.select(files, job));
+  if (!isTraceable || (await refusalOf(context, planned.workspace))) return { kind: 'all', likely: [] };
+  return withJob(context, workplaceOf(planned), limitMs, (job) => suite.select(files, job));
 }
 
 export function runSuite(
   context: Context,
   planned: PlannedSuite,
   suite: Suite,
-  { scope, limitMs, log }: RunRequest,
+  { scope, ...request }: RunRequest,
   options: FirstRunOptions = {},
 ): Promise<Run> {
-  return withJob(context, planned, limitMs, (job) => suite.run(scope, { ...job, ...options, log: log.add }));
+  return withRun(context, planned, request, (job) => suite.run(scope, { ...job, ...options }));
 }
 
-export function warmUp(context: Context, planned: PlannedSuite, limitMs: number): Promise<void> {
-  return withJob(context, planned, limitMs, async (job) => planned.suite.warmUp?.(job));
+export async function warmUp(context: Context, planned: PlannedSuite, limitMs: number): Promise<void> {
+  if (await refusalOf(context, planned.workspace)) return;
+  await withJob(context, workplaceOf(planned), limitMs, async (job) => planned.suite.warmUp?.(job));
 }
 
 /** The run that looks for failures. It also shows which of the changed files the tests reach. */
@@ -42,15 +45,15 @@ export function runFirst(
   context: Context,
   planned: PlannedSuite,
   first: FirstRunOptions,
-  { scope, limitMs, log }: RunRequest,
+  { scope, ...request }: RunRequest,
 ): Promise<Run> {
   const { suite, runner, files } = planned;
   const traced = files.filter(({ after }) => after !== undefined).map(({ path }) => path);
   // The runner sees what its tool loads. Files of other languages can only be read.
   const foreign = suite.outline ? files.filter(({ path }) => !runner.sources.test(path)) : [];
-  return withJob(context, planned, limitMs, async (job) => {
+  return withRun(context, planned, request, async (job) => {
     const readSince = watchReads(foreign.map(({ path }) => path));
-    const run = await suite.run(scope, { ...job, ...first, traced, log: log.add });
+    const run = await suite.run(scope, { ...job, ...first, traced });
     if (run.ended === 'unstarted' || !run.unreached) return run;
     const read = new Set(readSince());
     const unread = run.unreached.filter(({ path, oldBuild }) => oldBuild || !read.has(path));
@@ -64,12 +67,12 @@ export function runSuiteOfCopy(
   context: Context,
   planned: PlannedSuite,
   suite: Suite,
-  { scope, limitMs, log }: RunRequest,
+  { scope, ...request }: RunRequest,
   pathOf: (path: string) => string,
 ): Promise<Run> {
-  return withJob(context, planned, limitMs, ({ cache, ...job }) => {
+  return withRun(context, planned, request, ({ cache, ...job }) => {
     const copy = { top: planned.workspace.root, root: planned.suite.root, env: job.env, cache, pathOf };
     const env = Object.assign({}, job.env, ...RUNNERS.map((runner) => runner.envInCopy?.(copy)));
-    return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined, log: log.add });
+    return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined });
   });
 }

@@ -37,6 +37,10 @@ export interface TestedSuite extends SuiteEvidence {
   outputs?: string[];
 }
 
+/** Nobody waits for a background run, but one that hangs must not hold a core or a database for long. */
+const BUDGETS_IN_BACKGROUND = 4;
+const MIN_BACKGROUND_MS = 20_000;
+
 /** Nothing records what a build or a background command replaced. */
 const UNKNOWN_OLD_BYTES: OldRun = {
   run: { ended: 'unstarted', reason: 'the old bytes are not known' },
@@ -64,7 +68,7 @@ export async function testSuite(
   const notNeeded: TestedSuite = { planned, memory, findings: obstructed({ kind: 'not-needed' }) };
   if (purpose.kind === 'stop' && memory.wasAllGreen && !unjudgedIn(purpose, planned)?.builds) return notNeeded;
 
-  const budgetMs = budgetOf(request, planned);
+  const budgetMs = budgetOf(request, planned, memory);
   const related = await selectTests(context, planned, budgetMs);
   // While the whole suite could not run, nothing was known of the tests outside any selection.
   const selection = memory.couldNotRun ? widened(related) : related;
@@ -138,9 +142,16 @@ function subjectOf(
   };
 }
 
-function budgetOf({ purpose, deadline }: EvidenceRequest, { settings }: PlannedSuite): number {
+function budgetOf({ purpose, deadline }: EvidenceRequest, { settings }: PlannedSuite, memory: SuiteMemory): number {
   const secondsLeft = Math.max(1, Math.ceil((deadline - Date.now()) / 1000));
-  if (purpose.kind === 'background') return 1000 * secondsLeft;
+  if (purpose.kind === 'background') {
+    const enoughMs = Math.max(
+      1000 * BUDGETS_IN_BACKGROUND * settings.timeoutSeconds,
+      MIN_BACKGROUND_MS,
+      2 * memory.slowestMs,
+    );
+    return Math.min(enoughMs, 1000 * secondsLeft);
+  }
   return 1000 * Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS, secondsLeft);
 }
 

@@ -1,38 +1,64 @@
-// Gives a runner all that it needs from the gate.
+// Gives a runner or a checker all that it needs from the gate.
 
-import { namesOf } from '../../runners/list.ts';
 import type { Job } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { digest } from '../../system/digest.ts';
+import { Launcher } from '../../system/launcher.ts';
 import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import { LOCK_MARK } from '../../workspace/state/file-lock.ts';
 import { withScratch } from '../../workspace/state/scratch.ts';
+import type { Store } from '../../workspace/state/store.ts';
 import { givenVariables } from '../../workspace/variables.ts';
+import type { WorkspaceView } from '../../workspace/view.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
-import { noteLeftover } from './leftovers.ts';
+import { runEnvironment } from './run-environment.ts';
 
-export function withJob<T>(
+/** Where a project's code is to run. */
+export interface Workplace {
+  view: WorkspaceView;
+  dir: string;
+  cache: Store;
+}
+
+/** A test that is cut off gets this share of the budget to finish in. */
+const GRACE_SHARE = 1 / 6;
+const MAX_GRACE_MS = 10_000;
+
+export function workplaceOf({ workspace, suite, view }: PlannedSuite): Workplace {
+  return { view, dir: suite.root, cache: workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`)) };
+}
+
+/** Throws if background work was asked to end meanwhile, so that nothing is made of half a run. */
+export async function withJob<T>(
   context: Context,
-  { workspace, suite, view }: PlannedSuite,
+  { view, dir, cache }: Workplace,
   limitMs: number,
   use: (job: Job) => Promise<T>,
 ): Promise<T> {
-  const cache = workspace.store.within('cache', digest(`${suite.runner} ${suite.root}`));
-  const unset = namesOf('unsetVariables');
-  const env = Object.fromEntries(Object.entries(context.env).filter(([name]) => !unset.has(name)));
-  return withScratch(context.home, (scratch) =>
+  const { env, endSignal, home, warmProcesses } = context;
+  endSignal?.throwIfAborted();
+  const timeout = AbortSignal.timeout(Math.max(0, Math.ceil(limitMs)));
+  const result = await withScratch(home, (scratch) =>
     use({
       env: {
-        ...env,
-        ...givenVariables(view, suite.root),
+        ...runEnvironment(env, givenVariables(view, dir)),
         [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim(),
       },
-      signal: AbortSignal.timeout(Math.max(0, Math.ceil(limitMs))),
+      launcher: new Launcher({ folder: cache.dir, graceMs: Math.min(limitMs * GRACE_SHARE, MAX_GRACE_MS) }),
+      signal: endSignal ? firstOf(timeout, endSignal) : timeout,
       log: () => {},
       scratch: () => scratch.make(),
       cache: cache.make(),
-      noteLeftover: (path) => noteLeftover(workspace, path),
-      warmProcesses: context.warmProcesses,
+      warmProcesses,
     }),
   );
+  endSignal?.throwIfAborted();
+  return result;
+}
+
+/** `AbortSignal.any` lets the garbage collector take a timeout that nothing else refers to. */
+function firstOf(...signals: AbortSignal[]): AbortSignal {
+  const first = new AbortController();
+  for (const signal of signals) signal.addEventListener('abort', () => first.abort(), { once: true });
+  return first.signal;
 }

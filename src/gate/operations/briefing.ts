@@ -2,9 +2,7 @@ import { readPanel } from '../../history/panel.ts';
 import type { Panel } from '../../model/panel.ts';
 import { describeBriefing } from '../../report/panel.ts';
 import { type Context, modeOf, readerOf, settingsIn } from '../../sessions/context.ts';
-import { isLocked } from '../../workspace/state/file-lock.ts';
 import { isTrusted } from '../../workspace/workspace.ts';
-import { startBackgroundRun } from '../execution/background.ts';
 import { warmUp } from '../execution/jobs.ts';
 import { recoverIfAbandoned } from '../execution/lock.ts';
 import { planAllowedSuites } from '../plan/all-suites.ts';
@@ -21,20 +19,17 @@ export async function briefing(context: Context): Promise<string> {
   return describeBriefing(mode, await currentPanel(context), readerOf(context, settings));
 }
 
-/** The briefing at the start of a session. While the model thinks, runners start and the record is made. */
+/** The briefing at the start of a session. While the model thinks, runners start, and run no test. */
 export async function beginWork(context: Context): Promise<string> {
   const text = await briefing(context);
   // It only saves time, so the first verdict can tell of whatever fails here.
-  if (text) await prepareSuites(context).catch(() => {});
+  if (text && context.warmProcesses) await prepareSuites(context).catch(() => {});
   return text;
 }
 
 async function prepareSuites(context: Context): Promise<void> {
-  const suites = await planAllowedSuites(context);
-  const warmed = context.warmProcesses ? suites.slice(0, MAX_WARMED) : [];
+  const warmed = (await planAllowedSuites(context)).slice(0, MAX_WARMED);
   for (const planned of warmed) warmUp(context, planned, 1000 * planned.settings.timeoutSeconds).catch(() => {});
-  const isIdle = !isLocked(context.here.store) && !context.session.read().hold;
-  if (isIdle && suites.some(({ suite }) => suite.recorder)) startBackgroundRun(context, [context.here]);
 }
 
 /** Where the work stands, with a change that a crash interrupted in its place. */

@@ -20,7 +20,7 @@ import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
 import { type CallResult, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
 import { existingPaths, possibleMoves, workspacesOfCommand } from '../capture/workspaces.ts';
-import { cancelBackgroundRuns, runOwedInBackground } from '../execution/background.ts';
+import { endBackgroundRuns, runOwedInBackground } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { judgeCalls } from './judge-calls.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
@@ -54,7 +54,7 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   if (command.commits && isLocked(here.store)) await withLock(context, [here], () => {});
   if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
   // Our run would get in its way, or lend it a file that is there for the run only.
-  if (command.runsTests || command.builds || command.commits) cancelBackgroundRuns([here]);
+  if (command.runsTests || command.builds || command.commits) await endBackgroundRuns(context, [here]);
   if (command.effect === 'edits') {
     await beginEditingCommand(context, id, command);
   } else if (command.callsKeepgreen || command.commits) {
@@ -81,7 +81,7 @@ export async function endCall(context: Context, id: string, result: CallResult =
           : await effectOfCommand(context, { ...call, ended }, result);
       calls.save({ ...call, ...effect, ended: Date.now() });
       // No verdict follows, which would take the owed tests up again.
-      if (!effect.files.some(isFileChange)) runOwedInBackground(context, workspaces);
+      if (!effect.files.some(isFileChange)) await runOwedInBackground(context, workspaces);
     });
   } catch (error) {
     calls.save({ ...call, files: [], ended, blind: messageOf(error) });
@@ -115,7 +115,7 @@ async function begin(
   );
   if (workspaces.length === 0 && (all.length > 0 || paths.length === 0)) return;
   // Its results would be of no one tree.
-  cancelBackgroundRuns(workspaces);
+  await endBackgroundRuns(context, workspaces);
   const call: Call = { ...opening, stream: session.id, areas: [], files: [], began: Date.now() };
   try {
     // Under the lock, or we might note the old bytes that another verdict is trying.

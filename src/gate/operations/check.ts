@@ -7,7 +7,7 @@ import type { Verdict } from '../../model/verdict.ts';
 import { composeCheck } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { combine, obstructed } from '../decision.ts';
-import { cancelBackgroundRuns } from '../execution/background.ts';
+import { endBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { recordWhole } from '../execution/recording.ts';
 import { planAllSuites } from '../plan/all-suites.ts';
@@ -28,7 +28,7 @@ export function check(context: Context): Promise<Verdict> {
 export function runEverySuite(context: Context): Promise<{ verdict: Verdict; findings: Findings; suites: Findings[] }> {
   const { changeId, here } = context;
   return withLock(context, [here], async () => {
-    cancelBackgroundRuns([here]);
+    await endBackgroundRuns(context, [here]);
     const logs: RunLog[] = [];
     const suites: Findings[] = [];
     for (const planned of (await planAllSuites(context)).suites) {

@@ -1,10 +1,15 @@
 import type { Context } from '../../sessions/context.ts';
-import { cancelOwnBackgroundRun } from '../execution/background.ts';
+import { RUN_CHECKS } from '../checks/launch.ts';
+import { workspacesOfSteps } from '../checks/plan.ts';
+import { FINISH_RUN } from '../execution/background.ts';
+import type { Worker } from '../execution/detached-command.ts';
 
-/** Drops all that is kept about an agent that has gone. Its shelved changes stay. */
-export function endSession(context: Context): void {
-  const { calls, session } = context;
-  cancelOwnBackgroundRun(context);
+/** Drops all that is kept about an agent that has gone, and ends its background work. Its shelved changes stay. */
+export async function endSession(context: Context): Promise<void> {
+  const { calls, here, session } = context;
+  const workspaces = [here, ...workspacesOfSteps(context, session.read().steps)];
+  const isOwn = (worker: Worker): boolean => worker.session === session.id;
+  await Promise.all([FINISH_RUN, RUN_CHECKS].map((command) => command.end(context, workspaces, isOwn)));
   for (const call of calls.all()) if (call.stream === session.id) calls.remove(call);
   session.end();
 }

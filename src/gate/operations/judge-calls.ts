@@ -32,7 +32,7 @@ export function judgeCalls(context: Context, { toolSaidDone, only, keepOpenCalls
     try {
       const verdict = await judgeEnded(context, ended, toolSaidDone);
       const isStepOver = !keepOpenCalls || own.length === ended.length;
-      if (verdict.outcome === 'unchanged' && isStepOver) resumeOwed(context);
+      if (verdict.outcome === 'unchanged' && isStepOver) await resumeOwed(context);
       return verdict;
     } catch (error) {
       noteUnjudgedCommand(context, { builds: false });

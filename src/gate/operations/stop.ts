@@ -16,7 +16,7 @@ import { netChange } from '../../workspace/writing/replay.ts';
 import { forget } from '../checks/memory.ts';
 import { closeChecks, settleChecks } from '../checks/settling.ts';
 import { obstructed } from '../decision.ts';
-import { cancelBackgroundRuns } from '../execution/background.ts';
+import { endBackgroundRuns } from '../execution/background.ts';
 import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
@@ -106,7 +106,7 @@ async function testWholeSuites(context: Context, { steps, unjudged }: SessionSta
   const workspaces = [...new Set(roots)].map((root) => openWorkspace(home, root));
   if (workspaces.length === 0) return NO_FINDINGS;
   return withLock(context, workspaces, async () => {
-    cancelBackgroundRuns(workspaces);
+    await endBackgroundRuns(context, workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
     for (const workspace of workspaces.filter(({ root }) => unjudged.some((one) => one.root === root))) {
       const suites = await planAllowedSuites(context, workspace, workspace.root);

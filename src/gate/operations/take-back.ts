@@ -13,7 +13,7 @@ import { reverse } from '../../workspace/entry.ts';
 import { movePins } from '../../workspace/state/pins.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { takeBack } from '../../workspace/writing/replay.ts';
-import { cancelBackgroundRuns } from '../execution/background.ts';
+import { endBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { pathsLeft } from '../steps/takeable.ts';
 import { writeOrReject } from './answer.ts';
@@ -31,6 +31,7 @@ export function takeBackSteps(
     steps.flatMap((step) => step.files),
   );
   return withLock(context, workspaces, async ({ journal }) => {
+    await endBackgroundRuns(context, workspaces);
     const taken = await choose();
     const left = pathsLeft(steps, taken);
     const reader = readerOf(context);
@@ -43,7 +44,6 @@ export function takeBackSteps(
       throw new Rejection(describeOnlyCopies(left, reader));
     const outcome = files.length > 0 ? 'unverified' : 'unchanged';
     const verdict = composeTakenBack({ id, how, outcome, left, files: measureFiles(blobs, files) }, reader);
-    cancelBackgroundRuns(workspaces);
     if (files.length > 0) saveRecord(context, { verdict, files: reverse(files), source: 'edit', place: 'shelf' });
     try {
       writeOrReject(journal, files);

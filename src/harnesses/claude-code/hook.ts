@@ -53,7 +53,7 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
         isSubagent: !!agent_id,
       });
     case 'SessionEnd':
-      endSession(context);
+      await endSession(context);
       return undefined;
     default:
       return undefined;

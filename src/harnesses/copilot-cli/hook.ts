@@ -49,7 +49,7 @@ async function answerEvent(event: Event, caller: Caller): Promise<Reply> {
     case 'SubagentStop':
       return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });
     case 'SessionEnd':
-      endSession(context);
+      await endSession(context);
       return undefined;
     default:
       return undefined;

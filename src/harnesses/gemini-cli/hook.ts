@@ -54,7 +54,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
     case 'AfterAgent':
       return replyToStop(await stop(context, { again: event.stop_hook_active }));
     case 'SessionEnd':
-      endSession(context);
+      await endSession(context);
       return undefined;
     default:
       return undefined;

@@ -34,7 +34,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
       return stopping.outcome === 'stopped' ? { text: stopping.forPerson } : {};
     }
     case 'end':
-      endSession(context);
+      await endSession(context);
       return {};
   }
 }

@@ -36,7 +36,7 @@ export class Session {
 
   async close(ctx: ExtensionContext, { isOver }: { isOver: boolean }): Promise<void> {
     await stopWarm(this.warmProcesses);
-    if (isOver) endSession(this.open(ctx));
+    if (isOver) await endSession(this.open(ctx));
   }
 }
 

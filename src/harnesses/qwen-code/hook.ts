@@ -54,7 +54,7 @@ export async function answerQwenCode(input: unknown, caller: Caller): Promise<Re
     case 'SubagentStop':
       return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });
     case 'SessionEnd':
-      endSession(context);
+      await endSession(context);
       return undefined;
     default:
       return undefined;

@@ -9,6 +9,6 @@ export async function answerStop(
   { isSubagent, ...options }: StopOptions & { isSubagent: boolean },
 ): Promise<Reply> {
   const stopping = await stop(context, options);
-  if (isSubagent && stopping.outcome === 'stopped') endSession(context);
+  if (isSubagent && stopping.outcome === 'stopped') await endSession(context);
   return replyToStop(stopping);
 }

@@ -6,8 +6,10 @@ import { describeTestOutput, type TestOutput } from '../../report/harnesses.ts';
 import { refOf } from '../../report/reader.ts';
 import { explainOutput } from '../../runners/shared/output.ts';
 import { type Context, readerOf, settingsIn } from '../../sessions/context.ts';
+import { maskFor } from '../../sessions/masks.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { parseScript } from '../../shell/syntax.ts';
+import type { Mask } from '../../system/masking.ts';
 
 export interface ShellRun {
   command: string;
@@ -29,9 +31,10 @@ export async function compressTestOutput(context: Context, run: ShellRun): Promi
   if (run.output.length < MIN_CHARS || !onlyRunsTests(run.command)) return undefined;
   const settings = settingsIn(context, context.here, context.cwd);
   if (!settings.compressTestOutput || settings.mode === 'off') return undefined;
-  const path = run.wholeOutputPath ?? keepOutput(context, run.output);
+  const mask = maskFor({ top: context.here.root, dir: context.cwd }, context.env);
+  const path = run.wholeOutputPath ?? keepOutput(context, mask(run.output));
   if (statSync(path).size > MAX_READ_BYTES) return undefined;
-  const { problem, ...output } = await readOutput(context.cwd, path);
+  const { problem, ...output } = await readOutput(context.cwd, path, mask);
   // A pipe hides the exit code, so a problem that has a place in the project counts without it.
   const isReal = run.failed || problem.places.length > 0;
   return describeTestOutput({ ...output, problem: isReal ? problem : undefined }, readerOf(context, settings));
@@ -49,11 +52,12 @@ function keepOutput({ changeId, session }: Context, output: string): string {
   return session.store.reserve(name);
 }
 
-async function readOutput(root: string, path: string): Promise<Required<TestOutput>> {
+async function readOutput(root: string, path: string, mask: Mask): Promise<Required<TestOutput>> {
   const reader = explainOutput(root);
   let lastLines: string[] = [];
   let lineCount = 0;
-  for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY })) {
+  for await (const raw of createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY })) {
+    const line = mask(raw);
     reader.read(line);
     lineCount++;
     if (line.trim()) lastLines = [...lastLines.slice(1 - LAST_LINES), line];

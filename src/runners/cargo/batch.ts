@@ -1,7 +1,7 @@
 // Turns targets into starts of `cargo test`. The options never change how anything is compiled, so the build cache is
 // the one that the user's own `cargo test` fills.
 
-import { type Environment, type Exit, type Program, runProgram, shellScript } from '../../system/process.ts';
+import { type Environment, type Exit, type Program, shellScript } from '../../system/process.ts';
 import type { Job, Scope, TestId } from '../runner.ts';
 import { sparedBy, unitsOf } from '../shared/scope.ts';
 import { wordsOf } from './arguments.ts';
@@ -63,10 +63,11 @@ export async function runBatch(
   const { root, call } = project;
   const transcript = new Transcript(root, batch.targets);
   const env = environmentFor(project, job);
-  const exit = await runProgram(
+  const exit = await job.launcher.run(
     { ...withOneStream(call.argv[0] ?? 'cargo', argumentsFor(project, batch, job)), cwd: root, env },
     {
       signal: job.signal,
+      hasTestInHand: () => transcript.programs.at(-1)?.harness.stage === 'testing',
       onLine(line) {
         const text = transcript.read(line);
         if (batch.mode !== 'list') for (const part of text?.split('\n') ?? []) job.log(part);

@@ -1,6 +1,7 @@
 import { constants, copyFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore from 'ignore';
+import { onExit } from 'signal-exit';
 import { ancestors, relativePosix } from '../../system/paths.ts';
 import type { Job } from '../runner.ts';
 import type { Project } from './project.ts';
@@ -13,16 +14,18 @@ export async function withoutStrayLockfile<T>(project: Project, job: Job, run: (
   const lockfile = join(project.root, 'Cargo.lock');
   if (existsSync(lockfile) || isIgnored(project, lockfile)) return run();
   const kept = join(job.cache, 'Cargo.lock');
-  const forget = job.noteLeftover?.(lockfile);
   if (existsSync(kept)) copyFileSync(kept, lockfile, constants.COPYFILE_EXCL);
+  const takeOut = (): void => {
+    if (!existsSync(lockfile)) return;
+    copyFileSync(lockfile, kept);
+    rmSync(lockfile, { force: true });
+  };
+  const forget = onExit(takeOut, { alwaysLast: true });
   try {
     return await run();
   } finally {
-    if (existsSync(lockfile)) {
-      copyFileSync(lockfile, kept);
-      rmSync(lockfile, { force: true });
-    }
-    forget?.();
+    forget();
+    takeOut();
   }
 }
 

@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
-import { readProgram } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { coveredTargets } from './covered-targets.ts';
 import type { Crate, Kind, Target } from './crate.ts';
@@ -93,7 +92,7 @@ async function readMetadata({ root, view, call, subcommand }: Project, job: Job)
 
   const args = [...subcommand.filter((word) => word.startsWith('+')), 'metadata', '--no-deps', '--format-version=1'];
   const env = { ...job.env, ...call.env };
-  const printed = await readProgram({ file: call.argv[0] ?? 'cargo', args, cwd: root, env }, job.signal);
+  const printed = await job.launcher.read({ file: call.argv[0] ?? 'cargo', args, cwd: root, env }, job.signal);
   const metadata = tryParseJson(metadataSchema, printed ?? '');
   if (metadata) writeFileSync(store, key + JSON.stringify(metadata));
   return metadata;

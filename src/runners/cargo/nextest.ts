@@ -49,15 +49,19 @@ async function start(project: Project, tool: ReportingTool, all: Target[], choic
     call.argv[0] ?? 'cargo',
     ...argumentsFor(project, wanted.length < all.length ? wanted : undefined, settings),
   ];
-  const output = await launch(root, { env: call.env, argv }, { ...job, env: { ...job.env, ...QUIET_TOOLS } });
+  const output = await launch(
+    root,
+    { env: call.env, argv },
+    { ...job, env: { ...job.env, ...QUIET_TOOLS } },
+    { hasTestInHand: hasStarted },
+  );
   const { exit, lines } = output;
   if (lines.some((line) => /^error: no such (sub)?command/.test(line)))
     return { ended: 'unstarted', reason: 'cargo-nextest not found; install it' };
-  const hasStarted = lines.some((line) => /^\s+Starting \d+ test/.test(line));
-  if (exit.ended === 'aborted') return { ended: 'timeout', building: !hasStarted, tests: [], faults: [] };
+  if (exit.ended === 'aborted') return { ended: 'timeout', building: !hasStarted(lines), tests: [], faults: [] };
   if (exit.ended === 'exited' && exit.code === NO_TESTS) return { ended: 'finished', tests: [], faults: [] };
   const tests = (readJUnitIn(folder) ?? readOwn().cases).map((entry) => testOf(project, all, entry));
-  const faults = hasStarted ? [] : buildFaults(project, tool, lines);
+  const faults = hasStarted(lines) ? [] : buildFaults(project, tool, lines);
   return conclude(tool, output, tests.length + faults.length > 0 ? { tests, faults } : undefined, job);
 }
 
@@ -95,4 +99,8 @@ function testOf(project: Project, targets: readonly Target[], entry: ReportedTes
 
 function binaryIdOf({ crate, kind, name }: Target): string {
   return kind === 'lib' ? crate : `${crate}::${kind === 'test' ? '' : `${kind}/`}${name}`;
+}
+
+function hasStarted(lines: readonly string[]): boolean {
+  return lines.some((line) => /^\s+Starting \d+ test/.test(line));
 }

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { entriesOf, readText } from '../../system/files.ts';
-import { launch, type Output } from '../reporting/run.ts';
+import { launch, type Output, SAFE_TO_INTERRUPT } from '../reporting/run.ts';
 import type { Job } from '../runner.ts';
 
 export interface Build extends Output {
@@ -18,7 +18,8 @@ const FAILED_TARGET = /(?:\*\*\* \[.*|^FAILED: .*)CMakeFiles\/([^/]+)\.dir\/|^FA
 /** In the user's own build folder, which has their options, or else in one of ours. It goes on past errors. */
 export async function build(root: string, job: Job): Promise<Build> {
   const folder = ownBuildFolder(root) ?? join(job.cache, 'build');
-  const cmake = (...args: string[]): Promise<Output> => launch(root, { env: {}, argv: ['cmake', ...args] }, job);
+  const cmake = (...args: string[]): Promise<Output> =>
+    launch(root, { env: {}, argv: ['cmake', ...args] }, job, SAFE_TO_INTERRUPT);
   if (!existsSync(join(folder, 'CTestTestfile.cmake'))) {
     const output = await cmake('-S', root, '-B', folder, '-DBUILD_TESTING=ON');
     if (output.exit.ended !== 'exited' || output.exit.code !== 0) return { ...output, folder, failed: [] };

@@ -4,7 +4,6 @@ import { basename, extname, join } from 'node:path';
 import { z } from 'zod';
 import { tryParseJson } from '../../system/json.ts';
 import { relativePosix } from '../../system/paths.ts';
-import { readProgram } from '../../system/process.ts';
 import { conclude, launch, readJUnitIn, reportFolder, resultOf } from '../reporting/run.ts';
 import type { Choice, ReportingTool } from '../reporting/tool.ts';
 import { type Fault, type Job, type ProjectView, type Run, type Unit, WHOLE_SUITE } from '../runner.ts';
@@ -76,8 +75,8 @@ function faultsOf(root: string, { lines, failed }: Build, sources: ReadonlyMap<U
     : [{ ...explanation, unit: WHOLE_SUITE }];
 }
 
-async function listTests(cwd: string, { env, signal }: Job): Promise<Listed[]> {
-  const printed = await readProgram({ file: 'ctest', args: ['--show-only=json-v1'], cwd, env }, signal);
+async function listTests(cwd: string, { env, launcher, signal }: Job): Promise<Listed[]> {
+  const printed = await launcher.read({ file: 'ctest', args: ['--show-only=json-v1'], cwd, env }, signal);
   const tests = tryParseJson(listSchema, printed ?? '')?.tests ?? [];
   // A test whose program was never built has no command.
   return tests.map(({ name, command }, index) => ({

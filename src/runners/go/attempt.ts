@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Environment, type Exit, runProgram } from '../../system/process.ts';
+import type { Environment, Exit } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { Transcript } from './events.ts';
 import { type Project, setsFlag } from './project.ts';
@@ -52,10 +52,11 @@ export async function runAttempt(
     ...flags.slice(own),
   ];
   const enough = new AbortController();
-  const exit = await runProgram(
+  const exit = await job.launcher.run(
     { file: program, args, cwd: root, env: environmentFor(project, attempt, job) },
     {
       signal: AbortSignal.any([job.signal, enough.signal]),
+      hasTestInHand: () => [...transcript.packages.values()].some(({ state }) => state === 'running'),
       onLine(line) {
         const text = transcript.read(line);
         if (text !== undefined) job.log(text);

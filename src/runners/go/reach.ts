@@ -1,6 +1,5 @@
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import { readProgram } from '../../system/process.ts';
 import { type Job, LOADED, type ProjectView, type Results, type Unit, type Unreached } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
 import { filesToReach, realPaths, testedUnits } from '../shared/unreached.ts';
@@ -47,7 +46,7 @@ async function listBuilt(project: Project, units: readonly Unit[], job: Job): Pr
   const own = flags.includes('-args') ? flags.slice(0, flags.indexOf('-args')) : flags;
   const choosing = own.filter((flag) => CHOOSES_FILES.test(flag));
   const args = ['list', '-e', '-deps', '-test', '-f', LISTING, ...choosing, ...units];
-  const listed = await readProgram({ file: program, args, cwd: root, env: { ...job.env, ...env } }, job.signal);
+  const listed = await job.launcher.read({ file: program, args, cwd: root, env: { ...job.env, ...env } }, job.signal);
   const paths = listed?.split('\n').map((path) => resolve(root, path));
   return paths && realPaths(paths.filter((path) => isWithin(view.top, path) && !view.excludes(path)));
 }

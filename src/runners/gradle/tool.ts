@@ -13,7 +13,15 @@ import { oneLine } from '../shared/output.ts';
 
 export const TEST_SOURCE: RegExp = /(^|[/\\])src[/\\]\w*[tT]est[/\\].*\.(java|kt|groovy|scala)$/;
 
-const OURS = ['--continue', '--console=plain', '--init-script', probePath('keepgreen.gradle')];
+const OURS = [
+  '-Dorg.gradle.daemon.idletimeout=600000',
+  '--continue',
+  '--console=plain',
+  '--init-script',
+  probePath('keepgreen.gradle'),
+];
+/** Gradle shares them with the person's own builds, and ends them after ten idle minutes. */
+const DAEMONS = /\b(GradleDaemon|KotlinCompileDaemon)\b/;
 const REPORTS = /^keepgreen reports: (.+)/;
 const CAUSE_FOLLOWS = '* What went wrong:';
 const COMPILE_ERROR = /^(?:e: (?:file:\/\/)?)?(\S.*\.(?:java|kt)):(\d+)(?:: error:|:\d+) (.*)/;
@@ -30,7 +38,10 @@ export function gradleTool(root: string, view: ProjectView, call: SimpleCommand)
     async start({ only, without }, job) {
       const leftOut = `-PkeepgreenWithout=${without.map((unit) => join(root, unit)).join('\n')}`;
       const argv = [...call.argv, ...filterFor(call, only), ...OURS, ...(without.length > 0 ? [leftOut] : [])];
-      const output = await launch(root, { ...call, argv }, job);
+      const output = await launch(root, { ...call, argv }, job, {
+        spares: DAEMONS,
+        hasTestInHand: (lines) => lines.some((line) => REPORTS.test(line)),
+      });
       const { exit, lines } = output;
       const folders = lines.flatMap((line) => REPORTS.exec(line)?.[1] ?? []);
       const hasPassed = exit.ended === 'exited' && exit.code === 0;

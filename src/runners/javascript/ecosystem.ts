@@ -15,6 +15,13 @@ export const javascript: Ecosystem = {
   ],
   generatedFolders: ['node_modules'],
   dependencyFolders: ['node_modules'],
-  // Inherited, it makes `node --test` report to a parent that is not there.
-  unsetVariables: ['NODE_TEST_CONTEXT'],
+  variables: {
+    // Inherited, it makes `node --test` report to a parent that is not there.
+    NODE_TEST_CONTEXT: undefined,
+    npm_config_update_notifier: 'false',
+    // Each of these would install packages, or write to the manifest, before a script runs.
+    npm_config_yes: 'false',
+    pnpm_config_verify_deps_before_run: 'false',
+    COREPACK_ENABLE_AUTO_PIN: '0',
+  },
 };

@@ -15,13 +15,6 @@ import { defineScript, inlineScript, OWN_CALL, readTestScript, stepsOf, withOwnC
 
 const PRELOAD = `--require ${JSON.stringify(probePath('javascript-preload.cjs'))}`;
 
-/** No notice of a newer npm, and no `npx` that downloads a missing tool. Colour is left alone: tests may depend on it. */
-const QUIET: Environment = {
-  npm_config_update_notifier: 'false',
-  npm_config_yes: 'false',
-  NODE_TEST_CONTEXT: undefined,
-};
-
 /** The options with which the tools that we know watch, or write snapshots. */
 const WATCH_OR_UPDATE =
   / (-[uw]|--(watch(-?all)?|update(-?snapshots?)?|test-update-snapshots))([= ](true|false|all|new|none))?(?=[\s;&|)]|$)/gi;
@@ -90,7 +83,9 @@ function throughManager(project: Project, env: Environment): Program {
   const { manager } = workspace;
   if (script.entry === OWN_CALL) return inShell(root, env, script.owner.scripts[OWN_CALL] ?? '');
   const args = manager === 'npm' ? ['run', '--silent', 'test'] : ['run', 'test'];
-  return { file: manager, args, cwd: root, env: { ...env, ...QUIET } };
+  // pnpm 10 reads the setting by npm's prefix, of which npm itself would warn.
+  const noInstall = manager === 'pnpm' && { npm_config_verify_deps_before_run: 'false' };
+  return { file: manager, args, cwd: root, env: { ...env, ...noInstall } };
 }
 
 function throughShell(
@@ -103,7 +98,7 @@ function throughShell(
 }
 
 function inShell(root: string, env: Environment, script: string): Program {
-  return { ...shellScript(script), cwd: root, env: { ...withPackageBins(root, env), ...QUIET } };
+  return { ...shellScript(script), cwd: root, env: withPackageBins(root, env) };
 }
 
 export function withPackageBins(root: string, env: Environment): Environment {

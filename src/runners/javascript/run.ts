@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import { type Exit, type Program, runProgram } from '../../system/process.ts';
+import type { Exit, Program } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestId, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
+import { withEventsInTime } from '../shared/events-in-time.ts';
 import { isCutShort, unitsOf } from '../shared/scope.ts';
 import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import type { Project } from './project.ts';
@@ -77,21 +78,42 @@ async function tryWarm(project: Project, choices: Choices, job: Job): Promise<At
   if (!job.warmProcesses) return undefined;
   const plan = writePlan(project, job, { ...choices, stay: true });
   const transcript = openTranscript(project.root, job);
-  const exit = await runWarmTool(project, plan, job, transcript.read);
-  return exit && { exit, transcript, plan, events: readEvents(plan.events) };
+  const { result: exit, events } = await withEvents(plan, job, (hasTestInHand) =>
+    runWarmTool(project, plan, job, { signal: job.signal, onLine: transcript.read, hasTestInHand }),
+  );
+  return exit && { exit, transcript, plan, events };
 }
 
 async function runCold(project: Project, choices: Choices, job: Job): Promise<Attempt> {
   const plan = writePlan(project, job, { ...choices, stay: false });
   // The probe then sees what the steps before the tool have read.
   if (plan.trace && hasBuildStep(project.script)) watchReads(plan.trace.sources);
-  const output = await launch(testProgram(project, job, plan), job);
-  return { ...output, plan, events: readEvents(plan.events) };
+  const { result, events } = await withEvents(plan, job, (hasTestInHand) =>
+    launch(testProgram(project, job, plan), job, plan.entersTools ? hasTestInHand : undefined),
+  );
+  return { ...result, plan, events };
 }
 
-async function launch(program: Program, job: Job): Promise<Output> {
+function withEvents<Result>(
+  plan: Plan,
+  { signal }: Job,
+  run: (hasTestInHand: () => boolean) => Promise<Result>,
+): Promise<{ result: Result; events: Event[] }> {
+  return withEventsInTime(
+    signal,
+    () => readEvents(plan.events),
+    (soFar) => run(() => soFar().some(isOfTestCode)),
+  );
+}
+
+function isOfTestCode(event: Event): boolean {
+  return event.type === 'loading' || 'file' in event;
+}
+
+async function launch(program: Program, job: Job, hasTestInHand = (): boolean => true): Promise<Output> {
   const transcript = openTranscript(program.cwd, job);
-  return { exit: await runProgram(program, { signal: job.signal, onLine: transcript.read }), transcript };
+  const exit = await job.launcher.run(program, { signal: job.signal, onLine: transcript.read, hasTestInHand });
+  return { exit, transcript };
 }
 
 /** The run without probes, if they are the reason that `attempt` showed no test. Undefined if its results stand. */
@@ -148,7 +170,7 @@ function conclude(project: Project, attempt: Attempt, job: Job): Run {
   const folders = { root: project.root, top: project.workspace.root.dir };
 
   if (exit.ended !== 'exited') {
-    const building = !events.some((event) => event.type === 'loading' || 'file' in event);
+    const building = !events.some(isOfTestCode);
     return { ended: 'timeout', building, ...collectResults(events, folders, 'timeout') };
   }
 

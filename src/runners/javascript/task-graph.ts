@@ -6,8 +6,7 @@ import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { reachable } from '../../system/collections.ts';
 import { tryParseJson } from '../../system/json.ts';
-import { readProgram } from '../../system/process.ts';
-import { launch } from '../reporting/run.ts';
+import { launch, SAFE_TO_INTERRUPT } from '../reporting/run.ts';
 import { type Job, type ProjectView, type Run, type Suite, WHOLE_SUITE } from '../runner.ts';
 import { explainLines } from '../shared/output.ts';
 import { withPackageBins } from './launch.ts';
@@ -80,7 +79,7 @@ export function withBuilds(suite: Suite, graph: TaskGraph): Suite {
 async function build({ tool: file, root, name }: TaskGraph, job: Job): Promise<Run | undefined> {
   const tool: Tool = TOOLS[file];
   const env = withPackageBins(root, job.env);
-  const printed = await readProgram({ file, args: tool.describe(name), cwd: root, env }, job.signal);
+  const printed = await job.launcher.read({ file, args: tool.describe(name), cwd: root, env }, job.signal);
   const graph = tryParseJson(tool.schema, printed?.slice(printed.indexOf('{')) ?? '');
   const timeout: Run = { ended: 'timeout', building: true, tests: [], faults: [] };
   if (job.signal.aborted) return timeout;
@@ -91,7 +90,7 @@ async function build({ tool: file, root, name }: TaskGraph, job: Job): Promise<R
   const near = reachable([`${name}#test`], (task) => (isTest(task) && graph.get(task)) || []);
   const needed = [...near].filter((task) => !isTest(task));
   for (const args of needed.length > 0 ? tool.run(needed) : []) {
-    const { exit, lines } = await launch(root, { env: {}, argv: [file, ...args] }, { ...job, env });
+    const { exit, lines } = await launch(root, { env: {}, argv: [file, ...args] }, { ...job, env }, SAFE_TO_INTERRUPT);
     if (exit.ended === 'aborted') return timeout;
     if (exit.ended === 'unstarted') return exit;
     if (exit.code !== 0)

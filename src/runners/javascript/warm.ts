@@ -7,6 +7,7 @@ import { ancestors } from '../../system/paths.ts';
 import type { Exit } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
 import { environmentDigest } from '../shared/environment-digest.ts';
+import type { RunWatch } from '../shared/warm-process.ts';
 import { runWarm, stopWarm } from '../shared/warm-process.ts';
 import { testProgram, type WrittenPlan } from './launch.ts';
 import type { Project } from './project.ts';
@@ -21,7 +22,7 @@ export async function runWarmTool(
   project: Project,
   plan: WrittenPlan,
   job: Job,
-  onLine: (line: string) => void,
+  watch: RunWatch,
 ): Promise<Exit | undefined> {
   const { warmProcesses = new Map(), signal } = job;
   const key = `javascript ${project.root}`;
@@ -30,10 +31,11 @@ export async function runWarmTool(
     key,
     identity,
     program: testProgram(project, job, plan),
+    launcher: job.launcher,
     order: plan.path,
     endMark: RUN_OVER,
   };
-  const run = request ? await runWarm(warmProcesses, request, { signal, onLine }) : undefined;
+  const run = request ? await runWarm(warmProcesses, request, watch) : undefined;
   if (run?.stays && run.exit.ended === 'exited' && run.exit.code === 0) return run.exit;
   await stopWarm(warmProcesses, [key]);
   if (!run || run.stays) return undefined;

@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { typed } from '../../shell/syntax.ts';
 import { isWithin } from '../../system/paths.ts';
-import { runProgram } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
 import { outlastTimestamps } from '../shared/timestamps.ts';
@@ -36,9 +35,9 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
     job.log(line);
     log.read(line);
   };
-  const exit = await runProgram(
+  const exit = await job.launcher.run(
     { file, args, cwd: root, env: { ...job.env, ...call.env } },
-    { signal: job.signal, onLine },
+    { signal: job.signal, onLine, hasTestInHand: () => log.running.size > 0 },
   );
   await outlastTimestamps(root);
   if (exit.ended === 'unstarted')

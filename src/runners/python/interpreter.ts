@@ -2,7 +2,7 @@ import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { isOnPath, modifiedAt, readText } from '../../system/files.ts';
 import { ancestors } from '../../system/paths.ts';
-import { type Environment, readProgram } from '../../system/process.ts';
+import type { Environment } from '../../system/process.ts';
 import type { Job, ProjectView } from '../runner.ts';
 import { environmentsIn, POETRY_NOTE, USUAL_ENVIRONMENTS } from './environments.ts';
 import { readPyproject } from './manifest.ts';
@@ -90,7 +90,11 @@ async function poetryEnvironment(root: string, job: Job): Promise<string | undef
   return path;
 }
 
-async function askPoetry(args: readonly string[], cwd: string, { env, signal }: Job): Promise<string | undefined> {
-  const answer = await readProgram({ file: 'poetry', args, cwd, env }, signal);
+async function askPoetry(
+  args: readonly string[],
+  cwd: string,
+  { env, launcher, signal }: Job,
+): Promise<string | undefined> {
+  const answer = await launcher.read({ file: 'poetry', args, cwd, env }, signal);
   return answer?.trim().split('\n').at(-1);
 }

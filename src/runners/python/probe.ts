@@ -1,10 +1,11 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { probePath } from '../../system/installation.ts';
-import { type Exit, type Program, runProgram } from '../../system/process.ts';
+import type { Exit, Program } from '../../system/process.ts';
 import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
 import type { Job, TestId } from '../runner.ts';
 import { environmentDigest, VOLATILE } from '../shared/environment-digest.ts';
+import { withEventsInTime } from '../shared/events-in-time.ts';
 import { type RunWatch, runWarm, type WarmRequest } from '../shared/warm-process.ts';
 import { type Event, hasEvent, readEvents } from './events.ts';
 import type { Interpreter } from './interpreter.ts';
@@ -68,22 +69,23 @@ export async function startProbe(probe: Probe, done: readonly TestId[], job: Job
   const { warmProcesses } = job;
   if (warmProcesses && process.platform !== 'win32') {
     const warm = await attempt(probe, done, job, async (program, watch) => {
-      const run = await runWarm(warmProcesses, serverRequest({ ...probe, program }), watch);
-      return run?.exit ?? runProgram(program, watch);
+      const run = await runWarm(warmProcesses, serverRequest({ ...probe, program }, job), watch);
+      return run?.exit ?? job.launcher.run(program, watch);
     });
     if ((warm.exit.ended === 'aborted' && job.signal.aborted) || hasEvent(warm.events, 'end')) return warm;
   }
-  return attempt(probe, done, job, runProgram);
+  return attempt(probe, done, job, job.launcher.run);
 }
 
 /** The server forks for each run, with the variables that differ from call to call. */
-function serverRequest({ program, request, setup }: Probe): WarmRequest {
+function serverRequest({ program, request, setup }: Probe, { launcher }: Job): WarmRequest {
   const isSent = ([name]: [string, unknown]): boolean =>
     VOLATILE.test(name) && name !== ANCESTORS_VARIABLE && name !== 'PWD';
   return {
     key: `python ${program.cwd}${request.preloadsLibraries ? ', with libraries' : ''}`,
     identity: JSON.stringify([program.file, environmentDigest(program.env), setup]),
     program: { ...program, args: [...program.args, '--serve'] },
+    launcher,
     order: JSON.stringify(Object.fromEntries(Object.entries(program.env).filter(isSent))),
     endMark: EXIT_MARK,
   };
@@ -104,9 +106,15 @@ async function attempt(
     job.log(line);
     if (COMPLAINT.test(line)) complaint = line.slice(0, MAX_COMPLAINT_LENGTH).replace(/^!+ | !+$/g, '');
   };
-  const exit = await launch(
-    { ...program, env: { ...program.env, KEEPGREEN_REQUEST: path } },
-    { signal: job.signal, onLine },
+  const { signal } = job;
+  const run = await withEventsInTime(
+    signal,
+    () => readEvents(events),
+    (soFar) =>
+      launch(
+        { ...program, env: { ...program.env, KEEPGREEN_REQUEST: path } },
+        { signal, onLine, hasTestInHand: () => hasEvent(soFar(), 'start') },
+      ),
   );
-  return { exit, events: readEvents(events), complaint };
+  return { exit: run.result, events: run.events, complaint };
 }

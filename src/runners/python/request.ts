@@ -25,6 +25,8 @@ export interface RunOptions {
   /** Asks to record the functions that each test enters, and names the folder for the bytecode that does it. */
   markedBytecode?: string;
   stopsEarly: boolean;
+  /** Only starts the server. Even a conftest.py may empty a database as it loads. */
+  loadsNone: boolean;
   /** Asks which modules were loaded. */
   traces: boolean;
   /** The file that lists the libraries, and whether the server imports them ahead: see libraries.ts. */

@@ -18,7 +18,13 @@ const NO_TESTS = 5;
 const UNREADABLE = 'its report cannot be read';
 const NOTHING: Results = { tests: [], faults: [] };
 
-export async function runTests(scope: Scope, project: Project, view: ProjectView, job: Job): Promise<Run> {
+export async function runTests(
+  scope: Scope,
+  project: Project,
+  view: ProjectView,
+  job: Job,
+  loadsNone = false,
+): Promise<Run> {
   const interpreter = await findInterpreter(project, view, job);
   if (job.signal.aborted) return { ended: 'timeout', building: true, tests: [], faults: [] };
   if ('advice' in interpreter) return { ended: 'unstarted', reason: interpreter.advice };
@@ -29,6 +35,7 @@ export async function runTests(scope: Scope, project: Project, view: ProjectView
     const request = {
       ...requestFor(scope, project, files, view),
       stopsEarly: !!job.stopsEarly,
+      loadsNone,
       traces: !!job.traced,
       markedBytecode: job.mayRecordCoverage ? markedBytecode(job) : undefined,
       libraries: libraryList(job),
@@ -56,7 +63,7 @@ export async function runTests(scope: Scope, project: Project, view: ProjectView
 }
 
 export async function warmUp(project: Project, view: ProjectView, job: Job): Promise<void> {
-  await runTests({ kind: 'units', units: [] }, project, view, job);
+  await runTests({ kind: 'units', units: [] }, project, view, job, true);
 }
 
 type Start = (done: readonly TestId[]) => Promise<Attempt>;

@@ -4,7 +4,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SimpleCommand } from '../../shell/syntax.ts';
 import { readText } from '../../system/files.ts';
-import { type Exit, runProgram } from '../../system/process.ts';
+import type { Exit, Program } from '../../system/process.ts';
 import { type Fault, type Job, type Results, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { isCutOff, type ReportedTest, readJUnit } from '../shared/junit.ts';
 import { type Explanation, explainLines, placesMentioned, withoutColour } from '../shared/output.ts';
@@ -33,17 +33,29 @@ export function readJUnitIn(...folders: string[]): ReportedTest[] | undefined {
   return reports.length > 0 && reports.every((xml) => xml && !isCutOff(xml)) ? reports.flatMap(readJUnit) : undefined;
 }
 
+export interface LaunchOptions extends Pick<Program, 'spares'> {
+  /** Whether an interrupt would cut a test short, by what it has printed so far. By default it would. */
+  hasTestInHand?: (lines: readonly string[]) => boolean;
+}
+
+/** For a build, or for a tool that finishes its test when it is interrupted. */
+export const SAFE_TO_INTERRUPT: LaunchOptions = { hasTestInHand: () => false };
+
 export async function launch(
   root: string,
   { env, argv: [file = '', ...args] }: SimpleCommand,
   job: Job,
+  { spares, hasTestInHand = () => true }: LaunchOptions = {},
 ): Promise<Output> {
   const lines: string[] = [];
   const onLine = (line: string): void => {
     job.log(line);
     if (lines.push(withoutColour(line)) > 2 * MAX_LINES) lines.splice(0, MAX_LINES);
   };
-  const exit = await runProgram({ file, args, cwd: root, env: { ...job.env, ...env } }, { signal: job.signal, onLine });
+  const exit = await job.launcher.run(
+    { file, args, cwd: root, env: { ...job.env, ...env }, spares },
+    { signal: job.signal, onLine, hasTestInHand: () => hasTestInHand(lines) },
+  );
   await outlastTimestamps(root);
   return { exit, lines };
 }

@@ -6,6 +6,7 @@ export const ruby: Ecosystem = {
   code: /\.(?:rb|rake)$/,
   lockFiles: ['Gemfile.lock'],
   dependencyFolders: ['.bundle'],
+  variables: { BUNDLE_AUTO_INSTALL: 'false' },
 };
 
 export const CONFIGURATION: RegExp = /\/(Gemfile(\.lock)?|Rakefile|\.rspec|[^/]+\.gemspec)$/;

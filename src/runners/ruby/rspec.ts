@@ -5,7 +5,7 @@ import { type SimpleCommand, typed } from '../../shell/syntax.ts';
 import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 import { relativePosix } from '../../system/paths.ts';
-import { conclude, faultOf, launch, reportFolder, resultOf } from '../reporting/run.ts';
+import { conclude, faultOf, launch, reportFolder, resultOf, SAFE_TO_INTERRUPT } from '../reporting/run.ts';
 import { type ReportingTool, unitOfFile } from '../reporting/tool.ts';
 import type { ProjectView, Results } from '../runner.ts';
 import { oneLine, placesMentioned } from '../shared/output.ts';
@@ -54,7 +54,12 @@ export function rspec(root: string, view: ProjectView, call: SimpleCommand): Rep
       const files = mayChoose ? only?.filter((unit) => existsSync(join(root, unit))) : undefined;
       if (files?.length === 0) return { ended: 'finished', tests: [], faults: [] };
       const leaving = without.length > 0 ? ['--exclude-pattern', without.join()] : [];
-      const output = await launch(root, { ...call, argv: [...call.argv, ...OURS, report, ...(files ?? leaving)] }, job);
+      const output = await launch(
+        root,
+        { ...call, argv: [...call.argv, ...OURS, report, ...(files ?? leaving)] },
+        job,
+        SAFE_TO_INTERRUPT,
+      );
       return conclude(tool, output, readReport(tool, report), job);
     },
   };

@@ -1,7 +1,8 @@
 // A test tool that stays after a run, and takes the order for the next on its input.
 
 import { once } from 'node:events';
-import { type Exit, type Program, type Started, startProgram } from '../../system/process.ts';
+import type { Launcher } from '../../system/launcher.ts';
+import type { Exit, Program, Started } from '../../system/process.ts';
 
 export type WarmProcesses = Map<string, WarmProcess>;
 
@@ -12,6 +13,7 @@ export interface WarmRequest {
   identity: string;
   /** Starts it, on its first run. */
   program: Program;
+  launcher: Launcher;
   /** The line that asks for any later run. */
   order: string;
   /** It ends each run with this text and an exit code, and adds `last` if it can serve no other. */
@@ -28,6 +30,7 @@ export interface WarmRun {
 export interface RunWatch {
   signal: AbortSignal;
   onLine(line: string): void;
+  hasTestInHand(): boolean;
 }
 
 /** A tool keeps a little of every run. */
@@ -43,8 +46,7 @@ export async function runWarm(all: WarmProcesses, request: WarmRequest, watch: R
   if (watch.signal.aborted) return undefined;
   const warm = all.get(key) ?? new WarmProcess(request);
   all.set(key, warm);
-  const run = await warm.run(request.order, watch);
-  // One that died may have left its tests behind.
+  const run = await warm.run(request, watch);
   if (!run.stays) await stopWarm(all, [key]);
   return run;
 }
@@ -61,9 +63,13 @@ export class WarmProcess {
   private hasEnded = false;
   private latest?: Promise<WarmRun>;
   private onLine?: (line: string) => void;
+  private watch?: RunWatch;
 
   constructor(private readonly first: WarmRequest) {
-    this.process = startProgram(first.program, { onLine: (line) => this.onLine?.(line) });
+    this.process = first.launcher.start(first.program, {
+      onLine: (line) => this.onLine?.(line),
+      hasTestInHand: () => !!this.watch?.hasTestInHand(),
+    });
     void this.process.exit.then(() => {
       this.hasEnded = true;
     });
@@ -74,7 +80,7 @@ export class WarmProcess {
   }
 
   get isBusy(): boolean {
-    return this.onLine !== undefined;
+    return this.watch !== undefined;
   }
 
   async whenFree(signal: AbortSignal): Promise<void> {
@@ -85,12 +91,14 @@ export class WarmProcess {
     return identity === this.first.identity && !this.hasEnded && this.runs < MAX_RUNS;
   }
 
-  run(order: string, watch: RunWatch): Promise<WarmRun> {
-    this.latest = this.serve(order, watch);
+  run(request: WarmRequest, watch: RunWatch): Promise<WarmRun> {
+    this.latest = this.serve(request, watch);
     return this.latest;
   }
 
-  private async serve(order: string, { signal, onLine }: RunWatch): Promise<WarmRun> {
+  private async serve({ order, launcher }: WarmRequest, watch: RunWatch): Promise<WarmRun> {
+    const { signal, onLine } = watch;
+    this.watch = watch;
     const isFirst = this.runs++ === 0;
     const marked = new Promise<WarmRun>((resolve) => {
       this.onLine = (line) => {
@@ -102,12 +110,14 @@ export class WarmProcess {
       };
     });
     // The process goes too: it carries the mark by which all that the tests started is found.
-    const abort = (): void => void this.stop();
+    const abort = (): void => void this.process.stop(launcher.graceFor(watch));
     signal.addEventListener('abort', abort);
     if (!isFirst) this.process.send(`${order}\n`);
     const run = await Promise.race([marked, this.process.exit.then((exit) => ({ exit, isFirst, stays: false }))]);
     signal.removeEventListener('abort', abort);
     this.onLine = undefined;
+    if (run.stays) await this.process.endOrphans();
+    this.watch = undefined;
     return run;
   }
 

@@ -1,6 +1,6 @@
 // Runs a command of which we know only the exit code and the text that it prints.
 
-import { type Program, runProgram, shellScript } from '../../system/process.ts';
+import { type Program, shellScript } from '../../system/process.ts';
 import { type Job, type ProjectView, type Run, type Selection, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { explainOutput } from './output.ts';
 import { outlastTimestamps } from './timestamps.ts';
@@ -28,10 +28,11 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
   let missing: string | undefined;
   let lastLine = '';
   let lastError = '';
-  const exit = await runProgram(
+  const exit = await job.launcher.run(
     { ...command, env },
     {
       signal: job.signal,
+      hasTestInHand: () => !COMPILING.test(lastLine),
       onLine(line, stream) {
         job.log(line);
         output.read(line);

@@ -6,7 +6,7 @@ import lockfile from 'proper-lockfile';
 import { z } from 'zod';
 import { hasCode } from '../../system/errors.ts';
 import { nap } from '../../system/nap.ts';
-import { isAlive, killTree } from '../../system/process-tree.ts';
+import { BRIEF_GRACE, carryOut, isAlive, ProcessTree } from '../../system/process-tree.ts';
 import { statOf } from '../entry.ts';
 import type { Store } from './store.ts';
 
@@ -97,7 +97,7 @@ async function takeOver(store: Store): Promise<void> {
   if (!unlock) return;
   if (isAbandoned(store)) {
     const holder = store.read('holder.json', holderSchema);
-    if (holder) killTree(holder.mark);
+    if (holder) await carryOut(new ProcessTree(holder.mark).end(BRIEF_GRACE));
     store.remove('holder.json');
     store.remove('lock');
   }

@@ -70,7 +70,8 @@ export function findKept(project: Project, unit: Unit, job: Job): KeptProgram[] 
 }
 
 export function endingOf({ status, message = '' }: TestResult): string {
-  return `${status} ${message}`;
+  // A message may hold a secret, and this is stored.
+  return digest(`${status} ${message}`);
 }
 
 function keep(program: Omit<KeptProgram, 'stamp'>, job: Job): void {

@@ -2,7 +2,6 @@
 
 import { join } from 'node:path';
 import { indexBy } from '../../../system/collections.ts';
-import { runProgram } from '../../../system/process.ts';
 import type { Job, Run, TestId, TestResult, Unit } from '../../runner.ts';
 import { environmentFor } from '../batch.ts';
 import type { Crate, Target } from '../crate.ts';
@@ -68,9 +67,13 @@ async function repeat(
     CARGO_PKG_NAME: crate.name,
     CARGO_PKG_VERSION: crate.version,
   };
-  const exit = await runProgram(
+  const exit = await job.launcher.run(
     { file: kept.executable, args: [...project.harnessFlags, '--exact', ...names], cwd: crate.dir, env },
-    { signal: AbortSignal.any([job.signal, AbortSignal.timeout(LIMIT_MS)]), onLine: (line) => lines.push(line) },
+    {
+      signal: AbortSignal.any([job.signal, AbortSignal.timeout(LIMIT_MS)]),
+      onLine: (line) => lines.push(line),
+      hasTestInHand: () => true,
+    },
   );
   for (const line of lines) readProgramLine(program, line);
   if (exit.ended !== 'exited' || program.harness.stage !== 'completed') return undefined;

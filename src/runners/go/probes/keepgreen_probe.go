@@ -33,6 +33,14 @@ func keepgreenProbeOpen() *keepgreenProbeOS.File {
 	return log
 }
 
+var keepgreenProbeEndRequest = keepgreenProbeOS.Getenv("KEEPGREEN_END")
+
+//go:linkname keepgreenProbeIsAskedToEnd keepgreen.isAskedToEnd
+func keepgreenProbeIsAskedToEnd() bool {
+	_, err := keepgreenProbeOS.Stat(keepgreenProbeEndRequest)
+	return err == nil
+}
+
 // Position 0 of a file stands for its being loaded.
 //
 //go:linkname keepgreenProbeRegister keepgreen.register

@@ -125,7 +125,7 @@ function testSpan(
   const pauses = childrenOf(body).filter((statement) => syntax.text(statement) === `${handle}.Parallel()`);
   return [
     // The first cleanup runs last, after parallel subtests too.
-    [body.from + 1, `${handle}.Cleanup(${begin(name)});`],
+    [body.from + 1, `if ${ours('IsAskedToEnd')}() { ${handle}.SkipNow() };${handle}.Cleanup(${begin(name)});`],
     ...pauses.flatMap(({ from, to }): Insertion[] => [
       [from, `${ours('Note')}("-${name}");`],
       [to, `;${ours('Note')}("+${name}")`],
@@ -145,6 +145,9 @@ func ${ours('Register')}(string, []byte) bool
 
 //go:linkname ${ours('Note')} keepgreen.note
 func ${ours('Note')}(string)
+
+//go:linkname ${ours('IsAskedToEnd')} keepgreen.isAskedToEnd
+func ${ours('IsAskedToEnd')}() bool
 
 //go:norace
 func ${ours('Enter')}(position int) { ${ours('Entered')}[position] = 1 }

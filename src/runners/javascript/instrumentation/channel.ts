@@ -1,7 +1,8 @@
 // A probe's link to the runner: the plan comes in, events go out.
 
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { type InspectOptions, inspect } from 'node:util';
+import { END_VARIABLE } from '../../../system/end-request.ts';
 import { OFFERED_PLAN, type Plan, TAKEN_PLAN, TOOL_OVER } from '../protocol.ts';
 import type { Event, Thrown } from '../results/events.ts';
 
@@ -17,6 +18,8 @@ const ON_ONE_LINE: InspectOptions = {
 
 // Held from the start, since tests replace all of these.
 const append = appendFileSync;
+const exists = existsSync;
+const endRequest = process.env[END_VARIABLE] ?? '';
 const { stringify } = JSON;
 const { now } = Date;
 const soon = setImmediate;
@@ -30,6 +33,11 @@ export function currentPlan(): Plan {
 export function openPlan(path: string): Plan {
   plan = JSON.parse(readFileSync(path, 'utf8')) as Plan;
   return plan;
+}
+
+/** The probe then lets the test in hand finish, and starts no other. */
+export function isAskedToEnd(): boolean {
+  return exists(endRequest);
 }
 
 /** The test files of a search that the plan leaves in. */

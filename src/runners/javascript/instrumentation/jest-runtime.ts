@@ -1,6 +1,6 @@
 // jest makes a runtime for each test file, in its own process or in a worker.
 
-import { currentPlan } from './channel.ts';
+import { currentPlan, isAskedToEnd } from './channel.ts';
 import { overriding, replaceExports, versionOf } from './modules.ts';
 import { beginRecording } from './recording.ts';
 
@@ -8,6 +8,10 @@ type Runtime = new (...args: unknown[]) => { teardown(): unknown; _scriptTransfo
 
 interface Transformer {
   _cache?: { transformedFiles?: Map<string, unknown> };
+}
+
+interface TestEnvironment {
+  handleTestEvent?(event: { name: string; test?: { mode?: string } }, ...rest: unknown[]): unknown;
 }
 
 /** The part of TypeScript's `LanguageServiceHost` that says what has changed. */
@@ -48,6 +52,7 @@ function recorded(real: Runtime): Runtime {
       // Up to jest 26 it makes its own, and later it is given one.
       const transformers = [runtime._scriptTransformer, ...args] as (Transformer | undefined)[];
       transforms.add(transformers.find((one) => one?._cache)?._cache?.transformedFiles);
+      skipOnRequest(args[1] as TestEnvironment);
       const testPath = args.find((arg) => typeof arg === 'string');
       const endRecording = testPath && beginRecording(testPath);
       const { teardown } = runtime;
@@ -58,6 +63,14 @@ function recorded(real: Runtime): Runtime {
       return runtime;
     },
   });
+}
+
+function skipOnRequest(environment: TestEnvironment): void {
+  const { handleTestEvent } = environment;
+  environment.handleTestEvent = (event, ...rest) => {
+    if (event.name === 'test_start' && event.test && isAskedToEnd()) event.test.mode = 'skip';
+    return handleTestEvent?.call(environment, event, ...rest);
+  };
 }
 
 /** jest remembers transforms by the time of their own file alone. Its cache on disk knows better. False if that fails. */

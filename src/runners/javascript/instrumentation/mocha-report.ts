@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { TestEvent } from '../results/events.ts';
-import { describeThrown, exitWithSuccess, guarded, record } from './channel.ts';
+import { describeThrown, exitWithSuccess, guarded, isAskedToEnd, record } from './channel.ts';
 
 export interface MochaSuite {
   file?: string;
@@ -9,6 +9,8 @@ export interface MochaSuite {
 }
 
 export interface MochaRunner extends EventEmitter {
+  /** Ends the run after the test in hand and the hooks that are due. */
+  abort(): void;
   /** How many of a suite's tests pass `--grep`. */
   grepTotal(suite: { eachTest(visit: (test: Runnable) => void): void }): number;
 }
@@ -50,6 +52,7 @@ export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunn
     void runner.prependListener(event, guarded(listener));
 
   on('test', (test) => record({ type: 'start', ...identify(test) }));
+  for (const event of ['test end', 'hook end']) on(event, () => isAskedToEnd() && runner.abort());
   on('pass', (test) => settle(test, 'passed'));
   on('pending', (test) => settle(test, 'skipped'));
   on('fail', (culprit, thrown) => {

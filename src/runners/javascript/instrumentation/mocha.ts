@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { currentPlan, describeThrown, record, recordCrashes, takePlan } from './channel.ts';
+import { currentPlan, describeThrown, isAskedToEnd, record, recordCrashes, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
 import { beginTests, recordReads, traceImports, traceRequires } from './loads.ts';
 import { type MochaRunner, type MochaSuite, reportRun } from './mocha-report.ts';
@@ -54,6 +54,7 @@ async function loadEach(mocha: Mocha, load: () => Promise<void>): Promise<void> 
   mocha.files = [];
   await load();
   for (const file of files) {
+    if (isAskedToEnd()) process.exit(1);
     record({ type: 'loading' });
     mocha.files = [file];
     try {

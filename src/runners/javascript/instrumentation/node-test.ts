@@ -5,7 +5,7 @@ import module from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { SHARED_PROCESS } from '../protocol.ts';
-import { currentPlan, exitWithSuccess, record, takePlan } from './channel.ts';
+import { currentPlan, exitWithSuccess, isAskedToEnd, record, takePlan } from './channel.ts';
 import { changeFlags } from './flags.ts';
 import { beginTests, recordReads, traceImports, traceRequires, tracerFlags } from './loads.ts';
 import { interceptSpawns, type Spawn } from './spawning.ts';
@@ -54,7 +54,7 @@ function watchChildren(skip: ReadonlySet<string>): void {
   interceptSpawns((spawn) => {
     if (!spawn.envPairs.some((pair) => pair.startsWith(CONTEXT))) return undefined;
     const file = resolve(spawn.args.at(-1) ?? '');
-    if (skip.has(file)) return void Object.assign(spawn, doingNothing());
+    if (skip.has(file) || isAskedToEnd()) return void Object.assign(spawn, doingNothing());
     addReporter(spawn);
     return (child) => watchFile(file, child);
   });

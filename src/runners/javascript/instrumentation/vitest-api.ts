@@ -82,6 +82,7 @@ export type Vitest = (StartsRuns | StartsRunsUpTo2) & {
   config: Config;
   projects: Project[];
   state: { idMap: Map<string, Task>; filesMap: Map<string, unknown> };
+  cancelCurrentRun(reason: string): unknown;
   close(): Promise<void>;
 };
 

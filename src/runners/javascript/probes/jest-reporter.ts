@@ -1,4 +1,11 @@
-import { describeThrown, exitWithSuccess, guardMethods, openPlan, record } from '../instrumentation/channel.ts';
+import {
+  describeThrown,
+  exitWithSuccess,
+  guardMethods,
+  isAskedToEnd,
+  openPlan,
+  record,
+} from '../instrumentation/channel.ts';
 import { recordReads, requiredFiles } from '../instrumentation/loads.ts';
 import { recordShared } from '../instrumentation/recording.ts';
 import { TAKEN_PLAN } from '../protocol.ts';
@@ -36,7 +43,9 @@ export default class Reporter {
     openPlan(process.env[TAKEN_PLAN] ?? '');
   }
 
-  onTestFileStart(file: TestFile): void {
+  async onTestFileStart(file: TestFile): Promise<void> {
+    // jest then fails the file without loading it. Its own way to interrupt a run kills the workers.
+    if (isAskedToEnd()) throw new Error('asked to end');
     this.running.add(file);
     record({ type: 'loading', path: file.path });
   }

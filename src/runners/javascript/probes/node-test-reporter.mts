@@ -5,7 +5,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
-import { describeThrown, exitWithSuccess, giveUp, record } from '../instrumentation/channel.ts';
+import { describeThrown, exitWithSuccess, giveUp, isAskedToEnd, record } from '../instrumentation/channel.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface Report {
@@ -31,12 +31,16 @@ interface Running {
   name?: string;
   loc?: { file?: string };
   parent?: Running | null;
+  /** Its body. */
+  fn?: () => void;
+  run(this: Running, ...args: unknown[]): unknown;
 }
 
 const STRAY_ERROR = /^Error: .* generated asynchronous activity .*? created the error "(.*)" and /s;
 /** Undefined in a shared process, where each test names its file. */
 const ownFile = process.execArgv.includes('--test') ? undefined : process.argv[1];
 const uncaught: unknown[] = [];
+let passesOver = false;
 
 // A test that forks would pass this reporter on. In a shared process the preload, which comes later, looks for it.
 if (ownFile) process.execArgv = process.execArgv.filter((flag) => !flag.includes(import.meta.url));
@@ -112,14 +116,26 @@ function* reportStrayError(diagnostic: string): Generator<string> {
 function announceStarts(): void {
   const names = (test: Running): string[] => (test.parent ? [...names(test.parent), test.name ?? ''] : []);
   const announce = (test: Running): void => {
-    if (test.constructor.name === 'Test' && test.parent)
-      record({ type: 'start', file: fileOf(test.loc?.file), names: names(test) });
+    if (test.constructor.name !== 'Test' || !test.parent) return;
+    record({ type: 'start', file: fileOf(test.loc?.file), names: names(test) });
+    passOverOnRequest(Object.getPrototypeOf(test));
   };
-  subscribe('tracing:node.test:start', () => announce(executionAsyncResource()));
+  subscribe('tracing:node.test:start', () => announce(executionAsyncResource() as Running));
   // Older releases have no such channel, and enter each test through here.
   const enter = AsyncResource.prototype.runInAsyncScope;
   AsyncResource.prototype.runInAsyncScope = function (this: AsyncResource & Running, ...args: unknown[]) {
     announce(this);
     return Reflect.apply(enter, this, args);
+  };
+}
+
+/** Node cannot be told to end after a test, so each later one loses its body. Hooks still run, in their pairs. */
+function passOverOnRequest(prototype: Running): void {
+  if (passesOver) return;
+  passesOver = true;
+  const { run } = prototype;
+  prototype.run = function (...args) {
+    if (this.constructor.name === 'Test' && this.parent && isAskedToEnd()) this.fn = () => {};
+    return run.apply(this, args);
   };
 }

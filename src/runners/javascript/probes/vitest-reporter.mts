@@ -4,6 +4,7 @@ import {
   describeThrown,
   exitWithSuccess,
   guardMethods,
+  isAskedToEnd,
   isWanted,
   record,
 } from '../instrumentation/channel.ts';
@@ -24,6 +25,7 @@ import type { Thrown } from '../results/events.ts';
 
 /** Vitest says this only because we forbid it to write snapshots. */
 const OBSOLETE_SNAPSHOTS = /^Obsolete snapshots found/;
+const POLL_MS = 50;
 
 /** `onCollected` and `onFinished` are the hooks of vitest 1 and 2. Vitest 3 calls both those and their successors. */
 export default class Reporter {
@@ -37,6 +39,7 @@ export default class Reporter {
     this.vitest = vitest;
     vitest.config.snapshotOptions.updateSnapshot = 'none';
     for (const project of vitest.projects) prepare(project);
+    setInterval(() => isAskedToEnd() && vitest.cancelCurrentRun('keyboard-input'), POLL_MS).unref();
     if (currentPlan().stay) stayIfSound(vitest, () => this.failed);
   }
 

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { runProgram } from '../../../system/process.ts';
 import type { Fault, Job, Place } from '../../runner.ts';
 import type { Project } from '../project.ts';
 import { openGraph, reachableFrom } from '../selection/graph.ts';
@@ -41,7 +40,7 @@ async function check(
   job: Job,
 ): Promise<{ output: string; places: Place[] }> {
   const lines: string[] = [];
-  await runProgram(
+  await job.launcher.run(
     { file: 'node', args: ['--check', path], cwd: root, env: job.env },
     { signal: job.signal, onLine: (line) => lines.push(line) },
   );

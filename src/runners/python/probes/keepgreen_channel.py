@@ -8,13 +8,14 @@ import sys
 
 # Bound now, because tests replace such functions with mocks.
 from json import dumps
-from os import times, write
+from os import access, times, write
 from typing import Any, Dict
 
 from keepgreen_imports import is_installed, is_within, module_files
 
 REQUEST_VARIABLE = "KEEPGREEN_REQUEST"
 WHOLE_SUITE = "*"
+END_REQUEST = os.environ.get("KEEPGREEN_END", "")
 
 Json = Dict[str, Any]
 
@@ -39,6 +40,9 @@ class Channel:
     def send_loaded(self) -> None:
         if self.request["traces"]:
             self.send("loaded", files=module_files())
+
+    def is_asked_to_end(self) -> bool:
+        return access(END_REQUEST, os.F_OK)
 
     def unit_of(self, path: object) -> str:
         return os.path.relpath(os.path.join(self.root, str(path)), self.root).replace(os.sep, "/")

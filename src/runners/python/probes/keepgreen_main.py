@@ -26,6 +26,9 @@ def main() -> int:
 
         serve(channel, with_pytest=tool == "pytest")
         channel = Channel()
+    if channel.request["loadsNone"]:
+        channel.send("end")
+        return 0
     if tool == "pytest":
         from keepgreen_pytest import run
     elif tool == "django":

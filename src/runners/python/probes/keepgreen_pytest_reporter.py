@@ -46,6 +46,8 @@ class Reporter:
         self.channel.send("result", unit=unit, name=name, **result)
         if result["status"] == "failed" and self.channel.request["stopsEarly"]:
             item.session.shouldfail = "stopping at the first failure"
+        if self.channel.is_asked_to_end():
+            item.session.shouldstop = "asked to end"
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_make_collect_report(self, collector: Any) -> Wrapper:

@@ -6,6 +6,7 @@ import gc
 import importlib
 import json
 import os
+import signal
 import sys
 import threading
 from typing import Any, Iterator, NoReturn
@@ -40,7 +41,9 @@ def serve(channel: Channel, with_pytest: bool) -> None:
             importlib.invalidate_caches()
             after_fork()
             return
+        on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
         status = os.waitpid(child, 0)[1]
+        signal.signal(signal.SIGINT, on_interrupt)
         print(f"{EXIT_MARK}{os.WEXITSTATUS(status) if os.WIFEXITED(status) else KILLED_BY_SIGNAL}", flush=True)
         order = sys.stdin.readline()
         if not order:

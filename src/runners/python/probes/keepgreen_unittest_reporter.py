@@ -35,6 +35,8 @@ class Reporter(unittest.TextTestResult):
             unit, name = identify(test)
             self.channel.send("result", unit=unit, name=name, **self.result)
         self.result = {}
+        if self.channel.is_asked_to_end():
+            self.stop()
 
     def addSuccess(self, test: unittest.TestCase) -> None:
         super().addSuccess(test)

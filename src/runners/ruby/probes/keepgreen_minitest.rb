@@ -1,6 +1,7 @@
 # Loaded through RUBYOPT into each Ruby of the test command. It requires nothing: Bundler has yet to choose the versions.
 module KeepgreenMinitest
   FOLDER = ENV['KEEPGREEN_MINITEST']
+  END_REQUEST = ENV.fetch('KEEPGREEN_END', '')
 
   def self.attribute(text)
     printable(text).encode(xml: :attr)
@@ -31,6 +32,8 @@ module KeepgreenMinitest
     def record(result)
       (@keepgreen_elements ||= []) << KeepgreenMinitest.element_of(result)
       super
+      # minitest then reports, and runs its after_run hooks.
+      raise Interrupt if File.exist?(END_REQUEST)
     end
 
     def report
