@@ -3,7 +3,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSteps } from '../sessions/session.ts';
-import { type FileChange, statOf } from '../workspace/entry.ts';
+import { hashesOf, statOf } from '../workspace/entry.ts';
 import { FIRST_SCAN_FILE } from '../workspace/snapshots/tree.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
 import { isLocked } from '../workspace/state/file-lock.ts';
@@ -63,7 +63,8 @@ export function prune(home: Store, now: number, own: readonly Store[] = []): voi
   }
   // What the user decided, and what a crash left undone, outlast any idle time.
   for (const idle of workspaces.filter((store) => ageOf(store, '.') > IDLE_LIFE_MS)) {
-    for (const part of ['changes', 'logs', 'memory', 'ledgers', 'cache', 'tree.json']) idle.remove(part);
+    for (const part of ['changes', 'logs', 'memory', 'ledgers', 'cache', 'tree.json', 'attributes.json'])
+      idle.remove(part);
   }
 
   const blobs = new Blobs(home);
@@ -173,8 +174,4 @@ function overBudget(claims: readonly Claim[], live: Set<string>, blobs: Blobs): 
 
 function referencesIn(json: Buffer | undefined): Iterable<RegExpMatchArray> {
   return json?.toString().matchAll(REFERENCE) ?? [];
-}
-
-function hashesOf(files: readonly FileChange[]): string[] {
-  return files.flatMap(({ before, after }) => [before, after]).flatMap((one) => (one.kind === 'file' ? one.hash : []));
 }

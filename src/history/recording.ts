@@ -1,5 +1,6 @@
 import { type Findings, redIn } from '../model/findings.ts';
 import type { Context } from '../sessions/context.ts';
+import { hashesOf } from '../workspace/entry.ts';
 import { workspacesOfChange } from '../workspace/workspace.ts';
 import { noteGrowth } from './pruning.ts';
 import { type ChangeRecord, History } from './records.ts';
@@ -7,7 +8,7 @@ import type { RunLog } from './run-log.ts';
 
 /** Keeps a change in the history of the caller's workspace or, if it lies elsewhere, of the first that it touches. */
 export function saveRecord(
-  { home, here, session, began }: Context,
+  { home, blobs, here, session, began }: Context,
   change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place' | 'wasInterrupted' | 'proof'>,
   { findings, logs = [] }: { findings?: Findings; logs?: readonly RunLog[] } = {},
 ): void {
@@ -25,5 +26,9 @@ export function saveRecord(
     outputChars: logs[0]?.chars ?? 0,
   };
   history.save(record, logs.join('\n\n'));
+  if (record.place === 'shelf') {
+    blobs.flush(hashesOf(record.files));
+    history.flush(record);
+  }
   noteGrowth(home, history, record);
 }

@@ -92,6 +92,10 @@ export class History {
     this.records.write(nameOf(record), record);
   }
 
+  flush(record: ChangeRecord): void {
+    this.records.flush([nameOf(record)]);
+  }
+
   remove(record: ChangeRecord): void {
     this.records.remove(nameOf(record));
     this.logs.remove(record.verdict.id);

@@ -9,6 +9,11 @@ import type { Blobs } from './state/blobs.ts';
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
+/** Given if it is not the user's own. */
+const owner = z.object({ uid: z.number(), gid: z.number() }).optional();
+/** Its extended attributes and ACL, if it had any when a change was about to replace it. */
+const attributes = z.string().optional();
+
 /** All that a revert restores about one path. */
 export const entrySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('absent') }),
@@ -18,11 +23,11 @@ export const entrySchema = z.discriminatedUnion('kind', [
     mode: z.number(),
     /** Given for a file that has other names too. */
     inode: z.number().optional(),
-    /** Given if it is not the user's own. */
-    owner: z.object({ uid: z.number(), gid: z.number() }).optional(),
+    owner,
+    attributes,
   }),
-  z.object({ kind: z.literal('link'), target: z.string() }),
-  z.object({ kind: z.literal('folder'), mode: z.number() }),
+  z.object({ kind: z.literal('link'), target: z.string(), owner }),
+  z.object({ kind: z.literal('folder'), mode: z.number(), owner, attributes }),
   // Too large or not readable: a change of it is seen, but cannot be taken back.
   z.object({ kind: z.literal('uncopied'), stamp: z.string() }),
 ]);
@@ -60,21 +65,22 @@ export function isBehindLink(path: string): boolean {
 export function readEntry(blobs: Blobs, path: string, stats: fs.Stats | undefined = ownStatOf(path)): Entry {
   if (!stats) return ABSENT;
   const mode = stats.mode & 0o7777;
-  if (stats.isDirectory()) return { kind: 'folder', mode };
-  if (stats.isSymbolicLink()) return { kind: 'link', target: fs.readlinkSync(native(path)) };
+  const { uid, gid, nlink, ino } = stats;
+  const isOwn = uid === (process.getuid?.() ?? uid) && gid === (process.getgid?.() ?? gid);
+  const owned = !isOwn && { owner: { uid, gid } };
+  if (stats.isDirectory()) return { kind: 'folder', mode, ...owned };
+  if (stats.isSymbolicLink()) return { kind: 'link', target: fs.readlinkSync(native(path)), ...owned };
   const uncopied: Entry = { kind: 'uncopied', stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}` };
   if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return uncopied;
   try {
     const bytes = ifPresent(() => fs.readFileSync(native(path)));
-    const { uid, gid, nlink, ino } = stats;
-    const isOwn = uid === (process.getuid?.() ?? uid) && gid === (process.getgid?.() ?? gid);
     return bytes
       ? {
           kind: 'file',
           hash: blobs.put(bytes),
           mode,
           ...(nlink > 1 && { inode: ino }),
-          ...(!isOwn && { owner: { uid, gid } }),
+          ...owned,
         }
       : ABSENT;
   } catch (error) {
@@ -105,6 +111,11 @@ export function identity(entry: Entry): string {
 export function contentOf(blobs: Blobs, entry: Entry): Buffer | undefined {
   if (entry.kind === 'file') return blobs.get(entry.hash);
   return entry.kind === 'link' ? Buffer.from(entry.target) : undefined;
+}
+
+/** The blobs of both sides. */
+export function hashesOf(files: readonly FileChange[]): string[] {
+  return files.flatMap(({ before, after }) => [before, after]).flatMap((one) => (one.kind === 'file' ? one.hash : []));
 }
 
 export function reverse(files: readonly FileChange[]): FileChange[] {

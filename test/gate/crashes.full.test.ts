@@ -4,13 +4,18 @@ import { expect, test } from 'vitest';
 import { edit, gatedProject } from '../support/gated.ts';
 import { scripted } from '../support/samples.ts';
 
-const CHANGE = [edit('a.txt', 'one', 'BAD'), { path: 'b.txt', delete: true }, { path: 'new/c.txt', content: 'c\n' }];
+const CHANGE = [
+  edit('a.txt', 'one', 'BAD'),
+  edit('d.txt', 'five', 'five and six'),
+  { path: 'b.txt', delete: true },
+  { path: 'new/c.txt', content: 'c\n' },
+];
 /** The project, the journal and the shelf. */
 const WRITES = '/shop/|journal|/changes/';
 
 function freshProject(files = {}) {
-  const project = gatedProject({ ...scripted, ...files });
-  // Written in place, where the other files are renamed into place.
+  const project = gatedProject({ ...scripted, 'd.txt': 'five\n', ...files });
+  // A hard link cannot be replaced by its draft, as the other files are when a write fails.
   fs.linkSync(project.path('a.txt'), project.outside('twin'));
   return project;
 }
@@ -60,7 +65,7 @@ test('when the disk fills at any write, the next call finds all of the change or
 });
 
 test('an interrupt while the old bytes are being tried puts the new ones back at once', async () => {
-  const project = gatedProject(scripted);
+  const project = freshProject();
   project.write('check.sh', `grep -q BAD a.txt || { kill -TERM $(cat ../pid); sleep 100; }\nexit 1\n`);
   const call = project.cli(['apply'], { input: JSON.stringify(CHANGE) });
   project.write(project.outside('pid'), `${call.pid}`);

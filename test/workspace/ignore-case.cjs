@@ -4,7 +4,8 @@ const fs = require('node:fs');
 const { basename, dirname, join } = require('node:path');
 
 const { existsSync, readdirSync } = fs;
-const ONE_PATH = 'chmod chown exists lstat mkdir open readFile readdir readlink rm rmdir stat unlink utimes writeFile';
+const ONE_PATH =
+  'chmod chown exists lchown lstat mkdir open readFile readdir readlink rm rmdir stat unlink utimes writeFile';
 
 function found(path) {
   if (typeof path !== 'string' || !path.startsWith(`${process.env.IGNORE_CASE_IN}/`)) return path;

@@ -7,6 +7,7 @@ import type { Context } from '../../sessions/context.ts';
 import { type Call, isRunning } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
+import { notedAttributes, withAttributesBefore } from '../../workspace/attributes.ts';
 import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../../workspace/entry.ts';
 import { findMovedIgnoredFiles } from '../../workspace/snapshots/moved-ignored-files.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
@@ -53,10 +54,12 @@ export async function effectOfCommand(
   const seen = new Map(namedChanges(context, call).map((file) => [file.path, file]));
   let loss: Doubt | undefined;
   for (const { root, snapshot } of call.areas) {
-    const now = await takeSnapshot(context, openWorkspace(context.home, root));
+    const workspace = openWorkspace(context.home, root);
+    const now = await takeSnapshot(context, workspace);
     const changes = compareSnapshots(context.blobs, root, snapshot, now);
     const ignored = findMovedIgnoredFiles(context.blobs, root, snapshot, now, changes);
-    for (const file of [...changes, ...ignored.files]) seen.set(file.path, file);
+    const attributes = changes.length > 0 ? notedAttributes(workspace) : new Map();
+    for (const file of withAttributesBefore([...changes, ...ignored.files], attributes)) seen.set(file.path, file);
     if (ignored.isLoss) loss = 'ignored-files';
   }
   if (seen.size === 0) return { files: [] };

@@ -10,6 +10,7 @@ import type { Call } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import type { SortedCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
+import { noteAttributes, withAttributesBefore } from '../../workspace/attributes.ts';
 import { isFileChange, readEntry, statOf } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import { locate } from '../../workspace/root.ts';
@@ -122,6 +123,7 @@ async function begin(
     await withLock(context, workspaces, async () => {
       for (const workspace of workspaces) {
         const snapshot = kind === 'shell' ? await takeSnapshot(context, workspace) : undefined;
+        if (snapshot) noteAttributes(workspace, blobs, snapshot);
         call.areas.push({ root: workspace.root, position: gitPosition(workspace.root), snapshot });
       }
       backUpLinks(calls.linkBackupsOf(call), [
@@ -131,7 +133,7 @@ async function begin(
       const files = paths
         .map((path) => ({ path, before: readEntry(blobs, path) }))
         .map((file) => ({ ...file, after: file.before }));
-      calls.save({ ...call, files, began: Date.now() });
+      calls.save({ ...call, files: withAttributesBefore(files), began: Date.now() });
     });
   } catch (error) {
     calls.save({ ...call, ended: call.began, blind: messageOf(error) });

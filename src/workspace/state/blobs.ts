@@ -34,6 +34,10 @@ export class Blobs {
     return undefined;
   }
 
+  flush(hashes: readonly string[]): void {
+    this.store.flush(hashes.map(nameOf));
+  }
+
   sizeOf(hash: string): number {
     return this.store.sizeOf(nameOf(hash));
   }

@@ -3,6 +3,8 @@ import { dirname, join } from 'node:path';
 import type { z } from 'zod';
 import { ifPresent } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
+import { flush } from '../../system/flush.ts';
+import { ancestors } from '../../system/paths.ts';
 
 /** A private folder of keepgreen's own state, outside any project. Every write is atomic. */
 export class Store {
@@ -73,6 +75,12 @@ export class Store {
   update(name: string, value: unknown): void {
     const text = JSON.stringify(value);
     if (this.readBytes(name)?.toString() !== text) this.writeBytes(name, text);
+  }
+
+  /** Waits until these files, and the folders that lead to them, would outlast a power cut. */
+  flush(names: readonly string[]): void {
+    const top = dirname(dirname(dirname(this.dir)));
+    for (const path of new Set(names.flatMap((name) => ancestors(join(this.dir, name), top)))) flush(path);
   }
 
   remove(name: string): void {

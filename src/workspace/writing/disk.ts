@@ -3,8 +3,10 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { RUNNERS } from '../../runners/list.ts';
+import { type Attributes, missingAttributes, readAttributes, writeAttributes } from '../../system/attributes.ts';
 import { digest } from '../../system/digest.ts';
 import { hasCode, ifAllowed } from '../../system/errors.ts';
+import { flush } from '../../system/flush.ts';
 import { ABSENT, type Entry, type FileChange, isBehindLink, isSame, ownStatOf, readEntry, statOf } from '../entry.ts';
 import { native } from '../native-path.ts';
 import { spellingOnDisk } from '../spelling.ts';
@@ -12,6 +14,7 @@ import type { Blobs } from '../state/blobs.ts';
 
 /** To `chown`, this leaves the user or the group as it is. */
 const UNCHANGED_ID = -1;
+const OWNER_ONLY = 0o600;
 
 type FileEntry = Extract<Entry, { kind: 'file' }>;
 
@@ -29,9 +32,17 @@ export class ChangedMeanwhile extends Error {
 export function writeFiles(blobs: Blobs, files: readonly FileChange[]): void {
   const outermostFirst = files.toSorted((a, b) => a.path.length - b.path.length);
   for (const file of outermostFirst.toReversed()) makeRoom(blobs, file);
+  const attributes = attributesToWrite(files);
   for (const file of outermostFirst) put(blobs, file);
+  writeAttributes(attributes);
   // Last, because a folder's mode may forbid writing into it.
   for (const { path, after } of outermostFirst) if (after.kind === 'folder') fs.chmodSync(native(path), after.mode);
+}
+
+/** Waits until what `writeFiles` wrote would outlast a power cut. */
+export function flushFiles(files: readonly FileChange[]): void {
+  const written = files.filter(({ after }) => after.kind === 'file').map(({ path }) => path);
+  for (const path of new Set([...written, ...files.map((file) => dirname(file.path))])) flush(native(path));
 }
 
 /** Makes `path` a hard link to the file at `backup`. */
@@ -47,9 +58,13 @@ export function touchOlder(files: readonly FileChange[], time: number): void {
   }
 }
 
-/** Removes what a write that was cut short left beside `path`. */
+/** Whether a write of `path` was cut short, which may have left it with only the start of its bytes. */
+export function hasDraft(path: string): boolean {
+  return statOf(draftOf(path)) !== undefined;
+}
+
 export function removeDraft(path: string): void {
-  if (statOf(draftOf(path))) fs.unlinkSync(native(draftOf(path)));
+  if (hasDraft(path)) fs.unlinkSync(native(draftOf(path)));
 }
 
 /** A tool may trust what it compiled from a source of the same size and the same whole second. */
@@ -76,11 +91,12 @@ function put(blobs: Blobs, file: FileChange): void {
   if (after.kind === 'absent') return;
   if (after.kind === 'uncopied') throw new Error(`no copy of ${path} was kept`);
   if (isBehindLink(path)) throw new Error(`a folder above ${path} has become a link`);
-  fs.mkdirSync(native(after.kind === 'folder' ? path : dirname(path)), { recursive: true });
+  const isMade = fs.mkdirSync(native(after.kind === 'folder' ? path : dirname(path)), { recursive: true });
   if (after.kind === 'folder') respell(path);
   const check = (): void => requireUnchanged(blobs, file);
   if (after.kind === 'link') replace(path, (draft) => fs.symlinkSync(after.target, draft), check);
   if (after.kind === 'file') putFile(path, blobs.get(after.hash), after, check);
+  else if (isMade || after.kind === 'link') giveTo(native(path), after.owner);
 }
 
 function requireUnchanged(blobs: Blobs, { path, before }: FileChange): void {
@@ -96,35 +112,73 @@ function respell(folder: string): void {
   if (onDisk !== folder) fs.renameSync(native(onDisk), native(folder));
 }
 
+/**
+ * A file that exists is written in place, which alone keeps its attributes, its ACL, its owner and its hard links. The
+ * draft comes first all the same: it shows that there is room, and tells the journal of a write that was cut short.
+ */
 function putFile(path: string, bytes: Buffer, { mode, inode, owner }: FileEntry, check: () => void): void {
   const old = statOf(path);
-  const write = (target: fs.PathLike): void => {
-    fs.writeFileSync(target, bytes, { mode });
-    const { uid, gid } = owner ?? old ?? { uid: UNCHANGED_ID, gid: UNCHANGED_ID };
-    ifAllowed(() => fs.chownSync(target, process.getuid?.() === 0 ? uid : UNCHANGED_ID, gid));
-    fs.chmodSync(target, mode);
-    touch(target);
+  const finish = (target: fs.PathLike): void => {
+    giveTo(target, owner ?? old);
+    if ((fs.statSync(target).mode & 0o7777) !== mode) fs.chmodSync(target, mode);
+    ifAllowed(() => touch(target));
   };
-  // A rename would split a hard link from its other names. One that the change itself made is split on purpose.
-  if (old && old.ino === inode && old.nlink > 1) {
+  const isLinked = old?.isFile() && old.nlink > 1;
+  // A hard link that the change itself made is split on purpose.
+  const isInPlace = old?.isFile() && (!isLinked || old.ino === inode);
+  const install = (draft: fs.PathLike): void => {
     check();
-    write(native(path));
-  } else {
-    replace(path, write, check);
-  }
+    try {
+      if (old && isInPlace) {
+        if (!(old.mode & 0o200)) ifAllowed(() => fs.chmodSync(native(path), old.mode | 0o200));
+        fs.writeFileSync(native(path), bytes);
+        finish(native(path));
+        return;
+      }
+    } catch (error) {
+      // A program that is running, or another user's file, can still be replaced, unless that would split it.
+      if (isLinked) throw error;
+    }
+    finish(draft);
+    fs.renameSync(draft, native(path));
+  };
+  withDraft(path, (draft) => {
+    fs.writeFileSync(draft, bytes, { mode: old ? OWNER_ONLY : mode });
+    install(draft);
+  });
   removeBytecode(path);
 }
 
+/** As far as we may: only root can give a file away. */
+function giveTo(path: fs.PathLike, owner: { uid: number; gid: number } | undefined): void {
+  const now = owner && fs.lstatSync(path);
+  if (now && (now.uid !== owner.uid || now.gid !== owner.gid))
+    ifAllowed(() => fs.lchownSync(path, process.getuid?.() === 0 ? owner.uid : UNCHANGED_ID, owner.gid));
+}
+
+/** A path that still exists keeps the values that it has, since a person may have set them after the change. */
+function attributesToWrite(files: readonly FileChange[]): Attributes {
+  const wanted = files.flatMap(({ path, after }): [string, string][] =>
+    'attributes' in after && after.attributes ? [[path, after.attributes]] : [],
+  );
+  const present = readAttributes(wanted.map(([path]) => path));
+  return new Map(wanted.map(([path, text]) => [path, missingAttributes(text, present.get(path))]));
+}
+
 function replace(path: string, create: (draft: fs.PathLike) => void, check?: () => void): void {
-  const draft = native(draftOf(path));
-  try {
-    removeDraft(path);
+  withDraft(path, (draft) => {
     create(draft);
     check?.();
     fs.renameSync(draft, native(path));
-  } catch (error) {
+  });
+}
+
+function withDraft(path: string, use: (draft: fs.PathLike) => void): void {
+  removeDraft(path);
+  try {
+    use(native(draftOf(path)));
+  } finally {
     removeDraft(path);
-    throw error;
   }
 }
 

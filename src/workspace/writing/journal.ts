@@ -1,13 +1,14 @@
-// Makes the writes of one change all or nothing, even across `kill -9`. No other module knows the phases.
+// Makes the writes of one change all or nothing, even across `kill -9`. No byte of a change is lost to a power cut while
+// it is off the disk. No other module knows the phases.
 
 import { onExit } from 'signal-exit';
 import { z } from 'zod';
 import type { Doubt } from '../../model/findings.ts';
-import { hasCode } from '../../system/errors.ts';
-import { type FileChange, fileChangeSchema, isSame, readEntry, reverse, statOf } from '../entry.ts';
+import { attempt, hasCode } from '../../system/errors.ts';
+import { type FileChange, fileChangeSchema, hashesOf, isSame, readEntry, reverse, statOf } from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
-import { ChangedMeanwhile, removeDraft, writeFiles } from './disk.ts';
+import { ChangedMeanwhile, flushFiles, hasDraft, removeDraft, writeFiles } from './disk.ts';
 import { replay } from './replay.ts';
 
 const NAME = 'journal.json';
@@ -125,13 +126,16 @@ export class Journal {
   restore(files: FileChange[]): Doubt | undefined {
     const doubt = this.swap(files);
     if (doubt) this.rollForward(files);
-    else this.clear();
+    else this.conclude(reverse(files));
     return doubt;
   }
 
   private swap(files: FileChange[]): Doubt | undefined {
     try {
       this.note('trying', files);
+      // From here on, the state has the only copy of the change.
+      this.blobs.flush(hashesOf(files));
+      for (const store of this.stores) store.flush([NAME]);
       writeFiles(this.blobs, reverse(files));
       return undefined;
     } catch (error) {
@@ -149,6 +153,7 @@ export class Journal {
       if (triesLeft > 1) return this.rollForward(files, triesLeft - 1);
       return [error.path, ...this.rollForward(files.filter(({ path }) => path !== error.path))];
     }
+    flushFiles(merged.files);
     this.noteOnDisk(files);
     return merged.conflicts;
   }
@@ -188,9 +193,10 @@ export class Journal {
   /** Removes the drafts of a write that was cut short, and claims the files that it tore. */
   private withTornFiles(files: readonly FileChange[]): FileChange[] {
     return files.map((file) => {
+      // A write in place can leave the start of either version. One of a hard link may fail, and leave no draft.
+      const mayBeTorn = hasDraft(file.path) || (statOf(file.path)?.nlink ?? 1) > 1;
       removeDraft(file.path);
-      // A hard link is written in place, so it can be left with the start of either version.
-      const current = (statOf(file.path)?.nlink ?? 1) > 1 ? readEntry(this.blobs, file.path) : undefined;
+      const current = mayBeTorn ? readEntry(this.blobs, file.path) : undefined;
       if (current?.kind !== 'file') return file;
       const start = this.blobs.get(current.hash);
       const isTorn = [file.before, file.after].some(
@@ -204,6 +210,12 @@ export class Journal {
     const entry = { ...this.owner, phase, files };
     for (const store of this.stores) store.write(NAME, entry);
     this.noted = entry;
+  }
+
+  private conclude(written: readonly FileChange[]): void {
+    // The shelf has both sides by now, so a failure here loses nothing.
+    attempt(() => flushFiles(written));
+    this.clear();
   }
 
   private clear(): void {

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { planWrites } from '../../edits/plan.ts';
 import type { Request } from '../../edits/request.ts';
+import { readAttributes } from '../../system/attributes.ts';
 import { ancestors } from '../../system/paths.ts';
 import { Rejection } from '../../system/rejection.ts';
+import { withAttributes } from '../attributes.ts';
 import { ABSENT, type Entry, type FileChange, isRealChange, MAX_FILE_BYTES, readEntry, statOf } from '../entry.ts';
 import { locate } from '../root.ts';
 import type { Blobs } from '../state/blobs.ts';
@@ -31,7 +33,8 @@ export function planChange(blobs: Blobs, requests: readonly Request[], cwd: stri
   const files = writes.map(({ path, content }): FileChange => {
     const before = readEntry(blobs, path);
     const copied = requests.find((request) => request.kind === 'copy' && locate(resolve(cwd, request.path)) === path);
-    const model = copied?.kind === 'copy' ? readEntry(blobs, locate(resolve(cwd, copied.from))) : before;
+    const source = copied?.kind === 'copy' ? locate(resolve(cwd, copied.from)) : undefined;
+    const model = source ? readEntry(blobs, source) : before;
     const after: Entry = content
       ? {
           ...(before.kind === 'file' && before),
@@ -40,7 +43,13 @@ export function planChange(blobs: Blobs, requests: readonly Request[], cwd: stri
           mode: model.kind === 'file' ? model.mode : 0o666 & ~umask,
         }
       : ABSENT;
-    return { path, before, after };
+    // A file that stays keeps its attributes by itself.
+    const attributesOf = (from?: string): string | undefined => from && readAttributes([from]).get(from);
+    return {
+      path,
+      before: withAttributes(before, attributesOf(content ? undefined : path)),
+      after: withAttributes(after, attributesOf(source)),
+    };
   });
   const changes = files.filter(isRealChange);
   const locked = changes.find(({ before }) => before.kind === 'file' && !(before.mode & OWNER_MAY_WRITE));
