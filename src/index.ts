@@ -4,6 +4,7 @@ import type { ChangeRequest } from './edits/request.ts';
 import { abort } from './gate/operations/abort.ts';
 import { apply } from './gate/operations/apply.ts';
 import { briefing } from './gate/operations/briefing.ts';
+import { endSession } from './gate/operations/end-session.ts';
 import { exec } from './gate/operations/exec.ts';
 import { hold } from './gate/operations/hold.ts';
 import { resume } from './gate/operations/resume.ts';
@@ -79,19 +80,19 @@ export function createGate({
     resume: (ref) => resume(open(), ref),
     abort: () => abort(open()),
     undo: (ref) => undo(open(), ref),
-    show: async (ref, page) => showOrReject(open(), ref, page),
+    show: (ref, page) => showOrReject(open(), ref, page),
     context: async () => briefing(open()),
     todoWrite: async (list) => replaceTodos(open(), list),
     todoRead: async () => ({ todos: readTodos(open().session.store) }),
     stop: () => stop(open(), { again: false }),
-    end: async () => open().session.end(),
+    end: () => endSession(open()),
   };
 }
 
 /** A ref comes from a model, so a wrong one is an answer and not an exception. */
-function showOrReject(context: Context, ref: string, page?: number): Shown {
+async function showOrReject(context: Context, ref: string, page?: number): Promise<Shown> {
   try {
-    return show(context, ref, page);
+    return await show(context, ref, page);
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
     return { ...plainVerdict(context.changeId, 'rejected', describeError(error)), page: 0, pages: 0 };

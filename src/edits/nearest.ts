@@ -2,6 +2,7 @@
 
 import { excerpt } from '../system/excerpt.ts';
 import { Rejection } from '../system/rejection.ts';
+import { holdsPrivateKey } from '../system/secret-files.ts';
 import { sharedEnds } from './lines.ts';
 
 const MAX_LINES_COMPARED = 100;
@@ -10,7 +11,6 @@ const MAX_PLACES_PER_LINE = 200;
 const MIN_LIKENESS = 0.4;
 const LEAD_IN = 30;
 const NOTHING_CLOSE = 'Nothing in it is close; read it again.';
-const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY/;
 
 /** Text that is not in its file. The message holds nothing of the file, which may be full of secrets. */
 export class Mismatch extends Rejection {
@@ -22,7 +22,7 @@ export class Mismatch extends Rejection {
   constructor(fault: string, lines: readonly string[], wanted: string) {
     const { plain, quoting } = describeNearest(lines, wanted);
     super(`${fault} ${plain}`);
-    this.quoting = `${fault} ${lines.some((line) => PRIVATE_KEY.test(line)) ? plain : quoting}`;
+    this.quoting = `${fault} ${lines.some(holdsPrivateKey) ? plain : quoting}`;
   }
 }
 

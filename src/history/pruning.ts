@@ -8,13 +8,12 @@ import { FIRST_SCAN_FILE } from '../workspace/snapshots/tree.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
 import { isLocked } from '../workspace/state/file-lock.ts';
 import type { Store } from '../workspace/state/store.ts';
-import { type ChangeRecord, History } from './records.ts';
+import { type ChangeRecord, History, isOnRecentShelf, SHELF_LIFE_MS } from './records.ts';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
 const KEPT_CHANGES = 200;
-const SHELF_LIFE_MS = 14 * DAY_MS;
 const IDLE_LIFE_MS = 30 * DAY_MS;
 const LEFTOVER_LIFE_MS = { calls: DAY_MS, anchors: DAY_MS, scratch: DAY_MS, streams: SHELF_LIFE_MS };
 /** For what may be dropped: old versions of files, records and logs. */
@@ -120,7 +119,7 @@ function claimsOfRecords(store: Store, now: number, isBusy: boolean, needed: Set
   return [...history.recent()].flatMap((record, index) => {
     const hashes = hashesOf(record.files);
     const drop = (): void => history.remove(record);
-    if (record.place === 'shelf' && now - record.at <= SHELF_LIFE_MS) for (const hash of hashes) needed.add(hash);
+    if (isOnRecentShelf(record, now)) for (const hash of hashes) needed.add(hash);
     else if (index >= KEPT_CHANGES) drop();
     else return { at: record.at, hashes, ownBytes: history.sizeOf(record), isFirm: isBusy, drop };
     return [];

@@ -2,11 +2,14 @@
 
 import type { LogEntry, Shown, Totals } from '../model/history.ts';
 import type { Outcome } from '../model/verdict.ts';
-import { describeDiff, type Side } from '../report/diff.ts';
+import { describeDiff, type Line, type Side } from '../report/diff.ts';
 import { type Paint, PLAIN } from '../report/paint.ts';
+import type { Reader } from '../report/reader.ts';
 import { describeShown } from '../report/show.ts';
 import { type Context, readerOf } from '../sessions/context.ts';
-import { contentOf, type Entry, isFileChange } from '../workspace/entry.ts';
+import { maskForQuoting } from '../sessions/secrets.ts';
+import { isSecretFile } from '../system/secret-files.ts';
+import { contentOf, type Entry, hashesOf, isFileChange } from '../workspace/entry.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
 import { type ChangeRecord, findChange, History } from './records.ts';
 
@@ -14,16 +17,36 @@ import { type ChangeRecord, findChange, History } from './records.ts';
 const CHARS_PER_TOKEN = 4;
 
 /** One page of a change's verdict, diff and log. Throws a `Rejection` for an unknown ref or page. */
-export function show(context: Context, ref: string, page: number | 'all' = 1, paint: Paint = PLAIN): Shown {
-  const { blobs, home } = context;
+export async function show(
+  context: Context,
+  ref: string,
+  page: number | 'all' = 1,
+  paint: Paint = PLAIN,
+): Promise<Shown> {
+  const { home } = context;
   const record = findChange(home, ref);
   const reader = readerOf(context);
-  const side = (entry: Entry): Side => ({ entry, content: contentOf(blobs, entry) });
-  const diff = record.files
-    .filter(isFileChange)
-    .flatMap(({ path, before, after }) => describeDiff(reader.label(path), side(before), side(after)));
+  const diff = await diffOf(context, record, reader);
   const log = new History(openWorkspace(home, record.root).store).logOf(record);
   return { ...record.verdict, ...describeShown({ record, diff, log }, page, reader, paint) };
+}
+
+async function diffOf(context: Context, { files, place }: ChangeRecord, reader: Reader): Promise<Line[]> {
+  const { blobs } = context;
+  // `mv .env old` gives a secret another name.
+  const secrets = new Set(hashesOf(files.filter(({ path }) => isSecretFile(path))));
+  const lines: Line[][] = [];
+  for (const file of files.filter(isFileChange)) {
+    const { path, before, after } = file;
+    const mask = hashesOf([file]).some((hash) => secrets.has(hash)) ? undefined : await maskForQuoting(context, path);
+    const side = (entry: Entry): Side => ({
+      entry,
+      content: !mask && entry.kind === 'file' ? blobs.find(entry.hash) : contentOf(blobs, entry),
+    });
+    const storedAt = place === 'shelf' && after.kind === 'file' ? blobs.pathOf(after.hash) : undefined;
+    lines.push(describeDiff(reader.label(path), side(before), side(after), { mask, storedAt }));
+  }
+  return lines.flat();
 }
 
 /** The changes of the workspace, newest first. A `check` has a record, but is no change. */

@@ -5,6 +5,7 @@ import { workspacesOfChange } from '../workspace/workspace.ts';
 import { noteGrowth } from './pruning.ts';
 import { type ChangeRecord, History } from './records.ts';
 import type { RunLog } from './run-log.ts';
+import { noteSecretFiles } from './secret-copies.ts';
 
 /** Keeps a change in the history of the caller's workspace or, if it lies elsewhere, of the first that it touches. */
 export function saveRecord(
@@ -26,6 +27,7 @@ export function saveRecord(
     outputChars: logs[0]?.chars ?? 0,
   };
   history.save(record, logs.join('\n\n'));
+  noteSecretFiles(home, record);
   if (record.place === 'shelf') {
     blobs.flush(hashesOf(record.files));
     history.flush(record);

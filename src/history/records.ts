@@ -8,6 +8,7 @@ import { fileChangeSchema } from '../workspace/entry.ts';
 import type { Store } from '../workspace/state/store.ts';
 
 const TIME_DIGITS = 14;
+export const SHELF_LIFE_MS: number = 14 * 86_400_000;
 
 const namedTests = z.array(
   z.object({
@@ -126,6 +127,11 @@ export class History {
     for (const record of this.recent()) if (wanted(record)) return record;
     return undefined;
   }
+}
+
+/** Such a change can be brought back, whatever its size. */
+export function isOnRecentShelf({ place, at }: ChangeRecord, now: number): boolean {
+  return place === 'shelf' && now - at <= SHELF_LIFE_MS;
 }
 
 /** The one change, in any workspace, whose id starts with `ref`. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { briefing } from '../gate/operations/briefing.ts';
+import { forgetSession } from '../gate/operations/end-session.ts';
 import { describeError, describeRejection } from '../report/sentences.ts';
 import { stopWarm, type WarmProcesses } from '../runners/shared/warm-process.ts';
 import { type Caller, openContext } from '../sessions/context.ts';
@@ -42,7 +43,7 @@ export class Connection {
   }
 
   forget(): void {
-    openContext(this.caller).session.end();
+    forgetSession(openContext(this.caller));
   }
 }
 

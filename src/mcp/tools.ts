@@ -55,9 +55,9 @@ export const TOOLS: readonly Tool[] = [
     description: "Get a change's verdict, diff and test log.",
     input: showInput,
     readOnly: true,
-    run(context, input) {
+    async run(context, input) {
       const { ref, page } = parseInput(showInput, input);
-      return { text: show(context, confineRef(context, ref), page).text };
+      return { text: (await show(context, confineRef(context, ref), page)).text };
     },
   },
   {

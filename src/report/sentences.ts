@@ -132,6 +132,10 @@ export function describeTakenBack(
   return left.length > 0 ? `${head}\nLeft on disk (${why}): ${labels(left, reader)}.` : head;
 }
 
+export function describeDroppedSecrets(paths: readonly string[], reader: Reader): string {
+  return `the old bytes of ${labels(paths, reader)} may hold secrets, and so are no longer kept.`;
+}
+
 export function describeOnlyCopies(paths: readonly string[], reader: Reader): string {
   return `that change only moved in ${labels(paths, reader)}, which may have no other copy. Move it out by hand.`;
 }

@@ -1,26 +1,29 @@
 // What the gate says goes to a model, which may not be allowed to read every file that it can name.
 
-import { basename } from 'node:path';
+import { dirname } from 'node:path';
 import type { Mismatch } from '../edits/nearest.ts';
+import type { Mask } from '../system/masking.ts';
 import { Rejection } from '../system/rejection.ts';
+import { isSecretFile } from '../system/secret-files.ts';
 import { workspacesOf } from '../workspace/workspace.ts';
 import { type Context, settingsIn } from './context.ts';
+import { maskFor } from './masks.ts';
 
-const SECRET_NAMES = [
-  /^\.env(rc|[._-].*)?$|\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|tfvars|tfstate)$/i,
-  /^id_(rsa|dsa|ecdsa|ed25519)|^[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)$/i,
-  /(^|[._-])(secrets?|credentials?)(\.(json|ya?ml|toml|ini|xml|properties|txt))?$/i,
-];
-
-/** The rejection with the nearest line quoted, unless its file is ignored or is named like a store of keys. */
+/** The rejection with the nearest line quoted, unless its file may hold secrets. */
 export async function withSafeQuote(context: Context, mismatch: Mismatch): Promise<Rejection> {
-  const secrets = await Promise.all(mismatch.sources.map((path) => mayHoldSecrets(context, path).catch(() => true)));
-  return secrets.includes(true) ? mismatch : new Rejection(mismatch.quoting);
+  const masks = await Promise.all(mismatch.sources.map((path) => maskForQuoting(context, path)));
+  return masks[0] && !masks.includes(undefined) ? new Rejection(masks[0](mismatch.quoting)) : mismatch;
 }
 
-async function mayHoldSecrets(context: Context, path: string): Promise<boolean> {
-  const [workspace] = workspacesOf(context.home, [path]);
-  if (!workspace || SECRET_NAMES.some((name) => name.test(basename(path)))) return true;
-  const { ignore } = settingsIn(context, workspace, workspace.root);
-  return workspace.tree.ignores(path, { env: context.env, ignore });
+/** What text of this file must pass through. Nothing may be quoted of one that is ignored, or is named like a store of keys. */
+export async function maskForQuoting(context: Context, path: string): Promise<Mask | undefined> {
+  try {
+    const [workspace] = workspacesOf(context.home, [path]);
+    if (!workspace || isSecretFile(path)) return undefined;
+    const { ignore } = settingsIn(context, workspace, workspace.root);
+    if (await workspace.tree.ignores(path, { env: context.env, ignore })) return undefined;
+    return maskFor({ top: workspace.root, dir: dirname(path) }, context.env);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,7 +1,7 @@
 import { parse } from 'dotenv';
 
-const DOTENV_NAME = /^\.env(\..+)?$|\.env$|^\.envrc$|^\.flaskenv$|^\.dev\.vars$/;
-const EXAMPLE_NAME = /(^|[.-])(example|sample|template|dist|defaults?)(\.|$)/;
+const DOTENV_NAME = /^\.env([._-].+)?$|\.env$|^\.envrc$|^\.flaskenv$|^\.dev\.vars$/;
+const EXAMPLE_NAME = /(^|[._-])(example|sample|template|dist|defaults?)(\.|$)/;
 
 export const parseDotenv = (text: string): Record<string, string> => parse(text);
 

@@ -62,7 +62,11 @@ export function isBehindLink(path: string): boolean {
 }
 
 /** What is at `path` now. A file's content is put in `blobs`. */
-export function readEntry(blobs: Blobs, path: string, stats: fs.Stats | undefined = ownStatOf(path)): Entry {
+export function readEntry(
+  blobs: Pick<Blobs, 'put'>,
+  path: string,
+  stats: fs.Stats | undefined = ownStatOf(path),
+): Entry {
   if (!stats) return ABSENT;
   const mode = stats.mode & 0o7777;
   const { uid, gid, nlink, ino } = stats;
@@ -77,7 +81,7 @@ export function readEntry(blobs: Blobs, path: string, stats: fs.Stats | undefine
     return bytes
       ? {
           kind: 'file',
-          hash: blobs.put(bytes),
+          hash: blobs.put(bytes, path),
           mode,
           ...(nlink > 1 && { inode: ino }),
           ...owned,

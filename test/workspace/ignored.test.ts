@@ -20,7 +20,7 @@ test('a near match is not quoted from an ignored file, or from one that looks li
     for (const change of [edit(path, 'API_TOKEN=x', ''), diff])
       expect((await project.gate.apply(change)).text).toMatch(/^(?!.*hunter2).*Nearest is line \d, not quoted/s);
   }
-  expect((await project.gate.apply(edit('plain.cfg', 'API_TOKEN=x', ''))).text).toContain('hunter2');
+  expect((await project.gate.apply(edit('plain.cfg', 'API_TOKEN=x', ''))).text).toContain('"API_TOKEN=[API_TOKEN]"');
 });
 
 test.each([

@@ -21,11 +21,11 @@ export const HISTORY_COMMANDS: Command[] = [
       all: { type: 'boolean', help: 'Show every page at once' },
     },
     maxArgs: 1,
-    run(invocation) {
+    async run(invocation) {
       const { args, context, json, options, terminal } = invocation;
       if (!args[0]) throw new Rejection('show needs a ref. keepgreen log lists them.');
       const page = options.all ? 'all' : wholeNumber(invocation, 'page');
-      const shown = show(context, args[0], page, json ? PLAIN : paintFor(terminal));
+      const shown = await show(context, args[0], page, json ? PLAIN : paintFor(terminal));
       return print(invocation, shown, shown.text);
     },
   },

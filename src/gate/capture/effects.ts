@@ -7,6 +7,7 @@ import type { Context } from '../../sessions/context.ts';
 import { type Call, isRunning } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
+import { isSecretFile } from '../../system/secret-files.ts';
 import { notedAttributes, withAttributesBefore } from '../../workspace/attributes.ts';
 import { contentOf, type FileChange, isRealChange, readEntry, statOf } from '../../workspace/entry.ts';
 import { findMovedIgnoredFiles } from '../../workspace/snapshots/moved-ignored-files.ts';
@@ -62,6 +63,8 @@ export async function effectOfCommand(
     for (const file of withAttributesBefore([...changes, ...ignored.files], attributes)) seen.set(file.path, file);
     if (ignored.isLoss) loss = 'ignored-files';
   }
+  // A snapshot has no copy of a new secret file, which the step's later calls may replace.
+  for (const { path } of seen.values()) if (isSecretFile(path)) readEntry(context.blobs, path);
   if (seen.size === 0) return { files: [] };
   const others = (): SourceFile[] =>
     call.areas

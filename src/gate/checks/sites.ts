@@ -11,6 +11,7 @@ import { type Environment, type Exit, runProgram } from '../../system/process.ts
 import { type FileChange, statOf } from '../../workspace/entry.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
+import { withChecksCopy } from '../../workspace/state/scratch.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { copyTree } from '../../workspace/writing/copy.ts';
 import { refusalOf } from '../execution/refusal.ts';
@@ -37,19 +38,14 @@ export async function checkCopy(
   snapshot: Snapshot,
   files: readonly FileChange[],
 ): Promise<Report> {
-  // Always at the same path, by which tools key their caches.
-  const folder = view.workspace.store.within('cache', 'checks', 'copy');
-  folder.removeAll();
-  try {
+  return withChecksCopy(view.workspace.store, async (folder) => {
     const top = join(folder.make(), basename(view.top));
     if (!copyTree(context.blobs, view.top, snapshot, files, top, { withBuildOutput: true }))
       throw new NoReport('blind', 'the project is too large to copy');
     if (statOf(join(view.top, '.git'))) await makeRepository(top, withoutGitLocation(context.env));
     const isThere = statOf(join(top, relative(view.top, check.dir)));
     return isThere ? await runAt(context, view, check, top) : { diagnostics: [] };
-  } finally {
-    folder.removeAll();
-  }
+  });
 }
 
 async function runAt(context: Context, view: WorkspaceView, check: Check, top: string): Promise<Report> {

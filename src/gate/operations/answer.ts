@@ -1,5 +1,6 @@
 import { measureFiles } from '../../history/measures.ts';
 import { saveRecord } from '../../history/recording.ts';
+import { dropSecretCopies } from '../../history/secret-copies.ts';
 import type { Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { withCheckNews } from '../../report/checks.ts';
@@ -33,6 +34,7 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
         : unverified(context, [], obstacleOf(error));
   }
   verdict = await withNewsOfChecks(context, verdict).catch(() => verdict);
+  dropSecretCopies(context.home);
   const notices = waitingNotices(context);
   // Good news is not passed on late: by then it may no longer be true.
   const isUrgent = ['reverted', 'flagged', 'held'].includes(verdict.outcome);

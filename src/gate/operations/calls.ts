@@ -9,6 +9,7 @@ import { type Context, settingsIn } from '../../sessions/context.ts';
 import type { Call } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import type { SortedCommand } from '../../shell/sorting.ts';
+import { isDotenvName } from '../../system/dotenv.ts';
 import { messageOf } from '../../system/errors.ts';
 import { noteAttributes, withAttributesBefore } from '../../workspace/attributes.ts';
 import { isFileChange, readEntry, statOf } from '../../workspace/entry.ts';
@@ -93,7 +94,7 @@ async function beginEditingCommand(context: Context, id: string, command: Sorted
   const { editedPaths, restoresFiles, callsKeepgreen } = command;
   const paths = existingPaths(context, command.paths);
   // A snapshot passes over ignored files, but these are plainly meant.
-  const meant = [...existingPaths(context, editedPaths), ...paths.filter((path) => basename(path).startsWith('.env'))];
+  const meant = [...existingPaths(context, editedPaths), ...paths.filter((path) => isDotenvName(basename(path)))];
   const named = [...new Set(meant)].filter((path) => statOf(path)?.isFile());
   const areas = workspacesOfCommand(context, paths);
   const settingsFiles = areas.map(({ root }) => join(root, SETTINGS_FILE));
@@ -130,7 +131,8 @@ async function begin(
         ...paths,
         ...(kind === 'shell' ? workspaces.flatMap(({ tree }) => tree.hardLinks) : []),
       ]);
-      const files = paths
+      const secrets = kind === 'shell' ? workspaces.flatMap(({ tree }) => tree.secrets) : [];
+      const files = [...new Set([...paths, ...secrets])]
         .map((path) => ({ path, before: readEntry(blobs, path) }))
         .map((file) => ({ ...file, after: file.before }));
       calls.save({ ...call, files: withAttributesBefore(files), began: Date.now() });

@@ -1,3 +1,4 @@
+import { dropSecretCopies } from '../../history/secret-copies.ts';
 import type { Context } from '../../sessions/context.ts';
 import { RUN_CHECKS } from '../checks/launch.ts';
 import { workspacesOfSteps } from '../checks/plan.ts';
@@ -6,10 +7,16 @@ import type { Worker } from '../execution/detached-command.ts';
 
 /** Drops all that is kept about an agent that has gone, and ends its background work. Its shelved changes stay. */
 export async function endSession(context: Context): Promise<void> {
-  const { calls, here, session } = context;
+  const { here, session } = context;
   const workspaces = [here, ...workspacesOfSteps(context, session.read().steps)];
   const isOwn = (worker: Worker): boolean => worker.session === session.id;
   await Promise.all([FINISH_RUN, RUN_CHECKS].map((command) => command.end(context, workspaces, isOwn)));
+  forgetSession(context);
+}
+
+/** The part of `endSession` that needs no waiting. */
+export function forgetSession({ calls, home, session }: Context): void {
   for (const call of calls.all()) if (call.stream === session.id) calls.remove(call);
   session.end();
+  dropSecretCopies(home);
 }

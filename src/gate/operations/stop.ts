@@ -1,5 +1,6 @@
 // When an agent is about to stop, the whole suite and the checks run against the tree without its changes.
 
+import { dropSecretCopies } from '../../history/secret-copies.ts';
 import { type Failure, type Findings, NO_FINDINGS } from '../../model/findings.ts';
 import type { Stopping } from '../../model/stopping.ts';
 import { isOpen } from '../../model/todo.ts';
@@ -74,6 +75,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     ...new Set(closeChecks(context, checks.obstacles).map(describeCheckObstacle)),
     ...new Set(steps.flatMap(({ forPerson = [] }) => forPerson)),
   ];
+  dropSecretCopies(context.home);
   return { outcome: 'stopped', forPerson: describeStop(report, notes, readerOf(context)) };
 }
 

@@ -3,12 +3,13 @@ import { saveRecord } from '../../history/recording.ts';
 import { History, noteTakenBack } from '../../history/records.ts';
 import { forgetFailures } from '../../history/suite-memory.ts';
 import type { Verdict } from '../../model/verdict.ts';
-import { describeConflicts, describeOnlyCopies } from '../../report/sentences.ts';
+import { describeConflicts, describeDroppedSecrets, describeOnlyCopies } from '../../report/sentences.ts';
 import { composeTakenBack } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { afterTakingBack } from '../../sessions/progress.ts';
 import type { Step } from '../../sessions/session.ts';
 import { Rejection } from '../../system/rejection.ts';
+import { isSecretFile } from '../../system/secret-files.ts';
 import { reverse } from '../../workspace/entry.ts';
 import { movePins } from '../../workspace/state/pins.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
@@ -33,6 +34,16 @@ export function takeBackSteps(
   return withLock(context, workspaces, async ({ journal }) => {
     await endBackgroundRuns(context, workspaces);
     const taken = await choose();
+    const dropped = taken
+      .flatMap((step) => step.files)
+      .filter(({ path, before }) => isSecretFile(path) && before.kind === 'file' && !blobs.find(before.hash));
+    if (dropped.length > 0)
+      throw new Rejection(
+        describeDroppedSecrets(
+          dropped.map(({ path }) => path),
+          readerOf(context),
+        ),
+      );
     const left = pathsLeft(steps, taken);
     const reader = readerOf(context);
     const { files, conflicts } = takeBack(

@@ -1,6 +1,8 @@
 import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { digest } from '../../system/digest.ts';
+import { isSecretFile } from '../../system/secret-files.ts';
 import { MAX_FILE_BYTES, readEntry } from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
@@ -25,6 +27,8 @@ export interface Folder {
   size: number;
   /** The files in and below it that have more than one name. */
   hardLinks: string[];
+  /** The files in and below it of which a snapshot has only the hash. */
+  secrets: string[];
   /** The key of the rules that it was read under. Empty if it was loaded, not read. */
   rules: string;
 }
@@ -67,9 +71,11 @@ export class Scan {
         folder.listing.set(name, { entry: readEntry(this.blobs, path, stats), listing: subfolder.snapshot });
         folder.size += subfolder.size;
         if (subfolder.hardLinks.length > 0) folder.hardLinks = folder.hardLinks.concat(subfolder.hardLinks);
+        if (subfolder.secrets.length > 0) folder.secrets = folder.secrets.concat(subfolder.secrets);
       } else {
         folder.listing.set(name, this.file(path, stats, known?.listing.get(name)));
         if (stats.nlink > 1) folder.hardLinks.push(path);
+        if (isSecretFile(name)) folder.secrets.push(path);
       }
     }
     for (const name of known?.subfolders.keys() ?? []) {
@@ -126,7 +132,8 @@ export class Scan {
     // A second write within one tick of the file system's clock would leave the stamp as it is.
     const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
     const isSettled = Date.now() - stats.ctimeMs > tickMs;
-    return { entry: readEntry(this.blobs, path, stats), stamp: isSettled ? stamp : undefined };
+    const blobs = isSecretFile(path) ? { put: digest } : this.blobs;
+    return { entry: readEntry(blobs, path, stats), stamp: isSettled ? stamp : undefined };
   }
 }
 
@@ -135,7 +142,7 @@ function copiedSize({ size }: Stats): number {
 }
 
 function emptyFolder(rules: string): Folder {
-  return { snapshot: '', listing: new Map(), subfolders: new Map(), size: 0, hardLinks: [], rules };
+  return { snapshot: '', listing: new Map(), subfolders: new Map(), size: 0, hardLinks: [], secrets: [], rules };
 }
 
 /** A file that has merely settled is not worth a new snapshot: its stamp is stored with the next change beside it. */

@@ -58,6 +58,11 @@ export class Tree {
     return this.top?.hardLinks ?? [];
   }
 
+  /** The files such as `.env`, which a snapshot does not copy. */
+  get secrets(): readonly string[] {
+    return this.top?.secrets ?? [];
+  }
+
   /** Looks again. Throws `TreeTooLarge` past the limits, and at once if it did so a moment ago. */
   snapshot(options: TreeOptions): Promise<Snapshot> {
     // One at a time: a folder counts as quiet from the moment that a scan begins to read it.

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { namesOf } from '../../runners/list.ts';
 import { ifAllowed } from '../../system/errors.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
+import { isSecretFile } from '../../system/secret-files.ts';
 import { type Entry, type FileChange, statOf } from '../entry.ts';
 import { native } from '../native-path.ts';
 import { locate } from '../root.ts';
@@ -49,7 +50,13 @@ export function copyTree(
   // Sources go last, so that they are newer than any object file among the ignored.
   for (const [path, entry] of present) {
     if (entry?.kind === 'folder') fs.mkdirSync(placeOf(path), { recursive: true });
-    if (entry?.kind === 'file') fs.writeFileSync(placeOf(path), blobs.get(entry.hash), { mode: entry.mode });
+    if (entry?.kind === 'file') {
+      // A snapshot has no copy of a secret file.
+      const isOnDisk = isSecretFile(path) && files.every((file) => file.path !== path);
+      fs.writeFileSync(placeOf(path), isOnDisk ? fs.readFileSync(native(path)) : blobs.get(entry.hash), {
+        mode: entry.mode,
+      });
+    }
     if (entry?.kind === 'link') fs.symlinkSync(entry.target, placeOf(path));
     if (entry?.kind === 'uncopied') fs.symlinkSync(native(path), placeOf(path));
   }

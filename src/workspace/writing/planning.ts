@@ -39,7 +39,7 @@ export function planChange(blobs: Blobs, requests: readonly Request[], cwd: stri
       ? {
           ...(before.kind === 'file' && before),
           kind: 'file',
-          hash: blobs.put(content),
+          hash: blobs.put(content, path),
           mode: model.kind === 'file' ? model.mode : 0o666 & ~umask,
         }
       : ABSENT;

@@ -56,6 +56,10 @@ function merge(blobs: Blobs, file: FileChange, current: Entry): Entry | undefine
   if (before.kind !== 'file' || after.kind !== 'file' || current.kind !== 'file') return undefined;
   const merged = rebase(blobs.get(before.hash), blobs.get(after.hash), blobs.get(current.hash));
   return (
-    merged && { ...current, hash: blobs.put(merged), mode: before.mode === after.mode ? current.mode : after.mode }
+    merged && {
+      ...current,
+      hash: blobs.put(merged, file.path),
+      mode: before.mode === after.mode ? current.mode : after.mode,
+    }
   );
 }
