@@ -49,22 +49,24 @@ export interface TrustQuestion {
  */
 export type Scope = 'user' | 'personal' | 'shared';
 
-/** Our part of a file that is the user's. A missing file reads as empty. All three throw if the text is broken. */
+/** Our part of a file that is the user's. A missing file reads as empty. All of these throw if the text is broken. */
 export interface Splice {
   path: string;
   /** What is added, for a person. It also tells the splices of one file apart. */
   summary: string;
   stateIn(text: string): SpliceState;
+  /** Whether our part, in whatever form, starts the keepgreen that the project depends on. */
+  callsDependency(text: string): boolean;
   addTo(text: string): string;
   /** `original` is the file before our part went in. It tells what we made from what was there. */
   removeFrom(text: string, original: string): string;
 }
 
 /**
- * `current` is as this installation would write it, and `older` as an earlier release did, which still works.
+ * `current` is as this installation would write it.
  * `by-hand` is as the example in the docs, which finds keepgreen by its name. `stale` is ours in any other form.
  */
-export type SpliceState = 'absent' | 'current' | 'older' | 'by-hand' | 'stale';
+export type SpliceState = 'absent' | 'current' | 'by-hand' | 'stale';
 
 /** Where a project that depends on keepgreen has it. */
 export const DEPENDENCY = 'node_modules/keepgreen';

@@ -2,14 +2,17 @@
 
 import { type DaemonState, daemonState } from '../daemon/client/control.ts';
 import { listChecks, tryChecks } from '../gate/operations/try-checks.ts';
+import type { Harness } from '../harnesses/harness.ts';
+import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
-import { messageOf } from '../system/errors.ts';
+import { attempt, messageOf } from '../system/errors.ts';
 import { installedVersion, packageRoot } from '../system/installation.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { isTrusted } from '../workspace/workspace.ts';
+import { examineVersions, type ToolUse } from './floors.ts';
 import { examineHarnesses } from './harness-findings.ts';
-import { isInProject } from './installed.ts';
+import { isInProject, isWiredForUser, isWiredInProject } from './installed.ts';
 import { command, describeCheck, describeSuite, describeTrial, shorten } from './sentences.ts';
 import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
 
@@ -35,6 +38,7 @@ export async function diagnose(context: Context, runTests: () => Promise<TimedRu
           ...about('checks', await examineChecks(context)),
         ]
       : []),
+    ...about('versions', await examineVersions(context, await toolsInUse(context))),
     { subject: 'daemon', ...assessDaemon(context, await daemonState(context)) },
   ];
 }
@@ -72,6 +76,21 @@ async function examineChecks(context: Context): Promise<Remark[]> {
   } catch (error) {
     // The tests have named the mistake.
     if (error instanceof InvalidSettings) return [];
+    throw error;
+  }
+}
+
+async function toolsInUse(context: Context): Promise<ToolUse[]> {
+  const isWired = (harness: Harness): unknown =>
+    attempt(() => isWiredForUser(context, harness) || isWiredInProject(context, harness));
+  const harnesses = HARNESSES.filter(isWired).map(({ program }) => ({ words: program, dir: context.cwd }));
+  if (!isInProject(context)) return harnesses;
+  try {
+    const suites = (await findSuites(context)).suites.map(({ runner, root }) => ({ words: runner, dir: root }));
+    const checks = (await listChecks(context)).map(({ command: words, dir }) => ({ words, dir }));
+    return [...harnesses, ...suites, ...checks];
+  } catch (error) {
+    if (error instanceof InvalidSettings) return harnesses;
     throw error;
   }
 }

@@ -34,6 +34,10 @@ export function stateOf(splice: Splice): SpliceState {
   return onFile(splice, (text = '') => splice.stateIn(text));
 }
 
+export function callsDependency(splice: Splice): boolean {
+  return onFile(splice, (text = '') => splice.callsDependency(text));
+}
+
 export function editsToAdd(splice: Splice): FileEdit[] {
   const state = stateOf(splice);
   return state === 'current' ? [] : [{ action: state === 'absent' ? 'add' : 'update', splice }];

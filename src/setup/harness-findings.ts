@@ -90,15 +90,16 @@ function examineSplice(context: Context, splice: Splice, repair: string): Remark
       return [];
     case 'current':
       return [{ text: `wired in ${path}` }];
-    case 'older':
-      return [
-        { text: `wired in ${path} by an earlier release. To gate all that this one can: ${command(context, repair)}` },
-      ];
     case 'by-hand':
       return hasDependency(context) || isOnPath('keepgreen', context.env)
         ? [{ text: `wired by hand in ${path}` }]
         : [{ text: `${path} calls keepgreen, which is not in node_modules or on PATH`, fix: command(context, repair) }];
     case 'stale':
-      return [{ text: `${path} is wired by hand, or for another keepgreen or Node`, fix: command(context, repair) }];
+      return [
+        {
+          text: `${path} is wired by hand, by another release, or for another keepgreen or Node`,
+          fix: command(context, repair),
+        },
+      ];
   }
 }

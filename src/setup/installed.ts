@@ -17,7 +17,7 @@ import { isOnPath } from '../system/files.ts';
 import { Rejection } from '../system/rejection.ts';
 import { homeFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
-import { stateOf } from './file-edits.ts';
+import { callsDependency, stateOf } from './file-edits.ts';
 
 /** The harnesses that `--harness` names, or all. */
 export function namedHarnesses(names: string | undefined): readonly Harness[] {
@@ -55,7 +55,7 @@ export function spliceOf({ env, here }: Context, harness: Harness, scope: Scope)
 /** Wiring that a team has committed stays shared, even before this copy has its dependencies. */
 export function projectScope(context: Context, harness: Harness): 'personal' | 'shared' {
   if (hasDependency(context)) return 'shared';
-  return ['current', 'older'].includes(stateOf(spliceOf(context, harness, 'shared'))) ? 'shared' : 'personal';
+  return callsDependency(spliceOf(context, harness, 'shared')) ? 'shared' : 'personal';
 }
 
 export function hasDependency({ here }: Context): boolean {

@@ -26,11 +26,6 @@ const go = {
 const GO_MOD = 'module shop\n\ngo 1.22\n';
 
 const TOOLS = {
-  'tsc 3': {
-    ...typescript,
-    modules: CHECKERS,
-    files: { 'package.json': manifest({ types: 'node node_modules/typescript3/bin/tsc' }), 'tsconfig.json': TSCONFIG },
-  },
   'tsc 5': {
     ...typescript,
     modules: CHECKERS,

@@ -28,14 +28,15 @@ test('the example settings list every event that the gate needs', () => {
   expect(listed).toEqual(CLAUDE_CODE_SUBSCRIPTIONS.map((one) => ({ ...one, timeoutSeconds: 600 })));
 });
 
-test.each([
-  ['2.1.99', true],
-  ['2.1.117', true],
-  ['2.1.118', false],
-])('version %s gets its verdict at PostToolUse: %s', async (version, isAtOnce) => {
+test('a verdict that no batch came for is given with the next message of the model', async () => {
   const project = hookedProject();
-  fs.writeFileSync(project.outside('log'), `${JSON.stringify({ version })}\n{"half a li`);
-  expect((await project.breakWith('Write', { file_path: 'a.txt' })).includes('REVERTED')).toBe(isAtOnce);
+  const call = { tool_name: 'Write', tool_input: { file_path: 'a.txt' }, tool_use_id: 'first' };
+  await project.send('PreToolUse', call);
+  project.write('a.txt', 'BAD');
+  expect(await project.send('PostToolUse', call)).toBe('{}');
+  const entries = ['first', 'second'].map((id) => JSON.stringify({ message: { id, content: [{ id }] } }));
+  fs.writeFileSync(project.outside('log'), `${entries.join('\n')}\n{"half a li`);
+  expect(await project.breakWith('Write', { file_path: 'a.txt' })).toContain('REVERTED');
 });
 
 test('a verdict that no batch came for is given at Stop, and later ones at once', async () => {

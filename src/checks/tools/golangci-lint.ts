@@ -12,8 +12,7 @@ const SETTINGS = ['yml', 'yaml', 'toml', 'json'].map((ending) => `.golangci.${en
 /** By default it leaves out issues that are like others, and an old one would then hide a new one. */
 const EVERY_ISSUE = ['--max-issues-per-linter=0', '--max-same-issues=0', '--uniq-by-line=false'];
 const OWN = ['--fix=false', '--allow-parallel-runners', ...EVERY_ISSUE];
-const JSON_OF_V2 = ['--output.json.path=stdout', '--path-mode=abs'];
-const JSON_OF_V1 = ['--out-format=json'];
+const AS_JSON = ['--output.json.path=stdout', '--path-mode=abs'];
 
 const issueSchema = z.object({
   FromLinter: z.string(),
@@ -31,7 +30,7 @@ export const golangciLint: Checker = {
 
   accept: (args) =>
     args.includes('run')
-      ? checkingArgs(args, { flags: /^--fix$/, valued: /^--(out-format|output\.[\w-]+\.path|path-mode|path-prefix)$/ })
+      ? checkingArgs(args, { flags: /^--fix$/, valued: /^--(output\.[\w-]+\.path|path-mode|path-prefix)$/ })
       : undefined,
 
   fromSettings: (dir, view) =>
@@ -42,10 +41,7 @@ export const golangciLint: Checker = {
   usualArgs: ['run'],
 
   async run({ args }, { dir, cache, call }) {
-    const callWith = (format: string[]) =>
-      call(withOptions(args, 'run', [...OWN, ...format]), { GOLANGCI_LINT_CACHE: cache });
-    const first = await callWith(JSON_OF_V2);
-    const output = first.stderr.includes('unknown flag') ? await callWith(JSON_OF_V1) : first;
+    const output = await call(withOptions(args, 'run', [...OWN, ...AS_JSON]), { GOLANGCI_LINT_CACHE: cache });
     const issues = tryParseJson(resultSchema, /^\{"Issues".*/m.exec(output.stdout)?.[0] ?? '')?.Issues ?? [];
     const diagnostics = issues.flatMap((issue) => readIssue(issue, dir));
     const doesNotCompile = issues.some(({ FromLinter }) => FromLinter === 'typecheck');

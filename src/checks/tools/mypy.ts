@@ -64,9 +64,7 @@ export const mypy: Checker = {
 };
 
 async function reportWith(args: readonly string[], { dir, call }: CheckJob): Promise<Report> {
-  const first = await call(['--output', 'json', ...args]);
-  // JSON came with 1.11.
-  const output = /^usage: /.test(first.stderr) ? await call(args) : first;
+  const output = await call(['--output', 'json', ...args]);
   const diagnostics = linesOf(output).flatMap((line) => readLine(line, dir));
   return reportOf(output, dir, diagnostics, output.code === STOPPED);
 }

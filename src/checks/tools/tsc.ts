@@ -15,8 +15,6 @@ const ERROR = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<code>TS\d+): (
 /** The parser's errors. Their range of codes also holds many of the type checker's, such as 1192 and 1484. */
 const SYNTAX =
   /^TS(100[235]|101[012]|1068|1109|1110|112[4-8]|113[0-9]|114[0246]|116[01]|118[015]|1351|138[12]|143[4-9]|144[0-3]|1472|2657|1700[28]|1701[45])$/;
-/** Before 4.0 it cannot be incremental without emitting. */
-const REFUSES_OURS = /error TS5\d{3}: .*'(--)?(incremental|tsBuildInfoFile|emitDeclarationOnly)'/;
 
 const list = z.array(z.unknown()).optional();
 const tsconfigSchema = z.object({ references: list, include: list, files: list }).catch({});
@@ -62,7 +60,7 @@ export const tsc: Checker = {
     const first = await callWith(own);
     // vue-tsc 3 crashes when it is incremental.
     const hasCrashed = own.length > 0 && first.code !== 0 && !linesOf(first).some((text) => ERROR.test(text));
-    const output = hasCrashed || REFUSES_OURS.test(first.stdout) ? await callWith([]) : first;
+    const output = hasCrashed ? await callWith([]) : first;
     const diagnostics = linesOf(output).flatMap((text): Diagnostic[] => {
       const { file, line, code, message } = ERROR.exec(text)?.groups ?? {};
       return message ? [{ ...(file && { file: resolve(dir, file), line: Number(line) }), code, message }] : [];

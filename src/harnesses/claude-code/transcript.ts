@@ -3,18 +3,9 @@ import { z } from 'zod';
 import { attempt } from '../../system/errors.ts';
 import { tryParseJson } from '../../system/json.ts';
 
-/** What the end of a session's transcript tells. Its format is not promised, so any of this may be missing. */
-export interface Transcript {
-  /** Of the Claude Code that wrote the last entry. */
-  version?: string;
-  /** The ids of the calls that the model sent before its latest message. */
-  earlierCalls: string[];
-}
-
 const TAIL_BYTES = 512 * 1024;
 
 const entrySchema = z.object({
-  version: z.string(),
   /** One message of the model is spread over several entries. */
   message: z
     .object({ id: z.string(), content: z.array(z.object({ id: z.string().optional() })) })
@@ -22,15 +13,13 @@ const entrySchema = z.object({
     .catch(undefined),
 });
 
-export function readTranscript(path = ''): Transcript {
+/** The ids of the calls that the model sent before its latest message. The format is not promised, so there may be none. */
+export function readEarlierCalls(path = ''): string[] {
   const lines = (attempt(() => readTail(path)) ?? '').split('\n');
   const entries = lines.flatMap((line) => tryParseJson(entrySchema, line) ?? []);
   const messages = entries.flatMap(({ message }) => message ?? []);
   const earlier = messages.filter(({ id }) => id !== messages.at(-1)?.id);
-  return {
-    version: entries.at(-1)?.version,
-    earlierCalls: earlier.flatMap(({ content }) => content).flatMap(({ id }) => id ?? []),
-  };
+  return earlier.flatMap(({ content }) => content).flatMap(({ id }) => id ?? []);
 }
 
 function readTail(path: string): string {

@@ -1,11 +1,10 @@
-// A verdict belongs at `PostToolBatch`, but old versions never send it, and settings may leave it out.
+// A verdict belongs at `PostToolBatch`, but settings that were written by hand may leave it out.
 
 import { z } from 'zod';
 import type { Context } from '../../sessions/context.ts';
 import type { Store } from '../../workspace/state/store.ts';
-import { readTranscript } from './transcript.ts';
+import { readEarlierCalls } from './transcript.ts';
 
-const FIRST_VERSION_WITH_BATCHES = '2.1.118';
 const NAME = 'pace.json';
 
 const timingSchema = z.enum(['by-step', 'by-call']);
@@ -17,9 +16,8 @@ export class VerdictTiming {
   /** To be asked when a call has ended. */
   isByCall(context: Context, transcriptPath: string | undefined): boolean {
     if (!this.known) {
-      const { version = FIRST_VERSION_WITH_BATCHES, earlierCalls } = readTranscript(transcriptPath);
-      const isOld = version.localeCompare(FIRST_VERSION_WITH_BATCHES, 'en', { numeric: true }) < 0;
-      if (isOld || unjudgedCalls(context).some((id) => earlierCalls.includes(id))) this.store.write(NAME, 'by-call');
+      const earlier = readEarlierCalls(transcriptPath);
+      if (unjudgedCalls(context).some((id) => earlier.includes(id))) this.store.write(NAME, 'by-call');
     }
     return this.known === 'by-call';
   }

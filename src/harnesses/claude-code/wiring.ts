@@ -34,10 +34,7 @@ export const claudeCode: Harness = {
     hookSplice(
       join(folder, FILES[scope]),
       claudeCodeGroups(hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT))),
-      {
-        older: olderGroups(hookCommand('claude-code', scope, dependencyIn('$CLAUDE_PROJECT_DIR'))),
-        examples: [claudeCodeGroups, olderGroups].map((groupsOf) => groupsOf(inScope(EXAMPLE_COMMAND, scope))),
-      },
+      claudeCodeGroups(inScope(EXAMPLE_COMMAND, scope)),
     ),
   caution: (root, env) => (isSandboxed(root, env) ? SANDBOX_CAUTION : undefined),
   hasPlugin(userFolder) {
@@ -56,12 +53,4 @@ export const claudeCode: Harness = {
 
 export function claudeCodeGroups(command: string): HookGroups {
   return hookGroups(CLAUDE_CODE_SUBSCRIPTIONS, command, 'seconds');
-}
-
-function olderGroups(command: string): HookGroups {
-  const subscriptions = CLAUDE_CODE_SUBSCRIPTIONS.map(({ event, matcher }) => ({
-    event,
-    matcher: matcher?.replace('|PowerShell', ''),
-  }));
-  return hookGroups(subscriptions, command, 'seconds');
 }

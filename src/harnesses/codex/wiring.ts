@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness } from '../harness.ts';
-import { dependencyIn, hookCommand, NEAREST_DEPENDENCY } from '../shared/hook-command.ts';
+import { hookCommand, NEAREST_DEPENDENCY } from '../shared/hook-command.ts';
 import { hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
 import { answerCodex } from './hook.ts';
 
@@ -17,14 +17,6 @@ const SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SubagentStop' },
 ];
 
-const OLDER_DEPENDENCY = dependencyIn('$(git rev-parse --show-toplevel 2>/dev/null || pwd)');
-const OLDER_SUBSCRIPTIONS: readonly Subscription[] = [
-  { event: 'SessionStart' },
-  { event: 'PreToolUse', matcher: WRITING_TOOLS },
-  { event: 'PostToolUse', matcher: WRITING_TOOLS },
-  { event: 'Stop' },
-];
-
 export const codex: Harness = {
   name: 'codex',
   title: 'Codex CLI',
@@ -37,7 +29,6 @@ export const codex: Harness = {
       join(folder, 'hooks.json'),
       // Hooks run where Codex was started, which may be below the root.
       hookGroups(SUBSCRIPTIONS, hookCommand('codex', scope, NEAREST_DEPENDENCY), 'seconds'),
-      { older: hookGroups(OLDER_SUBSCRIPTIONS, hookCommand('codex', scope, OLDER_DEPENDENCY), 'seconds') },
     ),
   trust: { advice: 'trust the project in Codex, and its hooks with /hooks' },
 };

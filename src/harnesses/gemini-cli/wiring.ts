@@ -16,8 +16,6 @@ const SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionEnd' },
 ];
 
-const OLDER_SUBSCRIPTIONS = SUBSCRIPTIONS.map(({ event, matcher }) => ({ event, matcher: matcher && WRITING_TOOLS }));
-
 export const geminiCli: Harness = {
   name: 'gemini-cli',
   title: 'Gemini CLI',
@@ -28,9 +26,7 @@ export const geminiCli: Harness = {
   splice(scope, folder) {
     // It reads a project's settings only from the folder that it runs in.
     const command = hookCommand('gemini-cli', scope, dependencyIn('.'));
-    return hookSplice(join(folder, 'settings.json'), hookGroups(SUBSCRIPTIONS, command, 'milliseconds'), {
-      older: hookGroups(OLDER_SUBSCRIPTIONS, command, 'milliseconds'),
-    });
+    return hookSplice(join(folder, 'settings.json'), hookGroups(SUBSCRIPTIONS, command, 'milliseconds'));
   },
   trust: { advice: 'trust the folder in Gemini CLI' },
 };

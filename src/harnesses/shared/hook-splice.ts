@@ -16,6 +16,9 @@ interface HookGroup {
 /** Ours is any hook that calls `keepgreen hook`, from whichever installation. */
 const OUR_COMMAND = /\bkeepgreen(\.cjs)?['"]? hook /;
 
+/** By a path from a variable or from the hook's folder, or by Node's own search. */
+const STARTS_DEPENDENCY = /^node (-e )?"(\$|\.\/|require\()/;
+
 /** Other people's hooks may have any shape. */
 const groupSchema = z.object({
   matcher: z.string().optional().catch(undefined),
@@ -23,16 +26,8 @@ const groupSchema = z.object({
 });
 const eventsSchema = z.record(z.string(), z.array(groupSchema.catch({ hooks: [] })).catch([])).catch({});
 
-/** The other forms of our hooks that work. */
-interface KnownForms {
-  /** As release 0.1.0 wrote them. */
-  older?: HookGroups;
-  /** As the docs have had people write them. */
-  examples?: readonly HookGroups[];
-}
-
-/** `groups` holds our hook for each event. */
-export function hookSplice(path: string, groups: HookGroups, { older = {}, examples = [] }: KnownForms = {}): Splice {
+/** `groups` holds our hook for each event. `example` is how the docs have people write them. */
+export function hookSplice(path: string, groups: HookGroups, example: HookGroups = {}): Splice {
   return {
     path,
     summary: "keepgreen's hooks",
@@ -43,9 +38,9 @@ export function hookSplice(path: string, groups: HookGroups, { older = {}, examp
       if (found.length === 0) return 'absent';
       const isFound = (form: HookGroups): boolean => isDeepStrictEqual(found, signaturesOf(form));
       if (isFound(groups)) return 'current';
-      if (isFound(older)) return 'older';
-      return examples.some(isFound) ? 'by-hand' : 'stale';
+      return isFound(example) ? 'by-hand' : 'stale';
     },
+    callsDependency: (text) => findOurs(text).some(({ command }) => STARTS_DEPENDENCY.test(command)),
     addTo: (text) =>
       Object.entries(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
     // Last first, so that the indexes of the others hold.
@@ -54,12 +49,12 @@ export function hookSplice(path: string, groups: HookGroups, { older = {}, examp
 }
 
 /** `at` is the hook's whole group, unless the user has put hooks of their own in it. */
-function findOurs(text: string): { at: JsonPath; signature: string }[] {
+function findOurs(text: string): { at: JsonPath; command: string; signature: string }[] {
   return Object.entries(eventsSchema.parse(valueAt(text, ['hooks']))).flatMap(([event, groups]) =>
     groups.flatMap(({ matcher, hooks }, group) =>
       hooks.flatMap(({ command }, hook) => {
         const at = ['hooks', event, group, ...(hooks.length > 1 ? ['hooks', hook] : [])];
-        return OUR_COMMAND.test(command) ? [{ at, signature: signatureOf(event, matcher, command) }] : [];
+        return OUR_COMMAND.test(command) ? [{ at, command, signature: signatureOf(event, matcher, command) }] : [];
       }),
     ),
   );

@@ -22,6 +22,7 @@ export function lineSplice({ path, summary, mark, line }: Lines): Splice {
       if (!ours) return 'absent';
       return ours.split(/\r?\n/)[1] === line ? 'current' : 'stale';
     },
+    callsDependency: (text) => find(text)?.includes(`"../../${DEPENDENCY}/`) ?? false,
     addTo: (text) => endLine(text) + [mark, line, ''].join(lineEndOf(text)),
     removeFrom(text, original) {
       const rest = text.replace(find(text) ?? '', '');

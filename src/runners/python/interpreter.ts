@@ -53,7 +53,7 @@ export function seemsToHavePytest(root: string, view: ProjectView): boolean {
   return isOnPath('pytest', venv ? { PATH: join(venv, SCRIPTS) } : view.env);
 }
 
-function findVenv(root: string, top: string, env: Environment): string | undefined {
+export function findVenv(root: string, top: string, env: Environment): string | undefined {
   const names = [env.UV_PROJECT_ENVIRONMENT, ...USUAL_ENVIRONMENTS].filter((name) => name !== undefined);
   const dirs = ancestors(root, top);
   const usual = dirs.flatMap((dir) => names.map((name) => resolve(dir, name)));

@@ -4,7 +4,7 @@ import { currentPlan, isAskedToEnd } from './channel.ts';
 import { overriding, replaceExports, versionOf } from './modules.ts';
 import { beginRecording } from './recording.ts';
 
-type Runtime = new (...args: unknown[]) => { teardown(): unknown; _scriptTransformer?: Transformer };
+type Runtime = new (...args: unknown[]) => { teardown(): unknown };
 
 interface Transformer {
   _cache?: { transformedFiles?: Map<string, unknown> };
@@ -31,9 +31,8 @@ const transforms = new Set<Map<string, unknown> | undefined>();
 let isTypeChecked = false;
 
 export function watchRuntimes(): void {
-  // Up to jest 26, the module is the class.
-  replaceExports<Runtime | { default: Runtime }>(/\/jest-runtime\/build\/index\.js$/, (real) =>
-    typeof real === 'function' ? recorded(real) : overriding(real, { default: recorded(real.default) }),
+  replaceExports<{ default: Runtime }>(/\/jest-runtime\/build\/index\.js$/, (real) =>
+    overriding(real, { default: recorded(real.default) }),
   );
   replaceExports<TypeScript>(/\/typescript\/lib\/typescript\.js$/, (real) =>
     overriding(real, {
@@ -49,8 +48,7 @@ function recorded(real: Runtime): Runtime {
   return new Proxy(real, {
     construct(base, args, target) {
       const runtime: InstanceType<Runtime> = Reflect.construct(base, args, target);
-      // Up to jest 26 it makes its own, and later it is given one.
-      const transformers = [runtime._scriptTransformer, ...args] as (Transformer | undefined)[];
+      const transformers = args as (Transformer | undefined)[];
       transforms.add(transformers.find((one) => one?._cache)?._cache?.transformedFiles);
       skipOnRequest(args[1] as TestEnvironment);
       const testPath = args.find((arg) => typeof arg === 'string');

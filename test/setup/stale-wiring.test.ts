@@ -1,4 +1,4 @@
-// The wiring that release 0.1.0 had a team commit.
+// Wiring that a team has committed, in another form than this release writes.
 
 import { expect, test } from 'vitest';
 import { newcomer } from './newcomer.ts';
@@ -31,7 +31,7 @@ const WIRINGS = {
   },
 };
 
-test.each(Object.keys(WIRINGS))('for %s, doctor accepts it, init renews it and uninstall removes it', async (name) => {
+test.each(Object.keys(WIRINGS))('for %s, doctor names it, init renews it and uninstall removes it', async (name) => {
   const { file, root, events, tools } = WIRINGS[name];
   const hooks = [{ type: 'command', command: `node "${root}/node_modules/keepgreen/dist/keepgreen.cjs" hook ${name}` }];
   const older = JSON.stringify({
@@ -44,7 +44,7 @@ test.each(Object.keys(WIRINGS))('for %s, doctor accepts it, init renews it and u
   expect((await project.run('doctor')).text).toContain("install the project's dependencies");
 
   project.write('node_modules/keepgreen/package.json', '{}');
-  expect((await project.run('doctor')).text).toContain(`wired in ${file} by an earlier release`);
+  expect((await project.run('doctor')).text).toContain(`${file} is wired by hand, by another release`);
   await project.run(`init --yes --harness ${name}`);
   expect((await project.run('doctor')).text).toContain(`wired in ${file}\n`);
 
