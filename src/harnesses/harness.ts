@@ -2,6 +2,7 @@
 
 import type { Caller } from '../sessions/context.ts';
 import type { Environment } from '../system/process.ts';
+import type { SandboxPolicy } from '../system/sandbox/policy.ts';
 
 export interface Harness {
   /** As `hook` and `--harness` take it. */
@@ -20,8 +21,8 @@ export interface Harness {
   hasPlugin?(userFolder: string): boolean;
   /** What to change in this settings file, if it keeps the harness from calling keepgreen. */
   hindrance?(file: string, role: { holdsWiring: boolean }): string | undefined;
-  /** What the user should know of how it is set up for the project at `root`, if anything. */
-  caution?(root: string, env: Environment): string | undefined;
+  /** The rules of its agent's shell in the project at `root`, if its settings ask for a sandbox. */
+  sandboxIn?(root: string, env: Environment): SandboxPolicy | undefined;
   /** Present if it skips the wiring of a project that the user has not trusted in it. We never write that trust. */
   trust?: Trust;
   /** A harness whose wiring in a project this one runs too. */

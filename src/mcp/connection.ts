@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { briefing } from '../gate/operations/briefing.ts';
-import { forgetSession } from '../gate/operations/end-session.ts';
+import { endSession, forgetSession } from '../gate/operations/end-session.ts';
+import { claudeSandbox } from '../harnesses/claude-code/sandbox.ts';
 import { describeError, describeRejection } from '../report/sentences.ts';
 import { stopWarm, type WarmProcesses } from '../runners/shared/warm-process.ts';
 import { type Caller, openContext } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
+import type { SandboxPolicy } from '../system/sandbox/policy.ts';
 import { isProject } from './confinement.ts';
 import type { Reply, Tool } from './tool.ts';
 
@@ -15,7 +17,16 @@ export class Connection {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ cwd, env }: Pick<Caller, 'cwd' | 'env'>) {
-    this.caller = { cwd, env, sessionId: `mcp ${randomUUID()}`, callsBy: 'tool', warmProcesses: this.warmProcesses };
+    // Claude Code starts its servers outside its sandbox, and names its project to them.
+    const sandbox = env.CLAUDE_PROJECT_DIR ? (): SandboxPolicy | undefined => claudeSandbox({ cwd, env }) : undefined;
+    this.caller = {
+      cwd,
+      env,
+      sandbox,
+      sessionId: `mcp ${randomUUID()}`,
+      callsBy: 'tool',
+      warmProcesses: this.warmProcesses,
+    };
     if (!isProject(openContext(this.caller))) throw new Error(`${cwd} is not a project. Name one with --cwd.`);
   }
 
@@ -39,7 +50,7 @@ export class Connection {
   async close(): Promise<void> {
     await this.queue;
     await stopWarm(this.warmProcesses);
-    this.forget();
+    await endSession(openContext(this.caller));
   }
 
   forget(): void {

@@ -4,6 +4,7 @@ import { Reader } from '../report/reader.ts';
 import type { WarmProcesses } from '../runners/shared/warm-process.ts';
 import { withCapitalNames } from '../system/environment.ts';
 import type { Environment } from '../system/process.ts';
+import type { SandboxPolicy } from '../system/sandbox/policy.ts';
 import { stateFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
 import { DEFAULT_SETTINGS, InvalidSettings, type Mode, SETTINGS_FILE, type Settings } from '../workspace/settings.ts';
@@ -40,6 +41,8 @@ export interface Caller {
   ifAnswerIsLost?: (remind: () => void) => void;
   /** Present in the daemon, which keeps runners warm and watches large trees. */
   warmProcesses?: WarmProcesses;
+  /** Gives the rules of the agent's shell, if that is sandboxed. It reads files, so it is asked only before a run. */
+  sandbox?: () => SandboxPolicy | undefined;
   /** Present in a background worker. It fires when that is asked to end. */
   endSignal?: AbortSignal;
 }

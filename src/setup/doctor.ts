@@ -5,14 +5,16 @@ import { listChecks, tryChecks } from '../gate/operations/try-checks.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
+import { lastCallsOf } from '../sessions/last-calls.ts';
 import { attempt, messageOf } from '../system/errors.ts';
 import { installedVersion, packageRoot } from '../system/installation.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
-import { isTrusted } from '../workspace/workspace.ts';
+import { isTrusted, mayRunUnsandboxed } from '../workspace/workspace.ts';
 import { examineVersions, type ToolUse } from './floors.ts';
 import { examineHarnesses } from './harness-findings.ts';
-import { isInProject, isWiredForUser, isWiredInProject } from './installed.ts';
+import { hasProjectWiring, isInProject, isWiredForUser, isWiredInProject } from './installed.ts';
+import { findSandboxFault } from './sandbox-faults.ts';
 import { command, describeCheck, describeSuite, describeTrial, shorten } from './sentences.ts';
 import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
 
@@ -34,6 +36,7 @@ export async function diagnose(context: Context, runTests: () => Promise<TimedRu
     ...(isInProject(context)
       ? [
           ...about('settings', examinePins(context)),
+          ...about('sandbox', await examineSandbox(context)),
           ...about('tests', await examineTests(context, runTests)),
           ...about('checks', await examineChecks(context)),
         ]
@@ -48,6 +51,21 @@ function examinePins(context: Context): Remark[] {
     text: `an agent changed ${shorten(context, path)}, and the gate still reads the old version`,
     fix: `look at the change, and accept it with ${command(context, 'trust')}`,
   }));
+}
+
+async function examineSandbox(context: Context): Promise<Remark[]> {
+  if (mayRunUnsandboxed(context.here))
+    return [{ text: `you have waived it, until ${command(context, 'trust --revoke')}` }];
+  const fault = await findSandboxFault(
+    context,
+    HARNESSES.filter((harness) => isCalling(context, harness)),
+  );
+  return fault ? [fault] : [];
+}
+
+/** Wiring that cannot be read has a finding of its own. */
+function isCalling(context: Context, harness: Harness): boolean {
+  return lastCallsOf(context, harness.name).here !== undefined || !!attempt(() => hasProjectWiring(context, harness));
 }
 
 async function examineTests(context: Context, runTests: () => Promise<TimedRun>): Promise<Remark[]> {

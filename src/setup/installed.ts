@@ -97,11 +97,7 @@ export function hindrancesOf(context: Context, harness: Harness): string[] {
 export function cautionsOf(context: Context, harness: Harness): string[] {
   const { trust, question } = trustNeededBy(context, harness) ?? {};
   const mayLackTrust = trust && !trust.isLacking && !question?.hasCalled;
-  const caution = harness.caution?.(context.here.root, context.env);
-  return [
-    ...(mayLackTrust ? [`it skips this project's hooks until you ${trust.advice}`] : []),
-    ...(caution ? [caution] : []),
-  ];
+  return mayLackTrust ? [`it skips this project's hooks until you ${trust.advice}`] : [];
 }
 
 export function isPlugin({ env }: Context, harness: Harness): boolean {

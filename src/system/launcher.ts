@@ -1,18 +1,23 @@
 // The only way to start a project's code.
 
 import { randomUUID } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { END_VARIABLE } from './end-request.ts';
 import { attempt } from './errors.ts';
+import { isOnPath } from './files.ts';
 import { type Exit, type Program, readProgram, type Started, startProgram, type Watch } from './process.ts';
 import { BRIEF_GRACE, type Grace } from './process-tree.ts';
+import { removeOutwardLinks } from './sandbox/outward-links.ts';
+import { inSandbox, type Sandbox } from './sandbox/sandbox.ts';
 
 export interface LaunchRules {
   /** A folder that the programs can read, and that lasts as long as they do. */
   folder: string;
   /** How long the test in hand may go on once its program is asked to end. */
   graceMs: number;
+  /** The programs run inside it, and may write `folder` and `scratch`. */
+  sandbox?: Sandbox & { scratch: string };
 }
 
 export class Launcher {
@@ -38,16 +43,30 @@ export class Launcher {
   }
 
   private launch(program: Program, watch: Watch, takesInput: boolean): Started {
-    const request = join(this.rules.folder, `end-${randomUUID()}`);
-    const started = startProgram(
-      { ...program, env: { ...program.env, [END_VARIABLE]: request } },
-      {
-        ...watch,
-        takesInput,
-        askToEnd: () => attempt(() => writeFileSync(request, '', { flag: 'wx' })),
-        grace: () => this.graceFor(watch),
-      },
-    );
-    return { ...started, exit: started.exit.finally(() => rmSync(request, { force: true })) };
+    const { folder, sandbox } = this.rules;
+    const request = join(folder, `end-${randomUUID()}`);
+    const asked = { ...program, env: { ...program.env, [END_VARIABLE]: request } };
+    // The sandbox's own complaint would read as a failure of the tests.
+    if (sandbox && !isFound(program)) return notStarted(`${program.file} not found`);
+    const started = startProgram(sandbox ? inSandbox(asked, sandbox) : asked, {
+      ...watch,
+      takesInput,
+      askToEnd: () => attempt(() => writeFileSync(request, '', { flag: 'wx' })),
+      grace: () => this.graceFor(watch),
+    });
+    const tidy = (): void => {
+      rmSync(request, { force: true, recursive: true });
+      if (sandbox) for (const top of [folder, sandbox.scratch]) removeOutwardLinks(top);
+    };
+    return { ...started, exit: started.exit.finally(tidy) };
   }
+}
+
+function isFound({ file, cwd, env }: Program): boolean {
+  return file.includes('/') ? existsSync(resolve(cwd, file)) : isOnPath(file, env);
+}
+
+function notStarted(reason: string): Started {
+  const nothing = async (): Promise<void> => {};
+  return { exit: Promise.resolve({ ended: 'unstarted', reason }), send: nothing, stop: nothing, endOrphans: nothing };
 }

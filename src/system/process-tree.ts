@@ -111,6 +111,18 @@ export function isAlive(pid: number): boolean {
   return sendSignal(pid, 0) && !/\) Z /.test(readProc(pid, 'stat'));
 }
 
+/** The value that a running program was given for an option such as `--settings`. */
+export function optionOf(pid: number, name: string): string | undefined {
+  // `ps` does not show where an argument ends, so there it is taken to end at the next option.
+  const line = HAS_PROC
+    ? Buffer.from(readProc(pid, 'cmdline'), 'latin1').toString()
+    : spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.replace(
+        / (?=--?\w)|\n/g,
+        '\0',
+      );
+  return new RegExp(`\0${name}[\0= ]([^\0]+)`).exec(line ?? '')?.[1];
+}
+
 function* until(holds: () => boolean, deadline: number): Ending {
   while (Date.now() < deadline && !holds()) yield;
 }

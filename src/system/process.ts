@@ -29,6 +29,8 @@ export interface Program {
   env: Environment;
   /** Matches the command lines of the servers that it may leave running. */
   spares?: RegExp;
+  /** What it can read from its descriptors 3 and up. */
+  inputs?: readonly Uint8Array[];
 }
 
 export interface Watch {
@@ -109,17 +111,18 @@ export function shellScript(
   return { file: 'cmd.exe', args: ['/d', '/s', '/c', isVerbatim ? `"${script}"` : script, ...args], isVerbatim };
 }
 
-export function startProgram({ file, args, isVerbatim, cwd, env, spares }: Program, options: StartOptions): Started {
+export function startProgram(program: Program, options: StartOptions): Started {
+  const { file, args, isVerbatim, cwd, env, spares, inputs = [] } = program;
   const { signal, onLine, outputFiles, takesInput, askToEnd, hasTestInHand, grace } = options;
   const mark = randomUUID();
   const older = processIds();
+  // execa takes any descriptor, though its types name only the lowest.
+  const { stdout, stderr } = (outputFiles ?? { stdout: 'pipe', stderr: 'pipe' }) as { stdout: 'pipe'; stderr: 'pipe' };
   const child = execa(file, args, {
     cwd,
     env: { ...env, PWD: cwd, [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${mark}`.trim() },
     extendEnv: false,
-    stdin: takesInput ? 'pipe' : 'ignore',
-    // execa takes any descriptor, though its types name only the lowest.
-    ...(outputFiles as { stdout: 3; stderr: 4 } | undefined),
+    stdio: [takesInput ? 'pipe' : 'ignore', stdout, stderr, ...inputs],
     buffer: false,
     reject: false,
     detached: process.platform !== 'win32',

@@ -69,3 +69,13 @@ export function setTrusted({ store, root }: Workspace, trusted: boolean): void {
 export function isTrusted({ store, root }: Workspace): boolean {
   return store.read('trusted.json', z.string()) === root;
 }
+
+/** Records that the user lets this workspace's tests run outside the sandbox of an agent's shell. */
+export function setUnsandboxed({ store, root }: Workspace, isAllowed: boolean): void {
+  if (isAllowed) store.write('unsandboxed.json', root);
+  else store.remove('unsandboxed.json');
+}
+
+export function mayRunUnsandboxed({ store, root }: Workspace): boolean {
+  return store.read('unsandboxed.json', z.string()) === root;
+}

@@ -97,7 +97,8 @@ test.each([
   [{ '.claude/settings.json': true }, false],
   [{ '.claude/settings.json': true, '.claude/settings.local.json': false }, true],
 ])('with the sandbox set as %j, a verdict offers a command: %s', async (settings, isOffered) => {
-  const { breakWith, send, write } = hookedProject();
+  const { breakWith, cli, send, write } = hookedProject();
+  await cli(['trust', '--unsandboxed']);
   for (const [file, enabled] of Object.entries(settings)) write(file, JSON.stringify({ sandbox: { enabled } }));
   await breakWith('Write', { file_path: 'a.txt' });
   expect(await send('PostToolBatch')).toMatch(isOffered ? / resume \w{8}/ : /Send the same change again/);

@@ -1,14 +1,13 @@
 import { abort } from '../../gate/operations/abort.ts';
 import { apply } from '../../gate/operations/apply.ts';
 import { exec } from '../../gate/operations/exec.ts';
-import { finishRun } from '../../gate/operations/finish-run.ts';
 import { hold } from '../../gate/operations/hold.ts';
 import { resume } from '../../gate/operations/resume.ts';
 import { checkWithDiagnostics } from '../../gate/operations/run-checks.ts';
 import { undo } from '../../gate/operations/undo.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { type Command, EXIT, exitCodeOf, print, printVerdict, readInput, TRUSTED_ONLY } from '../command.ts';
+import { type Command, EXIT, exitCodeOf, print, printVerdict, readInput } from '../command.ts';
 
 export const GATE_COMMANDS: Command[] = [
   {
@@ -72,13 +71,5 @@ export const GATE_COMMANDS: Command[] = [
     summary: 'Take back a change that was kept, by default the last',
     example: 'keepgreen undo',
     run: async (invocation) => printVerdict(invocation, await undo(invocation.context, invocation.args[0])),
-  },
-  {
-    name: 'finish-run',
-    options: TRUSTED_ONLY,
-    async run({ context, options }) {
-      await finishRun({ ...context, trustedOnly: options['trusted-only'] === true });
-      return EXIT.ok;
-    },
   },
 ];

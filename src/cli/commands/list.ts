@@ -1,5 +1,4 @@
 import type { Command } from '../command.ts';
-import { CHECK_COMMANDS } from './checks.ts';
 import { DAEMON_COMMANDS } from './daemon.ts';
 import { GATE_COMMANDS } from './gate.ts';
 import { HARNESS_COMMANDS } from './harnesses.ts';
@@ -7,12 +6,13 @@ import { HISTORY_COMMANDS } from './history.ts';
 import { PAUSE_COMMAND } from './pause.ts';
 import { SETUP_COMMANDS } from './setup.ts';
 import { TODO_COMMANDS } from './todo.ts';
+import { WORKER_COMMANDS } from './workers.ts';
 
 export const COMMANDS: readonly Command[] = [
   ...SETUP_COMMANDS,
   ...GATE_COMMANDS,
   PAUSE_COMMAND,
-  ...CHECK_COMMANDS,
+  ...WORKER_COMMANDS,
   ...HISTORY_COMMANDS,
   ...TODO_COMMANDS,
   ...HARNESS_COMMANDS,

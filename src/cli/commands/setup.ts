@@ -4,6 +4,7 @@ import { count } from '../../report/text.ts';
 import { diagnose } from '../../setup/doctor.ts';
 import { cautionsOf, harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type SetupOptions } from '../../setup/plans.ts';
+import { findSandboxFault } from '../../setup/sandbox-faults.ts';
 import {
   describeChecks,
   describeFinding,
@@ -16,7 +17,7 @@ import { saveTestCommand } from '../../setup/suggestion.ts';
 import { findSuites } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
-import { setTrusted } from '../../workspace/workspace.ts';
+import { mayRunUnsandboxed, setTrusted, setUnsandboxed } from '../../workspace/workspace.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 import { isAgreed, say } from '../dialogue.ts';
 import { refuseAgent } from '../person-only.ts';
@@ -59,7 +60,13 @@ export const SETUP_COMMANDS: Command[] = [
     name: 'trust',
     summary: "Let keepgreen run this project's tests, and accept an agent's change to how they run",
     example: 'keepgreen trust',
-    options: { revoke: { type: 'boolean', help: 'Stop trusting this project' } },
+    options: {
+      revoke: { type: 'boolean', help: 'Stop trusting this project' },
+      unsandboxed: {
+        type: 'boolean',
+        help: "Run its tests and checks with your rights, even if the agent's shell is sandboxed",
+      },
+    },
     run: trust,
   },
   {
@@ -84,12 +91,16 @@ async function init(invocation: Invocation): Promise<number> {
   if (checks.length > 0) say(invocation, describeChecks(context, checks));
   return propose(invocation, plan, async () => {
     if (command) saveTestCommand(context, command);
-    const fault = found && (await tryTests(invocation, command ? await findSuites(context) : found));
+    const harnesses = plan.parts.map(({ harness }) => harness);
+    const fault =
+      found &&
+      ((await tryTests(invocation, command ? await findSuites(context) : found)) ??
+        (await findSandboxFault(context, harnesses)));
     if (checks.length > 0) await timeChecks(invocation);
-    for (const { harness } of plan.parts) {
+    for (const harness of harnesses) {
       for (const caution of cautionsOf(context, harness)) say(invocation, `${harness.title}: ${caution}.\n`);
     }
-    const hindrances = plan.parts.flatMap(({ harness }) => hindrancesOf(context, harness));
+    const hindrances = harnesses.flatMap((harness) => hindrancesOf(context, harness));
     const outcome = { isForUser: setup.user, fault, hindrances, hasChecks: checks.length > 0 };
     return { text: describeOutcome(context, outcome), isFaulty: fault !== undefined };
   });
@@ -111,6 +122,7 @@ async function trust(invocation: Invocation): Promise<number> {
   requireProject(context);
   if (options.revoke) {
     setTrusted(here, false);
+    setUnsandboxed(here, false);
     return print(
       invocation,
       { root: here.root, trusted: false },
@@ -121,8 +133,10 @@ async function trust(invocation: Invocation): Promise<number> {
   releasePins(here);
   const found = await findSuites(context);
   setTrusted(here, true);
+  if (options.unsandboxed) setUnsandboxed(here, true);
   const lines = [
     `Trusted ${here.root}`,
+    mayRunUnsandboxed(here) && "Its tests and checks run outside any agent's sandbox, until: keepgreen trust --revoke",
     ...accepted.map((path) => `Accepted the agent's change to ${shorten(context, path)}.`),
     describeSuites(context, found),
     describeChecks(context, await listChecks(context)),

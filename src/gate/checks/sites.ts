@@ -55,7 +55,7 @@ async function runAt(context: Context, view: WorkspaceView, check: Check, top: s
   const cache = workspace.store.within('cache', 'checks', digest(`${top} ${checkKey(check)}`));
   const seconds = Math.min(BUDGETS_PER_CHECK * view.settings(check.dir).timeoutSeconds, MAX_TIMEOUT_SECONDS);
   const limitMs = Math.min(seconds * 1000, deadlineOf(context) - Date.now());
-  return withJob(context, { view, dir: check.dir, cache }, limitMs, (job) => {
+  return withJob(context, { view, dir: check.dir, cache, copy: top === view.top ? undefined : top }, limitMs, (job) => {
     const mask = maskFor({ top: view.top, dir: check.dir }, context.env, job.env);
     const pathOf = (path: string): string => (isWithin(view.top, path) ? join(top, relative(view.top, path)) : path);
     return whileRunning(workspace, { kind: 'check', command: mask(commandOf(check)) }, () =>

@@ -32,7 +32,12 @@ export class DetachedCommand {
   /** Gives its process id. */
   start(context: Context, workspaces: readonly Workspace[], ...args: string[]): number | undefined {
     const { cwd, env, session, trustedOnly } = context;
-    const options = [`--session=${session.id}`, ...(trustedOnly ? ['--trusted-only'] : [])];
+    const policy = context.sandbox?.();
+    const options = [
+      `--session=${session.id}`,
+      ...(trustedOnly ? ['--trusted-only'] : []),
+      ...(policy ? [`--sandbox=${JSON.stringify(policy)}`] : []),
+    ];
     const { mark, pid } = launchProgram({
       file: process.execPath,
       args: [programPath, this.name, ...options, ...args],

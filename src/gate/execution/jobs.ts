@@ -37,7 +37,12 @@ export function runSuite(
 
 export async function warmUp(context: Context, planned: PlannedSuite, limitMs: number): Promise<void> {
   if (await refusalOf(context, planned.workspace)) return;
-  await withJob(context, workplaceOf(planned), limitMs, async (job) => planned.suite.warmUp?.(job));
+  await withJob(
+    context,
+    workplaceOf(planned),
+    limitMs,
+    async (job) => job.warmProcesses && planned.suite.warmUp?.(job),
+  );
 }
 
 /** The run that looks for failures. It also shows which of the changed files the tests reach. */
@@ -70,7 +75,7 @@ export function runSuiteOfCopy(
   { scope, ...request }: RunRequest,
   pathOf: (path: string) => string,
 ): Promise<Run> {
-  return withRun(context, planned, request, ({ cache, ...job }) => {
+  return withRun(context, planned, { ...request, copy: pathOf(planned.workspace.root) }, ({ cache, ...job }) => {
     const copy = { top: planned.workspace.root, root: planned.suite.root, env: job.env, cache, pathOf };
     const env = Object.assign({}, job.env, ...RUNNERS.map((runner) => runner.envInCopy?.(copy)));
     return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined });

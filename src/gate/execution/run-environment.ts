@@ -3,7 +3,7 @@ import type { Environment } from '../../system/process.ts';
 import { isProviderCredential } from '../../system/secret-variables.ts';
 
 /** The variables of a run: the caller's, less the credentials of providers, and with those of the setting `env`. */
-export function runEnvironment(inherited: Environment, given: Readonly<Record<string, string>> = {}): Environment {
+export function runEnvironment(inherited: Environment, given: Environment = {}): Environment {
   const kept = Object.entries(inherited).filter(([name]) => !isProviderCredential(name));
   const ofTools = RUNNERS.flatMap(({ variables = {} }) => Object.entries(variables));
   return Object.fromEntries(

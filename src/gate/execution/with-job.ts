@@ -12,12 +12,15 @@ import { givenVariables } from '../../workspace/variables.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { runEnvironment } from './run-environment.ts';
+import { withConfinement } from './sandboxing.ts';
 
 /** Where a project's code is to run. */
 export interface Workplace {
   view: WorkspaceView;
   dir: string;
   cache: Store;
+  /** The copy of the workspace in which it runs, if any. */
+  copy?: string;
 }
 
 /** A test that is cut off gets this share of the budget to finish in. */
@@ -31,26 +34,30 @@ export function workplaceOf({ workspace, suite, view }: PlannedSuite): Workplace
 /** Throws if background work was asked to end meanwhile, so that nothing is made of half a run. */
 export async function withJob<T>(
   context: Context,
-  { view, dir, cache }: Workplace,
+  { view, dir, cache, copy }: Workplace,
   limitMs: number,
   use: (job: Job) => Promise<T>,
 ): Promise<T> {
   const { env, endSignal, home, warmProcesses } = context;
   endSignal?.throwIfAborted();
   const timeout = AbortSignal.timeout(Math.max(0, Math.ceil(limitMs)));
+  const graceMs = Math.min(limitMs * GRACE_SHARE, MAX_GRACE_MS);
   const result = await withScratch(home, (scratch) =>
-    use({
-      env: {
-        ...runEnvironment(env, givenVariables(view, dir)),
-        [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim(),
-      },
-      launcher: new Launcher({ folder: cache.dir, graceMs: Math.min(limitMs * GRACE_SHARE, MAX_GRACE_MS) }),
-      signal: endSignal ? firstOf(timeout, endSignal) : timeout,
-      log: () => {},
-      scratch: () => scratch.make(),
-      cache: cache.make(),
-      warmProcesses,
-    }),
+    withConfinement(context, { workspace: view.workspace, cache, scratch, copy }, (confinement) =>
+      use({
+        env: {
+          ...runEnvironment(env, { ...givenVariables(view, dir), ...confinement?.variables }),
+          [ANCESTORS_VARIABLE]: `${env[ANCESTORS_VARIABLE] ?? ''} ${LOCK_MARK}`.trim(),
+        },
+        launcher: new Launcher({ folder: cache.dir, graceMs, sandbox: confinement?.sandbox }),
+        signal: endSignal ? firstOf(timeout, endSignal) : timeout,
+        log: () => {},
+        scratch: () => scratch.make(),
+        cache: cache.make(),
+        // A sandbox has the folders and the rules of one run.
+        warmProcesses: confinement ? undefined : warmProcesses,
+      }),
+    ),
   );
   endSignal?.throwIfAborted();
   return result;

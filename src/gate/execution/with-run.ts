@@ -1,5 +1,6 @@
 // What holds for every run of tests: it may be refused, it is listed while it lasts, and it tells no secret.
 
+import type { RunLog } from '../../history/run-log.ts';
 import type { Job, Run } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { maskFor } from '../../sessions/masks.ts';
@@ -12,13 +13,13 @@ import { withJob, workplaceOf } from './with-job.ts';
 export async function withRun(
   context: Context,
   planned: PlannedSuite,
-  { limitMs, log }: { limitMs: number; log: { add(line: string): void } },
+  { limitMs, log, copy }: { limitMs: number; log: RunLog; copy?: string },
   run: (job: Job) => Promise<Run>,
 ): Promise<Run> {
   const { workspace, suite } = planned;
   const reason = await refusalOf(context, workspace);
   if (reason) return { ended: 'unstarted', reason };
-  return withJob(context, workplaceOf(planned), limitMs, async (job) => {
+  return withJob(context, { ...workplaceOf(planned), copy }, limitMs, async (job) => {
     const mask = maskFor({ top: workspace.root, dir: suite.root }, context.env, job.env);
     const running = { kind: 'tests', command: mask(suite.command) } as const;
     return masked(

@@ -14,7 +14,7 @@ import { compressTestOutput } from '../shared/test-output.ts';
 import { beginToolUse, endSession, idOfInput } from '../shared/tool-use.ts';
 import { type Event, eventSchema } from './event.ts';
 import { copyTodoLists } from './lists.ts';
-import { isSandboxed } from './sandbox.ts';
+import { claudeSandbox, isSandboxed } from './sandbox.ts';
 import { toolUseOf } from './tools.ts';
 import { VerdictTiming } from './verdict-timing.ts';
 
@@ -27,6 +27,7 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
     cwd,
     sessionId: agent_id ? `${session_id}/${agent_id}` : session_id,
     callsBy: isSandboxed(caller.env.CLAUDE_PROJECT_DIR ?? cwd, caller.env) ? 'nothing' : 'shell',
+    sandbox: () => claudeSandbox({ cwd, env: caller.env, transcript: event.transcript_path }),
   });
   noteCall(context);
   const main = new Session(context.home, session_id).store;

@@ -6,16 +6,14 @@ import { type HookGroups, hookGroups, hookSplice } from '../shared/hook-splice.t
 import { isPlainJson, readSetting } from '../shared/jsonc.ts';
 import { CLAUDE_CODE_SUBSCRIPTIONS } from './event.ts';
 import { answerClaudeCode } from './hook.ts';
-import { claudeFolder, isSandboxed } from './sandbox.ts';
+import { claudeSandbox } from './sandbox.ts';
+import { claudeFolder } from './settings.ts';
 
 /** The command in settings.example.json. It takes whichever keepgreen the project or the PATH has. */
 export const EXAMPLE_COMMAND = 'PATH="$CLAUDE_PROJECT_DIR/node_modules/.bin:$PATH" keepgreen hook claude-code';
 
 /** Claude Code fills in this spelling for PowerShell too, where the one without braces is empty. */
 const PROJECT_ROOT = `\${CLAUDE_PROJECT_DIR}`;
-
-const SANDBOX_CAUTION =
-  "its sandbox is on, and keepgreen runs the project's tests outside it. Verdicts offer the agent no commands";
 
 const FILES: Record<Scope, string> = {
   user: 'settings.json',
@@ -36,7 +34,7 @@ export const claudeCode: Harness = {
       claudeCodeGroups(hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT))),
       claudeCodeGroups(inScope(EXAMPLE_COMMAND, scope)),
     ),
-  caution: (root, env) => (isSandboxed(root, env) ? SANDBOX_CAUTION : undefined),
+  sandboxIn: (cwd, env) => claudeSandbox({ cwd, env }),
   hasPlugin(userFolder) {
     const plugins = z.record(z.string(), z.unknown()).catch({});
     return Object.entries(plugins.parse(readSetting(join(userFolder, FILES.user), 'enabledPlugins'))).some(

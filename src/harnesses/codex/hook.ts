@@ -8,9 +8,11 @@ import { followList } from '../shared/followed-todos.ts';
 import { addContext, deny, hookEventSchema, type Reply } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import { beginToolUse, commandIn, judgeToolUse, NATIVE_SHELL, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
+import { codexSandbox } from './sandbox.ts';
 
 const eventSchema = hookEventSchema.extend({
   agent_id: z.string().nullish(),
+  transcript_path: z.string().nullish(),
   tool_use_id: z.string().default(''),
   tool_input: z.object({ command: z.string().default(''), plan: z.unknown().optional() }).catch({ command: '' }),
 });
@@ -21,7 +23,13 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
   const { hook_event_name: name, session_id, agent_id, cwd, tool_use_id } = event;
   const session = agent_id ? `${session_id}/${agent_id}` : session_id;
   // The agent's shell is sandboxed, and a keepgreen command there could not write our state.
-  const context = openContext({ ...caller, cwd, sessionId: session, callsBy: 'nothing' });
+  const context = openContext({
+    ...caller,
+    cwd,
+    sessionId: session,
+    callsBy: 'nothing',
+    sandbox: () => codexSandbox(cwd, event.transcript_path ?? undefined),
+  });
   noteCall(context);
   switch (name) {
     case 'SessionStart':

@@ -1,9 +1,13 @@
 import { join, resolve } from 'node:path';
+import { parse } from 'smol-toml';
+import { attempt } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
 import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness } from '../harness.ts';
 import { hookCommand, NEAREST_DEPENDENCY } from '../shared/hook-command.ts';
 import { hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
 import { answerCodex } from './hook.ts';
+import { codexSandbox } from './sandbox.ts';
 
 const WRITING_TOOLS = '^(apply_patch|Bash)$';
 
@@ -24,6 +28,7 @@ export const codex: Harness = {
   projectFolder: '.codex',
   userFolder: (env) => resolve(env.CODEX_HOME || join(homeFolder(env), '.codex')),
   answer: answerCodex,
+  sandboxIn: (root, env) => (hasFullAccess(codex.userFolder(env)) ? undefined : codexSandbox(root)),
   splice: (scope, folder) =>
     hookSplice(
       join(folder, 'hooks.json'),
@@ -32,3 +37,7 @@ export const codex: Harness = {
     ),
   trust: { advice: 'trust the project in Codex, and its hooks with /hooks' },
 };
+
+function hasFullAccess(userFolder: string): boolean {
+  return attempt(() => parse(readText(join(userFolder, 'config.toml'))))?.sandbox_mode === 'danger-full-access';
+}

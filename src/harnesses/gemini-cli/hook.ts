@@ -6,6 +6,7 @@ import { beginWork } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
+import type { SandboxPolicy } from '../../system/sandbox/policy.ts';
 import { followList } from '../shared/followed-todos.ts';
 import { addContext, hookEventSchema, type Reply, replyToStop } from '../shared/hook-protocol.ts';
 import {
@@ -17,6 +18,7 @@ import {
   NATIVE_SHELL,
   type ToolUse,
 } from '../shared/tool-use.ts';
+import { geminiSandbox } from './sandbox.ts';
 
 const eventSchema = hookEventSchema.extend({
   tool_input: z
@@ -35,7 +37,8 @@ type Event = z.infer<typeof eventSchema>;
 export async function answerGeminiCli(input: unknown, caller: Caller): Promise<Reply> {
   const event = eventSchema.parse(input);
   const { hook_event_name: name, session_id: session } = event;
-  const context = openContext({ ...caller, cwd: event.cwd, sessionId: session });
+  const sandbox = (): SandboxPolicy | undefined => geminiSandbox(event.cwd, caller.env);
+  const context = openContext({ ...caller, cwd: event.cwd, sessionId: session, sandbox });
   noteCall(context);
   const use = toolUseOf(event);
   // Its events carry no id for a call.
@@ -45,7 +48,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
       return addContext(name, await beginWork(context));
     case 'BeforeTool': {
       const cwd = resolve(event.cwd, event.tool_input.dir_path ?? '');
-      const reason = await beginToolUse(openContext({ ...caller, cwd, sessionId: session }), id, use);
+      const reason = await beginToolUse(openContext({ ...caller, cwd, sessionId: session, sandbox }), id, use);
       return reason ? { decision: 'deny', reason } : undefined;
     }
     case 'AfterTool':

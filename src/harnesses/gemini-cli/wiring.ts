@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness } from '../harness.ts';
 import { dependencyIn, hookCommand } from '../shared/hook-command.ts';
 import { hookGroups, hookSplice, type Subscription } from '../shared/hook-splice.ts';
 import { answerGeminiCli } from './hook.ts';
+import { geminiFolder, geminiSandbox } from './sandbox.ts';
 
 const WRITING_TOOLS = '^(replace|write_file|run_shell_command)$';
 
@@ -21,7 +21,8 @@ export const geminiCli: Harness = {
   title: 'Gemini CLI',
   program: 'gemini',
   projectFolder: '.gemini',
-  userFolder: (env) => join(env.GEMINI_CLI_HOME || homeFolder(env), '.gemini'),
+  userFolder: geminiFolder,
+  sandboxIn: geminiSandbox,
   answer: answerGeminiCli,
   splice(scope, folder) {
     // It reads a project's settings only from the folder that it runs in.

@@ -6,4 +6,5 @@ export const go: Ecosystem = {
   code: /\.go$/,
   lockFiles: ['go.sum', 'go.work.sum'],
   dependencyFolders: ['vendor'],
+  cacheVariables: ['GOCACHE', 'GOLANGCI_LINT_CACHE'],
 };

@@ -9,6 +9,7 @@ export const python: Ecosystem = {
   generatedMarkers: ['pyvenv.cfg'],
   dependencyFolders: ['.venv', 'venv'],
   disposable: /^(__pycache__|\.\w+_cache)$|\.pyc$/,
+  cacheVariables: ['UV_CACHE_DIR'],
   // Without these, `uv run` and `pixi run` first install packages and rewrite the lock file.
   variables: { UV_NO_SYNC: '1', PIXI_NO_INSTALL: 'true', PIXI_FROZEN: 'true' },
 };

@@ -5,6 +5,7 @@ import { digest } from '../../system/digest.ts';
 import { isSecretFile } from '../../system/secret-files.ts';
 import { MAX_FILE_BYTES, readEntry } from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
+import { isPlaceholder } from '../state/placeholders.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 import { namesIn, rulesIn, stampOf, statIfAllowed, walkFiles } from './plain-walk.ts';
 import { type Item, type Listing, parseListing, type Snapshot, saveListing } from './snapshot.ts';
@@ -60,7 +61,7 @@ export class Scan {
       if (Date.now() - this.lastPause > PAUSE_EVERY_MS) await this.pause();
       const path = `${dir}${sep}${name}`;
       const stats = statIfAllowed(path);
-      if (!stats) continue;
+      if (!stats || isPlaceholder(stats)) continue;
       folder.size++;
       if (this.passesOver(path, stats, rules)) {
         folder.listing.set(name, {});
