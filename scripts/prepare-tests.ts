@@ -47,6 +47,7 @@ const PYTHON_PACKAGES = [
   'psycopg[binary]',
   'python-dotenv',
   'mypy',
+  'basedpyright',
   'ruff',
 ];
 

@@ -15,6 +15,8 @@ export interface Ecosystem {
   dependencyFolders?: readonly string[];
   /** Matches the names of ignored files and folders whose loss is none. */
   disposable?: RegExp;
+  /** Matches the files that its tools put in a project for a moment, and leave there if they are cut off. */
+  temporary?: RegExp;
   /** The variables that move its caches, which a sandbox does not let it write where they are. */
   cacheVariables?: readonly string[];
   /** What every run gets, since any may start this tool. `undefined` takes a variable away. */

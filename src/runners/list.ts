@@ -28,7 +28,7 @@ export const RUNNERS: readonly Runner[] = [
   make,
 ];
 
-type NameList = Exclude<keyof Ecosystem, 'name' | 'code' | 'disposable' | 'variables'>;
+type NameList = Exclude<keyof Ecosystem, 'name' | 'code' | 'disposable' | 'temporary' | 'variables'>;
 
 /** What all ecosystems together list under `key`. */
 export function namesOf(key: NameList): ReadonlySet<string> {

@@ -83,6 +83,15 @@ const TOOLS = {
     ...go,
     files: { 'go.mod': GO_MOD, '.golangci.yml': 'version: "2"\nlinters:\n  default: none\n  enable: [govet]\n' },
   },
+  'golangci-lint with reports of its own': {
+    ...go,
+    files: {
+      'go.mod': GO_MOD,
+      '.golangci.yml':
+        'version: "2"\nlinters: { default: none, enable: [govet] }\noutput: { formats: { html: { path: lint.html } } }\n',
+    },
+  },
+  'mypy with a report': { ...python, files: { 'pyproject.toml': '[tool.mypy]\njunit_xml = "mypy.xml"\n' } },
   clippy: {
     file: 'src/lib.rs',
     fault: (name) => `pub fn ${name}() -> u8 { return 1; }`,
@@ -245,4 +254,18 @@ test('a denied lint that was there before hides none in the targets that depend 
   });
   await gate.apply(edit('src/main.rs', '{}', '{ return; }'));
   expect((await gate.stop()).forAgent).toContain('1 new lint error.\nclippy src/main.rs:1');
+});
+
+test("basedpyright's baseline is not rewritten when an old error is mended", async () => {
+  const project = checkedProject({
+    'pyproject.toml': '[tool.basedpyright]\n',
+    'menu.py': 'one: str = 1\ntwo: str = 2\n',
+  });
+  project.shell('basedpyright --writebaseline || true');
+  const baseline = project.read('.basedpyright/baseline.json');
+  await project.gate.apply(edit('menu.py', '= 1', '= "1"'));
+  expect((await project.gate.stop()).forPerson ?? '').not.toContain('The check');
+  await project.gate.apply(edit('menu.py', '= "1"', '= "1"\nthree: int = ""'));
+  expect((await project.gate.stop()).forAgent).toContain('menu.py:2');
+  expect(project.read('.basedpyright/baseline.json')).toBe(baseline);
 });

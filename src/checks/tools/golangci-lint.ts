@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Diagnostic } from '../../model/checks.ts';
 import { tryParseJson } from '../../system/json.ts';
+import { ancestors } from '../../system/paths.ts';
 import type { Checker } from '../checker.ts';
-import { checkingArgs, withOptions } from '../options.ts';
+import { checkingArgs, has, withOptions } from '../options.ts';
 import { placedDiagnostics, reportOf } from '../output.ts';
 import { firstText } from '../settings-files.ts';
 import { goVet } from './go-vet.ts';
@@ -39,6 +40,11 @@ export const golangciLint: Checker = {
       : undefined,
 
   usualArgs: ['run'],
+
+  // The reports that its settings name are written beside the one that we ask for.
+  writesFiles: ({ dir, args }, view) =>
+    has(args, /^(-c|--config)$/) ||
+    ancestors(dir, view.top).some((folder) => /\bformats\b/.test(firstText(folder, view, SETTINGS) ?? '')),
 
   async run({ args }, { dir, cache, call }) {
     const output = await call(withOptions(args, 'run', [...OWN, ...AS_JSON]), { GOLANGCI_LINT_CACHE: cache });

@@ -51,6 +51,9 @@ export const mypy: Checker = {
     return namesTargets ? ['mypy'] : ['mypy', existsSync(join(dir, 'src')) ? 'src' : '.'];
   },
 
+  writesFiles: ({ dir }, view) =>
+    Object.keys(optionsIn(dir, view) ?? {}).some((key) => /^junit_xml$|_report$/.test(key)),
+
   async run({ args }, job) {
     // Its cache trusts a file's size and whole second, so no later write may share a second with what it reads now.
     await delay(1020 - (Date.now() % 1000));

@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { tryParseJson } from '../../system/json.ts';
+import { ancestors } from '../../system/paths.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs, has } from '../options.ts';
 import { jsonIn, reportOf } from '../output.ts';
@@ -34,11 +37,22 @@ export const pyright: Checker = {
       flags: /^(-w|--(watch|outputjson|stats|verbose|dependencies))$/,
     }),
 
-  fromSettings: (dir, view) =>
-    firstText(dir, view, ['pyrightconfig.json']) !== undefined ||
-    hasSection(dir, view, 'pyproject.toml', 'tool.pyright')
-      ? ['pyright']
-      : undefined,
+  fromSettings(dir, view) {
+    if (hasSection(dir, view, 'pyproject.toml', 'tool.basedpyright')) return ['basedpyright'];
+    const hasOwnFile = firstText(dir, view, ['pyrightconfig.json']) !== undefined;
+    return hasOwnFile || hasSection(dir, view, 'pyproject.toml', 'tool.pyright') ? ['pyright'] : undefined;
+  },
+
+  // basedpyright takes the errors that are gone out of its baseline.
+  writesFiles: ({ dir, args }, view) =>
+    has(args, /^--baselinefile$/) ||
+    ancestors(dir, view.top).some(
+      (folder) =>
+        existsSync(join(folder, '.basedpyright')) ||
+        ['pyrightconfig.json', 'pyproject.toml'].some((name) =>
+          view.read(join(folder, name))?.includes('baselineFile'),
+        ),
+    ),
 
   async run({ args }, { dir, call }) {
     // The wrapper from PyPI would ask the network for a newer release.

@@ -26,7 +26,7 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
   const suites: TestedSuite[] = [];
   const sideEffects: string[] = [];
   for (const planned of plan.suites) {
-    const tested = await testSuite(context, plan, planned, runs, request);
+    const tested = await testSuite(context, plan, planned, runs, request).finally(() => runs.tidyAfter(planned));
     suites.push(tested);
     if (tested.findings.broken.length === 0 || needsAllFailures(request.purpose)) continue;
     sideEffects.push(...(await othersChanged(context, plan, planned)));

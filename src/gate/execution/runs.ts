@@ -11,6 +11,7 @@ import type { OldRun } from '../evidence/suite-under-test.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { type RunRequest, runFirst, runSuite } from './jobs.ts';
+import { removeLeftovers } from './leftovers.ts';
 import { runInCopy } from './project-copy.ts';
 
 export interface RunOptions {
@@ -40,6 +41,8 @@ export class Runs {
   private readonly logs: RunLog[] = [];
   /** Reports and logs among the files, which come out differently in every run. */
   private readonly outputs = new Set<string>();
+  /** For each suite that has run, the latest run that looked for failures and came to its end. */
+  private readonly finished = new Map<PlannedSuite, RunRequest | undefined>();
   private readonly gitPositions = new Map<string, string>();
 
   constructor(
@@ -57,9 +60,11 @@ export class Runs {
       scope,
       limitMs,
     );
+    this.finished.set(planned, this.finished.get(planned));
     const run = await (first
       ? runFirst(this.context, planned, first, request)
       : runSuite(this.context, planned, planned.suite, request));
+    if (first && run.ended === 'finished') this.finished.set(planned, request);
     const rewritten = new Map(
       (await this.rewritesByTheProject(planned, this.files, request)).map(({ path, before }) => [path, before]),
     );
@@ -82,6 +87,12 @@ export class Runs {
       (await runInCopy(this.context, planned, reverse(this.files), this.request('tests, in a copy', scope, limitMs)))
         .run;
     return { run, ms: Date.now() - started, inCopy: !inPlace };
+  }
+
+  async tidyAfter(planned: PlannedSuite): Promise<void> {
+    if (!this.finished.has(planned)) return;
+    const latest = this.context.endSignal?.aborted || this.isOutOfTime() ? undefined : this.finished.get(planned);
+    await removeLeftovers(this.context, planned, latest && { ...latest, log: new RunLog('') });
   }
 
   /** Looks whether someone has changed the files, and gives all that happened so far. */

@@ -8,6 +8,7 @@ import { composeCheck } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { combine, obstructed } from '../decision.ts';
 import { endBackgroundRuns } from '../execution/background.ts';
+import { removeLeftovers } from '../execution/leftovers.ts';
 import { withLock } from '../execution/lock.ts';
 import { recordWhole } from '../execution/recording.ts';
 import { planAllSuites } from '../plan/all-suites.ts';
@@ -48,6 +49,9 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
   const memory = recallSuite(context, { ...planned, stepFiles: [] });
   const started = Date.now();
   const run = await recordWhole(context, planned, { limitMs: BUDGET_SECONDS * 1000, log });
+  const ms = Date.now() - started;
+  const whole = { scope: { kind: 'all' }, limitMs: BUDGET_SECONDS * 1000, log: new RunLog('') } as const;
+  await removeLeftovers(context, planned, run.ended === 'finished' ? whole : undefined);
   if (run.ended === 'unstarted') return obstructed({ kind: 'unstarted', reason: run.reason });
 
   const failing = failuresOf(run);
@@ -58,7 +62,7 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
     failing: failing.map((failure) => oldFromNowOn(context, failure)),
     flaky: [],
     allGreen: !isPartial && failing.length === 0 && counts.ran > 0,
-    ms: Date.now() - started,
+    ms,
   });
   const noTestRan: Obstacle = failing[0]
     ? { kind: 'unbuilt', failure: failing[0] }

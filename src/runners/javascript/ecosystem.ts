@@ -15,6 +15,8 @@ export const javascript: Ecosystem = {
   ],
   generatedFolders: ['node_modules'],
   dependencyFolders: ['node_modules'],
+  // Vite and tsup write their compiled settings beside the source.
+  temporary: /\.config\.([cm]?[jt]s\.timestamp-\d+-\w+|bundled_\w+)\.[cm]js$/,
   variables: {
     // Inherited, it makes `node --test` report to a parent that is not there.
     NODE_TEST_CONTEXT: undefined,
