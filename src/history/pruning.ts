@@ -3,6 +3,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSteps } from '../sessions/session.ts';
+import { isSecretFile } from '../system/secret-files.ts';
 import { hashesOf, statOf } from '../workspace/entry.ts';
 import { FIRST_SCAN_FILE } from '../workspace/snapshots/tree.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
@@ -23,6 +24,7 @@ const PRUNE_AFTER_BYTES = BUDGET_BYTES / 8;
 const GROWTH_UNIT_BYTES = 4096;
 const JOURNAL = 'journal.json';
 const REFERENCE = /"(hash|snapshot|listing)":"([\da-f]{32})"/g;
+const LISTED_FILE = /\["([^"]*)",\{"entry":\{"kind":"file","hash":"\w+"/g;
 
 /** Something that wants blobs kept, and can do without them. */
 interface Claim {
@@ -91,12 +93,12 @@ export function prune(home: Store, now: number, own: readonly Store[] = []): voi
 function neededBlobs(home: Store, blobs: Blobs): Set<string> {
   const needed = new Set<string>();
   const followed = new Set<string>();
-  const mark = (json: Buffer | undefined, withContent: boolean): void => {
+  const mark = (json: Buffer | string | undefined, withContent: boolean): void => {
     for (const [, role, hash = ''] of referencesIn(json)) {
       if (role !== 'hash' || withContent) needed.add(hash);
       if (role === 'hash' || followed.has(hash)) continue;
       followed.add(hash);
-      mark(blobs.find(hash), withContent);
+      mark(withoutSecrets(blobs.find(hash)), withContent);
     }
   };
   const markAll = (store: Store, withContent: boolean): void => {
@@ -171,6 +173,11 @@ function overBudget(claims: readonly Claim[], live: Set<string>, blobs: Blobs): 
   });
 }
 
-function referencesIn(json: Buffer | undefined): Iterable<RegExpMatchArray> {
+/** A listing has the hashes of secret files, but is no reason to keep a copy of one. */
+function withoutSecrets(listing: Buffer | undefined): string | undefined {
+  return listing?.toString().replace(LISTED_FILE, (item, name: string) => (isSecretFile(name) ? '' : item));
+}
+
+function referencesIn(json: Buffer | string | undefined): Iterable<RegExpMatchArray> {
   return json?.toString().matchAll(REFERENCE) ?? [];
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { prune } from '../../src/history/pruning.ts';
 import { dropSecretCopies } from '../../src/history/secret-copies.ts';
 import { openContext } from '../../src/sessions/context.ts';
 import { edit, gatedProject } from '../support/gated.ts';
@@ -91,5 +92,14 @@ test('the copy of the project that a killed call left goes with the next call', 
   await call;
   expect(copiesIn(project)).toHaveLength(1);
   await project.gate.hold();
+  expect(copiesIn(project)).toEqual([]);
+});
+
+test('pruning drops a copy of .env that lies among the ordinary blobs', async () => {
+  const project = gatedProject({ ...scripted, '.env': DOTENV });
+  await project.gate.apply(edit('b.txt', 'four', '4'));
+  const { home, blobs } = openContext({ cwd: project.root, env: project.env });
+  blobs.put(DOTENV);
+  prune(home, Date.now() + DAY_MS);
   expect(copiesIn(project)).toEqual([]);
 });
