@@ -287,3 +287,14 @@ test('a type error is told though a check that is listed before it never ends', 
   await gate.apply(RETYPED);
   await expect.poll(async () => (await look()).text, { timeout: 120_000 }).toMatch(/^CHECKS: 1 new type error/);
 });
+
+test('a formatter that is listed as a check rewrites no file of the project', async () => {
+  const project = checkedProject({
+    'keepgreen.json': JSON.stringify({ checks: ['sh format.sh'] }),
+    'format.sh': 'echo formatted > a.py',
+    'a.py': 'one\n',
+  });
+  await project.gate.apply({ path: 'a.py', content: 'two\n' });
+  await project.gate.stop();
+  expect(project.read('a.py')).toBe('two\n');
+});
