@@ -18,11 +18,17 @@ export async function isAgreed(invocation: Invocation): Promise<boolean> {
   return ask(invocation, 'Go ahead?');
 }
 
-export function canAsk({ terminal }: Invocation): boolean {
+function canAsk({ terminal }: Invocation): boolean {
   return terminal.isInteractive && process.stdin.isTTY;
 }
 
-export function ask({ terminal }: Invocation, question: string): Promise<boolean> {
+/** Whether to ask what `--yes` does not answer. */
+export function mayAskMore(invocation: Invocation): boolean {
+  return canAsk(invocation) && !invocation.options.yes && !invocation.options['dry-run'];
+}
+
+/** `usual` is what a bare Enter says. */
+export function ask({ terminal }: Invocation, question: string, usual: 'yes' | 'no' = 'yes'): Promise<boolean> {
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
     // Ctrl-C and Ctrl-D close the reader with no answer.
@@ -31,8 +37,8 @@ export function ask({ terminal }: Invocation, question: string): Promise<boolean
       resolve(false);
     };
     reader.once('close', decline);
-    reader.question(`${question} [Y/n] `, (answer) => {
-      resolve(/^(y|yes|)$/i.test(answer.trim()));
+    reader.question(`${question} ${usual === 'yes' ? '[Y/n]' : '[y/N]'} `, (answer) => {
+      resolve(/^(y|yes)$/i.test(answer.trim() || usual));
       reader.off('close', decline).close();
     });
   });

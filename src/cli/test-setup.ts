@@ -1,5 +1,6 @@
 // The part of `init` and `doctor` that finds the tests and the checks, and tries them while the person watches.
 
+import { forgetChangedFiles } from '../data/changed-files.ts';
 import { tryChecks } from '../gate/operations/try-checks.ts';
 import {
   describeCheckCosts,
@@ -11,7 +12,8 @@ import {
 import { suggestTestCommand } from '../setup/suggestion.ts';
 import { NO_RUNNER, runSuites, type SetupFault, type Suites, type TimedRun } from '../setup/suites.ts';
 import type { Invocation } from './command.ts';
-import { ask, canAsk, say, withProgress } from './dialogue.ts';
+import { settleData } from './data-setup.ts';
+import { ask, mayAskMore, say, withProgress } from './dialogue.ts';
 
 /** Shows how the project is tested, and gives a command that is to be saved. `--yes` accepts none that is only a guess. */
 export async function chooseTestCommand(invocation: Invocation, found: Suites): Promise<string | undefined> {
@@ -24,7 +26,7 @@ export async function chooseTestCommand(invocation: Invocation, found: Suites): 
   say(invocation, describeSuites(context, found));
   const suggestion = found.suites.length === 0 ? suggestTestCommand(context) : undefined;
   if (!suggestion) return undefined;
-  const asks = canAsk(invocation) && !options.yes && !options['dry-run'];
+  const asks = mayAskMore(invocation);
   say(invocation, describeSuggestion(context, suggestion, { asks }));
   return asks && (await ask(invocation, 'Save it as the testCommand?')) ? suggestion.command : undefined;
 }
@@ -32,7 +34,11 @@ export async function chooseTestCommand(invocation: Invocation, found: Suites): 
 /** Runs the tests and tells how it went. Gives what keeps the gate from judging, if anything does. */
 export async function tryTests(invocation: Invocation, found: Suites): Promise<SetupFault | undefined> {
   if (found.suites.length === 0) return NO_RUNNER;
-  const run = await runTests(invocation);
+  // A file may have been changed by the person's own server, so the tests get another try.
+  forgetChangedFiles(invocation.context.here.store);
+  await settleData(invocation, { offersRenewal: true });
+  let run = await runTests(invocation);
+  if (run.hasChangedData && (await settleData(invocation, { offersRenewal: false }))) run = await runTests(invocation);
   say(invocation, `${run.verdict.text}\n${run.fault ? '' : `${describeCost(found, run)}\n`}`);
   return run.fault;
 }

@@ -1,4 +1,12 @@
-import { type Decision, type Doubt, type Findings, NO_FINDINGS, type Obstacle, redIn } from '../model/findings.ts';
+import {
+  type Decision,
+  type Doubt,
+  type Findings,
+  isAboutData,
+  NO_FINDINGS,
+  type Obstacle,
+  redIn,
+} from '../model/findings.ts';
 
 export interface Situation {
   holding: boolean;
@@ -55,13 +63,18 @@ export function obstructed(obstacle: Obstacle): Findings {
   return { ...NO_FINDINGS, obstacle };
 }
 
-/** Owed tests come last, since they will run, and are counted together. */
+/** What waits for the person comes first. Owed tests come last, since they will run, and are counted together. */
 function firstObstacle(parts: readonly Findings[]): Obstacle | undefined {
   const obstacles = parts.flatMap(({ obstacle }) => obstacle ?? []);
   const tests = obstacles.reduce((sum, one) => sum + (one.kind === 'deferred' ? one.tests : 0), 0);
-  return obstacles.find(({ kind }) => kind !== 'deferred') ?? (tests > 0 ? { kind: 'deferred', tests } : undefined);
+  const untilStop = obstacles.some((one) => one.kind === 'deferred' && one.untilStop) || undefined;
+  return (
+    obstacles.find(isAboutData) ??
+    obstacles.find(({ kind }) => kind !== 'deferred') ??
+    (tests > 0 ? { kind: 'deferred', tests, untilStop } : undefined)
+  );
 }
 
 function isIdle({ kind }: Obstacle): boolean {
-  return kind === 'not-needed' || kind === 'unreached' || kind === 'no-tests' || kind === 'no-runner';
+  return ['not-needed', 'unreached', 'no-tests', 'no-runner', 'left-out'].includes(kind);
 }

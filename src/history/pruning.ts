@@ -16,7 +16,13 @@ const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
 const KEPT_CHANGES = 200;
 const IDLE_LIFE_MS = 30 * DAY_MS;
-const LEFTOVER_LIFE_MS = { calls: DAY_MS, anchors: DAY_MS, scratch: DAY_MS, streams: SHELF_LIFE_MS };
+const LEFTOVER_LIFE_MS = {
+  calls: DAY_MS,
+  anchors: DAY_MS,
+  scratch: DAY_MS,
+  streams: SHELF_LIFE_MS,
+  databases: SHELF_LIFE_MS,
+};
 /** For what may be dropped: old versions of files, records and logs. */
 const BUDGET_BYTES = 64 * 1024 ** 2;
 const PRUNE_AFTER_BYTES = BUDGET_BYTES / 8;

@@ -75,13 +75,43 @@ export type Obstacle =
   | { kind: 'unstarted'; reason: string }
   | { kind: 'timeout'; seconds: number; running?: string }
   /** The nearest tests have run, and this many others are owed. */
-  | { kind: 'deferred'; tests: number }
+  | { kind: 'deferred'; tests: number; untilStop?: boolean }
+  | { kind: 'left-out'; suites: LeftOut[] }
+  | DataObstacle
   | { kind: 'changed-meanwhile' }
   | { kind: 'new-command' }
   | { kind: 'nested' }
   | { kind: 'invalid-settings'; reason: string }
   | { kind: 'unseen'; reason: string }
   | { kind: 'own-fault'; reason: string };
+
+/** The suite waits until the person has said which data it may use. */
+export type DataObstacle =
+  { kind: 'shared-data'; database: NamedDatabase } | { kind: 'changed-data'; file: ChangedDatabase };
+
+export interface NamedDatabase {
+  engine: string;
+  name: string;
+  variable?: string;
+  /** The file that names it. Absent for the caller's environment. */
+  file?: string;
+  /** Why `env` does not keep the tests from it, if it tries. */
+  despite?: 'same-address' | 'overridden';
+}
+
+/** An ignored SQLite file that changed during a run. */
+export interface ChangedDatabase {
+  path: string;
+  isRestored: boolean;
+  /** Where the version is kept that is not on disk. */
+  otherVersion: string;
+}
+
+/** A suite, or a step of one, that starts only if a `testCommand` names it. */
+export interface LeftOut {
+  root: string;
+  what: string;
+}
 
 /** Why a change that broke something is left on disk. */
 export const doubtSchema = z.enum([
@@ -141,4 +171,8 @@ export const NO_FINDINGS: Findings = {
 /** The failures that a change may have caused. Tests that it wrote are not among them. */
 export function redIn({ broken, unproven, unfinished }: Findings): Failure[] {
   return [...broken, ...unproven, ...unfinished];
+}
+
+export function isAboutData(obstacle: Obstacle): obstacle is DataObstacle {
+  return obstacle.kind === 'shared-data' || obstacle.kind === 'changed-data';
 }

@@ -35,8 +35,8 @@ export class Reader {
 
   /** A command that works when pasted, such as `keepgreen resume 3c4b2513`. */
   command(words: string): string {
-    // Only a person may trust a project, so no tool does that.
-    const isTool = this.at.callsBy === 'tool' && words !== 'trust';
+    // Only a person may set a project up or trust it, so no tool does that.
+    const isTool = this.at.callsBy === 'tool' && words !== 'trust' && words !== 'init';
     return isTool ? describeToolCall(words) : `${invocation(this.at.env)} ${words}`;
   }
 

@@ -1,11 +1,12 @@
 // What agents are told beside verdicts on tests.
 
 import { describeMagnitude } from '../edits/magnitude.ts';
-import type { Doubt, Obstacle } from '../model/findings.ts';
+import type { Doubt, LeftOut, Obstacle } from '../model/findings.ts';
 import type { FileMagnitude } from '../model/verdict.ts';
 import type { Unreached } from '../runners/runner.ts';
 import { messageOf } from '../system/errors.ts';
 import { Rejection } from '../system/rejection.ts';
+import { describeDataObstacle } from './data.ts';
 import { type Reader, refOf } from './reader.ts';
 import { fit, listSome } from './text.ts';
 
@@ -55,7 +56,13 @@ export function describeObstacle(obstacle: Obstacle, reader: Reader): string | u
     case 'timeout':
       return `the tests need over ${obstacle.seconds} s (timeoutSeconds in keepgreen.json).${obstacle.running ? ` Still running: ${fit(obstacle.running, 20)}.` : ''}`;
     case 'deferred':
+      if (obstacle.untilStop) return `${obstacle.tests} more ${obstacle.tests === 1 ? 'runs' : 'run'} when you stop.`;
       return `${obstacle.tests} more ${obstacle.tests === 1 ? 'is' : 'are'} running.`;
+    case 'left-out':
+      return `not run unless testCommand names it: ${listLeftOut(obstacle.suites, reader)}.`;
+    case 'shared-data':
+    case 'changed-data':
+      return describeDataObstacle(obstacle, reader);
     case 'changed-meanwhile':
       return 'someone else changed the files while the tests ran. Read them again.';
     case 'new-command':
@@ -78,6 +85,11 @@ export function describeUnreached(files: readonly Unreached[], reader: Reader): 
     return reader.label(path) + (cause ? ` (${cause})` : '');
   });
   return `${files.every(({ oldBuild }) => oldBuild) ? 'not every test loads' : 'no test loads'} ${listSome(named, 3)}.`;
+}
+
+export function listLeftOut(suites: readonly LeftOut[], reader: Reader): string {
+  const named = suites.map(({ root, what }) => (reader.label(root) ? `${reader.label(root)} (${what})` : what));
+  return listSome([...new Set(named)], 3);
 }
 
 export function capitalise(text: string): string {

@@ -1,18 +1,18 @@
 import type { Introduced } from '../model/checks.ts';
-import type { Failure, Obstacle } from '../model/findings.ts';
+import type { Failure, LeftOut, Obstacle } from '../model/findings.ts';
 import type { Todo } from '../model/todo.ts';
 import type { Unreached } from '../runners/runner.ts';
 import { describeStanding } from './checks.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
-import { capitalise, describeObstacle, describeUnreached } from './sentences.ts';
+import { capitalise, describeObstacle, describeUnreached, listLeftOut } from './sentences.ts';
 import { fit, listSome } from './text.ts';
 import { describeOpenTodos } from './todos.ts';
 
 const FAILURE_TOKENS = 120;
 const MOST_FILES = 12;
 /** These leave nothing unchecked that the person would want checked. */
-const HARMLESS: readonly Obstacle['kind'][] = ['not-needed', 'off', 'nested', 'unreached'];
+const HARMLESS: readonly Obstacle['kind'][] = ['not-needed', 'off', 'nested', 'unreached', 'left-out'];
 
 /** How an agent is about to leave things. */
 export interface StopReport {
@@ -26,6 +26,7 @@ export interface StopReport {
   introduced: Introduced[];
   obstacle?: Obstacle;
   unreached: Unreached[];
+  leftOut: LeftOut[];
   /** A suite with no result per test was red before and still is. */
   wasRedAsAWhole: boolean;
   /** The id of its hold, if that is red. */
@@ -66,6 +67,7 @@ export function describeStop(report: StopReport, notes: readonly string[], reade
     describeUnchecked(report, reader),
     wasRedAsAWhole && 'The suite was red before and has no result per test, so a new failure would not show.',
     unreached.length > 0 && capitalise(describeUnreached(unreached, reader)),
+    report.leftOut.length > 0 && `Not run: ${listLeftOut(report.leftOut, reader)}.`,
     ...notes,
     describeOpenTodos(todos),
   ].filter(Boolean);

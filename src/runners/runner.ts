@@ -101,6 +101,8 @@ export interface Suite {
   command: string;
   /** The text that says how tests are run: scripts, recipes, options. When it changes, the gate says so. */
   definition: string;
+  /** The browser tools that its script calls, if a run leaves their steps out. */
+  skippedTools?: string[];
   /** Absent when the suite has no result per test, and is judged as a whole. */
   outline?: Outliner;
   /** Whether its units are test files, named from `root`. */

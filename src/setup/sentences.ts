@@ -1,17 +1,24 @@
 // What the person reads during setup.
 
+import { join } from 'node:path';
+import type { Proposal } from '../data/proposal.ts';
 import type { CheckTrial, ListedCheck } from '../model/checks.ts';
+import type { DataObstacle } from '../model/findings.ts';
 import { describeCheckObstacle } from '../report/checks.ts';
+import { describeDataRisk } from '../report/data.ts';
 import type { Paint } from '../report/paint.ts';
 import { invocation } from '../report/reader.ts';
+import { capitalise } from '../report/sentences.ts';
 import { count, printable } from '../report/text.ts';
 import type { Suite } from '../runners/runner.ts';
-import type { Context } from '../sessions/context.ts';
+import { type Context, readerOf } from '../sessions/context.ts';
 import type { LastCalls } from '../sessions/last-calls.ts';
 import { quoteWord } from '../shell/syntax.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
+import { SETTINGS_FILE } from '../workspace/settings.ts';
 import type { Finding } from './doctor.ts';
 import type { FileEdit } from './file-edits.ts';
+import type { DataQuestion } from './own-databases.ts';
 import type { Part, Plan } from './plans.ts';
 import type { Suggestion } from './suggestion.ts';
 import type { SetupFault, Suites, TimedRun } from './suites.ts';
@@ -35,12 +42,37 @@ export function describePlan(context: Context, { parts, trust }: Plan): string {
   return [...parts.map((part) => describePart(context, part)), ...(trust ? [trusting[trust]] : [])].join('\n');
 }
 
-export function describeSuites(context: Context, { suites }: Suites): string {
-  if (suites.length === 0) return NO_SUITES;
-  return section(
-    'The tests that keepgreen runs',
-    suites.map((suite) => describeSuite(context, suite)),
-  );
+export function describeSuites(context: Context, { suites, leftOut }: Suites): string {
+  const started = suites.map((suite) => describeSuite(context, suite));
+  const others = leftOut.map(({ root, what }) => printable(`${shorten(context, root) || '.'}  (${what})`));
+  return [
+    started.length > 0 ? section('The tests that keepgreen runs', started) : NO_SUITES,
+    ...(others.length > 0 ? [section('Not run, unless testCommand names them', others)] : []),
+  ].join('\n');
+}
+
+export function describeDataQuestion(context: Context, obstacle: DataObstacle): string {
+  return capitalise(describeDataRisk(obstacle, readerOf(context)));
+}
+
+export function describeDataAnswers(context: Context, { obstacle, dir, proposals }: DataQuestion): string {
+  const variable = obstacle?.kind === 'shared-data' ? obstacle.database.variable : undefined;
+  const values =
+    proposals.length > 0 ? proposals : [{ variable: variable ?? 'A_VARIABLE_THAT_THE_TESTS_READ', value: '...' }];
+  const env = values.map((one) => `"${one.variable}": ${JSON.stringify(one.value)}`).join(', ');
+  return section(`They do not run until ${shorten(context, join(dir, SETTINGS_FILE))} has one of these:`, [
+    printable(`{ "env": { ${env} } } for a database of their own, which you create`),
+    '{ "disposableData": true } if they may use the one that they find',
+  ]);
+}
+
+export function listProposals(proposals: readonly Proposal[]): string {
+  return printable(proposals.map(({ persons, name }) => `${name} (${persons.address.engine.title})`).join(' and '));
+}
+
+export function describeMaking(proposal: Proposal, failure: string | undefined): string {
+  const name = listProposals([proposal]);
+  return failure ? `Create ${name} yourself, with the project's tables: ${printable(failure)}` : `${name} is ready.`;
 }
 
 export function describeSuggestion(

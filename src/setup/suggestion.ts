@@ -1,7 +1,6 @@
 // Where no runner is found, a project's CI workflow or README often says how it is tested.
 
 import { join } from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
 import { allWorkflowSteps } from '../checks/finding/recipes.ts';
 import { UNKNOWN } from '../runners/make/variables.ts';
 import type { Context } from '../sessions/context.ts';
@@ -9,9 +8,7 @@ import { sortCommand } from '../shell/sorting.ts';
 import { parseScript, quoteWord } from '../shell/syntax.ts';
 import { entriesOf, readText } from '../system/files.ts';
 import { relativePosix } from '../system/paths.ts';
-import { SETTINGS_FILE } from '../workspace/settings.ts';
 import { WorkspaceView } from '../workspace/view.ts';
-import { writeText } from './file-edits.ts';
 
 export interface Suggestion {
   command: string;
@@ -59,12 +56,4 @@ function runsTests(line: string): boolean {
   const words = first ? [program, first, second] : program.startsWith('./') ? [program] : [];
   const isNamedSo = !NO_TEST_RUN.test(program) && !sorted.builds && words.some((word) => NAMES_TESTS.test(word));
   return understood && (sorted.runsTests || isNamedSo);
-}
-
-/** The rest of the file stays as it is. */
-export function saveTestCommand(context: Context, command: string): void {
-  const path = join(context.here.root, SETTINGS_FILE);
-  const text = readText(path) || '{}\n';
-  const edits = modify(text, ['testCommand'], command, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
-  writeText(context, path, applyEdits(text, edits));
 }

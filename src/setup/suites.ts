@@ -1,5 +1,5 @@
 import { planAllSuites, runEverySuite } from '../gate/operations/check.ts';
-import type { Findings } from '../model/findings.ts';
+import { type Findings, isAboutData, type LeftOut } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isWholeSuite } from '../report/failures.ts';
 import type { Suite } from '../runners/runner.ts';
@@ -8,6 +8,7 @@ import type { Settings } from '../workspace/settings.ts';
 
 export interface Suites {
   suites: Suite[];
+  leftOut: LeftOut[];
   settings: Settings;
 }
 
@@ -19,6 +20,8 @@ export interface SetupFault {
 export interface TimedRun {
   verdict: Verdict;
   seconds: number;
+  /** A run changed an ignored SQLite file. */
+  hasChangedData: boolean;
   /** Why the gate can judge no change in one of the suites, if it cannot. */
   fault?: SetupFault;
 }
@@ -27,18 +30,24 @@ export const NO_RUNNER: SetupFault = { text: 'no test runner was found', fix: 's
 
 /** All that the gate may run in this workspace, wherever in it the caller stands. Throws `InvalidSettings`. */
 export async function findSuites(context: Context): Promise<Suites> {
-  const { suites, settings } = await planAllSuites(atRoot(context));
-  return { suites: suites.map(({ suite }) => suite), settings };
+  const { suites, ...rest } = await planAllSuites(atRoot(context));
+  return { suites: suites.map(({ suite }) => suite), ...rest };
 }
 
 export async function runSuites(context: Context): Promise<TimedRun> {
   const began = Date.now();
   const { verdict, findings, suites } = await runEverySuite(atRoot(context));
-  return { verdict, seconds: (Date.now() - began) / 1000, fault: faultOf(findings, suites) };
+  const hasChangedData = suites.some(({ obstacle }) => obstacle?.kind === 'changed-data');
+  return { verdict, hasChangedData, seconds: (Date.now() - began) / 1000, fault: faultOf(findings, suites) };
 }
 
 /** A red test is the project's affair, and a package without tests is common beside one that has some. */
 function faultOf({ obstacle }: Findings, suites: readonly Findings[]): SetupFault | undefined {
+  if (obstacle && isAboutData(obstacle))
+    return {
+      text: 'tests that may use your database do not run, so edits stay unverified',
+      fix: 'answer the question of init in a terminal, or set env or disposableData in keepgreen.json',
+    };
   if (obstacle && obstacle.kind !== 'timeout')
     return {
       text: 'no test ran, so edits stay unverified',

@@ -5,6 +5,7 @@ import { diagnose } from '../../setup/doctor.ts';
 import { cautionsOf, harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type SetupOptions } from '../../setup/plans.ts';
 import { findSandboxFault } from '../../setup/sandbox-faults.ts';
+import { saveSetting } from '../../setup/saved-settings.ts';
 import {
   describeChecks,
   describeFinding,
@@ -13,7 +14,6 @@ import {
   describeSuites,
   shorten,
 } from '../../setup/sentences.ts';
-import { saveTestCommand } from '../../setup/suggestion.ts';
 import { findSuites } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
@@ -90,7 +90,7 @@ async function init(invocation: Invocation): Promise<number> {
   const checks = found ? await listChecks(context) : [];
   if (checks.length > 0) say(invocation, describeChecks(context, checks));
   return propose(invocation, plan, async () => {
-    if (command) saveTestCommand(context, command);
+    if (command) saveSetting(context, context.here.root, ['testCommand'], command);
     const harnesses = plan.parts.map(({ harness }) => harness);
     const fault =
       found &&

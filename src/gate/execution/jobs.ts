@@ -6,7 +6,9 @@ import type { FirstRunOptions, Run, Scope, Selection, Suite } from '../../runner
 import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
 import { isCode } from '../plan/relevance.ts';
+import { mustRunInForeground } from '../plan/suite-data.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
+import { withOwnDatabases } from './data-guard.ts';
 import { refusalOf } from './refusal.ts';
 import { withJob, workplaceOf } from './with-job.ts';
 import { withRun } from './with-run.ts';
@@ -35,13 +37,14 @@ export function runSuite(
   return withRun(context, planned, request, (job) => suite.run(scope, { ...job, ...options }));
 }
 
+/** It runs no test, but it does load their set-up code. */
 export async function warmUp(context: Context, planned: PlannedSuite, limitMs: number): Promise<void> {
-  if (await refusalOf(context, planned.workspace)) return;
+  if (mustRunInForeground(planned) || (await refusalOf(context, planned.workspace))) return;
   await withJob(
     context,
     workplaceOf(planned),
     limitMs,
-    async (job) => job.warmProcesses && planned.suite.warmUp?.(job),
+    async (job) => job.warmProcesses && planned.suite.warmUp?.({ ...job, env: withOwnDatabases(planned, job.env) }),
   );
 }
 

@@ -15,6 +15,7 @@ import { withRecordedReach } from '../evidence/recorded-reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
 import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
 import { isCode } from '../plan/relevance.ts';
+import { mustRunInForeground, oldBytesShareData, whyDataForbids } from '../plan/suite-data.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 import { findRemaining } from '../steps/remaining.ts';
 import { writesOnlyTestData } from '../steps/test-data.ts';
@@ -48,6 +49,11 @@ const UNKNOWN_OLD_BYTES: OldRun = {
   inCopy: true,
 };
 
+const UNSAFE_OLD_BYTES: OldRun = {
+  ...UNKNOWN_OLD_BYTES,
+  run: { ended: 'unstarted', reason: "on the old bytes, the tests may use the user's database" },
+};
+
 export async function testSuite(
   context: Context,
   plan: TestPlan,
@@ -67,6 +73,13 @@ export async function testSuite(
   });
   const notNeeded: TestedSuite = { planned, memory, findings: obstructed({ kind: 'not-needed' }) };
   if (purpose.kind === 'stop' && memory.wasAllGreen && !unjudgedIn(purpose, planned)?.builds) return notNeeded;
+  if (purpose.kind === 'background' && mustRunInForeground(planned)) return notNeeded;
+  const forbidden = (): TestedSuite | undefined => {
+    const obstacle = whyDataForbids(planned);
+    return obstacle && { planned, memory, findings: obstructed(obstacle) };
+  };
+  const refused = forbidden();
+  if (refused) return refused;
 
   const budgetMs = budgetOf(request, planned, memory);
   const related = await selectTests(context, planned, budgetMs);
@@ -80,7 +93,9 @@ export async function testSuite(
   const subject = subjectOf(context, planned, runs, { purpose, memory, ledger, budgetMs });
   const gather = async (): Promise<TestedSuite> => {
     const evidence = await gatherSuiteEvidence(subject, schedule, ledger);
-    return { ...withRecordedReach(evidence, impacts, schedule.selection, suite), planned, memory };
+    const { findings, ...rest } = withRecordedReach(evidence, impacts, schedule.selection, suite);
+    // A run may just have shown that the tests change a file of the person's.
+    return forbidden() ?? { ...rest, findings: withTimeOfDeferred(findings, planned), planned, memory };
   };
   const first = await gather();
   const { findings } = first;
@@ -137,8 +152,10 @@ function subjectOf(
     isCompilerError: (failure) => isCompilerError(failure, files, runner.language),
     firstRun: (scope, options) => runs.onNewBytes(planned, scope, budgetMs, options),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
-    runOld: async (scope, limitMs = budgetMs) =>
-      unjudgedIn(purpose, planned) ? UNKNOWN_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs),
+    async runOld(scope, limitMs = budgetMs) {
+      if (unjudgedIn(purpose, planned)) return UNKNOWN_OLD_BYTES;
+      return oldBytesShareData(planned) ? UNSAFE_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs);
+    },
   };
 }
 
@@ -153,6 +170,12 @@ function budgetOf({ purpose, deadline }: EvidenceRequest, { settings }: PlannedS
     return Math.min(enoughMs, 1000 * secondsLeft);
   }
   return 1000 * Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS, secondsLeft);
+}
+
+function withTimeOfDeferred(findings: Findings, planned: PlannedSuite): Findings {
+  const { obstacle } = findings;
+  const waits = obstacle?.kind === 'deferred' && mustRunInForeground(planned);
+  return waits ? { ...findings, obstacle: { ...obstacle, untilStop: true } } : findings;
 }
 
 function unjudgedIn(purpose: Purpose, { workspace }: PlannedSuite): UnjudgedCommands | undefined {

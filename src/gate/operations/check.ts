@@ -12,10 +12,11 @@ import { removeLeftovers } from '../execution/leftovers.ts';
 import { withLock } from '../execution/lock.ts';
 import { recordWhole } from '../execution/recording.ts';
 import { planAllSuites } from '../plan/all-suites.ts';
+import { dataOf, whyDataForbids } from '../plan/suite-data.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { answer } from './answer.ts';
 
-export { planAllSuites };
+export { dataOf, planAllSuites, whyDataForbids };
 
 /** Longer than an edit's budget, and shorter than other calls wait for the lock. */
 const BUDGET_SECONDS = 240;
@@ -32,12 +33,14 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; fin
     await endBackgroundRuns(context, [here]);
     const logs: RunLog[] = [];
     const suites: Findings[] = [];
-    for (const planned of (await planAllSuites(context)).suites) {
+    const { suites: all, leftOut } = await planAllSuites(context);
+    for (const planned of all) {
       const log = new RunLog(`tests: ${planned.suite.command}`);
       logs.push(log);
       suites.push(await runWhole(context, planned, log));
     }
-    const findings = suites.length > 0 ? combine(suites) : obstructed({ kind: 'no-runner' });
+    const none: Obstacle = leftOut.length > 0 ? { kind: 'left-out', suites: leftOut } : { kind: 'no-runner' };
+    const findings = suites.length > 0 ? combine(suites) : obstructed(none);
     const verdict = composeCheck(changeId, findings, readerOf(context));
     saveRecord(context, { verdict, files: [], source: 'check', place: 'disk' }, { findings, logs });
     return { verdict, findings, suites };
@@ -52,6 +55,8 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
   const ms = Date.now() - started;
   const whole = { scope: { kind: 'all' }, limitMs: BUDGET_SECONDS * 1000, log: new RunLog('') } as const;
   await removeLeftovers(context, planned, run.ended === 'finished' ? whole : undefined);
+  const forbidding = whyDataForbids(planned);
+  if (forbidding) return obstructed(forbidding);
   if (run.ended === 'unstarted') return obstructed({ kind: 'unstarted', reason: run.reason });
 
   const failing = failuresOf(run);

@@ -1,7 +1,7 @@
 // When an agent is about to stop, the whole suite and the checks run against the tree without its changes.
 
 import { dropSecretCopies } from '../../history/secret-copies.ts';
-import { type Failure, type Findings, NO_FINDINGS } from '../../model/findings.ts';
+import { type Failure, type Findings, type LeftOut, NO_FINDINGS } from '../../model/findings.ts';
 import type { Stopping } from '../../model/stopping.ts';
 import { isOpen } from '../../model/todo.ts';
 import { describeCheckObstacle, describeWeakenings } from '../../report/checks.ts';
@@ -42,7 +42,10 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   const late = await judgeCalls(context, { toolSaidDone: true });
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
-  const findings = await testWholeSuites(context, state).catch((error: unknown) => obstructed(obstacleOf(error)));
+  const { findings, leftOut } = await testWholeSuites(context, state).catch((error: unknown) => ({
+    findings: obstructed(obstacleOf(error)),
+    leftOut: [],
+  }));
   const checks = await settleChecks(context, steps);
 
   const { failures, unproven, brokenByOthers } = blame(findings, state);
@@ -55,6 +58,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     introduced: checks.introduced,
     obstacle: findings.obstacle,
     unreached: findings.unreached,
+    leftOut,
     wasRedAsAWhole: !isRed && isWholeSuite(findings.alreadyFailing),
     redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
     likely: likelyCauses([...failures, ...unproven], steps),
@@ -101,12 +105,15 @@ function blame(
 }
 
 /** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
-async function testWholeSuites(context: Context, { steps, unjudged }: SessionState): Promise<Findings> {
+async function testWholeSuites(
+  context: Context,
+  { steps, unjudged }: SessionState,
+): Promise<{ findings: Findings; leftOut: LeftOut[] }> {
   const { blobs, home } = context;
   const changes = steps.map(({ files }) => files);
   const roots = [...workspacesOfChange(home, changes.flat()), ...unjudged].map(({ root }) => root);
   const workspaces = [...new Set(roots)].map((root) => openWorkspace(home, root));
-  if (workspaces.length === 0) return NO_FINDINGS;
+  if (workspaces.length === 0) return { findings: NO_FINDINGS, leftOut: [] };
   return withLock(context, workspaces, async () => {
     await endBackgroundRuns(context, workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
@@ -122,7 +129,7 @@ async function testWholeSuites(context: Context, { steps, unjudged }: SessionSta
       deadline: deadlineOf(context),
     });
     await rememberEvidence(context, plan, evidence, { stays: true });
-    return evidence.findings;
+    return { findings: evidence.findings, leftOut: plan.leftOut };
   });
 }
 

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import type { LeftOut } from '../../model/findings.ts';
 import { Detector, type Found, suiteKey } from '../../runners/detection.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
@@ -6,7 +7,8 @@ import { isWithin } from '../../system/paths.ts';
 import { findWorkspaceRoot, MANIFESTS } from '../../workspace/root.ts';
 import type { Settings } from '../../workspace/settings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { pinnedView } from './pinned-view.ts';
+import { sortOut, whyFolderIsLeftOut } from './left-out.ts';
+import { pinnedView, unjudgedSettings } from './pinned-view.ts';
 import { type PlannedSuite, whyNoTestsMayRun } from './test-plan.ts';
 
 export const SAMPLE_FOLDER = /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/;
@@ -17,10 +19,10 @@ export async function planAllSuites(
   context: Context,
   workspace: Workspace = context.here,
   cwd: string = context.cwd,
-): Promise<{ suites: PlannedSuite[]; settings: Settings }> {
-  const view = pinnedView(context, workspace);
-  const settings = view.settings(cwd);
+): Promise<{ suites: PlannedSuite[]; leftOut: LeftOut[]; settings: Settings }> {
   const snapshot = findWorkspaceRoot(cwd) ? await trySnapshot(context, workspace) : undefined;
+  const view = pinnedView(context, workspace, unjudgedSettings(context, workspace, snapshot));
+  const settings = view.settings(cwd);
   const detector = new Detector(view);
   const above = settings.testCommand
     ? detector.suitesIn(view.settingsFolder(cwd))
@@ -29,16 +31,19 @@ export async function planAllSuites(
     snapshot && !settings.testCommand ? view.files(cwd).filter(({ path }) => MANIFESTS.includes(basename(path))) : [];
   const suites = new Map(above.map((found) => [suiteKey(found), found]));
   for (const dir of [...new Set(manifests.map(({ path }) => dirname(path)))].sort()) {
-    // A project inside one of its own kind, or inside a test folder, is a fixture or an example.
+    // A project inside one of its own kind, or inside a test folder, is a fixture. An example is listed as left out.
     const isInner = ({ runner, suite }: Found): boolean =>
       [SAMPLE_FOLDER, VENDORED].some((folder) => folder.test(dir.slice(cwd.length))) ||
       [...suites.values()].some(
         (outer) => (outer.runner === runner || !suite.outline) && isWithin(outer.suite.root, dir),
       );
-    for (const found of detector.suitesIn(dir).filter((one) => !isInner(one))) suites.set(suiteKey(found), found);
+    const isExample = !!whyFolderIsLeftOut(dir, view) && !VENDORED.test(dir.slice(cwd.length));
+    const isListed = (found: Found): boolean => !isInner(found) || (isExample && view.testCommands(dir).length === 0);
+    for (const found of detector.suitesIn(dir).filter(isListed)) suites.set(suiteKey(found), found);
   }
   const common = { workspace, view, settings, snapshot, commandChanged: false, files: [] };
-  return { suites: [...suites.values()].map((found) => ({ ...found, ...common, oldSuite: found.suite })), settings };
+  const { started, leftOut } = sortOut([...suites.values()], view);
+  return { suites: started.map((found) => ({ ...found, ...common, oldSuite: found.suite })), leftOut, settings };
 }
 
 /** Those of `planAllSuites` that may run unasked: a project below may have switched the gate off. */

@@ -1,7 +1,7 @@
 // Which suites are to judge which files.
 
 import { dirname } from 'node:path';
-import type { Doubt, Note, Obstacle } from '../../model/findings.ts';
+import type { Doubt, LeftOut, Note, Obstacle } from '../../model/findings.ts';
 import type { Found } from '../../runners/detection.ts';
 import type { ChangedFile, Suite } from '../../runners/runner.ts';
 import { isProse } from '../../runners/shared/prose.ts';
@@ -15,6 +15,7 @@ import type { WorkspaceView } from '../../workspace/view.ts';
 import { isTrusted, type Workspace } from '../../workspace/workspace.ts';
 import type { ChangeUnderTest } from '../capture/change.ts';
 import { assignSuites } from './assignment.ts';
+import { sortOut } from './left-out.ts';
 import { isUnusedProse } from './relevance.ts';
 
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
@@ -23,6 +24,7 @@ export interface TestPlan extends ChangeUnderTest {
   suites: PlannedSuite[];
   /** Why nothing is run, for each workspace where nothing is. */
   obstacles: Obstacle[];
+  leftOut: LeftOut[];
   /** The paths of the files that could matter to a test. */
   relevant: string[];
   settings: Settings;
@@ -62,6 +64,7 @@ export async function planTests(
     doubt: reportMode ?? change.doubt,
     suites: plans.flatMap(({ suites, obstacle }) => (obstacle ? [] : suites)),
     obstacles: plans.flatMap(({ obstacle }) => obstacle ?? []),
+    leftOut: plans.flatMap(({ leftOut }) => leftOut),
     relevant: plans.flatMap(({ relevant }) => relevant),
     settings,
     mode: reportMode ? 'report' : modeOf(context, settings),
@@ -80,7 +83,7 @@ export function whyNoTestsMayRun(
   return trustedOnly && !isTrusted(workspace) ? { kind: 'untrusted' } : undefined;
 }
 
-interface WorkspacePlan extends Pick<TestPlan, 'suites' | 'relevant' | 'settings' | 'notes'> {
+interface WorkspacePlan extends Pick<TestPlan, 'suites' | 'leftOut' | 'relevant' | 'settings' | 'notes'> {
   obstacle?: Obstacle;
   pins: TestPlan['pins'][number];
 }
@@ -108,7 +111,7 @@ async function planWorkspace(
   const mayMatter = ({ path }: FileChange): boolean =>
     view.settings(dirname(path)).mode !== 'off' && (snapshot ? !isUnusedProse(path, view) : isActive || !isProse(path));
   const relevant = new Set(testable.filter(mayMatter));
-  const suites = (isActive ? assigned : [])
+  const concerned = (isActive ? assigned : [])
     .map((one) => ({
       ...one,
       workspace,
@@ -118,11 +121,14 @@ async function planWorkspace(
       files: one.files.filter((file) => relevant.has(file)).map((file) => withText(context, file)),
     }))
     .filter((one) => one.files.length > 0);
+  const { started: suites, leftOut } = sortOut(concerned, view);
 
   const idle: Obstacle = { kind: settings.mode === 'off' ? 'off' : relevant.size > 0 ? 'no-runner' : 'not-needed' };
-  const obstacle = suites.length > 0 ? whyNoTestsMayRun(context, workspace, settings) : idle;
+  const none: Obstacle = leftOut.length > 0 ? { kind: 'left-out', suites: leftOut } : idle;
+  const obstacle = suites.length > 0 ? whyNoTestsMayRun(context, workspace, settings) : none;
   return {
     suites,
+    leftOut,
     obstacle,
     settings,
     notes,

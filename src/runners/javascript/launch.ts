@@ -6,7 +6,7 @@ import { probePath } from '../../system/installation.ts';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, type Program, shellScript } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
-import { withoutChecks } from './check-steps.ts';
+import { skippedToolsOf, withoutChecks } from './check-steps.ts';
 import { keepPreload, rewrite } from './instrumentation/spawning.ts';
 import { readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
@@ -61,7 +61,9 @@ export function testProgram(project: Project, job: Job, plan: WrittenPlan): Prog
 /** The test script, with no code of ours in it. */
 export function plainProgram(project: Project, job: Job): Program {
   const { owner, scripts } = project.script;
-  const calm = (text: string): string => {
+  const rewrites = skippedToolsOf(project.script) ? withoutChecks(project.script) : [];
+  const calm = (written: string): string => {
+    const text = rewrite(written, rewrites);
     const runsTests = stepsOf(owner, text).some(({ kind }) => kind === 'tests' || kind === 'scripts');
     return runsTests && project.script.tools.length > 0
       ? text.replace(WATCH_OR_UPDATE, '').replace(/\bvitest (watch|dev)\b/, 'vitest run')

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { typed } from '../../shell/syntax.ts';
 import type { ProjectView, Runner, Suite } from '../runner.ts';
 import { selectAll } from '../shared/whole.ts';
+import { skippedToolsOf } from './check-steps.ts';
 import { javascript as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
 import { emptyPackage, readPackage } from './manifest.ts';
@@ -72,6 +73,7 @@ function probedSuite(project: Project): Suite {
     root,
     command,
     definition: defineScript(script),
+    skippedTools: skippedToolsOf(script),
     outline: isKnown ? outline : undefined,
     hasFileUnits: true,
     recorder: isRecordable(script) && !taskGraph ? recorder : undefined,

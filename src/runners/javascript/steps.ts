@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import picomatch from 'picomatch';
 import { isWrapper, programIndex } from '../../shell/program-position.ts';
 import { attempt } from '../../system/errors.ts';
+import { browserToolOf } from '../shared/browsers.ts';
 
 export type Tool = 'vitest' | 'jest' | 'mocha' | 'node --test';
 
@@ -17,6 +18,7 @@ export type ScriptStep =
   | { kind: 'cached' }
   /** Reads the code and builds nothing. */
   | { kind: 'check' }
+  | { kind: 'browser'; tool: string }
   | { kind: 'inert' }
   | { kind: 'unknown' };
 
@@ -55,6 +57,8 @@ export function classify(argv: readonly string[], scriptNames: readonly string[]
   ];
   if (names.length > 0) return { kind: 'scripts', names };
   if (isCheck(argv)) return { kind: 'check' };
+  const browser = browserToolOf(argv);
+  if (browser && !tool) return { kind: 'browser', tool: browser };
   if (tool) return { kind: 'tests', tool };
   if (runs(/^(node|tsx)$/) && argv.includes('--test')) return { kind: 'tests', tool: 'node --test' };
   const isCoverageReport = /^(nyc|c8)$/.test(program) && /^(report|check-coverage)$/.test(argv[1] ?? '');

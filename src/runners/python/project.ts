@@ -4,7 +4,7 @@ import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
 import { djangoCallIn, isSite, sitesBelow } from './django.ts';
 import { hasManifest, readPyproject } from './manifest.ts';
-import { djangoRecipe, type Recipe, readRecipe, type Tool } from './recipe.ts';
+import { djangoRecipe, type Recipe, readRecipe, scriptRecipe, type Tool } from './recipe.ts';
 import { readSettings, type Settings } from './settings.ts';
 
 /** A folder that the test tool is started in. */
@@ -46,7 +46,7 @@ function projectIn(root: string, workspace: Workspace, apart: string[], view: Pr
   if (own === 'foreign') return undefined;
   const plain = readSettings(root, own, view);
   const usesPytest = plain.dir !== undefined || hasConftest(root, view);
-  const recipe = own ?? (usesPytest ? undefined : djangoRecipe(root, view));
+  const recipe = own ?? scriptRecipe(root, view) ?? (usesPytest ? undefined : djangoRecipe(root, view));
   const settings = recipe === own ? plain : readSettings(root, recipe, view);
   const nested = apart.filter((member) => member !== root && isWithin(root, member));
   return { root, workspace, nested, tool: recipe?.tool ?? (usesPytest ? 'pytest' : undefined), recipe, settings };

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { type SimpleCommand, typed } from '../../shell/syntax.ts';
 import { preparesFirst } from '../make/own-call.ts';
 import { callsIn, testRecipe } from '../make/recipe.ts';
@@ -18,6 +18,7 @@ export interface Recipe {
   text: string;
 }
 
+const TEST_SCRIPTS = ['scripts/test.sh', 'scripts/test'];
 const PYTHON = /^(python|pypy)[\d.]*$/;
 /** Launchers that only pick the project's environment or measure coverage, with the options that do no more. */
 const LAUNCHER = new RegExp(
@@ -38,6 +39,15 @@ export function readRecipe(dir: string, view: ProjectView): Recipe | 'foreign' |
   const index = indexIn(call.argv);
   const launcher = call.argv.slice(0, index).map((word) => `${word} `);
   return preparesFirst(recipe, hasTool) || !LAUNCHER.test(launcher.join('')) ? 'foreign' : recipeOf(call, index);
+}
+
+/** pytest, with the variables that the project's test script gives it. Nothing else of the script is followed. */
+export function scriptRecipe(dir: string, view: ProjectView): Recipe | undefined {
+  const script = TEST_SCRIPTS.map((name) => view.read(join(dir, name))).find(Boolean) ?? '';
+  const callsPytest = (argv: readonly string[]): boolean => isPytest(basename(argv[toolIndex(argv, dir, view)] ?? ''));
+  const [call, ...others] = callsIn([{ target: 'test', script, env: {} }], callsPytest);
+  if (!call || others.length > 0 || Object.keys(call.env).length === 0) return undefined;
+  return recipeOf({ env: call.env, argv: ['python3', '-m', 'pytest'] }, 2);
 }
 
 export function djangoRecipe(dir: string, view: ProjectView): Recipe | undefined {

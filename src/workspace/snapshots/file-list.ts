@@ -6,6 +6,7 @@ import type { Folder } from './scan.ts';
 interface Contents {
   files: SourceFile[];
   links: string[];
+  ignored: string[];
 }
 
 /** Kept for as long as a folder is not read again. */
@@ -27,9 +28,15 @@ export function listFiles(root: string, top: Folder, dir: string): SourceFile[] 
   return all;
 }
 
+export function listIgnored(dir: string, folder: Folder): string[] {
+  const { ignored } = listed.get(folder) ?? listOwn(dir, folder);
+  return [...ignored, ...[...folder.subfolders].flatMap(([name, inner]) => listIgnored(`${dir}${sep}${name}`, inner))];
+}
+
 function listOwn(dir: string, folder: Folder): Contents {
-  const contents: Contents = { files: [], links: [] };
+  const contents: Contents = { files: [], links: [], ignored: [] };
   for (const [name, { entry }] of folder.listing) {
+    if (!entry) contents.ignored.push(`${dir}${sep}${name}`);
     if (entry?.kind === 'file') contents.files.push({ path: `${dir}${sep}${name}`, stamp: entry.hash });
     if (entry?.kind === 'link') contents.links.push(`${dir}${sep}${name}`);
   }

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { SourceFile } from '../../runners/runner.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
@@ -7,9 +7,9 @@ import { statOf } from '../entry.ts';
 import { gitExcludes, gitStamp, readGitRules } from '../git.ts';
 import { type Blobs, TREE_FILE } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
-import { listFiles } from './file-list.ts';
+import { listFiles, listIgnored } from './file-list.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import { isIgnored, stampOf, walkFiles } from './plain-walk.ts';
+import { isIgnored, namesIn, stampOf, walkFiles } from './plain-walk.ts';
 import { type Folder, Scan, TreeTooLarge } from './scan.ts';
 import type { Snapshot } from './snapshot.ts';
 import { Watcher } from './watcher.ts';
@@ -74,6 +74,11 @@ export class Tree {
   /** The files below `dir` in the last snapshot, if that could be taken. */
   files(dir: string): SourceFile[] {
     return this.top ? listFiles(this.root, this.top, dir) : this.walk(dir);
+  }
+
+  /** The outermost ignored paths in the last snapshot. Without one, all that lies in the root. */
+  ignoredPaths(): string[] {
+    return this.top ? listIgnored(this.root, this.top) : namesIn(this.root).map((name) => join(this.root, name));
   }
 
   /** The files below `dir` on the disk. */

@@ -6,11 +6,13 @@ import os
 import runpy
 import sys
 import unittest
+from types import ModuleType
 from typing import Any
 
 from keepgreen_channel import WHOLE_SUITE, Channel
+from keepgreen_databases import after_import, use_own_test_databases
 from keepgreen_failure import describe
-from keepgreen_unittest import Loader, runner_class
+from keepgreen_unittest import Loader, leaves, runner_class
 
 
 def run(channel: Channel) -> int:
@@ -25,8 +27,10 @@ def run(channel: Channel) -> int:
     vars(unittest).update(TextTestRunner=Runner, defaultTestLoader=Loader(channel))
     # The runner takes the tests one by one, so the databases of parallel workers would be made in vain.
     os.environ["DJANGO_TEST_PROCESSES"] = "1"
-    # After a run that was cut off, Django would ask whether to replace its test database.
-    sys.argv[:] = [script, *args, *(["--noinput"] if args[:1] == ["test"] else [])]
+    use_own_test_databases()
+    if channel.request["units"] is not None:
+        after_import("django.test.runner", cover_plain_tests)
+    sys.argv[:] = [script, *args]
     sys.path.insert(0, os.path.dirname(os.path.abspath(script)))
     try:
         runpy.run_path(script, run_name="__main__")
@@ -39,3 +43,18 @@ def run(channel: Channel) -> int:
     if not runs and not has_failed:
         raise RuntimeError("the tests did not go through unittest's runner")
     return int(has_failed)
+
+
+def cover_plain_tests(module: ModuleType) -> None:
+    """Django makes a test database only if one of its own test classes runs. Picked alone, a plain test would get the real one."""
+    find = module.DiscoverRunner.get_databases
+
+    def get_databases(self: Any, suite: Any) -> Any:
+        found = find(self, suite)
+        if all(hasattr(test, "databases") or type(test).__name__ == "ModuleSkipped" for test in leaves(suite)):
+            return found
+        if module.connections["default"].vendor == "unknown":
+            return found
+        return {"default": False, **found} if isinstance(found, dict) else {"default", *found}
+
+    module.DiscoverRunner.get_databases = get_databases

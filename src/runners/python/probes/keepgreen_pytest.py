@@ -8,6 +8,7 @@ from typing import Any, Generator
 
 import pytest
 from keepgreen_channel import WHOLE_SUITE, Channel
+from keepgreen_databases import use_own_test_databases
 from keepgreen_failure import describe
 from keepgreen_libraries import Libraries
 from keepgreen_pytest_recorder import Recorder
@@ -27,6 +28,7 @@ OVERRIDES = {
     "trace": False,
     "color": "no",
     "testmon": False,
+    "reuse_db": False,
     "xmlpath": None,
     "htmlpath": None,
     "json_report": False,
@@ -62,6 +64,7 @@ def pytest_load_initial_conftests(early_config: Any) -> Wrapper:
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: Any) -> Wrapper:
     channel = Channel()
+    use_own_test_databases()
     for option, value in {**OVERRIDES, **({} if channel.request["parallel"] else WITHOUT_WORKERS)}.items():
         if hasattr(config.option, option):
             setattr(config.option, option, value)
