@@ -42,3 +42,13 @@ test('the compiled settings of a Vite that was cut off are removed', async () =>
   await gate.apply(CHANGE);
   expect(exists(name)).toBe(false);
 });
+
+test('an install in the test script is not run', async () => {
+  const scripts = { pretest: 'npm install', test: 'node --test', postinstall: 'touch ../installed' };
+  const { gate, exists } = gatedProject({
+    'app/package.json': JSON.stringify({ scripts }),
+    'app/a.test.js': "require('node:test')('one', () => {});\n",
+  });
+  expect((await gate.apply(edit('app/a.test.js', '{}', '1'))).outcome).toBe('kept');
+  expect([exists('installed'), exists('app/package-lock.json')]).toEqual([false, false]);
+});

@@ -1,5 +1,5 @@
 // The lint and type steps of a test script are checks, which run apart. The tests neither wait for them nor hide behind them.
-// Its browser steps do not run at all, unless a `testCommand` names the script.
+// Its installs do not run at all. Nor do its browser steps, unless a `testCommand` names the script.
 
 import type { Command } from 'unbash';
 import { chainOf } from '../../shell/syntax.ts';
@@ -12,7 +12,7 @@ const OTHER_TESTS = /\b(ava|tape?|uvu|jasmine|qunit|tests?|specs?)\b/;
 /** The scripts that have check steps, with those left out. */
 export function withoutChecks(script: TestScript): Plan['rewrites'] {
   const { scripts, steps } = script;
-  const leftOut = skippedToolsOf(script) ? ['check', 'browser'] : ['check'];
+  const leftOut = ['check', 'install', ...(skippedToolsOf(script) ? ['browser'] : [])];
   const hasTests = steps.some(({ kind }) => kind === 'tests' || kind === 'unknown' || kind === 'browser');
   // A task runner would remember a pass of steps that never ran.
   if (!hasTests || steps.some(({ kind }) => kind === 'cached')) return [];

@@ -61,7 +61,8 @@ export function testProgram(project: Project, job: Job, plan: WrittenPlan): Prog
 /** The test script, with no code of ours in it. */
 export function plainProgram(project: Project, job: Job): Program {
   const { owner, scripts } = project.script;
-  const rewrites = skippedToolsOf(project.script) ? withoutChecks(project.script) : [];
+  const hasUnwanted = skippedToolsOf(project.script) || project.script.steps.some(({ kind }) => kind === 'install');
+  const rewrites = hasUnwanted ? withoutChecks(project.script) : [];
   const calm = (written: string): string => {
     const text = rewrite(written, rewrites);
     const runsTests = stepsOf(owner, text).some(({ kind }) => kind === 'tests' || kind === 'scripts');

@@ -19,6 +19,7 @@ export type ScriptStep =
   /** Reads the code and builds nothing. */
   | { kind: 'check' }
   | { kind: 'browser'; tool: string }
+  | { kind: 'install' }
   | { kind: 'inert' }
   | { kind: 'unknown' };
 
@@ -27,6 +28,8 @@ const SEQUENCER = /^(run-[sp]|npm-run-all2?|concurrently)$/;
 const CACHING = /^(turbo|nx|lerna|wireit|lage|moon|rush)$/;
 const CHECKER = /^(eslint|oxlint|biome|prettier|standard|xo|jshint|stylelint|tsd|knip)$/;
 const COMPILER = /^(tsc|tsgo|vue-tsc)$/;
+const INSTALL =
+  /^((npm|pnpm|bun) (ci|i|install)|yarn install|((npx|pnpm exec|yarn|bunx) )?playwright install)( |$)|^yarn$/;
 const INERT = /^(echo|true|export|exit|set)$/;
 const ACROSS_MEMBERS = /^(-r|--recursive|-ws?|--workspaces?|workspaces?|--filter|-F)(=|$)/;
 const TOOLS: [RegExp, Tool][] = [
@@ -47,6 +50,7 @@ export function classify(argv: readonly string[], scriptNames: readonly string[]
   if (runs(CACHING)) return { kind: 'cached' };
   // It is bun's own test runner, and not the script of that name.
   if (program === 'bun' && argv[1] === 'test') return { kind: 'unknown' };
+  if (INSTALL.test(words.join(' '))) return { kind: 'install' };
   const managerArgs = after(MANAGER);
   const tool = TOOLS.find(([pattern]) => runs(pattern))?.[1];
   if (!tool && ownArgs(managerArgs).some((word) => ACROSS_MEMBERS.test(word))) return { kind: 'members' };
