@@ -124,3 +124,10 @@ test('the owed tests of a suite with a fixed port wait for the stop', async () =
   await project.hook('Stop');
   expect(project.read('../runs')).toBe('xx');
 });
+
+test('the stop gives such a suite the time that a background run would have had', async () => {
+  const slow = 'import time\ntime.sleep(2)\n\n\ndef serve(server):\n    server.bind(("", 8123))\n';
+  const project = gatedProject({ ...SHOP, 'conftest.py': slow, 'keepgreen.json': '{ "timeoutSeconds": 1 }' });
+  expect((await project.as('s1').apply(BREAKING)).text).toMatch(/^UNVERIFIED: the tests need over 1 s/);
+  expect((await project.hook('Stop')).reason).toContain('test_sale');
+});

@@ -159,17 +159,14 @@ function subjectOf(
   };
 }
 
-function budgetOf({ purpose, deadline }: EvidenceRequest, { settings }: PlannedSuite, memory: SuiteMemory): number {
-  const secondsLeft = Math.max(1, Math.ceil((deadline - Date.now()) / 1000));
-  if (purpose.kind === 'background') {
-    const enoughMs = Math.max(
-      1000 * BUDGETS_IN_BACKGROUND * settings.timeoutSeconds,
-      MIN_BACKGROUND_MS,
-      2 * memory.slowestMs,
-    );
-    return Math.min(enoughMs, 1000 * secondsLeft);
-  }
-  return 1000 * Math.min(settings.timeoutSeconds, MAX_TIMEOUT_SECONDS, secondsLeft);
+function budgetOf({ purpose, deadline }: EvidenceRequest, planned: PlannedSuite, memory: SuiteMemory): number {
+  const { timeoutSeconds } = planned.settings;
+  const msLeft = 1000 * Math.max(1, Math.ceil((deadline - Date.now()) / 1000));
+  const enoughMs = Math.max(1000 * BUDGETS_IN_BACKGROUND * timeoutSeconds, MIN_BACKGROUND_MS, 2 * memory.slowestMs);
+  if (purpose.kind === 'background') return Math.min(enoughMs, msLeft);
+  // The stop has to do what no background run may.
+  const wantedMs = purpose.kind === 'stop' && mustRunInForeground(planned) ? enoughMs : 1000 * timeoutSeconds;
+  return Math.min(wantedMs, 1000 * MAX_TIMEOUT_SECONDS, msLeft);
 }
 
 function withTimeOfDeferred(findings: Findings, planned: PlannedSuite): Findings {
