@@ -7,6 +7,7 @@ import type { DataProject } from './project.ts';
 export type Framework = 'django' | 'rails' | 'laravel' | 'spring';
 
 const RAILS_SETTINGS = /config[/\\]database\.yml$/;
+const DJANGO = /django/i;
 const DJANGO_TESTS = /\bmanage\.py\b|django-admin|\bruntests\.py\b|pytest[-_]django|DJANGO_SETTINGS_MODULE\s*=|--ds\b/;
 /** The documented ways to have Django's tests use the database that is there. */
 const KEEPS_DATABASE =
@@ -14,10 +15,12 @@ const KEEPS_DATABASE =
 const WHOLE_APPLICATION = /@SpringBootTest|@QuarkusTest|@ContextConfiguration|Replace\.NONE/;
 const EMPTIES_REDIS = /flush_?(db|all)\b/i;
 
-export function frameworkOf({ root, runner, manifests, setup, exists }: DataProject): Framework | undefined {
+export function frameworkOf({ root, runner, manifests, setup, exists, codeHas }: DataProject): Framework | undefined {
   const isSaid = DJANGO_TESTS.test(manifests) || setup.some(({ text }) => DJANGO_TESTS.test(text));
   // pytest makes no test database unless pytest-django does it.
-  if (isSaid || (runner !== 'pytest' && exists(join(root, 'manage.py')))) return 'django';
+  const isRunSo = isSaid || (runner !== 'pytest' && exists(join(root, 'manage.py')));
+  // Flask projects have a manage.py too.
+  if (isRunSo && (DJANGO.test(manifests) || codeHas(DJANGO))) return 'django';
   if (exists(join(root, 'config', 'application.rb'))) return 'rails';
   if (exists(join(root, 'artisan'))) return 'laravel';
   return /spring-boot|springframework\.boot/.test(manifests) ? 'spring' : undefined;

@@ -7,7 +7,7 @@ import { type Framework, frameworkOf, isSparedBy } from './frameworks.ts';
 import type { Literal } from './literals.ts';
 import { addressWith, type Database, mainVariableOf } from './named.ts';
 import type { DataProject } from './project.ts';
-import { mentionOf, personsDatabases, testsDatabases } from './sources.ts';
+import { mentionOf, NAMED_FOR_TESTS, personsDatabases, testsDatabases } from './sources.ts';
 
 export interface SharedDatabase extends Database {
   despite?: NamedDatabase['despite'];
@@ -34,6 +34,7 @@ const STARTS_OWN: Record<Family, RegExp> = {
   redis: /fakeredis|redis-mock|miniredis|redis-memory-server|mock_redis/,
   other: /(?!)/,
 };
+const EMPTIES = /drop_all|truncate table|delete from|drop table|deleteMany|dropDatabase|flush(db|all)/;
 const TEST_SUFFIX = /["'`}][-_]test["'`]/;
 const SETUP_CODE = /\.(py|[cm]?[jt]s|rb|php)$/;
 /** Loads `.env` over the variables that are set already, or in place of them. */
@@ -80,11 +81,7 @@ function haveTheirOwn(database: Database, tests: readonly Literal[], project: Da
   if (named.some(({ address }) => maybeSame(address, database.address))) return false;
   if (named.some((one) => yieldsTo(one, database))) return false;
   if (named.length > 0) return true;
-  return (
-    isSetByTests(database, project) ||
-    isRenamedForTests(database, project) ||
-    bringsOwn(database.address.engine.family, project)
-  );
+  return isSetByTests(database, project) || isRenamedForTests(database, project) || bringsOwn(database, project);
 }
 
 function yieldsTo(own: Literal, database: Database): boolean {
@@ -93,20 +90,25 @@ function yieldsTo(own: Literal, database: Database): boolean {
 }
 
 /** Whether the tests' set-up gives its variable another value, even one that is only known as they run. */
-function isSetByTests(database: Database, { setup }: DataProject): boolean {
+function isSetByTests(database: Database, { setup, env, dotenvs }: DataProject): boolean {
   const variable = literalPattern(mainVariableOf(database) ?? '\0');
   const forced = [
     `(?:environ|env|ENV)(?:\\.${variable}|\\[["']${variable}["']\\])\\s*=(?!=)`,
     `(?:[sS]etenv|stubEnv|set_var)\\(\\s*["']${variable}["'],`,
-    `(?:^|[\\s"'])${variable}=`,
     `\\b${variable}["']?:\\s*(?=["'])`,
     `<(?:env|server) name="${variable}"(?=.*force="true")`,
   ];
   const ifUnset = [`setdefault\\(\\s*["']${variable}["'],`, `<(?:env|server) name="${variable}"`];
   const pattern = new RegExp(`(?:${[...forced, ...(database.file ? ifUnset : [])].join('|')})(.*)`, 'gm');
+  const inShell = new RegExp(`(?:^|[\\s"'])${variable}=((?:"[^"]*"|'[^']*'|[^\\s"'])*)`, 'gm');
+  const isSet = (name: string): boolean => !!env[name] || dotenvs.some(({ variables }) => variables[name]);
+  // In `TEST_DATABASE_URL ?? DATABASE_URL`, the first counts only if it is set.
+  const isRenamed = (value: string): boolean =>
+    NAMED_FOR_TESTS.test(value.replace(/\b[A-Z][A-Z\d_]+\b/g, (name) => (isSet(name) ? name : '')));
   const isOther = (value: string): boolean =>
-    /test/i.test(value) || !(mentionOf(database).test(value) || value.split(/\W/).includes(database.address.name));
-  return setup.some(({ text }) => [...text.matchAll(pattern)].some(([, value = '']) => isOther(value)));
+    isRenamed(value) || !(mentionOf(database).test(value) || value.split(/\W/).includes(database.address.name));
+  const values = setup.flatMap(({ text }) => [...text.matchAll(pattern), ...text.matchAll(inShell)]);
+  return values.some(([, value = '']) => isOther(value));
 }
 
 /** As in `url: env.MONGODB_URL + (isTest ? '-test' : '')`. */
@@ -115,13 +117,19 @@ function isRenamedForTests(database: Database, { settings }: DataProject): boole
   return lines.some((line) => TEST_SUFFIX.test(line) && mentionOf(database).test(line));
 }
 
-/** Where the tests share set-up code, one test with a database of its own does not speak for the rest. */
-function bringsOwn(family: Family, { setup, testsHave }: DataProject): boolean {
+/** One test with a database of its own does not speak for shared set-up code, or for another test that uses a database. */
+function bringsOwn(database: Database, { setup, testsHave }: DataProject): boolean {
   const isInSetup = (pattern: RegExp): boolean => setup.some(({ text }) => pattern.test(text));
   const sharesSetup = setup.some(
     ({ path, text }) => SETUP_CODE.test(path) && /\b(db|database|engine|session)\b|sql/i.test(text),
   );
-  return [IN_CONTAINER, STARTS_OWN[family]].some(sharesSetup ? isInSetup : testsHave);
+  const own = new RegExp(`${IN_CONTAINER.source}|${STARTS_OWN[database.address.engine.family].source}`, 'i');
+  if (isInSetup(own)) return true;
+  const usesAnother = new RegExp(
+    `^(?![^]*(?:${own.source}))[^]*(?:${mentionOf(database).source}|${EMPTIES.source})`,
+    'i',
+  );
+  return !sharesSetup && testsHave(own) && !testsHave(usesAnother);
 }
 
 function unlessRedirected(

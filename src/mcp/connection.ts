@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { briefing } from '../gate/operations/briefing.ts';
 import { endSession, forgetSession } from '../gate/operations/end-session.ts';
-import { claudeSandbox } from '../harnesses/claude-code/sandbox.ts';
+import { HARNESSES } from '../harnesses/list.ts';
 import { describeError, describeRejection } from '../report/sentences.ts';
 import { stopWarm, type WarmProcesses } from '../runners/shared/warm-process.ts';
 import { type Caller, openContext } from '../sessions/context.ts';
@@ -12,13 +12,16 @@ import type { Reply, Tool } from './tool.ts';
 
 /** One client: its session, its warm runners, and its calls, which are served in the order they came. */
 export class Connection {
+  /** As the client gives it, such as `codex-mcp-client`. */
+  clientName?: string;
   private readonly caller: Caller;
   private readonly warmProcesses: WarmProcesses = new Map();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ cwd, env }: Pick<Caller, 'cwd' | 'env'>) {
-    // Claude Code starts its servers outside its sandbox, and names its project to them.
-    const sandbox = env.CLAUDE_PROJECT_DIR ? (): SandboxPolicy | undefined => claudeSandbox({ cwd, env }) : undefined;
+    // A harness starts its servers outside the sandbox of its shell.
+    const sandbox = (): SandboxPolicy | undefined =>
+      HARNESSES.find(({ program }) => this.clientName?.startsWith(program))?.sandboxIn?.(cwd, env);
     this.caller = {
       cwd,
       env,

@@ -22,6 +22,7 @@ export async function serve(caller: Pick<Caller, 'cwd' | 'env'>): Promise<void> 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const tool = TOOLS.find(({ name }) => name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${JSON.stringify(params.name)}.`);
+    connection.clientName = server.getClientVersion()?.name;
     const { text, isError } = await connection.call(tool, params.arguments ?? {}, signal);
     return { content: [{ type: 'text', text }], isError };
   });

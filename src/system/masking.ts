@@ -13,7 +13,8 @@ const MIN_PART_LENGTH = 4;
 const ELLIPSIS = /(\.\.\.|…)/;
 const URL_PASSWORD = /^[a-z][\w+.:-]*:\/\/[^\s:/@]*:(\S+)@/i;
 const PATH = /^(\.{0,2}\/|~\/|[a-z]:\\)[\w./\\ -]*$/i;
-const SWITCH = /^(true|false|enabled|disabled|default)$/i;
+/** Switches, and passwords that everybody knows and that errors use as words. */
+const NO_SECRET = /^(true|false|enabled|disabled|default|password|secret|testing|example)$/i;
 /** Words, numbers, dotted names and addresses with no path. Masking those would only make failures unreadable. */
 const ORDINARY = /^([a-z_. -]+|[\d.]+|([a-z][\w+]*:\/\/)?[a-z.-]+(:\d+)?\/?|[a-z][\w+]*:\/\/[\d.]+(:\d+)?\/?)$/i;
 
@@ -35,17 +36,19 @@ export function createMask(variables: readonly Variable[], fromFiles: readonly V
 
 function secretsIn([name, value = '']: Variable, isSecretAnyway: boolean): [value: string, name: string][] {
   const password = URL_PASSWORD.exec(value)?.[1];
-  const isSecret = (isSecretAnyway || isSecretName(name)) && !PATH.test(value) && !SWITCH.test(value);
+  const isSecret = (isSecretAnyway || isSecretName(name)) && !PATH.test(value);
   // Output is masked line by line, and a private key has many.
   const parts = [...(isSecret ? value.split(/\r?\n/) : []), ...(password ? [password] : [])];
   const spellings = parts.flatMap((part) => [part, JSON.stringify(part).slice(1, -1), encodeURIComponent(part)]);
-  return spellings.filter(({ length }) => length >= MIN_LENGTH).map((spelling) => [spelling, name]);
+  return spellings
+    .filter((spelling) => spelling.length >= MIN_LENGTH && !NO_SECRET.test(spelling))
+    .map((spelling) => [spelling, name]);
 }
 
-/** A password such as `postgres` must not eat into `postgresql`. */
+/** A password such as `postgres` must not eat into `postgresql`, or into a name in an error. */
 function patternOf(value: string): string {
   const escaped = value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return /^[a-z]+$/i.test(value) ? `(?<![a-zA-Z])${escaped}(?![a-zA-Z])` : escaped;
+  return /^[a-z]+$/i.test(value) ? `\\b${escaped}\\b` : escaped;
 }
 
 /** Test tools shorten a long value to its start, an ellipsis and its end. */

@@ -29,8 +29,8 @@ export const BRIEF_GRACE: Grace = { undisturbedMs: 0, totalMs: 2000 };
 const LEFTOVER_MS = 1000;
 const POLL_MS = 5;
 const HAS_PROC = process.platform === 'linux';
-/** It would end at the first signal, and take the program in it along. */
-const SANDBOX = 'bwrap';
+/** bubblewrap would end at once and take its program along. npm would pass on a second interrupt, which cuts a teardown short. */
+const PASSED_OVER: Partial<Record<NodeJS.Signals, RegExp>> = { SIGINT: /^(bwrap$|npm )/, SIGTERM: /^bwrap$/ };
 
 export class ProcessTree {
   /** Without a `leader`, which leads a process group, only the mark counts. `older` ids need no look. */
@@ -48,7 +48,8 @@ export class ProcessTree {
     yield* until(hasEnded, began + undisturbedMs);
     if (!hasEnded()) {
       this.signal('SIGINT');
-      yield* until(hasEnded, began + totalMs);
+      // A wrapper may end at once, while the tool below it still tears down.
+      yield* until(() => hasEnded() && !this.isLeft(), began + totalMs);
     }
     if (!this.isLeft()) return;
     this.signal('SIGTERM');
@@ -74,7 +75,7 @@ export class ProcessTree {
 
   private signal(signal: NodeJS.Signals): void {
     if (HAS_PROC) {
-      for (const { pid, name } of this.members()) if (name !== SANDBOX || signal === 'SIGKILL') sendSignal(pid, signal);
+      for (const { pid, name } of this.members()) if (!PASSED_OVER[signal]?.test(name)) sendSignal(pid, signal);
     } else if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(this.leader), '/t', '/f']);
     else if (this.leader !== undefined) sendSignal(-this.leader, signal);
   }

@@ -1,7 +1,9 @@
 // The variables that a suite finds, and those that `env` in keepgreen.json gives it.
 
+import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDotenvName, parseDotenv } from '../system/dotenv.ts';
+import { attempt } from '../system/errors.ts';
 import { entriesOf, readText } from '../system/files.ts';
 import { ancestors } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
@@ -36,7 +38,7 @@ export function dotenvFilesOf(root: string, top: string, read: (path: string) =>
   return dirs.flatMap((dir) =>
     entriesOf(dir)
       // Reading a named pipe, as password managers offer, could wait for ever.
-      .filter((entry) => (entry.isFile() || entry.isSymbolicLink()) && isDotenvName(entry.name))
+      .filter(({ name }) => isDotenvName(name) && attempt(() => statSync(join(dir, name)).isFile()))
       // `.env.local` wins over `.env`.
       .sort((a, b) => b.name.length - a.name.length)
       .map(({ name }) => join(dir, name))

@@ -109,6 +109,8 @@ test('log and status count changes, and not checks', async () => {
     reverted: 1,
     seconds: expect.any(Number),
     estimatedTokensSaved: 0,
+    paused: false,
+    running: [],
     red: [],
     hold: null,
     shelf: [{ id: reverted.id, outcome: 'reverted', paths: ['a.txt'] }],

@@ -41,6 +41,26 @@ async function suiteOf(files, variables = {}) {
 
 test.each<[string, object, object?]>([
   ['a URL in .env', APP],
+  [
+    'a Flask project with a manage.py',
+    { ...APP, 'manage.py': 'import flask', Makefile: 'test:\n\tpython manage.py test\n' },
+  ],
+  [
+    'a command that only passes the variable on',
+    { ...APP, 'keepgreen.json': '{ "testCommand": "DATABASE_URL=$DATABASE_URL pytest" }' },
+  ],
+  [
+    'a variable for tests that is not set',
+    {
+      ...NODE,
+      ...DOTENV,
+      'vitest.setup.js': 'process.env.DATABASE_URL = process.env.TEST_DATABASE_URL ?? process.env.DATABASE_URL;',
+    },
+  ],
+  [
+    'one test in memory, beside one that is not',
+    { ...APP, 'test_a.py': 'connect(":memory:")', 'test_b.py': 'db.drop_all()' },
+  ],
   ['an ignored .env.local', { ...PYTHON, '.gitignore': '.env*', '.env.local': DOTENV['.env'] }],
   ['host, port and name', { ...PYTHON, ...PARTS }],
   ['.env above the suite', { ...DOTENV, 'api/pytest.ini': '', 'api/db.py': 'os.environ["DATABASE_URL"]' }],
@@ -228,7 +248,12 @@ test("copies are kept of the person's SQLite files, and not of tools', tests' or
     '.gitignore': '*.db\n*.sqlite3\norders\ninstance\n.coverage\n.mypy_cache\n',
     'Thumbs.db': ' '.repeat(512),
   };
-  const planned = await suiteOf({ 'manage.py': '', 'settings.py': 'NAME = BASE / "db.sqlite3"', ...files, ...ignored });
+  const planned = await suiteOf({
+    'manage.py': 'import django',
+    'settings.py': 'NAME = BASE / "db.sqlite3"',
+    ...files,
+    ...ignored,
+  });
   const guarded = dataOf(planned).guarded.map((path) => path.slice(planned.suite.root.length + 1));
   expect(guarded.sort()).toEqual(['dev.db', 'instance/a/app.sqlite', 'orders']);
 });

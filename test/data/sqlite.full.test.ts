@@ -131,3 +131,36 @@ test('the stop gives such a suite the time that a background run would have had'
   expect((await project.as('s1').apply(BREAKING)).text).toMatch(/^UNVERIFIED: the tests need over 1 s/);
   expect((await project.hook('Stop')).reason).toContain('test_sale');
 });
+
+test('a file is put back when keepgreen is interrupted in a run', async () => {
+  const project = shop(doing(`${EMPTIES}\nopen("../began", "w")\nimport time; time.sleep(90)`));
+  const checking = project.cli(['check']);
+  await expect.poll(() => project.exists('../began'), { timeout: 60_000 }).toBe(true);
+  checking.kill('SIGINT');
+  await checking;
+  expect(project.orders()).toBe('[(900,)]');
+});
+
+test('an env that names another file of the same name leaves this one guarded', async () => {
+  const settings = JSON.stringify({ env: { DB: 'sqlite:////elsewhere/dev.sqlite3' } });
+  const project = shop({ ...doing(EMPTIES), 'keepgreen.json': settings });
+  await project.gate.apply(HARMLESS);
+  expect(project.orders()).toBe('[(900,)]');
+});
+
+test("what another project's server writes during a run is not rolled back", async () => {
+  const inWeb = Object.entries({ ...SHOP, 'conftest.py': 'import os\nos.system("sh ../server.sh")\n' });
+  const write = `python3 -c '${connect('"../api/dev.sqlite3"')}; db.execute("create table if not exists saved (a)")'`;
+  const project = gatedProject(
+    {
+      ...Object.fromEntries(inWeb.map(([name, text]) => [`web/${name}`, text])),
+      '.gitignore': '*.sqlite3\n',
+      'api/go.mod': 'module api\n',
+      'server.sh': write,
+    },
+    { git: true },
+  );
+  project.shell(`cd web && ${write.replace('saved', 'first')}`);
+  expect((await project.gate.apply({ ...HARMLESS, path: `web/${HARMLESS.path}` })).outcome).toBe('kept');
+  expect(project.read('api/dev.sqlite3', 'latin1')).toContain('saved');
+});

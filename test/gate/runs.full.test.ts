@@ -116,3 +116,20 @@ test("a secret in a check's report is masked", async () => {
   await project.gate.apply(HARMLESS);
   expect(JSON.stringify(await project.gate.stop())).toContain('[API_TOKEN]');
 });
+
+test("a secret in a test's name is masked, and that test can still be repeated", async () => {
+  const source =
+    'import os, price, pytest\n@pytest.mark.parametrize("token", [os.environ["API_TOKEN"]])\ndef test_it(token): assert price.sale(10) == 5\n';
+  const project = gatedProject({ ...SHOP, 'test_price.py': source }, { env: { API_TOKEN: TOKEN } });
+  expect((await project.gate.apply(edit('price.py', '// 2', '* 2'))).text).toMatch(
+    /^REVERTED.*test_it\[\[API_TOKEN]]/s,
+  );
+  expect(project.shell(`grep -rl made-up-token "$KEEPGREEN_HOME" || true`)).toBe('');
+});
+
+test('a .env that leads to a named pipe is not read', async () => {
+  const project = gatedProject(SHOP);
+  project.shell('mkfifo ../pipe && ln -s ../pipe .env');
+  const { stdout } = await project.cli(['apply'], { input: JSON.stringify(HARMLESS), timeout: 60_000 });
+  expect(stdout).toMatch(/^OK/);
+});

@@ -11,13 +11,25 @@ test.each([
   ['the password in an address', { DB: 'mysql://me:s3cr3t@db/x' }, {}, 'me:s3cr3t@db', 'me:[DB]@db'],
   ['a value in a URL', { A_SECRET: 'a/b+c/d=' }, {}, '?s=a%2Fb%2Bc%2Fd%3D', '?s=[A_SECRET]'],
   ['each line of a key', {}, { KEY: 'MIIEvQIBAD\nAoIBAQC7VJ' }, 'AoIBAQC7VJ', '[KEY]'],
-  ['a word, but not inside another', {}, { PASSWORD: 'postgres' }, 'postgresql postgres', 'postgresql [PASSWORD]'],
+  [
+    'a word, but not inside another',
+    {},
+    { PASSWORD: 'postgres' },
+    'postgresql to_postgres postgres',
+    'postgresql to_postgres [PASSWORD]',
+  ],
 ])('masks %s', (_, variables, fromFiles, text, masked) => {
   expect(createMask(Object.entries(variables), Object.entries(fromFiles))(text)).toBe(masked);
 });
 
 test('ordinary values stay readable', () => {
-  const variables = { SSH_AUTH_SOCK: '/tmp/agent.1', PWD: 'anywhere', USE_AUTH: 'enabled', BUILD: TOKEN };
+  const variables = {
+    SSH_AUTH_SOCK: '/tmp/agent.1',
+    PWD: 'anywhere',
+    USE_AUTH: 'enabled',
+    DB_PASSWORD: 'password',
+    BUILD: TOKEN,
+  };
   const fromFiles = { MODE: 'development', HOST: 'http://localhost:5173', PORT: '123456', NAME: 'The Shop' };
   const text = Object.values({ ...variables, ...fromFiles }).join(' ');
   expect(createMask(Object.entries(variables), Object.entries(fromFiles))(text)).toBe(text);

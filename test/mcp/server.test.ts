@@ -12,8 +12,8 @@ const todos = [{ content: 'Fix it', status: 'pending', activeForm: 'Fixing it' }
 const streamsOf = ({ env }) =>
   readdirSync(env.KEEPGREEN_HOME, { recursive: true }).filter((path) => /streams.\w+$/.test(path));
 
-async function connect({ root, env }) {
-  const client = new Client({ name: 'test', version: '1' });
+async function connect({ root, env }, name = 'test') {
+  const client = new Client({ name, version: '1' });
   const transport = new StdioClientTransport({ command: process.execPath, args: [PROGRAM, 'mcp'], cwd: root, env });
   await client.connect(transport);
   onTestFinished(() => client.close());
@@ -163,4 +163,12 @@ test('a large edit is answered, and one past the limit is refused while the serv
   await expect(write(140e6)).rejects.toThrow('over 128 MB');
   expect((await call('edit', { files: [replace('a.txt', 'one', '1')] })).isError).toBe(false);
   expect(project.read('big.dat')).toHaveLength(12e6);
+});
+
+test('under a harness that sandboxes its shell, no test runs outside a sandbox', async () => {
+  const project = gatedProject({ ...scripted, 'check.sh': 'touch ../ran' });
+  const env = { ...project.env, CODEX_HOME: project.outside('codex') };
+  const { call } = await connect({ ...project, env }, 'codex-mcp-client');
+  await call('edit', { files: [replace('a.txt', 'two', 'dos')] });
+  expect([project.read('a.txt'), project.exists('../ran')]).toEqual([expect.stringContaining('dos'), false]);
 });

@@ -132,3 +132,21 @@ test('a program that ignores every request is killed after its grace, with all t
   expect(await exit).toEqual({ ended: 'aborted' });
   await vi.waitFor(() => expect(isAlive(Number(project.read('pid')))).toBe(false));
 });
+
+test.each([
+  ['a wrapper that dies at the interrupt', ['node', '-e', 'child_process.spawnSync("python3", ["slow.py"])']],
+  ['npm', ['npm', 'test']],
+])('below %s, a program still has its grace to tear down', async (_, [file, ...args]) => {
+  const project = createProject({
+    'package.json': '{ "scripts": { "test": "exec python3 slow.py" } }',
+    'slow.py':
+      'import time\ntry:\n    open("began", "w"); time.sleep(90)\nfinally:\n    time.sleep(1.5); open("tidied", "w")\n',
+  });
+  const ending = new AbortController();
+  const launcher = new Launcher({ folder: temporaryFolder(), graceMs: 30_000 });
+  const exit = launcher.run({ file, args, cwd: project.root, env: process.env }, { signal: ending.signal });
+  await vi.waitFor(() => expect(project.exists('began')).toBe(true), { timeout: 60_000 });
+  ending.abort();
+  await exit;
+  expect(project.exists('tidied')).toBe(true);
+});

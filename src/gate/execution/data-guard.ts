@@ -1,6 +1,7 @@
 // Keeps every run of a suite away from the person's data.
 
 import { delimiter } from 'node:path';
+import { onExit } from 'signal-exit';
 import { runKey } from '../../data/changed-files.ts';
 import { SqliteGuard } from '../../data/sqlite-guard.ts';
 import { suiteKey } from '../../runners/detection.ts';
@@ -26,9 +27,11 @@ export async function sparingData({ home }: Context, planned: PlannedSuite, run:
   } catch (error) {
     return { ended: 'unstarted', reason: `no copy of the project's SQLite files can be kept: ${messageOf(error)}` };
   }
+  const forget = onExit(() => guard.putBack(), { alwaysLast: true });
   try {
     return await run();
   } finally {
+    forget();
     guard.putBack();
   }
 }

@@ -31,13 +31,13 @@ export function runSuite(
   context: Context,
   planned: PlannedSuite,
   suite: Suite,
-  { scope, ...request }: RunRequest,
+  request: RunRequest,
   options: FirstRunOptions = {},
 ): Promise<Run> {
-  return withRun(context, planned, request, (job) => suite.run(scope, { ...job, ...options }));
+  return withRun(context, planned, request, (scope, job) => suite.run(scope, { ...job, ...options }));
 }
 
-/** It runs no test, but it does load their set-up code. */
+/** It runs no test, but it does load the tool's settings, which are code. */
 export async function warmUp(context: Context, planned: PlannedSuite, limitMs: number): Promise<void> {
   if (mustRunInForeground(planned) || (await refusalOf(context, planned.workspace))) return;
   await withJob(
@@ -53,13 +53,13 @@ export function runFirst(
   context: Context,
   planned: PlannedSuite,
   first: FirstRunOptions,
-  { scope, ...request }: RunRequest,
+  request: RunRequest,
 ): Promise<Run> {
   const { suite, runner, files } = planned;
   const traced = files.filter(({ after }) => after !== undefined).map(({ path }) => path);
   // The runner sees what its tool loads. Files of other languages can only be read.
   const foreign = suite.outline ? files.filter(({ path }) => !runner.sources.test(path)) : [];
-  return withRun(context, planned, request, async (job) => {
+  return withRun(context, planned, request, async (scope, job) => {
     const readSince = watchReads(foreign.map(({ path }) => path));
     const run = await suite.run(scope, { ...job, ...first, traced });
     if (run.ended === 'unstarted' || !run.unreached) return run;
@@ -75,10 +75,10 @@ export function runSuiteOfCopy(
   context: Context,
   planned: PlannedSuite,
   suite: Suite,
-  { scope, ...request }: RunRequest,
+  request: RunRequest,
   pathOf: (path: string) => string,
 ): Promise<Run> {
-  return withRun(context, planned, { ...request, copy: pathOf(planned.workspace.root) }, ({ cache, ...job }) => {
+  return withRun(context, planned, { ...request, copy: pathOf(planned.workspace.root) }, (scope, { cache, ...job }) => {
     const copy = { top: planned.workspace.root, root: planned.suite.root, env: job.env, cache, pathOf };
     const env = Object.assign({}, job.env, ...RUNNERS.map((runner) => runner.envInCopy?.(copy)));
     return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined });

@@ -17,6 +17,7 @@ import { gitPosition } from '../../workspace/git.ts';
 import { locate } from '../../workspace/root.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import { isLocked } from '../../workspace/state/file-lock.ts';
+import { arePlaceholdersHeld } from '../../workspace/state/placeholders.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../../workspace/workspace.ts';
 import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
@@ -25,6 +26,7 @@ import { existingPaths, possibleMoves, workspacesOfCommand } from '../capture/wo
 import { endBackgroundRuns, runOwedInBackground } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { judgeCalls } from './judge-calls.ts';
+import { endBackgroundWork } from './pause.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
 
 export type { CallResult };
@@ -32,12 +34,14 @@ export type { CallResult };
 /** Before a tool that writes these files. */
 export async function beginEdit(context: Context, id: string, names: readonly string[]): Promise<void> {
   const paths = names.map((name) => locate(resolve(context.cwd, name)));
+  await clearPlaceholders(context);
   await begin(context, { id, kind: 'edit' }, workspacesOf(context.home, paths), withMissingFolders(paths));
 }
 
 /** Before a shell command. Gives a verdict if the command must not run. */
 export async function beginCommand(context: Context, id: string, command: SortedCommand): Promise<Verdict | undefined> {
   if (command.effect === 'reads') return undefined;
+  await clearPlaceholders(context);
   const { calls, changeId, cwd, here, session } = context;
   const { shellEdits, mode } = settingsIn(context, here, cwd);
   if (command.inPlaceEdit && shellEdits === 'block' && mode !== 'off') {
@@ -88,6 +92,11 @@ export async function endCall(context: Context, id: string, result: CallResult =
   } catch (error) {
     calls.save({ ...call, files: [], ended, blind: messageOf(error) });
   }
+}
+
+/** Ours may lie where the agent is about to write. Its sandbox would also lean on them, and they would vanish under it. */
+async function clearPlaceholders(context: Context): Promise<void> {
+  if (arePlaceholdersHeld(context.home)) await endBackgroundWork(context);
 }
 
 async function beginEditingCommand(context: Context, id: string, command: SortedCommand): Promise<void> {

@@ -1,6 +1,6 @@
 // What a suite's data allows: whether it may run, when, and which files need a copy meanwhile.
 
-import { basename } from 'node:path';
+import { basename, dirname, join, normalize, sep } from 'node:path';
 import { findChangedFiles } from '../../data/changed-files.ts';
 import { mainVariableOf } from '../../data/named.ts';
 import { type DataProject, readDataProject } from '../../data/project.ts';
@@ -10,6 +10,9 @@ import { findSqliteFiles, isLeftToFramework } from '../../data/sqlite-files.ts';
 import type { DataObstacle, NamedDatabase } from '../../model/findings.ts';
 import { suiteKey } from '../../runners/detection.ts';
 import { browserToolsIn } from '../../runners/shared/browsers.ts';
+import { ancestors, isWithin } from '../../system/paths.ts';
+import { literalPattern } from '../../system/patterns.ts';
+import { MANIFESTS } from '../../workspace/root.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import type { PlannedSuite } from './test-plan.ts';
 
@@ -19,6 +22,7 @@ export interface SuiteData extends DataUse {
   guarded: string[];
 }
 
+const SCHEME_OR_QUERY = /^[\w+]{2,}:(\/\/\/?)?|\?.*/g;
 /** A view lasts for one plan. */
 const known = new WeakMap<WorkspaceView, Map<string, SuiteData>>();
 
@@ -58,10 +62,20 @@ function readData(planned: PlannedSuite): SuiteData {
   const { workspace, view } = planned;
   const project = readDataProject(planned, view);
   const use = findDataUse(project);
-  const isGiven = (path: string): boolean =>
-    Object.values(project.given).some((value) => value?.split(/[/\\:?]/).includes(basename(path)));
+  const given = Object.values(project.given).map((value = '') => normalize(value.replace(SCHEME_OR_QUERY, '')));
+  const isGiven = (path: string): boolean => given.some((name) => path === name || path.endsWith(sep + name));
+  // Another project's server may write to its file all day, and would have that rolled back.
+  const isAnothers = (path: string): boolean =>
+    ancestors(dirname(path), workspace.root)
+      .filter((dir) => !isWithin(dir, project.root) && !isWithin(project.root, dir))
+      .some((dir) => MANIFESTS.some((name) => project.exists(join(dir, name))));
   const files = isDisposable(planned) ? [] : findSqliteFiles(workspace.root, workspace.tree.ignoredPaths());
-  return { ...use, project, guarded: files.filter((path) => !isGiven(path) && !isLeftToFramework(path, project)) };
+  const guarded = files.filter((path) => !isGiven(path) && !isLeftToFramework(path, project));
+  return {
+    ...use,
+    project,
+    guarded: guarded.filter((path) => !isAnothers(path) || project.codeHas(new RegExp(literalPattern(basename(path))))),
+  };
 }
 
 function isDisposable({ view, suite }: PlannedSuite): boolean {

@@ -1,8 +1,12 @@
 // Folders that last for one run. They may hold a copy of the project with its secrets, so each names its process.
 
 import { randomUUID } from 'node:crypto';
+import { chmodSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { join } from 'node:path';
 import { digest } from '../../system/digest.ts';
+import { attempt } from '../../system/errors.ts';
+import { entriesOf } from '../../system/files.ts';
 import { isAlive } from '../../system/process-tree.ts';
 import type { Store } from './store.ts';
 
@@ -33,8 +37,23 @@ async function thenRemove<T>(folder: Store, use: (folder: Store) => Promise<T>):
   try {
     return await use(folder);
   } finally {
+    attempt(() => removeWhatRunsLeft(folder));
+  }
+}
+
+/** A test may leave a folder that forbids removing its files. */
+function removeWhatRunsLeft(folder: Store): void {
+  try {
+    folder.removeAll();
+  } catch {
+    makeWritable(folder.dir);
     folder.removeAll();
   }
+}
+
+function makeWritable(dir: string): void {
+  chmodSync(dir, 0o700);
+  for (const entry of entriesOf(dir)) if (entry.isDirectory()) makeWritable(join(dir, entry.name));
 }
 
 function checksCopyOf(workspaceStore: Store): Store {

@@ -1,0 +1,28 @@
+// Takes secrets out of a run's results. A test whose name holds one goes by its masked name everywhere but in its runner.
+
+import type { Run, Scope, TestId, TestResult } from '../../runners/runner.ts';
+import type { Mask } from '../../system/masking.ts';
+
+/** By their masked names. They are never stored, so another process learns them from its own first run. */
+const realNames = new Map<string, string>();
+
+export function masked(run: Run, mask: Mask): Run {
+  if (run.ended === 'unstarted') return { ...run, reason: mask(run.reason) };
+  const maskTest = (test: TestResult): TestResult => {
+    const name = mask(test.name);
+    if (name !== test.name) realNames.set(name, test.name);
+    return { ...test, name, message: test.message && mask(test.message) };
+  };
+  return {
+    ...run,
+    tests: run.tests.map(maskTest),
+    faults: run.faults.map((fault) => ({ ...fault, message: mask(fault.message) })),
+    probeFailure: run.probeFailure && mask(run.probeFailure),
+  };
+}
+
+export function withRealNames(scope: Scope): Scope {
+  const real = ({ unit, name }: TestId): TestId => ({ unit, name: realNames.get(name) ?? name });
+  if (scope.kind === 'tests') return { ...scope, tests: scope.tests.map(real) };
+  return scope.kind === 'units' ? { ...scope, spared: scope.spared?.map(real) } : scope;
+}
