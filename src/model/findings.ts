@@ -120,6 +120,7 @@ export const doubtSchema = z.enum([
   'head-moved',
   'version-control',
   'lock-file',
+  'outdated-database',
   'long-command',
   'overlap',
   'other-hold',

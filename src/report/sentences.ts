@@ -25,6 +25,7 @@ export const DOUBTS: Record<Doubt, string> = {
   'head-moved': 'HEAD or the stash moved with it',
   'version-control': 'version control wrote files in the same command',
   'lock-file': 'a lock file changed with it',
+  'outdated-database': "the gate's own database may lack a migration, until the user runs keepgreen init",
   'long-command': 'the command ran over 10 s, so the change may not be all its own',
   overlap: "it overlapped another agent's call",
   'other-hold': "another agent's hold is red",

@@ -3,6 +3,7 @@ import { delimiter } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCheck } from '../../src/checks/run.ts';
 import { command } from '../../src/checks/tools/command.ts';
+import { Launcher } from '../../src/system/launcher.ts';
 import { createProject, temporaryFolder } from '../support/project.ts';
 
 test('on Windows, cmd.exe gets the command alone, and both its outputs are read', async () => {
@@ -21,6 +22,8 @@ test('on Windows, cmd.exe gets the command alone, and both its outputs are read'
       pathOf: (file) => file,
       cache: temporaryFolder(),
       env: { PATH: [root, process.env.PATH].join(delimiter) },
+      launcher: new Launcher({ folder: temporaryFolder(), graceMs: 0 }),
+      mask: (text) => text,
       signal: new AbortController().signal,
     },
   );

@@ -164,3 +164,11 @@ test("what another project's server writes during a run is not rolled back", asy
   expect((await project.gate.apply({ ...HARMLESS, path: `web/${HARMLESS.path}` })).outcome).toBe('kept');
   expect(project.read('api/dev.sqlite3', 'latin1')).toContain('saved');
 });
+
+test("an edit that needs a column which the gate's own database lacks is not reverted", async () => {
+  const settings = JSON.stringify({ env: { DB_PATH: './dev_keepgreen.sqlite3' } });
+  const query = `import os\n${connect('os.environ["DB_PATH"]')}\ndef sale(cents): return db.execute("select 100 from orders").fetchone()[0]\n`;
+  const project = shop({ 'keepgreen.json': settings, 'price.py': query }, 'dev_keepgreen.sqlite3');
+  const { text } = await project.gate.apply({ path: 'price.py', oldText: '100', newText: 'price' });
+  expect(text).toMatch(/^FLAGGED.*migration/s);
+});

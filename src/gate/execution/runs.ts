@@ -1,5 +1,6 @@
 // Runs suites on the new bytes and on the old, and notices when someone else touches the files meanwhile.
 
+import { mayLackMigration } from '../../data/outdated.ts';
 import { RunLog } from '../../history/run-log.ts';
 import type { Doubt } from '../../model/findings.ts';
 import type { FirstRunOptions, Run, Scope } from '../../runners/runner.ts';
@@ -9,6 +10,7 @@ import { gitPosition } from '../../workspace/git.ts';
 import type { Journal } from '../../workspace/writing/journal.ts';
 import type { OldRun } from '../evidence/suite-under-test.ts';
 import { isCode } from '../plan/relevance.ts';
+import { dataOf } from '../plan/suite-data.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { type RunRequest, runFirst, runSuite } from './jobs.ts';
 import { removeLeftovers } from './leftovers.ts';
@@ -37,6 +39,7 @@ const NO_TIME: Run = { ended: 'unstarted', reason: 'this call has used up the ti
 /** All the test runs of one verdict. */
 export class Runs {
   private doubt?: Doubt;
+  private mayBeOutdated = false;
   private readonly conflicts: string[] = [];
   private readonly logs: RunLog[] = [];
   /** Reports and logs among the files, which come out differently in every run. */
@@ -70,6 +73,7 @@ export class Runs {
     );
     this.files = this.files.map((file) => ({ ...file, after: rewritten.get(file.path) ?? file.after }));
     this.watchHead(planned);
+    if (run.ended !== 'unstarted' && mayLackMigration(dataOf(planned).project, run)) this.mayBeOutdated = true;
     // A run that the deadline ended must not be taken for a hang.
     return run.ended === 'timeout' && !first && this.isOutOfTime() ? NO_TIME : run;
   }
@@ -99,7 +103,7 @@ export class Runs {
   checkDisk(): SideEvents {
     const { files, conflicts, logs } = this;
     if (changedSince(this.context.blobs, files).length > 0) this.doubt ??= 'changed-meanwhile';
-    return { files, conflicts, logs, doubt: this.doubt };
+    return { files, conflicts, logs, doubt: this.doubt ?? (this.mayBeOutdated ? 'outdated-database' : undefined) };
   }
 
   /** Nothing, if the old bytes cannot be written. */
