@@ -40,6 +40,10 @@ const memorySchema = z.object({
   /** Whether the whole suite passed on `snapshot`. */
   allGreen: z.boolean(),
   slowestMs: z.number(),
+  /** What the whole suite took when it last ran to its end. */
+  wholeMs: z.number().optional(),
+  /** The keys of the failures at the last stop or `check`, of which the person knows. Absent before the first. */
+  toldRed: z.array(z.string()).optional(),
   /** Recording coverage made it miss a budget that it keeps without. */
   isTooSlowToRecord: z.boolean().optional(),
   /** Our probe could not look into it, and the agent has been told. */
@@ -66,7 +70,8 @@ interface Question extends SuiteOnDisk {
   since?: number;
 }
 
-export interface MemoryUpdate extends Pick<StoredMemory, 'failing' | 'allGreen' | 'outputs' | 'isTooSlowToRecord'> {
+export interface MemoryUpdate
+  extends Pick<StoredMemory, 'failing' | 'allGreen' | 'outputs' | 'isTooSlowToRecord' | 'wholeMs' | 'toldRed'> {
   /** The results on the bytes that stay on disk. Absent after a revert. */
   results?: Results;
   flaky: Failure[];
@@ -106,6 +111,15 @@ export class SuiteMemory {
 
   get slowestMs(): number {
     return this.stored.slowestMs;
+  }
+
+  get wholeMs(): number {
+    return this.stored.wholeMs ?? 0;
+  }
+
+  /** Whether it has begun to fail since the last stop or `check`. */
+  isNewToPerson({ key }: Failure): boolean {
+    return this.stored.toldRed?.includes(key) === false;
   }
 
   /** Whether the whole suite passed right before the step. */
@@ -207,6 +221,8 @@ export async function updateSuiteMemory(
     allGreen,
     // Fades, so that one cold build does not mark a suite as slow for ever.
     slowestMs: ms === undefined ? stored.slowestMs : roughly(Math.max(ms, stored.slowestMs * 0.8)),
+    wholeMs: update.wholeMs === undefined ? stored.wholeMs : roughly(update.wholeMs),
+    toldRed: update.toldRed ?? stored.toldRed,
     isTooSlowToRecord: update.isTooSlowToRecord || stored.isTooSlowToRecord,
     isJudgedWhole: results ? !!results.probeFailure || undefined : stored.isJudgedWhole,
     outputs: outputs ? [...new Set([...outputs, ...(stored.outputs ?? [])])].slice(0, MAX_REMEMBERED) : stored.outputs,

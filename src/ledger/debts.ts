@@ -1,8 +1,8 @@
 // How changes lower the standing of recorded results.
 
-import type { Recorder, Selection, Unit } from '../runners/runner.ts';
+import type { Selection, Unit } from '../runners/runner.ts';
 import type { Impact } from './impact.ts';
-import { holdsAny, type Ledger, type RecordedTest, type RecordedUnit, type Standing, unknownUnit } from './ledger.ts';
+import { holdsAny, type Ledger, type RecordedTest, type RecordedUnit, unknownUnit } from './ledger.ts';
 
 export interface Changes {
   impacts: readonly Impact[];
@@ -10,16 +10,14 @@ export interface Changes {
   selected: Selection;
   /** What it selects for the change that is being judged. */
   related: Selection;
-  recorder?: Recorder;
 }
 
-export function afterChanges(ledger: Ledger, { impacts, selected, related, recorder }: Changes): Ledger {
+export function afterChanges(ledger: Ledger, { impacts, selected, related }: Changes): Ledger {
   if (impacts.length === 0) return ledger;
   const owesSelected = impacts.some(({ owes }) => owes === 'selected');
   const importers = selected.kind === 'none' ? [] : (selected.importers ?? namedBy(selected, ledger));
   const owedUnits = new Set([...importers, ...(owesSelected ? namedBy(selected, ledger) : [])]);
   const relatedUnits = new Set(namedBy(related, ledger));
-  const isExact = impacts.every((impact) => impact.isExact);
   const isHit = holdsAny(
     ledger,
     impacts.flatMap(({ marks }) => marks),
@@ -29,42 +27,28 @@ export function afterChanges(ledger: Ledger, { impacts, selected, related, recor
     if (owedUnits.has(unit.unit) || isHit(unit.marks)) return owedWhole(unit);
     const isOwed = (test: RecordedTest): boolean =>
       isHit(test.marks) || (!!test.isOpaque && relatedUnits.has(unit.unit));
-    const isSure = isExact && !(recorder?.missesCachedCalls && unit.tests.some(isOwed));
-    const standingOf = (test: RecordedTest): Standing =>
-      isOwed(test) ? 'owed' : isSure && !test.isOpaque ? test.standing : guessed(test.standing);
     return {
       ...unit,
-      standing:
-        unit.hasFault && relatedUnits.has(unit.unit) ? 'owed' : isExact ? unit.standing : guessed(unit.standing),
-      tests: unit.tests.map((test) => ({ ...test, standing: standingOf(test) })),
+      standing: unit.hasFault && relatedUnits.has(unit.unit) ? 'owed' : unit.standing,
+      tests: unit.tests.map((test) => (isOwed(test) ? owed(test) : test)),
     };
   };
   const isTraced = selected.kind !== 'all' || (!owesSelected && !!selected.importers?.length);
-  const units = withUnits(ledger, owedUnits).units.map(lower);
-  // Only a run of them all shows what one unit now leaves behind for another.
-  const mayAffectOthers =
-    impacts.some(({ holdsTests }) => holdsTests) || units.some(({ standing }) => standing === 'guessed');
   return {
     ...ledger,
     isComplete: ledger.isComplete && (isTraced || !impacts.some(({ mayAddUnits }) => mayAddUnits)),
-    needsWholeRun: ledger.needsWholeRun || (mayAffectOthers && !recorder?.isolatesUnits),
-    units,
+    units: withUnits(ledger, owedUnits).units.map(lower),
   };
 }
 
 /** In another environment the record is still the best guess, but a test that did not pass may now take another path. */
 export function inOtherEnvironment(ledger: Ledger): Ledger {
-  const lower = (test: RecordedTest): RecordedTest => ({
-    ...test,
-    standing: test.status === 'passed' ? guessed(test.standing) : 'owed',
-  });
   return {
     ...ledger,
-    needsWholeRun: true,
     units: ledger.units.map((unit) => ({
       ...unit,
-      standing: unit.hasFault ? 'owed' : guessed(unit.standing),
-      tests: unit.tests.map(lower),
+      standing: unit.hasFault ? 'owed' : unit.standing,
+      tests: unit.tests.map((test) => (test.status === 'passed' ? test : owed(test))),
     })),
   };
 }
@@ -89,9 +73,9 @@ export function withUnits(ledger: Ledger, wanted: Iterable<Unit>): Ledger {
 }
 
 function owedWhole(unit: RecordedUnit): RecordedUnit {
-  return { ...unit, standing: 'owed', tests: unit.tests.map((test) => ({ ...test, standing: 'owed' })) };
+  return { ...unit, standing: 'owed', tests: unit.tests.map(owed) };
 }
 
-function guessed(standing: Standing): Standing {
-  return standing === 'owed' ? standing : 'guessed';
+function owed(test: RecordedTest): RecordedTest {
+  return { ...test, standing: 'owed' };
 }

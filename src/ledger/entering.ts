@@ -75,12 +75,10 @@ export function afterRun(ledger: Ledger, { scope, results, isWhole }: RecordedRu
   const shared = setOf(results.shared, isAll ? '' : ledger.shared);
   // That a function is known, though no test entered it, shows that the recorder follows it.
   for (const mark of results.listed ?? []) positionOf(mark);
-  const ranAll = isWhole && spared.size === 0 && units.every(({ unit }) => touched.has(unit));
   return {
     marks: [...positions.keys()],
     shared,
     isComplete: isAll || ledger.isComplete,
-    needsWholeRun: ledger.needsWholeRun && !ranAll,
     units,
   };
 }

@@ -15,8 +15,6 @@ export interface Impact {
   functions: Mark[];
   /** Who else is owed: the units that import the file, or all that its runner selects for it. */
   owes: 'nobody' | 'importers' | 'selected';
-  /** Whether a test that is not owed surely ends as before. */
-  isExact: boolean;
   holdsTests?: boolean;
   /** Whether it may bring units that no import leads to. */
   mayAddUnits?: boolean;
@@ -29,14 +27,13 @@ export function impactOf(file: ChangedFile, ledger: Ledger, suite: Suite, isJudg
   const marks = marksOf(ledger, path);
   const [earlier, later] = [before, after].map((text) => (text === undefined ? text : recorder?.digestsOf(path, text)));
   const functions = editedFunctions(earlier, later).map((name) => `${path} ${name}`);
-  const known = { file, marks, functions, isExact: false };
+  const known = { file, marks, functions };
   const isShared = (wanted: Mark[]): boolean => holdsAny(ledger, wanted)(ledger.shared);
 
   const isNewTestFile = before === undefined && !!outline?.(path, after ?? '').tests.length;
   const isTestFile = ledger.units.some((unit) => unit.file === path || unit.tests.some((test) => test.file === path));
   if (recorder && after !== undefined && (isNewTestFile || isTestFile)) {
-    const isExact = recorder.isolatesUnits;
-    return { ...known, functions: [], owes: 'importers', isExact, holdsTests: true, mayAddUnits: isNewTestFile };
+    return { ...known, functions: [], owes: 'importers', holdsTests: true, mayAddUnits: isNewTestFile };
   }
   if (!recorder || marks.length === 0 || before === undefined || after === undefined) {
     const isElsewhere = !isJudged && marks.length === 0 && !isWithin(root, path) && !isWithin(dirname(path), root);
@@ -49,12 +46,12 @@ export function impactOf(file: ChangedFile, ledger: Ledger, suite: Suite, isJudg
     ? functions.every((mark) => marks.includes(mark))
     : marks.includes(`${path} ${LOADED}`);
   if (earlier && earlier.frame === later?.frame && areFollowed && !isShared(inBodies))
-    return { ...known, marks: inBodies, owes: 'nobody', isExact: true };
+    return { ...known, marks: inBodies, owes: 'nobody' };
 
   // Where units share a process, only the first that needs a module is seen to load it.
   const isLoaded = marks.includes(`${path} ${LOADED}`);
   if (isShared(marks) || (isLoaded && !recorder.isolatesUnits)) return { ...known, owes: 'selected' };
-  return { ...known, owes: 'importers', isExact: isLoaded };
+  return { ...known, owes: 'importers' };
 }
 
 function editedFunctions(before: SourceDigests | undefined, after: SourceDigests | undefined): string[] {

@@ -3,9 +3,8 @@
 import { z } from 'zod';
 import type { Mark, TestId } from '../runners/runner.ts';
 
-/** `current`: nothing that it reached has changed. `guessed`: probably nothing has. `owed`: it has to run again. */
-const standingSchema = z.enum(['current', 'guessed', 'owed']);
-export type Standing = z.infer<typeof standingSchema>;
+/** `owed`: something that it reached has changed. That chooses what runs after an edit, and excuses nothing at the stop. */
+const standingSchema = z.enum(['current', 'owed']);
 
 /** Positions in the ledger's `marks`, each with a space on both sides. As numbers they take ten times longer to read. */
 export type MarkSet = string;
@@ -43,13 +42,11 @@ export const ledgerSchema = z.object({
   shared: z.string(),
   /** Whether `units` are all that the suite has. */
   isComplete: z.boolean(),
-  /** Whether no run of a part can show that the suite passes. */
-  needsWholeRun: z.boolean(),
   units: z.array(unitSchema),
 });
 export type Ledger = z.infer<typeof ledgerSchema>;
 
-export const BLANK_LEDGER: Ledger = { marks: [], shared: '', isComplete: false, needsWholeRun: false, units: [] };
+export const BLANK_LEDGER: Ledger = { marks: [], shared: '', isComplete: false, units: [] };
 
 export function unknownUnit(unit: string): RecordedUnit {
   return { unit, ms: 0, standing: 'owed', marks: '', tests: [] };

@@ -1,7 +1,7 @@
 // Which of the selected tests have to run, and which of those the agent waits for.
 
 import { keyOf } from '../model/failures.ts';
-import type { Selection, TestId, Unit, UnitScope } from '../runners/runner.ts';
+import type { Selection, TestId, UnitScope } from '../runners/runner.ts';
 import { indexBy } from '../system/collections.ts';
 import { namedBy, withUnits } from './debts.ts';
 import type { Impact } from './impact.ts';
@@ -93,18 +93,6 @@ export function scheduleOwed(ledger: Ledger, selection: Selection, suspect: read
   const next = [...first, ...cheapest(owed, new Set(first), PORTION_MS)];
   const deferred = new Set(owed).size - new Set(next).size;
   return { ...partOf(selection, all, next), deferred: deferred || undefined };
-}
-
-/** The units that the record does not show to pass on these bytes. Undefined if all have to run. */
-export function unsettledUnits({ isComplete, needsWholeRun, units }: Ledger): Unit[] | undefined {
-  const isSettled = ({ standing, hasFault, tests }: RecordedUnit): boolean =>
-    standing === 'current' &&
-    !hasFault &&
-    tests.every((test) => test.standing === 'current' && test.status !== 'failed');
-  const unsettled = units.filter((unit) => !isSettled(unit));
-  return isComplete && !needsWholeRun && unsettled.length < units.length
-    ? unsettled.map(({ unit }) => unit)
-    : undefined;
 }
 
 function itemsOf(ledger: Ledger, selection: Selection): Item[] {

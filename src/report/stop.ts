@@ -22,6 +22,8 @@ export interface StopReport {
   unproven: Failure[];
   /** Its own tests, which it left green. */
   brokenByOthers: Failure[];
+  /** Those that fail without its changes too, and did not when the whole suite last ran. */
+  turnedRed: Failure[];
   /** The type and lint errors that it added. */
   introduced: Introduced[];
   obstacle?: Obstacle;
@@ -57,13 +59,16 @@ export function describeSendingBack(report: StopReport, reader: Reader): string 
 }
 
 export function describeStop(report: StopReport, notes: readonly string[], reader: Reader): string | undefined {
-  const { brokenByOthers, unreached, wasRedAsAWhole, lateVerdict, todos } = report;
+  const { brokenByOthers, turnedRed, unreached, wasRedAsAWhole, lateVerdict, todos } = report;
   const lines = [
     lateVerdict,
     describeRed(report, "the agent's", reader),
     describeStanding(report.introduced, "the agent's changes leave", '', reader),
     brokenByOthers.length > 0 && `${tally(brokenByOthers)} that the agent left green turned red since.`,
     ...describeFailures(brokenByOthers, FAILURE_TOKENS, undefined, reader),
+    turnedRed.length > 0 &&
+      `${tally(turnedRed)} turned red since the last whole run, with or without the agent's changes. Another change may be the cause, or something that a failed test left behind.`,
+    ...describeFailures(turnedRed, FAILURE_TOKENS, undefined, reader),
     describeUnchecked(report, reader),
     wasRedAsAWhole && 'The suite was red before and has no result per test, so a new failure would not show.',
     unreached.length > 0 && capitalise(describeUnreached(unreached, reader)),

@@ -123,8 +123,6 @@ export interface Recorder {
   digestsOf(path: string, text: string): SourceDigests | undefined;
   /** Whether each unit loads the code anew, so that none can leave anything behind for another. */
   isolatesUnits: boolean;
-  /** Whether a test's trace may lack a function whose result an earlier test of its unit has cached. */
-  missesCachedCalls?: boolean;
   /** Whether a compiler may rename functions, so that only those that a run has `listed` can be followed. */
   mayRename?: boolean;
 }

@@ -60,7 +60,7 @@ test('a changed function that no test enters is named', async () => {
   expect(farRuns()).toBe(1);
 });
 
-test('the stop runs no test that the record shows to pass on these bytes', async () => {
+test('the record chooses the tests of an edit, and excuses none at the stop', async () => {
   const spec = (name) =>
     `const shop = require('./shop.js');\nit('${name}', () => { require('fs').appendFileSync('../ran', '${name} '); shop.${name}(); });`;
   const { gate, read, outside } = gatedProject({
@@ -72,8 +72,28 @@ test('the stop runs no test that the record shows to pass on these bytes', async
   await gate.check();
   fs.rmSync(outside('ran'));
   await gate.apply(edit('shop.js', '1', '3'));
-  expect((await gate.stop()).outcome).toBe('stopped');
   expect(read(outside('ran'))).toBe('a ');
+  expect((await gate.stop()).outcome).toBe('stopped');
+  expect(read(outside('ran'))).toContain('b ');
+});
+
+test('the stop gives a suite the time that it is known to need', async () => {
+  const { gate } = await recordedShop({ 'keepgreen.json': '{ "mode": "steps", "timeoutSeconds": 1 }' });
+  await gate.apply(FAR_FAULT);
+  expect((await gate.stop()).forAgent).toMatch(/FAIL.*test_far/);
+});
+
+test('a regression whose failed run left the tests unable to pass is named once at the stop', async () => {
+  const { gate, write } = await recordedShop();
+  write(
+    'test_price.py',
+    'import os, price\ndef test_sale():\n    os.mkdir("../lock")\n    assert price.sale(10) == 5\n    os.rmdir("../lock")\n',
+  );
+  await gate.check();
+  await gate.apply(edit('price.py', 'cents // 2', 'max(cents // 2, 6)'));
+  expect((await gate.stop()).forPerson).toMatch(/turned red.*test_sale/s);
+  await gate.apply(edit('price.py', 'cents // 5', 'cents * 2 // 10'));
+  expect((await gate.stop()).forPerson ?? '').not.toContain('test_sale');
 });
 
 const EVENTUALLY = { timeout: 60_000, interval: 300 };

@@ -4,7 +4,7 @@ import { afterRun } from '../../src/ledger/entering.ts';
 import { impactOf } from '../../src/ledger/impact.ts';
 import { BLANK_LEDGER } from '../../src/ledger/ledger.ts';
 import { kinship } from '../../src/ledger/nearness.ts';
-import { scheduleOwed, scheduleStep, unsettledUnits } from '../../src/ledger/schedule.ts';
+import { scheduleOwed, scheduleStep } from '../../src/ledger/schedule.ts';
 
 const CART = '/p/src/cart.js';
 const RATES = '/p/data/rates.txt';
@@ -41,10 +41,13 @@ const recorded = (changes, more = {}) =>
     isWhole: true,
   });
 
+const owedUnits = ({ units }) =>
+  units.filter(({ tests }) => tests.some(({ standing }) => standing === 'owed')).map(({ unit }) => unit);
+
 function step(earlier, after, { path = CART, waitMs = Number.POSITIVE_INFINITY } = {}) {
   const impacts = [impactOf({ path, before: 'a a a', after }, earlier, { root: '/p', recorder }, true)];
   const selected = impacts[0].owes === 'nobody' ? NONE : { ...ALL, importers: [] };
-  const ledger = afterChanges(earlier, { impacts, selected, related: ALL, recorder });
+  const ledger = afterChanges(earlier, { impacts, selected, related: ALL });
   const { part, deferred } = scheduleStep(ledger, ALL, { waitMs, impacts, needsFailed: false, hasRecorder: true });
   return { ledger, part, deferred, runs: part?.units.toSorted().join(' ') ?? 'all' };
 }
@@ -91,24 +94,15 @@ test('the nearest tests are waited for, however slow', () => {
 test('a later change does not cancel the debt, and idle time pays it, quickest first', () => {
   const first = paid(step(recorded(), 'a b a', { waitMs: 0 }));
   const second = paid(step(first, 'a a b', { waitMs: 0 }));
-  expect(unsettledUnits(second)).toEqual(['checkout', 'report']);
+  expect(owedUnits(second)).toEqual(['checkout', 'report']);
   const portion = scheduleOwed(second, ALL);
   expect(portion).toMatchObject({ part: { units: ['checkout'] }, deferred: 1 });
   const third = paid({ ledger: second, part: portion.part });
-  expect(unsettledUnits(paid({ ledger: third, ...scheduleOwed(third, ALL) }))).toEqual([]);
+  expect(owedUnits(paid({ ledger: third, ...scheduleOwed(third, ALL) }))).toEqual([]);
 });
 
-test.each([
-  ['nothing, after a whole run', recorded(), []],
-  ['a test that failed', recorded({ zone: { status: 'failed' } }), ['zone']],
-  ['all, in another environment', inOtherEnvironment(recorded()), undefined],
-  [
-    'all, after a run that was cut short',
-    afterRun(BLANK_LEDGER, { scope: ALL, results: resultsOf(['cart']), isWhole: false }),
-    undefined,
-  ],
-])('the stop runs %s', (_, ledger, units) => {
-  expect(unsettledUnits(ledger)).toEqual(units);
+test('in another environment, a test that did not pass is owed', () => {
+  expect(owedUnits(inOtherEnvironment(recorded({ zone: { status: 'skipped' } })))).toEqual(['zone']);
 });
 
 test('a test file is the nearer, the more its name is that of the source', () => {

@@ -55,7 +55,7 @@ export async function openLedger(context: Context, planned: PlannedSuite, openin
 
   const untraced = all.filter(({ owes }) => owes !== 'nobody').map(({ file }) => file);
   const selected = await selectFor(context, planned, untraced, { related, limitMs });
-  const ledger = afterChanges(earlier, { impacts: all, selected, related, recorder: recorded.recorder });
+  const ledger = afterChanges(earlier, { impacts: all, selected, related });
   const isMoved = isUsable && stored.environment !== environmentOf(context, suite);
   return { ledger: isMoved ? inOtherEnvironment(ledger) : ledger, impacts };
 }

@@ -160,13 +160,16 @@ function subjectOf(
 }
 
 function budgetOf({ purpose, deadline }: EvidenceRequest, planned: PlannedSuite, memory: SuiteMemory): number {
-  const { timeoutSeconds } = planned.settings;
-  const msLeft = 1000 * Math.max(1, Math.ceil((deadline - Date.now()) / 1000));
-  const enoughMs = Math.max(1000 * BUDGETS_IN_BACKGROUND * timeoutSeconds, MIN_BACKGROUND_MS, 2 * memory.slowestMs);
-  if (purpose.kind === 'background') return Math.min(enoughMs, msLeft);
+  const ownMs = 1000 * Math.min(planned.settings.timeoutSeconds, MAX_TIMEOUT_SECONDS);
+  const knownMs = 2000 * Math.round(memory.wholeMs / 1000);
   // The stop has to do what no background run may.
-  const wantedMs = purpose.kind === 'stop' && mustRunInForeground(planned) ? enoughMs : 1000 * timeoutSeconds;
-  return Math.min(wantedMs, 1000 * MAX_TIMEOUT_SECONDS, msLeft);
+  const isPatient = purpose.kind === 'background' || (purpose.kind === 'stop' && mustRunInForeground(planned));
+  const wantedMs = Math.max(
+    ownMs,
+    purpose.kind === 'change' ? 0 : knownMs,
+    isPatient ? Math.max(BUDGETS_IN_BACKGROUND * ownMs, MIN_BACKGROUND_MS) : 0,
+  );
+  return Math.min(wantedMs, 1000 * Math.max(1, Math.ceil((deadline - Date.now()) / 1000)));
 }
 
 function withTimeOfDeferred(findings: Findings, planned: PlannedSuite): Findings {

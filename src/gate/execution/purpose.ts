@@ -6,7 +6,7 @@ export type Purpose =
   | { kind: 'change'; hold?: string; allowsUnfinished: boolean; waitMs: number }
   /** The next of the tests that are owed for the changes since `since`. */
   | { kind: 'background'; since: number; isFirst: boolean }
-  /** All that the record does not show to pass, against the tree as it was when the agent's work began, at `since`. */
+  /** Every test, against the tree as it was when the agent's work began, at `since`. */
   | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[] };
 
 /** One broken test settles a revert. A hold and the stop gate have to name all that is red. */

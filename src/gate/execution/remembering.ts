@@ -1,5 +1,6 @@
 import { oldFromNowOn, type RememberedFailure, updateSuiteMemory } from '../../history/suite-memory.ts';
 import type { Context } from '../../sessions/context.ts';
+import { touchesFolder } from '../../sessions/session.ts';
 import { updatePins } from '../../workspace/state/pins.ts';
 import type { TestPlan } from '../plan/test-plan.ts';
 import { storeLedger } from './bookkeeping.ts';
@@ -39,10 +40,18 @@ async function rememberSuite(context: Context, tested: TestedSuite, purpose: Pur
   ];
   const staying = purpose.kind === 'stop' ? caused.map((failure) => oldFromNowOn(context, failure)) : caused;
   const failing = [...(stays ? staying : []), ...alreadyFailing.map(asOld)];
+  const isWhole = stays && scope === 'all' && !findings.isPartial;
+  // What another agent's hold keeps red may hide a regression, so it is told again once that hold is over.
+  const isTold =
+    isWhole &&
+    purpose.kind === 'stop' &&
+    !context.session.othersHolds().some((hold) => touchesFolder(hold, planned.workspace.root));
   await updateSuiteMemory(context, planned, memory, {
     results: stays ? results : undefined,
     failing,
     flaky,
+    wholeMs: isWhole ? results.ms : undefined,
+    toldRed: isTold ? failing.map(({ key }) => key) : undefined,
     outputs,
     isTooSlowToRecord,
     allGreen: stays && scope === 'all' && !obstacle && failing.length === 0 && !results.unreached?.length,

@@ -1,8 +1,7 @@
 // What each purpose asks of a suite's ledger.
 
 import type { SuiteMemory } from '../../history/suite-memory.ts';
-import { marksOf } from '../../ledger/ledger.ts';
-import { type Schedule, scheduleOwed, scheduleStep, unsettledUnits } from '../../ledger/schedule.ts';
+import { type Schedule, scheduleOwed, scheduleStep } from '../../ledger/schedule.ts';
 import type { Selection } from '../../runners/runner.ts';
 import { widened } from '../../runners/shared/import-graph.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
@@ -29,17 +28,8 @@ export function scheduleFor(
       // A later step may have met what an owed one broke, and taken it for an old failure.
       return scheduleOwed(open.ledger, selection, purpose.isFirst ? open.memory.oldOnlySince : []);
     case 'stop':
-      return { selection: (purpose.unjudged.length === 0 && owedAtStop(planned, open)) || widened(selection) };
+      return { selection: widened(selection) };
   }
-}
-
-/** Undefined if the record leaves any doubt. */
-function owedAtStop({ files }: PlannedSuite, { ledger }: OpenLedger): Selection | undefined {
-  const units = unsettledUnits(ledger);
-  // Only a run can tell why no test reaches a file.
-  const areReached = files.every(({ path }) => marksOf(ledger, path).length > 0);
-  if (!units || !areReached) return undefined;
-  return units.length > 0 ? { kind: 'units', units, likely: [] } : { kind: 'none' };
 }
 
 function buildsFor({ runner }: PlannedSuite, { impacts }: OpenLedger): 'own' | 'all' | undefined {

@@ -66,6 +66,8 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
     results: run,
     failing: failing.map((failure) => oldFromNowOn(context, failure)),
     flaky: [],
+    wholeMs: isPartial ? undefined : ms,
+    toldRed: isPartial ? undefined : failing.map(({ key }) => key),
     allGreen: !isPartial && failing.length === 0 && counts.ran > 0,
     ms,
   });

@@ -42,9 +42,10 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   const late = await judgeCalls(context, { toolSaidDone: true });
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
-  const { findings, leftOut } = await testWholeSuites(context, state).catch((error: unknown) => ({
+  const { findings, leftOut, turnedRed } = await testWholeSuites(context, state).catch((error: unknown) => ({
     findings: obstructed(obstacleOf(error)),
     leftOut: [],
+    turnedRed: [],
   }));
   const checks = await settleChecks(context, steps);
 
@@ -55,6 +56,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     failures,
     unproven,
     brokenByOthers,
+    turnedRed: turnedRed.filter((failure) => !failures.includes(failure)),
     introduced: checks.introduced,
     obstacle: findings.obstacle,
     unreached: findings.unreached,
@@ -108,12 +110,12 @@ function blame(
 async function testWholeSuites(
   context: Context,
   { steps, unjudged }: SessionState,
-): Promise<{ findings: Findings; leftOut: LeftOut[] }> {
+): Promise<{ findings: Findings; leftOut: LeftOut[]; turnedRed: Failure[] }> {
   const { blobs, home } = context;
   const changes = steps.map(({ files }) => files);
   const roots = [...workspacesOfChange(home, changes.flat()), ...unjudged].map(({ root }) => root);
   const workspaces = [...new Set(roots)].map((root) => openWorkspace(home, root));
-  if (workspaces.length === 0) return { findings: NO_FINDINGS, leftOut: [] };
+  if (workspaces.length === 0) return { findings: NO_FINDINGS, leftOut: [], turnedRed: [] };
   return withLock(context, workspaces, async () => {
     await endBackgroundRuns(context, workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
@@ -129,7 +131,10 @@ async function testWholeSuites(
       deadline: deadlineOf(context),
     });
     await rememberEvidence(context, plan, evidence, { stays: true });
-    return { findings: evidence.findings, leftOut: plan.leftOut };
+    const turnedRed = evidence.suites.flatMap(({ findings, memory }) =>
+      findings.alreadyFailing.filter((failure) => memory.isNewToPerson(failure)),
+    );
+    return { findings: evidence.findings, leftOut: plan.leftOut, turnedRed };
   });
 }
 
