@@ -9,7 +9,7 @@ import type { Store } from '../workspace/state/store.ts';
 const HOLD_LIFE_MS = 3_600_000;
 const ANONYMOUS = 'anonymous in ';
 
-const stepSchema = z.object({
+export const stepSchema = z.object({
   id: z.string(),
   files: z.array(fileChangeSchema),
   /** In a hold: where git's HEAD stood before it, by the root of each workspace. */

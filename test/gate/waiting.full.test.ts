@@ -111,6 +111,16 @@ async function step({ cli, root }, call, act, flags = []) {
 const running = (command) => ({ tool_name: 'Bash', tool_input: { command } });
 const writing = (path) => ({ tool_name: 'Write', tool_input: { file_path: path } });
 
+test('tests that are owed when a session ends are settled by the next stop', async () => {
+  const project = await recordedShop();
+  const change = ({ oldText, newText }) =>
+    step(project, writing(project.path('price.py')), () => project.replace('price.py', oldText, newText));
+  await change(FAR_FAULT);
+  await project.hook('SessionEnd');
+  await change(edit('price.py', 'cents // 5', 'cents * 2 // 10'));
+  expect((await project.hook('Stop')).reason).toContain('test_far');
+});
+
 test("the owed tests go on after the agent's own test run has ended them", async () => {
   const shop = await recordedShop();
   const fault = () => shop.replace('price.py', FAR_FAULT.oldText, FAR_FAULT.newText);

@@ -1,5 +1,6 @@
 import { dropSecretCopies } from '../../history/secret-copies.ts';
 import type { Context } from '../../sessions/context.ts';
+import { leaveUnsettled } from '../../sessions/unsettled.ts';
 import { RUN_CHECKS } from '../checks/launch.ts';
 import { workspacesOfSteps } from '../checks/plan.ts';
 import { FINISH_RUN } from '../execution/background.ts';
@@ -15,7 +16,9 @@ export async function endSession(context: Context): Promise<void> {
 }
 
 /** The part of `endSession` that needs no waiting. */
-export function forgetSession({ calls, home, session }: Context): void {
+export function forgetSession(context: Context): void {
+  const { calls, home, session } = context;
+  if (context.isStepwise) leaveUnsettled(context);
   for (const call of calls.all()) if (call.stream === session.id) calls.remove(call);
   session.end();
   dropSecretCopies(home);

@@ -11,6 +11,7 @@ import { suiteKey } from '../../runners/detection.ts';
 import { type Context, deadlineOf, readerOf } from '../../sessions/context.ts';
 import type { SessionState, Step } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
+import { takeOverUnsettled } from '../../sessions/unsettled.ts';
 import { attempt } from '../../system/errors.ts';
 import { openWorkspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
@@ -40,6 +41,8 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   // The checks are about to have their last word.
   attempt(() => forget(session, ['news']));
   const late = await judgeCalls(context, { toolSaidDone: true });
+  // An agent that has only read gives no cause for a run.
+  if (session.read().steps.length > 0) attempt(() => takeOverUnsettled(context));
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
   const { findings, leftOut, turnedRed } = await testWholeSuites(context, state).catch((error: unknown) => ({
