@@ -51,7 +51,9 @@ export async function withShelvedChange(
   const ran = new Set(together.evidence.suites.flatMap(({ results }) => results?.tests.map(keyOf) ?? []));
   const passes = (failure: Failure): boolean => isMended(failure) && (failure.kind === 'build' || ran.has(failure.key));
   const isNeeded = shelved.failures.some((key) => isMended({ key })) && red.some(passes) && regressions.every(passes);
-  if (doubt || (hasRun && isNeeded)) return together;
+  // A test that the step wrote, and that passed without the shelved change, says that the change is still wrong.
+  const breaksNewTest = newFailing.some(({ key }) => red.every((failure) => failure.key !== key));
+  if (doubt || (hasRun && isNeeded && !breaksNewTest)) return together;
   lock.journal.write(reverse(files));
   return undefined;
 }
