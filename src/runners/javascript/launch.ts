@@ -15,9 +15,9 @@ import { defineScript, inlineScript, OWN_CALL, readTestScript, stepsOf, withOwnC
 
 const PRELOAD = `--require ${JSON.stringify(probePath('javascript-preload.cjs'))}`;
 
-/** The options with which the tools that we know watch, or write snapshots. */
+/** The options with which the tools that we know watch, or write snapshots. jest's `-w 2` counts workers. */
 const WATCH_OR_UPDATE =
-  / (-[uw]|--(watch(-?all)?|update(-?snapshots?)?|test-update-snapshots))([= ](true|false|all|new|none))?(?=[\s;&|)]|$)/gi;
+  / (-u|-w(?! \d)|--(watch(-?all)?|update(-?snapshots?)?|test-update-snapshots))([= ](true|false|all|new|none))?(?=[\s;&|)]|$)/gi;
 
 export interface WrittenPlan extends Plan {
   path: string;
