@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { readSteps } from '../sessions/session.ts';
 import { isSecretFile } from '../system/secret-files.ts';
 import { hashesOf, statOf } from '../workspace/entry.ts';
-import { FIRST_SCAN_FILE } from '../workspace/snapshots/tree.ts';
+import { FIRST_SCAN_FILE, isRemoved } from '../workspace/snapshots/tree.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
 import { isLocked } from '../workspace/state/file-lock.ts';
 import type { Store } from '../workspace/state/store.ts';
@@ -28,6 +28,8 @@ const BUDGET_BYTES = 64 * 1024 ** 2;
 const PRUNE_AFTER_BYTES = BUDGET_BYTES / 8;
 /** The file `grown` gets a byte for each unit recorded. Appending needs no lock, and its size is the sum. */
 const GROWTH_UNIT_BYTES = 4096;
+/** What a workspace's next call makes again. */
+const REBUILT_PARTS = ['memory', 'ledgers', 'cache', 'tree.json', 'attributes.json'];
 const JOURNAL = 'journal.json';
 const REFERENCE = /"(hash|snapshot|listing)":"([\da-f]{32})"/g;
 const LISTED_FILE = /\["([^"]*)",\{"entry":\{"kind":"file","hash":"\w+"/g;
@@ -70,9 +72,10 @@ export function prune(home: Store, now: number, own: readonly Store[] = []): voi
   }
   // What the user decided, and what a crash left undone, outlast any idle time.
   for (const idle of workspaces.filter((store) => ageOf(store, '.') > IDLE_LIFE_MS)) {
-    for (const part of ['changes', 'logs', 'memory', 'ledgers', 'cache', 'tree.json', 'attributes.json'])
-      idle.remove(part);
+    for (const part of ['changes', 'logs', ...REBUILT_PARTS]) idle.remove(part);
   }
+  // Its history stays, within the budget.
+  for (const removed of workspaces.filter(isRemoved)) for (const part of REBUILT_PARTS) removed.remove(part);
 
   const blobs = new Blobs(home);
   const busy = workspaces.filter((store) => isLocked(store) && !own.some(({ dir }) => dir === store.dir));

@@ -23,6 +23,8 @@ export const FIRST_SCAN_FILE = 'scanning';
 
 const savedSchema = z.object({
   snapshot: z.string().optional(),
+  /** By which pruning sees that the workspace is gone. */
+  root: z.string().optional(),
   size: z.number().default(0),
   /** The `gitStamp` under which the next three were read. */
   index: z.string(),
@@ -39,6 +41,12 @@ export interface TreeOptions {
   ignore: readonly string[];
   /** Whether this process stays, so that watching pays. */
   watch: boolean;
+}
+
+/** Whether the folder whose tree is kept in `store` has been removed, as a worktree is when its task is done. */
+export function isRemoved(store: Store): boolean {
+  const root = store.read(TREE_FILE, savedSchema)?.root;
+  return root !== undefined && !statOf(root);
 }
 
 /** The files of one workspace, as last seen. */
@@ -110,7 +118,7 @@ export class Tree {
       if (!saved.snapshot) this.store.writeBytes(FIRST_SCAN_FILE, '');
       this.top = await this.read(rules, saved.snapshot);
       const { snapshot, size } = this.top;
-      this.store.update(TREE_FILE, { ...saved, snapshot, size, refusal: undefined });
+      this.store.update(TREE_FILE, { ...saved, root: this.root, snapshot, size, refusal: undefined });
       return snapshot;
     } catch (error) {
       this.top = undefined;
