@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 
@@ -10,6 +10,8 @@ export interface Package {
   dependencies: string[];
   /** Those that stand for a folder of the project, whose package may have another name. */
   linked: string[];
+  /** The folders that it names by their path. */
+  foldersUsed: string[];
   /** The paths through which others use it. */
   entries: string[];
   workspaces: string[];
@@ -21,6 +23,7 @@ export interface Package {
 export type Read = (path: string) => string | undefined;
 
 const LOCAL_VERSION = /^(file:|link:|portal:|workspace:|\.)/;
+const BY_PATH = /^(?:file:|link:|portal:|(?=\.\.?\/))(.+)/;
 const texts = z.record(z.string(), z.string().catch('')).catch({});
 const globs = z.array(z.string());
 const manifest = z.object({
@@ -48,9 +51,12 @@ export function readPackage(dir: string, read: Read): Package | undefined {
   const kinds = [data.dependencies, data.devDependencies, data.peerDependencies, data.optionalDependencies];
   const dependencies = kinds.flatMap((kind) => Object.keys(kind));
   const linked = kinds.flatMap((kind) => Object.keys(kind).filter((key) => LOCAL_VERSION.test(kind[key] ?? '')));
+  const foldersUsed = kinds
+    .flatMap((kind) => Object.values(kind).flatMap((version) => BY_PATH.exec(version)?.[1] ?? []))
+    .map((path) => resolve(dir, path));
   const entries = stringsIn([data.main, data.module, data.exports, data.bin]);
   const toolSettings = JSON.stringify([jest, mocha]);
-  return { dir, name, scripts, dependencies, linked, entries, workspaces, packageManager, toolSettings };
+  return { dir, name, scripts, dependencies, linked, foldersUsed, entries, workspaces, packageManager, toolSettings };
 }
 
 function stringsIn(value: unknown): string[] {
@@ -59,5 +65,14 @@ function stringsIn(value: unknown): string[] {
 
 /** The root of a pnpm workspace needs no package.json. */
 export function emptyPackage(dir: string): Package {
-  return { dir, scripts: {}, dependencies: [], linked: [], entries: [], workspaces: [], toolSettings: '' };
+  return {
+    dir,
+    scripts: {},
+    dependencies: [],
+    linked: [],
+    foldersUsed: [],
+    entries: [],
+    workspaces: [],
+    toolSettings: '',
+  };
 }

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import { attempt } from '../../system/errors.ts';
@@ -41,6 +41,16 @@ export function hasManifest(dir: string, view: ProjectView): boolean {
 /** Empty if the file is absent or broken. A broken one is pytest's to report. */
 export function readPyproject(dir: string, view: ProjectView): Pyproject {
   return pyprojectSchema.safeParse(parseToml(view.read(join(dir, 'pyproject.toml')))).data ?? {};
+}
+
+/** The folders that a pyproject.toml names as dependencies. uv and Poetry both give them a `path`. */
+export function foldersUsed(dir: string, text: string): string[] {
+  const pathsIn = (value: unknown): string[] =>
+    Object.entries(typeof value === 'object' && value ? value : {}).flatMap(([key, inner]) =>
+      key === 'path' && typeof inner === 'string' ? resolve(dir, inner) : pathsIn(inner),
+    );
+  const { uv, poetry } = tomlTable(text, 'tool') ?? {};
+  return pathsIn([uv, poetry]);
 }
 
 export function tomlTable(text: string | undefined, name: string): Table | undefined {

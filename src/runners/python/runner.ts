@@ -1,9 +1,12 @@
 import type { ProjectView, Runner, Suite } from '../runner.ts';
+import { withUsers } from '../shared/users.ts';
+import { selectAll } from '../shared/whole.ts';
 import { bytecodeOf } from './bytecode.ts';
 import { python as ecosystem } from './ecosystem.ts';
 import { envInCopy, installStamps } from './environments.ts';
 import { seemsToHavePytest } from './interpreter.ts';
 import { language } from './language.ts';
+import { foldersUsed } from './manifest.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';
 import { recorder } from './recording.ts';
@@ -16,11 +19,28 @@ export const python: Runner = {
   language,
   sources: ecosystem.code,
   isCalledBy: (argv) => argv.some((word) => /\b(py\.?test|unittest)$|\.py$/.test(word)),
-  detect: (dir, view) => findProjects(dir, view).map((project) => suiteOf(project, view)),
+  detect,
   installStamps,
   compiledFrom: bytecodeOf,
   envInCopy,
 };
+
+/** A project that another names by its path is tested with that one, though they share no workspace. */
+function detect(dir: string, view: ProjectView): Suite[] {
+  const suitesIn = (folder: string): Suite[] => findProjects(folder, view).map((project) => suiteOf(project, view));
+  const own = suitesIn(dir);
+  if (own.length === 0 || view.ownCall) return own;
+  const [, ...users] = withUsers(dir, view, {
+    manifest: 'pyproject.toml',
+    findProject: (root) => ({ root }),
+    foldersUsed,
+  });
+  // Imports are not followed out of a project's own workspace.
+  const ofUsers = users
+    .flatMap(({ root }) => suitesIn(root))
+    .filter(({ root }) => own.every((one) => one.root !== root));
+  return [...own, ...ofUsers.map((suite) => ({ ...suite, select: selectAll }))];
+}
 
 function suiteOf(project: Project, view: ProjectView): Suite {
   const { root, recipe, settings } = project;
