@@ -84,10 +84,10 @@ test('the stop gives a suite the time that it is known to need', async () => {
 });
 
 test('a regression whose failed run left the tests unable to pass is named once at the stop', async () => {
-  const { gate, write } = await recordedShop();
+  const { gate, outside, write } = await recordedShop();
   write(
     'test_price.py',
-    'import os, price\ndef test_sale():\n    os.mkdir("../lock")\n    assert price.sale(10) == 5\n    os.rmdir("../lock")\n',
+    `import os, price\ndef test_sale():\n    os.mkdir("${outside('lock')}")\n    assert price.sale(10) == 5\n    os.rmdir("${outside('lock')}")\n`,
   );
   await gate.check();
   await gate.apply(edit('price.py', 'cents // 2', 'max(cents // 2, 6)'));
