@@ -28,6 +28,7 @@ async function attemptsIn(project) {
   project.write(join(outside, 'notes'), 'mine');
   project.write('locked/in/rules', '');
   project.write('key.pem', 'key');
+  project.write('.gitignore', 'node_modules\nworked.log\n');
   const { port } = await listening({ port: 0, host: '127.0.0.1' });
   const socket = await listening({ path: join(temporaryFolder(), 'socket') });
   const connect = (to) => `node -e 'net.connect(${JSON.stringify(to)}).on("error", () => process.exit(1)).resume()'`;
