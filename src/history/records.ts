@@ -155,6 +155,17 @@ export function moveRecords(home: Store, ids: readonly string[], place: ChangeRe
   });
 }
 
+/** The steps that were answered with `SO FAR` now count as kept. */
+export function noteOwedTestsPassed(home: Store, steps: readonly Step[]): void {
+  // Only a step that was left owing tests has this list.
+  const ids = steps.flatMap(({ id, unreached }) => (unreached ? id : []));
+  for (const history of ids.length > 0 ? History.all(home) : []) {
+    for (const record of ids.flatMap((id) => [...history.recent(id)]))
+      if (record.verdict.outcome === 'unverified')
+        history.save({ ...record, verdict: { ...record.verdict, outcome: 'kept' } });
+  }
+}
+
 /** Notes that these steps, or parts of them, were shelved under a new id. Gives the records that lost a file. */
 export function noteTakenBack(home: Store, taken: readonly Step[]): ChangeRecord[] {
   return History.all(home).flatMap((history) => {

@@ -111,6 +111,27 @@ async function step({ cli, root }, call, act, flags = []) {
 const running = (command) => ({ tool_name: 'Bash', tool_input: { command } });
 const writing = (path) => ({ tool_name: 'Write', tool_input: { file_path: path } });
 
+test('after a green stop, status and log give what became of an answer that was "so far"', async () => {
+  const project = await recordedShop({});
+  const change = () => project.replace('price.py', HARMLESS.oldText, HARMLESS.newText);
+  expect(await step(project, writing(project.path('price.py')), change)).toContain('SO FAR');
+  await project.hook('Stop');
+  expect(JSON.parse((await project.cli(['status', '--json'])).stdout)).toMatchObject({ mode: 'steps', kept: 1 });
+});
+
+test('the stop runs a suite whose tests read a changed file outside it', async () => {
+  const { gate } = gatedProject(
+    {
+      'samples/basic.json': '{"kind":"shop"}',
+      'api/pytest.ini': '[pytest]\n',
+      'api/test_samples.py': 'def test_kind(): assert "kind" in open("../samples/basic.json").read()\n',
+    },
+    { git: true },
+  );
+  await gate.apply(edit('samples/basic.json', 'kind', 'sort'));
+  expect((await gate.stop()).forAgent).toContain('test_kind');
+});
+
 test('tests that are owed when a session ends are settled by the next stop', async () => {
   const project = await recordedShop();
   const change = ({ oldText, newText }) =>

@@ -1,10 +1,12 @@
 import { currentPanel } from '../../gate/operations/briefing.ts';
 import { readActivity } from '../../gate/operations/pause.ts';
+import { HARNESSES } from '../../harnesses/list.ts';
 import { readLog, readTotals, show } from '../../history/queries.ts';
 import { formatLog, formatPanel, formatStatus, type Status } from '../../report/overview.ts';
 import { PLAIN, paintFor } from '../../report/paint.ts';
 import { describePanel } from '../../report/panel.ts';
 import { modeOf, readerOf, settingsIn } from '../../sessions/context.ts';
+import { lastCallsOf } from '../../sessions/last-calls.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, type Invocation, print } from '../command.ts';
 
@@ -45,7 +47,9 @@ export const HISTORY_COMMANDS: Command[] = [
     example: 'keepgreen status',
     async run(invocation) {
       const { context, terminal } = invocation;
-      const mode = modeOf(context, settingsIn(context, context.here, context.cwd));
+      // It is the mode that an agent meets here, and not this command's own.
+      const isStepwise = HARNESSES.some(({ name }) => lastCallsOf(context, name).here !== undefined);
+      const mode = modeOf({ ...context, isStepwise }, settingsIn(context, context.here, context.cwd));
       const { red, hold, shelf } = await currentPanel(context);
       const status: Status = {
         root: context.here.root,

@@ -1,5 +1,6 @@
 // When an agent is about to stop, the whole suite and the checks run against the tree without its changes.
 
+import { noteOwedTestsPassed } from '../../history/records.ts';
 import { dropSecretCopies } from '../../history/secret-copies.ts';
 import { type Failure, type Findings, type LeftOut, NO_FINDINGS } from '../../model/findings.ts';
 import type { Stopping } from '../../model/stopping.ts';
@@ -23,6 +24,7 @@ import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
 import { planAllowedSuites } from '../plan/all-suites.ts';
+import { planReaders } from '../plan/readers.ts';
 import { planTests } from '../plan/test-plan.ts';
 import { obstacleOf } from './answer.ts';
 import { judgeCalls } from './judge-calls.ts';
@@ -70,6 +72,8 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     todos: readTodos(session.store).filter(isOpen),
     lateVerdict: late.outcome === 'reverted' || late.outcome === 'unchanged' ? late.text : notices.join('\n'),
   };
+  if (!isRed && !isCutShort && turnedRed.length + findings.unreached.length === 0)
+    noteOwedTestsPassed(context.home, steps);
   const isAmiss = isRed || checks.introduced.length > 0 || report.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
     session.update(() => ({ sentBack: true }));
@@ -122,8 +126,14 @@ async function testWholeSuites(
   return withLock(context, workspaces, async () => {
     await endBackgroundRuns(context, workspaces);
     const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] });
-    for (const workspace of workspaces.filter(({ root }) => unjudged.some((one) => one.root === root))) {
-      const suites = await planAllowedSuites(context, workspace, workspace.root);
+    for (const workspace of workspaces) {
+      const suites = await (unjudged.some(({ root }) => root === workspace.root)
+        ? planAllowedSuites(context, workspace, workspace.root)
+        : planReaders(
+            context,
+            workspace,
+            plan.files.filter(({ path }) => plan.relevant.includes(path)),
+          ));
       const planned = new Set(plan.suites.map(suiteKey));
       plan.suites.push(...suites.filter((one) => !planned.has(suiteKey(one))));
     }
