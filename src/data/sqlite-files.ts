@@ -6,6 +6,7 @@ import { namesOf } from '../runners/list.ts';
 import { attempt } from '../system/errors.ts';
 import { entriesOf } from '../system/files.ts';
 import { relativePosix } from '../system/paths.ts';
+import { literalPattern } from '../system/patterns.ts';
 import { statOf } from '../workspace/entry.ts';
 import { SQLITE_EXTENSION } from './address.ts';
 import { frameworkOf, keepsDatabase } from './frameworks.ts';
@@ -59,10 +60,10 @@ export function isLeftToFramework(path: string, project: DataProject): boolean {
     framework === 'laravel'
       ? project.setup.some(({ text }) => text.includes('DB_DATABASE'))
       : framework === 'rails' || (framework === 'django' && !keepsDatabase(project));
-  const values = project.dotenvs.flatMap(({ variables }) => Object.values(variables));
-  return (
-    hasOwn && [...project.settings.map(({ text }) => text), ...values].some((text) => text.includes(basename(path)))
-  );
+  const variables = project.dotenvs.flatMap((file) => Object.entries(file.variables).map((pair) => pair.join('=')));
+  // The settings may name other files too, such as a task queue's, which the tests do write.
+  const asDatabase = new RegExp(`(\\bNAME\\b|database|DATABASE|\\bDB_)[^{}]{0,120}?${literalPattern(basename(path))}`);
+  return hasOwn && [...project.settings.map(({ text }) => text), ...variables].some((text) => asDatabase.test(text));
 }
 
 function headerOf(path: string): string {

@@ -95,10 +95,7 @@ export function describeSuite(context: Context, { command, root, runner }: Suite
 export function describeCost({ suites, settings }: Suites, { verdict, seconds }: TimedRun): string {
   const selects = suites.every(({ outline }) => outline);
   const perEdit = selects ? 'An edit runs only the tests that it can affect.' : 'Every edit runs all of it.';
-  const lines = [
-    `The whole suite took ${seconds.toFixed(1)} s. At a stop, all that is not known to pass runs again.`,
-    perEdit,
-  ];
+  const lines = [`The whole suite took ${seconds.toFixed(1)} s. It runs again when the agent stops.`, perEdit];
   if (seconds > settings.timeoutSeconds)
     lines.push(
       `That is over the budget of ${settings.timeoutSeconds} s, after which an edit stays unverified.`,

@@ -250,7 +250,7 @@ test("copies are kept of the person's SQLite files, and not of tools', tests' or
   };
   const planned = await suiteOf({
     'manage.py': 'import django',
-    'settings.py': 'NAME = BASE / "db.sqlite3"',
+    'settings.py': 'DATABASES = {"default": {"NAME": BASE / "db.sqlite3"}}\nHUEY = {"filename": "dev.db"}',
     ...files,
     ...ignored,
   });
