@@ -62,7 +62,9 @@ export function isLeftToFramework(path: string, project: DataProject): boolean {
       : framework === 'rails' || (framework === 'django' && !keepsDatabase(project));
   const variables = project.dotenvs.flatMap((file) => Object.entries(file.variables).map((pair) => pair.join('=')));
   // The settings may name other files too, such as a task queue's, which the tests do write.
-  const asDatabase = new RegExp(`(\\bNAME\\b|database|DATABASE|\\bDB_)[^{}]{0,120}?${literalPattern(basename(path))}`);
+  const asDatabase = new RegExp(
+    `(\\bNAME\\b|database|DATABASE|\\bDB_)([^{}]|\\{\\w+\\}){0,120}?${literalPattern(basename(path))}`,
+  );
   return hasOwn && [...project.settings.map(({ text }) => text), ...variables].some((text) => asDatabase.test(text));
 }
 
