@@ -14,6 +14,7 @@ import { combine, failUnfinished, resultsOf } from './results.ts';
 
 const PASSED = 0;
 const FAILED = 1;
+const INTERRUPTED = 2;
 const NO_TESTS = 5;
 const UNREADABLE = 'its report cannot be read';
 const NOTHING: Results = { tests: [], faults: [] };
@@ -88,7 +89,9 @@ async function runRest(probe: Probe, start: Start, earlier: Results): Promise<Ru
   const results = combine(earlier, failUnfinished(latest, cause));
   const ended = hasEvent(events, 'end');
   if (!ended && latest.tests.some(({ status }) => status === 'running')) return runRest(probe, start, results);
-  if (ended && explains(results, exit.code)) return { ended: 'finished', ...results };
+  // xdist calls a run interrupted that one of its workers ended at a failure.
+  const code = exit.code === INTERRUPTED && probe.request.stopsEarly ? FAILED : exit.code;
+  if (ended && explains(results, code)) return { ended: 'finished', ...results };
   const message = complaint ?? `Python exited with code ${exit.code}${ended ? '' : ' before the tests ended'}`;
   const run = withFault(results, message);
   const fault = results.faults.find(({ unit }) => unit === WHOLE_SUITE);

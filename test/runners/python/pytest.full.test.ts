@@ -160,6 +160,16 @@ describe('results', () => {
     expect(run).toMatchObject({ ended: 'finished', tests: [], faults: [] });
   });
 
+  it('ends at the first failure under xdist too', async () => {
+    const project = pythonProject({
+      ...SHOP,
+      'pyproject.toml': configured('addopts = "-n 1"'),
+      'tests/test_a.py': 'def test_red(): assert 0\n',
+    });
+    const run = await project.run({ kind: 'all' }, { stopsEarly: true });
+    expect([statuses(run).test_red, run.faults, run.probeFailure]).toEqual(['failed', [], undefined]);
+  });
+
   it('works with xdist, and leaves coverage and its threshold out', async () => {
     const project = pythonProject({
       ...SHOP,
