@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { Session } from '../sessions/session.ts';
 import { attempt } from '../system/errors.ts';
+import { CLOCK_TICK_MS } from '../system/files.ts';
 import { isSecretFile } from '../system/secret-files.ts';
 import { hashesOf, statOf } from '../workspace/entry.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
@@ -17,8 +18,6 @@ import { type ChangeRecord, History, isOnRecentShelf } from './records.ts';
 const INDEX = 'secret-changes';
 /** How long `undo` reaches such a change, if its agent's session lasts. */
 const UNDO_LIFE_MS = 86_400_000;
-/** The clock that dates files lags ours by up to this. */
-const CLOCK_TICK_MS = 10;
 
 export function noteSecretFiles(home: Store, { files, root, verdict }: ChangeRecord): void {
   if (!files.some(({ path }) => isSecretFile(path))) return;

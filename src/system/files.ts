@@ -3,6 +3,9 @@ import { delimiter, join } from 'node:path';
 import { attempt, ifPresent } from './errors.ts';
 import type { Environment } from './process.ts';
 
+/** The clock that dates files lags ours by up to this. */
+export const CLOCK_TICK_MS = 10;
+
 /** For a file that is often absent: asking first is many times cheaper than the error. */
 export function readIfPresent(path: string): Buffer | undefined {
   return ifPresent(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));

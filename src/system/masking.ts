@@ -1,5 +1,6 @@
 // Puts the name of a variable in the place of its secret value.
 
+import { literalPattern } from './patterns.ts';
 import { isSecretName } from './secret-variables.ts';
 
 export type Mask = (text: string) => string;
@@ -47,7 +48,7 @@ function secretsIn([name, value = '']: Variable, isSecretAnyway: boolean): [valu
 
 /** A password such as `postgres` must not eat into `postgresql`, or into a name in an error. */
 function patternOf(value: string): string {
-  const escaped = value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const escaped = literalPattern(value);
   return /^[a-z]+$/i.test(value) ? `\\b${escaped}\\b` : escaped;
 }
 

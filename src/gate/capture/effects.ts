@@ -6,6 +6,7 @@ import type { SourceFile } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { type Call, isRunning } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
+import { CLOCK_TICK_MS } from '../../system/files.ts';
 import { isWithin } from '../../system/paths.ts';
 import { isSecretFile } from '../../system/secret-files.ts';
 import { notedAttributes, withAttributesBefore } from '../../workspace/attributes.ts';
@@ -20,8 +21,6 @@ import { markMovedIn } from './moved-in.ts';
 const LONG_COMMAND_MS = 10_000;
 /** How late after a command's end the harness may tell us of it. */
 const HOOK_DELAY_MS = 5000;
-/** The clock that dates files lags ours by up to this. */
-const CLOCK_TICK_MS = 10;
 
 export interface CallResult {
   /** How long the tool itself ran, without the permission prompt. */

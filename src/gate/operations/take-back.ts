@@ -34,6 +34,7 @@ export function takeBackSteps(
   return withLock(context, workspaces, async ({ journal }) => {
     await endBackgroundRuns(context, workspaces);
     const taken = await choose();
+    const reader = readerOf(context);
     const dropped = taken
       .flatMap((step) => step.files)
       .filter(({ path, before }) => isSecretFile(path) && before.kind === 'file' && !blobs.find(before.hash));
@@ -41,11 +42,10 @@ export function takeBackSteps(
       throw new Rejection(
         describeDroppedSecrets(
           dropped.map(({ path }) => path),
-          readerOf(context),
+          reader,
         ),
       );
     const left = pathsLeft(steps, taken);
-    const reader = readerOf(context);
     const { files, conflicts } = takeBack(
       blobs,
       taken.map((step) => step.files),

@@ -8,7 +8,7 @@ import { tryParseJson } from '../../system/json.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Environment } from '../../system/process.ts';
 import { optionOf } from '../../system/process-tree.ts';
-import { type SandboxPolicy, STRICT_POLICY } from '../../system/sandbox/policy.ts';
+import { type PathLists, type SandboxPolicy, STRICT_POLICY } from '../../system/sandbox/policy.ts';
 import { homeFolder } from '../../system/state-folder.ts';
 import { findWorkspaceRoot } from '../../workspace/root.ts';
 import { lastEntry } from '../shared/last-entry.ts';
@@ -19,8 +19,6 @@ export interface ClaudeSession {
   env: Environment;
   transcript?: string;
 }
-
-type PathLists = Pick<SandboxPolicy, 'writable' | 'readOnly' | 'hidden' | 'readable'>;
 
 /** Programs outside the sandbox would run what is written to these. */
 const PROTECTED_NAMES = [

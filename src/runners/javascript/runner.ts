@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { typed } from '../../shell/syntax.ts';
 import type { ProjectView, Runner, Suite } from '../runner.ts';
-import { withUsers } from '../shared/users.ts';
+import { suitesWithUsers } from '../shared/users.ts';
 import { selectAll } from '../shared/whole.ts';
 import { skippedToolsOf } from './check-steps.ts';
 import { javascript as ecosystem } from './ecosystem.ts';
@@ -27,25 +27,13 @@ export const javascript: Runner = {
   language,
   sources: ecosystem.code,
   isCalledBy: (argv) => classify(argv, argv).kind !== 'unknown' || runtimeOf(argv) !== undefined,
-  detect: detectWithUsers,
+  detect: (dir, view) => suitesWithUsers(dir, view, { manifest: 'package.json', foldersUsed }, detect),
   installStamps: (root) =>
     ['.package-lock.json', '.modules.yaml', '.bin'].map((name) => join(root, 'node_modules', name)),
 };
 
-/** A package that another names by its path is tested with that one, though they share no workspace. */
-function detectWithUsers(dir: string, view: ProjectView): Suite[] {
-  const own = detect(dir, view);
-  if (own.length === 0 || view.ownCall) return own;
-  const [, ...users] = withUsers(dir, view, {
-    manifest: 'package.json',
-    findProject: (root) => ({ root }),
-    foldersUsed: (folder, text) =>
-      (/"(file:|link:|portal:|\.\.\/)/.test(text) && readPackage(folder, () => text)?.foldersUsed) || [],
-  });
-  const isNew = ({ root }: Suite): boolean => own.every((suite) => suite.root !== root);
-  // Imports are not followed out of a package's own workspace.
-  const ofUsers = users.flatMap(({ root }) => detect(root, view)).filter(isNew);
-  return [...own, ...ofUsers.map((suite) => ({ ...suite, select: selectAll }))];
+function foldersUsed(dir: string, manifest: string): string[] {
+  return (/"(file:|link:|portal:|\.\.\/)/.test(manifest) && readPackage(dir, () => manifest)?.foldersUsed) || [];
 }
 
 function detect(dir: string, view: ProjectView): Suite[] {

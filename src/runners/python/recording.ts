@@ -18,7 +18,6 @@ const SLOW_COLLECTION_MS = 500;
 export const recorder: Recorder = {
   digestsOf: (path, text) => (isPython({ path }) ? digestsOf(text) : undefined),
   isolatesUnits: false,
-  // The probe notices what the project's functions keep, but not what a test or a library does.
 };
 
 /** A folder with no stale bytecode, nor any that another release has marked in its own way. */

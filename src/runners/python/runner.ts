@@ -1,6 +1,5 @@
 import type { ProjectView, Runner, Suite } from '../runner.ts';
-import { withUsers } from '../shared/users.ts';
-import { selectAll } from '../shared/whole.ts';
+import { suitesWithUsers } from '../shared/users.ts';
 import { bytecodeOf } from './bytecode.ts';
 import { python as ecosystem } from './ecosystem.ts';
 import { envInCopy, installStamps } from './environments.ts';
@@ -19,27 +18,14 @@ export const python: Runner = {
   language,
   sources: ecosystem.code,
   isCalledBy: (argv) => argv.some((word) => /\b(py\.?test|unittest)$|\.py$/.test(word)),
-  detect,
+  detect: (dir, view) => suitesWithUsers(dir, view, { manifest: 'pyproject.toml', foldersUsed }, suitesIn),
   installStamps,
   compiledFrom: bytecodeOf,
   envInCopy,
 };
 
-/** A project that another names by its path is tested with that one, though they share no workspace. */
-function detect(dir: string, view: ProjectView): Suite[] {
-  const suitesIn = (folder: string): Suite[] => findProjects(folder, view).map((project) => suiteOf(project, view));
-  const own = suitesIn(dir);
-  if (own.length === 0 || view.ownCall) return own;
-  const [, ...users] = withUsers(dir, view, {
-    manifest: 'pyproject.toml',
-    findProject: (root) => ({ root }),
-    foldersUsed,
-  });
-  // Imports are not followed out of a project's own workspace.
-  const ofUsers = users
-    .flatMap(({ root }) => suitesIn(root))
-    .filter(({ root }) => own.every((one) => one.root !== root));
-  return [...own, ...ofUsers.map((suite) => ({ ...suite, select: selectAll }))];
+function suitesIn(dir: string, view: ProjectView): Suite[] {
+  return findProjects(dir, view).map((project) => suiteOf(project, view));
 }
 
 function suiteOf(project: Project, view: ProjectView): Suite {

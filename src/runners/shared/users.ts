@@ -1,6 +1,7 @@
 import { dirname, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import type { ProjectView } from '../runner.ts';
+import type { ProjectView, Suite } from '../runner.ts';
+import { selectAll } from './whole.ts';
 
 /** How the projects of one tool name each other by path, with no workspace around them. */
 interface Links<Project> {
@@ -33,4 +34,20 @@ export function withUsers<Project extends { root: string }>(
     }
   }
   return [...projects.values()];
+}
+
+/** The suites in `dir`, and those of the projects that name it by its path, though they share no workspace. */
+export function suitesWithUsers(
+  dir: string,
+  view: ProjectView,
+  links: Omit<Links<unknown>, 'findProject'>,
+  suitesIn: (dir: string, view: ProjectView) => Suite[],
+): Suite[] {
+  const own = suitesIn(dir, view);
+  if (own.length === 0 || view.ownCall) return own;
+  const [, ...users] = withUsers(dir, view, { ...links, findProject: (root) => ({ root }) });
+  const isNew = ({ root }: Suite): boolean => own.every((suite) => suite.root !== root);
+  const ofUsers = users.flatMap(({ root }) => suitesIn(root, view)).filter(isNew);
+  // Imports are not followed out of a project's own workspace.
+  return [...own, ...ofUsers.map((suite) => ({ ...suite, select: selectAll }))];
 }

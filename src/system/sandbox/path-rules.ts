@@ -5,7 +5,7 @@ import { basename, dirname, join, parse } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { attempt } from '../errors.ts';
 import { isWithin } from '../paths.ts';
-import type { SandboxPolicy } from './policy.ts';
+import type { PathLists } from './policy.ts';
 
 export type Access = 'write' | 'read' | 'none';
 
@@ -14,10 +14,11 @@ export interface PathRule {
   access: Access;
 }
 
-type Lists = Pick<SandboxPolicy, 'writable' | 'readOnly' | 'hidden' | 'readable'>;
-
 /** Only the rules that change something. `own` is what keepgreen needs, whatever the policy hides above it. */
-export function orderRules({ writable, readOnly, hidden, readable }: Lists, own: readonly PathRule[] = []): PathRule[] {
+export function orderRules(
+  { writable, readOnly, hidden, readable }: PathLists,
+  own: readonly PathRule[] = [],
+): PathRule[] {
   const nearest = (paths: readonly string[], path: string): number =>
     Math.max(-1, ...paths.filter((one) => isWithin(one, path)).map(({ length }) => length));
   const accessByPolicy = (path: string): Access => {

@@ -16,6 +16,7 @@ export const sandboxPolicySchema = z.object({
   withheldVariables: z.array(z.string()),
 });
 export type SandboxPolicy = z.infer<typeof sandboxPolicySchema>;
+export type PathLists = Pick<SandboxPolicy, 'writable' | 'readOnly' | 'hidden' | 'readable'>;
 
 /** Reads everything, writes nothing, and reaches no other program. */
 export const STRICT_POLICY: SandboxPolicy = {

@@ -23,7 +23,6 @@ export interface GoFile {
 const REMEMBERED_FILES = 8;
 const recent = new Map<string, GoFile | undefined>();
 
-// A package's tests share one process, where one may fill a variable that the next only reads.
 export const recorder: Recorder = { digestsOf, isolatesUnits: true };
 
 /** Undefined for a file that cannot be marked: the parser refuses it, or it goes through cgo. */
