@@ -83,13 +83,6 @@ export function afterRun(ledger: Ledger, { scope, results, isWhole }: RecordedRu
   };
 }
 
-/** Whether a known function has become shared: it may now leave something behind that spared tests would meet. */
-export function sharesAnew({ marks, shared }: Ledger, results: Results): boolean {
-  const wasShared = new Set(positionsIn(shared));
-  const isShared = new Set(results.shared);
-  return marks.some((mark, position) => isShared.has(mark) && !wasShared.has(position));
-}
-
 function isOpaque(traces: (Trace | undefined)[]): boolean {
   return traces.every((trace) => !trace) || traces.some((trace) => trace?.isOpaque);
 }

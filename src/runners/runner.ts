@@ -228,7 +228,7 @@ export interface Results {
   faults: Fault[];
   /** What each unit took and reached apart from its tests' own `ms` and `trace`. */
   units?: UnitResult[];
-  /** What was reached outside any unit, or may have been kept for later ones. */
+  /** What was reached outside any unit, or on behalf of several. */
   shared?: Mark[];
   /** The functions that the run could have seen entered, if its recorder `mayRename`. */
   listed?: Mark[];

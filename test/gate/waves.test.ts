@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { firstWave, missesSpared, nextWave } from '../../src/gate/evidence/waves.ts';
-import { BLANK_LEDGER } from '../../src/ledger/ledger.ts';
 import { NO_FINDINGS } from '../../src/model/findings.ts';
 import { failureIn, memoryOf, run, scriptedSuite } from '../support/scripted-suite.ts';
 
@@ -47,5 +46,5 @@ test.each([
 ])('a test that passed with the spared ones and %s', (_, results, alreadyFailing, misses) => {
   const schedule = { ...part, passed: [{ unit: 'u', name: 'a' }] };
   const findings = { ...NO_FINDINGS, alreadyFailing };
-  expect(missesSpared(scriptedSuite({}), schedule, BLANK_LEDGER, { findings, results })).toBe(misses);
+  expect(missesSpared(scriptedSuite({}), schedule, { findings, results })).toBe(misses);
 });

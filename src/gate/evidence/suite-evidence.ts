@@ -54,8 +54,7 @@ async function runWaves(subject: SuiteUnderTest, schedule: Schedule, opened: Led
     if (wasLate && findings.obstacle?.kind !== 'timeout') latest.isTooSlowToRecord = true;
     for (const failure of findings.flaky) flaky.set(failure.key, failure);
 
-    const isInDoubt =
-      wave.kind === 'part' && !!results && missesSpared(subject, schedule, ledger, { findings, results });
+    const isInDoubt = wave.kind === 'part' && !!results && missesSpared(subject, schedule, { findings, results });
     // A runner may end at an unfinished build, before the tests of other units.
     const endedAtBuild = findings.unfinished.some(({ kind }) => kind === 'build');
     const isWhole = findings.obstacle?.kind !== 'timeout' && !endedAtBuild && !(results && isCutShort(results, wave));

@@ -1,7 +1,5 @@
 // Splits a selection into runs, or waves. A slow suite gets the chance to fail soon.
 
-import { sharesAnew } from '../../ledger/entering.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
 import type { Schedule } from '../../ledger/schedule.ts';
 import { failuresOf, keyOf } from '../../model/failures.ts';
 import type { Findings } from '../../model/findings.ts';
@@ -63,16 +61,11 @@ export function nextWave(
 export function missesSpared(
   { memory }: SuiteUnderTest,
   { passed = [] }: Schedule,
-  ledger: Ledger,
   { findings, results }: Required<Omit<WaveResult, 'needsRest'>>,
 ): boolean {
   const skipped = new Set(results.tests.filter(({ status }) => status === 'skipped').map(keyOf));
-  const failsAnew = new Set(findings.alreadyFailing.filter((one) => !memory.hasSeen(one)).map(({ key }) => key));
-  return (
-    passed.some((test) => skipped.has(keyOf(test))) ||
-    failsAnew.size > 0 ||
-    (!!results.shared?.length && sharesAnew(ledger, results))
-  );
+  const failsAnew = findings.alreadyFailing.some((one) => !memory.hasSeen(one));
+  return passed.some((test) => skipped.has(keyOf(test))) || failsAnew;
 }
 
 /** Whether a run with coverage spent a budget that the suite used to keep. */

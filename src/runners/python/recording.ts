@@ -22,8 +22,7 @@ export const recorder: Recorder = {
 
 /** A folder with no stale bytecode, nor any that another release has marked in its own way. */
 export function markedBytecode({ cache }: Job): string {
-  const markers = ['keepgreen_marks.py', 'keepgreen_stores.py'].map((name) => readFileSync(probePath(name)));
-  const folder = join(cache, `marked-${digest(Buffer.concat(markers)).slice(0, 8)}`);
+  const folder = join(cache, `marked-${digest(readFileSync(probePath('keepgreen_marks.py'))).slice(0, 8)}`);
   dropMirroredBytecode(folder);
   return folder;
 }

@@ -36,53 +36,12 @@ describe('a test that depends on a function without entering it is run', () => {
   it.each(
     Object.entries({
       'a value from import time': ['VALUE = rate()', 'shop.VALUE'],
-      lru_cache: ['from functools import lru_cache\n@lru_cache()\ndef get():\n    return rate()', 'shop.get()'],
-      'lru_cache as a call': ['from functools import lru_cache\nget = lru_cache()(rate)', 'shop.get()'],
-      'a global': ['v = 0\ndef get():\n    global v\n    v = v or rate()\n    return v', 'shop.get()'],
-      'a table, by another name': [
-        'T = {}\ndef get():\n    t = T\n    if not t:\n        t[0] = rate()\n    return t[0]',
-        'shop.get()',
-      ],
-      'a helper that keeps it': [
-        'T = {}\ndef keep(v):\n    T[0] = v\n    return v\ndef get():\n    return T.get(0) or keep(rate())',
-        'shop.get()',
-      ],
-      'a parameter that is filled, and then kept': [
-        'T = {}\ndef keep(v):\n    T[0] = v\ndef fill(v):\n    v = rate()\n    keep(v)\ndef get():\n    T or fill(0)\n    return T[0]',
-        'shop.get()',
-      ],
-      'an object that registers itself': [
-        'T = {}\nclass P:\n    def __init__(self, r):\n        self.r = r\n    def enter(self):\n        T[0] = self\ndef get():\n    T or P(rate()).enter()\n    return T[0].r',
-        'shop.get()',
-      ],
-      'a default value': ['def get(t=[]):\n    if not t:\n        t.append(rate())\n    return t[0]', 'shop.get()'],
-      'a lazy object': [
-        'class S:\n    v = 0\n    def load(self):\n        self.v = rate()\n    def get(self):\n        self.v or self.load()\n        return self.v\ns = S()',
-        'shop.s.get()',
-      ],
-      "a class's table": [
-        'class S:\n    t = {}\n    def __init__(self):\n        if not self.t:\n            self.t[0] = rate()',
-        'shop.S().t[0]',
-      ],
-      'a table that a call gives': [
-        'T = {}\ndef table():\n    return T\ndef get():\n    t = table()\n    if not t:\n        t[0] = rate()\n    return t[0]',
-        'shop.get()',
-      ],
-      'a singleton': [
-        'class S:\n    v = 0\n    def __new__(cls):\n        return ONE\n    def __init__(self):\n        self.v = self.v or rate()\nONE = object.__new__(S)',
-        'shop.S().v',
-      ],
-      'another task': [
-        'import asyncio\nv = 0\nasync def load():\n    return rate()\nasync def get():\n    global v\n    v = v or await asyncio.create_task(load())\n    return v',
-        'shop.asyncio.run(shop.get())',
-      ],
       'a child program': [
         '',
         `subprocess.call([sys.executable, "-c", "import shop; exit(shop.rate())"])`,
         'import subprocess',
       ],
       'its path': ['', 'int(pathlib.Path("shop.py").read_text().split()[3])', 'import pathlib'],
-      "a test's helper": ['', 'get()', 'import functools\n@functools.lru_cache()\ndef get():\n    return shop.rate()'],
       'a script': ['', 'runpy.run_path("shop.py")["rate"]()', 'import runpy'],
       'a module fixture': ['', 'fixed', '@pytest.fixture(scope="module")\ndef fixed():\n    return shop.rate()'],
       'a shell': ['', `os.system(sys.executable + ' -c "import shop; exit(shop.rate())"') // 256`],
@@ -109,7 +68,7 @@ it('runs only the tests that entered the edited function, and those that failed'
   expect(await project.ranFor('return 1', 'return +1')).toBe('other');
 });
 
-it('does the same under unittest, where an object of the test itself is no cache', async () => {
+it('does the same under unittest', async () => {
   const cart = 'class Cart:\n    def __init__(self):\n        self.n = 0\n    def fill(self):\n        self.n = rate()';
   const project = await recordedProject({
     'pyproject.toml': PYPROJECT,
@@ -124,15 +83,6 @@ it('does the same under unittest, where an object of the test itself is no cache
     ),
   });
   expect(await project.ranFor('return 20', 'return 21')).toBe('first');
-});
-
-it('spares tests below a wrapper that only passes its parameter on to be kept', async () => {
-  const wrapper = 'T = {}\ndef keep(f):\n    return T.setdefault(f, f)\ndef call(f):\n    return keep(f)()';
-  const project = await recordedProject({
-    'shop.py': lines(RATE, OTHER, wrapper),
-    'test_shop.py': spec('shop.call(shop.rate)'),
-  });
-  expect(await project.ranFor('return 20', 'return 21')).toBe('first second');
 });
 
 it('follows a call that an edit added', async () => {
@@ -212,6 +162,20 @@ it('the gate also runs the tests of what someone else has edited meanwhile', asy
   expect((await testsFor('return 1', 'return +1')).ran).toBe(2);
 });
 
+it('a test that gets a cached value is spared at the edit, and fails the stop', async () => {
+  const cached = 'import functools\n@functools.lru_cache()\ndef get():\n    return rate()';
+  const { gate, testsFor } = await recordedGate({
+    'shop.py': lines(RATE, cached),
+    'test_shop.py': lines(
+      'import time, shop',
+      'def test_first(): assert shop.get()',
+      'def test_second(): time.sleep(0.1); assert shop.get() == 20',
+    ),
+  });
+  expect(await testsFor('20', '21')).toMatchObject({ ran: 1, passed: 1 });
+  expect((await gate.stop()).forAgent).toContain('test_second');
+});
+
 it('can be switched off', async () => {
   const { testsFor } = await recordedGate({ 'test_shop.py': SLOW }, { KEEPGREEN_COVERAGE: '0' });
   expect((await testsFor('+1', '1')).ran).toBe(2);
@@ -232,7 +196,7 @@ it('does not call what a test has mocked', async () => {
 describe('a test that needs a spared one', () => {
   async function gateOn(dependent, more = '') {
     const { testsFor } = await recordedGate({
-      'shop.py': lines(RATE, OTHER, 'steps = []', 'limits = [3]', 'def forget(n):\n    limits.remove(n)'),
+      'shop.py': lines(RATE, OTHER, 'steps = []'),
       'test_a.py': lines('import time, shop', 'def test_opens(): shop.steps.append(time.sleep(0.1))'),
       'test_b.py': lines('import pytest, shop', 'def test_other(): shop.other()', dependent, more),
     });
@@ -245,11 +209,6 @@ describe('a test that needs a spared one', () => {
   ])('still convicts if it %s without it', async (_, dependent) => {
     const testsOf = await gateOn(dependent);
     expect(namesOf((await testsOf('20', '21')).broken)).toBe('test_goes_on');
-  });
-
-  it.each(['limits.pop()', 'forget(3)'])('is run when an edit starts to change what it reads, by %s', async (call) => {
-    const testsOf = await gateOn('def test_rate(): shop.rate()', 'def test_limits(): assert shop.limits');
-    expect(namesOf((await testsOf('return 20', `return ${call}`)).broken)).toBe('test_limits');
   });
 
   it('is not remembered as an old failure', async () => {

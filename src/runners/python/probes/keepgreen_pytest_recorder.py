@@ -21,7 +21,7 @@ class Recorder:
         self.mark_rewritten_modules()
 
     def mark_rewritten_modules(self) -> None:
-        """pytest compiles test files itself, and their helpers may keep things too."""
+        """pytest compiles test files itself, and other files may use their helpers."""
         rewrite_asserts = rewrite.rewrite_asserts
 
         def rewrite_and_mark(tree: ast.Module, source: bytes, path: object = None, *args: Any, **options: Any) -> None:
@@ -39,24 +39,12 @@ class Recorder:
         self.tally.end_test(*identify(item, self.tally.channel))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Wrapper:
+    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
         if fixturedef.scope == "function":
-            self.tally.adopt(request.instance)
             yield
         else:
             with self.tally.sharing:
                 yield
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_call(self, item: Any) -> Wrapper:
-        self.tally.adopt(getattr(item, "instance", None))
-        yield
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_teardown(self) -> Wrapper:
-        # A wider fixture ends with whichever test comes last.
-        with self.tally.sharing:
-            yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_sessionfinish(self) -> Wrapper:

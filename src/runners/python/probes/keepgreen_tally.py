@@ -2,19 +2,12 @@
 
 from __future__ import annotations
 
-from types import FunctionType
 from typing import Dict
 
 from keepgreen_channel import Channel
 
 # A set of functions, each named by its file and its name. A dict is quicker to write to.
 Functions = Dict[str, None]
-
-
-class Unshared:
-    """A block that does nothing, without the cost of a Python call: `"".format` takes any arguments, and is falsy."""
-
-    __enter__ = __exit__ = "".format
 
 
 class Sharing:
@@ -27,29 +20,14 @@ class Sharing:
         self.sinks.append(self.shared)
 
     def __exit__(self, *error: object) -> None:
-        # A generator that an earlier test began can pause in this one.
-        if len(self.sinks) > 1:
-            self.sinks.pop()
-
-
-class Pausing(Sharing):
-    """Closes one open block for a while."""
-
-    def __enter__(self) -> None:
-        super().__exit__()
-
-    def __exit__(self, *error: object) -> None:
-        super().__enter__()
+        self.sinks.pop()
 
 
 class Tally:
-    """What runs outside any test, or fills something that outlives one, may serve every test, and is `shared`."""
+    """What runs outside any test, at import or in a fixture of several tests may serve every test, and is `shared`."""
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
-        # Marked code may have an `id` of its own.
-        self.id = id
-        self.unshared = Unshared()
         self.shared: Functions = {}
         self.told: set[str] = set()
         # From now on every test may depend on code out of sight.
@@ -60,9 +38,6 @@ class Tally:
         # A function notes itself in the last of these.
         self.sinks = [sink]
         self.sharing = Sharing(self.sinks, self.shared)
-        self.pausing = Pausing(self.sinks, self.shared)
-        # The ids of the objects that this test made, which no later test can have from it.
-        self.own: set[int] = set()
         # This test ran code out of sight.
         self.is_opaque = False
 
@@ -87,11 +62,6 @@ class Tally:
     def loading(self, module: str) -> Sharing:
         self.sinks[0][module] = None
         return self.sharing
-
-    def adopt(self, instance: object) -> None:
-        # A `__new__` of its own may hand out one object again and again.
-        if instance is not None and not self.is_sharing() and not isinstance(type(instance).__new__, FunctionType):
-            self.own.add(id(instance))
 
     def lose_sight(self) -> None:
         self.is_opaque = True

@@ -36,7 +36,6 @@ def runner_class(channel: Channel) -> type[unittest.TextTestRunner]:
             super().startTest(test)
             if recording:
                 recording.begin_test()
-                recording.tally.adopt(test)
 
         def stopTest(self, test: unittest.TestCase) -> None:
             if recording:
