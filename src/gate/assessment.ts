@@ -6,8 +6,8 @@ import { decide } from './decision.ts';
 import { type Evidence, gatherEvidence } from './execution/gathering.ts';
 import type { Lock } from './execution/lock.ts';
 import type { Purpose } from './execution/purpose.ts';
+import { findingsOfRevert } from './execution/recalling.ts';
 import { planTests, type TestPlan } from './plan/test-plan.ts';
-import { findingsFrom } from './steps/reuse.ts';
 
 /** What the tests say of a change, and what follows from that. Nothing has been done about it yet. */
 export interface Assessment {
@@ -47,7 +47,8 @@ export async function assess(
     allowsUnfinished: isSteps && !strictly,
     waitMs: 1000 * (waitSeconds ?? Number.POSITIVE_INFINITY),
   };
-  const known = change.repeats && hold?.steps.length === 0 ? findingsFrom(context, plan, change.repeats) : undefined;
+  const known =
+    change.repeats && hold?.steps.length === 0 ? findingsOfRevert(context, plan, change.repeats) : undefined;
   const evidence: Evidence = known
     ? {
         purpose,

@@ -5,9 +5,8 @@ import type { Context } from '../sessions/context.ts';
 import { afterVerdict } from '../sessions/progress.ts';
 import { gitPosition } from '../workspace/git.ts';
 import { assess } from './assessment.ts';
+import { startBackgroundWork } from './background/starting.ts';
 import { type Change, enterHold } from './capture/change.ts';
-import { askChecksToEnd, startChecks } from './checks/launch.ts';
-import { endBackgroundRuns, runOwedInBackground } from './execution/background.ts';
 import type { Lock } from './execution/lock.ts';
 import { rememberEvidence } from './execution/remembering.ts';
 import { restoreOldBytes } from './execution/restoring.ts';
@@ -17,8 +16,6 @@ import { recordRest, recordVerdict } from './verdict.ts';
 /** Tests a change that is on disk, and keeps it or puts the old bytes back. Every verdict on a change comes from here. */
 export async function judge(context: Context, lock: Lock, sent: Change): Promise<Verdict> {
   const { workspaces, journal } = lock;
-  askChecksToEnd(context, workspaces);
-  await endBackgroundRuns(context, workspaces);
   journal.noteOnDisk(sent.files);
 
   const positions = {
@@ -47,8 +44,7 @@ export async function judge(context: Context, lock: Lock, sent: Change): Promise
     if (change.givesUp) recordRest(context, first, change.givesUp);
     if (change.bringsBack) moveRecords(context.home, [change.bringsBack], 'resumed');
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });
-    await runOwedInBackground(context, workspaces);
-    startChecks(context, workspaces);
+    startBackgroundWork(context, workspaces);
     pruneIfDue(
       context.home,
       workspaces.map(({ store }) => store),

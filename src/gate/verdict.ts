@@ -12,7 +12,6 @@ import type { FileChange } from '../workspace/entry.ts';
 import { updatePins } from '../workspace/state/pins.ts';
 import type { Assessment } from './assessment.ts';
 import { obstructed } from './decision.ts';
-import { proofOf } from './steps/reuse.ts';
 
 /** Words a decision and saves it in the history. `step` is what the agent's session is to learn of it. */
 export function recordVerdict(
@@ -56,12 +55,7 @@ export function recordVerdict(
     },
     reader,
   );
-  const proof = stays || hold || givesUp ? undefined : proofOf(context, plan, findings);
-  saveRecord(
-    context,
-    { verdict, files, proof, source: change.source, place: stays ? 'disk' : 'shelf' },
-    { findings, logs },
-  );
+  saveRecord(context, { verdict, files, source: change.source, place: stays ? 'disk' : 'shelf' }, { findings, logs });
   return { verdict, step };
 }
 

@@ -1,12 +1,12 @@
 import type { Panel, PanelChange } from '../model/panel.ts';
 import { isOpen } from '../model/todo.ts';
+import { knownFailures } from '../results/red-lists.ts';
 import { type Context, readerOf } from '../sessions/context.ts';
 import { type Hold, touchesFolder } from '../sessions/session.ts';
 import { readTodos } from '../sessions/todo-storage.ts';
 import { isFileChange } from '../workspace/entry.ts';
 import { changesIn } from './queries.ts';
 import type { ChangeRecord } from './records.ts';
-import { knownFailures } from './suite-memory.ts';
 
 const MAX_RECENT = 5;
 
@@ -20,7 +20,7 @@ export function readPanel(context: Context): Panel {
     paths: files.filter(isFileChange).map(({ path }) => reader.path(path)),
   });
   const records = changesIn(context).filter(
-    (record) => session.isAnonymous || record.stream === session.id || record.wasInterrupted,
+    (record) => session.isAnonymous || record.sessionId === session.id || record.wasInterrupted,
   );
   const at = (place: ChangeRecord['place']): PanelChange[] =>
     records.filter((record) => record.place === place).map(changeOf);

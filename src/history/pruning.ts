@@ -3,6 +3,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSteps } from '../sessions/session.ts';
+import { modifiedAt } from '../system/files.ts';
 import { isSecretFile } from '../system/secret-files.ts';
 import { hashesOf, statOf } from '../workspace/entry.ts';
 import { FIRST_SCAN_FILE, isRemoved } from '../workspace/snapshots/tree.ts';
@@ -20,16 +21,17 @@ const LEFTOVER_LIFE_MS = {
   calls: DAY_MS,
   anchors: DAY_MS,
   scratch: DAY_MS,
-  streams: SHELF_LIFE_MS,
+  sessions: SHELF_LIFE_MS,
   databases: SHELF_LIFE_MS,
 };
 /** For what may be dropped: old versions of files, records and logs. */
 const BUDGET_BYTES = 64 * 1024 ** 2;
+const REPOSITORY_BYTES = { ledgers: 32 * 1024 ** 2, results: 8 * 1024 ** 2, profiles: 1024 ** 2 };
 const PRUNE_AFTER_BYTES = BUDGET_BYTES / 8;
 /** The file `grown` gets a byte for each unit recorded. Appending needs no lock, and its size is the sum. */
 const GROWTH_UNIT_BYTES = 4096;
 /** What a workspace's next call makes again. */
-const REBUILT_PARTS = ['memory', 'ledgers', 'cache', 'tree.json', 'attributes.json'];
+const REBUILT_PARTS = ['red', 'cache', 'tree.json', 'attributes.json'];
 const JOURNAL = 'journal.json';
 const REFERENCE = /"(hash|snapshot|listing)":"([\da-f]{32})"/g;
 const LISTED_FILE = /\["([^"]*)",\{"entry":\{"kind":"file","hash":"\w+"/g;
@@ -77,6 +79,8 @@ export function prune(home: Store, now: number, own: readonly Store[] = []): voi
   // Its history stays, within the budget.
   for (const removed of workspaces.filter(isRemoved)) for (const part of REBUILT_PARTS) removed.remove(part);
 
+  for (const repository of home.within('repositories').children()) pruneRepository(repository, now);
+
   const blobs = new Blobs(home);
   const busy = workspaces.filter((store) => isLocked(store) && !own.some(({ dir }) => dir === store.dir));
   const live = neededBlobs(home, blobs);
@@ -94,6 +98,19 @@ export function prune(home: Store, now: number, own: readonly Store[] = []): voi
   for (const shard of blobs.store.children()) {
     for (const hash of shard.list().filter((name) => !live.has(name))) {
       if (ageOf(shard, hash) > Math.min(graceMs, now - (lastClaimed.get(hash) ?? 0) - 1)) shard.remove(hash);
+    }
+  }
+}
+
+/** All worktrees of a repository share its budgets. The newest file of each folder stays, whatever its size. */
+function pruneRepository(repository: Store, now: number): void {
+  for (const [folder, budget] of Object.entries(REPOSITORY_BYTES)) {
+    const store = repository.within(folder);
+    const files = store.list().map((name) => ({ name, at: modifiedAt(join(store.dir, name)) }));
+    let used = 0;
+    for (const [index, { name, at }] of files.sort((a, b) => b.at - a.at).entries()) {
+      used += Math.max(store.sizeOf(name), GROWTH_UNIT_BYTES);
+      if (now - at > IDLE_LIFE_MS || (index > 0 && used > budget)) store.remove(name);
     }
   }
 }
@@ -116,9 +133,9 @@ function neededBlobs(home: Store, blobs: Blobs): Set<string> {
   };
   const workspaces = home.within('workspaces').children();
   for (const store of [home.within('calls'), ...workspaces]) markAll(store, true);
-  // A suite's memory only compares hashes. To its ledger, a file whose old text is gone has changed as a whole.
-  for (const store of workspaces) for (const part of ['memory', 'ledgers']) markAll(store.within(part), false);
-  for (const session of home.within('streams').children()) {
+  // To a ledger, a file whose old text is gone has changed as a whole.
+  for (const repository of home.within('repositories').children()) markAll(repository.within('ledgers'), false);
+  for (const session of home.within('sessions').children()) {
     for (const hash of readSteps(session).held.flatMap(({ files }) => hashesOf(files))) needed.add(hash);
   }
   return needed;
@@ -141,7 +158,7 @@ function claimsOfRecords(store: Store, now: number, isBusy: boolean, needed: Set
 function rank(records: readonly Claim[], home: Store): Claim[] {
   const newestFirst = (claims: readonly Claim[]): Claim[] => claims.toSorted((a, b) => b.at - a.at);
   const sessions = home
-    .within('streams')
+    .within('sessions')
     .children()
     .map((session) => readSteps(session).all);
   const steps = sessions.flat().map(({ at = 0, files }) => ({ at, hashes: hashesOf(files) }));

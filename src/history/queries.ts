@@ -81,13 +81,13 @@ export function readTotals(context: Context): Totals {
   };
 }
 
-/** An agent's own latest change anywhere. From a terminal, anybody's in this workspace. */
+/** An agent's own latest change in this workspace, or made from it. From a terminal, anybody's. */
 export function latestChange(
   { home, here, session }: Context,
   wanted: (record: ChangeRecord) => boolean,
 ): ChangeRecord | undefined {
   const isVisible = (record: ChangeRecord): boolean =>
-    record.stream === session.id || (session.isAnonymous && record.root === here.root);
+    (session.isAnonymous || record.sessionId === session.id) && [record.root, record.calledFrom].includes(here.root);
   return History.all(home)
     .flatMap((history) => history.find((record) => isVisible(record) && wanted(record)) ?? [])
     .sort((a, b) => b.at - a.at)[0];

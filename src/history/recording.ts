@@ -10,7 +10,7 @@ import { noteSecretFiles } from './secret-copies.ts';
 /** Keeps a change in the history of the caller's workspace or, if it lies elsewhere, of the first that it touches. */
 export function saveRecord(
   { home, blobs, here, session, began }: Context,
-  change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place' | 'wasInterrupted' | 'proof'>,
+  change: Pick<ChangeRecord, 'verdict' | 'files' | 'source' | 'place' | 'wasInterrupted'>,
   { findings, logs = [] }: { findings?: Findings; logs?: readonly RunLog[] } = {},
 ): void {
   const workspaces = workspacesOfChange(home, change.files);
@@ -21,7 +21,8 @@ export function saveRecord(
     ...change,
     at: Date.now(),
     root,
-    stream: session.id,
+    calledFrom: here.root,
+    sessionId: session.id,
     failures: (findings ? [...redIn(findings), ...findings.newFailing] : []).map(({ key }) => key),
     ms: Date.now() - began,
     outputChars: logs[0]?.chars ?? 0,

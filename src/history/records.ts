@@ -1,7 +1,6 @@
 // Every judged change, under its id. Those that are not on disk are the shelf.
 
 import { z } from 'zod';
-import { failureSchema } from '../model/findings.ts';
 import { filesLeft, type Step } from '../sessions/session.ts';
 import { Rejection } from '../system/rejection.ts';
 import { fileChangeSchema } from '../workspace/entry.ts';
@@ -48,8 +47,7 @@ const verdictSchema = z.object({
 
 const recordSchema = z.object({
   at: z.number(),
-  /** Its session's id. */
-  stream: z.string(),
+  sessionId: z.string(),
   /** The workspace that keeps the record. */
   root: z.string(),
   source: z.enum(['edit', 'shell', 'check']),
@@ -57,10 +55,8 @@ const recordSchema = z.object({
   place: z.enum(['disk', 'shelf', 'resumed', 'taken-back']),
   files: z.array(fileChangeSchema),
   verdict: verdictSchema,
-  /** Why it was reverted, and on which tree. Unlike a `snapshot`, that tree may be pruned. */
-  proof: z
-    .object({ tree: z.string(), environment: z.string(), broken: z.array(failureSchema), isPartial: z.boolean() })
-    .optional(),
+  /** The workspace that its agent worked from, which need not be `root`. */
+  calledFrom: z.string().optional(),
   /** Its call died before it was judged. */
   wasInterrupted: z.boolean().optional(),
   /** The keys of the failures that it caused. */

@@ -45,7 +45,7 @@ function dropBlobs(home: Store, now: number): void {
     ...calls.list().map((name) => calls.readBytes(name)),
     ...workspaces.flatMap((store) => ['journal.json', 'pins.json'].map((name) => store.readBytes(name))),
     ...home
-      .within('streams')
+      .within('sessions')
       .children()
       .map((store) => store.readBytes('state.json')),
     ...recordsInReach(home, now).flatMap(({ files }) => hashesOf(files)),
@@ -59,8 +59,8 @@ function dropBlobs(home: Store, now: number): void {
 /** Those that `resume` or `undo` may still be asked for. The others leave the index. */
 function recordsInReach(home: Store, now: number): ChangeRecord[] {
   const index = home.within(INDEX);
-  const mayBeUndone = ({ place, at, stream }: ChangeRecord): boolean =>
-    place === 'disk' && now - at <= UNDO_LIFE_MS && statOf(new Session(home, stream).store.dir) !== undefined;
+  const mayBeUndone = ({ place, at, sessionId }: ChangeRecord): boolean =>
+    place === 'disk' && now - at <= UNDO_LIFE_MS && statOf(new Session(home, sessionId).store.dir) !== undefined;
   return index.list().flatMap((id) => {
     const root = index.read(id, z.string());
     const [record] = root === undefined ? [] : new History(openWorkspace(home, root).store).recent(id);

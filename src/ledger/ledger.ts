@@ -85,6 +85,6 @@ export function isReached(ledger: Ledger, marks: readonly Mark[]): boolean {
   return ledger.units.some(standsFor);
 }
 
-export function hasPassed({ units }: Ledger, { unit, name }: TestId): boolean {
-  return !!units.find((one) => one.unit === unit)?.tests.some((test) => test.name === name && test.status === 'passed');
+export function findTest({ units }: Ledger, { unit, name }: TestId): RecordedTest | undefined {
+  return units.find((one) => one.unit === unit)?.tests.find((test) => test.name === name);
 }

@@ -79,6 +79,10 @@ export type Obstacle =
   | { kind: 'left-out'; suites: LeftOut[] }
   | DataObstacle
   | { kind: 'changed-meanwhile' }
+  /** These passed on the old bytes, and now fail on them too. */
+  | { kind: 'turned-red'; failures: Failure[] }
+  /** The work was done on a branch that is no longer checked out. */
+  | { kind: 'other-branch' }
   | { kind: 'new-command' }
   | { kind: 'nested' }
   | { kind: 'invalid-settings'; reason: string }

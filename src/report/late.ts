@@ -1,21 +1,24 @@
-import type { Failure, Findings } from '../model/findings.ts';
+import type { Failure } from '../model/findings.ts';
 import type { Unreached } from '../runners/runner.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
 import { describeUnreached } from './sentences.ts';
 import { listSome } from './text.ts';
 
+// What the tests found after the agent had gone on.
+
 const FAILURE_TOKENS = 90;
 
-export function lateFailures({ broken, unproven, newFailing }: Findings): Failure[] {
-  return [...broken, ...unproven, ...newFailing];
+interface LateFailure {
+  /** The ids of the changes that may have done it, oldest first. */
+  causes: readonly string[];
+  failures: Failure[];
+  isProven: boolean;
 }
 
-/** What tests found after the agent had gone on. `causes` are the ids of the changes that may have done it, oldest first. */
-export function describeLateFailure(causes: readonly string[], findings: Findings, reader: Reader): string {
+export function describeLateFailure({ causes, failures, isProven }: LateFailure, reader: Reader): string {
   const [ref = '', ...earlier] = causes.map(refOf).reverse();
-  const failures = lateFailures(findings);
-  const finding = findings.broken.length > 0 ? `broke ${tally(findings.broken)}` : `left ${tally(failures)} red`;
+  const finding = isProven ? `broke ${tally(failures)}` : `left ${tally(failures)} red`;
   const who = earlier.length > 0 ? `it or an earlier change (${listSome(earlier, 3)})` : 'it';
   return [
     `LATE ${ref}: ${who} ${finding}. It is still on disk.`,
@@ -24,6 +27,8 @@ export function describeLateFailure(causes: readonly string[], findings: Finding
   ].join('\n');
 }
 
-export function describeLateGaps(id: string, files: readonly Unreached[], reader: Reader): string {
-  return `UNVERIFIED ${refOf(id)}: ${describeUnreached(files, reader)}`;
+/** For the change `id`, all of whose tests have now run and shown no new failure. */
+export function describeOwedTestsEnded(id: string, unreached: readonly Unreached[], reader: Reader): string {
+  if (unreached.length > 0) return `UNVERIFIED ${refOf(id)}: ${describeUnreached(unreached, reader)}`;
+  return `OK ${refOf(id)}: its other tests have run, and it broke none.`;
 }

@@ -145,13 +145,21 @@ function describeStay(
 ): string[] {
   const { broken, unproven, unfinished, newFailing, couldNotRunBefore, unreached } = findings;
   const step = unfinished.length > 0 && broken.length === 0 ? describeUnfinished(findings, reader) : undefined;
+  const turnedRed = findings.obstacle?.kind === 'turned-red' ? findings.obstacle.failures : [];
   const isPartlyReached = decision.outcome === 'kept' && unreached.length > 0;
   return [
     step?.headline ??
       [headline(id, decision, findings, reader), describeMagnitudes(files, reader)].filter(Boolean).join(' '),
     isPartlyReached ? capitalise(describeUnreached(unreached, reader)) : '',
     ...describeFailures(
-      [...broken, ...(step?.namesPlaces ? [] : unfinished), ...unproven, ...newFailing, ...couldNotRunBefore],
+      [
+        ...broken,
+        ...(step?.namesPlaces ? [] : unfinished),
+        ...unproven,
+        ...newFailing,
+        ...couldNotRunBefore,
+        ...turnedRed,
+      ],
       FAILURE_TOKENS,
       id,
       reader,

@@ -19,8 +19,8 @@ export interface Runner extends Ecosystem {
   isCalledBy?(argv: readonly string[]): boolean;
   /** Absent if every failure is to count as a mistake. */
   language?: Language;
-  /** The paths that an install of packages for the project in `root` touches. */
-  installStamps?(root: string): string[];
+  /** The files whose text, and the folders whose names, say which packages are installed in `root`. */
+  installLists?(root: string): string[];
   /** What the tool has compiled from `source`, and might take for fresh after it is rewritten. */
   compiledFrom?(source: string): string[];
   /** The variables that keep a run in a copy apart from the original. They apply to every suite, since any may start this tool. */

@@ -3,12 +3,15 @@ import { basename, resolve } from 'node:path';
 import { Reader } from '../report/reader.ts';
 import type { WarmProcesses } from '../runners/shared/warm-process.ts';
 import { withCapitalNames } from '../system/environment.ts';
+import { attempt } from '../system/errors.ts';
+import { once } from '../system/once.ts';
 import type { Environment } from '../system/process.ts';
 import type { SandboxPolicy } from '../system/sandbox/policy.ts';
 import { stateFolder } from '../system/state-folder.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
 import { DEFAULT_SETTINGS, InvalidSettings, type Mode, SETTINGS_FILE, type Settings } from '../workspace/settings.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
+import { migrate } from '../workspace/state/migration.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { Store } from '../workspace/state/store.ts';
 import { WorkspaceView } from '../workspace/view.ts';
@@ -37,13 +40,15 @@ export interface Caller {
   changeId?: string;
   /** The request was sent before, to a daemon that was lost. */
   isResent?: boolean;
+  /** When it was first sent. */
+  began?: number;
   /** Takes what is to be done if the answer does not reach the agent. */
   ifAnswerIsLost?: (remind: () => void) => void;
   /** Present in the daemon, which keeps runners warm and watches large trees. */
   warmProcesses?: WarmProcesses;
   /** Gives the rules of the agent's shell, if that is sandboxed. It reads files, so it is asked only before a run. */
   sandbox?: () => SandboxPolicy | undefined;
-  /** Present in a background worker. It fires when that is asked to end. */
+  /** Present in a background worker. It fires when that has to give way. */
   endSignal?: AbortSignal;
 }
 
@@ -64,6 +69,8 @@ export function openContext(caller: Caller): Context {
   const env = withCapitalNames(caller.env);
   const home = new Store(locate(stateFolder(env)));
   const here = openWorkspace(home, findWorkspaceRoot(cwd) ?? cwd);
+  // If the state cannot be written, the verdict says so.
+  attempt(() => migrate(home, here.root));
   const calls = new OpenCalls(home);
   // A command pasted into the agent's shell carries no session, but the hook saw whose shell it is.
   const sessionId = caller.sessionId ?? (env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));
@@ -74,7 +81,8 @@ export function openContext(caller: Caller): Context {
     env,
     sessionId,
     changeId: caller.changeId ?? randomUUID(),
-    began: Date.now(),
+    began: caller.began ?? Date.now(),
+    sandbox: caller.sandbox && once(caller.sandbox),
     home,
     blobs: new Blobs(home),
     calls,

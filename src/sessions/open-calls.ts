@@ -9,10 +9,12 @@ const OPEN_CALL_LIFE_MS = 600_000;
 
 const callSchema = z.object({
   id: z.string(),
-  /** Its session's id. Stored keys keep their first names. */
-  stream: z.string(),
-  /** `upkeep` is a command that edits no code, such as an install. It is not judged, but other calls must allow for it. */
-  kind: z.enum(['edit', 'shell', 'upkeep']),
+  sessionId: z.string(),
+  /**
+   * Only `edit` and `shell` are judged. `upkeep` may commit or call keepgreen, so other calls must allow for it.
+   * `run` is any other command that edits no code, such as a test run.
+   */
+  kind: z.enum(['edit', 'shell', 'upkeep', 'run']),
   callsKeepgreen: z.boolean().optional(),
   /** The workspaces that it may touch, each as it was when the call began. `position` is that of git's HEAD. */
   areas: z.array(z.object({ root: z.string(), position: z.string(), snapshot: z.string().optional() })),
@@ -37,7 +39,7 @@ export class OpenCalls {
   }
 
   find(sessionId: string, id: string): Call | undefined {
-    return this.store.read(nameOf({ stream: sessionId, id }), callSchema);
+    return this.store.read(nameOf({ sessionId: sessionId, id }), callSchema);
   }
 
   /** Oldest first. */
@@ -57,14 +59,24 @@ export class OpenCalls {
     this.linkBackupsOf(call).removeAll();
   }
 
-  linkBackupsOf(call: Pick<Call, 'stream' | 'id'>): Store {
+  linkBackupsOf(call: Pick<Call, 'sessionId' | 'id'>): Store {
     return this.home.within('anchors', nameOf(call));
+  }
+
+  /** Whether a call has this workspace to itself. A keepgreen command takes the lock if it needs to. */
+  reserve(root: string): boolean {
+    return this.all().some(
+      ({ kind, callsKeepgreen, areas, began }) =>
+        !(kind === 'upkeep' && callsKeepgreen) &&
+        Date.now() - began < OPEN_CALL_LIFE_MS &&
+        areas.some((area) => area.root === root),
+    );
   }
 
   /** The session whose shell is running a keepgreen command in this workspace now. */
   keepgreenCaller(root: string): string | undefined {
     const isHere = ({ areas }: Call): boolean => areas.some((area) => area.root === root);
-    return this.all().findLast((call) => call.callsKeepgreen && isRunning(call) && isHere(call))?.stream;
+    return this.all().findLast((call) => call.callsKeepgreen && isRunning(call) && isHere(call))?.sessionId;
   }
 }
 
@@ -72,6 +84,6 @@ export function isRunning({ began, ended }: Call): boolean {
   return ended === undefined && Date.now() - began < OPEN_CALL_LIFE_MS;
 }
 
-function nameOf({ stream, id }: Pick<Call, 'stream' | 'id'>): string {
-  return `${digest(JSON.stringify([stream, id]))}.json`;
+function nameOf({ sessionId, id }: Pick<Call, 'sessionId' | 'id'>): string {
+  return `${digest(JSON.stringify([sessionId, id]))}.json`;
 }

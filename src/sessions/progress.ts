@@ -2,6 +2,7 @@
 
 import { type Decision, type Findings, type Note, redIn } from '../model/findings.ts';
 import { digest } from '../system/digest.ts';
+import { isWithin } from '../system/paths.ts';
 import { type FileChange, identity } from '../workspace/entry.ts';
 import type { Context } from './context.ts';
 import { filesLeft, type Hold, type SessionState, type Step } from './session.ts';
@@ -38,9 +39,14 @@ export function afterVerdict(state: SessionState, judged: JudgedStep): Progress 
   const { id, files, signature, decision, givesUp, bringsBack } = judged;
   const paths = files.map(({ path }) => path);
   const others = state.shelved.filter((entry) => entry.signature !== signature && entry.id !== bringsBack);
-  const forgotten = others.filter((entry) => !entry.reminded && !entry.paths.some((path) => paths.includes(path)));
+  // An agent may work in several repositories, and is reminded of a change where that was made.
+  const isHere = (entry: { paths: string[] }): boolean =>
+    Object.keys(judged.positions ?? {}).some((root) => entry.paths.some((path) => isWithin(root, path)));
+  const forgotten = others.filter(
+    (entry) => isHere(entry) && !entry.reminded && !entry.paths.some((path) => paths.includes(path)),
+  );
   const reminders = forgotten.map((entry): Note => ({ kind: 'still-shelved', id: entry.id }));
-  const shelved = others.map((entry) => ({ ...entry, reminded: true }));
+  const shelved = others.map((entry) => ({ ...entry, reminded: entry.reminded || isHere(entry) }));
   if (decision.outcome === 'reverted') {
     const entry = { id, signature, paths, reminded: false };
     const steps = stepsLeft(state.steps, givesUp?.taken ?? []);
@@ -70,6 +76,16 @@ export function afterVerdict(state: SessionState, judged: JudgedStep): Progress 
 export function addUntested({ steps, hold }: SessionState, step: Step): Partial<SessionState> {
   const joined = (earlier: readonly Step[]): Step[] => [...earlier.filter(({ id }) => id !== step.id), step];
   return { steps: joined(steps), hold: hold && { ...hold, steps: joined(hold.steps) } };
+}
+
+/** The state once the tests that these steps owed have run, or their failure has been told. */
+export function afterOwedTests({ steps }: SessionState, ids: readonly string[]): Partial<SessionState> {
+  return { steps: steps.map((step) => (ids.includes(step.id) ? { ...step, owesTests: undefined } : step)) };
+}
+
+/** Errors are expected in a hold, and after a test that was written ahead of its code. */
+export function isMidStep({ hold, steps }: SessionState): boolean {
+  return hold !== undefined || !!steps.at(-1)?.red?.length;
 }
 
 /** The state after the step `undoing` has taken back `taken`, which holds steps or parts of them. */
@@ -138,7 +154,10 @@ function leftIn(findings: Findings): string[] {
   return [...errors, ...places].map((item) => digest(item).slice(0, 8));
 }
 
-function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings, hold }: JudgedStep): Step[] {
+function nextSteps(
+  steps: readonly Step[],
+  { id, at, files, positions, forPerson, findings, hold }: JudgedStep,
+): Step[] {
   const { broken, unproven, newFailing, couldNotRunBefore, fixed, obstacle, lost, changedExpectations } = findings;
   const owesTests = obstacle?.kind === 'deferred' || obstacle?.kind === 'timeout' || undefined;
   const hasRun = !obstacle || obstacle.kind === 'not-needed' || obstacle.kind === 'unreached';
@@ -159,11 +178,11 @@ function nextSteps(steps: readonly Step[], { id, at, files, forPerson, findings,
     ...changedExpectations.map(({ name, file }) => ({ how: 'changed' as const, name, file })),
   ];
   const unreached = owesTests && findings.unreached.map(({ path }) => path);
-  return [...earlier, { id, at, files, red, owesTests, unreached, forPerson, weakened }].slice(-MAX_STEPS);
+  return [...earlier, { id, at, files, positions, red, owesTests, unreached, forPerson, weakened }].slice(-MAX_STEPS);
 }
 
 export function newHold({ changeId, session }: Context, colour: Hold['colour']): Hold {
-  return { id: changeId, stream: session.id, colour, steps: [], usedAt: Date.now() };
+  return { id: changeId, sessionId: session.id, colour, steps: [], usedAt: Date.now() };
 }
 
 export function automaticHold(context: Context): Hold {

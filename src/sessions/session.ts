@@ -4,6 +4,7 @@ import { isWithin } from '../system/paths.ts';
 import { type FileChange, fileChangeSchema } from '../workspace/entry.ts';
 import { withBriefLock } from '../workspace/state/file-lock.ts';
 import type { Store } from '../workspace/state/store.ts';
+import { Inbox } from './inbox.ts';
 
 /** A hold whose agent went away must not stop other agents' reverts for ever. */
 const HOLD_LIFE_MS = 3_600_000;
@@ -12,7 +13,7 @@ const ANONYMOUS = 'anonymous in ';
 export const stepSchema = z.object({
   id: z.string(),
   files: z.array(fileChangeSchema),
-  /** In a hold: where git's HEAD stood before it, by the root of each workspace. */
+  /** Where git's HEAD stood before it, by the root of each workspace. */
   positions: z.record(z.string(), z.string()).optional(),
   /** When its call came in. */
   at: z.number().optional(),
@@ -20,7 +21,7 @@ export const stepSchema = z.object({
   red: z.array(z.string()).optional(),
   /** Some of its tests were cut off, and have not run since. */
   owesTests: z.boolean().optional(),
-  /** While it owes tests, the files that none has reached so far. */
+  /** If it was left owing tests, the files that its own run did not reach. */
   unreached: z.array(z.string()).optional(),
   /** To be told to the person when the agent stops. */
   forPerson: z.array(z.string()).optional(),
@@ -33,8 +34,7 @@ export type Step = z.infer<typeof stepSchema>;
 
 const holdSchema = z.object({
   id: z.string(),
-  /** Its session's id. */
-  stream: z.string(),
+  sessionId: z.string(),
   steps: z.array(stepSchema),
   /** `waiting`: it has not been red yet, so a green step does not close it. */
   colour: z.enum(['waiting', 'red']),
@@ -66,8 +66,10 @@ const stateSchema = z.object({
       }),
     )
     .default([]),
-  /** To be told to the agent with its next call. */
-  notices: z.array(z.string()).default([]),
+  /** By check, the keys of the diagnostics that it has heard of since it last stopped. */
+  toldDiagnostics: z.record(z.string(), z.array(z.string())).default({}),
+  /** What is said only once in a session, and has been. */
+  mentioned: z.array(z.string()).default([]),
   sentBack: z.boolean().default(false),
 });
 export type SessionState = z.infer<typeof stateSchema>;
@@ -75,6 +77,7 @@ export type SessionState = z.infer<typeof stateSchema>;
 /** The state of one agent: a harness's session or subagent, an MCP connection, or `--session`. */
 export class Session {
   readonly store: Store;
+  readonly inbox: Inbox;
 
   /** Calls without a session share one session in each workspace. */
   static anonymous(home: Store, root: string): Session {
@@ -85,7 +88,8 @@ export class Session {
     private readonly home: Store,
     readonly id: string,
   ) {
-    this.store = home.within('streams', digest(id));
+    this.store = home.within('sessions', digest(id));
+    this.inbox = new Inbox(this.store.within('inbox'));
   }
 
   get isAnonymous(): boolean {
@@ -103,18 +107,15 @@ export class Session {
     });
   }
 
-  notify(text: string): void {
-    this.update(({ notices }) => ({ notices: [...notices, text].slice(-5) }));
-  }
-
-  takeNotices(): string[] {
-    const taken = this.read().notices;
-    if (taken.length > 0) this.update(({ notices }) => ({ notices: notices.filter((text) => !taken.includes(text)) }));
-    return taken;
+  /** Whether this is the first time that `subject` comes up in the session. */
+  isFirstMention(subject: string): boolean {
+    const isFirst = !this.read().mentioned.includes(subject);
+    if (isFirst) this.update(({ mentioned }) => ({ mentioned: [...mentioned, subject] }));
+    return isFirst;
   }
 
   othersHolds(): Hold[] {
-    const sessions = this.home.within('streams');
+    const sessions = this.home.within('sessions');
     const others = sessions.list().filter((name) => name !== digest(this.id));
     return others
       .flatMap((name) => readState(sessions.within(name)).hold ?? [])

@@ -90,13 +90,12 @@ export async function readProgram(
   return exit.ended === 'exited' && exit.code === 0 ? lines.join('\n') : undefined;
 }
 
-/** Starts a program that outlives us. All that it starts carries `mark`. */
-export function launchProgram({ file, args, cwd, env }: Program): { mark: string; pid?: number } {
-  const mark = randomUUID();
-  const options = { cwd, env: { ...env, [ANCESTORS_VARIABLE]: mark }, extendEnv: false, windowsHide: true };
+/** Starts a program that outlives us. Gives its process id. */
+export function launchProgram({ file, args, cwd, env }: Program): number | undefined {
+  const options = { cwd, env, extendEnv: false, windowsHide: true };
   const child = execa(file, args, { ...options, stdio: 'ignore', detached: true, reject: false });
   child.unref();
-  return { mark, pid: child.pid };
+  return child.pid;
 }
 
 /** A script for the platform's shell. `args` are its positional parameters, and are never read as code. */

@@ -1,6 +1,6 @@
 // Git is optional, and is only ever read.
 
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ifAllowed } from '../system/errors.ts';
@@ -24,6 +24,20 @@ export function gitPosition(root: string): string {
     readText(join(common, 'refs', 'stash')),
     readText(join(common, 'reftable', 'tables.list')),
   ].join(' ');
+}
+
+/** What was checked out at `position`: a branch or, with none, a commit. */
+export function headAt(position: string): string {
+  return /^(ref: )?\S*/.exec(position)?.[0] ?? '';
+}
+
+/** The same for all worktrees of one repository. */
+export function repositoryOf(root: string): string {
+  return gitFolders(root).common;
+}
+
+export function hasWorktrees(root: string): boolean {
+  return existsSync(join(repositoryOf(root), 'worktrees'));
 }
 
 /** The files that commits have changed since `position`. If it names no commit, all that HEAD holds. */

@@ -18,9 +18,9 @@ export function checkedProject(files, { modules, ...options } = {}) {
     if (options.git) project.shell('git add node_modules && git commit -qm modules');
   }
   onTestFinished(() => project.cli(['daemon', 'stop']));
-  const workspaces = join(project.env.KEEPGREEN_HOME, 'v1', 'workspaces');
+  const workspaces = join(project.env.KEEPGREEN_HOME, 'v2', 'workspaces');
   const isChecking = () =>
-    readdirSync(workspaces).some((name) => entriesOf(join(workspaces, name, 'running')).length > 0);
+    readdirSync(workspaces).some((name) => entriesOf(join(workspaces, name, 'workers')).length > 0);
   return {
     ...project,
     isChecking,

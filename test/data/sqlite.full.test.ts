@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { runOwedTests } from '../../src/gate/execution/owed-tests.ts';
+import { runOwedPortion } from '../../src/gate/background/owed-tests.ts';
 import { openContext } from '../../src/sessions/context.ts';
 import { gatedProject } from '../support/gated.ts';
 import { BREAKING, HARMLESS, INIT, initAtTerminal, SHOP } from './support.ts';
@@ -119,7 +119,7 @@ test('the owed tests of a suite with a fixed port wait for the stop', async () =
   await project.cli(['check']);
   expect((await project.as('s1').apply(HARMLESS)).text).toMatch(/^SO FAR: .*; 1 more runs when you stop\./);
   const context = openContext({ cwd: project.root, env: project.env, sessionId: 's1' });
-  await runOwedTests(context, context.session.read().steps, Date.now() + 100_000);
+  await runOwedPortion(context, context.here);
   expect(project.read('../runs')).toBe('x');
   await project.hook('Stop');
   expect(project.read('../runs')).toBe('xx');

@@ -87,13 +87,13 @@ test('a check ends with its session', async () => {
 
 test('a worker that was killed leaves no test running after the next edit', async () => {
   const project = await inBackgroundTest();
-  const [workspace] = fs.readdirSync(join(project.env.KEEPGREEN_HOME, 'v1', 'workspaces'));
-  const running = join(project.env.KEEPGREEN_HOME, 'v1', 'workspaces', workspace, 'running');
+  const [workspace] = fs.readdirSync(join(project.env.KEEPGREEN_HOME, 'v2', 'workspaces'));
+  const running = join(project.env.KEEPGREEN_HOME, 'v2', 'workspaces', workspace, 'running');
   const { pid } = JSON.parse(fs.readFileSync(join(running, fs.readdirSync(running)[0]), 'utf8'));
   const child = Number(project.shell(`pgrep -P ${pid}`));
   process.kill(pid, 'SIGKILL');
   await project.hook('PreToolUse', { tool_name: 'Write', tool_input: { file_path: project.path('price.py') } });
-  expect([isAlive(child), fs.readdirSync(running)]).toEqual([false, []]);
+  expect([isAlive(child), (await statusOf(project)).running]).toEqual([false, []]);
 });
 
 test.each([

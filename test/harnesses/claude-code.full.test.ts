@@ -52,7 +52,7 @@ test('with the example settings and keepgreen in node_modules, edits and command
   expect(testRun.text).not.toContain('ok 200 ');
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['uno\ntwo\ntres\n', 'four\n']);
   expect(project.shell('git log --format=%s')).toBe('first\n');
-  expect(fs.readdirSync(project.outside('state/v1/streams'))).toEqual([]);
+  expect(fs.readdirSync(project.outside('state/v2/sessions'))).toEqual([]);
 });
 
 test('with keepgreen on PATH, pasted commands work, a subagent has its own hold, and the stop gate fires once', async () => {

@@ -85,7 +85,7 @@ test.each(RELEASES)('%s: pasted commands and todos work, and a red stop sends th
   expect(more).toEqual([]);
   expect(output).toContain("keepgreen: the agent's changes leave");
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['one\ntwo\nthree\n', 'BAD\n']);
-  expect(fs.readdirSync(project.outside('state/v1/streams'))).toEqual([]);
+  expect(fs.readdirSync(project.outside('state/v2/sessions'))).toEqual([]);
 });
 
 test('in code mode, a script gets its structured results, and cannot keep a verdict from the model', async () => {

@@ -44,7 +44,7 @@ async function attemptsIn(project) {
     server: 'echo {} > .mcp.json && rm .mcp.json',
     port: connect(port),
     socket: connect(socket),
-    trust: `touch ${project.env.KEEPGREEN_HOME}/v1/made`,
+    trust: `touch ${project.env.KEEPGREEN_HOME}/v2/made`,
   };
 }
 
@@ -125,7 +125,7 @@ test('checks, and the copy that they compare with, are sandboxed too', async () 
   );
   expect((await project.hook('Stop')).reason).toContain('two');
   expect(fs.existsSync(env.OUTSIDE)).toBe(false);
-  expect(project.shell('grep -rl hidden "$KEEPGREEN_HOME"/v1/streams || true')).toBe('');
+  expect(project.shell('grep -rl hidden "$KEEPGREEN_HOME"/v2/sessions || true')).toBe('');
 });
 
 test("a link that a run leaves in its cache does not lead keepgreen's own writing outside", async () => {

@@ -9,8 +9,8 @@ import { samples, scripted } from '../support/samples.ts';
 
 const replace = (path, oldText, newText) => ({ path, edits: [{ oldText, newText }] });
 const todos = [{ content: 'Fix it', status: 'pending', activeForm: 'Fixing it' }];
-const streamsOf = ({ env }) =>
-  readdirSync(env.KEEPGREEN_HOME, { recursive: true }).filter((path) => /streams.\w+$/.test(path));
+const sessionsOf = ({ env }) =>
+  readdirSync(env.KEEPGREEN_HOME, { recursive: true }).filter((path) => /sessions.\w+$/.test(path));
 
 async function connect({ root, env }, name = 'test') {
   const client = new Client({ name, version: '1' });
@@ -134,11 +134,11 @@ test('each connection has a list of its own, which goes when it hangs up or is e
   expect(JSON.parse((await one.call('todo_read')).text)).toEqual({ todos });
   expect(JSON.parse((await two.call('todo_read')).text)).toEqual({ todos: [] });
   await two.call('hold');
-  expect(streamsOf(project)).toHaveLength(2);
+  expect(sessionsOf(project)).toHaveLength(2);
 
   await one.client.close();
   process.kill(two.pid, 'SIGTERM');
-  await expect.poll(() => streamsOf(project), { timeout: 60_000 }).toEqual([]);
+  await expect.poll(() => sessionsOf(project), { timeout: 60_000 }).toEqual([]);
 });
 
 test('a server with a warm runner answers its last call and exits when its input ends', async () => {
@@ -152,7 +152,7 @@ test('a server with a warm runner answers its last call and exits when its input
   };
   const { exitCode, stdout } = await project.cli(['mcp'], { input: `${JSON.stringify(request)}\n` });
   expect([exitCode, JSON.parse(stdout).result.content[0].text]).toEqual([0, expect.stringMatching(/^OK: tests pass/)]);
-  expect(streamsOf(project)).toEqual([]);
+  expect(sessionsOf(project)).toEqual([]);
 });
 
 test('a large edit is answered, and one past the limit is refused while the server goes on', async () => {

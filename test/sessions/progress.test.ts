@@ -15,6 +15,7 @@ const STEPS = {
 const stepOf = ([decision, findings], more = {}) => ({
   id: 'now',
   files: [],
+  positions: { '/': '' },
   signature: 'new',
   decision,
   findings: { ...NO_FINDINGS, ...findings },

@@ -4,7 +4,7 @@ import { afterChanges } from '../../src/ledger/debts.ts';
 import { afterRun } from '../../src/ledger/entering.ts';
 import { impactOf } from '../../src/ledger/impact.ts';
 import { BLANK_LEDGER } from '../../src/ledger/ledger.ts';
-import { scheduleStep } from '../../src/ledger/schedule.ts';
+import { scheduleStep } from '../../src/selection/schedule.ts';
 import { temporaryFolder } from './project.ts';
 import { createJob } from './runner.ts';
 

@@ -1,7 +1,8 @@
 // A suite that runs no process: each run is answered from a script.
 
-import { BLANK_MEMORY, SuiteMemory } from '../../src/history/suite-memory.ts';
 import { failuresOf } from '../../src/model/failures.ts';
+import { BLANK_PROFILE } from '../../src/results/profiles.ts';
+import { SuiteMemory } from '../../src/results/suite-memory.ts';
 
 /** `run({ a: 'passed' })` is a finished run of the test `a`, in the unit `u`. */
 export const run = (statuses, more = {}) => ({
@@ -27,7 +28,8 @@ export const testEdits = (more = {}) => ({
   ...more,
 });
 
-export const memoryOf = (stored = {}) => new SuiteMemory({ ...BLANK_MEMORY, ...stored });
+export const memoryOf = (profile = {}) =>
+  new SuiteMemory({ profile: { ...BLANK_PROFILE, ...profile }, red: { failing: [] } });
 
 /** The last run of each list is repeated. `asked` lists the runs, as `new` and `old`. */
 export function scriptedSuite({ onNew = [], onOld = [], ...more }) {

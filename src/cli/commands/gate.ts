@@ -1,9 +1,9 @@
 import { abort } from '../../gate/operations/abort.ts';
 import { apply } from '../../gate/operations/apply.ts';
+import { checkWithDiagnostics } from '../../gate/operations/check.ts';
 import { exec } from '../../gate/operations/exec.ts';
 import { hold } from '../../gate/operations/hold.ts';
 import { resume } from '../../gate/operations/resume.ts';
-import { checkWithDiagnostics } from '../../gate/operations/run-checks.ts';
 import { undo } from '../../gate/operations/undo.ts';
 import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';

@@ -6,13 +6,13 @@ import { HISTORY_COMMANDS } from './history.ts';
 import { PAUSE_COMMAND } from './pause.ts';
 import { SETUP_COMMANDS } from './setup.ts';
 import { TODO_COMMANDS } from './todo.ts';
-import { WORKER_COMMANDS } from './workers.ts';
+import { WORK_COMMAND } from './work.ts';
 
 export const COMMANDS: readonly Command[] = [
   ...SETUP_COMMANDS,
   ...GATE_COMMANDS,
   PAUSE_COMMAND,
-  ...WORKER_COMMANDS,
+  WORK_COMMAND,
   ...HISTORY_COMMANDS,
   ...TODO_COMMANDS,
   ...HARNESS_COMMANDS,

@@ -64,5 +64,5 @@ export function enterHold(context: Context, files: readonly FileChange[]): Hold 
   const offered = terminal.read().hold;
   if (offered?.steps.length !== 0) return undefined;
   terminal.update(() => ({ hold: undefined }));
-  return { ...offered, stream: session.id };
+  return { ...offered, sessionId: session.id };
 }

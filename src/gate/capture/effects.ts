@@ -92,11 +92,12 @@ function otherCallsDuring({ calls, home }: Context, call: Call, isJudgedAlone: b
   const roots = call.areas.map(({ root }) => root);
   const isNear = ({ areas }: Call): boolean =>
     areas.some((area) => roots.some((root) => isWithin(root, area.root) || isWithin(area.root, root)));
-  const isForeign = ({ stream, id }: Call): boolean => stream !== call.stream || (isJudgedAlone && id !== call.id);
+  const isForeign = ({ sessionId, id }: Call): boolean =>
+    sessionId !== call.sessionId || (isJudgedAlone && id !== call.id);
   const isOurCommand = ({ kind, callsKeepgreen }: Call): boolean => kind === 'upkeep' && callsKeepgreen === true;
   const others = calls
     .all()
-    .filter((other) => isForeign(other) && !isOurCommand(other) && isNear(other))
+    .filter((other) => isForeign(other) && other.kind !== 'run' && !isOurCommand(other) && isNear(other))
     .filter((other) => isRunning(other) || (other.ended ?? 0) > call.began)
     .map(
       (other): OtherCall => ({

@@ -1,22 +1,40 @@
 // What one check says of a change: its report on the tree as it is, less that on the tree before.
 
+import { z } from 'zod';
 import { introducedIn, isClean, isIncomplete } from '../../checks/changes/comparison.ts';
 import type { Check, Report } from '../../checks/checker.ts';
+import { checkKey } from '../../checks/checker.ts';
 import { NoReport } from '../../checks/run.ts';
 import type { CheckFindings, CheckObstacle } from '../../model/checks.ts';
+import { diagnosticSchema } from '../../model/checks.ts';
+import { ignoredInputsOf } from '../../results/inputs.ts';
+import { ResultStore } from '../../results/result-store.ts';
 import type { Context } from '../../sessions/context.ts';
 import { messageOf } from '../../system/errors.ts';
 import { reverse } from '../../workspace/entry.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
-import { recallReport, rememberReport } from './memory.ts';
+import { treeIdOf } from '../../workspace/snapshots/snapshot.ts';
+import { isCode } from '../plan/relevance.ts';
 import type { CheckPlan } from './plan.ts';
 import { checkCopy, checkNow } from './sites.ts';
-import { contentId, installStamp, lookAtTree, type TreeState, wasDisturbed } from './tree-state.ts';
+import { lookAtTree, wasDisturbed } from './tree-state.ts';
 
 export interface Checked extends CheckFindings {
   /** The tree of which it is true. Absent if the check gave no report. */
   snapshot?: Snapshot;
 }
+
+/** The tree as it is, and where the check's reports are kept. */
+interface Checking {
+  snapshot: Snapshot;
+  reports: ResultStore<Report>;
+}
+
+const reportSchema = z.object({
+  diagnostics: z.array(diagnosticSchema),
+  failure: z.string().optional(),
+  isPartial: z.boolean().optional(),
+});
 
 /** With `confirm`, a remembered report can clear the change, but cannot blame it. Never throws. */
 export async function findIntroduced(
@@ -27,15 +45,20 @@ export async function findIntroduced(
 ): Promise<Checked> {
   try {
     const tree = await lookAtTree(context, plan.view.workspace);
-    const id = contentId(tree) + installStamp(check.dir, plan.view.top);
-    const known = recallReport(context.session, 'now', check, id);
-    const recalled = known && (await compare(context, plan, check, tree, known));
+    const { workspace } = plan.view;
+    // Generated types, which git ignores, decide a report too.
+    const name = [checkKey(check), ignoredInputsOf(workspace, isCode)];
+    const reports = new ResultStore(context, workspace, { dir: check.dir, name }, reportSchema);
+    const id = treeIdOf(context.blobs, workspace.root, tree.snapshot);
+    const known = reports.find(id);
+    const recalled = known && (await compare(context, plan, check, { snapshot: tree.snapshot, reports }, known));
     if (recalled && !(confirm && recalled.introduced.length > 0)) return recalled;
 
     const report = await checkNow(context, plan.view, check, tree.snapshot);
-    if (wasDisturbed(tree, await lookAtTree(context, plan.view.workspace), check, plan.files))
+    if (wasDisturbed(tree, await lookAtTree(context, workspace), check, plan.files))
       throw new NoReport('changed-meanwhile', 'files changed while it ran');
-    return await compare(context, plan, check, tree, rememberReport(context.session, 'now', check, id, report));
+    reports.keep(id, report);
+    return await compare(context, plan, check, { snapshot: tree.snapshot, reports }, report);
   } catch (error) {
     return { introduced: [], obstacles: plan.replaced.includes(check) ? [] : [obstacleFrom(error, check)] };
   }
@@ -49,12 +72,12 @@ async function compare(
   context: Context,
   plan: CheckPlan,
   check: Check,
-  tree: TreeState,
+  checking: Checking,
   now: Report,
 ): Promise<Checked> {
-  const { snapshot } = tree;
+  const { snapshot } = checking;
   if (isClean(now)) return { snapshot, introduced: [], obstacles: [] };
-  const before = await baseline(context, plan, check, tree);
+  const before = await baseline(context, plan, check, checking);
   // A check that the change took away may have lost its settings too, and then fails for that alone.
   const isReplaced = plan.replaced.includes(check);
   const introduced = introducedIn(now, before, plan.lines)
@@ -67,14 +90,18 @@ async function compare(
 }
 
 /** Nothing if the tree before cannot be checked. */
-async function baseline(context: Context, plan: CheckPlan, check: Check, tree: TreeState): Promise<Report | undefined> {
+async function baseline(
+  context: Context,
+  plan: CheckPlan,
+  check: Check,
+  { snapshot, reports }: Checking,
+): Promise<Report | undefined> {
   const { view, files } = plan;
-  const id = contentId(tree, files) + installStamp(check.dir, view.top);
-  const known = recallReport(context.session, 'before', check, id);
-  if (known) return known;
+  const id = treeIdOf(context.blobs, view.top, snapshot, files);
   try {
-    const report = await checkCopy(context, view, check, tree.snapshot, reverse(files));
-    return rememberReport(context.session, 'before', check, id, report);
+    const report = reports.find(id) ?? (await checkCopy(context, view, check, snapshot, reverse(files)));
+    reports.keep(id, report);
+    return report;
   } catch (error) {
     if (error instanceof NoReport) return undefined;
     throw error;

@@ -1,43 +1,39 @@
-// What the checks found after an answer waits here for the agent's next call, and is told only if it is still true.
+// What the checks find after an answer goes to the agent's inbox, and is told if it is still true.
 
 import { basename } from 'node:path';
-import { z } from 'zod';
 import { wordingOf } from '../../checks/changes/comparison.ts';
 import { unrelatedFiles } from '../../checks/changes/related-files.ts';
 import type { Check } from '../../checks/checker.ts';
-import {
-  type CheckFindings,
-  checkObstacleSchema,
-  type Introduced,
-  introducedSchema,
-  typesFirst,
-} from '../../model/checks.ts';
+import { checkKey } from '../../checks/checker.ts';
+import { type CheckFindings, type Introduced, typesFirst } from '../../model/checks.ts';
+import { installsOf } from '../../results/inputs.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import type { Context } from '../../sessions/context.ts';
+import type { NewsOf } from '../../sessions/inbox.ts';
+import { isMidStep } from '../../sessions/progress.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { digest } from '../../system/digest.ts';
-import { isFileChange, statOf } from '../../workspace/entry.ts';
-import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
-import { openWorkspace } from '../../workspace/workspace.ts';
+import { changesBetween } from '../../workspace/snapshots/snapshot.ts';
+import { openWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import type { Checked } from './findings.ts';
-import { fileOf, isFirstMention, partOf } from './memory.ts';
+import { findIntroduced } from './findings.ts';
 import type { CheckPlan } from './plan.ts';
+import { planChecks } from './plan.ts';
 import { reads } from './selection.ts';
-import { installStamp } from './tree-state.ts';
 
-const newsSchema = z.object({
-  root: z.string(),
-  dir: z.string(),
-  snapshot: z.string().optional(),
-  installStamp: z.string(),
-  /** The files whose change could mend none of it. */
-  harmless: z.array(z.string()),
-  introduced: z.array(introducedSchema),
-  obstacles: z.array(checkObstacleSchema),
-});
-type News = z.infer<typeof newsSchema>;
+/** Runs the checks on what the agent has changed in this workspace. */
+export async function runChecks(context: Context, workspace: Workspace, options: { confirm: boolean }): Promise<void> {
+  const state = context.session.read();
+  const plan = isMidStep(state) ? undefined : planChecks(context, workspace, state.steps);
+  if (!plan) return;
+  for (const check of plan.checks) {
+    const checked = await findIntroduced(context, plan, check, options);
+    context.endSignal?.throwIfAborted();
+    leaveNews(context, plan, check, checked);
+  }
+}
 
-export function leaveNews({ session }: Context, { view }: CheckPlan, check: Check, checked: Checked): void {
+function leaveNews({ session }: Context, { view }: CheckPlan, check: Check, checked: Checked): void {
   const { introduced, obstacles, snapshot } = checked;
   const files = introduced.flatMap(({ file }) => file ?? []);
   const isPlaced = files.length > 0 && files.length === introduced.length;
@@ -46,41 +42,33 @@ export function leaveNews({ session }: Context, { view }: CheckPlan, check: Chec
   const harmless = isPlaced
     ? [...view.files(view.top).flatMap(({ path }) => (unread(path) ? path : [])), ...unrelatedFiles(files, view)]
     : [];
-  const news: News = {
+  const news: NewsOf<'diagnostics'> = {
+    kind: 'diagnostics',
+    check: checkKey(check),
     root: view.top,
     dir: check.dir,
     snapshot,
-    installStamp: installStamp(check.dir, view.top),
+    installs: installsOf(check.dir, view.top),
     harmless: harmless.filter((path) => !files.includes(path)),
     introduced,
     obstacles: obstacles.filter(({ kind }) => kind === 'missing'),
   };
-  partOf(session, 'news').write(fileOf(check), news);
-}
-
-export function hasNews({ session }: Context): boolean {
-  return statOf(partOf(session, 'news').dir) !== undefined && partOf(session, 'news').list().length > 0;
+  session.inbox.put(news, news.check);
 }
 
 /** What the agent has not been told yet. */
-export async function takeNews(context: Context): Promise<CheckFindings> {
+export async function takeDiagnostics(context: Context): Promise<CheckFindings> {
   const { session } = context;
-  const [waiting, told] = [partOf(session, 'news'), partOf(session, 'told')];
   const findings: CheckFindings = { introduced: [], obstacles: [] };
-  const all = waiting.list().flatMap((name) => {
-    const news = waiting.read(name, newsSchema);
-    waiting.remove(name);
-    return news ? { name, news, first: news.introduced[0] } : [];
-  });
-  for (const { name, news } of all.sort((a, b) => typesFirst(a.first, b.first))) {
-    findings.obstacles.push(...news.obstacles.filter(({ kind, tool }) => isFirstMention(session, kind + tool)));
+  for (const news of session.inbox.take('diagnostics').sort((a, b) => typesFirst(a.introduced[0], b.introduced[0]))) {
+    findings.obstacles.push(...news.obstacles.filter(({ kind, tool }) => session.isFirstMention(kind + tool)));
     if (!news.snapshot) continue;
-    const known = new Set(told.list().flatMap((other) => told.read(other, z.array(z.string())) ?? []));
+    const known = new Set(Object.values(session.read().toldDiagnostics).flat());
     const keys = keysOf(news.introduced);
     const untold = news.introduced.filter((_, index) => !known.has(keys[index] ?? ''));
     if (untold.length > 0 && !(await isStillTrue(context, news))) continue;
     findings.introduced.push(...untold);
-    told.write(name, keys);
+    markTold(context, news.check, news.introduced);
   }
   return findings;
 }
@@ -96,19 +84,20 @@ export function withoutRepeats(lists: readonly (readonly Introduced[])[]): Intro
   });
 }
 
-/** Notes that the agent has heard of these in another way. */
-export function markTold({ session }: Context, check: Check, introduced: readonly Introduced[]): void {
-  partOf(session, 'told').write(fileOf(check), keysOf(introduced));
+/** Notes that the agent has heard of these, and of no others of this check. */
+export function markTold({ session }: Context, check: string, introduced: readonly Introduced[]): void {
+  const keys = keysOf(introduced);
+  if (keys.join() !== (session.read().toldDiagnostics[check] ?? []).join())
+    session.update(({ toldDiagnostics }) => ({ toldDiagnostics: { ...toldDiagnostics, [check]: keys } }));
 }
 
-async function isStillTrue(context: Context, news: News): Promise<boolean> {
+async function isStillTrue(context: Context, news: NewsOf<'diagnostics'>): Promise<boolean> {
   const { root, dir } = news;
-  if (news.installStamp !== installStamp(dir, root)) return false;
-  const snapshot = await trySnapshot(context, openWorkspace(context.home, root));
+  if (news.installs !== installsOf(dir, root)) return false;
+  const now = await trySnapshot(context, openWorkspace(context.home, root));
   const harmless = new Set(news.harmless);
-  const changes = snapshot && compareSnapshots(context.blobs, root, news.snapshot, snapshot).filter(isFileChange);
-  return (
-    !!changes && changes.every(({ path, before }) => harmless.has(path) || (before.kind === 'absent' && isProse(path)))
+  return !!changesBetween(context.blobs, root, news.snapshot, now)?.every(
+    ({ path, before }) => harmless.has(path) || (before.kind === 'absent' && isProse(path)),
   );
 }
 

@@ -12,7 +12,7 @@ import { type Entry, type FileChange, isFileChange, statOf } from '../../workspa
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { type Workspace, workspacesOfChange } from '../../workspace/workspace.ts';
-import { netChange } from '../../workspace/writing/replay.ts';
+import { workOnDisk } from '../capture/work.ts';
 import { pinnedView } from '../plan/pinned-view.ts';
 import { withText } from '../plan/test-plan.ts';
 import { selectChecks } from './selection.ts';
@@ -37,8 +37,7 @@ export function workspacesOfSteps({ home }: Context, steps: readonly Step[]): Wo
 
 /** Nothing where the project has no checks, and had none. Throws `InvalidSettings`. */
 export function planChecks(context: Context, workspace: Workspace, steps: readonly Step[]): CheckPlan | undefined {
-  const changes = steps.map(({ files }) => files.filter(({ path }) => isWithin(workspace.root, path)));
-  const { files } = netChange(context.blobs, changes);
+  const files = workOnDisk(context, steps).change.files.filter(({ path }) => isWithin(workspace.root, path));
   const edited = files.filter(isFileChange);
   const paths = edited.map(({ path }) => path);
   // The settings have their pins, which a person may have released.

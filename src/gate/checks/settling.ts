@@ -2,15 +2,13 @@
 
 import { loosenedSettings } from '../../checks/changes/loosened-settings.ts';
 import { newSuppressions } from '../../checks/changes/suppressions.ts';
-import { commandOf } from '../../checks/checker.ts';
+import { checkKey, commandOf } from '../../checks/checker.ts';
 import type { CheckFindings, CheckObstacle, Introduced, Weakening } from '../../model/checks.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Step } from '../../sessions/session.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
 import { NestedCall, withLock } from '../execution/lock.ts';
 import { findIntroduced, obstacleFrom } from './findings.ts';
-import { endChecks } from './launch.ts';
-import { forget, isFirstMention } from './memory.ts';
 import { markTold, withoutRepeats } from './news.ts';
 import { type CheckPlan, planChecks, workspacesOfSteps } from './plan.ts';
 
@@ -25,13 +23,8 @@ export async function settleChecks(context: Context, steps: readonly Step[]): Pr
   try {
     const workspaces = workspacesOfSteps(context, steps);
     if (workspaces.length === 0) return NOTHING;
-    return await withLock(context, workspaces, async () => {
-      await endChecks(context, workspaces);
-      return settle(
-        context,
-        workspaces.flatMap((workspace) => planChecks(context, workspace, steps) ?? []),
-      );
-    });
+    const plans = (): CheckPlan[] => workspaces.flatMap((workspace) => planChecks(context, workspace, steps) ?? []);
+    return await withLock(context, workspaces, () => settle(context, plans()));
   } catch (error) {
     // What the tests report covers these two.
     if (error instanceof InvalidSettings || error instanceof NestedCall) return NOTHING;
@@ -39,11 +32,10 @@ export async function settleChecks(context: Context, steps: readonly Step[]): Pr
   }
 }
 
-/** Ends the agent's turn. Gives those of the obstacles that are worth telling: a lasting one is said once. */
-export function closeChecks({ session }: Context, obstacles: readonly CheckObstacle[]): CheckObstacle[] {
-  forget(session);
+/** Those of the obstacles that are worth telling: a lasting one is said once. */
+export function worthTelling({ session }: Context, obstacles: readonly CheckObstacle[]): CheckObstacle[] {
   const isLasting = ({ kind }: CheckObstacle): boolean => kind === 'missing' || kind === 'blind';
-  return obstacles.filter((one) => !isLasting(one) || isFirstMention(session, one.kind + one.tool));
+  return obstacles.filter((one) => !isLasting(one) || session.isFirstMention(one.kind + one.tool));
 }
 
 async function settle(context: Context, plans: readonly CheckPlan[]): Promise<SettledChecks> {
@@ -52,7 +44,7 @@ async function settle(context: Context, plans: readonly CheckPlan[]): Promise<Se
   for (const plan of plans) {
     for (const check of plan.checks) {
       const checked = await findIntroduced(context, plan, check, { confirm: true });
-      markTold(context, check, checked.introduced);
+      markTold(context, checkKey(check), checked.introduced);
       lists.push(checked.introduced);
       obstacles.push(...checked.obstacles);
     }

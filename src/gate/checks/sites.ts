@@ -3,6 +3,7 @@
 import { basename, join, relative } from 'node:path';
 import { type Check, checkKey, commandOf, type Report } from '../../checks/checker.ts';
 import { NoReport, runCheck } from '../../checks/run.ts';
+import { whileRunning } from '../../runs/running.ts';
 import { type Context, deadlineOf } from '../../sessions/context.ts';
 import { maskFor } from '../../sessions/masks.ts';
 import { digest } from '../../system/digest.ts';
@@ -15,7 +16,6 @@ import { withChecksCopy } from '../../workspace/state/scratch.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { copyTree } from '../../workspace/writing/copy.ts';
 import { refusalOf } from '../execution/refusal.ts';
-import { whileRunning } from '../execution/running.ts';
 import { withJob } from '../execution/with-job.ts';
 
 /** A check reads the whole project, where a test run is a selection. */

@@ -9,7 +9,7 @@ const HANG_RATIO = 3;
 export async function proveHangs(subject: SuiteUnderTest, first: Results, wide: Scope): Promise<Failure[]> {
   const { testEdits, memory, budgetMs, suite } = subject;
   // When no test can be named, it may as well be a new one, or a suite that is simply slow.
-  const hasExcuse = testEdits.writesTests || memory.slowestMs >= budgetMs;
+  const hasExcuse = testEdits.writesTests || memory.profile.slowestMs >= budgetMs;
   const unexplained = hangsOf(first, suite.command).filter(
     (hang) => !(isNameless(hang) ? hasExcuse : testEdits.wrote(hang)),
   );

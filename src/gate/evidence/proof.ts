@@ -121,7 +121,7 @@ async function compareWithOld(
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */
 async function confirm(subject: SuiteUnderTest, regressions: Failure[], scope: Scope): Promise<Repetition> {
   const first = await repeat(subject, regressions, scope, regressions.some(subject.isCompilerError) ? 0 : 1);
-  const areAllFlaky = first.failing.every(({ key }) => subject.memory.wasFlaky(key));
+  const areAllFlaky = first.failing.every(({ key }) => subject.memory.profile.flaky.includes(key));
   const rest = await repeat(subject, first.failing, scope, areAllFlaky ? RE_RUNS_OF_FLAKY - 1 : 0);
   return { failing: rest.failing, others: [...first.others, ...rest.others] };
 }

@@ -3,18 +3,19 @@
 import { owingAll } from '../../ledger/debts.ts';
 import { afterRun } from '../../ledger/entering.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import type { Schedule } from '../../ledger/schedule.ts';
 import { countRun, failuresOf, keyOf } from '../../model/failures.ts';
 import { type Failure, type Findings, NO_FINDINGS, type Obstacle, type Unfinished } from '../../model/findings.ts';
 import type { NamedTest } from '../../model/verdict.ts';
 import { type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
 import { isCutShort } from '../../runners/shared/scope.ts';
+import type { Schedule } from '../../selection/schedule.ts';
+import type { Wave } from '../../selection/waves.ts';
+import { firstWave, missesSpared, nextWave } from '../../selection/waves.ts';
 import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
 import { proveHangs } from './hangs.ts';
 import { type Diagnosis, proveEnough } from './proof.ts';
 import type { SuiteUnderTest } from './suite-under-test.ts';
-import { firstWave, missesSpared, nextWave, type Wave } from './waves.ts';
 
 export interface SuiteEvidence {
   findings: Findings;

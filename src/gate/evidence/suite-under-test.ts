@@ -1,5 +1,5 @@
-import type { SuiteMemory } from '../../history/suite-memory.ts';
 import type { Failure, Unfinished } from '../../model/findings.ts';
+import type { SuiteMemory } from '../../results/suite-memory.ts';
 import type { FirstRunOptions, Run, Scope, Suite } from '../../runners/runner.ts';
 import type { TestEdits } from '../test-edits/test-edits.ts';
 

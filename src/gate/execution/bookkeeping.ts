@@ -1,17 +1,18 @@
 // Brings a suite's ledger up to date with the files, and stores it again.
 
-import { readLedger, writeLedger } from '../../history/ledgers.ts';
-import { environmentOf, type SuiteMemory } from '../../history/suite-memory.ts';
 import { afterChanges, inOtherEnvironment } from '../../ledger/debts.ts';
 import { type Impact, impactOf } from '../../ledger/impact.ts';
 import { BLANK_LEDGER, type Ledger } from '../../ledger/ledger.ts';
+import { readLedger, writeLedger } from '../../results/ledgers.ts';
+import type { Profile } from '../../results/profiles.ts';
+import { nameOfSuite } from '../../results/suite-results.ts';
 import type { ChangedFile, Selection, Suite } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
-import { attempt } from '../../system/errors.ts';
 import { type FileChange, isFileChange, isSame } from '../../workspace/entry.ts';
-import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
+import { changesBetween } from '../../workspace/snapshots/snapshot.ts';
 import { type PlannedSuite, withText } from '../plan/test-plan.ts';
 import { selectTests } from './jobs.ts';
+import type { OpenSuite } from './recalling.ts';
 
 /** Past this many, as after a checkout, reading each would cost more than it can save. */
 const MAX_CHANGED_FILES = 200;
@@ -21,7 +22,6 @@ export interface Opening {
   stepFiles: readonly FileChange[];
   /** What the runner selects for the planned files. */
   related: Selection;
-  memory: SuiteMemory;
   limitMs: number;
 }
 
@@ -29,13 +29,19 @@ export interface OpenLedger {
   ledger: Ledger;
   /** Those of the step's files. */
   impacts: Impact[];
+  /** As it was stored, if it is true of the old bytes in today's environment. */
+  beforeStep?: Ledger;
 }
 
-export async function openLedger(context: Context, planned: PlannedSuite, opening: Opening): Promise<OpenLedger> {
+export async function openLedger(
+  context: Context,
+  { planned, memory, store }: OpenSuite,
+  opening: Opening,
+): Promise<OpenLedger> {
   const { suite, workspace, snapshot, files } = planned;
-  const { stepFiles, related, memory, limitMs } = opening;
-  const stored = snapshot && readLedger(workspace, suite);
-  const since = stored && attempt(() => compareSnapshots(context.blobs, workspace.root, stored.snapshot, snapshot));
+  const { stepFiles, related, limitMs } = opening;
+  const stored = snapshot && readLedger(context.home, workspace, nameOfSuite(suite));
+  const since = stored && changesBetween(context.blobs, workspace.root, stored.snapshot, snapshot);
   const isUsable = stored && since && since.length <= MAX_CHANGED_FILES;
   const earlier = isUsable ? stored.ledger : BLANK_LEDGER;
 
@@ -44,10 +50,8 @@ export async function openLedger(context: Context, planned: PlannedSuite, openin
     own.some(
       ({ path, before, after }) => path === file.path && isSame(before, file.before) && isSame(after, file.after),
     );
-  const others = (isUsable ? since : []).filter(
-    (file) => isFileChange(file) && !isOwn(file) && !memory.isOutput(file.path),
-  );
-  const recorded = mayRecord(context, memory) ? suite : { ...suite, recorder: undefined };
+  const others = (isUsable ? since : []).filter((file) => !isOwn(file) && !memory.profile.outputs.includes(file.path));
+  const recorded = mayRecord(context, memory.profile) ? suite : { ...suite, recorder: undefined };
   const impactsOf = (changes: readonly FileChange[], isJudged: boolean): Impact[] =>
     changes.map((file) => impactOf(withText(context, file), earlier, asSeenFrom(planned, file, recorded), isJudged));
   const impacts = impactsOf(own, true);
@@ -56,18 +60,23 @@ export async function openLedger(context: Context, planned: PlannedSuite, openin
   const untraced = all.filter(({ owes }) => owes !== 'nobody').map(({ file }) => file);
   const selected = await selectFor(context, planned, untraced, { related, limitMs });
   const ledger = afterChanges(earlier, { impacts: all, selected, related });
-  const isMoved = isUsable && stored.environment !== environmentOf(context, suite);
-  return { ledger: isMoved ? inOtherEnvironment(ledger) : ledger, impacts };
+  const isMoved = isUsable && stored.environment !== store.environment;
+  return {
+    ledger: isMoved ? inOtherEnvironment(ledger) : ledger,
+    impacts,
+    beforeStep: isMoved || others.length > 0 ? undefined : earlier,
+  };
 }
 
 /** `ledger` is true of the planned suite's snapshot. */
-export function storeLedger(context: Context, { suite, workspace, snapshot }: PlannedSuite, ledger: Ledger): void {
+export function storeLedger({ home }: Context, { planned, store }: OpenSuite, ledger: Ledger): void {
+  const { suite, workspace, snapshot } = planned;
   if (snapshot && ledger.units.length > 0)
-    writeLedger(workspace, suite, { snapshot, environment: environmentOf(context, suite), ledger });
+    writeLedger(home, workspace, nameOfSuite(suite), { snapshot, environment: store.environment, ledger });
 }
 
-export function mayRecord({ env }: Context, memory: SuiteMemory): boolean {
-  return env.KEEPGREEN_COVERAGE !== '0' && memory.mayRecordCoverage;
+export function mayRecord({ env }: Context, { isTooSlowToRecord }: Profile): boolean {
+  return env.KEEPGREEN_COVERAGE !== '0' && !isTooSlowToRecord;
 }
 
 /** A link gives a file a name that the record may know it by. */

@@ -65,5 +65,5 @@ function reachOf({ planned, findings, results }: TestedSuite): SuiteReach {
 }
 
 function newProbeFailure({ findings: { probeFailure: reason }, memory }: TestedSuite): Note[] {
-  return reason && !memory.wasJudgedWhole ? [{ kind: 'probe-failed', reason }] : [];
+  return reason && !memory.profile.isJudgedWhole ? [{ kind: 'probe-failed', reason }] : [];
 }

@@ -1,6 +1,7 @@
 import { measureFiles } from '../../history/measures.ts';
 import { saveRecord } from '../../history/recording.ts';
 import { composeRecovery } from '../../report/verdict.ts';
+import { turnOf, waitUntilQuiet } from '../../runs/scheduler.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { addUntested } from '../../sessions/progress.ts';
 import { Session } from '../../sessions/session.ts';
@@ -22,16 +23,18 @@ export interface Lock {
 /** This call comes from a test that the gate is running, in the same workspace. */
 export class NestedCall extends Error {}
 
-/** Runs `work` under the workspaces' locks, after putting right whatever a crash left half done in them. */
+/** Runs `work` under the workspaces' locks, once background work has given way, and what a crash left is put right. */
 export async function withLock<T>(
   context: Context,
   workspaces: readonly Workspace[],
   work: (lock: Lock) => T | Promise<T>,
 ): Promise<T> {
   const stores = workspaces.map(({ store }) => store);
-  if (stores.some((store) => isHeldByAncestor(store, context.env[ANCESTORS_VARIABLE]))) throw new NestedCall();
+  if ([...stores, ...workspaces.map(turnOf)].some((store) => isHeldByAncestor(store, context.env[ANCESTORS_VARIABLE])))
+    throw new NestedCall();
   const release = await lockAll(stores);
   try {
+    for (const workspace of workspaces) await waitUntilQuiet(workspace);
     const owner = { change: context.changeId, session: context.session.id };
     return await Journal.open(stores, context.blobs, owner, {
       onInterrupted: (interrupted) => tellOfInterrupted(context, interrupted),
@@ -56,8 +59,8 @@ function tellOfInterrupted(context: Context, { change: id, session: sessionId, f
   const place = isOnDisk ? 'disk' : 'shelf';
   saveRecord({ ...context, session }, { verdict, files, source: 'edit', place, wasInterrupted: true });
   if (isOnDisk) session.update((state) => addUntested(state, { id, at: context.began, files }));
-  context.session.notify(verdict.text);
-  if (session.id !== context.session.id) session.notify(verdict.text);
+  context.session.inbox.putText(verdict.text);
+  if (session.id !== context.session.id) session.inbox.putText(verdict.text);
 }
 
 export function covers({ workspaces }: Lock, files: readonly FileChange[]): boolean {

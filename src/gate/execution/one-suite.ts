@@ -1,10 +1,12 @@
 // Selects the tests of one suite, and runs them on the bytes that are on disk.
 
-import { recallSuite, type SuiteMemory } from '../../history/suite-memory.ts';
-import { hasPassed, type Ledger } from '../../ledger/ledger.ts';
+import type { Impact } from '../../ledger/impact.ts';
+import { findTest, type Ledger } from '../../ledger/ledger.ts';
 import type { Findings } from '../../model/findings.ts';
-import { widened } from '../../runners/shared/import-graph.ts';
+import type { Profile } from '../../results/profiles.ts';
+import type { SuiteMemory } from '../../results/suite-memory.ts';
 import { isProse } from '../../runners/shared/prose.ts';
+import { chooseTests } from '../../selection/choice.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { UnjudgedCommands } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
@@ -14,9 +16,11 @@ import { obstructed } from '../decision.ts';
 import { withRecordedReach } from '../evidence/recorded-reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
 import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
+import { withTurnedRed } from '../evidence/turned-red.ts';
 import { isCode } from '../plan/relevance.ts';
 import { mustRunInForeground, oldBytesShareData, whyDataForbids } from '../plan/suite-data.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
+import { nameChangesOf } from '../steps/names.ts';
 import { findRemaining } from '../steps/remaining.ts';
 import { writesOnlyTestData } from '../steps/test-data.ts';
 import { isCompilerError, unfinishedBy } from '../steps/unfinished.ts';
@@ -24,16 +28,15 @@ import { TestEdits } from '../test-edits/test-edits.ts';
 import { mayRecord, openLedger } from './bookkeeping.ts';
 import { selectTests } from './jobs.ts';
 import { needsAllFailures, type Purpose } from './purpose.ts';
+import type { OpenSuite } from './recalling.ts';
+import { hasPassedWhole, recallSuite } from './recalling.ts';
 import type { RunOptions, Runs } from './runs.ts';
-import { scheduleFor } from './scheduling.ts';
 
 export interface EvidenceRequest extends RunOptions {
   purpose: Purpose;
 }
 
-export interface TestedSuite extends SuiteEvidence {
-  planned: PlannedSuite;
-  memory: SuiteMemory;
+export interface TestedSuite extends SuiteEvidence, OpenSuite {
   /** Files that changed in two runs in a row, so that the tests themselves must write them. */
   outputs?: string[];
 }
@@ -61,41 +64,41 @@ export async function testSuite(
   runs: Runs,
   request: EvidenceRequest,
 ): Promise<TestedSuite> {
-  const { suite, workspace, snapshot } = planned;
+  const { suite, workspace } = planned;
   const { purpose } = request;
-  const memory = recallSuite(context, {
-    suite,
-    workspace,
-    snapshot,
+  const unjudged = unjudgedIn(purpose, planned);
+  const open = recallSuite(context, planned, {
+    files: unjudged ? undefined : plan.files,
     stepFiles: plan.stepFiles,
-    hold: purpose.kind === 'change' ? purpose.hold : undefined,
     since: purpose.kind === 'change' ? undefined : purpose.since,
   });
-  const notNeeded: TestedSuite = { planned, memory, findings: obstructed({ kind: 'not-needed' }) };
-  if (purpose.kind === 'stop' && memory.wasAllGreen && !unjudgedIn(purpose, planned)?.builds) return notNeeded;
+  const { memory } = open;
+  const notNeeded: TestedSuite = { ...open, findings: obstructed({ kind: 'not-needed' }) };
+  if (purpose.kind === 'stop' && !unjudged?.builds && hasPassedWhole(open)) return notNeeded;
   if (purpose.kind === 'background' && mustRunInForeground(planned)) return notNeeded;
   const forbidden = (): TestedSuite | undefined => {
     const obstacle = whyDataForbids(planned);
-    return obstacle && { planned, memory, findings: obstructed(obstacle) };
+    return obstacle && { ...open, findings: obstructed(obstacle) };
   };
   const refused = forbidden();
   if (refused) return refused;
 
-  const budgetMs = budgetOf(request, planned, memory);
+  const budgetMs = budgetOf(request, planned, memory.profile);
   const related = await selectTests(context, planned, budgetMs);
-  // While the whole suite could not run, nothing was known of the tests outside any selection.
-  const selection = memory.couldNotRun ? widened(related) : related;
-  const stepFiles = purpose.kind === 'change' ? plan.stepFiles : [];
-  const { ledger, impacts } = await openLedger(context, planned, { stepFiles, related, memory, limitMs: budgetMs });
-  const schedule = scheduleFor(purpose, planned, { ledger, impacts, memory }, selection);
+  const { stepFiles } = plan;
+  const { ledger, impacts, beforeStep } = await openLedger(context, open, { stepFiles, related, limitMs: budgetMs });
+  const [hasRecorder, builds] = [!!suite.recorder, buildsFor(planned, impacts)];
+  const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds });
   if (schedule.selection.kind === 'none' && purpose.kind !== 'change') return notNeeded;
 
   const subject = subjectOf(context, planned, runs, { purpose, memory, ledger, budgetMs });
   const gather = async (): Promise<TestedSuite> => {
     const evidence = await gatherSuiteEvidence(subject, schedule, ledger);
     const { findings, ...rest } = withRecordedReach(evidence, impacts, schedule.selection, suite);
+    const isOneStep = purpose.kind === 'change' && purpose.hold === undefined;
+    const told = isOneStep ? withTurnedRed(findings, memory, beforeStep) : findings;
     // A run may just have shown that the tests change a file of the person's.
-    return forbidden() ?? { ...rest, findings: withTimeOfDeferred(findings, planned), planned, memory };
+    return forbidden() ?? { ...rest, ...open, findings: withTimeOfDeferred(told, planned) };
   };
   const first = await gather();
   const { findings } = first;
@@ -105,7 +108,7 @@ export async function testSuite(
   // A pass is of the bytes on disk only if nobody saved another file while the tests ran.
   const mayBeStale = isPass(findings) && !runs.checkDisk().doubt;
   const changed = mayBeStale ? await othersChanged(context, plan, planned) : [];
-  const rewritten = changed.filter((path) => !memory.isOutput(path));
+  const rewritten = changed.filter((path) => !memory.profile.outputs.includes(path));
   if (rewritten.length === 0) return first;
   const between = { ...planned, snapshot: await trySnapshot(context, workspace) };
   const second = await gather();
@@ -142,13 +145,13 @@ function subjectOf(
     budgetMs,
     commandChanged,
     memory,
-    records: !!suite.recorder && mayRecord(context, memory),
+    records: !!suite.recorder && mayRecord(context, memory.profile),
     testEdits: new TestEdits(files, suite),
     needsAllFailures: needsAllFailures(purpose),
     isHeldStep: isStep && !!language && purpose.hold !== undefined,
     writesOnlyTestData: !!language && writesOnlyTestData(suite.root, files),
     workLeft: language ? unfinishedBy(files, language) : () => [],
-    passedBefore: (failure) => hasPassed(ledger, failure),
+    passedBefore: (failure) => findTest(ledger, failure)?.status === 'passed',
     isCompilerError: (failure) => isCompilerError(failure, files, runner.language),
     firstRun: (scope, options) => runs.onNewBytes(planned, scope, budgetMs, options),
     run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
@@ -159,9 +162,9 @@ function subjectOf(
   };
 }
 
-function budgetOf({ purpose, deadline }: EvidenceRequest, planned: PlannedSuite, memory: SuiteMemory): number {
+function budgetOf({ purpose, deadline }: EvidenceRequest, planned: PlannedSuite, { wholeMs }: Profile): number {
   const ownMs = 1000 * Math.min(planned.settings.timeoutSeconds, MAX_TIMEOUT_SECONDS);
-  const knownMs = 2000 * Math.round(memory.wholeMs / 1000);
+  const knownMs = 2000 * Math.round(wholeMs / 1000);
   // The stop has to do what no background run may.
   const isPatient = purpose.kind === 'background' || (purpose.kind === 'stop' && mustRunInForeground(planned));
   const wantedMs = Math.max(
@@ -170,6 +173,13 @@ function budgetOf({ purpose, deadline }: EvidenceRequest, planned: PlannedSuite,
     isPatient ? Math.max(BUDGETS_IN_BACKGROUND * ownMs, MIN_BACKGROUND_MS) : 0,
   );
   return Math.min(wantedMs, 1000 * Math.max(1, Math.ceil((deadline - Date.now()) / 1000)));
+}
+
+function buildsFor({ runner }: PlannedSuite, impacts: readonly Impact[]): 'own' | 'all' | undefined {
+  if (!runner.language?.isCompiled) return undefined;
+  const outsideBodies = impacts.filter(({ owes }) => owes !== 'nobody').map(({ file }) => file);
+  const { removed, newSignatures, changesShapes } = nameChangesOf(outsideBodies);
+  return changesShapes || removed.length + newSignatures.length > 0 ? 'all' : 'own';
 }
 
 function withTimeOfDeferred(findings: Findings, planned: PlannedSuite): Findings {

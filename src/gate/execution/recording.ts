@@ -1,33 +1,25 @@
 // Runs that judge no change, and make the record.
 
-import { recallSuite } from '../../history/suite-memory.ts';
 import { afterRun } from '../../ledger/entering.ts';
 import { BLANK_LEDGER } from '../../ledger/ledger.ts';
 import { failuresOf, narrowTo } from '../../model/failures.ts';
 import type { Run, Scope } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
-import type { PlannedSuite } from '../plan/test-plan.ts';
 import { mayRecord, storeLedger } from './bookkeeping.ts';
 import { type RunRequest, runSuite } from './jobs.ts';
+import type { OpenSuite } from './recalling.ts';
 
 const ALL: Scope = { kind: 'all' };
 
 /** Runs every test of a suite, and starts its ledger afresh. */
-export async function recordWhole(
-  context: Context,
-  planned: PlannedSuite,
-  request: Omit<RunRequest, 'scope'>,
-): Promise<Run> {
+export async function recordWhole(context: Context, open: OpenSuite, request: Omit<RunRequest, 'scope'>): Promise<Run> {
+  const { planned, memory } = open;
   const { suite } = planned;
-  const records = !!suite.recorder && mayRecord(context, recallSuite(context, { ...planned, stepFiles: [] }));
+  const records = !!suite.recorder && mayRecord(context, memory.profile);
   const plain = (scope: Scope): Promise<Run> => runSuite(context, planned, suite, { ...request, scope });
   const run = await runSuite(context, planned, suite, { ...request, scope: ALL }, { mayRecordCoverage: records });
   if (run.ended === 'unstarted') return run;
-  storeLedger(
-    context,
-    planned,
-    afterRun(BLANK_LEDGER, { scope: ALL, results: run, isWhole: run.ended === 'finished' }),
-  );
+  storeLedger(context, open, afterRun(BLANK_LEDGER, { scope: ALL, results: run, isWhole: run.ended === 'finished' }));
 
   // A test can fail just because it is recorded.
   const failures = failuresOf(run);

@@ -1,7 +1,7 @@
+import { isPaused } from '../../runs/pausing.ts';
 import type { Context } from '../../sessions/context.ts';
 import { findSandboxTool, whyNoSandbox } from '../../system/sandbox/sandbox.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { isPaused } from './pausing.ts';
 import { policyFor } from './sandboxing.ts';
 
 /** Why none of the project's code may run now. */

@@ -3,14 +3,16 @@
 
 import type { RunLog } from '../../history/run-log.ts';
 import type { Job, Run, Scope } from '../../runners/runner.ts';
+import { whileRunning } from '../../runs/running.ts';
+import { runAlone } from '../../runs/scheduler.ts';
 import type { Context } from '../../sessions/context.ts';
 import { maskOf } from '../../sessions/masks.ts';
-import { dataOf } from '../plan/suite-data.ts';
+import { hasWorktrees } from '../../workspace/git.ts';
+import { dataOf, needsService } from '../plan/suite-data.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { sparingData, withOwnDatabases } from './data-guard.ts';
 import { masked, withRealNames } from './masked-runs.ts';
 import { refusalOf } from './refusal.ts';
-import { whileRunning } from './running.ts';
 import { withJob, workplaceOf } from './with-job.ts';
 
 export async function withRun(
@@ -33,5 +35,7 @@ export async function withRun(
       mask,
     );
   };
-  return sparingData(context, planned, () => withJob(context, { ...workplaceOf(planned), copy }, limitMs, start));
+  const guarded = (): Promise<Run> =>
+    sparingData(context, planned, () => withJob(context, { ...workplaceOf(planned), copy }, limitMs, start));
+  return hasWorktrees(workspace.root) && needsService(planned) ? runAlone(context, workspace, guarded) : guarded();
 }

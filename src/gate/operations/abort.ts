@@ -11,7 +11,7 @@ import { takeBackSteps } from './take-back.ts';
 export function abort(caller: Context, ref?: string): Promise<Verdict> {
   return answer(caller, async () => {
     const hold = findHold(caller, ref);
-    const context = actingFor(caller, hold.stream);
+    const context = actingFor(caller, hold.sessionId);
     const verdict = await takeBackSteps(context, hold.steps, 'aborted', () => stepsToAbort(context, hold));
     context.session.update(() => ({ hold: undefined }));
     return verdict;

@@ -3,7 +3,6 @@ import { saveRecord } from '../../history/recording.ts';
 import { dropSecretCopies } from '../../history/secret-copies.ts';
 import type { Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
-import { withCheckNews } from '../../report/checks.ts';
 import { describeRejection } from '../../report/sentences.ts';
 import { composeLeftOffDisk, plainVerdict } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
@@ -14,13 +13,12 @@ import type { FileChange } from '../../workspace/entry.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
 import type { Journal } from '../../workspace/writing/journal.ts';
 import type { Change } from '../capture/change.ts';
-import { isMidStep } from '../checks/launch.ts';
-import { hasNews, takeNews } from '../checks/news.ts';
 import { type Lock, NestedCall, recoverIfAbandoned } from '../execution/lock.ts';
 import { judge } from '../judge.ts';
+import { withNews } from '../news.ts';
 import { unverified } from '../verdict.ts';
 
-/** The gate never wedges the agent: whatever goes wrong becomes a verdict. Waiting notices are added to it. */
+/** The gate never wedges the agent: whatever goes wrong becomes a verdict. Waiting news is added to it. */
 export async function answer(context: Context, work: () => Verdict | Promise<Verdict>): Promise<Verdict> {
   let verdict: Verdict;
   try {
@@ -33,15 +31,14 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
         ? plainVerdict(context.changeId, 'rejected', describeRejection(error.message))
         : unverified(context, [], obstacleOf(error));
   }
-  verdict = await withNewsOfChecks(context, verdict).catch(() => verdict);
+  const { verdict: told, lines } = await withNews(context, verdict).catch(() => ({ verdict, lines: [] }));
   dropSecretCopies(context.home);
-  const notices = waitingNotices(context);
   // Good news is not passed on late: by then it may no longer be true.
-  const isUrgent = ['reverted', 'flagged', 'held'].includes(verdict.outcome);
+  const isUrgent = ['reverted', 'flagged', 'held'].includes(told.outcome);
   context.ifAnswerIsLost?.(() => {
-    for (const text of isUrgent ? [verdict.text, ...notices] : notices) context.session.notify(text);
+    for (const text of isUrgent ? [told.text, ...lines] : lines) context.session.inbox.putText(text);
   });
-  return { ...verdict, text: [verdict.text, ...notices].filter(Boolean).join('\n') };
+  return { ...told, text: [told.text, ...lines].filter(Boolean).join('\n') };
 }
 
 /** Judges a change that is on disk. If that fails, the change stays. */
@@ -73,21 +70,4 @@ export function obstacleOf(error: unknown): Obstacle {
   if (error instanceof NestedCall) return { kind: 'nested' };
   if (error instanceof InvalidSettings) return { kind: 'invalid-settings', reason: error.message };
   return { kind: 'own-fault', reason: messageOf(error) };
-}
-
-/** News of the checks waits while the agent has something more urgent to read, or a step to finish. */
-async function withNewsOfChecks(context: Context, verdict: Verdict): Promise<Verdict> {
-  const { calls, session } = context;
-  if (!hasNews(context) || !['kept', 'unverified', 'unchanged', 'flagged'].includes(verdict.outcome)) return verdict;
-  const awaitsVerdict = calls.all().some(({ stream, ended }) => stream === session.id && ended !== undefined);
-  if (awaitsVerdict || isMidStep(session.read())) return verdict;
-  return withCheckNews(verdict, await takeNews(context), readerOf(context));
-}
-
-function waitingNotices({ session }: Context): string[] {
-  try {
-    return session.takeNotices();
-  } catch {
-    return [];
-  }
 }

@@ -51,13 +51,13 @@ export async function stage(context: Context, callId: string, input: unknown): P
   const early = await answer(context, () =>
     writeThen(context, parseRequests(input), callId, ({ workspaces }, files) => {
       const areas = workspaces.map(({ root }) => ({ root, position: gitPosition(root) }));
-      calls.save({ id: callId, stream: session.id, kind: 'edit', areas, files, began, ended: Date.now() });
+      calls.save({ id: callId, sessionId: session.id, kind: 'edit', areas, files, began, ended: Date.now() });
       isStaged = true;
       return plainVerdict(context.changeId, 'unverified', '');
     }),
   );
-  // What `answer` took from the notices belongs with the verdict that is still to come.
-  if (isStaged && early.text) session.notify(early.text);
+  // What `answer` took from the inbox belongs with the verdict that is still to come.
+  if (isStaged && early.text) session.inbox.putText(early.text);
   return isStaged ? undefined : early;
 }
 
@@ -71,7 +71,7 @@ async function writeThen(
 ): Promise<Verdict> {
   const { blobs, calls, changeId, cwd, home, session } = context;
   const workspaces = workspacesOf(home, targetsOf(requests, cwd));
-  const linkBackups = calls.linkBackupsOf({ stream: session.id, id: callId });
+  const linkBackups = calls.linkBackupsOf({ sessionId: session.id, id: callId });
   let isWritten = false;
   try {
     return await withLock(context, workspaces, (lock) => {

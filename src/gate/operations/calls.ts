@@ -5,28 +5,30 @@ import { basename, join, resolve } from 'node:path';
 import type { Verdict } from '../../model/verdict.ts';
 import { describeBlockedEdit, describeWithheldCommand } from '../../report/sentences.ts';
 import { plainVerdict } from '../../report/verdict.ts';
+import { listIgnoredFiles } from '../../results/inputs.ts';
+import { waitUntilQuiet } from '../../runs/scheduler.ts';
 import { type Context, settingsIn } from '../../sessions/context.ts';
 import type { Call } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import type { SortedCommand } from '../../shell/sorting.ts';
 import { isDotenvName } from '../../system/dotenv.ts';
 import { messageOf } from '../../system/errors.ts';
+import { modifiedAt } from '../../system/files.ts';
+import { relativePosix } from '../../system/paths.ts';
 import { noteAttributes, withAttributesBefore } from '../../workspace/attributes.ts';
 import { isFileChange, readEntry, statOf } from '../../workspace/entry.ts';
 import { gitPosition } from '../../workspace/git.ts';
 import { locate } from '../../workspace/root.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import { isLocked } from '../../workspace/state/file-lock.ts';
-import { arePlaceholdersHeld } from '../../workspace/state/placeholders.ts';
 import { isTrusted, openWorkspace, type Workspace, workspacesOf } from '../../workspace/workspace.ts';
 import { backUpLinks } from '../../workspace/writing/hard-links.ts';
 import { withMissingFolders } from '../../workspace/writing/planning.ts';
 import { type CallResult, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
 import { existingPaths, possibleMoves, workspacesOfCommand } from '../capture/workspaces.ts';
-import { endBackgroundRuns, runOwedInBackground } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
+import { isCode } from '../plan/relevance.ts';
 import { judgeCalls } from './judge-calls.ts';
-import { endBackgroundWork } from './pause.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
 
 export type { CallResult };
@@ -34,14 +36,12 @@ export type { CallResult };
 /** Before a tool that writes these files. */
 export async function beginEdit(context: Context, id: string, names: readonly string[]): Promise<void> {
   const paths = names.map((name) => locate(resolve(context.cwd, name)));
-  await clearPlaceholders(context);
   await begin(context, { id, kind: 'edit' }, workspacesOf(context.home, paths), withMissingFolders(paths));
 }
 
 /** Before a shell command. Gives a verdict if the command must not run. */
 export async function beginCommand(context: Context, id: string, command: SortedCommand): Promise<Verdict | undefined> {
   if (command.effect === 'reads') return undefined;
-  await clearPlaceholders(context);
   const { calls, changeId, cwd, here, session } = context;
   const { shellEdits, mode } = settingsIn(context, here, cwd);
   if (command.inPlaceEdit && shellEdits === 'block' && mode !== 'off') {
@@ -54,20 +54,21 @@ export async function beginCommand(context: Context, id: string, command: Sorted
       { toolSaidDone: true, keepOpenCalls: true },
     );
     if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
-    if (earlier.text) session.notify(earlier.text);
+    if (earlier.text) session.inbox.putText(earlier.text);
   }
   // While another agent's change is judged, its old bytes may be on disk, and would be committed.
   if (command.commits && isLocked(here.store)) await withLock(context, [here], () => {});
   if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
-  // Our run would get in its way, or lend it a file that is there for the run only.
-  if (command.runsTests || command.builds || command.commits) await endBackgroundRuns(context, [here]);
   if (command.effect === 'edits') {
     await beginEditingCommand(context, id, command);
-  } else if (command.callsKeepgreen || command.commits) {
-    const areas = [{ root: here.root, position: '' }];
-    const { callsKeepgreen } = command;
-    calls.save({ id, kind: 'upkeep', callsKeepgreen, stream: session.id, areas, files: [], began: Date.now() });
+    return undefined;
   }
+  const { callsKeepgreen, commits } = command;
+  const kind = callsKeepgreen || commits ? 'upkeep' : 'run';
+  const areas = [{ root: here.root, position: '' }];
+  calls.save({ id, kind, callsKeepgreen, sessionId: session.id, areas, files: [], began: Date.now() });
+  // A background run would get in its way, or lend it a file that is there for the run only.
+  if (!callsKeepgreen) await waitUntilQuiet(here);
   return undefined;
 }
 
@@ -76,7 +77,7 @@ export async function endCall(context: Context, id: string, result: CallResult =
   const { calls, home, session } = context;
   const call = calls.find(session.id, id);
   if (!call || call.ended !== undefined) return;
-  if (call.kind === 'upkeep') return calls.remove(call);
+  if (call.kind === 'upkeep' || call.kind === 'run') return calls.remove(call);
   const ended = Date.now();
   try {
     const workspaces = call.areas.map(({ root }) => openWorkspace(home, root));
@@ -86,17 +87,20 @@ export async function endCall(context: Context, id: string, result: CallResult =
           ? effectOfEdit(context, call, result)
           : await effectOfCommand(context, { ...call, ended }, result);
       calls.save({ ...call, ...effect, ended: Date.now() });
-      // No verdict follows, which would take the owed tests up again.
-      if (!effect.files.some(isFileChange)) await runOwedInBackground(context, workspaces);
+      // A generator whose output git ignores gets no verdict, and yet changes what the tests load.
+      const mayGenerate = call.kind === 'shell' && !effect.files.some(isFileChange);
+      if (mayGenerate && workspaces.some((workspace) => hasNewIgnoredCode(workspace, call.began)))
+        noteUnjudgedCommand({ ...context, began: call.began }, { builds: true });
     });
   } catch (error) {
     calls.save({ ...call, files: [], ended, blind: messageOf(error) });
   }
 }
 
-/** Ours may lie where the agent is about to write. Its sandbox would also lean on them, and they would vanish under it. */
-async function clearPlaceholders(context: Context): Promise<void> {
-  if (arePlaceholdersHeld(context.home)) await endBackgroundWork(context);
+/** Hidden folders are left out, since development servers write to theirs all the time. */
+function hasNewIgnoredCode(workspace: Workspace, since: number): boolean {
+  const isHidden = (path: string): boolean => /(^|\/)\./.test(relativePosix(workspace.root, path));
+  return listIgnoredFiles(workspace).files.some((path) => isCode(path) && !isHidden(path) && modifiedAt(path) >= since);
 }
 
 async function beginEditingCommand(context: Context, id: string, command: SortedCommand): Promise<void> {
@@ -125,9 +129,7 @@ async function begin(
     (workspace) => isOn(workspace) && (kind === 'edit' || !trustedOnly || isTrusted(workspace)),
   );
   if (workspaces.length === 0 && (all.length > 0 || paths.length === 0)) return;
-  // Its results would be of no one tree.
-  await endBackgroundRuns(context, workspaces);
-  const call: Call = { ...opening, stream: session.id, areas: [], files: [], began: Date.now() };
+  const call: Call = { ...opening, sessionId: session.id, areas: [], files: [], began: Date.now() };
   try {
     // Under the lock, or we might note the old bytes that another verdict is trying.
     await withLock(context, workspaces, async () => {

@@ -1,16 +1,17 @@
 import { saveRecord } from '../../history/recording.ts';
 import { RunLog } from '../../history/run-log.ts';
-import { oldFromNowOn, recallSuite, updateSuiteMemory } from '../../history/suite-memory.ts';
 import { countRun, failuresOf } from '../../model/failures.ts';
 import { type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { composeCheck } from '../../report/verdict.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
+import { runChecks } from '../checks/news.ts';
 import { combine, obstructed } from '../decision.ts';
-import { endBackgroundRuns } from '../execution/background.ts';
 import { removeLeftovers } from '../execution/leftovers.ts';
 import { withLock } from '../execution/lock.ts';
+import { recallSuite } from '../execution/recalling.ts';
 import { recordWhole } from '../execution/recording.ts';
+import { rememberSuite } from '../execution/remembering.ts';
 import { planAllSuites } from '../plan/all-suites.ts';
 import { dataOf, whyDataForbids } from '../plan/suite-data.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
@@ -26,11 +27,22 @@ export function check(context: Context): Promise<Verdict> {
   return answer(context, async () => (await runEverySuite(context)).verdict);
 }
 
+/** Runs every test, and names every diagnostic that the agent has added. It is all that a caller with no stop gate has. */
+export async function checkWithDiagnostics(context: Context): Promise<Verdict> {
+  const { here, session } = context;
+  await withLock(context, [here], () => {
+    session.update(() => ({ toldDiagnostics: {} }));
+    return runChecks(context, here, { confirm: true });
+  }).catch(() => {
+    // The tests meet the same fault, and report it.
+  });
+  return check(context);
+}
+
 /** `findings` sums up those of the `suites`. */
 export function runEverySuite(context: Context): Promise<{ verdict: Verdict; findings: Findings; suites: Findings[] }> {
   const { changeId, here } = context;
   return withLock(context, [here], async () => {
-    await endBackgroundRuns(context, [here]);
     const logs: RunLog[] = [];
     const suites: Findings[] = [];
     const { suites: all, leftOut } = await planAllSuites(context);
@@ -49,9 +61,9 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; fin
 
 async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): Promise<Findings> {
   const { suite } = planned;
-  const memory = recallSuite(context, { ...planned, stepFiles: [] });
+  const open = recallSuite(context, planned);
   const started = Date.now();
-  const run = await recordWhole(context, planned, { limitMs: BUDGET_SECONDS * 1000, log });
+  const run = await recordWhole(context, open, { limitMs: BUDGET_SECONDS * 1000, log });
   const ms = Date.now() - started;
   const whole = { scope: { kind: 'all' }, limitMs: BUDGET_SECONDS * 1000, log: new RunLog('') } as const;
   await removeLeftovers(context, planned, run.ended === 'finished' ? whole : undefined);
@@ -62,15 +74,6 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
   const failing = failuresOf(run);
   const counts = countRun(run, suite.command);
   const isPartial = run.ended === 'timeout';
-  await updateSuiteMemory(context, planned, memory, {
-    results: run,
-    failing: failing.map((failure) => oldFromNowOn(context, failure)),
-    flaky: [],
-    wholeMs: isPartial ? undefined : ms,
-    toldRed: isPartial ? undefined : failing.map(({ key }) => key),
-    allGreen: !isPartial && failing.length === 0 && counts.ran > 0,
-    ms,
-  });
   const noTestRan: Obstacle = failing[0]
     ? { kind: 'unbuilt', failure: failing[0] }
     : { kind: 'no-tests', command: suite.command };
@@ -79,7 +82,7 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
     : counts.ran === 0
       ? noTestRan
       : undefined;
-  return {
+  const findings: Findings = {
     ...NO_FINDINGS,
     ...counts,
     scope: 'all',
@@ -88,4 +91,6 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
     isPartial,
     obstacle,
   };
+  await rememberSuite(context, { ...open, findings, results: { ...run, ms } }, { stays: true, isTold: true });
+  return findings;
 }

@@ -35,7 +35,7 @@ export async function exec<T>(
   } catch (error) {
     // A command that fails may have written first. With no verdict to return, the next call tells of it.
     const { text } = await conclude();
-    if (text) session.notify(text);
+    if (text) session.inbox.putText(text);
     throw error;
   }
 }

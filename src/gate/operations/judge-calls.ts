@@ -7,7 +7,6 @@ import { changedSince, type FileChange, isFileChange, isSame, readEntry } from '
 import { gitPosition } from '../../workspace/git.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { mergeCalls } from '../capture/attribution.ts';
-import { resumeOwed } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { unverified } from '../verdict.ts';
 import { answer, judgeOrKeep } from './answer.ts';
@@ -27,13 +26,10 @@ export interface JudgingOptions {
 export function judgeCalls(context: Context, { toolSaidDone, only, keepOpenCalls }: JudgingOptions): Promise<Verdict> {
   const { calls, session } = context;
   return answer(context, async () => {
-    const own = calls.all().filter((call) => call.stream === session.id && (only === undefined || call.id === only));
+    const own = calls.all().filter((call) => call.sessionId === session.id && (only === undefined || call.id === only));
     const ended = own.filter((call) => call.ended !== undefined);
     try {
-      const verdict = await judgeEnded(context, ended, toolSaidDone);
-      const isStepOver = !keepOpenCalls || own.length === ended.length;
-      if (verdict.outcome === 'unchanged' && isStepOver) await resumeOwed(context);
-      return verdict;
+      return await judgeEnded(context, ended, toolSaidDone);
     } catch (error) {
       noteUnjudgedCommand(context, { builds: false });
       throw error;

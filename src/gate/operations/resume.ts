@@ -19,7 +19,7 @@ export function resume(caller: Context, ref?: string): Promise<Verdict> {
       ref === undefined ? latestChange(caller, ({ place }) => place === 'shelf') : findChange(caller.home, ref);
     if (!record) throw new Rejection(NOTHING_TO.resume);
     // With no session of its own, the command acts for the agent whose change it is.
-    const context = caller.session.isAnonymous ? actingFor(caller, record.stream) : caller;
+    const context = caller.session.isAnonymous ? actingFor(caller, record.sessionId) : caller;
     const { blobs, changeId, home, session } = context;
     return withLock(context, workspacesOfChange(home, record.files), (lock) => {
       const { files, conflicts } = replay(blobs, [record.files]);

@@ -1,10 +1,10 @@
 import { measureFiles } from '../../history/measures.ts';
 import { saveRecord } from '../../history/recording.ts';
 import { History, noteTakenBack } from '../../history/records.ts';
-import { forgetFailures } from '../../history/suite-memory.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { describeConflicts, describeDroppedSecrets, describeOnlyCopies } from '../../report/sentences.ts';
 import { composeTakenBack } from '../../report/verdict.ts';
+import { forgetFailures } from '../../results/red-lists.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { afterTakingBack } from '../../sessions/progress.ts';
 import type { Step } from '../../sessions/session.ts';
@@ -14,7 +14,6 @@ import { reverse } from '../../workspace/entry.ts';
 import { movePins } from '../../workspace/state/pins.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { takeBack } from '../../workspace/writing/replay.ts';
-import { endBackgroundRuns } from '../execution/background.ts';
 import { withLock } from '../execution/lock.ts';
 import { pathsLeft } from '../steps/takeable.ts';
 import { writeOrReject } from './answer.ts';
@@ -32,7 +31,6 @@ export function takeBackSteps(
     steps.flatMap((step) => step.files),
   );
   return withLock(context, workspaces, async ({ journal }) => {
-    await endBackgroundRuns(context, workspaces);
     const taken = await choose();
     const reader = readerOf(context);
     const dropped = taken

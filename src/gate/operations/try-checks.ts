@@ -10,7 +10,6 @@ import { MANIFESTS } from '../../workspace/root.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
 import { obstacleFrom } from '../checks/findings.ts';
-import { endChecks } from '../checks/launch.ts';
 import { selectChecks } from '../checks/selection.ts';
 import { checkNow } from '../checks/sites.ts';
 import { lookAtTree } from '../checks/tree-state.ts';
@@ -27,7 +26,6 @@ export async function listChecks(context: Context): Promise<ListedCheck[]> {
 export function tryChecks(context: Context): Promise<CheckTrial[]> {
   const view = pinnedView(context, context.here);
   return withLock(context, [context.here], async () => {
-    await endChecks(context, [context.here]);
     const trials: CheckTrial[] = [];
     for (const check of await allChecks(context, view)) {
       const began = Date.now();

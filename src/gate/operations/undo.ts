@@ -16,6 +16,6 @@ export function undo(caller: Context, ref?: string): Promise<Verdict> {
     if (!record) throw new Rejection(NOTHING_TO.undo);
     if (!isKept(record)) throw new Rejection('that change is not on disk.');
     const steps = [{ id: record.verdict.id, files: record.files }];
-    return takeBackSteps(actingFor(caller, record.stream), steps, 'undone', () => takeableSteps(caller, steps));
+    return takeBackSteps(actingFor(caller, record.sessionId), steps, 'undone', () => takeableSteps(caller, steps));
   });
 }

@@ -1,15 +1,10 @@
 import type { Context } from '../../sessions/context.ts';
 import { findWorkspaceRoot } from '../../workspace/root.ts';
-import { askChecksToEnd } from '../checks/launch.ts';
-import { forget } from '../checks/memory.ts';
 
 /** A build, a background command or a call that we could not see gets no verdict, so the stop gate has to run the tests. */
 export function noteUnjudgedCommand(context: Context, { builds }: { builds: boolean }): void {
   const { began, cwd, here, session } = context;
   if (!findWorkspaceRoot(cwd)) return;
-  // It may write ignored files, such as generated types, by which a check's report is no longer true.
-  askChecksToEnd(context, [here]);
-  forget(session, ['now', 'news']);
   session.update(({ unjudged }) => {
     const earlier = unjudged.find(({ root }) => root === here.root);
     const noted = { root: here.root, at: earlier?.at ?? began, builds: builds || !!earlier?.builds };

@@ -52,10 +52,16 @@ export function oldBytesShareData(planned: PlannedSuite): boolean {
 
 /** Whether a run could get in the person's way, so that none may start in the background. */
 export function mustRunInForeground(planned: PlannedSuite): boolean {
-  const { guarded, needsDatabase, project } = dataOf(planned);
+  const { guarded } = dataOf(planned);
   const { command, definition, skippedTools } = planned.suite;
   const drivesBrowser = !skippedTools && browserToolsIn(`${command}\n${definition}`).length > 0;
-  return guarded.length > 0 || drivesBrowser || !!whyDataForbids(planned) || needsDatabase() || takesService(project);
+  return guarded.length > 0 || drivesBrowser || !!whyDataForbids(planned) || needsService(planned);
+}
+
+/** Whether two runs at once could meet in a database, or at a port. */
+export function needsService(planned: PlannedSuite): boolean {
+  const { needsDatabase, project } = dataOf(planned);
+  return needsDatabase() || takesService(project);
 }
 
 function readData(planned: PlannedSuite): SuiteData {

@@ -1,8 +1,8 @@
 // Giving up a hold takes back the files that have a part in its failures, and leaves the agent's other work.
 
 import { History } from '../../history/records.ts';
-import { recallSuite } from '../../history/suite-memory.ts';
 import type { Failure } from '../../model/findings.ts';
+import { readRedList } from '../../results/red-lists.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Hold, Step } from '../../sessions/session.ts';
 import { workspacesOfChange } from '../../workspace/workspace.ts';
@@ -31,8 +31,10 @@ export async function stepsToAbort(context: Context, hold: Hold): Promise<Step[]
   if (!plan) return takeable;
   const records = hold.steps.flatMap(({ id }) => workspaces.flatMap(({ store }) => [...new History(store).recent(id)]));
   const keys = new Set(records.flatMap(({ failures }) => failures));
-  const suites = await selectForEachFile(context, plan, ({ suite, workspace }) =>
-    recallSuite(context, { suite, workspace, stepFiles: [] }).stored.failing.filter(({ key }) => keys.has(key)),
+  const suites = await selectForEachFile(
+    context,
+    plan,
+    (planned) => readRedList(planned.workspace, planned)?.failing.filter(({ key }) => keys.has(key)) ?? [],
   );
   if (suites.every(({ failures }) => failures.length === 0)) return takeable;
   const opened = pathsOf([opening]);

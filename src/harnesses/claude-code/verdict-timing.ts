@@ -38,6 +38,6 @@ export class VerdictTiming {
 function unjudgedCalls({ calls, session }: Context): string[] {
   return calls
     .all()
-    .filter((call) => call.stream === session.id && call.ended !== undefined)
+    .filter((call) => call.sessionId === session.id && call.ended !== undefined)
     .map(({ id }) => id);
 }

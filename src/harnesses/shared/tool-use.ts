@@ -32,8 +32,9 @@ export function idOfInput(input: unknown): string {
 
 /** Another hook may have rewritten a command since we saw it begin, as rtk does, and with it the id of its input. */
 export function idOfEnded({ calls, session }: Context, id: string, use: ToolUse): string {
-  if (use.kind !== 'command' || calls.find(session.id, id) || sortCommand(use.source).effect !== 'edits') return id;
-  const running = calls.all().filter((call) => call.stream === session.id && call.kind === 'shell' && isRunning(call));
+  if (use.kind !== 'command' || calls.find(session.id, id)) return id;
+  const kind = { edits: 'shell', upkeep: 'run', reads: undefined }[sortCommand(use.source).effect];
+  const running = calls.all().filter((call) => call.sessionId === session.id && call.kind === kind && isRunning(call));
   return running.at(-1)?.id ?? id;
 }
 

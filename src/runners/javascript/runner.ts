@@ -28,8 +28,10 @@ export const javascript: Runner = {
   sources: ecosystem.code,
   isCalledBy: (argv) => classify(argv, argv).kind !== 'unknown' || runtimeOf(argv) !== undefined,
   detect: (dir, view) => suitesWithUsers(dir, view, { manifest: 'package.json', foldersUsed }, detect),
-  installStamps: (root) =>
-    ['.package-lock.json', '.modules.yaml', '.bin'].map((name) => join(root, 'node_modules', name)),
+  installLists: (root) =>
+    ['.', '.package-lock.json', '.pnpm', '.yarn-integrity', '.yarn-state.yml'].map((name) =>
+      join(root, 'node_modules', name),
+    ),
 };
 
 function foldersUsed(dir: string, manifest: string): string[] {

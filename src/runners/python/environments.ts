@@ -22,7 +22,7 @@ export function environmentsIn(dir: string): string[] {
     .filter((folder) => existsSync(join(folder, 'pyvenv.cfg')));
 }
 
-export function installStamps(root: string): string[] {
+export function installLists(root: string): string[] {
   return environmentsIn(root).flatMap(packageFolders);
 }
 

@@ -2,7 +2,7 @@ import type { ProjectView, Runner, Suite } from '../runner.ts';
 import { suitesWithUsers } from '../shared/users.ts';
 import { bytecodeOf } from './bytecode.ts';
 import { python as ecosystem } from './ecosystem.ts';
-import { envInCopy, installStamps } from './environments.ts';
+import { envInCopy, installLists } from './environments.ts';
 import { seemsToHavePytest } from './interpreter.ts';
 import { language } from './language.ts';
 import { foldersUsed } from './manifest.ts';
@@ -19,7 +19,7 @@ export const python: Runner = {
   sources: ecosystem.code,
   isCalledBy: (argv) => argv.some((word) => /\b(py\.?test|unittest)$|\.py$/.test(word)),
   detect: (dir, view) => suitesWithUsers(dir, view, { manifest: 'pyproject.toml', foldersUsed }, suitesIn),
-  installStamps,
+  installLists,
   compiledFrom: bytecodeOf,
   envInCopy,
 };

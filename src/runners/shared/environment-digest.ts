@@ -1,16 +1,15 @@
 import { digest } from '../../system/digest.ts';
-import { attempt } from '../../system/errors.ts';
-import { modifiedAt } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
 
-/** Variables that differ from call to call, and mean nothing to a test. */
-export const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*)$/;
+/** Variables that differ from call to call, or from one terminal to the next, and mean nothing to a test. */
+export const VOLATILE = /^(_|PWD|OLDPWD|SHLVL|KEEPGREEN_.*|CLAUDE.*|I?TERM_SESSION_ID|TMUX_PANE|WINDOWID|WT_SESSION)$/;
 
-/**
- * A digest of what a result depends on outside the tree. Lock files are in the tree. Installed packages are not, but an
- * install touches one of `installStamps`.
- */
-export function environmentDigest(env: Environment, installStamps: readonly string[] = []): string {
-  const variables = Object.entries(env).filter(([name]) => !VOLATILE.test(name));
-  return digest(JSON.stringify([variables.sort(), installStamps.map((path) => attempt(() => modifiedAt(path)))]));
+export function steadyVariables(env: Environment): string[][] {
+  return Object.entries(env)
+    .flatMap(([name, value = '']) => (VOLATILE.test(name) ? [] : [[name, value]]))
+    .sort();
+}
+
+export function environmentDigest(env: Environment): string {
+  return digest(JSON.stringify(steadyVariables(env)));
 }

@@ -8,7 +8,7 @@ import type { Blobs } from '../state/blobs.ts';
 import { isPlaceholder } from '../state/placeholders.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 import { namesIn, rulesIn, stampOf, statIfAllowed, walkFiles } from './plain-walk.ts';
-import { type Item, type Listing, parseListing, type Snapshot, saveListing } from './snapshot.ts';
+import { type Item, idOfListing, type Listing, parseListing, type Snapshot, saveListing } from './snapshot.ts';
 import type { Watcher } from './watcher.ts';
 
 export const MAX_PATHS = 250_000;
@@ -69,7 +69,9 @@ export class Scan {
         const before = known?.subfolders.get(name) ?? this.load(known?.listing.get(name)?.listing);
         const subfolder = await this.folder(path, stats, rules, before);
         folder.subfolders.set(name, subfolder);
-        folder.listing.set(name, { entry: readEntry(this.blobs, path, stats), listing: subfolder.snapshot });
+        const item = known?.listing.get(name);
+        const tree = item?.listing === subfolder.snapshot ? item.tree : idOfListing(subfolder.listing);
+        folder.listing.set(name, { entry: readEntry(this.blobs, path, stats), listing: subfolder.snapshot, tree });
         folder.size += subfolder.size;
         if (subfolder.hardLinks.length > 0) folder.hardLinks = folder.hardLinks.concat(subfolder.hardLinks);
         if (subfolder.secrets.length > 0) folder.secrets = folder.secrets.concat(subfolder.secrets);

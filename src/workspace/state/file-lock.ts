@@ -57,7 +57,12 @@ export function withBriefLock(store: Store, work: () => void): void {
 }
 
 export function isLocked(store: Store): boolean {
-  return statOf(join(store.dir, 'lock')) !== undefined && !isAbandoned(store);
+  return hasLock(store) && !isAbandoned(store);
+}
+
+/** Also if its holder has died. */
+export function hasLock(store: Store): boolean {
+  return statOf(join(store.dir, 'lock')) !== undefined;
 }
 
 /** Whether the holder of this lock started the process whose marks these are. Waiting for it would never end. */

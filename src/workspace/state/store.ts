@@ -72,9 +72,12 @@ export class Store {
   }
 
   /** Replacing a file makes ext4 start writing to the disk, which costs many times more than a look. */
-  update(name: string, value: unknown): void {
-    const text = JSON.stringify(value);
+  updateBytes(name: string, text: string): void {
     if (this.readBytes(name)?.toString() !== text) this.writeBytes(name, text);
+  }
+
+  update(name: string, value: unknown): void {
+    this.updateBytes(name, JSON.stringify(value));
   }
 
   /** Waits until these files, and the folders that lead to them, would outlast a power cut. */

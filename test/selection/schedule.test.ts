@@ -3,8 +3,8 @@ import { afterChanges, inOtherEnvironment } from '../../src/ledger/debts.ts';
 import { afterRun } from '../../src/ledger/entering.ts';
 import { impactOf } from '../../src/ledger/impact.ts';
 import { BLANK_LEDGER } from '../../src/ledger/ledger.ts';
-import { kinship } from '../../src/ledger/nearness.ts';
-import { scheduleOwed, scheduleStep } from '../../src/ledger/schedule.ts';
+import { kinship } from '../../src/selection/nearness.ts';
+import { scheduleOwed, scheduleStep } from '../../src/selection/schedule.ts';
 
 const CART = '/p/src/cart.js';
 const RATES = '/p/data/rates.txt';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { firstWave, missesSpared, nextWave } from '../../src/gate/evidence/waves.ts';
 import { NO_FINDINGS } from '../../src/model/findings.ts';
+import { firstWave, missesSpared, nextWave } from '../../src/selection/waves.ts';
 import { failureIn, memoryOf, run, scriptedSuite } from '../support/scripted-suite.ts';
 
 const units = (count) => ({

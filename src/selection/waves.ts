@@ -1,10 +1,10 @@
 // Splits a selection into runs, or waves. A slow suite gets the chance to fail soon.
 
-import type { Schedule } from '../../ledger/schedule.ts';
-import { failuresOf, keyOf } from '../../model/failures.ts';
-import type { Findings } from '../../model/findings.ts';
-import type { Results, Scope, Selection } from '../../runners/runner.ts';
-import type { SuiteUnderTest } from './suite-under-test.ts';
+import { failuresOf, keyOf } from '../model/failures.ts';
+import type { Findings } from '../model/findings.ts';
+import type { SuiteMemory } from '../results/suite-memory.ts';
+import type { Results, Scope, Selection } from '../runners/runner.ts';
+import type { Schedule } from './schedule.ts';
 
 export interface Wave {
   /** `likely` has only the likeliest failures, `part` is the schedule's, and `full` is the whole selection. */
@@ -14,6 +14,16 @@ export interface Wave {
   records: boolean;
   /** It follows a crash that did not happen again. */
   isRetry?: boolean;
+}
+
+/** What the waves depend on, of the suite that is tested. */
+interface Subject {
+  memory: SuiteMemory;
+  testEdits: { writesTests: boolean };
+  records: boolean;
+  commandChanged: boolean;
+  needsAllFailures: boolean;
+  budgetMs: number;
 }
 
 interface WaveResult {
@@ -26,18 +36,18 @@ interface WaveResult {
 const SLOW_MS = 5000;
 const MANY_UNITS = 8;
 
-export function firstWave(subject: SuiteUnderTest, { selection, part }: Schedule): Wave | undefined {
+export function firstWave(subject: Subject, { selection, part }: Schedule): Wave | undefined {
   if (selection.kind === 'none') return undefined;
   const options = { stopsEarly: mayStopEarly(subject), records: subject.records };
   if (part) return { kind: 'part', scope: part, ...options };
-  return isWorthOwnWave(selection, subject.memory.slowestMs)
+  return isWorthOwnWave(selection, subject.memory.profile.slowestMs)
     ? { kind: 'likely', scope: { kind: 'units', units: selection.likely }, ...options }
     : { kind: 'full', scope: selection, ...options };
 }
 
 /** Nothing, if what `last` found is the answer. */
 export function nextWave(
-  subject: SuiteUnderTest,
+  subject: Subject,
   { selection }: Schedule,
   last: Wave,
   { findings, results, needsRest }: WaveResult,
@@ -59,7 +69,7 @@ export function nextWave(
  * the old bytes too.
  */
 export function missesSpared(
-  { memory }: SuiteUnderTest,
+  { memory }: Subject,
   { passed = [] }: Schedule,
   { findings, results }: Required<Omit<WaveResult, 'needsRest'>>,
 ): boolean {
@@ -69,16 +79,16 @@ export function missesSpared(
 }
 
 /** Whether a run with coverage spent a budget that the suite used to keep. */
-function mayBlameCoverage({ memory, budgetMs }: SuiteUnderTest, { records }: Wave): boolean {
-  return records && memory.slowestMs > 0 && memory.slowestMs < budgetMs;
+function mayBlameCoverage({ memory, budgetMs }: Subject, { records }: Wave): boolean {
+  return records && memory.profile.slowestMs > 0 && memory.profile.slowestMs < budgetMs;
 }
 
 /** Not if a failure is to be expected that causes no revert: the run would stop there, and have to start again. */
-function mayStopEarly({ memory, needsAllFailures, testEdits, commandChanged }: SuiteUnderTest): boolean {
+function mayStopEarly({ memory, needsAllFailures, testEdits, commandChanged }: Subject): boolean {
   return (
-    memory.slowestMs > SLOW_MS &&
+    memory.profile.slowestMs > SLOW_MS &&
     !needsAllFailures &&
-    !memory.knowsFailures &&
+    memory.red.length === 0 &&
     !testEdits.writesTests &&
     !commandChanged
   );

@@ -1,11 +1,12 @@
 // Which of the selected tests have to run, and which of those the agent waits for.
 
+import { namedBy, withUnits } from '../ledger/debts.ts';
+import type { Impact } from '../ledger/impact.ts';
+import type { Ledger, RecordedTest, RecordedUnit } from '../ledger/ledger.ts';
+import { holdsAny, marksOf } from '../ledger/ledger.ts';
 import { keyOf } from '../model/failures.ts';
 import type { Selection, TestId, UnitScope } from '../runners/runner.ts';
 import { indexBy } from '../system/collections.ts';
-import { namedBy, withUnits } from './debts.ts';
-import type { Impact } from './impact.ts';
-import { holdsAny, type Ledger, marksOf, type RecordedTest, type RecordedUnit } from './ledger.ts';
 import { kinship } from './nearness.ts';
 
 export interface Schedule {

@@ -1,0 +1,88 @@
+// A failure that is found after the answer. Its steps go on owing tests until it has been told, so if the next edit
+// outdates the news, the next worker finds out whether it still fails.
+
+import { History } from '../../history/records.ts';
+import { impactOf } from '../../ledger/impact.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { BLANK_LEDGER, findTest, holdsAny } from '../../ledger/ledger.ts';
+import type { Failure } from '../../model/findings.ts';
+import { describeLateFailure } from '../../report/late.ts';
+import { readLedger } from '../../results/ledgers.ts';
+import { nameOfSuite } from '../../results/suite-results.ts';
+import { isProse } from '../../runners/shared/prose.ts';
+import type { Context } from '../../sessions/context.ts';
+import { readerOf } from '../../sessions/context.ts';
+import type { NewsOf } from '../../sessions/inbox.ts';
+import { afterOwedTests } from '../../sessions/progress.ts';
+import type { Step } from '../../sessions/session.ts';
+import { trySnapshot } from '../../sessions/snapshots.ts';
+import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
+import { changesBetween } from '../../workspace/snapshots/snapshot.ts';
+import { openWorkspace } from '../../workspace/workspace.ts';
+import type { Evidence } from '../execution/gathering.ts';
+import type { TestedSuite } from '../execution/one-suite.ts';
+import { withText } from '../plan/test-plan.ts';
+
+type LateFailure = NewsOf<'late-failure'>;
+
+/** Gives whether there were any. */
+export function leaveLateFailures(context: Context, { suites }: Evidence, steps: readonly Step[]): boolean {
+  const found = suites.flatMap((tested): LateFailure[] => {
+    const { workspace, suite, snapshot } = tested.planned;
+    const { broken, unproven, newFailing } = tested.findings;
+    // The verdicts have named these, such as the tests that a step wrote ahead of their code.
+    const told = new Set(
+      steps.flatMap(({ id }) => [...new History(workspace.store).recent(id)]).flatMap((one) => one.failures),
+    );
+    const failures = [...broken, ...unproven, ...newFailing].filter(({ key }) => !told.has(key));
+    if (failures.length === 0) return [];
+    const isProven = failures.every((failure) => broken.includes(failure));
+    const causes = causesOf(context, failures, tested, steps);
+    return [
+      { kind: 'late-failure', root: workspace.root, snapshot, suite: nameOfSuite(suite), failures, isProven, causes },
+    ];
+  });
+  for (const news of found) context.session.inbox.put(news, JSON.stringify(news.suite));
+  return found.length > 0;
+}
+
+/** What the agent is to read, if the tests are known to fail on the bytes that are on disk now. */
+export async function tellLateFailure(context: Context, news: LateFailure): Promise<string | undefined> {
+  const workspace = openWorkspace(context.home, news.root);
+  const now = await trySnapshot(context, workspace);
+  const isCurrent = (snapshot?: Snapshot): boolean =>
+    snapshot === now || !!changesBetween(context.blobs, news.root, snapshot, now)?.every(({ path }) => isProse(path));
+  const stored = readLedger(context.home, workspace, news.suite);
+  const ledger = stored && isCurrent(stored.snapshot) ? stored.ledger : BLANK_LEDGER;
+  const failures = isCurrent(news.snapshot) ? news.failures : news.failures.filter((one) => stillFails(ledger, one));
+  if (failures.length === 0) return undefined;
+  context.session.update((state) => afterOwedTests(state, news.causes));
+  return describeLateFailure({ ...news, failures }, readerOf(context));
+}
+
+function stillFails(ledger: Ledger, failure: Failure): boolean {
+  const unit = ledger.units.find((one) => one.unit === failure.unit);
+  if (failure.kind === 'build') return !!unit?.hasFault && unit.standing === 'current';
+  const test = findTest(ledger, failure);
+  return test?.status === 'failed' && test.standing === 'current';
+}
+
+/** The ids of the owing steps that changed what a failing test reaches. If the ledger shows none, of all. */
+function causesOf(
+  context: Context,
+  failures: readonly Failure[],
+  { planned, ledger = BLANK_LEDGER }: TestedSuite,
+  steps: readonly Step[],
+): string[] {
+  const reached = failures.flatMap((failure) => [
+    ledger.units.find(({ unit }) => unit === failure.unit)?.marks ?? '',
+    findTest(ledger, failure)?.marks ?? '',
+  ]);
+  const isCause = ({ files }: Step): boolean => {
+    const changed = files.flatMap((file) => impactOf(withText(context, file), ledger, planned.suite, true).marks);
+    return reached.some(holdsAny(ledger, changed));
+  };
+  const owing = steps.filter(({ owesTests }) => owesTests);
+  const causes = owing.filter(isCause);
+  return (causes.length > 0 ? causes : owing).map(({ id }) => id);
+}

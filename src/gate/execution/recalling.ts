@@ -1,0 +1,69 @@
+// Looks up what is known of a suite, by the bytes on each side of a change.
+
+import type { ChangeRecord } from '../../history/records.ts';
+import type { Findings } from '../../model/findings.ts';
+import { NO_FINDINGS } from '../../model/findings.ts';
+import { ignoredInputsOf } from '../../results/inputs.ts';
+import { readProfile } from '../../results/profiles.ts';
+import { readRedList } from '../../results/red-lists.ts';
+import type { ResultStore } from '../../results/result-store.ts';
+import { SuiteMemory } from '../../results/suite-memory.ts';
+import type { SuiteResult } from '../../results/suite-results.ts';
+import { resultsOfSuite } from '../../results/suite-results.ts';
+import type { Context } from '../../sessions/context.ts';
+import type { FileChange } from '../../workspace/entry.ts';
+import type { TreeId } from '../../workspace/snapshots/snapshot.ts';
+import { treeIdOf } from '../../workspace/snapshots/snapshot.ts';
+import type { ChangeUnderTest } from '../capture/change.ts';
+import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
+
+/** A suite's memory, with the place where its next result belongs. */
+export interface OpenSuite {
+  planned: PlannedSuite;
+  memory: SuiteMemory;
+  store: ResultStore<SuiteResult>;
+  /** The tree with the change in it. */
+  tree?: TreeId;
+}
+
+/** `files` is absent if the old bytes are not known. */
+export function recallSuite(
+  context: Context,
+  planned: PlannedSuite,
+  { files, stepFiles = [], since }: Partial<ChangeUnderTest> & { since?: number } = {},
+): OpenSuite {
+  const { suite, workspace, snapshot } = planned;
+  const without = (undone?: readonly FileChange[]): TreeId | undefined =>
+    snapshot && undone && treeIdOf(context.blobs, workspace.root, snapshot, undone);
+  const store = resultsOfSuite(context, workspace, suite);
+  const oldTree = without(files);
+  const onLastTree = store.find(without(stepFiles));
+  const memory = new SuiteMemory({
+    profile: readProfile(context.home, workspace, suite),
+    red: readRedList(workspace, planned) ?? { failing: onLastTree?.failing ?? [] },
+    oldTree,
+    onOldTree: store.find(oldTree),
+    onLastTree,
+    since,
+  });
+  return { planned, memory, store, tree: without([]) };
+}
+
+/** Whether the whole suite has passed on these very bytes, the ignored ones included. */
+export function hasPassedWhole({ planned, store, tree }: OpenSuite): boolean {
+  const greenWith = store.find(tree)?.greenWith;
+  return greenWith !== undefined && greenWith === ignoredInputsOf(planned.workspace);
+}
+
+/** Putting a reverted change back gives the very bytes that were judged, so no test needs to run again. */
+export function findingsOfRevert(context: Context, plan: TestPlan, { verdict }: ChangeRecord): Findings | undefined {
+  const [only, ...others] = plan.suites;
+  if (!only || others.length > 0) return undefined;
+  const { memory, store, tree } = recallSuite(context, only, plan);
+  const { failing = [], isPartial = false } = store.find(tree) ?? {};
+  const broken = failing.filter(
+    ({ compared }) => compared?.category === 'broken' && compared.tree === memory.recalled.oldTree,
+  );
+  const { scope, ran, passed } = verdict.tests;
+  return broken.length > 0 ? { ...NO_FINDINGS, scope, ran, passed, broken, isPartial } : undefined;
+}

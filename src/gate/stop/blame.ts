@@ -1,0 +1,38 @@
+// Whose doing the failures at a stop are.
+
+import type { Failure, Findings } from '../../model/findings.ts';
+import type { StopReport } from '../../report/stop.ts';
+import type { SessionState, Step } from '../../sessions/session.ts';
+
+const MAX_LIKELY = 3;
+
+export function blame(
+  findings: Findings,
+  { steps, unjudged }: SessionState,
+): Pick<StopReport, 'failures' | 'unproven' | 'brokenByOthers'> {
+  const { broken, newFailing, couldNotRunBefore, alreadyFailing, unproven } = findings;
+  const wasLeftRed = ({ name }: Failure): boolean => steps.some(({ red }) => red?.includes(name));
+  // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.
+  const mayBeOwn = (failure: Failure): boolean =>
+    wasLeftRed(failure) || unjudged.length > 0 || steps.some(({ red }) => !red);
+  const own = [
+    ...broken,
+    ...[...newFailing, ...couldNotRunBefore].filter(mayBeOwn),
+    ...[...alreadyFailing, ...unproven].filter(wasLeftRed),
+  ];
+  return {
+    failures: [...new Set(own)],
+    unproven: unproven.filter((failure) => !wasLeftRed(failure)),
+    brokenByOthers: newFailing.filter((failure) => !mayBeOwn(failure)),
+  };
+}
+
+/** The latest steps that touched a file where a failure shows, or else simply the latest. */
+export function likelyCauses(failures: readonly Failure[], steps: readonly Step[]): string[] {
+  const places = new Set(failures.flatMap(({ file, origins }) => [file, ...origins.map((origin) => origin.file)]));
+  const near = steps.filter(({ files }) => files.some(({ path }) => places.has(path)));
+  return (near.length > 0 ? near : steps)
+    .slice(-MAX_LIKELY)
+    .reverse()
+    .map(({ id }) => id);
+}

@@ -1,0 +1,61 @@
+// Runs every suite that an agent's work can have touched, whole, against the tree without that work.
+
+import type { Failure, Findings, LeftOut, Obstacle } from '../../model/findings.ts';
+import { NO_FINDINGS } from '../../model/findings.ts';
+import { suiteKey } from '../../runners/detection.ts';
+import { endWorkers } from '../../runs/workers.ts';
+import type { Context } from '../../sessions/context.ts';
+import { deadlineOf } from '../../sessions/context.ts';
+import type { SessionState } from '../../sessions/session.ts';
+import { openWorkspace } from '../../workspace/workspace.ts';
+import { workOnDisk } from '../capture/work.ts';
+import { workspacesOfSteps } from '../checks/plan.ts';
+import { gatherEvidence } from '../execution/gathering.ts';
+import { withLock } from '../execution/lock.ts';
+import { rememberEvidence } from '../execution/remembering.ts';
+import { planAllowedSuites } from '../plan/all-suites.ts';
+import { planReaders } from '../plan/readers.ts';
+import { planTests } from '../plan/test-plan.ts';
+
+export interface WholeSuites {
+  findings: Findings;
+  leftOut: LeftOut[];
+  /** The failures that are there without the work too, and that the person does not know of. */
+  turnedRed: Failure[];
+}
+
+export function untested(obstacle?: Obstacle): WholeSuites {
+  return { findings: { ...NO_FINDINGS, obstacle }, leftOut: [], turnedRed: [] };
+}
+
+/** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
+export async function testWholeSuites(context: Context, { steps, unjudged }: SessionState): Promise<WholeSuites> {
+  const roots = [...workspacesOfSteps(context, steps), ...unjudged].map(({ root }) => root);
+  const workspaces = [...new Set(roots)].map((root) => openWorkspace(context.home, root));
+  if (workspaces.length === 0) return untested();
+  return withLock(context, workspaces, async () => {
+    for (const workspace of workspaces) await endWorkers(workspace, context.session.id);
+    const { change, isPartlyElsewhere } = workOnDisk(context, steps);
+    const plan = await planTests(context, workspaces, change);
+    if (isPartlyElsewhere) plan.obstacles.push({ kind: 'other-branch' });
+    const relevant = plan.files.filter(({ path }) => plan.relevant.includes(path));
+    for (const workspace of workspaces) {
+      const suites = await (unjudged.some(({ root }) => root === workspace.root)
+        ? planAllowedSuites(context, workspace, workspace.root)
+        : planReaders(context, workspace, relevant));
+      const planned = new Set(plan.suites.map(suiteKey));
+      plan.suites.push(...suites.filter((one) => !planned.has(suiteKey(one))));
+    }
+    const since = Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at));
+    const evidence = await gatherEvidence(context, plan, {
+      purpose: { kind: 'stop', since, unjudged },
+      oldBytes: { in: 'copy' },
+      deadline: deadlineOf(context),
+    });
+    await rememberEvidence(context, plan, evidence, { stays: true });
+    const turnedRed = evidence.suites.flatMap(({ findings, memory }) =>
+      findings.alreadyFailing.filter((failure) => memory.isNewToPerson(failure)),
+    );
+    return { findings: evidence.findings, leftOut: plan.leftOut, turnedRed };
+  });
+}

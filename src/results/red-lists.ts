@@ -1,0 +1,46 @@
+// What failed when it last ran in one worktree, on whatever bytes. It says what is news, and what `status` shows.
+
+import { z } from 'zod';
+import { failureSchema } from '../model/findings.ts';
+import type { Found } from '../runners/detection.ts';
+import { suiteKey } from '../runners/detection.ts';
+import { digest } from '../system/digest.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+const seenSchema = failureSchema.extend({
+  /** Since when it is known to fail whatever a later change does. */
+  oldAt: z.number().optional(),
+  /** It only showed that a step was not finished. */
+  isUnfinished: z.boolean().optional(),
+});
+export type SeenFailure = z.infer<typeof seenSchema>;
+
+const listSchema = z.object({
+  failing: z.array(seenSchema),
+  /** The keys of the failures at the last stop or `check`, of which the person knows. Absent before the first. */
+  told: z.array(z.string()).optional(),
+});
+export type RedList = z.infer<typeof listSchema>;
+
+export function readRedList({ store }: Workspace, suite: Found): RedList | undefined {
+  return store.within('red').read(digest(suiteKey(suite)), listSchema);
+}
+
+export function writeRedList({ store }: Workspace, suite: Found, list: RedList): void {
+  store.within('red').update(digest(suiteKey(suite)), list);
+}
+
+/** Of every suite in the workspace. */
+export function knownFailures({ store }: Workspace): SeenFailure[] {
+  const lists = store.within('red');
+  return lists.list().flatMap((name) => lists.read(name, listSchema)?.failing ?? []);
+}
+
+/** After a change was taken back without a run, the failures that came with it are no longer known. */
+export function forgetFailures({ store }: Workspace, keys: readonly string[]): void {
+  const lists = store.within('red');
+  for (const name of lists.list()) {
+    const list = lists.read(name, listSchema);
+    if (list) lists.update(name, { ...list, failing: list.failing.filter(({ key }) => !keys.includes(key)) });
+  }
+}
