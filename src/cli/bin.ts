@@ -11,11 +11,13 @@ void serve(process.argv.slice(2));
 
 async function serve(argv: readonly string[]): Promise<void> {
   const streams = new Streams();
-  const changeId = newChangeId();
+  const [changeId, began] = [newChangeId(), Date.now()];
   const outcome = await tryDaemon(argv, changeId, streams).catch((): Outcome => ({ type: 'lost' }));
   if (outcome.type === 'done') process.exit(outcome.code);
   const { dispatch } = await import('./dispatch.ts');
-  process.exitCode = await dispatch(argv, streams, { changeId, isResent: outcome.type === 'lost' });
+  // The harness's clock has run since the first attempt.
+  const again = outcome.type === 'lost' && { isResent: true, began };
+  process.exitCode = await dispatch(argv, streams, { changeId, ...again });
 }
 
 async function tryDaemon(argv: readonly string[], changeId: string, streams: Streams): Promise<Outcome> {

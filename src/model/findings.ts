@@ -21,6 +21,8 @@ export type Failure = z.infer<typeof failureSchema>;
 /** A failure that only shows that a step is not finished. */
 export interface Unfinished extends Failure {
   left: 'names' | 'snapshot-test';
+  /** Its message does not point to the change. */
+  isUnexplained?: boolean;
 }
 
 /** What an unfinished step has left to do. */

@@ -87,7 +87,7 @@ export function describeObstacle(obstacle: Obstacle, reader: Reader): string | u
 /** Such as `no test loads src/kv.rs (feature "kv" is off).` */
 export function describeUnreached(files: readonly Unreached[], reader: Reader): string {
   const named = files.map(({ path, why, oldBuild }) => {
-    const cause = oldBuild ? `tests use the old build in ${reader.label(oldBuild)}: build it` : why && fit(why, 20);
+    const cause = why ? fit(why, 20) : oldBuild && `tests use the old build in ${reader.label(oldBuild)}: build it`;
     return reader.label(path) + (cause ? ` (${cause})` : '');
   });
   return `${files.every(({ oldBuild }) => oldBuild) ? 'not every test loads' : 'no test loads'} ${listSome(named, 3)}.`;

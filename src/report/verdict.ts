@@ -21,7 +21,7 @@ import {
   describeTakenBack,
   describeUnreached,
 } from './sentences.ts';
-import { count, estimateTokens, fit, fitPath } from './text.ts';
+import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 import { describeUnfinished } from './unfinished.ts';
 
 const REVERT_TOKENS = 145;
@@ -222,7 +222,13 @@ function tallyIn({ isPartial }: Findings, failures: readonly Failure[]): string 
 function passing({ scope, ran, wholeCommands }: Findings): string {
   const counted = ran - wholeCommands.length;
   const tests = counted === 0 ? [] : [scope === 'all' ? `all ${counted}` : `${counted} related`];
-  return `OK: tests pass (${[...tests, ...wholeCommands.map((command) => fit(command, 8))].join(', ')}).`;
+  if (wholeCommands.length === 0) return `OK: tests pass (${tests.join()}).`;
+  // Nothing shows what such a command runs, or whether it reaches the change.
+  const commands = listSome(
+    [...new Set(wholeCommands)].map((command) => fit(command, 8)),
+    3,
+  );
+  return `KEPT: ${commands} ${wholeCommands.length === 1 ? 'passes' : 'pass'}${counted > 0 ? ` (${tests.join()})` : ''}.`;
 }
 
 function asSeenBy(reader: Reader, files: readonly FileMagnitude[]): FileMagnitude[] {

@@ -17,6 +17,7 @@ export interface Runner extends Ecosystem {
   detect(dir: string, view: ProjectView): Suite[];
   /** Whether a `testCommand` may be a call of this tool. `detect` is then given it as the view's `ownCall`. */
   isCalledBy?(argv: readonly string[]): boolean;
+  links?: Links;
   /** Absent if every failure is to count as a mistake. */
   language?: Language;
   /** The files whose text, and the folders whose names, say which packages are installed in `root`. */
@@ -25,6 +26,12 @@ export interface Runner extends Ecosystem {
   compiledFrom?(source: string): string[];
   /** The variables that keep a run in a copy apart from the original. They apply to every suite, since any may start this tool. */
   envInCopy?(copy: ProjectCopy): Environment;
+}
+
+/** How the projects of one tool name each other by path, with no workspace around them. */
+export interface Links {
+  manifest: string;
+  foldersUsed(dir: string, manifest: string): string[];
 }
 
 /** How a step that is not finished yet shows in a language. */
@@ -253,6 +260,8 @@ export interface Unreached {
   path: string;
   /** A few words, such as `feature "kv" is off`. */
   why?: string;
+  /** That something has read the file does not make up for it. */
+  isCertain?: boolean;
   /** The build output, older than the change, that some test used in its place. Other tests do not make up for that. */
   oldBuild?: string;
 }

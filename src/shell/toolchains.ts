@@ -23,7 +23,7 @@ export const TOOLCHAINS: Record<string, Rule> = {
   'vitest jest mocha ava tap pytest py.test unittest rspec phpunit ctest': testRun,
   'tox nox': (args) => (has(args, /fmt|format|fix|lint/) ? 'edits' : 'tests'),
   'playwright deno': subcommands({ test: testRun, install: 'builds' }),
-  tsc: unless(/^--init$/, 'builds'),
+  tsc: (args) => (args.includes('--init') ? 'edits' : has(args, /^--noEmit$/i) ? 'upkeep' : 'builds'),
   'vite next': subcommands({ build: 'builds' }),
   'eslint stylelint flake8 pylint mypy pyright shellcheck staticcheck golangci-lint': (args) =>
     args[0] === 'fmt' ? 'edits' : applyRule(checker, args),
@@ -42,7 +42,8 @@ export const TOOLCHAINS: Record<string, Rule> = {
   cargo: subcommands(
     {
       'test t nextest': testRun,
-      'build b check c clippy doc bench clean': unless(FIXING, 'builds'),
+      'build b doc bench clean': 'builds',
+      'check c clippy': unless(FIXING, 'upkeep'),
       'add remove update fetch install generate-lockfile': 'builds',
       'tree metadata search': 'reads',
       fmt: formatter,
@@ -52,7 +53,8 @@ export const TOOLCHAINS: Record<string, Rule> = {
   go: subcommands(
     {
       test: testRun,
-      'build vet get install clean': unless(/^--?fix/, 'builds'),
+      'build get install clean': 'builds',
+      vet: unless(/^--?fix/, 'upkeep'),
       'mod work': subcommands({ 'tidy download vendor verify sync': 'builds', 'graph why': 'reads' }),
       'list doc env version': 'reads',
     },
@@ -92,5 +94,6 @@ function sortTasks(words: Args): Nature {
 function sortTask(name: string): Nature {
   if (/fix|fmt|format|update|write|gen|snap|bless/i.test(name)) return 'edits';
   if (/^(tests?|check|verify)([:_-]|$)|:test$/.test(name)) return 'tests';
-  return /^(all|build|compile|clean|install|package|assemble|type-?check)([:_-]|$)/.test(name) ? 'builds' : 'edits';
+  if (/^type-?check([:_-]|$)/.test(name)) return 'upkeep';
+  return /^(all|build|compile|clean|install|package|assemble)([:_-]|$)/.test(name) ? 'builds' : 'edits';
 }

@@ -126,6 +126,13 @@ export function reverse(files: readonly FileChange[]): FileChange[] {
   return files.map(({ path, before, after }) => ({ path, before: after, after: before }));
 }
 
+/** Two changes as one. */
+export function followedBy(first: readonly FileChange[], second: readonly FileChange[]): FileChange[] {
+  const files = new Map(first.map((file) => [file.path, file]));
+  for (const file of second) files.set(file.path, { ...(files.get(file.path) ?? file), after: file.after });
+  return [...files.values()].filter(isRealChange);
+}
+
 export function isRealChange({ before, after }: FileChange): boolean {
   return !isSame(before, after);
 }

@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { attempt } from '../../system/errors.ts';
 import {
@@ -14,7 +14,9 @@ import {
 import type { Address } from '../registration.ts';
 
 /** Counted in beats, not by the clock, so that a laptop's sleep or a Ctrl-Z is not held against the daemon. */
-const MAX_MISSED_BEATS = 10;
+const MAX_MISSED_BEATS = 120;
+/** For one that is not merely busy, or short of processor time. */
+const MAX_MISSED_WHEN_STOPPED = 10;
 
 /** `lost`: the daemon is gone, and may have done any part of the request. */
 export type Outcome = Reply | { type: 'lost' };
@@ -41,7 +43,8 @@ export class Connection {
     return new Promise((resolve) => {
       let missed = 0;
       const watchdog = setInterval(() => {
-        if (++missed < MAX_MISSED_BEATS) return;
+        missed++;
+        if (missed < MAX_MISSED_BEATS && (missed < MAX_MISSED_WHEN_STOPPED || !isStopped(this.address))) return;
         attempt(() => process.kill(this.address.pid, 'SIGKILL'));
         this.close();
       }, HEARTBEAT_MS);
@@ -66,6 +69,10 @@ export class Connection {
   close(): void {
     this.socket.destroy();
   }
+}
+
+function isStopped({ pid }: Address): boolean {
+  return !!attempt(() => /\) T /.test(readFileSync(`/proc/${pid}/stat`, 'latin1')));
 }
 
 /** The name of a dead daemon's socket in a shared folder, or of its pipe, could be taken by another user. */

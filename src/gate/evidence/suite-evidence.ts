@@ -3,7 +3,7 @@
 import { owingAll } from '../../ledger/debts.ts';
 import { afterRun } from '../../ledger/entering.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { countRun, failuresOf, keyOf } from '../../model/failures.ts';
+import { countRun, failuresOf, keyOf, narrowTo, saysTheSame } from '../../model/failures.ts';
 import { type Failure, type Findings, NO_FINDINGS, type Obstacle, type Unfinished } from '../../model/findings.ts';
 import type { NamedTest } from '../../model/verdict.ts';
 import { type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
@@ -86,8 +86,10 @@ async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly, recor
   const isPartial = isCutShort(first, { stopsEarly });
   const run = isPartial ? { ...first, faults: [] } : first;
 
-  const unfinished = unfinishedAmong(subject, failuresOf(run));
-  const diagnoses = await categorise(subject, unfinished, run, scope);
+  const suspected = unfinishedAmong(subject, failuresOf(run));
+  const old = await oldAmong(subject, suspected, scope);
+  const unfinished = suspected.filter((failure) => !old.includes(failure));
+  const diagnoses = await categorise(subject, { unfinished, old }, run, scope);
   const having = (wanted: Diagnosis['category']): Failure[] =>
     diagnoses.filter(({ category }) => category === wanted).map(({ failure }) => failure);
   const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
@@ -124,10 +126,19 @@ function unfinishedAmong({ testEdits, memory, workLeft }: SuiteUnderTest, failur
   return workLeft(failures.filter((failure) => !isExcused(failure)));
 }
 
+/** A hold needs no proof, but one that rests only on failures of which nothing is known may wait for an old one. */
+async function oldAmong(subject: SuiteUnderTest, suspected: readonly Unfinished[], scope: Scope): Promise<Failure[]> {
+  const isUnknown = (failure: Unfinished): boolean => !!failure.isUnexplained && !subject.passedBefore(failure);
+  if (suspected.length === 0 || !suspected.every(isUnknown)) return [];
+  const { run } = await subject.runOld(narrowTo(suspected, scope));
+  const before = run.ended === 'unstarted' ? [] : failuresOf(run);
+  return suspected.filter((failure) => before.some((one) => one.key === failure.key && saysTheSame(one, failure)));
+}
+
 /** Of the failures that are not `unfinished`. One that the change wrote, or that is remembered, needs no further run. */
 async function categorise(
   subject: SuiteUnderTest,
-  unfinished: readonly Unfinished[],
+  { unfinished, old }: { unfinished: readonly Unfinished[]; old: readonly Failure[] },
   run: Results,
   scope: Scope,
 ): Promise<Diagnosis[]> {
@@ -136,7 +147,8 @@ async function categorise(
   const known: Diagnosis[] = [];
   const unexplained: Failure[] = [];
   for (const failure of failuresOf(run).filter(({ key }) => !unfinishedKeys.has(key))) {
-    const category = testEdits.wrote(failure) ? 'newFailing' : memory.rememberedCategory(failure);
+    const recalled = old.some(({ key }) => key === failure.key) ? 'alreadyFailing' : memory.rememberedCategory(failure);
+    const category = testEdits.wrote(failure) ? 'newFailing' : recalled;
     if (category) known.push({ failure, category });
     else unexplained.push(failure);
   }

@@ -64,7 +64,7 @@ export function runFirst(
     const run = await suite.run(scope, { ...job, ...first, traced });
     if (run.ended === 'unstarted' || !run.unreached) return run;
     const read = new Set(readSince());
-    const unread = run.unreached.filter(({ path, oldBuild }) => oldBuild || !read.has(path));
+    const unread = run.unreached.filter(({ path, oldBuild, isCertain }) => oldBuild || isCertain || !read.has(path));
     const deleted = foreign.filter(({ path, after }) => after === undefined && isCode(path));
     return { ...run, unreached: [...unread, ...deleted.map(({ path }) => ({ path }))] };
   });

@@ -17,15 +17,19 @@ export function unfinishedBy(
   language: Language,
 ): (failures: readonly Failure[]) => Unfinished[] {
   let names: NameChanges | undefined;
-  const workLeft = (failure: Failure): Unfinished['left'] | undefined => {
-    if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? '')) return 'snapshot-test';
+  const workLeft = (failure: Failure): Partial<Unfinished> => {
+    if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? ''))
+      return { left: 'snapshot-test' };
     names ??= nameChangesOf(files);
-    return names.changesNames && isAboutNames(failure, names, language) ? 'names' : undefined;
+    if (!names.changesNames) return {};
+    if (isAboutNames(failure, names, language)) return { left: 'names' };
+    // The error may have been caught, and turned into a status or an exit code.
+    return names.onlyRenames ? { left: 'names', isUnexplained: true } : {};
   };
   return (failures) => {
     const judged = failures
       .filter((failure) => failure.kind !== 'hang' && !isSyntaxError(failure, files, language))
-      .map((failure) => ({ ...failure, left: workLeft(failure) }));
+      .map((failure) => ({ ...failure, ...workLeft(failure) }));
     const explained = judged.filter(({ left }) => left);
     const mayBeCaught = explained.length < judged.length && onlyUses(files, missingNames(explained, files, language));
     const ofOthers = mayBeCaught ? 'names' : undefined;
@@ -65,10 +69,8 @@ function breaksSyntax({ path, before = '', after = '' }: ChangedFile, { parserFo
 }
 
 function isAboutNames(failure: Failure, names: NameChanges, language: Language): boolean {
-  const { onlyRenames, touched, removed, changesShapes } = names;
+  const { touched, removed, changesShapes } = names;
   const { message = '' } = failure;
-  // The error may have been caught, and turned into a status or an exit code.
-  if (onlyRenames) return true;
   if (failure.kind === 'build' && language.isDiagnostic?.(failure)) return true;
   const isOfChange = changesShapes || identifiersIn(message).some((word) => touched.has(word));
   if (isOfChange && language.unresolved?.test(message)) return true;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { typed } from '../../shell/syntax.ts';
-import type { Runner, Suite } from '../runner.ts';
+import type { Links, Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
 import { cargo as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
@@ -12,12 +12,15 @@ import { findProject, foldersUsed, isCargoCall, type Project } from './project.t
 import { runTargets } from './run.ts';
 import { selectTargets } from './selection.ts';
 
+const links: Links = { manifest: 'Cargo.toml', foldersUsed };
+
 export const cargo: Runner = {
   ...ecosystem,
   language,
   sources: /(?:\.rs|[\\/]Cargo\.(?:toml|lock))$/,
   isCalledBy: isCargoCall,
-  detect: (dir, view) => withUsers(dir, view, { manifest: 'Cargo.toml', findProject, foldersUsed }).map(suiteOf),
+  links,
+  detect: (dir, view) => withUsers(dir, view, { ...links, findProject }).map(suiteOf),
   // Cargo would take the copy's build for the project's own if they shared a folder.
   envInCopy: ({ cache }) => ({ CARGO_TARGET_DIR: join(cache, 'target') }),
 };

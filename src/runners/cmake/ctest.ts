@@ -9,6 +9,7 @@ import type { Choice, ReportingTool } from '../reporting/tool.ts';
 import { type Fault, type Job, type ProjectView, type Run, type Unit, WHOLE_SUITE } from '../runner.ts';
 import { explainLines } from '../shared/output.ts';
 import { type Build, build } from './build.ts';
+import { watchPrograms } from './reach.ts';
 
 export const TEST_SOURCE: RegExp = /(^|\/)(tests?\/.*|test_[^/]*|[^/]*_(unit)?tests?)\.c(c|pp|xx)?$/;
 
@@ -56,7 +57,9 @@ async function buildAndTest(tool: ReportingTool, { only, without }: Choice, job:
   const reports = reportFolder(job);
   const chosen = wanted.length < listed.length ? ['-I', `0,0,0,${wanted.map(({ number }) => number)}`] : [];
   const argv = ['ctest', '--output-on-failure', '--output-junit', join(reports, 'report.xml'), ...chosen];
+  const findUnrun = watchPrograms(root, folder, job.traced ?? []);
   const output = await launch(folder, { env: {}, argv }, job);
+  const unreached = findUnrun();
   const units = new Map(listed.map(({ name, unit }) => [name, unit]));
   const tests = readJUnitIn(reports)?.map(({ name, output: said = [], ...entry }) => {
     const unit = units.get(name) ?? name;
@@ -64,7 +67,8 @@ async function buildAndTest(tool: ReportingTool, { only, without }: Choice, job:
     const file = sources.get(unit) ?? places.find((place) => unitOf(place.file))?.file;
     return resultOf(root, { unit, name, file }, { ...entry, message: entry.message && message, trace: said });
   });
-  return conclude(tool, output, tests && { tests, faults }, job);
+  const run = await conclude(tool, output, tests && { tests, faults }, job);
+  return run.ended === 'unstarted' ? run : { ...run, unreached };
 }
 
 function faultsOf(root: string, { lines, failed }: Build, sources: ReadonlyMap<Unit | undefined, string>): Fault[] {

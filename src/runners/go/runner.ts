@@ -1,5 +1,5 @@
 import { callOf } from '../make/own-call.ts';
-import type { Runner, Suite } from '../runner.ts';
+import type { Links, Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
 import { go as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
@@ -9,12 +9,15 @@ import { recorder } from './recording/functions.ts';
 import { runPackages } from './run.ts';
 import { selectPackages } from './selection.ts';
 
+const links: Links = { manifest: 'go.mod', foldersUsed };
+
 export const go: Runner = {
   ...ecosystem,
   language,
   sources: /(?:\.go|[\\/]go\.(?:mod|sum|work))$/,
   isCalledBy: callOf('go'),
-  detect: (dir, view) => withUsers(dir, view, { manifest: 'go.mod', findProject, foldersUsed }).map(suiteOf),
+  links,
+  detect: (dir, view) => withUsers(dir, view, { ...links, findProject }).map(suiteOf),
 };
 
 function foldersUsed(dir: string, manifest: string): string[] {

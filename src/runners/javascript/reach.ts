@@ -1,12 +1,13 @@
 // Weighs what the probes saw: which changed files did no test reach?
 
-import { readdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { modifiedAt } from '../../system/files.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
-import type { Results, Unreached } from '../runner.ts';
+import type { ProjectView, Results, Unreached } from '../runner.ts';
 import { showsReads } from '../shared/access-times.ts';
-import { readPackage } from './manifest.ts';
+import { FROM_OTHER_CHECKOUT } from '../shared/unreached.ts';
+import { type Package, readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
 import type { Trace } from './protocol.ts';
 import type { Event } from './results/events.ts';
@@ -57,6 +58,8 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
 
   const usedBuilds = trace.builds.filter((folder) => loaded.has(folder));
   return trace.files.flatMap((path): Unreached[] => {
+    const twin = usedBuilds.length > 0 && twinOf(path, project).find((folder) => usedBuilds.includes(folder));
+    if (twin) return [{ path, why: FROM_OTHER_CHECKOUT, oldBuild: twin }];
     const isBuildable = usedBuilds.length > 0 && trace.sources.includes(path);
     const builds = isBuildable ? buildsOf(path, project).filter((folder) => usedBuilds.includes(folder)) : [];
     const oldBuild = builds.find((folder) => lastWriteIn(folder) < modifiedAt(path));
@@ -97,15 +100,27 @@ const BUILD_BY_NAME = 'dist';
 
 export function planTrace(project: Project, files: readonly string[]): Trace {
   const sources = files.filter((path) => CODE_FILE.test(path));
-  return { files: [...files], sources, builds: [...new Set(sources.flatMap((path) => buildsOf(path, project)))] };
+  const builds = sources.flatMap((path) => [...buildsOf(path, project), ...twinOf(path, project)]);
+  return { files: [...files], sources, builds: [...new Set(builds)] };
+}
+
+/** The package of `source` in a checkout around this one, if Node could find it there by its name. */
+function twinOf(source: string, { view }: Project): string[] {
+  const outer = ancestors(dirname(view.top)).find((dir) => existsSync(join(dir, '.git')));
+  const owner = outer && ownerOf(source, view.top, view);
+  return outer && owner && owner.dir !== view.top ? [join(outer, relative(view.top, owner.dir))] : [];
+}
+
+function ownerOf(source: string, top: string, view: ProjectView): Package | undefined {
+  return ancestors(source, top)
+    .slice(1)
+    .flatMap((dir) => readPackage(dir, view.read) ?? [])
+    .find(({ name, entries }) => name || entries.length > 0);
 }
 
 /** The folders of build output through which the package of `source` is used. */
 function buildsOf(source: string, { view, workspace }: Project): string[] {
-  const owner = ancestors(source, workspace.root.dir)
-    .slice(1)
-    .flatMap((dir) => readPackage(dir, view.read) ?? [])
-    .find(({ name, entries }) => name || entries.length > 0);
+  const owner = ownerOf(source, workspace.root.dir, view);
   if (!owner || UNBUILT.test(relativePosix(owner.dir, source))) return [];
   const listed = view.files(owner.dir);
   if (listed.some((file) => file.path === source && scanFile(file).holdsTests && !scanFile(file).exports)) return [];

@@ -158,6 +158,7 @@ function judgeWhole(project: Project, output: Output): Run {
   const reason = whyUnstarted(project, output);
   if (reason) return { ended: 'unstarted', reason };
   if (exit.ended !== 'exited') return { ended: 'timeout', building: false, ...only({ status: 'running' }) };
+  if (exit.code === 0 && transcript.ranNothing()) return { ended: 'finished', tests: [], faults: [] };
   if (exit.code === 0) return { ended: 'finished', ...only({ status: 'passed' }) };
   const { message, places } = transcript.explain();
   return { ended: 'finished', ...only({ status: 'failed', message, origin: places[0] }) };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { typed } from '../../shell/syntax.ts';
-import type { ProjectView, Runner, Suite } from '../runner.ts';
+import type { Links, ProjectView, Runner, Suite } from '../runner.ts';
 import { suitesWithUsers } from '../shared/users.ts';
 import { selectAll } from '../shared/whole.ts';
 import { skippedToolsOf } from './check-steps.ts';
@@ -22,12 +22,15 @@ import { dependents, findWorkspace } from './workspace.ts';
 const PLAIN_FAN_OUT =
   /^(npm|pnpm|yarn|bun)( (run|test|-r|--recursive|-ws|--workspaces|workspaces|foreach|--all|-[Aptv]+|--if-present|--parallel|--stream|--no-bail|(--filter|-F)[ =]['"]\*['"]))+$/;
 
+const links: Links = { manifest: 'package.json', foldersUsed };
+
 export const javascript: Runner = {
   ...ecosystem,
   language,
   sources: ecosystem.code,
   isCalledBy: (argv) => classify(argv, argv).kind !== 'unknown' || runtimeOf(argv) !== undefined,
-  detect: (dir, view) => suitesWithUsers(dir, view, { manifest: 'package.json', foldersUsed }, detect),
+  links,
+  detect: (dir, view) => suitesWithUsers(dir, view, links, detect),
   installLists: (root) =>
     ['.', '.package-lock.json', '.pnpm', '.yarn-integrity', '.yarn-state.yml'].map((name) =>
       join(root, 'node_modules', name),

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
+import { isWithin } from '../../system/paths.ts';
 import type { Job, ProjectView, Unreached } from '../runner.ts';
 import { watchReads } from '../shared/access-times.ts';
-import { filesToReach, realPaths } from '../shared/unreached.ts';
+import { FROM_OTHER_CHECKOUT, filesToReach, realPaths } from '../shared/unreached.ts';
 import { bytecodeOf } from './bytecode.ts';
 import type { Event } from './events.ts';
 import { bytecodeCache } from './probe.ts';
@@ -32,9 +33,24 @@ export function watchImports(
       if (loaded.has(path)) return [];
       const oldBuild = installed.find((file) => isCopyOf(path, file));
       if (oldBuild) return [{ path, why: 'the tests import an installed copy', oldBuild }];
+      const twin = [...loaded].find((file) => !isWithin(view.top, file) && file.endsWith(path.slice(view.top.length)));
+      if (twin && dirname(path) !== view.top) return [{ path, why: FROM_OTHER_CHECKOUT, oldBuild: twin }];
+      if (!mayHaveRead(events, path)) return [{ path, isCertain: true }];
       return reads.get(path)?.().length ? [] : [{ path }];
     });
   };
+}
+
+/** An editor's read moves the access time too. A recorded run shows what it opened itself, and whether it started a process. */
+function mayHaveRead(events: readonly Event[], path: string): boolean {
+  const isOfFile = (mark: string): boolean => mark.startsWith(`${path} `);
+  const traces = events.filter((event) => event.event === 'trace');
+  const shared = events.filter((event) => event.event === 'shared');
+  return (
+    traces.length === 0 ||
+    traces.some(({ opaque }) => opaque) ||
+    [...traces, ...shared].some(({ functions }) => functions.some(isOfFile))
+  );
 }
 
 /** Whether both would be imported by the same name. */

@@ -1,4 +1,4 @@
-import type { ProjectView, Runner, Suite } from '../runner.ts';
+import type { Links, ProjectView, Runner, Suite } from '../runner.ts';
 import { suitesWithUsers } from '../shared/users.ts';
 import { bytecodeOf } from './bytecode.ts';
 import { python as ecosystem } from './ecosystem.ts';
@@ -12,13 +12,16 @@ import { recorder } from './recording.ts';
 import { runTests, warmUp } from './run.ts';
 import { selectByImports } from './selection.ts';
 
+const links: Links = { manifest: 'pyproject.toml', foldersUsed };
+
 /** pytest, Django's runner, or unittest where the project's environment has no pytest. */
 export const python: Runner = {
   ...ecosystem,
   language,
   sources: ecosystem.code,
   isCalledBy: (argv) => argv.some((word) => /\b(py\.?test|unittest)$|\.py$/.test(word)),
-  detect: (dir, view) => suitesWithUsers(dir, view, { manifest: 'pyproject.toml', foldersUsed }, suitesIn),
+  links,
+  detect: (dir, view) => suitesWithUsers(dir, view, links, suitesIn),
   installLists,
   compiledFrom: bytecodeOf,
   envInCopy,

@@ -40,7 +40,9 @@ export async function runTool(tool: ReportingTool, scope: Scope, job: Job): Prom
   const without = view.files(root).flatMap(({ path }) => (view.excludes(path) && unitOf(path)) || []);
   const findUnreached = watchReach(tool, job);
   const run = await runPast(tool, { only: unitsOf(scope), without }, [], job);
-  return run.ended === 'unstarted' || run.probeFailure || !job.traced ? run : { ...run, unreached: findUnreached() };
+  return run.ended === 'unstarted' || run.probeFailure || !job.traced
+    ? run
+    : { ...run, unreached: [...(run.unreached ?? []), ...findUnreached()] };
 }
 
 /** `earlier` are the faults of the units that `choice` leaves out by now. */

@@ -4,6 +4,9 @@ import { make } from '../make/ecosystem.ts';
 import { testRecipe } from '../make/recipe.ts';
 import type { Job, ProjectView, TestResult, Unit } from '../runner.ts';
 
+/** A worktree with no install of its own may find the packages of the main checkout, which lead to that one's code. */
+export const FROM_OTHER_CHECKOUT = "tests load another checkout's copy: install packages here";
+
 /**
  * The traced files that a run has to show it reached. A deleted file cannot be loaded, and every run rests on the tool's
  * `configuration` and on the recipe that starts it.

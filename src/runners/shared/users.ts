@@ -1,14 +1,7 @@
 import { dirname, sep } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import type { ProjectView, Suite } from '../runner.ts';
+import type { Links, ProjectView, Suite } from '../runner.ts';
 import { selectAll } from './whole.ts';
-
-/** How the projects of one tool name each other by path, with no workspace around them. */
-interface Links<Project> {
-  manifest: string;
-  findProject(dir: string, view: ProjectView): Project | undefined;
-  foldersUsed(dir: string, manifest: string): string[];
-}
 
 /**
  * The project in `dir`, and the others in the repository that build on it. Those inside it, such as its examples and
@@ -17,7 +10,7 @@ interface Links<Project> {
 export function withUsers<Project extends { root: string }>(
   dir: string,
   view: ProjectView,
-  links: Links<Project>,
+  links: Links & { findProject(dir: string, view: ProjectView): Project | undefined },
 ): Project[] {
   const own = links.findProject(dir, view);
   if (!own || own.root === view.top) return own ? [own] : [];
@@ -36,18 +29,26 @@ export function withUsers<Project extends { root: string }>(
   return [...projects.values()];
 }
 
+/** The folders of those others. */
+export function usersOf(dir: string, view: ProjectView, links: Links): string[] {
+  return withUsers(dir, view, { ...links, findProject: (root) => ({ root }) })
+    .slice(1)
+    .map(({ root }) => root);
+}
+
 /** The suites in `dir`, and those of the projects that name it by its path, though they share no workspace. */
 export function suitesWithUsers(
   dir: string,
   view: ProjectView,
-  links: Omit<Links<unknown>, 'findProject'>,
+  links: Links,
   suitesIn: (dir: string, view: ProjectView) => Suite[],
 ): Suite[] {
   const own = suitesIn(dir, view);
   if (own.length === 0 || view.ownCall) return own;
-  const [, ...users] = withUsers(dir, view, { ...links, findProject: (root) => ({ root }) });
   const isNew = ({ root }: Suite): boolean => own.every((suite) => suite.root !== root);
-  const ofUsers = users.flatMap(({ root }) => suitesIn(root, view)).filter(isNew);
+  const ofUsers = usersOf(dir, view, links)
+    .flatMap((root) => suitesIn(root, view))
+    .filter(isNew);
   // Imports are not followed out of a project's own workspace.
   return [...own, ...ofUsers.map((suite) => ({ ...suite, select: selectAll }))];
 }

@@ -2,7 +2,7 @@
 
 import { type Program, shellScript } from '../../system/process.ts';
 import { type Job, type ProjectView, type Run, type Selection, type TestResult, WHOLE_SUITE } from '../runner.ts';
-import { explainOutput } from './output.ts';
+import { explainOutput, withoutColour } from './output.ts';
 import { outlastTimestamps } from './timestamps.ts';
 
 export interface WholeCommand extends Omit<Program, 'env'> {
@@ -14,7 +14,11 @@ const COMMAND_NOT_FOUND = 127;
 /** Said by the top shell or by make. From inside a project's script, the same words may well be a broken edit. */
 const NOT_FOUND =
   /^(?:\S*\/)?(?:(?:ba|da|z)?sh|g?make(?:\[\d+\])?): (?:(?:line )?\d+: )?(\S+): (?:(?:[Cc]ommand )?not found|No such file)/;
-const NOTHING_RAN = /^g?make: (?:Nothing to be done for .test.|.test. is up to date)/;
+/** What make, Nx, Turborepo, pnpm, jest and vitest say when they succeed with nothing to run. */
+const NOTHING_RAN =
+  /^g?make: (Nothing to be done for .test.|.test. is up to date)|\bfor 0 projects\b|No tasks were (run|executed)|^No projects matched|^No test(s| files) found/;
+/** A tool may sum up after it has said so. */
+const LAST_LINES = 6;
 const COMPILING = /^\s*(?:\S*(?:cc|\+\+|clang|javac|rustc) |(?:\[[^\]]*\] )?(?:CC|CXX|LD|Compiling|Building|Linking) )/;
 
 export async function selectAll(): Promise<Selection> {
@@ -27,6 +31,7 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
   const env = { ...job.env, PYTHONDONTWRITEBYTECODE: '1' };
   let missing: string | undefined;
   let lastLine = '';
+  let lastLines: string[] = [];
   let lastError = '';
   const exit = await job.launcher.run(
     { ...command, env },
@@ -42,6 +47,7 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
           lastError = line;
         }
         lastLine = line;
+        lastLines = withLastLine(lastLines, line);
       },
     },
   );
@@ -56,13 +62,22 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
     return { ended: 'timeout', building, tests: building ? [] : only({ status: 'running' }), faults: [] };
   }
   if (exit.code === 0) {
-    return { ended: 'finished', tests: NOTHING_RAN.test(lastLine) ? [] : only({ status: 'passed' }), faults: [] };
+    return { ended: 'finished', tests: saysNothingRan(lastLines) ? [] : only({ status: 'passed' }), faults: [] };
   }
   if (missing && (exit.code === COMMAND_NOT_FOUND || lastError.endsWith(`Error ${COMMAND_NOT_FOUND}`))) {
     return cannotStart(command, `${missing} not found`);
   }
   const { message, places } = output.explain();
   return { ended: 'finished', tests: only({ status: 'failed', message, ...places[0] }), faults: [] };
+}
+
+/** The last lines of an output that are not blank, once `line` has followed. */
+export function withLastLine(lines: readonly string[], line: string): string[] {
+  return [...lines, withoutColour(line)].filter((one) => one.trim()).slice(-LAST_LINES);
+}
+
+export function saysNothingRan(lastLines: readonly string[]): boolean {
+  return lastLines.some((line) => NOTHING_RAN.test(line));
 }
 
 function cannotStart({ name }: WholeCommand, why: string): Run {

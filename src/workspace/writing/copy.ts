@@ -19,7 +19,7 @@ const TOOL_CACHE = /^\.(cache|tmp|vite.*)$|\.tsbuildinfo$/;
 const SHARED_FOLDERS = namesOf('dependencyFolders');
 
 /**
- * Lays a snapshot of `root` out in `target`, with each of `files` at its `after`. Dependencies are linked.
+ * Lays a snapshot of `root` out in `target`, which has its parent to itself, with each of `files` at its `after`. Dependencies are linked.
  * `withBuildOutput` copies small ignored folders too, such as generated types, and shares no tool's cache.
  * False if the tree is too large for that.
  */
@@ -46,6 +46,11 @@ export function copyTree(
     ancestors(dirname(path), root).every((dir) => (entries.get(dir)?.kind ?? 'folder') === 'folder');
   const present = [...entries].filter(([path]) => isInFolder(path));
   fs.mkdirSync(target, { recursive: true });
+  // A nested worktree finds packages in the checkout above it.
+  const above = ancestors(dirname(root))
+    .map((dir) => join(dir, 'node_modules'))
+    .find(statOf);
+  if (above) fs.symlinkSync(above, join(dirname(target), 'node_modules'));
   for (const [path, entry] of present) if (!entry) copyIgnored(root, path, placeOf, withBuildOutput);
   // Sources go last, so that they are newer than any object file among the ignored.
   for (const [path, entry] of present) {

@@ -5,7 +5,16 @@ import { onExit } from 'signal-exit';
 import { z } from 'zod';
 import type { Doubt } from '../../model/findings.ts';
 import { attempt, hasCode } from '../../system/errors.ts';
-import { type FileChange, fileChangeSchema, hashesOf, isSame, readEntry, reverse, statOf } from '../entry.ts';
+import {
+  type FileChange,
+  fileChangeSchema,
+  followedBy,
+  hashesOf,
+  isSame,
+  readEntry,
+  reverse,
+  statOf,
+} from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
 import type { Store } from '../state/store.ts';
 import { ChangedMeanwhile, flushFiles, hasDraft, removeDraft, writeFiles } from './disk.ts';
@@ -22,6 +31,8 @@ const entrySchema = z.object({
   phase: z.enum(['writing', 'judging', 'trying']),
   /** While `writing`, these lead from the new bytes to the old. */
   files: z.array(fileChangeSchema),
+  /** While `writing`: what the same call had on disk before, which stays whatever becomes of this write. */
+  earlier: z.array(fileChangeSchema).optional(),
 });
 type JournalEntry = z.infer<typeof entrySchema>;
 type Owner = Pick<JournalEntry, 'change' | 'session'>;
@@ -86,15 +97,17 @@ export class Journal {
     return this.noted?.phase === 'trying' && !this.isOnDisk(this.noted.files);
   }
 
-  /** Writes every file or, if one cannot be written, none. */
+  /** Writes every file or, if one cannot be written, none. They join what the call has on disk already. */
   write(files: FileChange[]): void {
-    this.note('writing', reverse(files));
+    const earlier = this.noted?.phase === 'judging' ? this.noted.files : undefined;
+    this.note('writing', reverse(files), earlier);
     try {
       writeFiles(this.blobs, files);
-      this.noteOnDisk(files);
+      this.noteOnDisk(earlier ? followedBy(earlier, files) : files);
     } catch (error) {
       this.rollBack(files);
-      this.clear();
+      if (earlier) this.noteOnDisk(earlier);
+      else this.clear();
       throw error;
     }
   }
@@ -167,14 +180,17 @@ export class Journal {
     );
   }
 
-  private continueOwn({ phase, files }: JournalEntry): FileChange[] | undefined {
-    if (phase === 'writing') return void this.rollBack(reverse(files));
+  private continueOwn({ phase, files, earlier }: JournalEntry): FileChange[] | undefined {
+    if (phase === 'writing') {
+      this.rollBack(reverse(files));
+      return earlier;
+    }
     if (phase === 'trying') this.rollForward(files);
     return files;
   }
 
   /** Nobody waits for this change any more, so it is never written again unasked. */
-  private recover({ phase, files: noted, ...owner }: JournalEntry): Interrupted {
+  private recover({ phase, files: noted, earlier, ...owner }: JournalEntry): Interrupted {
     const files = phase === 'writing' ? reverse(noted) : noted;
     const isOnDisk = phase === 'judging' || this.isOnDisk(files);
     try {
@@ -183,7 +199,8 @@ export class Journal {
       // A full disk passes. Anything else would stop every later call, and the change is retrievable all the same.
       if (hasCode(error, 'ENOSPC', 'EDQUOT')) throw error;
     }
-    return { ...owner, files, isOnDisk };
+    if (!earlier) return { ...owner, files, isOnDisk };
+    return { ...owner, files: isOnDisk ? followedBy(earlier, files) : earlier, isOnDisk: true };
   }
 
   private isOnDisk(files: readonly FileChange[]): boolean {
@@ -206,8 +223,8 @@ export class Journal {
     });
   }
 
-  private note(phase: JournalEntry['phase'], files: FileChange[]): void {
-    const entry = { ...this.owner, phase, files };
+  private note(phase: JournalEntry['phase'], files: FileChange[], earlier?: FileChange[]): void {
+    const entry = { ...this.owner, phase, files, earlier };
     for (const store of this.stores) store.write(NAME, entry);
     this.noted = entry;
   }
