@@ -7,7 +7,7 @@ test('a call goes through, however large it is', async () => {
   const pid = await start();
   const content = `good ${'é'.repeat(1_000_000)}\n`;
   expect(await apply({ path: 'value.txt', content })).toMatchObject({
-    stdout: expect.stringMatching(/^OK/),
+    stdout: expect.stringMatching(/^KEPT/),
     stderr: '',
   });
   expect(await apply(BAD)).toMatchObject({ stdout: expect.stringMatching(/^REVERTED/), stderr: '' });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { apply } from '../../src/gate/operations/apply.ts';
 import { undo } from '../../src/gate/operations/undo.ts';
 import { openContext } from '../../src/sessions/context.ts';
+import { isAlive } from '../../src/system/process-tree.ts';
 import { BAD, GOOD, servedProject, until, untilGone } from './support.ts';
 
 test.each([
@@ -76,4 +77,16 @@ test('a call with another umask is served in-process while the daemon is busy', 
   fs.rmSync(outside('waiting'));
   await pending;
   expect([fs.statSync(path('new.txt')).mode & 0o777, registration.address().pid]).toEqual([0o600, pid]);
+});
+
+test('a daemon that misses its heartbeat because it is busy is waited for', async () => {
+  const { apply, daemonScript, paused, registration, start } = servedProject();
+  const busy = "process.on('SIGUSR2', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 12_000));\n";
+  fs.writeFileSync(daemonScript, busy + fs.readFileSync(daemonScript, 'utf8'));
+  const pid = await start();
+  const { pending, release } = await paused(() => apply(BAD));
+  process.kill(pid, 'SIGUSR2');
+  release();
+  expect((await pending).stdout).toMatch(/^REVERTED/);
+  expect([isAlive(pid), registration.address().pid]).toEqual([true, pid]);
 });

@@ -9,7 +9,7 @@ test('the first call starts a private daemon, which serves the next and stops wh
   expect(await apply(BAD)).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/^REVERTED/) });
   const { pid, socket } = registration.address();
   expect(fs.statSync(socket).mode & 0o077).toBe(0);
-  expect((await apply(GOOD)).stdout).toMatch(/^OK: tests pass/);
+  expect((await apply(GOOD)).stdout).toMatch(/^KEPT: sh check.sh passes/);
   expect(await daemonState({ cwd: root, env })).toEqual({ running: true, pid, version: expect.any(String) });
 
   expect((await cli(['daemon', 'stop'])).stdout).toBe('The daemon has stopped.');
@@ -28,7 +28,7 @@ test('calls that come at once end up with one daemon', async () => {
 test('none is started when it is switched off, from a test that the gate runs, or for a cold command', async () => {
   const { apply, cli, registration } = servedProject();
   expect((await apply(BAD, { env: { KEEPGREEN_DAEMON: '0' } })).exitCode).toBe(1);
-  expect((await apply(GOOD, { env: { KEEPGREEN_TREE: 'outer' } })).stdout).toMatch(/^OK/);
+  expect((await apply(GOOD, { env: { KEEPGREEN_TREE: 'outer' } })).stdout).toMatch(/^KEPT/);
   await cli(['apply', '--help']);
   expect(registration.address()).toBeUndefined();
 });

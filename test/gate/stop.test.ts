@@ -116,3 +116,46 @@ test("a build is followed by every suite of the workspace, not only the edited f
   await project.gate.exec('make build', () => project.write('two/a.txt', 'BAD\n'));
   expect((await project.gate.stop()).outcome).toBe('sent-back');
 });
+
+test('a branch that was red before is not blamed on the agent, and the work that it left is said to be unchecked', async () => {
+  const { gate, shell } = gatedProject(scripted, { git: true });
+  shell('git switch -qc colleague && sed -i s/one/BAD/ a.txt && git commit -qam bad && git switch -q main');
+  await gate.apply(edit('a.txt', 'one', '1'));
+  shell('git commit -qam tidy && git switch -q colleague');
+  expect(await gate.stop()).toEqual({
+    outcome: 'stopped',
+    forPerson: expect.stringContaining('no longer checked out'),
+  });
+});
+
+test("a regression that another agent's hold hides is named when that agent stops", async () => {
+  const { as } = gatedProject(scripted);
+  await as('one').hold();
+  await as('one').apply(edit('a.txt', 'one', 'BAD'));
+  await as('two').apply(edit('b.txt', 'four', 'BAD'));
+  await as('two').stop();
+  await as('one').undo();
+  expect(JSON.stringify(await as('one').stop())).toContain('a file is bad');
+});
+
+test.each(['tsc --noEmit', 'cargo check', 'go vet ./...', 'npm run typecheck'])(
+  'after `%s` the stop still tries an old failure on the old bytes',
+  async (command) => {
+    const { gate } = gatedProject({ ...node.files, ...node.oldFailure });
+    await gate.apply(node.harmless);
+    await gate.exec(command, () => {});
+    expect(await gate.stop()).toEqual({ outcome: 'stopped' });
+  },
+);
+
+test('status is no longer red after a green stop', async () => {
+  const project = gatedProject(scripted);
+  await project.gate.apply(edit('a.txt', 'one', '1'));
+  await project.gate.hold();
+  await project.gate.apply(edit('a.txt', 'two', 'BAD'));
+  const red = async () => JSON.parse((await project.cli(['status', '--json'])).stdout).red;
+  expect(await red()).toHaveLength(1);
+  project.replace('a.txt', 'BAD', 'two');
+  await project.gate.stop();
+  expect(await red()).toEqual([]);
+});

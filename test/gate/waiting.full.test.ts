@@ -186,3 +186,44 @@ test('a background run that is ended leaves no Cargo.lock', async () => {
   await project.hook('PreToolUse', { tool_use_id: '1', ...running('cargo generate-lockfile') });
   expect(project.exists('Cargo.lock')).toBe(false);
 });
+
+const idle = ({ cli }) =>
+  vi.waitFor(async () => expect(JSON.parse((await cli(['status', '--json'])).stdout).running).toEqual([]), EVENTUALLY);
+
+test('the good end of an answer that was "so far" is told, and the log shows it', async () => {
+  const shop = await recordedShop();
+  const { id } = await shop.gate.apply(HARMLESS);
+  await idle(shop);
+  expect((await shop.exec('true')).text).toBe(`OK ${id.slice(0, 8)}: its other tests have run, and it broke none.`);
+  expect(JSON.parse((await shop.cli(['log', '--json'])).stdout).changes[0].outcome).toBe('kept');
+});
+
+test.each([
+  ['is told with an edit that leaves it standing', edit('price.py', 'cents // 5', 'cents * 2 // 10'), true],
+  ['is not told with the edit that mends it', edit('price.py', FAR_FAULT.newText, 'cents >> 1'), false],
+])('a late failure %s', async (_, next, isTold) => {
+  const shop = await recordedShop();
+  await shop.gate.apply(FAR_FAULT);
+  await idle(shop);
+  expect((await shop.gate.apply(next)).text.includes('LATE')).toBe(isTold);
+  await shop.gate.end();
+});
+
+test("one agent's edit does not end another's background work", async () => {
+  const shop = await recordedShop();
+  await shop.as('one').apply(FAR_FAULT);
+  await shop.as('two').apply({ path: 'notes.md', content: 'Notes.\n' });
+  await idle(shop);
+  expect((await shop.as('one').exec('true', () => {})).verdict.text).toMatch(/^LATE.*test_far/s);
+});
+
+test("a new worktree's first edit runs only the tests that enter it, as another worktree has recorded them", async () => {
+  const shop = await recordedShop({});
+  shop.shell('git init -q && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm first');
+  await shop.gate.check();
+  shop.shell('git worktree add -q ../task');
+  const input = JSON.stringify(edit('price.py', 'cents // 5', 'cents * 2 // 10'));
+  const before = shop.farRuns();
+  expect((await shop.cli(['apply', '--cwd', '../task'], { input })).stdout).toMatch(/^OK: tests pass/);
+  expect(shop.farRuns()).toBe(before);
+});

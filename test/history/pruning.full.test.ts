@@ -79,3 +79,17 @@ test('logs count towards the budget, and the oldest go first', async () => {
   prune(home, Date.now());
   expect([...history.recent()].map(({ verdict }) => verdict.id)).toEqual(['10', '9', '8']);
 });
+
+test('the files of a worktree that was removed are dropped', async () => {
+  const project = gatedProject(scripted, { git: true });
+  project.shell('git worktree add -q ../task && echo "only here" > ../task/big.bin');
+  await project.cli(['exec', '--cwd', '../task', '--', 'touch', 'new.txt']);
+  const { home, blobs } = openContext({ cwd: project.root, env: project.env });
+  const isKept = () => {
+    prune(home, Date.now() + DAY);
+    return blobs.find(digest('only here\n')) !== undefined;
+  };
+  expect(isKept()).toBe(true);
+  project.shell('git worktree remove --force ../task');
+  expect(isKept()).toBe(false);
+});

@@ -38,3 +38,22 @@ test.each([
   );
   expect((await gate.apply(edit('core/core.py', '+', '*'))).text).toMatch(/^REVERTED.*test_rate/s);
 });
+
+test('the checks of a project that names the changed one by its path run too', async () => {
+  const { gate } = gatedProject(
+    {
+      'package.json': '{}',
+      'core/package.json': '{}',
+      'core/index.ts': 'export const rate = 20;\n',
+      'till/package.json': JSON.stringify({
+        scripts: { typecheck: 'tsc --noEmit' },
+        dependencies: { core: 'link:../core' },
+      }),
+      'till/tsconfig.json': '{"compilerOptions":{"types":[]}}',
+      'till/index.ts': "export { rate } from '../core/index.js';\n",
+    },
+    { git: true },
+  );
+  await gate.apply(edit('core/index.ts', 'rate', 'tax'));
+  expect((await gate.stop()).forAgent).toContain('till/index.ts:1');
+});

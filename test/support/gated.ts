@@ -2,8 +2,12 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join, relative } from 'node:path';
 import { execa } from 'execa';
-import { inject } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { createGate } from '../../src/index.ts';
+import { endWorkers } from '../../src/runs/workers.ts';
+import { stateFolder } from '../../src/system/state-folder.ts';
+import { Store } from '../../src/workspace/state/store.ts';
+import { openWorkspace } from '../../src/workspace/workspace.ts';
 import { createProject, userEnv } from './project.ts';
 
 export const PROGRAM = inject('installation').program;
@@ -43,6 +47,8 @@ export function gatedProject(files, { git = false, env: extraEnv = {}, folder } 
     });
   const as = (session) => createGate({ cwd: project.root, env, session });
   const gate = as(undefined);
+  // A worker would go on writing while the folder is removed.
+  onTestFinished(() => endWorkers(openWorkspace(new Store(stateFolder(env)), project.root)));
   if (git)
     shell(
       'git init -qb main && git config user.name t && git config user.email t@example.com && git add -A && git commit -qm first',

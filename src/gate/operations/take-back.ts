@@ -8,6 +8,7 @@ import { forgetFailures } from '../../results/red-lists.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { afterTakingBack } from '../../sessions/progress.ts';
 import type { Step } from '../../sessions/session.ts';
+import { takeOverUnsettled } from '../../sessions/unsettled.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { isSecretFile } from '../../system/secret-files.ts';
 import { reverse } from '../../workspace/entry.ts';
@@ -67,6 +68,8 @@ export function takeBackSteps(
       movePins(workspace, blobs, files);
     }
     session.update((state) => afterTakingBack(state, taken, { id, at: context.began, files }));
+    // A hold that is gone may have hidden what others broke meanwhile.
+    takeOverUnsettled(context);
     return verdict;
   });
 }

@@ -42,6 +42,15 @@ it.each([
   },
 );
 
+it("the plain command keeps jest's number of workers", async () => {
+  const project = withStrangeRelease('jest', 'bin/jest.js', 'jest -w 2');
+  project.write(
+    'node_modules/jest/bin/jest.js',
+    "#!/usr/bin/env node\nif (process.argv.slice(2).join(' ') !== '-w 2') process.exit(1);",
+  );
+  expect(await project.run()).toMatchObject({ tests: [{ status: 'passed' }], probeFailure: expect.any(String) });
+});
+
 it('the plain command is not run where it would start an excluded test', async () => {
   const project = withStrangeRelease('mocha', 'bin/mocha.js', 'mocha', { excludeTests: ['live.*'] });
   expect(await project.run()).toEqual({ ended: 'unstarted', reason: expect.stringContaining('excludeTests') });
