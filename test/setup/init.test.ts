@@ -13,7 +13,7 @@ test('init shows its plan and the test command, runs the tests, and keeps its fi
   const { code, text } = await project.run(`init --yes ${BOTH}`);
   expect(text).toContain(`add keepgreen's hooks to ${LOCAL}`);
   expect(text).toContain('sh check.sh');
-  expect(text).toMatch(/OK: .*\nThe whole suite took [\d.]+ s/);
+  expect(text).toMatch(/KEPT: .*\nThe whole suite took [\d.]+ s/);
   expect(code).toBe(0);
   expect(project.read(LOCAL)).toContain(PROGRAM);
   expect(project.read(LOCAL)).not.toContain('--trusted-only');

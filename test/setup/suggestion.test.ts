@@ -28,7 +28,7 @@ test('a command that only CI can fill in is not suggested', async () => {
 
 test('--test-command is saved beside the other settings, and run', async () => {
   const project = open({ 'keepgreen.json': '{\n  // Ours is slow.\n  "timeoutSeconds": 99\n}\n' });
-  expect(await project.init('--test-command', 'sh run-tests.sh')).toMatch(/^OK: /m);
+  expect(await project.init('--test-command', 'sh run-tests.sh')).toMatch(/^KEPT: /m);
   expect(project.read('keepgreen.json')).toBe(
     '{\n  // Ours is slow.\n  "timeoutSeconds": 99,\n  "testCommand": "sh run-tests.sh"\n}\n',
   );

@@ -40,7 +40,7 @@ export function edit(rig: Rig, options: Options): Line[] {
         rig.hook('PreToolUse', call);
         leaf.editByHand();
         rig.hook('PostToolUse', call);
-        if (!rig.hook('PostToolBatch', {}).includes('OK')) throw new Error('the hooks did not keep the edit');
+        if (!/OK|KEPT/.test(rig.hook('PostToolBatch', {}))) throw new Error('the hooks did not keep the edit');
       },
     },
     options.samples ?? SAMPLES,
