@@ -38,14 +38,12 @@ test('a test has the functions that it enters, in subtests and from another pack
   expect(traces).toEqual({ TestSale: 'Sale', TestLater: 'Tax', TestCart: 'Tax', '.': '', './cart': '' });
 });
 
-test('what runs at the start or only once counts for every test, and a test that starts Go is out of sight', async () => {
-  const body = `var once sync.Once
-var base = Idle()
-func TestOnce(t *testing.T) { once.Do(func() { Tax(base) }) }
+test('what runs at the start counts for every test, and a test that starts Go is out of sight', async () => {
+  const body = `var base = Idle()
+func TestTax(t *testing.T) { Tax(base) }
 func TestTool(t *testing.T) { exec.Command("go", "version").Run() }`;
-  const traces = await entered({ 'price_test.go': spec('shop', body, 'os/exec', 'sync') });
-  expect(traces['.'].split(' ').sort()).toEqual(['Idle', 'Tax']);
-  expect(traces.TestTool).toBe('opaque');
+  const traces = await entered({ 'price_test.go': spec('shop', body, 'os/exec') });
+  expect(traces).toEqual({ '.': 'Idle', TestTax: 'Tax', TestTool: 'opaque' });
 });
 
 async function recordedShop(files = {}) {

@@ -25,16 +25,13 @@ export interface Marked {
 
 /** Every name and file of ours has this in it, which tells a build error of our making. */
 export const OURS = 'keepgreenProbe';
-/** Spans that are no tests: what runs once for all of them, and `TestMain`. */
-export const ONCE = '(once)';
+/** The span of `TestMain`, which is no test. */
 export const MAIN = '(main)';
 
 type Insertion = [at: number, text: string];
 
 const TEST = /^(?:Test|Fuzz|Example)(?!\p{Ll})/u;
 const HANDLE = /^\(\s*(\w*)\s*\*\s*(?:\w+\.)?([TFM])\s*,?\s*\)$/;
-const RUNS_ONCE = /\b(?:Do|Once(?:Func|Values?))\(\s*$/;
-const NAMED_ONCE = /\b(?:Do|Once(?:Func|Values?))\(([\w.]+)\)/g;
 const STARTS_ITSELF = /\bos\.(?:Args\[0\]|Executable\b)/;
 const STARTS_DIRECTLY = /\b(?:StartProcess|ForkExec|syscall\.Exec)\(|\bexec\.(?:Cmd\{|Command(?:Context)?\b(?!\())/;
 const EMBEDS_CODE = /^\s*\/\/go:embed .*(?:\.go|[ :"]\*)(?=["\s])/m;
@@ -47,7 +44,6 @@ export function markFile(path: string, source: string, id: string): Marked | und
   const ours = (word: string): string => `${OURS}${word}${id}`;
   const insertions: Insertion[] = [
     [file.syntax.top.getChild('PackageClause')?.getChild('DefName')?.to ?? 0, '; import _ "unsafe"'],
-    ...onceSpans(source, file, ours),
     ...(isTestFile(path) ? file.functions.flatMap((one) => testSpan(source, file, one, ours)) : []),
     ...file.functions.flatMap(({ body }, index) =>
       // A closure may be called long after the function that made it.
@@ -86,17 +82,6 @@ export function opacityIn(path: string, source: string): (code: string) => boole
     tools.some((tool) => code.includes(tool)) ||
     (mayStartItself && STARTS_ITSELF.test(code)) ||
     (mayReadCode && /\.go["`]/.test(code));
-}
-
-function onceSpans(source: string, { syntax, functions }: GoFile, ours: (word: string) => string): Insertion[] {
-  const named = new Set([...source.matchAll(NAMED_ONCE)].map(([, name = '']) => lastWord(name)));
-  const bodies = [
-    ...functions.filter(({ name }) => named.has(lastWord(name))).map(({ body }) => body),
-    ...findNested(syntax.top, 'FunctionLiteral')
-      .filter(({ from, parent }) => RUNS_ONCE.test(source.slice(parent?.parent?.from, from)))
-      .map(bodyOf),
-  ];
-  return bodies.map(({ from }) => [from + 1, `defer ${ours('Begin')}("${ONCE}")();`]);
 }
 
 function testSpan(
@@ -176,8 +161,4 @@ function findNested(node: SyntaxNode, type: string): SyntaxNode[] {
 
 function bodyOf(literal: SyntaxNode): SyntaxNode {
   return literal.getChild('Block') ?? literal;
-}
-
-function lastWord(name: string): string {
-  return name.replace(/.*\./, '');
 }

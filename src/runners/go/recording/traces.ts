@@ -1,7 +1,7 @@
 // Reads the probe's log. A line is `+span` or `-span`, and then the positions that were entered since the line before.
 
 import type { Trace } from '../../runner.ts';
-import { type Entry, MAIN, ONCE } from './marking.ts';
+import { type Entry, MAIN } from './marking.ts';
 
 /** The marked files of a run, by id. */
 export type MarkedFiles = ReadonlyMap<string, { path: string; entries: readonly Entry[] }>;
@@ -11,21 +11,21 @@ export interface TestTrace extends Trace {
 }
 
 export interface PackageTraces {
-  /** What ran outside any test, or once for all of them. */
+  /** What ran outside any test. */
   unit: TestTrace;
   /** By top-level test. */
   tests: Map<string, TestTrace>;
 }
 
 export function readTraces(log: string, files: MarkedFiles): PackageTraces {
-  const entered = new Map<string, Set<string>>([[ONCE, new Set()]]);
+  const entered = new Map<string, Set<string>>([[MAIN, new Set()]]);
   /** How often each span is open: one test may call another. */
   const open = new Map<string, number>();
   for (const line of log.split('\n').filter(Boolean)) {
     const [event = '', ...positions] = line.split(' ');
     // The probe cannot tell tests that run side by side apart, so each gets what any enters.
     const owners = [...open.keys()].filter((span) => span !== MAIN);
-    for (const owner of owners.length > 0 ? owners : [ONCE])
+    for (const owner of owners.length > 0 ? owners : [MAIN])
       for (const position of positions) entered.get(owner)?.add(position);
     const span = event.slice(1);
     const depth = (open.get(span) ?? 0) + (event.startsWith('+') ? 1 : -1);
@@ -45,9 +45,9 @@ export function readTraces(log: string, files: MarkedFiles): PackageTraces {
       countsAllocations: found.some(({ entry }) => entry?.countsAllocations),
     };
   };
-  const tests = [...entered.keys()].filter((span) => span !== ONCE && span !== MAIN);
+  const tests = [...entered.keys()].filter((span) => span !== MAIN);
   return {
-    unit: traceOf(ONCE, open.has(MAIN) || open.has(ONCE)),
+    unit: traceOf(MAIN, open.has(MAIN)),
     tests: new Map(tests.map((name) => [name, traceOf(name, open.has(name))])),
   };
 }
