@@ -16,6 +16,8 @@ const callSchema = z.object({
    */
   kind: z.enum(['edit', 'shell', 'upkeep', 'run']),
   callsKeepgreen: z.boolean().optional(),
+  /** It only calls keepgreen, which takes the lock if it needs to, so background work may go on beside it. */
+  isAside: z.boolean().optional(),
   /** The workspaces that it may touch, each as it was when the call began. `position` is that of git's HEAD. */
   areas: z.array(z.object({ root: z.string(), position: z.string(), snapshot: z.string().optional() })),
   /** Until it ends, the files that it names; then the files that it changed. */
@@ -63,13 +65,11 @@ export class OpenCalls {
     return this.home.within('anchors', nameOf(call));
   }
 
-  /** Whether a call has this workspace to itself. A keepgreen command takes the lock if it needs to. */
+  /** Whether a call has this workspace to itself. */
   reserve(root: string): boolean {
     return this.all().some(
-      ({ kind, callsKeepgreen, areas, began }) =>
-        !(kind === 'upkeep' && callsKeepgreen) &&
-        Date.now() - began < OPEN_CALL_LIFE_MS &&
-        areas.some((area) => area.root === root),
+      ({ isAside, areas, began }) =>
+        !isAside && Date.now() - began < OPEN_CALL_LIFE_MS && areas.some((area) => area.root === root),
     );
   }
 

@@ -63,12 +63,13 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     await beginEditingCommand(context, id, command);
     return undefined;
   }
-  const { callsKeepgreen, commits } = command;
+  const { callsKeepgreen, commits, runsTests, builds } = command;
+  const isAside = callsKeepgreen && !commits && !runsTests && !builds;
   const kind = callsKeepgreen || commits ? 'upkeep' : 'run';
   const areas = [{ root: here.root, position: '' }];
-  calls.save({ id, kind, callsKeepgreen, sessionId: session.id, areas, files: [], began: Date.now() });
+  calls.save({ id, kind, callsKeepgreen, isAside, sessionId: session.id, areas, files: [], began: Date.now() });
   // A background run would get in its way, or lend it a file that is there for the run only.
-  if (!callsKeepgreen) await waitUntilQuiet(here);
+  if (!isAside) await waitUntilQuiet(here);
   return undefined;
 }
 

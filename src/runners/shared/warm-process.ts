@@ -57,7 +57,7 @@ export async function stopWarm(all: WarmProcesses, keys: readonly string[] = [..
   await Promise.allSettled(leaving.map((warm) => warm?.stop()));
 }
 
-export class WarmProcess {
+class WarmProcess {
   private readonly process: Started;
   private runs = 0;
   private hasEnded = false;

@@ -18,10 +18,6 @@ export function isPlaceholder(stats: Stats): boolean {
   return (stats.mode & 0o7777) === MODE && stats.isDirectory();
 }
 
-export function arePlaceholdersHeld(home: Store): boolean {
-  return home.within('placeholders', 'holders').list().length > 0;
-}
-
 /** Gives `use` the placeholders that `paths` needed. Each stays for as long as any run holds it. */
 export async function withPlaceholders<T>(
   home: Store,
