@@ -180,6 +180,10 @@ export function redIn({ broken, unproven, unfinished }: Findings): Failure[] {
   return [...broken, ...unproven, ...unfinished];
 }
 
+export function ranWhole({ scope, isPartial }: Findings): boolean {
+  return scope === 'all' && !isPartial;
+}
+
 export function isAboutData(obstacle: Obstacle): obstacle is DataObstacle {
   return obstacle.kind === 'shared-data' || obstacle.kind === 'changed-data';
 }

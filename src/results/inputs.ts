@@ -46,15 +46,16 @@ export function listIgnoredFiles({ tree }: Workspace): { files: string[]; isComp
 /** A digest of those that `matter`. Where there are too many to tell, it is never the same twice. */
 export function ignoredInputsOf(workspace: Workspace, matters = (_path: string): boolean => true): string {
   const { files, isComplete } = listIgnoredFiles(workspace);
-  if (!isComplete) return randomUUID();
+  return isComplete ? digestOfFiles(workspace, files.filter(matters)) : randomUUID();
+}
+
+export function digestOfFiles({ root }: Workspace, files: readonly string[]): string {
   const versionOf = (path: string): string => {
     const stats = statSync(path);
     return stats.isFile() && stats.size <= MAX_READ_BYTES
       ? digest(readFileSync(path))
       : `${stats.size} ${stats.mtimeMs}`;
   };
-  const lines = files
-    .filter(matters)
-    .map((path) => `${relative(workspace.root, path)} ${attempt(() => versionOf(path))}`);
+  const lines = files.map((path) => `${relative(root, path)} ${attempt(() => versionOf(path))}`);
   return digest(lines.sort().join('\0'));
 }

@@ -30,6 +30,12 @@ export function writeRedList({ store }: Workspace, suite: Found, list: RedList):
   store.within('red').update(digest(suiteKey(suite)), list);
 }
 
+/** For when the person has heard how the whole suite went. */
+export function noteRedListTold(workspace: Workspace, suite: Found): void {
+  const { failing = [] } = readRedList(workspace, suite) ?? {};
+  writeRedList(workspace, suite, { failing, told: failing.map(({ key }) => key) });
+}
+
 /** Of every suite in the workspace. */
 export function knownFailures({ store }: Workspace): SeenFailure[] {
   const lists = store.within('red');

@@ -16,9 +16,9 @@ export interface Recalled {
   /** The tree without the change that is judged: one step, a hold, or all of an agent's work. */
   oldTree?: TreeId;
   onOldTree?: SuiteResult;
-  /** The result on the tree as the last verdict left it. */
+  /** The result on the tree as the last verdict left it. Absent for a single step, which may be reverted. */
   onLastTree?: SuiteResult;
-  /** When the work began, if more than one step is judged and nothing is to be reverted. */
+  /** When the work began, for a stop or a background run. */
   since?: number;
 }
 

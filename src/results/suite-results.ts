@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { failureSchema } from '../model/findings.ts';
 import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
+import { digest } from '../system/digest.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { ResultStore } from './result-store.ts';
 
@@ -14,7 +15,10 @@ const resultFailureSchema = failureSchema.extend({
 export type ResultFailure = z.infer<typeof resultFailureSchema>;
 
 const resultSchema = z.object({
+  /** Each was seen to fail on this very tree. */
   failing: z.array(resultFailureSchema),
+  /** The digest of the ignored code and secret files with which they failed. */
+  failingWith: z.string().optional(),
   /** Whether more may fail among the tests that were selected. */
   isPartial: z.boolean().optional(),
   /** Given if the whole suite passed: the digest of the ignored files, as that run left them. */
@@ -28,7 +32,7 @@ export interface SuiteName {
 }
 
 export function nameOfSuite({ runner, root, command, definition }: Suite): SuiteName {
-  return { dir: root, name: [runner, command, definition].join('\n') };
+  return { dir: root, name: digest([runner, command, definition].join('\n')) };
 }
 
 export function resultsOfSuite(context: Context, workspace: Workspace, suite: Suite): ResultStore<SuiteResult> {

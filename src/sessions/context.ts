@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { Reader } from '../report/reader.ts';
 import type { WarmProcesses } from '../runners/shared/warm-process.ts';
 import { withCapitalNames } from '../system/environment.ts';
-import { attempt } from '../system/errors.ts';
+import { ifAllowed } from '../system/errors.ts';
 import { once } from '../system/once.ts';
 import type { Environment } from '../system/process.ts';
 import type { SandboxPolicy } from '../system/sandbox/policy.ts';
@@ -40,6 +40,8 @@ export interface Caller {
   changeId?: string;
   /** The request was sent before, to a daemon that was lost. */
   isResent?: boolean;
+  /** Its answer is put by for the next, so it takes nothing from the inbox. */
+  isAnsweredLater?: boolean;
   /** When it was first sent. */
   began?: number;
   /** Takes what is to be done if the answer does not reach the agent. */
@@ -70,7 +72,7 @@ export function openContext(caller: Caller): Context {
   const home = new Store(locate(stateFolder(env)));
   const here = openWorkspace(home, findWorkspaceRoot(cwd) ?? cwd);
   // If the state cannot be written, the verdict says so.
-  attempt(() => migrate(home, here.root));
+  ifAllowed(() => migrate(home, here.root));
   const calls = new OpenCalls(home);
   // A command pasted into the agent's shell carries no session, but the hook saw whose shell it is.
   const sessionId = caller.sessionId ?? (env.KEEPGREEN_SESSION || calls.keepgreenCaller(here.root));

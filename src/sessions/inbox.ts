@@ -1,4 +1,4 @@
-// What waits for an agent's next call. gate/news.ts words it then, if it is still true.
+// What waits for an agent's next call. gate/news/ words it then, if it is still true.
 
 import { z } from 'zod';
 import { checkObstacleSchema, introducedSchema } from '../model/checks.ts';

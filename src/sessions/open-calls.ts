@@ -66,7 +66,7 @@ export class OpenCalls {
   }
 
   /** Whether a call has this workspace to itself. */
-  reserve(root: string): boolean {
+  haveReserved(root: string): boolean {
     return this.all().some(
       ({ isAside, areas, began }) =>
         !isAside && Date.now() - began < OPEN_CALL_LIFE_MS && areas.some((area) => area.root === root),

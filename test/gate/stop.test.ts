@@ -159,3 +159,12 @@ test('status is no longer red after a green stop', async () => {
   await project.gate.stop();
   expect(await red()).toEqual([]);
 });
+
+test('a test that turned red is told to the person though the agent was sent back for another first', async () => {
+  const project = gatedProject(node.files);
+  await project.gate.check();
+  for (const [name, text] of Object.entries(node.oldFailure)) project.write(name, text);
+  await project.gate.apply(node.redTest);
+  expect((await project.gate.stop()).outcome).toBe('sent-back');
+  expect((await project.gate.stop()).forPerson).toContain('turned red since the last whole run');
+});

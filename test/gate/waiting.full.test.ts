@@ -227,3 +227,20 @@ test("a new worktree's first edit runs only the tests that enter it, as another 
   expect((await shop.cli(['apply', '--cwd', '../task'], { input })).stdout).toMatch(/^OK: tests pass/);
   expect(shop.farRuns()).toBe(before);
 });
+
+test('a failure is not remembered of bytes on which it was not seen', async () => {
+  const shop = await recordedShop();
+  await shop.gate.apply(FAR_FAULT);
+  await idle(shop);
+  await shop.gate.apply(edit('price.py', FAR_FAULT.newText, FAR_FAULT.oldText));
+  await shop.gate.apply(FAR_FAULT);
+  expect((await shop.gate.stop()).forAgent).toContain('test_far');
+});
+
+test('a late failure is not told with the undo that ends it', async () => {
+  const shop = await recordedShop();
+  await shop.as('s1').apply(FAR_FAULT);
+  await idle(shop);
+  await shop.hook('PreToolUse', { tool_use_id: '1', ...running('keepgreen undo') });
+  expect((await shop.cli(['undo'])).stdout).toMatch(/^UNDONE[^\n]*$/);
+});

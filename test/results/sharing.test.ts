@@ -77,3 +77,19 @@ test('an agent in two repositories is neither reminded of the shelf of the other
   expect((await there.resume()).text).toContain('the shelf is empty');
   expect((await one.as('s').apply(edit('b.txt', 'four', '4'))).text).toContain(id.slice(0, 8));
 });
+
+test('a failure of a worktree that lacks .env excuses none where that file is', async () => {
+  const project = counting({ '.gitignore': '.env\n', 'a.txt': '.env', 'check.sh': 'test -f "$(cat a.txt)"\n' });
+  project.write('.env', 'A=1\n');
+  expect((await project.task.check()).outcome).toBe('flagged');
+  expect((await project.gate.apply(edit('a.txt', '.env', 'none'))).outcome).toBe('reverted');
+});
+
+test('two worktrees take turns at a suite that needs a port', async () => {
+  const project = counting({
+    'check.sh': 'mkdir ../port || touch ../clash\nsleep 1; rmdir ../port\n',
+    'server.test.js': 'server.listen(8123);\n',
+  });
+  await Promise.all([project.gate, project.task].map((gate) => gate.apply(edit('a.txt', 'one', '1'))));
+  expect([project.runs(), project.exists('../clash')]).toEqual([2, false]);
+});

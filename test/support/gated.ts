@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { inject, onTestFinished } from 'vitest';
 import { createGate } from '../../src/index.ts';
-import { endWorkers } from '../../src/runs/workers.ts';
+import { endWorkers } from '../../src/scheduling/workers.ts';
 import { stateFolder } from '../../src/system/state-folder.ts';
 import { Store } from '../../src/workspace/state/store.ts';
 import { openWorkspace } from '../../src/workspace/workspace.ts';

@@ -1,7 +1,8 @@
 // state-of-e8565df.json is a project and its state folder as that release left them, with ROOT for the project's path.
 // An agent had made a kept edit, a reverted one, a change of the settings and a red hold, and another had begun a call.
 
-import * as fs from 'node:fs';
+import { hostname } from 'node:os';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { openContext } from '../../src/sessions/context.ts';
 import { digest } from '../../src/system/digest.ts';
@@ -40,14 +41,22 @@ test('what an agent had not been told yet comes with its next answer', async () 
   expect((await gate.hold()).text).toMatch(/LATE one\nLATE two$/);
 });
 
-test('nothing is moved while a call of the old release holds its lock', async () => {
-  const { root, write, open, exists, outside } = oldProject();
-  const lock = `state/v1/workspaces/${digest(root)}/lock`;
-  write(`../${lock}/taken`, '');
+test('a call of the old release is waited for', async () => {
+  const { root, write, open, outside } = oldProject();
+  const workspace = `state/v1/workspaces/${digest(root)}`;
+  write(`../${workspace}/lock/taken`, '');
+  const call = execa('sh', ['-c', 'sleep 1; echo log > logs/late; rm -r lock'], { cwd: outside(workspace) });
+  write(`../${workspace}/holder.json`, JSON.stringify({ pid: call.pid, host: hostname(), mark: 'old' }));
+  expect(open().here.store.within('logs').list()).toContain('late');
+  await call;
+});
+
+test('what an old background run writes afterwards replaces nothing', async () => {
+  const { root, write, open, gate } = oldProject();
   open();
-  expect(exists('../state/v1/streams')).toBe(true);
-  fs.rmSync(outside(lock), { recursive: true });
-  expect(isTrusted(open().here)).toBe(true);
+  write(`../state/v1/workspaces/${digest(root)}/tree.json`, '{}');
+  write(`../state/v1/streams/${digest('one')}/state.json`, '{"steps":[],"notices":[]}');
+  expect((await gate.abort()).text).toMatch(/^ABORTED, and shelved/);
 });
 
 test('an older install that goes on serving another project keeps its state', async () => {

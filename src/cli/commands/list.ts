@@ -6,13 +6,13 @@ import { HISTORY_COMMANDS } from './history.ts';
 import { PAUSE_COMMAND } from './pause.ts';
 import { SETUP_COMMANDS } from './setup.ts';
 import { TODO_COMMANDS } from './todo.ts';
-import { WORK_COMMAND } from './work.ts';
+import { WORKER_COMMAND } from './worker.ts';
 
 export const COMMANDS: readonly Command[] = [
   ...SETUP_COMMANDS,
   ...GATE_COMMANDS,
   PAUSE_COMMAND,
-  WORK_COMMAND,
+  WORKER_COMMAND,
   ...HISTORY_COMMANDS,
   ...TODO_COMMANDS,
   ...HARNESS_COMMANDS,

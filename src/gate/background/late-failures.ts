@@ -3,22 +3,12 @@
 
 import { History } from '../../history/records.ts';
 import { impactOf } from '../../ledger/impact.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
 import { BLANK_LEDGER, findTest, holdsAny } from '../../ledger/ledger.ts';
 import type { Failure } from '../../model/findings.ts';
-import { describeLateFailure } from '../../report/late.ts';
-import { readLedger } from '../../results/ledgers.ts';
 import { nameOfSuite } from '../../results/suite-results.ts';
-import { isProse } from '../../runners/shared/prose.ts';
 import type { Context } from '../../sessions/context.ts';
-import { readerOf } from '../../sessions/context.ts';
 import type { NewsOf } from '../../sessions/inbox.ts';
-import { afterOwedTests } from '../../sessions/progress.ts';
 import type { Step } from '../../sessions/session.ts';
-import { trySnapshot } from '../../sessions/snapshots.ts';
-import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
-import { changesBetween } from '../../workspace/snapshots/snapshot.ts';
-import { openWorkspace } from '../../workspace/workspace.ts';
 import type { Evidence } from '../execution/gathering.ts';
 import type { TestedSuite } from '../execution/one-suite.ts';
 import { withText } from '../plan/test-plan.ts';
@@ -44,27 +34,6 @@ export function leaveLateFailures(context: Context, { suites }: Evidence, steps:
   });
   for (const news of found) context.session.inbox.put(news, JSON.stringify(news.suite));
   return found.length > 0;
-}
-
-/** What the agent is to read, if the tests are known to fail on the bytes that are on disk now. */
-export async function tellLateFailure(context: Context, news: LateFailure): Promise<string | undefined> {
-  const workspace = openWorkspace(context.home, news.root);
-  const now = await trySnapshot(context, workspace);
-  const isCurrent = (snapshot?: Snapshot): boolean =>
-    snapshot === now || !!changesBetween(context.blobs, news.root, snapshot, now)?.every(({ path }) => isProse(path));
-  const stored = readLedger(context.home, workspace, news.suite);
-  const ledger = stored && isCurrent(stored.snapshot) ? stored.ledger : BLANK_LEDGER;
-  const failures = isCurrent(news.snapshot) ? news.failures : news.failures.filter((one) => stillFails(ledger, one));
-  if (failures.length === 0) return undefined;
-  context.session.update((state) => afterOwedTests(state, news.causes));
-  return describeLateFailure({ ...news, failures }, readerOf(context));
-}
-
-function stillFails(ledger: Ledger, failure: Failure): boolean {
-  const unit = ledger.units.find((one) => one.unit === failure.unit);
-  if (failure.kind === 'build') return !!unit?.hasFault && unit.standing === 'current';
-  const test = findTest(ledger, failure);
-  return test?.status === 'failed' && test.standing === 'current';
 }
 
 /** The ids of the owing steps that changed what a failing test reaches. If the ledger shows none, of all. */

@@ -8,7 +8,7 @@ import { afterOwedTests } from '../../sessions/progress.ts';
 import type { SessionState, Step } from '../../sessions/session.ts';
 import { isWithin } from '../../system/paths.ts';
 import { type Workspace, workspacesOfChange } from '../../workspace/workspace.ts';
-import { workOnDisk } from '../capture/work.ts';
+import { netSteps } from '../capture/net-steps.ts';
 import { gatherEvidence } from '../execution/gathering.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
 import { mustRunInForeground } from '../plan/suite-data.ts';
@@ -38,7 +38,7 @@ export async function runOwedPortion(
   const steps = stepsSinceOwing(context.session.read(), workspace);
   const [first] = steps;
   if (!first) return undefined;
-  const plan = await planTests(context, [workspace], workOnDisk(context, steps).change);
+  const plan = await planTests(context, [workspace], netSteps(context, steps).change);
   const evidence = await gatherEvidence(context, plan, {
     purpose: { kind: 'background', since: first.at ?? 0, isFirst: !earlier },
     oldBytes: { in: 'copy' },

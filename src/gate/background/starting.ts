@@ -1,7 +1,7 @@
 // After a verdict, a worker starts if tests are owed or a check is due. If that fails, the stop runs them.
 
-import { isPaused } from '../../runs/pausing.ts';
-import { startWorker } from '../../runs/workers.ts';
+import { isPaused } from '../../scheduling/pausing.ts';
+import { startWorker } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { isMidStep } from '../../sessions/progress.ts';
 import { attempt } from '../../system/errors.ts';

@@ -11,8 +11,8 @@ import { isWithin } from '../../system/paths.ts';
 import { type Entry, type FileChange, isFileChange, statOf } from '../../workspace/entry.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
-import { type Workspace, workspacesOfChange } from '../../workspace/workspace.ts';
-import { workOnDisk } from '../capture/work.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { netSteps } from '../capture/net-steps.ts';
 import { pinnedView } from '../plan/pinned-view.ts';
 import { withText } from '../plan/test-plan.ts';
 import { selectChecks } from './selection.ts';
@@ -22,22 +22,15 @@ export interface CheckPlan {
   files: FileChange[];
   texts: ChangedFile[];
   lines: LineMap;
-  /** Those that the change can affect. Type checkers come first, since the next edit may cut the rest off. */
+  /** Those that the change can affect. Type checkers come first, since the agent may stop before all have run. */
   checks: Check[];
   /** Those that the project had before the change, and now has not, or has in another form. */
   replaced: Check[];
 }
 
-export function workspacesOfSteps({ home }: Context, steps: readonly Step[]): Workspace[] {
-  return workspacesOfChange(
-    home,
-    steps.flatMap(({ files }) => files),
-  );
-}
-
 /** Nothing where the project has no checks, and had none. Throws `InvalidSettings`. */
 export function planChecks(context: Context, workspace: Workspace, steps: readonly Step[]): CheckPlan | undefined {
-  const files = workOnDisk(context, steps).change.files.filter(({ path }) => isWithin(workspace.root, path));
+  const files = netSteps(context, steps).change.files.filter(({ path }) => isWithin(workspace.root, path));
   const edited = files.filter(isFileChange);
   const paths = edited.map(({ path }) => path);
   // The settings have their pins, which a person may have released.

@@ -6,11 +6,13 @@ import { checkKey, commandOf } from '../../checks/checker.ts';
 import type { CheckFindings, CheckObstacle, Introduced, Weakening } from '../../model/checks.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Step } from '../../sessions/session.ts';
+import { digest } from '../../system/digest.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
+import { workspacesOfSteps } from '../capture/net-steps.ts';
 import { NestedCall, withLock } from '../execution/lock.ts';
+import { markTold, withoutRepeats } from '../news/diagnostics.ts';
 import { findIntroduced, obstacleFrom } from './findings.ts';
-import { markTold, withoutRepeats } from './news.ts';
-import { type CheckPlan, planChecks, workspacesOfSteps } from './plan.ts';
+import { type CheckPlan, planChecks } from './plan.ts';
 
 export interface SettledChecks extends CheckFindings {
   weakenings: Weakening[];
@@ -44,7 +46,7 @@ async function settle(context: Context, plans: readonly CheckPlan[]): Promise<Se
   for (const plan of plans) {
     for (const check of plan.checks) {
       const checked = await findIntroduced(context, plan, check, { confirm: true });
-      markTold(context, checkKey(check), checked.introduced);
+      markTold(context, digest(checkKey(check)), checked.introduced);
       lists.push(checked.introduced);
       obstacles.push(...checked.obstacles);
     }

@@ -3,7 +3,7 @@
 import { basename, join, relative } from 'node:path';
 import { type Check, checkKey, commandOf, type Report } from '../../checks/checker.ts';
 import { NoReport, runCheck } from '../../checks/run.ts';
-import { whileRunning } from '../../runs/running.ts';
+import { whileRunning } from '../../scheduling/running.ts';
 import { type Context, deadlineOf } from '../../sessions/context.ts';
 import { maskFor } from '../../sessions/masks.ts';
 import { digest } from '../../system/digest.ts';

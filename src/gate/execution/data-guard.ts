@@ -6,12 +6,14 @@ import { runKey } from '../../data/changed-files.ts';
 import { SqliteGuard } from '../../data/sqlite-guard.ts';
 import { suiteKey } from '../../runners/detection.ts';
 import type { Run } from '../../runners/runner.ts';
+import { runAlone } from '../../scheduling/scheduler.ts';
 import type { Context } from '../../sessions/context.ts';
 import { digest } from '../../system/digest.ts';
 import { messageOf } from '../../system/errors.ts';
 import { probePath } from '../../system/installation.ts';
 import type { Environment } from '../../system/process.ts';
-import { dataOf, whyDataForbids } from '../plan/suite-data.ts';
+import { hasWorktrees } from '../../workspace/git.ts';
+import { dataOf, needsService, whyDataForbids } from '../plan/suite-data.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 
 /** Callers ask `whyDataForbids` for the reason, before the runs and after them. */
@@ -44,4 +46,10 @@ export function withOwnDatabases(planned: PlannedSuite, env: Environment): Envir
     KEEPGREEN_DATABASE_SUFFIX: `keepgreen_${digest(planned.workspace.root).slice(0, 6)}`,
     PYTHONPATH: [probePath(''), env.PYTHONPATH].filter(Boolean).join(delimiter),
   };
+}
+
+/** A repository's worktrees share its database and its ports. Call it before any bytes are swapped, or any run is timed. */
+export function aloneIfNeeded<T>(context: Context, planned: PlannedSuite, runs: () => Promise<T>): Promise<T> {
+  const { workspace } = planned;
+  return hasWorktrees(workspace.root) && needsService(planned) ? runAlone(context, workspace, runs) : runs();
 }

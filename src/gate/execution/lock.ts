@@ -1,7 +1,7 @@
 import { measureFiles } from '../../history/measures.ts';
 import { saveRecord } from '../../history/recording.ts';
 import { composeRecovery } from '../../report/verdict.ts';
-import { turnOf, waitUntilQuiet } from '../../runs/scheduler.ts';
+import { turnOf, waitUntilQuiet } from '../../scheduling/scheduler.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { addUntested } from '../../sessions/progress.ts';
 import { Session } from '../../sessions/session.ts';

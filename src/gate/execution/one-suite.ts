@@ -26,6 +26,7 @@ import { writesOnlyTestData } from '../steps/test-data.ts';
 import { isCompilerError, unfinishedBy } from '../steps/unfinished.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
 import { mayRecord, openLedger } from './bookkeeping.ts';
+import { aloneIfNeeded } from './data-guard.ts';
 import { selectTests } from './jobs.ts';
 import { needsAllFailures, type Purpose } from './purpose.ts';
 import type { OpenSuite } from './recalling.ts';
@@ -64,7 +65,6 @@ export async function testSuite(
   runs: Runs,
   request: EvidenceRequest,
 ): Promise<TestedSuite> {
-  const { suite, workspace } = planned;
   const { purpose } = request;
   const unjudged = unjudgedIn(purpose, planned);
   const open = recallSuite(context, planned, {
@@ -72,24 +72,28 @@ export async function testSuite(
     stepFiles: plan.stepFiles,
     since: purpose.kind === 'change' ? undefined : purpose.since,
   });
-  const { memory } = open;
-  const notNeeded: TestedSuite = { ...open, findings: obstructed({ kind: 'not-needed' }) };
-  if (purpose.kind === 'stop' && !unjudged?.builds && hasPassedWhole(open)) return notNeeded;
-  if (purpose.kind === 'background' && mustRunInForeground(planned)) return notNeeded;
-  const forbidden = (): TestedSuite | undefined => {
-    const obstacle = whyDataForbids(planned);
-    return obstacle && { ...open, findings: obstructed(obstacle) };
-  };
-  const refused = forbidden();
-  if (refused) return refused;
+  const isSettled = purpose.kind === 'stop' && !unjudged?.builds && hasPassedWhole(open);
+  if (isSettled || (purpose.kind === 'background' && mustRunInForeground(planned))) return notNeeded(open);
+  return forbidden(open) ?? aloneIfNeeded(context, planned, () => chooseAndRun(context, plan, open, runs, request));
+}
 
+async function chooseAndRun(
+  context: Context,
+  plan: TestPlan,
+  open: OpenSuite,
+  runs: Runs,
+  request: EvidenceRequest,
+): Promise<TestedSuite> {
+  const { planned, memory } = open;
+  const { suite, workspace } = planned;
+  const { purpose } = request;
   const budgetMs = budgetOf(request, planned, memory.profile);
   const related = await selectTests(context, planned, budgetMs);
   const { stepFiles } = plan;
   const { ledger, impacts, beforeStep } = await openLedger(context, open, { stepFiles, related, limitMs: budgetMs });
   const [hasRecorder, builds] = [!!suite.recorder, buildsFor(planned, impacts)];
   const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds });
-  if (schedule.selection.kind === 'none' && purpose.kind !== 'change') return notNeeded;
+  if (schedule.selection.kind === 'none' && purpose.kind !== 'change') return notNeeded(open);
 
   const subject = subjectOf(context, planned, runs, { purpose, memory, ledger, budgetMs });
   const gather = async (): Promise<TestedSuite> => {
@@ -98,7 +102,7 @@ export async function testSuite(
     const isOneStep = purpose.kind === 'change' && purpose.hold === undefined;
     const told = isOneStep ? withTurnedRed(findings, memory, beforeStep) : findings;
     // A run may just have shown that the tests change a file of the person's.
-    return forbidden() ?? { ...rest, ...open, findings: withTimeOfDeferred(told, planned) };
+    return forbidden(open) ?? { ...rest, ...open, findings: withTimeOfDeferred(told, planned) };
   };
   const first = await gather();
   const { findings } = first;
@@ -115,7 +119,16 @@ export async function testSuite(
   const changedAgain = await othersChanged(context, plan, between);
   const outputs = changedAgain.filter((path) => rewritten.includes(path) && !isCode(path));
   // Unless the tests wrote them all, neither run was surely of the snapshot's bytes.
-  return { ...second, ledger: outputs.length === rewritten.length ? second.ledger : ledger, outputs };
+  return outputs.length === rewritten.length ? { ...second, outputs } : { ...second, outputs, ledger, tree: undefined };
+}
+
+function notNeeded(open: OpenSuite): TestedSuite {
+  return { ...open, findings: obstructed({ kind: 'not-needed' }) };
+}
+
+function forbidden(open: OpenSuite): TestedSuite | undefined {
+  const obstacle = whyDataForbids(open.planned);
+  return obstacle && { ...open, findings: obstructed(obstacle) };
 }
 
 /** The files outside the change that were rewritten since the suite's snapshot, prose aside. */

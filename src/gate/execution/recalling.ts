@@ -3,7 +3,7 @@
 import type { ChangeRecord } from '../../history/records.ts';
 import type { Findings } from '../../model/findings.ts';
 import { NO_FINDINGS } from '../../model/findings.ts';
-import { ignoredInputsOf } from '../../results/inputs.ts';
+import { digestOfFiles, ignoredInputsOf, listIgnoredFiles } from '../../results/inputs.ts';
 import { readProfile } from '../../results/profiles.ts';
 import { readRedList } from '../../results/red-lists.ts';
 import type { ResultStore } from '../../results/result-store.ts';
@@ -11,10 +11,14 @@ import { SuiteMemory } from '../../results/suite-memory.ts';
 import type { SuiteResult } from '../../results/suite-results.ts';
 import { resultsOfSuite } from '../../results/suite-results.ts';
 import type { Context } from '../../sessions/context.ts';
+import { once } from '../../system/once.ts';
+import { isSecretFile } from '../../system/secret-files.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import type { TreeId } from '../../workspace/snapshots/snapshot.ts';
 import { treeIdOf } from '../../workspace/snapshots/snapshot.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { ChangeUnderTest } from '../capture/change.ts';
+import { isCode } from '../plan/relevance.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 
 /** A suite's memory, with the place where its next result belongs. */
@@ -36,17 +40,31 @@ export function recallSuite(
   const without = (undone?: readonly FileChange[]): TreeId | undefined =>
     snapshot && undone && treeIdOf(context.blobs, workspace.root, snapshot, undone);
   const store = resultsOfSuite(context, workspace, suite);
-  const oldTree = without(files);
-  const onLastTree = store.find(without(stepFiles));
+  const [oldTree, lastTree] = [without(files), without(stepFiles)];
+  const setUp = once(() => ignoredSetUpOf(workspace));
+  // Another worktree may lack a file such as `.env`, and fail for that.
+  const find = (tree?: TreeId): SuiteResult | undefined => {
+    const result = store.find(tree);
+    return result?.failing.length && result.failingWith !== setUp() ? undefined : result;
+  };
+  const onOldTree = find(oldTree);
   const memory = new SuiteMemory({
     profile: readProfile(context.home, workspace, suite),
-    red: readRedList(workspace, planned) ?? { failing: onLastTree?.failing ?? [] },
+    red: readRedList(workspace, planned) ?? { failing: onOldTree?.failing ?? [] },
     oldTree,
-    onOldTree: store.find(oldTree),
-    onLastTree,
+    onOldTree,
+    onLastTree: lastTree === oldTree ? undefined : find(lastTree),
     since,
   });
   return { planned, memory, store, tree: without([]) };
+}
+
+/** Logs and databases are left out: they change all the time, and an old failure would have to be proven at every edit. */
+export function ignoredSetUpOf(workspace: Workspace): string {
+  return digestOfFiles(
+    workspace,
+    listIgnoredFiles(workspace).files.filter((path) => isCode(path) || isSecretFile(path)),
+  );
 }
 
 /** Whether the whole suite has passed on these very bytes, the ignored ones included. */

@@ -1,4 +1,4 @@
-import { isPaused } from '../../runs/pausing.ts';
+import { isPaused } from '../../scheduling/pausing.ts';
 import type { Context } from '../../sessions/context.ts';
 import { findSandboxTool, whyNoSandbox } from '../../system/sandbox/sandbox.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

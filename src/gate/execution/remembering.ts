@@ -1,6 +1,7 @@
 // Stores what the runs showed: as results of their trees, in the worktree's red list, and in the suite's profile.
 
-import type { Failure, Findings } from '../../model/findings.ts';
+import type { Failure } from '../../model/findings.ts';
+import { ranWhole } from '../../model/findings.ts';
 import { ignoredInputsOf } from '../../results/inputs.ts';
 import { updateProfile } from '../../results/profiles.ts';
 import type { RedList, SeenFailure } from '../../results/red-lists.ts';
@@ -9,22 +10,25 @@ import type { ResultFailure } from '../../results/suite-results.ts';
 import { WHOLE_SUITE } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
+import { once } from '../../system/once.ts';
 import { statOf } from '../../workspace/entry.ts';
-import { treeIdOf } from '../../workspace/snapshots/snapshot.ts';
+import { changesBetween, type TreeId, treeIdOf } from '../../workspace/snapshots/snapshot.ts';
 import { updatePins } from '../../workspace/state/pins.ts';
 import type { SuiteEvidence } from '../evidence/suite-evidence.ts';
-import type { TestPlan } from '../plan/test-plan.ts';
+import { isCode } from '../plan/relevance.ts';
+import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 import { storeLedger } from './bookkeeping.ts';
 import type { Evidence } from './gathering.ts';
 import type { TestedSuite } from './one-suite.ts';
+import { ignoredSetUpOf } from './recalling.ts';
 
 const MAX_FAILURES = 500;
 
 interface Circumstances {
   /** Whether the bytes that were tested stay on disk. */
   stays: boolean;
-  /** Whether the person hears of all that fails, which is then old to whatever follows. */
-  isTold: boolean;
+  /** At a stop or a `check`, after which all that fails is old to whatever follows. */
+  endsWork: boolean;
 }
 
 export async function rememberEvidence(
@@ -42,16 +46,16 @@ export async function rememberEvidence(
     );
   }
   if (evidence.doubt === 'changed-meanwhile') return;
-  const isTold = evidence.purpose.kind === 'stop';
-  for (const tested of evidence.suites) await rememberSuite(context, tested, { stays, isTold });
+  const endsWork = evidence.purpose.kind === 'stop';
+  for (const tested of evidence.suites) await rememberSuite(context, tested, { stays, endsWork });
 }
 
 export async function rememberSuite(context: Context, tested: TestedSuite, how: Circumstances): Promise<void> {
   const { planned, findings, results, ledger, outputs, isTooSlowToRecord } = tested;
   const { suite, workspace } = planned;
   if (how.stays && ledger) storeLedger(context, tested, ledger);
-  if (how.isTold && findings.obstacle?.kind === 'not-needed')
-    writeRedList(workspace, planned, { failing: [], told: [] });
+  if (how.endsWork && findings.obstacle?.kind === 'not-needed')
+    writeRedList(workspace, planned, { ...tested.memory.recalled.red, failing: [] });
   if (!results) return;
   await keepResults(context, tested, how);
   writeRedList(workspace, planned, nextRedList(context, tested, how));
@@ -59,7 +63,7 @@ export async function rememberSuite(context: Context, tested: TestedSuite, how: 
     flaky: findings.flaky.map(({ key }) => key),
     // A hang that was taken back says nothing of how long the suite takes.
     slowestMs: !how.stays && findings.obstacle?.kind === 'timeout' ? 0 : results.ms,
-    wholeMs: how.stays && isWhole(findings) ? results.ms : undefined,
+    wholeMs: how.stays && ranWhole(findings) ? results.ms : undefined,
     isJudgedWhole: how.stays ? !!results.probeFailure : undefined,
     isTooSlowToRecord,
     outputs,
@@ -69,7 +73,7 @@ export async function rememberSuite(context: Context, tested: TestedSuite, how: 
 async function keepResults(context: Context, tested: TestedSuite, { stays }: Circumstances): Promise<void> {
   const { planned, memory, store, tree, findings, results } = tested;
   const { workspace } = planned;
-  const { oldTree, onOldTree, onLastTree } = memory.recalled;
+  const { oldTree, onOldTree } = memory.recalled;
   if (tree === undefined) return;
   const compared = (category: 'broken' | 'alreadyFailing'): ResultFailure[] =>
     findings[category].map((failure) => ({
@@ -77,33 +81,42 @@ async function keepResults(context: Context, tested: TestedSuite, { stays }: Cir
       compared: oldTree === undefined ? undefined : { tree: oldTree, category },
     }));
   const others = [...findings.unproven, ...findings.unfinished, ...findings.newFailing];
+  const failingWith = once(() => ignoredSetUpOf(workspace));
+  const known = store.find(tree);
   const failing = updated(
-    onLastTree?.failing,
+    known?.failing.length && known.failingWith === failingWith() ? known.failing : [],
     [...compared('broken'), ...compared('alreadyFailing'), ...others],
     tested,
   );
 
   if (failing.length === 0) {
-    const isGreen = isWhole(findings) && !findings.obstacle && !results?.unreached?.length;
+    const isGreen = ranWhole(findings) && !findings.obstacle && !results?.unreached?.length;
     store.keep(tree, isGreen ? { failing, greenWith: ignoredInputsOf(workspace) } : undefined);
     return;
   }
-  // The next verdict starts from the tree as the tests have left it.
-  const left = stays ? await trySnapshot(context, workspace) : undefined;
-  for (const id of new Set([tree, left ? treeIdOf(context.blobs, workspace.root, left) : tree]))
-    store.keep(id, { failing, isPartial: findings.isPartial });
+  const result = { failing, failingWith: failingWith(), isPartial: findings.isPartial };
+  store.keep(tree, result);
+  const left = stays ? await treeWithOutputs(context, planned) : undefined;
+  if (left !== undefined) store.keep(left, result);
   if (!stays && oldTree !== undefined && findings.alreadyFailing.length > 0)
-    store.keep(oldTree, { failing: updated(onOldTree?.failing, findings.alreadyFailing) });
+    store.keep(oldTree, { failing: updated(onOldTree?.failing, findings.alreadyFailing), failingWith: failingWith() });
 }
 
-function nextRedList({ began }: Context, tested: TestedSuite, { stays, isTold }: Circumstances): RedList {
+/** The tree that the next verdict starts from, if the tests have rewritten files such as reports. No test rewrites code. */
+async function treeWithOutputs(context: Context, { workspace, snapshot }: PlannedSuite): Promise<TreeId | undefined> {
+  const now = await trySnapshot(context, workspace);
+  const changes = changesBetween(context.blobs, workspace.root, snapshot, now) ?? [];
+  const areOutputs = changes.length > 0 && !changes.some(({ path }) => isCode(path));
+  return areOutputs ? treeIdOf(context.blobs, workspace.root, now) : undefined;
+}
+
+function nextRedList({ began }: Context, tested: TestedSuite, { stays, endsWork }: Circumstances): RedList {
   const { memory, findings } = tested;
   const asOld = (failure: SeenFailure): SeenFailure => ({ ...failure, oldAt: memory.find(failure)?.oldAt ?? began });
   const unfinished = findings.unfinished.map((failure) => ({ ...failure, isUnfinished: true }));
   const caused = stays ? [...findings.broken, ...findings.unproven, ...unfinished, ...findings.newFailing] : [];
-  const seen = [...(isTold ? caused.map(asOld) : caused), ...findings.alreadyFailing.map(asOld)];
-  const failing = updated<SeenFailure>(memory.red, seen, stays ? tested : undefined);
-  return { failing, told: isTold && isWhole(findings) ? failing.map(({ key }) => key) : memory.recalled.red.told };
+  const seen = [...(endsWork ? caused.map(asOld) : caused), ...findings.alreadyFailing.map(asOld)];
+  return { ...memory.recalled.red, failing: updated<SeenFailure>(memory.red, seen, stays ? tested : undefined) };
 }
 
 /** The failures that were `seen`, and those of `earlier` that `run` has not outdated. */
@@ -111,10 +124,6 @@ function updated<T extends Failure>(earlier: readonly T[] = [], seen: readonly T
   const keys = new Set(seen.map(({ key }) => key));
   const units = new Set(run?.results ? [WHOLE_SUITE, ...run.results.tests.map(({ unit }) => unit)] : []);
   const isOutdated = ({ key, unit, file }: Failure): boolean =>
-    (run && isWhole(run.findings)) || units.has(unit) || keys.has(key) || (file !== undefined && !statOf(file));
+    (run && ranWhole(run.findings)) || units.has(unit) || keys.has(key) || (file !== undefined && !statOf(file));
   return [...seen, ...earlier.filter((failure) => !isOutdated(failure))].slice(0, MAX_FAILURES);
-}
-
-function isWhole({ scope, isPartial }: Findings): boolean {
-  return scope === 'all' && !isPartial;
 }

@@ -3,12 +3,10 @@
 
 import type { RunLog } from '../../history/run-log.ts';
 import type { Job, Run, Scope } from '../../runners/runner.ts';
-import { whileRunning } from '../../runs/running.ts';
-import { runAlone } from '../../runs/scheduler.ts';
+import { whileRunning } from '../../scheduling/running.ts';
 import type { Context } from '../../sessions/context.ts';
 import { maskOf } from '../../sessions/masks.ts';
-import { hasWorktrees } from '../../workspace/git.ts';
-import { dataOf, needsService } from '../plan/suite-data.ts';
+import { dataOf } from '../plan/suite-data.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { sparingData, withOwnDatabases } from './data-guard.ts';
 import { masked, withRealNames } from './masked-runs.ts';
@@ -35,7 +33,5 @@ export async function withRun(
       mask,
     );
   };
-  const guarded = (): Promise<Run> =>
-    sparingData(context, planned, () => withJob(context, { ...workplaceOf(planned), copy }, limitMs, start));
-  return hasWorktrees(workspace.root) && needsService(planned) ? runAlone(context, workspace, guarded) : guarded();
+  return sparingData(context, planned, () => withJob(context, { ...workplaceOf(planned), copy }, limitMs, start));
 }

@@ -15,7 +15,7 @@ import type { Journal } from '../../workspace/writing/journal.ts';
 import type { Change } from '../capture/change.ts';
 import { type Lock, NestedCall, recoverIfAbandoned } from '../execution/lock.ts';
 import { judge } from '../judge.ts';
-import { withNews } from '../news.ts';
+import { withNews } from '../news/telling.ts';
 import { unverified } from '../verdict.ts';
 
 /** The gate never wedges the agent: whatever goes wrong becomes a verdict. Waiting news is added to it. */
@@ -31,14 +31,18 @@ export async function answer(context: Context, work: () => Verdict | Promise<Ver
         ? plainVerdict(context.changeId, 'rejected', describeRejection(error.message))
         : unverified(context, [], obstacleOf(error));
   }
-  const { verdict: told, lines } = await withNews(context, verdict).catch(() => ({ verdict, lines: [] }));
+  const {
+    verdict: told,
+    texts,
+    late,
+  } = await withNews(context, verdict).catch(() => ({ verdict, texts: [], late: [] }));
   dropSecretCopies(context.home);
-  // Good news is not passed on late: by then it may no longer be true.
+  // Good news and late results are not passed on: by then they may no longer be true.
   const isUrgent = ['reverted', 'flagged', 'held'].includes(told.outcome);
   context.ifAnswerIsLost?.(() => {
-    for (const text of isUrgent ? [told.text, ...lines] : lines) context.session.inbox.putText(text);
+    for (const text of isUrgent ? [told.text, ...texts] : texts) context.session.inbox.putText(text);
   });
-  return { ...told, text: [told.text, ...lines].filter(Boolean).join('\n') };
+  return { ...told, text: [told.text, ...texts, ...late].filter(Boolean).join('\n') };
 }
 
 /** Judges a change that is on disk. If that fails, the change stays. */

@@ -48,7 +48,7 @@ export function apply(context: Context, input: unknown): Promise<Verdict> {
 export async function stage(context: Context, callId: string, input: unknown): Promise<Verdict | undefined> {
   const { calls, session, began } = context;
   let isStaged = false;
-  const early = await answer(context, () =>
+  const early = await answer({ ...context, isAnsweredLater: true }, () =>
     writeThen(context, parseRequests(input), callId, ({ workspaces }, files) => {
       const areas = workspaces.map(({ root }) => ({ root, position: gitPosition(root) }));
       calls.save({ id: callId, sessionId: session.id, kind: 'edit', areas, files, began, ended: Date.now() });
@@ -56,8 +56,6 @@ export async function stage(context: Context, callId: string, input: unknown): P
       return plainVerdict(context.changeId, 'unverified', '');
     }),
   );
-  // What `answer` took from the inbox belongs with the verdict that is still to come.
-  if (isStaged && early.text) session.inbox.putText(early.text);
   return isStaged ? undefined : early;
 }
 

@@ -6,7 +6,7 @@ import type { Verdict } from '../../model/verdict.ts';
 import { describeBlockedEdit, describeWithheldCommand } from '../../report/sentences.ts';
 import { plainVerdict } from '../../report/verdict.ts';
 import { listIgnoredFiles } from '../../results/inputs.ts';
-import { waitUntilQuiet } from '../../runs/scheduler.ts';
+import { waitUntilQuiet } from '../../scheduling/scheduler.ts';
 import { type Context, settingsIn } from '../../sessions/context.ts';
 import type { Call } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
@@ -50,7 +50,7 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   if (command.commits || command.callsKeepgreen) {
     // Once committed, the edits of this step could no longer be taken back.
     const earlier = await judgeCalls(
-      { ...context, changeId: randomUUID() },
+      { ...context, changeId: randomUUID(), isAnsweredLater: true },
       { toolSaidDone: true, keepOpenCalls: true },
     );
     if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };

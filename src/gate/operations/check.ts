@@ -4,9 +4,11 @@ import { countRun, failuresOf } from '../../model/failures.ts';
 import { type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { composeCheck } from '../../report/verdict.ts';
+import { noteRedListTold } from '../../results/red-lists.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
-import { runChecks } from '../checks/news.ts';
+import { runChecks } from '../checks/running.ts';
 import { combine, obstructed } from '../decision.ts';
+import { aloneIfNeeded } from '../execution/data-guard.ts';
 import { removeLeftovers } from '../execution/leftovers.ts';
 import { withLock } from '../execution/lock.ts';
 import { recallSuite } from '../execution/recalling.ts';
@@ -49,7 +51,7 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; fin
     for (const planned of all) {
       const log = new RunLog(`tests: ${planned.suite.command}`);
       logs.push(log);
-      suites.push(await runWhole(context, planned, log));
+      suites.push(await aloneIfNeeded(context, planned, () => runWhole(context, planned, log)));
     }
     const none: Obstacle = leftOut.length > 0 ? { kind: 'left-out', suites: leftOut } : { kind: 'no-runner' };
     const findings = suites.length > 0 ? combine(suites) : obstructed(none);
@@ -91,6 +93,7 @@ async function runWhole(context: Context, planned: PlannedSuite, log: RunLog): P
     isPartial,
     obstacle,
   };
-  await rememberSuite(context, { ...open, findings, results: { ...run, ms } }, { stays: true, isTold: true });
+  await rememberSuite(context, { ...open, findings, results: { ...run, ms } }, { stays: true, endsWork: true });
+  if (!isPartial) noteRedListTold(planned.workspace, planned);
   return findings;
 }

@@ -1,8 +1,8 @@
 import { dropSecretCopies } from '../../history/secret-copies.ts';
-import { endWorkers } from '../../runs/workers.ts';
+import { endWorkers } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { leaveUnsettled } from '../../sessions/unsettled.ts';
-import { workspacesOfSteps } from '../checks/plan.ts';
+import { workspacesOfSteps } from '../capture/net-steps.ts';
 
 /** Drops all that is kept about an agent that has gone, and ends its background work. Its shelved changes stay. */
 export async function endSession(context: Context): Promise<void> {

@@ -1,9 +1,9 @@
 // The person takes the project's tests, database or ports for themselves.
 
 import type { Running } from '../../model/running.ts';
-import { isPaused, setPaused } from '../../runs/pausing.ts';
-import { listRunning } from '../../runs/running.ts';
-import { endWorkers } from '../../runs/workers.ts';
+import { isPaused, setPaused } from '../../scheduling/pausing.ts';
+import { listRunning } from '../../scheduling/running.ts';
+import { endWorkers } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { withLock } from '../execution/lock.ts';
 

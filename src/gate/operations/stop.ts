@@ -7,13 +7,14 @@ import { isOpen } from '../../model/todo.ts';
 import { describeCheckObstacle, describeWeakenings } from '../../report/checks.ts';
 import { isWholeSuite } from '../../report/failures.ts';
 import { describeSendingBack, describeStop, describeWeakened } from '../../report/stop.ts';
+import { noteRedListTold } from '../../results/red-lists.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { touchesFolder } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
 import { leaveUnsettled, takeOverUnsettled } from '../../sessions/unsettled.ts';
 import { attempt } from '../../system/errors.ts';
 import { settleChecks, worthTelling } from '../checks/settling.ts';
-import { dropAllButTexts, takeTexts } from '../news.ts';
+import { dropAllButTexts, takeTexts } from '../news/telling.ts';
 import { blame, likelyCauses } from '../stop/blame.ts';
 import { testWholeSuites, untested } from '../stop/whole-suites.ts';
 import { obstacleOf } from './answer.ts';
@@ -34,7 +35,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   if (session.read().steps.length > 0) attempt(() => takeOverUnsettled(context));
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
-  const { findings, leftOut, turnedRed } = await testWholeSuites(context, state).catch((error: unknown) =>
+  const { findings, leftOut, turnedRed, settled } = await testWholeSuites(context, state).catch((error: unknown) =>
     untested(obstacleOf(error)),
   );
   const checks = await settleChecks(context, steps);
@@ -67,6 +68,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     session.update(() => ({ sentBack: true }));
     return { outcome: 'sent-back', forAgent: describeSendingBack(report, readerOf(context)) };
   }
+  for (const planned of settled) attempt(() => noteRedListTold(planned.workspace, planned));
   // What another agent's hold keeps red may hide a regression, so the stop that follows that hold looks at this work too.
   const isUnderHold = session
     .othersHolds()

@@ -9,6 +9,7 @@ import { automaticHold } from '../../sessions/progress.ts';
 import { type FileChange, reverse } from '../../workspace/entry.ts';
 import { netChange, replay } from '../../workspace/writing/replay.ts';
 import { type Assessment, assess } from '../assessment.ts';
+import { aloneIfNeeded } from '../execution/data-guard.ts';
 import { runSuite } from '../execution/jobs.ts';
 import { covers, type Lock } from '../execution/lock.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
@@ -65,11 +66,13 @@ function editsTests({ plan }: Assessment): boolean {
 /** Most reverts are mistakes of their own. One short run shows that, where a verdict on both changes would take many. */
 async function mendsRegressions(context: Context, { evidence }: Assessment): Promise<boolean> {
   for (const { planned, findings } of evidence.suites.filter((one) => one.findings.broken.length > 0)) {
-    const run = await runSuite(context, planned, planned.suite, {
-      scope: narrowTo(findings.broken, { kind: 'all' }),
-      limitMs: Math.min(1000 * planned.settings.timeoutSeconds, deadlineOf(context) - Date.now()),
-      log: new RunLog('tests, with a shelved change'),
-    });
+    const run = await aloneIfNeeded(context, planned, () =>
+      runSuite(context, planned, planned.suite, {
+        scope: narrowTo(findings.broken, { kind: 'all' }),
+        limitMs: Math.min(1000 * planned.settings.timeoutSeconds, deadlineOf(context) - Date.now()),
+        log: new RunLog('tests, with a shelved change'),
+      }),
+    );
     const passed = run.ended === 'finished' ? passedKeys(run) : undefined;
     if (!findings.broken.every(({ key }) => passed?.has(key))) return false;
   }

@@ -1,31 +1,32 @@
 // Runs every suite that an agent's work can have touched, whole, against the tree without that work.
 
 import type { Failure, Findings, LeftOut, Obstacle } from '../../model/findings.ts';
-import { NO_FINDINGS } from '../../model/findings.ts';
+import { NO_FINDINGS, ranWhole } from '../../model/findings.ts';
 import { suiteKey } from '../../runners/detection.ts';
-import { endWorkers } from '../../runs/workers.ts';
+import { endWorkers } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { deadlineOf } from '../../sessions/context.ts';
 import type { SessionState } from '../../sessions/session.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
-import { workOnDisk } from '../capture/work.ts';
-import { workspacesOfSteps } from '../checks/plan.ts';
+import { netSteps, workspacesOfSteps } from '../capture/net-steps.ts';
 import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
 import { planAllowedSuites } from '../plan/all-suites.ts';
 import { planReaders } from '../plan/readers.ts';
-import { planTests } from '../plan/test-plan.ts';
+import { type PlannedSuite, planTests } from '../plan/test-plan.ts';
 
 export interface WholeSuites {
   findings: Findings;
   leftOut: LeftOut[];
   /** The failures that are there without the work too, and that the person does not know of. */
   turnedRed: Failure[];
+  /** Those whose every test is accounted for. */
+  settled: PlannedSuite[];
 }
 
 export function untested(obstacle?: Obstacle): WholeSuites {
-  return { findings: { ...NO_FINDINGS, obstacle }, leftOut: [], turnedRed: [] };
+  return { findings: { ...NO_FINDINGS, obstacle }, leftOut: [], turnedRed: [], settled: [] };
 }
 
 /** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
@@ -35,7 +36,7 @@ export async function testWholeSuites(context: Context, { steps, unjudged }: Ses
   if (workspaces.length === 0) return untested();
   return withLock(context, workspaces, async () => {
     for (const workspace of workspaces) await endWorkers(workspace, context.session.id);
-    const { change, isPartlyElsewhere } = workOnDisk(context, steps);
+    const { change, isPartlyElsewhere } = netSteps(context, steps);
     const plan = await planTests(context, workspaces, change);
     if (isPartlyElsewhere) plan.obstacles.push({ kind: 'other-branch' });
     const relevant = plan.files.filter(({ path }) => plan.relevant.includes(path));
@@ -56,6 +57,14 @@ export async function testWholeSuites(context: Context, { steps, unjudged }: Ses
     const turnedRed = evidence.suites.flatMap(({ findings, memory }) =>
       findings.alreadyFailing.filter((failure) => memory.isNewToPerson(failure)),
     );
-    return { findings: evidence.findings, leftOut: plan.leftOut, turnedRed };
+    const settled = evidence.suites.filter(
+      ({ findings }) => ranWhole(findings) || findings.obstacle?.kind === 'not-needed',
+    );
+    return {
+      findings: evidence.findings,
+      leftOut: plan.leftOut,
+      turnedRed,
+      settled: settled.map(({ planned }) => planned),
+    };
   });
 }

@@ -6,11 +6,15 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../system/digest.ts';
 import { ifPresent } from '../../system/errors.ts';
+import { nap } from '../../system/nap.ts';
 import { statOf } from '../entry.ts';
 import { isLocked } from './file-lock.ts';
 import { Store } from './store.ts';
 
 type Stored = Record<string, unknown>;
+
+const MAX_WAIT_MS = 100_000;
+const POLL_MS = 50;
 
 const stored = z.record(z.string(), z.unknown());
 /** These are made again when they are needed. An old daemon leaves once its address is gone. */
@@ -22,9 +26,11 @@ export function migrate(home: Store, root: string): void {
   const old = new Store(join(dirname(home.dir), 'v1'));
   if (!existsSync(old.dir)) return;
   const isDue = !home.readBytes('migrated') || existsSync(old.within('workspaces', digest(root)).dir);
-  const workspaces = isDue ? old.within('workspaces').children() : [];
+  if (!isDue) return;
+  const workspaces = old.within('workspaces').children();
   // A call of the old release is under way, and may have the only copy of a change there.
-  if (!isDue || workspaces.some(isLocked)) return;
+  for (const deadline = Date.now() + MAX_WAIT_MS; workspaces.some(isLocked); nap(POLL_MS))
+    if (Date.now() > deadline) throw new Error('an older keepgreen is still at work in this state folder; try again');
 
   home.remove('migrated');
   for (const name of DROPPED) old.remove(name);
@@ -58,13 +64,9 @@ function withSessionId({ stream, ...rest }: Stored): Stored {
   return { sessionId: stream, ...rest };
 }
 
-/** Merges folders. Of two files of one name, that of `from` stays. */
+/** Merges folders. What `to` has already is never replaced. */
 function move(from: Store, to: Store): void {
-  if (!statOf(from.dir)) return;
-  if (statOf(from.dir)?.isDirectory() && statOf(to.dir)) {
-    for (const name of from.list()) move(from.within(name), to.within(name));
-    from.removeAll();
-  } else {
-    ifPresent(() => renameSync(from.dir, to.reserve('.')));
-  }
+  if (!statOf(to.dir)) ifPresent(() => renameSync(from.dir, to.reserve('.')));
+  for (const name of from.list()) move(from.within(name), to.within(name));
+  from.removeAll();
 }

@@ -29,5 +29,5 @@ export function listRunning(context: Context, workspace: Workspace): Running[] {
     return [];
   });
   const isBetweenRuns = runs.length === 0 && hasWorkers(workspace) && !isReserved(context, workspace);
-  return isBetweenRuns ? [{ kind: 'tests', command: 'keepgreen work' }] : runs;
+  return isBetweenRuns ? [{ kind: 'tests', command: 'keepgreen worker' }] : runs;
 }

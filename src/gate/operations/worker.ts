@@ -2,14 +2,14 @@
 
 import type { WarmProcesses } from '../../runners/shared/warm-process.ts';
 import { stopWarm } from '../../runners/shared/warm-process.ts';
-import { runWhenFree } from '../../runs/scheduler.ts';
-import { isStillWanted, leave } from '../../runs/workers.ts';
+import { runWhenFree } from '../../scheduling/scheduler.ts';
+import { isStillWanted, leave } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
 import { runOwedPortion } from '../background/owed-tests.ts';
-import { runChecks } from '../checks/news.ts';
+import { runChecks } from '../checks/running.ts';
 
-export async function work(caller: Context, root: string): Promise<void> {
+export async function runWorker(caller: Context, root: string): Promise<void> {
   const workspace = openWorkspace(caller.home, root);
   const warmProcesses: WarmProcesses = new Map();
   const whenFree = <T>(task: (context: Context) => Promise<T>): Promise<T | undefined> =>

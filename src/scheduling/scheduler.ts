@@ -16,7 +16,7 @@ const POLL_MS = 15;
 /** Whether someone waits for the worktree: a holder of its lock, or an agent's call that has no verdict yet. */
 export function isReserved({ calls }: Context, { root, store }: Workspace): boolean {
   // After a crash the old bytes may be on disk, until the next call puts that right.
-  return isLocked(store) || pendingChange(store) !== undefined || calls.reserve(root);
+  return isLocked(store) || pendingChange(store) !== undefined || calls.haveReserved(root);
 }
 
 /** For whoever has just reserved the worktree. It also ends the runs of a worker that was killed. */
@@ -57,7 +57,7 @@ export async function runWhenFree<T>(
   return undefined;
 }
 
-/** For a run that needs a database or a port to itself, which the repository's other worktrees use too. */
+/** Waits until no other worktree of the repository runs anything in this way. */
 export async function runAlone<T>({ home }: Context, { root }: Workspace, run: () => Promise<T>): Promise<T> {
   const release = await lockAll([home.within('services', digest(repositoryOf(root)))]);
   return run().finally(release);

@@ -1,20 +1,28 @@
 // Empties the agent's inbox into an answer.
 
-import type { Verdict } from '../model/verdict.ts';
-import { withCheckNews } from '../report/checks.ts';
-import { describeOwedTestsEnded } from '../report/late.ts';
-import type { Context } from '../sessions/context.ts';
-import { readerOf } from '../sessions/context.ts';
-import { isMidStep } from '../sessions/progress.ts';
-import { tellLateFailure } from './background/late-failures.ts';
-import { takeDiagnostics } from './checks/news.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { withCheckNews } from '../../report/checks.ts';
+import { describeOwedTestsEnded } from '../../report/late.ts';
+import type { Context } from '../../sessions/context.ts';
+import { readerOf } from '../../sessions/context.ts';
+import { isMidStep } from '../../sessions/progress.ts';
+import { takeDiagnostics } from './diagnostics.ts';
+import { tellLateFailure } from './late-failure.ts';
 
 const MAX_TEXTS = 5;
 
-/** The verdict with the new diagnostics in it, and the lines that are to follow it. */
-export async function withNews(context: Context, verdict: Verdict): Promise<{ verdict: Verdict; lines: string[] }> {
+export interface Told {
+  /** With the new diagnostics in it. */
+  verdict: Verdict;
+  /** What the agent had missed. */
+  texts: string[];
+  /** How its owed tests went. */
+  late: string[];
+}
+
+export async function withNews(context: Context, verdict: Verdict): Promise<Told> {
   const { calls, session } = context;
-  if (session.inbox.isEmpty()) return { verdict, lines: [] };
+  if (context.isAnsweredLater || session.inbox.isEmpty()) return { verdict, texts: [], late: [] };
   // What is true of the files can be said only once their changes have been judged.
   const awaitsVerdict = calls.all().some(({ sessionId, ended }) => sessionId === session.id && ended !== undefined);
   const late = awaitsVerdict ? [] : await tellLateResults(context);
@@ -24,7 +32,8 @@ export async function withNews(context: Context, verdict: Verdict): Promise<{ ve
   const diagnostics = hasRoom && !awaitsVerdict ? await takeDiagnostics(context) : undefined;
   return {
     verdict: diagnostics ? withCheckNews(verdict, diagnostics, readerOf(context)) : verdict,
-    lines: [...takeTexts(context), ...late],
+    texts: takeTexts(context),
+    late,
   };
 }
 

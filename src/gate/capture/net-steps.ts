@@ -4,16 +4,17 @@ import type { Context } from '../../sessions/context.ts';
 import type { Step } from '../../sessions/session.ts';
 import { isWithin } from '../../system/paths.ts';
 import { gitPosition, headAt } from '../../workspace/git.ts';
+import { type Workspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange, takeBack } from '../../workspace/writing/replay.ts';
 import type { ChangeUnderTest } from './change.ts';
 
-export interface Work {
+export interface NetSteps {
   change: ChangeUnderTest;
   /** Whether some of it was left out, because a switch of branches has taken it off the disk. */
   isPartlyElsewhere: boolean;
 }
 
-export function workOnDisk({ blobs }: Context, steps: readonly Step[]): Work {
+export function netSteps({ blobs }: Context, steps: readonly Step[]): NetSteps {
   const switchedRoots = ({ positions = {} }: Step): string[] =>
     Object.keys(positions).filter((root) => headAt(positions[root] ?? '') !== headAt(gitPosition(root)));
   const all = steps.map(({ files }) => files);
@@ -27,4 +28,11 @@ export function workOnDisk({ blobs }: Context, steps: readonly Step[]): Work {
     change: { ...netChange(blobs, own), stepFiles: [] },
     isPartlyElsewhere: own.flat().length < all.flat().length,
   };
+}
+
+export function workspacesOfSteps({ home }: Context, steps: readonly Step[]): Workspace[] {
+  return workspacesOfChange(
+    home,
+    steps.flatMap(({ files }) => files),
+  );
 }

@@ -1,18 +1,18 @@
-import { work } from '../../gate/operations/work.ts';
+import { runWorker } from '../../gate/operations/worker.ts';
 import { sandboxPolicySchema } from '../../system/sandbox/policy.ts';
 import type { Command } from '../command.ts';
 import { EXIT, TRUSTED_ONLY } from '../command.ts';
 
-/** The hidden command that a worker runs. See runs/workers.ts. */
-export const WORK_COMMAND: Command = {
-  name: 'work',
+/** The hidden command that a worker runs. See scheduling/workers.ts. */
+export const WORKER_COMMAND: Command = {
+  name: 'worker',
   maxArgs: 1,
   options: { ...TRUSTED_ONLY, sandbox: { type: 'string', help: "The rules of the agent's sandbox, as JSON" } },
   async run({ args, context, options }) {
     const policy =
       typeof options.sandbox === 'string' ? sandboxPolicySchema.parse(JSON.parse(options.sandbox)) : undefined;
     const trustedOnly = options['trusted-only'] === true;
-    await work({ ...context, trustedOnly, sandbox: () => policy }, args[0] ?? context.here.root);
+    await runWorker({ ...context, trustedOnly, sandbox: () => policy }, args[0] ?? context.here.root);
     return EXIT.ok;
   },
 };

@@ -29,7 +29,7 @@ export function startWorker(context: Context, workspace: Workspace): void {
   const { cwd, env, session, trustedOnly } = context;
   const policy = context.sandbox?.();
   const args = [
-    ...[programPath, 'work', workspace.root, `--session=${session.id}`],
+    ...[programPath, 'worker', workspace.root, `--session=${session.id}`],
     ...(trustedOnly ? ['--trusted-only'] : []),
     ...(policy ? [`--sandbox=${JSON.stringify(policy)}`] : []),
   ];
