@@ -15,6 +15,7 @@ const TOOLCHAINS: Record<string, string> = {
   cc: '--version',
   mvn: '--version',
   cmake: '--version',
+  ninja: '--version',
   rake: '--version',
   rspec: '--version',
   phpunit: '--version',

@@ -63,6 +63,8 @@ export interface Output {
 
 export interface Report {
   diagnostics: Diagnostic[];
+  /** Those that the project's own list of old errors hides. */
+  listed?: Diagnostic[];
   /** For a call that failed: the line of its output that says most. */
   failure?: string;
   /** An error, such as one of syntax, kept it from looking at the rest. */

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { CheckObstacle } from '../model/checks.ts';
+import type { CheckObstacle, Diagnostic } from '../model/checks.ts';
 import { type Environment, shellScript } from '../system/process.ts';
 import type { Check, Output, Report } from './checker.ts';
 import { environmentOf, type Site } from './environment.ts';
@@ -32,14 +32,16 @@ export async function runCheck(check: Check, site: Site): Promise<Report> {
   });
   const inProject = (text: string): string => text.replaceAll(site.top, () => site.view.top);
   const told = (text: string): string => site.mask(inProject(text));
+  const toldOf = (diagnostic: Diagnostic): Diagnostic => ({
+    ...diagnostic,
+    file: diagnostic.file && inProject(diagnostic.file),
+    message: told(diagnostic.message),
+  });
   return {
     ...report,
     failure: report.failure && told(report.failure),
-    diagnostics: report.diagnostics.map((diagnostic) => ({
-      ...diagnostic,
-      file: diagnostic.file && inProject(diagnostic.file),
-      message: told(diagnostic.message),
-    })),
+    diagnostics: report.diagnostics.map(toldOf),
+    listed: report.listed?.map(toldOf),
   };
 }
 

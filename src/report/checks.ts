@@ -11,7 +11,7 @@ import {
 import type { Verdict } from '../model/verdict.ts';
 import { indexBy } from '../system/collections.ts';
 import type { Reader } from './reader.ts';
-import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
+import { count, estimateTokens, fit, fitPath, fitQuoted, listSome } from './text.ts';
 
 const CHECK_TOKENS = 60;
 /** A further kind of diagnostic is named only if this much is left for it. */
@@ -107,7 +107,7 @@ function examplesOf(introduced: readonly Introduced[], spent: string, reader: Re
     const path = file ? ` ${fitPath(reader.path(file), Math.min(16, room / 2))}${line ? `:${line}` : ''}` : ':';
     const [start, end] = [fit(tool, 6) + path, alike.length > 0 ? ` (+${alike.length} like it)` : ''];
     const left = room - estimateTokens(start + end) - 1;
-    lines.push(`${start} ${left > 3 ? fit(message, left) : ''}`.trimEnd() + end);
+    lines.push(`${start} ${left > 3 ? fitQuoted(message, left) : ''}`.trimEnd() + end);
   }
   return lines;
 }

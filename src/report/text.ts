@@ -27,6 +27,14 @@ export function fit(text: string, tokens: number): string {
   return [...start, '...', ...end.reverse()].join('');
 }
 
+/** Cuts what stands in quotes first, since a type may be long, and the reason lies between two of them. */
+export function fitQuoted(text: string, tokens: number): string {
+  const cut = (most: number): string =>
+    printable(text).replace(/(?<!\w)(['"`])(.*?)\1(?!\w)/g, (_, quote, inner) => quote + fit(inner, most) + quote);
+  const versions = [tokens, tokens / 4, tokens / 8, 1].map(cut);
+  return versions.find((version) => estimateTokens(version) <= tokens) ?? fit(cut(1), tokens);
+}
+
 /** Drops the leading folders first, since the file's name says most. */
 export function fitPath(path: string, tokens: number): string {
   const parts = printable(path).split('/');

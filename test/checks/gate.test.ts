@@ -298,3 +298,11 @@ test('a formatter that is listed as a check rewrites no file of the project', as
   await project.gate.stop();
   expect(project.read('a.py')).toBe('two\n');
 });
+
+test('a long type error keeps its reason', async () => {
+  const fields = 'sku: string; quantity: number; customer: string; placedAt: Date; paidAt: Date';
+  const { gate } = checkedProject(FILES);
+  const content = `declare const order: { ${fields} };\ndeclare function save(order: { ${fields}; id: 1 }): void;\nsave(order);\n`;
+  await gate.apply({ path: 'src/order.ts', content });
+  expect((await gate.stop()).forAgent).toMatch(/'id' is missing in type .* but required in/);
+});

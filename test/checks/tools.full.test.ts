@@ -269,3 +269,22 @@ test("basedpyright's baseline is not rewritten when an old error is mended", asy
   expect((await project.gate.stop()).forAgent).toContain('menu.py:2');
   expect(project.read('.basedpyright/baseline.json')).toBe(baseline);
 });
+
+test("only the new error is blamed beside those in ESLint's own list, and the person hears when that list grows", async () => {
+  const list = (count) => JSON.stringify({ 'src/old.js': { 'no-unused-vars': { count } } });
+  const { gate } = checkedProject(
+    {
+      'package.json': manifest({ lint: 'eslint src' }, 'eslint'),
+      'eslint.config.js': "export default [{ rules: { 'no-unused-vars': 'error' } }];\n",
+      'eslint-suppressions.json': list(2),
+      'src/old.js': 'const one = 1;\nconst two = 2;\nexport {};\n',
+    },
+    { modules: CHECKERS },
+  );
+  await gate.apply(edit('src/old.js', 'export', 'const fresh = 3;\nexport'));
+  expect((await gate.stop()).forAgent).toMatch(/1 new lint error\.\neslint src\/old.js:3/);
+  await gate.apply({ path: 'eslint-suppressions.json', content: list(3) });
+  const { forPerson } = await gate.stop();
+  expect(forPerson).toContain('eslint-suppressions.json, loosened: no-unused-vars in src/old.js');
+  expect(forPerson).not.toContain('new lint error');
+});

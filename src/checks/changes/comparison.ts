@@ -31,7 +31,10 @@ const RULES: Rule[] = [
 /** Without a whole report on the tree `before`, only the lines that the change wrote can be blamed. */
 export function introducedIn(now: Report, before: Report | undefined, lines: LineMap): Diagnostic[] {
   let fresh = now.diagnostics.map((diagnostic) => place(diagnostic, 'after', lines));
-  let old = (before?.diagnostics ?? []).map((diagnostic) => place(diagnostic, 'before', lines));
+  // With one error more than its list allows, ESLint names all that the list had hidden.
+  let old = [...(before?.diagnostics ?? []), ...(before?.listed ?? [])].map((diagnostic) =>
+    place(diagnostic, 'before', lines),
+  );
   for (const rule of RULES) [old, fresh] = pairOff(old, fresh, rule);
   const blamed = before && !isIncomplete(before) ? fresh : fresh.filter(({ isEdited }) => isEdited);
   if (blamed.length > 0 || !before || now.failure === undefined) return blamed.map(({ diagnostic }) => diagnostic);

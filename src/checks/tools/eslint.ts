@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Diagnostic } from '../../model/checks.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import { quotePath } from '../../shell/syntax.ts';
 import { readText } from '../../system/files.ts';
@@ -19,12 +20,20 @@ const SINGLE_FILE =
 const MAY_CROSS_FILES = /project|type-?check|["']\.\.?\//i;
 const ERROR = 2;
 
+const messageSchema = z.object({
+  ruleId: z.string().nullish(),
+  severity: z.number(),
+  message: z.string(),
+  line: z.number().nullish(),
+  /** `file` is the kind of those in eslint-suppressions.json. */
+  suppressions: z.array(z.object({ kind: z.string() })).default([]),
+});
+type Message = z.infer<typeof messageSchema>;
 const resultsSchema = z.array(
   z.object({
     filePath: z.string(),
-    messages: z.array(
-      z.object({ ruleId: z.string().nullish(), severity: z.number(), message: z.string(), line: z.number().nullish() }),
-    ),
+    messages: z.array(messageSchema),
+    suppressedMessages: z.array(messageSchema).default([]),
   }),
 );
 
@@ -51,12 +60,21 @@ export const eslint: Checker = {
     const output = await call(['--format', 'json', ...caching, '--cache-location', quotePath(`${cache}/`), ...args]);
     const least = has(args, /^--max-warnings$/) ? 1 : ERROR;
     const results = tryParseJson(resultsSchema, jsonIn(output.stdout)) ?? [];
-    const diagnostics = results.flatMap(({ filePath: file, messages }) =>
+    const diagnosticsOf = (file: string, messages: readonly Message[]): Diagnostic[] =>
       messages
         .filter(({ severity }) => severity >= least)
-        .map(({ ruleId, message, line }) => ({ file, line: line ?? undefined, code: ruleId ?? undefined, message })),
-    );
-    return reportOf(output, dir, diagnostics);
+        .map(({ ruleId, message, line }) => ({ file, line: line ?? undefined, code: ruleId ?? undefined, message }));
+    const isListed = ({ suppressions }: Message): boolean => suppressions.some(({ kind }) => kind === 'file');
+    return {
+      ...reportOf(
+        output,
+        dir,
+        results.flatMap(({ filePath, messages }) => diagnosticsOf(filePath, messages)),
+      ),
+      listed: results.flatMap(({ filePath, suppressedMessages }) =>
+        diagnosticsOf(filePath, suppressedMessages.filter(isListed)),
+      ),
+    };
   },
 };
 

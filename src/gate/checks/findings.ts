@@ -32,6 +32,7 @@ interface Checking {
 
 const reportSchema = z.object({
   diagnostics: z.array(diagnosticSchema),
+  listed: z.array(diagnosticSchema).optional(),
   failure: z.string().optional(),
   isPartial: z.boolean().optional(),
 });

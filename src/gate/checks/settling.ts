@@ -1,5 +1,6 @@
 // When an agent is about to stop, every check that its changes can affect has its say.
 
+import { newlyListed } from '../../checks/changes/error-lists.ts';
 import { loosenedSettings } from '../../checks/changes/loosened-settings.ts';
 import { newSuppressions } from '../../checks/changes/suppressions.ts';
 import { checkKey, commandOf } from '../../checks/checker.ts';
@@ -58,6 +59,7 @@ function weakeningsOf({ texts, replaced }: CheckPlan): Weakening[] {
   return [
     ...replaced.map((check): Weakening => ({ kind: 'check-changed', command: commandOf(check) })),
     ...loosenedSettings(texts),
+    ...newlyListed(texts),
     ...newSuppressions(texts),
   ];
 }

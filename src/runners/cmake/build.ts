@@ -9,6 +9,8 @@ import type { Job } from '../runner.ts';
 
 export interface Build extends Output {
   folder: string;
+  /** What was built, under a generator that has several configurations in one folder. */
+  configuration?: string;
   /** The targets that did not compile or link. */
   failed: string[];
 }
@@ -29,9 +31,12 @@ export async function build(root: string, job: Job): Promise<Build> {
     : existsSync(join(folder, 'Makefile'))
       ? ['-k']
       : [];
-  const output = await cmake('--build', folder, '--parallel', `${availableParallelism()}`, '--', ...goOn);
+  const [, configuration] =
+    /^CMAKE_CONFIGURATION_TYPES:\w+=(\w+)/m.exec(readText(join(folder, 'CMakeCache.txt'))) ?? [];
+  const chosen = configuration ? ['--config', configuration] : [];
+  const output = await cmake('--build', folder, ...chosen, '--parallel', `${availableParallelism()}`, '--', ...goOn);
   const failed = output.lines.flatMap((line) => FAILED_TARGET.exec(line)?.slice(1).find(Boolean) ?? []);
-  return { ...output, folder, failed: [...new Set(failed)] };
+  return { ...output, folder, configuration, failed: [...new Set(failed)] };
 }
 
 function ownBuildFolder(root: string): string | undefined {

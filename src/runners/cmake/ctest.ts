@@ -47,7 +47,8 @@ async function buildAndTest(tool: ReportingTool, { only, without }: Choice, job:
   const faults = exit.code === 0 ? [] : faultsOf(root, built, sources);
   // After a failed build, the programs of an earlier one are still there.
   if (faults.some(({ unit }) => unit === WHOLE_SUITE)) return { ended: 'finished', tests: [], faults };
-  const listed = await listTests(folder, job);
+  const options = built.configuration ? ['-C', built.configuration] : [];
+  const listed = await listTests(folder, options, job);
   const isKnown = only?.every((unit) => listed.some((test) => test.unit === unit));
   const wanted = listed.filter(
     ({ unit }) => ![...failed, ...without].includes(unit) && (!isKnown || only?.includes(unit)),
@@ -56,8 +57,8 @@ async function buildAndTest(tool: ReportingTool, { only, without }: Choice, job:
 
   const reports = reportFolder(job);
   const chosen = wanted.length < listed.length ? ['-I', `0,0,0,${wanted.map(({ number }) => number)}`] : [];
-  const argv = ['ctest', '--output-on-failure', '--output-junit', join(reports, 'report.xml'), ...chosen];
-  const findUnrun = watchPrograms(root, folder, job.traced ?? []);
+  const argv = ['ctest', ...options, '--output-on-failure', '--output-junit', join(reports, 'report.xml'), ...chosen];
+  const findUnrun = watchPrograms(root, built, job.traced ?? []);
   const output = await launch(folder, { env: {}, argv }, job);
   const unreached = findUnrun();
   const units = new Map(listed.map(({ name, unit }) => [name, unit]));
@@ -79,8 +80,8 @@ function faultsOf(root: string, { lines, failed }: Build, sources: ReadonlyMap<U
     : [{ ...explanation, unit: WHOLE_SUITE }];
 }
 
-async function listTests(cwd: string, { env, launcher, signal }: Job): Promise<Listed[]> {
-  const printed = await launcher.read({ file: 'ctest', args: ['--show-only=json-v1'], cwd, env }, signal);
+async function listTests(cwd: string, options: string[], { env, launcher, signal }: Job): Promise<Listed[]> {
+  const printed = await launcher.read({ file: 'ctest', args: [...options, '--show-only=json-v1'], cwd, env }, signal);
   const tests = tryParseJson(listSchema, printed ?? '')?.tests ?? [];
   // A test whose program was never built has no command.
   return tests.map(({ name, command }, index) => ({

@@ -66,7 +66,9 @@ export function findTaskGraph({ root }: Workspace, { dir, name }: Package, view:
     return tasks.some(([task, settings]) => /(^|#)test$/.test(task) && settings.dependsOn.length > 0);
   };
   const tool = (['turbo', 'nx'] as const).find((one) =>
-    [root.dir, dir].some((folder) => hasDependencies(join(folder, `${one}.json`))),
+    [root.dir, dir].some((folder) =>
+      ['json', 'jsonc'].some((ending) => hasDependencies(join(folder, `${one}.${ending}`))),
+    ),
   );
   return tool && name ? { tool, root: root.dir, name } : undefined;
 }

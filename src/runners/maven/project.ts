@@ -29,6 +29,8 @@ const pomSchema = z.object({
   project: z.object({
     artifactId: z.string().catch(''),
     modules: z.object({ module: z.array(z.string()) }).catch({ module: [] }),
+    /** Maven 4's name for them. */
+    subprojects: z.object({ subproject: z.array(z.string()) }).catch({ subproject: [] }),
   }),
 });
 
@@ -56,17 +58,19 @@ function modulesOf(dir: string, root: string, view: ProjectView, seen: Set<strin
   const text = view.read(join(dir, 'pom.xml'));
   if (text === undefined || seen.has(dir)) return [];
   seen.add(dir);
-  const { artifactId, modules } = parsePom(text);
+  const { artifactId = '', modules, subprojects } = parsePom(text) ?? {};
   const uses = text.match(/(?<=<artifactId>\s*)[^<\s]+/g) ?? [];
-  const children = modules.module.map((path) => resolve(dir, path.replace(/pom\.xml$/, '')));
+  const children = [...(modules?.module ?? []), ...(subprojects?.subproject ?? [])].map((path) =>
+    resolve(dir, path.replace(/pom\.xml$/, '')),
+  );
   return [
     { unit: relativePosix(root, dir) || '.', dir, artifact: artifactId, uses },
     ...children.flatMap((child) => modulesOf(child, root, view, seen)),
   ];
 }
 
-function parsePom(text: string): z.infer<typeof pomSchema>['project'] {
-  const parser = new XMLParser({ parseTagValue: false, isArray: (name) => name === 'module' });
+function parsePom(text: string): z.infer<typeof pomSchema>['project'] | undefined {
+  const parser = new XMLParser({ parseTagValue: false, isArray: (name) => name === 'module' || name === 'subproject' });
   // Of a broken one, Maven will name the error.
-  return attempt(() => pomSchema.parse(parser.parse(text)).project) ?? { artifactId: '', modules: { module: [] } };
+  return attempt(() => pomSchema.parse(parser.parse(text)).project);
 }

@@ -8,7 +8,7 @@ import { type Layout, outlineByIndent } from '../reporting/outline.ts';
 import { conclude, launch, readJUnitIn, reportFolder, resultOf } from '../reporting/run.ts';
 import { reportingSuite } from '../reporting/suite.ts';
 import { type Choice, type ReportingTool, unitOfFile } from '../reporting/tool.ts';
-import type { Outline, ProjectView, Runner, TestResult } from '../runner.ts';
+import type { Job, Outline, ProjectView, Runner, TestResult } from '../runner.ts';
 import type { ReportedTest } from '../shared/junit.ts';
 import { NO_OUTLINE } from '../shared/outlining.ts';
 import { oneLine } from '../shared/output.ts';
@@ -16,7 +16,7 @@ import { php as ecosystem, PHPUNIT_SETTINGS } from './ecosystem.ts';
 
 const TEST_FILE = /Test\.php$/;
 const INSTALLED = 'vendor/bin/phpunit';
-const OURS = ['--do-not-cache-result', '--no-coverage', '--colors=never', '--log-junit'];
+const OURS = ['--no-coverage', '--colors=never', '--log-junit'];
 const LAYOUT: Layout = {
   // An attribute or a comment can make a test of any public method.
   test: /^\s*(?:final )?(?:public )?function (?!setUp|tearDown|__|\w*[pP]rovide)(\w+)/,
@@ -64,13 +64,31 @@ function phpunit(root: string, view: ProjectView, call: SimpleCommand): Reportin
       const filter = call.argv.some((word) => word.startsWith('--filter')) ? [] : filterFor(choice);
       const at = call.argv.findIndex((word) => word.includes('phpunit')) + 1;
       // Before release 10, it takes no option after a path.
-      const argv = call.argv.toSpliced(at, 0, ...OURS, join(folder, 'report.xml'), ...filter);
+      const argv = call.argv.toSpliced(
+        at,
+        0,
+        await noHistoryOption(root, call.argv.slice(0, at), job),
+        ...OURS,
+        join(folder, 'report.xml'),
+        ...filter,
+      );
       const output = await launch(root, { ...call, argv }, job);
       const tests = readJUnitIn(folder)?.map((entry) => testOf(root, entry));
       return conclude(tool, output, tests && { tests, faults: [] }, job);
     },
   };
   return tool;
+}
+
+/** Release 13.3 renamed it, and a deprecated option can fail a run. */
+async function noHistoryOption(cwd: string, [file = '', ...args]: readonly string[], job: Job): Promise<string> {
+  const printed = await job.launcher.read({ file, args: [...args, '--version'], cwd, env: job.env }, job.signal);
+  const [major = 0, minor = 0] =
+    /PHPUnit (\d+)\.(\d+)/
+      .exec(printed ?? '')
+      ?.slice(1)
+      .map(Number) ?? [];
+  return major > 13 || (major === 13 && minor >= 3) ? '--do-not-record-test-run-history' : '--do-not-cache-result';
 }
 
 /** A test class is named as its file is. */

@@ -21,7 +21,7 @@ test.each(Object.entries(TOOLS))('%s builds what a dependent package tests', asy
       scripts: { test: script },
     },
     'package-lock.json': { lockfileVersion: 3, packages: {} },
-    [`${tool}.json`]: settings,
+    [tool === 'turbo' ? 'turbo.jsonc' : 'nx.json']: settings,
     'keepgreen.json': { timeoutSeconds: 200 },
     'packages/price/package.json': {
       name: 'price',

@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import { operands } from '../../../shell/options.ts';
 import { type SimpleCommand, typed } from '../../../shell/syntax.ts';
 import { conclude, faultOf, launch, readJUnitIn, reportFolder, resultOf } from '../../reporting/run.ts';
 import { type ReportingTool, unitOfFile } from '../../reporting/tool.ts';
@@ -19,7 +18,9 @@ interface Said {
   lines: string[];
 }
 
-const VALUED = '--timeout --preload -r -t --test-name-pattern --rerun-each --env-file';
+/** Any other option is taken to have a value. If it has none, a filter after it is missed, and more tests run. */
+const SWITCH =
+  /^--(todo|only|only-failures|concurrent|randomize|dots|isolate|parallel|changed|smol|no-[\w-]+|pass-with-no-tests)$/;
 const HEADING = /^(?:::group::)?(\S.*[._](?:test|spec)\.[cm]?[jt]sx?):$/;
 const RESULT = /^(?:\((pass|fail|skip|todo)\)|([✓✗»✎])) (.*?)(?: \[[\d.]+m?s\])?$/;
 const RULE = /^-{20,}$/;
@@ -27,9 +28,11 @@ const NOISE = /^\s*(\d+ \||\^|at |#|$)|^error: expect\(received\)\.to(Be|Equal)\
 
 export function bunTest(root: string, view: ProjectView, call: SimpleCommand): ReportingTool {
   const own = keptWords(call.argv);
-  const folders = operands(own, VALUED)
-    .slice(2)
-    .map((word) => word.replace(/^\.\//, ''));
+  const isOption = (word = ''): boolean => word.startsWith('-');
+  const takesValue = (word = ''): boolean => isOption(word) && !word.includes('=') && !SWITCH.test(word);
+  const isFilter = (word: string, at: number): boolean =>
+    at > own.indexOf('test') && !isOption(word) && !takesValue(own[at - 1]);
+  const folders = own.filter(isFilter).map((word) => word.replace(/^\.\//, ''));
   const isTestFile = unitOfFile(root, BUN_TEST_FILE);
   const tool: ReportingTool = {
     root,
@@ -43,9 +46,7 @@ export function bunTest(root: string, view: ProjectView, call: SimpleCommand): R
       if (files?.length === 0) return NOTHING_RAN;
       const folder = reportFolder(job);
       // Without `./` before it, a path only filters what bun finds by itself.
-      const words = files
-        ? [...own.filter((word, at) => at < 2 || !folders.includes(word.replace(/^\.\//, ''))), ...files]
-        : own;
+      const words = files ? [...own.filter((word, at) => !isFilter(word, at)), ...files] : own;
       const argv = [...words, '--reporter=junit', `--reporter-outfile=${join(folder, 'report.xml')}`];
       // In CI it writes no missing snapshot. An agent's variables would make it print less.
       const env = { ...withPackageBins(root, job.env), CI: 'true', CLAUDECODE: undefined, AGENT: undefined };
