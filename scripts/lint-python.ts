@@ -3,7 +3,7 @@
 import { execa } from 'execa';
 
 const RELEASED =
-  /keepgreen_(channel|failure|imports|main|marks|pytest(_recorder|_reporter)?|recording|server|stores|tally|unittest(_reporter)?)\.py$/;
+  /keepgreen_(channel|failure|imports|main|marks|pytest(_recorder|_reporter)?|recording|server|tally|unittest(_reporter)?)\.py$/;
 
 const { stdout } = await execa('git', ['ls-files', '*.py'], { lines: true });
 const files = stdout.filter((path) => !RELEASED.test(path));

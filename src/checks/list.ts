@@ -4,6 +4,7 @@ import { clippy } from './tools/clippy.ts';
 import { eslint } from './tools/eslint.ts';
 import { goVet } from './tools/go-vet.ts';
 import { golangciLint } from './tools/golangci-lint.ts';
+import { makemigrations } from './tools/makemigrations.ts';
 import { mypy } from './tools/mypy.ts';
 import { otherLinter } from './tools/other-linter.ts';
 import { oxlint } from './tools/oxlint.ts';
@@ -24,6 +25,7 @@ export const CHECKERS: readonly Checker[] = [
   oxlint,
   eslint,
   golangciLint,
+  makemigrations,
   prettier,
   otherLinter,
 ];

@@ -39,7 +39,7 @@ export async function tryTests(invocation: Invocation, found: Suites): Promise<S
   await settleData(invocation, { offersRenewal: true });
   let run = await runTests(invocation);
   if (run.hasChangedData && (await settleData(invocation, { offersRenewal: false }))) run = await runTests(invocation);
-  say(invocation, `${run.verdict.text}\n${run.fault ? '' : `${describeCost(found, run)}\n`}`);
+  say(invocation, `${run.text}\n${run.fault ? '' : `${describeCost(found, run)}\n`}`);
   return run.fault;
 }
 

@@ -25,6 +25,8 @@ export interface Harness {
   sandboxIn?(root: string, env: Environment): SandboxPolicy | undefined;
   /** Present if it skips the wiring of a project that the user has not trusted in it. We never write that trust. */
   trust?: Trust;
+  /** Whether, in a worktree, it loads the `personal` wiring of the main checkout. */
+  sharesWiringWithWorktrees?: boolean;
   /** A harness whose wiring in a project this one runs too. */
   alsoRunsWiringOf?: Harness;
 }

@@ -156,6 +156,8 @@ export type Note =
   | { kind: 'settings-pinned'; path: string }
   | { kind: 'command-changed'; command: string }
   | { kind: 'probe-failed'; reason: string }
+  /** An end-to-end suite still uses a text that the change removed. */
+  | { kind: 'stale-text'; text: string; places: Place[] }
   | { kind: 'side-effects'; paths: string[] }
   | { kind: 'not-restored'; paths: string[]; id: string };
 

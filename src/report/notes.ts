@@ -53,6 +53,10 @@ export function describeNote(note: Note, reader: Reader): string {
       return `The test command changed (${fit(note.command, 20)}). The user will be told.`;
     case 'probe-failed':
       return describeProbeFailure(note.reason);
+    case 'stale-text': {
+      const places = note.places.map(({ file, line }) => `${reader.label(file)}:${line}`);
+      return `End-to-end tests still use "${fit(note.text, 12)}": ${listSome(places, 3)}.`;
+    }
     case 'side-effects':
       return `Changed during the tests, and left so: ${labels(note.paths, reader)}.`;
     case 'not-restored':

@@ -113,9 +113,9 @@ async function toolsInUse(context: Context): Promise<ToolUse[]> {
   }
 }
 
-function assessRun({ verdict, seconds, fault }: TimedRun, budget: number): Remark {
-  if (fault) return { text: `${fault.text}\n${verdict.text}`, fix: fault.fix };
-  const text = `ran in ${seconds.toFixed(1)} s of a budget of ${budget} s. ${verdict.text}`;
+function assessRun({ text: outcome, seconds, fault }: TimedRun, budget: number): Remark {
+  if (fault) return { text: `${fault.text}\n${outcome}`, fix: fault.fix };
+  const text = `ran in ${seconds.toFixed(1)} s of a budget of ${budget} s. ${outcome}`;
   return seconds > budget ? { text, fix: 'set timeoutSeconds or excludeTests in keepgreen.json' } : { text };
 }
 

@@ -1,9 +1,11 @@
 // What `doctor` finds about each harness: how it is wired, and whether it really calls us.
 
+import { dirname } from 'node:path';
 import type { Harness, Splice } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
 import { lastCallsOf } from '../sessions/last-calls.ts';
+import { quoteWord } from '../shell/syntax.ts';
 import { isOnPath } from '../system/files.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isTrusted } from '../workspace/workspace.ts';
@@ -15,6 +17,7 @@ import {
   hasDependency,
   hasProjectWiring,
   hindrancesOf,
+  inheritedWiring,
   isInProject,
   isInstalled,
   isPlugin,
@@ -66,7 +69,9 @@ function examineWiring(context: Context, harness: Harness): Remark[] {
   }
 }
 
-function examineBorrowedWiring(context: Context, { alsoRunsWiringOf: other }: Harness): Remark[] {
+function examineBorrowedWiring(context: Context, harness: Harness): Remark[] {
+  const [inherited, other] = [inheritedWiring(context, harness), harness.alsoRunsWiringOf];
+  if (inherited) return examineSplice(context, inherited, `init --cwd ${quoteWord(dirname(dirname(inherited.path)))}`);
   return other && isWiredInProject(context, other) ? [{ text: `runs this project's hooks for ${other.title}` }] : [];
 }
 

@@ -16,6 +16,7 @@ import { lastCallsOf } from '../sessions/last-calls.ts';
 import { isOnPath } from '../system/files.ts';
 import { Rejection } from '../system/rejection.ts';
 import { homeFolder } from '../system/state-folder.ts';
+import { mainCheckoutOf } from '../workspace/git.ts';
 import { findWorkspaceRoot, locate } from '../workspace/root.ts';
 import { callsDependency, stateOf } from './file-edits.ts';
 
@@ -34,7 +35,8 @@ export function harnessNames(): string {
 }
 
 export function isInstalled(context: Context, harness: Harness): boolean {
-  const folders = [harness.userFolder(context.env), join(context.here.root, harness.projectFolder)];
+  const checkouts = [context.here.root, mainCheckoutOf(context.here.root) ?? []].flat();
+  const folders = [harness.userFolder(context.env), ...checkouts.map((root) => join(root, harness.projectFolder))];
   return folders.some(existsSync) || isOnPath(harness.program, context.env);
 }
 
@@ -78,9 +80,17 @@ export function isWiredInProject(context: Context, harness: Harness): boolean {
   return scopes.some((scope) => stateOf(spliceOf(context, harness, scope)) !== 'absent');
 }
 
-/** Its own, or another harness's that it runs too. */
+/** The file of the main checkout that wires this worktree, if one does. */
+export function inheritedWiring({ here }: Context, harness: Harness): Splice | undefined {
+  const main = harness.sharesWiringWithWorktrees ? mainCheckoutOf(here.root) : undefined;
+  const splice = main === undefined ? main : harness.splice('personal', join(main, harness.projectFolder));
+  return splice && stateOf(splice) !== 'absent' ? splice : undefined;
+}
+
+/** Its own, the main checkout's, or another harness's that it runs too. */
 export function hasProjectWiring(context: Context, harness: Harness): boolean {
-  return [harness, harness.alsoRunsWiringOf].some((one) => one && isWiredInProject(context, one));
+  const isWired = [harness, harness.alsoRunsWiringOf].some((one) => one && isWiredInProject(context, one));
+  return isWired || inheritedWiring(context, harness) !== undefined;
 }
 
 /** What the user must change in the harness's settings before it calls keepgreen. */

@@ -9,6 +9,7 @@ import { editsToAdd, editsToRemove, type FileEdit, makeEdit, rehearseEdit } from
 import { gitExclusion, isTracked } from './git-exclude.ts';
 import {
   harnessNames,
+  inheritedWiring,
   isInstalled,
   isPlugin,
   isWiredForUser,
@@ -81,6 +82,8 @@ async function wireProject(context: Context, harness: Harness): Promise<Part> {
   // Wired twice, the harness would send every event twice. What a team shares is not one person's to take out.
   if (scope === 'personal' && isWiredForUser(context, harness))
     return { ...(await unwireProject(context, harness)), note: 'It is wired for every project that you trust.' };
+  if (scope === 'personal' && inheritedWiring(context, harness) && !isWiredInProject(context, harness))
+    return { harness, edits: [], note: 'It is wired in the main checkout, which serves its worktrees too.' };
   const splice = spliceOf(context, harness, scope);
   const exclusion = await gitExclusion(context, spliceOf(context, harness, 'personal').path);
   const edits = [

@@ -1,9 +1,12 @@
-import { planAllSuites, runEverySuite } from '../gate/operations/check.ts';
+import { planAllSuites, runEverySuite, type SuiteRun } from '../gate/operations/check.ts';
 import { type Findings, isAboutData, type LeftOut } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isWholeSuite } from '../report/failures.ts';
+import { listSome } from '../report/text.ts';
+import { composeCheck } from '../report/verdict.ts';
 import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
+import { readerOf } from '../sessions/context.ts';
 import type { Settings } from '../workspace/settings.ts';
 
 export interface Suites {
@@ -19,6 +22,8 @@ export interface SetupFault {
 
 export interface TimedRun {
   verdict: Verdict;
+  /** How it went, with a line for each suite where there are several. */
+  text: string;
   seconds: number;
   /** A run changed an ignored SQLite file. */
   hasChangedData: boolean;
@@ -37,12 +42,30 @@ export async function findSuites(context: Context): Promise<Suites> {
 export async function runSuites(context: Context): Promise<TimedRun> {
   const began = Date.now();
   const { verdict, findings, suites } = await runEverySuite(atRoot(context));
-  const hasChangedData = suites.some(({ obstacle }) => obstacle?.kind === 'changed-data');
-  return { verdict, hasChangedData, seconds: (Date.now() - began) / 1000, fault: faultOf(findings, suites) };
+  const hasChangedData = suites.some(({ findings }) => findings.obstacle?.kind === 'changed-data');
+  const reader = readerOf(atRoot(context));
+  const placeOf = ({ suite }: SuiteRun): string => `${reader.label(suite.root) || '.'} (${suite.runner})`;
+  const lines = suites.map((one) => `${placeOf(one)}: ${composeCheck(verdict.id, one.findings, reader).text}`);
+  const stuck = suites.filter(({ findings }) => findings.obstacle && findings.ran === 0);
+  const where = suites.some(({ findings }) => findings.ran > 0) ? stuck.map(placeOf) : [];
+  return {
+    verdict,
+    text: lines.length > 1 ? lines.join('\n') : verdict.text,
+    hasChangedData,
+    seconds: (Date.now() - began) / 1000,
+    fault: faultOf(findings, suites, where),
+  };
 }
 
-/** A red test is the project's affair, and a package without tests is common beside one that has some. */
-function faultOf({ obstacle }: Findings, suites: readonly Findings[]): SetupFault | undefined {
+/**
+ * A red test is the project's affair, and a package without tests is common beside one that has some.
+ * `where` names the suites that ran no test, if others did.
+ */
+function faultOf(
+  { obstacle }: Findings,
+  suites: readonly SuiteRun[],
+  where: readonly string[],
+): SetupFault | undefined {
   if (obstacle && isAboutData(obstacle))
     return {
       text: 'tests that may use your database do not run, so edits stay unverified',
@@ -50,10 +73,13 @@ function faultOf({ obstacle }: Findings, suites: readonly Findings[]): SetupFaul
     };
   if (obstacle && obstacle.kind !== 'timeout')
     return {
-      text: 'no test ran, so edits stay unverified',
+      text:
+        where.length > 0
+          ? `the tests of ${listSome(where, 3)} do not run, so edits there stay unverified`
+          : 'no test ran, so edits stay unverified',
       fix: 'make that command run tests in this shell, or set testCommand in keepgreen.json',
     };
-  if (suites.some(({ alreadyFailing, passed }) => passed === 0 && isWholeSuite(alreadyFailing)))
+  if (suites.some(({ findings: { alreadyFailing, passed } }) => passed === 0 && isWholeSuite(alreadyFailing)))
     return {
       text: 'the suite is red and has no result per test, so a new failure would not show',
       fix: 'make it pass, or set a testCommand in keepgreen.json that does',

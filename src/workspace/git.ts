@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { ifAllowed } from '../system/errors.ts';
 import { readIfPresent } from '../system/files.ts';
 import { type Environment, readProgram } from '../system/process.ts';
@@ -34,6 +34,14 @@ export function headAt(position: string): string {
 /** The same for all worktrees of one repository. */
 export function repositoryOf(root: string): string {
   return gitFolders(root).common;
+}
+
+/** For a worktree that its repository lists. Any folder could claim to be one, by a `.git` file of its own. */
+export function mainCheckoutOf(root: string): string | undefined {
+  const { own, common } = gitFolders(root);
+  const isListed =
+    dirname(own) === join(common, 'worktrees') && resolve(own, readText(join(own, 'gitdir'))) === join(root, '.git');
+  return isListed && basename(common) === '.git' ? dirname(common) : undefined;
 }
 
 export function hasWorktrees(root: string): boolean {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { SourceFile } from '../runners/runner.ts';
 import { digest } from '../system/digest.ts';
 import { type FileChange, isFileChange } from './entry.ts';
+import { mainCheckoutOf } from './git.ts';
 import { findWorkspaceRoot } from './root.ts';
 import type { Snapshot } from './snapshots/snapshot.ts';
 import { Tree, type TreeOptions } from './snapshots/tree.ts';
@@ -62,12 +63,15 @@ export function workspacesOfChange(home: Store, files: readonly FileChange[]): W
 
 /** Records that the user lets keepgreen run this workspace's tests, which a per-user install asks for. */
 export function setTrusted({ store, root }: Workspace, trusted: boolean): void {
-  if (trusted) store.write('trusted.json', root);
-  else store.remove('trusted.json');
+  store.write('trusted.json', trusted && root);
 }
 
+/** A worktree is trusted as its main checkout is, until the user says otherwise there. */
 export function isTrusted({ store, root }: Workspace): boolean {
-  return store.read('trusted.json', z.string()) === root;
+  const said = store.read('trusted.json', z.union([z.string(), z.literal(false)]));
+  if (said !== undefined) return said === root;
+  const main = mainCheckoutOf(root);
+  return main !== undefined && store.within('..', digest(main)).read('trusted.json', z.string()) === main;
 }
 
 /** Records that the user lets this workspace's tests run outside the sandbox of an agent's shell. */

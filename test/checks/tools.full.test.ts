@@ -288,3 +288,22 @@ test("only the new error is blamed beside those in ESLint's own list, and the pe
   expect(forPerson).toContain('eslint-suppressions.json, loosened: no-unused-vars in src/old.js');
   expect(forPerson).not.toContain('new lint error');
 });
+
+test('a Django model that is ahead of its migration is named, and no database is opened for that', async () => {
+  const project = checkedProject({
+    'manage.py':
+      'import os, sys\nos.environ["DJANGO_SETTINGS_MODULE"] = "settings"\nfrom django.core.management import execute_from_command_line\nexecute_from_command_line(sys.argv)\n',
+    'settings.py':
+      'SECRET_KEY = "x"\nINSTALLED_APPS = ["shop"]\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "../dev.db"}}\n',
+    'shop/__init__.py': '',
+    'shop/models.py':
+      'from django.db import models\n\n\nclass Tag(models.Model):\n    name = models.CharField(max_length=20)\n',
+  });
+  project.shell('python3 -B manage.py makemigrations shop && rm ../dev.db');
+  project.write('shop/models.py', `${project.read('shop/models.py')}\n\nclass Old(models.Model):\n    pass\n`);
+  await project.gate.apply(edit('shop/models.py', '20', '200'));
+  expect((await project.gate.stop()).forAgent).toMatch(
+    /1 new check error\.\n.*shop lacks a migration: Alter field name on tag/,
+  );
+  expect(project.exists('../dev.db')).toBe(false);
+});

@@ -115,3 +115,19 @@ test('with the two entry scripts and no batch event, verdicts move to PostToolUs
   expect(told[2].text).toContain('REVERTED');
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['one\ntwo\nthree\n', 'four\nfive\n']);
 });
+
+test.each([
+  ['inside the checkout, which Claude Code makes', '.claude/worktrees/task', ['--worktree', 'task']],
+  ['outside the checkout', '../task', []],
+])('a new worktree %s is gated as its repository is', async (_, folder, args) => {
+  const project = harnessProject();
+  const env = { HOME: project.outside('home') };
+  await project.cli(['init', '--yes', '--harness', 'claude-code'], { env });
+  if (args.length === 0) project.shell(`git worktree add -q ${folder}`);
+  const cwd = args.length === 0 ? project.path(folder) : project.root;
+  const { told } = await runClaudeCode({ ...project.session, cwd, args, script: [bash('echo BAD >> a.txt')] });
+  expect(told[0].text).toContain('REVERTED');
+  if (!project.exists(folder)) project.shell(`git worktree add -q ${folder}`);
+  const { stdout } = await project.cli(['doctor', '--cwd', folder], { env });
+  expect(stdout).toMatch(/ok +Claude Code: wired in .*shop.\.claude.settings\.local\.json.*ok +tests: ran in/s);
+});

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PROGRAM } from '../support/gated.ts';
+import { gatedProject, PROGRAM } from '../support/gated.ts';
 import { temporaryFolder } from '../support/project.ts';
 import { LOCAL, newcomer } from './newcomer.ts';
 
@@ -109,4 +109,21 @@ test('init names an unknown harness, and does not take the home folder for a pro
   expect((await project.run('init --harness emacs')).text).toContain('no harness "emacs". Known: claude-code');
   fs.writeFileSync(join(project.home, 'package.json'), '{}');
   expect((await project.run(INIT, { cwd: project.home })).text).toContain('is not in a project');
+});
+
+test('each suite has its own line, and one that is not installed hides no other', async () => {
+  const project = gatedProject(
+    {
+      'web/package.json': '{"scripts":{"test":"node --test"}}',
+      'web/a.test.js': "require('node:test')('one', () => {});\n",
+      'admin/keepgreen.json': '{"testCommand":"no-such-tool"}',
+      'admin/package.json': '{}',
+    },
+    { git: true },
+  );
+  const { stdout, exitCode } = await project.cli(['init', '--yes', '--harness', 'claude-code'], {
+    env: { HOME: project.outside('home') },
+  });
+  expect(stdout).toMatch(/^admin \(command\): UNVERIFIED: .*no-such-tool.*\nweb \(.*\): OK: tests pass \(all 1\)/m);
+  expect([stdout.includes('the tests of admin (command) do not run'), exitCode]).toEqual([true, 1]);
 });

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { edit } from '../support/gated.ts';
+import { openContext } from '../../src/sessions/context.ts';
+import { isTrusted } from '../../src/workspace/workspace.ts';
+import { edit, gatedProject } from '../support/gated.ts';
+import { scripted } from '../support/samples.ts';
 import { newcomer } from './newcomer.ts';
 
 test("trust accepts an agent's change to keepgreen.json, which doctor points out", async () => {
@@ -29,4 +32,15 @@ test.each(['trust', 'init --yes', 'uninstall --yes'])("%s is refused in an agent
   expect(await project.run(`${line} --cwd ${newcomer().root}`)).toEqual(refusal);
   await project.hook('PostToolUse', call);
   expect((await project.run('trust')).code).toBe(0);
+});
+
+test('a worktree is trusted with its repository, unless that is revoked there, and a folder that only claims to be one is not', async () => {
+  const project = gatedProject(scripted, { git: true });
+  const trusts = (cwd) => isTrusted(openContext({ cwd: project.path(cwd), env: project.env }).here);
+  project.shell('git worktree add -q ../task && mkdir ../other && cp ../task/.git ../other');
+  expect(trusts('../task')).toBe(false);
+  await project.cli(['trust']);
+  expect([trusts('../task'), trusts('../other')]).toEqual([true, false]);
+  await project.cli(['trust', '--revoke', '--cwd', '../task']);
+  expect([trusts('.'), trusts('../task')]).toEqual([true, false]);
 });

@@ -5,6 +5,7 @@ import { type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.
 import type { Verdict } from '../../model/verdict.ts';
 import { composeCheck } from '../../report/verdict.ts';
 import { noteRedListTold } from '../../results/red-lists.ts';
+import type { Suite } from '../../runners/runner.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { runChecks } from '../checks/running.ts';
 import { combine, obstructed } from '../decision.ts';
@@ -41,20 +42,28 @@ export async function checkWithDiagnostics(context: Context): Promise<Verdict> {
   return check(context);
 }
 
+export interface SuiteRun {
+  suite: Suite;
+  findings: Findings;
+}
+
 /** `findings` sums up those of the `suites`. */
-export function runEverySuite(context: Context): Promise<{ verdict: Verdict; findings: Findings; suites: Findings[] }> {
+export function runEverySuite(context: Context): Promise<{ verdict: Verdict; findings: Findings; suites: SuiteRun[] }> {
   const { changeId, here } = context;
   return withLock(context, [here], async () => {
     const logs: RunLog[] = [];
-    const suites: Findings[] = [];
+    const suites: SuiteRun[] = [];
     const { suites: all, leftOut } = await planAllSuites(context);
     for (const planned of all) {
       const log = new RunLog(`tests: ${planned.suite.command}`);
       logs.push(log);
-      suites.push(await aloneIfNeeded(context, planned, () => runWhole(context, planned, log)));
+      suites.push({
+        suite: planned.suite,
+        findings: await aloneIfNeeded(context, planned, () => runWhole(context, planned, log)),
+      });
     }
     const none: Obstacle = leftOut.length > 0 ? { kind: 'left-out', suites: leftOut } : { kind: 'no-runner' };
-    const findings = suites.length > 0 ? combine(suites) : obstructed(none);
+    const findings = suites.length > 0 ? combine(suites.map(({ findings }) => findings)) : obstructed(none);
     const verdict = composeCheck(changeId, findings, readerOf(context));
     saveRecord(context, { verdict, files: [], source: 'check', place: 'disk' }, { findings, logs });
     return { verdict, findings, suites };

@@ -26,6 +26,11 @@ export function sortOut<T extends Found>(
   return { started, leftOut };
 }
 
+/** By its path from the workspace's root. */
+export function isEndToEndFile(name: string): boolean {
+  return END_TO_END_FOLDER.test(name) || /(^|\/)(cypress|playwright)\/|\.(cy|e2e)\.\w+$/.test(name);
+}
+
 export function whyFolderIsLeftOut(dir: string, { top }: ProjectView): string | undefined {
   const name = relativePosix(top, dir);
   return EXAMPLE_FOLDER.test(name) ? 'an example' : END_TO_END_FOLDER.test(name) ? 'end-to-end' : undefined;

@@ -8,6 +8,7 @@ import { isProse } from '../../runners/shared/prose.ts';
 import { type Context, modeOf } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
+import { isSecretFile } from '../../system/secret-files.ts';
 import { type Entry, type FileChange, isFileChange } from '../../workspace/entry.ts';
 import { DEFAULT_SETTINGS, type Mode, type Settings } from '../../workspace/settings.ts';
 import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
@@ -17,6 +18,7 @@ import type { ChangeUnderTest } from '../capture/change.ts';
 import { assignSuites } from './assignment.ts';
 import { sortOut } from './left-out.ts';
 import { isUnusedProse } from './relevance.ts';
+import { findStaleTexts } from './stale-texts.ts';
 
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
@@ -121,6 +123,9 @@ async function planWorkspace(
       files: one.files.filter((file) => relevant.has(file)).map((file) => withText(context, file)),
     }))
     .filter((one) => one.files.length > 0);
+  const edited = stepFiles
+    .filter((file) => isHere(file) && !isSecretFile(file.path))
+    .map((file) => withText(context, file));
   const { started: suites, leftOut } = sortOut(concerned, view);
 
   const idle: Obstacle = { kind: settings.mode === 'off' ? 'off' : relevant.size > 0 ? 'no-runner' : 'not-needed' };
@@ -131,7 +136,7 @@ async function planWorkspace(
     leftOut,
     obstacle,
     settings,
-    notes,
+    notes: [...notes, ...(snapshot ? findStaleTexts(edited, view) : [])],
     relevant: [...relevant].map(({ path }) => path),
     pins: { workspace, files: pins },
   };

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { entriesOf, readText } from '../../system/files.ts';
 import type { Environment } from '../../system/process.ts';
 import { homeFolder } from '../../system/state-folder.ts';
+import { mainCheckoutOf } from '../../workspace/git.ts';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
@@ -75,13 +76,14 @@ export function readSettingsFiles(project: string, env: Environment, given?: str
     value.trimStart().startsWith('{')
       ? parseSettings(project, value)
       : read(dirname(resolve(project, value)), basename(value));
+  const personal = join('.claude', 'settings.local.json');
+  // A worktree has the main checkout's personal settings too.
+  const main = mainCheckoutOf(project);
+  const projectFiles = [...(main ? [join(main, personal)] : []), personal, join('.claude', 'settings.json')];
   return [
     ...[...dropIns.sort().reverse(), 'managed-settings.json'].map((name) => read(managed, name)),
     ...(given ? [readGiven(given)] : []),
-    ...['settings.local.json', 'settings.json'].map((name) => ({
-      ...read(project, join('.claude', name)),
-      isOfProject: true,
-    })),
+    ...projectFiles.map((name) => ({ ...read(project, name), isOfProject: true })),
     read(claudeFolder(env), 'settings.json'),
   ];
 }

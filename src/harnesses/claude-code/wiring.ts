@@ -28,6 +28,7 @@ export const claudeCode: Harness = {
   projectFolder: '.claude',
   userFolder: claudeFolder,
   answer: answerClaudeCode,
+  sharesWiringWithWorktrees: true,
   splice: (scope, folder) =>
     hookSplice(
       join(folder, FILES[scope]),

@@ -1,0 +1,46 @@
+import { changedStretches } from '../../edits/hunks.ts';
+import type { Note } from '../../model/findings.ts';
+import type { ChangedFile, ProjectView } from '../../runners/runner.ts';
+import { isProse } from '../../runners/shared/prose.ts';
+import { relativePosix } from '../../system/paths.ts';
+import { literalPattern } from '../../system/patterns.ts';
+import { isEndToEndFile } from './left-out.ts';
+import { isCode } from './relevance.ts';
+
+// An end-to-end suite is not run, but it can be read: a text that a change has removed from the product may live on there.
+
+const QUOTED = /(["'`])((?:\\.|(?!\1)[^\\\n])+)\1/g;
+/** The text of a tag, on its line or on one of its own. */
+const IN_MARKUP = /(?:^|>)\s*(\p{Lu}[\p{L}\p{N} ,.!?'’-]*?)\s*(?:<|$)/gu;
+const TEST_FILE = /[._](test|spec)\.\w+$/;
+const MIN_LENGTH = 4;
+const MAX_TEXTS = 20;
+const MAX_SEARCHED_FILES = 5000;
+
+export function findStaleTexts(files: readonly ChangedFile[], view: ProjectView): Note[] {
+  const isEndToEnd = (path: string): boolean => isEndToEndFile(relativePosix(view.top, path));
+  const texts = [...new Set(files.filter(({ path }) => !isEndToEnd(path)).flatMap(removedTexts))].slice(0, MAX_TEXTS);
+  const all = texts.length > 0 ? view.files(view.top).map(({ path }) => path) : [];
+  const specs = all.filter((path) => isEndToEnd(path) && isCode(path));
+  if (specs.length === 0 || all.length > MAX_SEARCHED_FILES) return [];
+  const lines = specs.flatMap((file) =>
+    (view.read(file) ?? '').split('\n').map((text, index) => ({ file, line: index + 1, text })),
+  );
+  const isStillShown = (text: string): boolean =>
+    all.some((path) => !isEndToEnd(path) && !isProse(path) && !TEST_FILE.test(path) && view.read(path)?.includes(text));
+  return texts.flatMap((text): Note[] => {
+    const use = new RegExp(`["'\`/]${literalPattern(text)}["'\`/]`, 'i');
+    const places = lines.filter((one) => use.test(one.text)).map(({ file, line }) => ({ file, line }));
+    return places.length > 0 && !isStillShown(text) ? [{ kind: 'stale-text', text, places }] : [];
+  });
+}
+
+function removedTexts({ before = '', after = '' }: ChangedFile): string[] {
+  return changedStretches(before, after)
+    .flatMap(({ removed }) => removed)
+    .flatMap((line) => [
+      ...[...line.matchAll(QUOTED)].map((match) => match[2]),
+      ...[...line.matchAll(IN_MARKUP)].map((match) => match[1]),
+    ])
+    .flatMap((text = '') => (text.length >= MIN_LENGTH && !after.includes(text) ? text : []));
+}
