@@ -46,6 +46,7 @@ export function combine(parts: readonly Findings[]): Findings {
     remaining: parts.find((part) => part.remaining)?.remaining,
     alreadyFailing: parts.flatMap((part) => part.alreadyFailing),
     couldNotRunBefore: parts.flatMap((part) => part.couldNotRunBefore),
+    turnedRed: parts.flatMap((part) => part.turnedRed),
     newFailing: parts.flatMap((part) => part.newFailing),
     flaky: parts.flatMap((part) => part.flaky),
     fixed: parts.flatMap((part) => part.fixed),

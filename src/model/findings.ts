@@ -50,6 +50,8 @@ export interface Findings extends TestSummary {
   remaining?: Remaining;
   /** Those of `alreadyFailing` that could not even run before. */
   couldNotRunBefore: Failure[];
+  /** Those of `alreadyFailing` that had passed on the old bytes earlier. */
+  turnedRed: Failure[];
   changedExpectations: NamedTest[];
   /** The commands that were judged as a whole, having no result per test. */
   wholeCommands: string[];
@@ -81,8 +83,6 @@ export type Obstacle =
   | { kind: 'left-out'; suites: LeftOut[] }
   | DataObstacle
   | { kind: 'changed-meanwhile' }
-  /** These passed on the old bytes, and now fail on them too. */
-  | { kind: 'turned-red'; failures: Failure[] }
   /** The work was done on a branch that is no longer checked out. */
   | { kind: 'other-branch' }
   | { kind: 'new-command' }
@@ -170,6 +170,7 @@ export const NO_FINDINGS: Findings = {
   unproven: [],
   unfinished: [],
   couldNotRunBefore: [],
+  turnedRed: [],
   changedExpectations: [],
   wholeCommands: [],
   unreached: [],

@@ -7,7 +7,6 @@ import type { Unreached } from '../runners/runner.ts';
 import { messageOf } from '../system/errors.ts';
 import { Rejection } from '../system/rejection.ts';
 import { describeDataObstacle } from './data.ts';
-import { tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
 import { fit, listSome } from './text.ts';
 
@@ -67,8 +66,6 @@ export function describeObstacle(obstacle: Obstacle, reader: Reader): string | u
       return describeDataObstacle(obstacle, reader);
     case 'changed-meanwhile':
       return 'someone else changed the files while the tests ran. Read them again.';
-    case 'turned-red':
-      return `${tally(obstacle.failures)} passed before, and now ${obstacle.failures.length === 1 ? 'fails' : 'fail'} without this change too. A failed run may have left something behind, or a service is down.`;
     case 'other-branch':
       return "some of the agent's work is on a branch that is no longer checked out.";
     case 'new-command':

@@ -143,9 +143,8 @@ function describeStay(
   decision: Exclude<Decision, { outcome: 'reverted' }>,
   reader: Reader,
 ): string[] {
-  const { broken, unproven, unfinished, newFailing, couldNotRunBefore, unreached } = findings;
+  const { broken, unproven, unfinished, newFailing, couldNotRunBefore, turnedRed, unreached } = findings;
   const step = unfinished.length > 0 && broken.length === 0 ? describeUnfinished(findings, reader) : undefined;
-  const turnedRed = findings.obstacle?.kind === 'turned-red' ? findings.obstacle.failures : [];
   const isPartlyReached = decision.outcome === 'kept' && unreached.length > 0;
   return [
     step?.headline ??
@@ -208,7 +207,9 @@ function newlyRed({ newFailing }: Findings): string {
   return `${count(newFailing.length, 'new or edited test')} red`;
 }
 
-function alreadyRed({ alreadyFailing, couldNotRunBefore }: Findings): string {
+function alreadyRed({ alreadyFailing, couldNotRunBefore, turnedRed }: Findings): string {
+  if (turnedRed.length > 0)
+    return `${tally(turnedRed)} turned red, with or without this change. A failed run may have left something behind, or a service is down`;
   if (couldNotRunBefore.length > 0) return `${tally(couldNotRunBefore)} red that could not run before`;
   if (isWholeSuite(alreadyFailing)) return 'the suite was red before and still is, so a new failure would not show';
   return `no new failure; ${tally(alreadyFailing)} already failing`;

@@ -10,6 +10,8 @@ import type { Workspace } from '../workspace/workspace.ts';
 const seenSchema = failureSchema.extend({
   /** Since when it is known to fail whatever a later change does. */
   oldAt: z.number().optional(),
+  /** An edit's run found that it had begun to fail on bytes on which it had passed. */
+  hasTurnedRed: z.boolean().optional(),
   /** It only showed that a step was not finished. */
   isUnfinished: z.boolean().optional(),
 });

@@ -57,8 +57,9 @@ export class SuiteMemory {
   }
 
   /** Whether it has begun to fail since the last stop or `check`. */
-  isNewToPerson({ key }: Failure): boolean {
-    return this.recalled.red.told?.includes(key) === false;
+  isNewToPerson(failure: Failure): boolean {
+    const { told } = this.recalled.red;
+    return told ? !told.includes(failure.key) : !!this.find(failure)?.hasTurnedRed;
   }
 
   /** Whether it has failed in this way before, if on another tree. */

@@ -60,13 +60,14 @@ test('code that git ignores, and that a command has generated anew, is tested at
 });
 
 test('a suite that passed on the old bytes, and now fails on them, is not "red before"', async () => {
-  const project = counting({ 'check.sh': 'mkdir ../busy && ! grep BAD a.txt && rmdir ../busy\n' });
-  await project.gate.check();
-  const { outcome, text } = await project.gate.apply(edit('a.txt', 'one', 'BAD'));
-  expect([outcome, text]).toEqual([
-    'unverified',
-    expect.stringContaining('passed before, and now fails without this change too'),
-  ]);
+  const project = counting({
+    'check.sh': 'busy="$KEEPGREEN_HOME-busy"\nmkdir "$busy" && ! grep BAD a.txt && rmdir "$busy"\n',
+  });
+  await project.gate.apply(edit('a.txt', 'two', '2'));
+  expect((await project.gate.apply(edit('a.txt', 'one', 'BAD'))).text).toMatch(
+    /^KEPT: the suite turned red, with or without/,
+  );
+  expect(JSON.stringify(await project.gate.stop())).toContain('turned red');
 });
 
 test('an agent in two repositories is neither reminded of the shelf of the other, nor given it', async () => {

@@ -8,10 +8,9 @@ import type { SuiteMemory } from '../../results/suite-memory.ts';
 /** `ledger` is true of the old bytes. */
 export function withTurnedRed(findings: Findings, memory: SuiteMemory, ledger: Ledger | undefined): Findings {
   const wasGreen = memory.recalled.onOldTree?.greenWith !== undefined;
-  const failures = findings.alreadyFailing.filter((failure) => wasGreen || (ledger && standsPassed(ledger, failure)));
-  return failures.length === 0 || findings.obstacle
-    ? findings
-    : { ...findings, obstacle: { kind: 'turned-red', failures } };
+  const turnedRed = findings.alreadyFailing.filter((failure) => wasGreen || (ledger && standsPassed(ledger, failure)));
+  // In a part of the tests, one may fail only for want of another that is deferred.
+  return findings.obstacle ? findings : { ...findings, turnedRed };
 }
 
 function standsPassed(ledger: Ledger, failure: Failure): boolean {

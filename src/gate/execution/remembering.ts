@@ -112,7 +112,11 @@ async function treeWithOutputs(context: Context, { workspace, snapshot }: Planne
 
 function nextRedList({ began }: Context, tested: TestedSuite, { stays, endsWork }: Circumstances): RedList {
   const { memory, findings } = tested;
-  const asOld = (failure: SeenFailure): SeenFailure => ({ ...failure, oldAt: memory.find(failure)?.oldAt ?? began });
+  const asOld = (failure: SeenFailure): SeenFailure => ({
+    ...failure,
+    oldAt: memory.find(failure)?.oldAt ?? began,
+    hasTurnedRed: findings.turnedRed.includes(failure) || memory.find(failure)?.hasTurnedRed,
+  });
   const unfinished = findings.unfinished.map((failure) => ({ ...failure, isUnfinished: true }));
   const caused = stays ? [...findings.broken, ...findings.unproven, ...unfinished, ...findings.newFailing] : [];
   const seen = [...(endsWork ? caused.map(asOld) : caused), ...findings.alreadyFailing.map(asOld)];

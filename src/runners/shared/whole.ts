@@ -31,7 +31,7 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
   const env = { ...job.env, PYTHONDONTWRITEBYTECODE: '1' };
   let missing: string | undefined;
   let lastLine = '';
-  let lastLines: string[] = [];
+  const end = new OutputEnd();
   let lastError = '';
   const exit = await job.launcher.run(
     { ...command, env },
@@ -47,7 +47,7 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
           lastError = line;
         }
         lastLine = line;
-        lastLines = withLastLine(lastLines, line);
+        end.read(line);
       },
     },
   );
@@ -62,7 +62,7 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
     return { ended: 'timeout', building, tests: building ? [] : only({ status: 'running' }), faults: [] };
   }
   if (exit.code === 0) {
-    return { ended: 'finished', tests: saysNothingRan(lastLines) ? [] : only({ status: 'passed' }), faults: [] };
+    return { ended: 'finished', tests: end.saysNothingRan() ? [] : only({ status: 'passed' }), faults: [] };
   }
   if (missing && (exit.code === COMMAND_NOT_FOUND || lastError.endsWith(`Error ${COMMAND_NOT_FOUND}`))) {
     return cannotStart(command, `${missing} not found`);
@@ -71,13 +71,18 @@ export async function runWhole(command: WholeCommand, job: Job, listen?: (line: 
   return { ended: 'finished', tests: only({ status: 'failed', message, ...places[0] }), faults: [] };
 }
 
-/** The last lines of an output that are not blank, once `line` has followed. */
-export function withLastLine(lines: readonly string[], line: string): string[] {
-  return [...lines, withoutColour(line)].filter((one) => one.trim()).slice(-LAST_LINES);
-}
+/** The last lines of an output, which may have many millions. */
+export class OutputEnd {
+  private readonly lines: string[] = [];
+  private count = 0;
 
-export function saysNothingRan(lastLines: readonly string[]): boolean {
-  return lastLines.some((line) => NOTHING_RAN.test(line));
+  read(line: string): void {
+    if (line) this.lines[this.count++ % LAST_LINES] = line;
+  }
+
+  saysNothingRan(): boolean {
+    return this.lines.some((line) => NOTHING_RAN.test(withoutColour(line)));
+  }
 }
 
 function cannotStart({ name }: WholeCommand, why: string): Run {

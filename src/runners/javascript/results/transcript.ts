@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { probePath } from '../../../system/installation.ts';
 import type { Job, Place } from '../../runner.ts';
 import { explainOutput } from '../../shared/output.ts';
-import { saysNothingRan, withLastLine } from '../../shared/whole.ts';
+import { OutputEnd } from '../../shared/whole.ts';
 import { TOOL_OVER } from '../protocol.ts';
 
 /** What a script's output says that no probe could. */
@@ -33,7 +33,7 @@ export function openTranscript(root: string, job: Job): Transcript {
   let output = explainOutput(root);
   let missing: string | undefined;
   let noTests = false;
-  let lastLines: string[] = [];
+  const end = new OutputEnd();
   let blamesProbe = false;
   return {
     read(coloured) {
@@ -45,14 +45,14 @@ export function openTranscript(root: string, job: Job): Transcript {
       job.log(line);
       output.read(line);
       missing ??= NOT_FOUND.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
-      lastLines = withLastLine(lastLines, line);
+      end.read(line);
       noTests ||= NO_TESTS.test(line);
       blamesProbe ||= line.includes('Error') && line.includes(PROBES);
     },
     explain: () => output.explain(),
     missingProgram: () => missing,
     foundNoTests: () => noTests,
-    ranNothing: () => saysNothingRan(lastLines),
+    ranNothing: () => end.saysNothingRan(),
     blamesProbe: () => blamesProbe,
   };
 }
