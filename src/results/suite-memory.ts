@@ -59,7 +59,12 @@ export class SuiteMemory {
   /** Whether it has begun to fail since the last stop or `check`. */
   isNewToPerson(failure: Failure): boolean {
     const { told } = this.recalled.red;
-    return told ? !told.includes(failure.key) : !!this.find(failure)?.hasTurnedRed;
+    return told ? !told.includes(failure.key) : this.hasTurnedRed(failure);
+  }
+
+  /** By its key alone, since what a failed run left behind makes it fail in another way. */
+  hasTurnedRed({ key }: Failure): boolean {
+    return this.red.some((known) => known.key === key && known.hasTurnedRed);
   }
 
   /** Whether it has failed in this way before, if on another tree. */

@@ -115,7 +115,7 @@ function nextRedList({ began }: Context, tested: TestedSuite, { stays, endsWork 
   const asOld = (failure: SeenFailure): SeenFailure => ({
     ...failure,
     oldAt: memory.find(failure)?.oldAt ?? began,
-    hasTurnedRed: findings.turnedRed.includes(failure) || memory.find(failure)?.hasTurnedRed,
+    hasTurnedRed: findings.turnedRed.includes(failure) || memory.hasTurnedRed(failure),
   });
   const unfinished = findings.unfinished.map((failure) => ({ ...failure, isUnfinished: true }));
   const caused = stays ? [...findings.broken, ...findings.unproven, ...unfinished, ...findings.newFailing] : [];
