@@ -68,14 +68,17 @@ test("an example's suite is listed, and not started", async () => {
 test.each([
   ['a string', 'label.js', "exports.label = 'Pay now';\n", {}, true],
   ["a tag's text", 'pay.html', '<button>\n  Pay now\n</button>\n', {}, true],
+  ['a text that another app has too', 'pay.html', '<b>Pay now</b>\n', { '../admin/cart.html': 'Pay now' }, true],
   ['a text that another page still has', 'pay.html', '<b>Pay now</b>\n', { 'cart.html': 'Pay now' }, false],
 ])('whether the end-to-end tests that use %s are named when it is removed', async (_, path, content, more, isNamed) => {
-  const { gate } = gatedProject({
-    'keepgreen.json': '{"testCommand":"true"}',
+  const app = Object.entries({
+    'package.json': '{}',
     'e2e/pay.spec.js': "\nawait page.getByRole('button', { name: /pay now/i }).click();\n",
     [path]: content,
     ...more,
   });
-  const { text } = await gate.apply({ path, oldText: 'Pay now', newText: 'Buy' });
-  expect(text.includes('End-to-end tests still use "Pay now": e2e/pay.spec.js:2.')).toBe(isNamed);
+  const files = Object.fromEntries(app.map(([name, text]) => [`web/${name}`, text]));
+  const { gate } = gatedProject({ 'keepgreen.json': '{"testCommand":"true"}', ...files }, { git: true });
+  const { text } = await gate.apply({ path: `web/${path}`, oldText: 'Pay now', newText: 'Buy' });
+  expect(text.includes('End-to-end tests still use "Pay now": web/e2e/pay.spec.js:2.')).toBe(isNamed);
 });

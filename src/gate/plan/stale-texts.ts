@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { changedStretches } from '../../edits/hunks.ts';
 import type { Note } from '../../model/findings.ts';
 import type { ChangedFile, ProjectView } from '../../runners/runner.ts';
 import { isProse } from '../../runners/shared/prose.ts';
-import { relativePosix } from '../../system/paths.ts';
+import { indexBy } from '../../system/collections.ts';
+import { ancestors, relativePosix } from '../../system/paths.ts';
 import { literalPattern } from '../../system/patterns.ts';
+import { MANIFESTS } from '../../workspace/root.ts';
 import { isEndToEndFile } from './left-out.ts';
 import { isCode } from './relevance.ts';
 
@@ -18,11 +22,20 @@ const MAX_TEXTS = 20;
 const MAX_SEARCHED_FILES = 5000;
 
 export function findStaleTexts(files: readonly ChangedFile[], view: ProjectView): Note[] {
+  const hasManifest = (dir: string): boolean => MANIFESTS.some((name) => existsSync(join(dir, name)));
+  const byProject = indexBy(files, ({ path }) => [ancestors(dirname(path), view.top).find(hasManifest) ?? view.top]);
+  return [...byProject].flatMap(([root, own]) => staleTextsOf(root, own, view));
+}
+
+/** Apps of one repository may have the same texts, so one with end-to-end tests of its own is searched alone. */
+function staleTextsOf(root: string, files: readonly ChangedFile[], view: ProjectView): Note[] {
   const isEndToEnd = (path: string): boolean => isEndToEndFile(relativePosix(view.top, path));
   const texts = [...new Set(files.filter(({ path }) => !isEndToEnd(path)).flatMap(removedTexts))].slice(0, MAX_TEXTS);
-  const all = texts.length > 0 ? view.files(view.top).map(({ path }) => path) : [];
-  const specs = all.filter((path) => isEndToEnd(path) && isCode(path));
-  if (specs.length === 0 || all.length > MAX_SEARCHED_FILES) return [];
+  if (texts.length === 0) return [];
+  const pathsIn = (dir: string): string[] => view.files(dir).map(({ path }) => path);
+  const isSpec = (path: string): boolean => isCode(path) && isEndToEnd(path);
+  const all = pathsIn(pathsIn(root).some(isSpec) ? root : view.top);
+  const specs = all.length > MAX_SEARCHED_FILES ? [] : all.filter(isSpec);
   const lines = specs.flatMap((file) =>
     (view.read(file) ?? '').split('\n').map((text, index) => ({ file, line: index + 1, text })),
   );
