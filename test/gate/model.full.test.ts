@@ -19,10 +19,12 @@ const FILES = {
   'price.py': `${body('near')}${body('far')}def unit():\n    return 1\n`,
   'tax.py': body('tax'),
   'cart.py': 'import price\n\n\ndef total():\n    return price.unit()\n',
-  'test_price.py': 'import price\ndef test_near(): assert price.near() == 1\ndef test_loads(): assert price.far()\n',
-  'test_tax.py': 'import tax\ndef test_tax(): assert tax.tax() == 1\n',
+  'test_price.py':
+    'import price\ndef test_near(): assert price.near() == 1, "wrong near"\ndef test_loads(): assert price.far()\n',
+  'test_tax.py': 'import tax\ndef test_tax(): assert tax.tax() == 1, "wrong tax"\n',
   'test_cart.py': 'import cart\ndef test_total(): assert cart.total() == 1\n',
-  'test_zone.py': 'import time, price\ndef test_far():\n    time.sleep(0.06)\n    assert price.far() == 1\n',
+  'test_zone.py':
+    'import time, price\ndef test_far():\n    time.sleep(0.06)\n    assert price.far() == 1, "wrong far"\n',
 };
 
 function randomOf(seed) {
