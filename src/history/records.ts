@@ -151,15 +151,17 @@ export function moveRecords(home: Store, ids: readonly string[], place: ChangeRe
   });
 }
 
-/** The steps that were answered with `SO FAR` now count as kept. */
-export function noteOwedTestsPassed(home: Store, steps: readonly Step[]): void {
+/** The steps that were answered with `SO FAR` now count as kept, unless one of their files is among `gaps`. Gives their ids. */
+export function noteOwedTestsPassed(home: Store, steps: readonly Step[], gaps: readonly { path: string }[]): string[] {
+  const isReached = ({ files }: Step): boolean => files.every(({ path }) => gaps.every((gap) => gap.path !== path));
   // Only a step that was left owing tests has this list.
-  const ids = steps.flatMap(({ id, unreached }) => (unreached ? id : []));
+  const ids = steps.filter(isReached).flatMap(({ id, unreached }) => (unreached ? id : []));
   for (const history of ids.length > 0 ? History.all(home) : []) {
     for (const record of ids.flatMap((id) => [...history.recent(id)]))
       if (record.verdict.outcome === 'unverified')
         history.save({ ...record, verdict: { ...record.verdict, outcome: 'kept' } });
   }
+  return ids;
 }
 
 /** Notes that these steps, or parts of them, were shelved under a new id. Gives the records that lost a file. */

@@ -104,7 +104,7 @@ function examplesOf(introduced: readonly Introduced[], spent: string, reader: Re
     const room = CHECK_TOKENS - estimateTokens([spent, ...lines, ''].join('\n'));
     if (!first || (lines.length > 0 && room < LINE_TOKENS)) break;
     const { tool, file, line, message } = first;
-    const path = file ? ` ${fitPath(reader.path(file), Math.min(16, room / 2))}${line ? `:${line}` : ''}` : ':';
+    const path = file ? ` ${fitPath(reader.path(file), Math.min(16, room / 3))}${line ? `:${line}` : ''}` : ':';
     const [start, end] = [fit(tool, 6) + path, alike.length > 0 ? ` (+${alike.length} like it)` : ''];
     const left = room - estimateTokens(start + end) - 1;
     lines.push(`${start} ${left > 3 ? fitQuoted(message, left) : ''}`.trimEnd() + end);

@@ -244,3 +244,13 @@ test('a late failure is not told with the undo that ends it', async () => {
   await shop.hook('PreToolUse', { tool_use_id: '1', ...running('keepgreen undo') });
   expect((await shop.cli(['undo'])).stdout).toMatch(/^UNDONE[^\n]*$/);
 });
+
+test('a file that no test reaches is named though an earlier step owes tests too, and only that step is kept', async () => {
+  const shop = await recordedShop();
+  await shop.gate.apply(HARMLESS);
+  const { id } = await shop.gate.apply([edit('price.py', '>> 1', '>> +1'), { path: 'spare.py', content: 'X = 1\n' }]);
+  await idle(shop);
+  expect((await shop.exec('true')).text).toBe(`UNVERIFIED ${id.slice(0, 8)}: no test loads spare.py.`);
+  const { changes } = JSON.parse((await shop.cli(['log', '--json'])).stdout);
+  expect(changes.map(({ outcome }) => outcome)).toEqual(['unverified', 'kept']);
+});

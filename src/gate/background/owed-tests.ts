@@ -50,9 +50,8 @@ export async function runOwedPortion(
 
   const obstacles = evidence.suites.flatMap(({ findings }) => findings.obstacle ?? []);
   const tests = obstacles.reduce((sum, one) => sum + (one.kind === 'deferred' ? one.tests : 0), 0);
-  // With later steps, their verdicts' tests may have reached a file.
-  const open = earlier?.unreached.map(({ path }) => path) ?? (steps.length === 1 ? first.unreached : []);
-  const unreached = evidence.findings.unreached.filter(({ path }) => open?.includes(path));
+  const open = earlier?.unreached.map(({ path }) => path) ?? steps.flatMap((step) => step.unreached ?? []);
+  const unreached = evidence.findings.unreached.filter(({ path }) => open.includes(path));
   if (tests > 0) return tests < (earlier?.tests ?? Number.POSITIVE_INFINITY) ? { tests, unreached } : undefined;
 
   const haveRun = obstacles.every(({ kind }) => kind === 'not-needed') && !plan.suites.some(mustRunInForeground);
@@ -62,7 +61,8 @@ export async function runOwedPortion(
   const ids = owing.map(({ id }) => id);
   context.session.update((state) => afterOwedTests(state, ids));
   if (!haveRun || plan.suites.length === 0 || ids.length === 0) return undefined;
-  if (unreached.length === 0) noteOwedTestsPassed(context.home, owing);
-  context.session.inbox.put({ kind: 'owed-tests-ended', ids, unreached }, workspace.root);
+  const passed = noteOwedTestsPassed(context.home, owing, unreached);
+  const told = unreached.length > 0 ? ids.filter((id) => !passed.includes(id)) : ids;
+  context.session.inbox.put({ kind: 'owed-tests-ended', ids: told, unreached }, workspace.root);
   return undefined;
 }

@@ -61,8 +61,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
       ...(['reverted', 'unchanged'].includes(late.outcome) && late.text ? [late.text] : []),
     ].join('\n'),
   };
-  if (!isRed && !isCutShort && turnedRed.length + findings.unreached.length === 0)
-    noteOwedTestsPassed(context.home, steps);
+  if (!isRed && !isCutShort && turnedRed.length === 0) noteOwedTestsPassed(context.home, steps, findings.unreached);
   const isAmiss = isRed || checks.introduced.length > 0 || report.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
     session.update(() => ({ sentBack: true }));
