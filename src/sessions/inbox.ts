@@ -18,6 +18,8 @@ const newsSchema = z.discriminatedUnion('kind', [
     suite: z.object({ dir: z.string(), name: z.string() }),
     failures: z.array(failureSchema),
     isProven: z.boolean(),
+    /** The ids of the steps that were tested together, and of those that may have done it. */
+    tested: z.array(z.string()),
     causes: z.array(z.string()),
   }),
   z.object({

@@ -254,3 +254,18 @@ test('a file that no test reaches is named though an earlier step owes tests too
   const { changes } = JSON.parse((await shop.cli(['log', '--json'])).stdout);
   expect(changes.map(({ outcome }) => outcome)).toEqual(['unverified', 'kept']);
 });
+
+test('a late failure is told once, and not again of an earlier step that owed tests too', async () => {
+  const shop = await recordedShop();
+  shop.write('zone.py', 'def rate():\n    return 1\n');
+  shop.write('test_zone2.py', 'import zone\ndef test_near(): zone.rate()\n');
+  shop.write('test_other.py', 'import time, zone\ndef test_slow(): time.sleep(1.3); zone.rate()\n');
+  await shop.gate.check();
+  const told = [];
+  for (const change of [edit('zone.py', '1', '2'), FAR_FAULT]) told.push((await shop.gate.apply(change)).text);
+  for (const note of ['one', 'two']) {
+    await idle(shop);
+    told.push((await shop.gate.apply({ path: 'notes.md', content: note })).text);
+  }
+  expect(told.join().match(/SO FAR|LATE/g)).toEqual(['SO FAR', 'SO FAR', 'LATE']);
+});

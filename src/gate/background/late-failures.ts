@@ -29,7 +29,16 @@ export function leaveLateFailures(context: Context, { suites }: Evidence, steps:
     const isProven = failures.every((failure) => broken.includes(failure));
     const causes = causesOf(context, failures, tested, steps);
     return [
-      { kind: 'late-failure', root: workspace.root, snapshot, suite: nameOfSuite(suite), failures, isProven, causes },
+      {
+        kind: 'late-failure',
+        root: workspace.root,
+        snapshot,
+        suite: nameOfSuite(suite),
+        failures,
+        isProven,
+        tested: steps.map(({ id }) => id),
+        causes,
+      },
     ];
   });
   for (const news of found) context.session.inbox.put(news, JSON.stringify(news.suite));

@@ -27,7 +27,7 @@ export async function tellLateFailure(context: Context, news: NewsOf<'late-failu
     if (!hasWorkers(workspace)) startBackgroundWork(context, [workspace]);
     return undefined;
   }
-  context.session.update((state) => afterOwedTests(state, news.causes));
+  context.session.update((state) => afterOwedTests(state, news.tested));
   return describeLateFailure({ ...news, failures }, readerOf(context));
 }
 

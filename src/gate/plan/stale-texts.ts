@@ -18,6 +18,8 @@ const QUOTED = /(["'`])((?:\\.|(?!\1)[^\\\n])+)\1/g;
 const IN_MARKUP = /(?:^|>)\s*(\p{Lu}[\p{L}\p{N} ,.!?'’-]*?)\s*(?:<|$)/gu;
 const TEST_FILE = /[._](test|spec)\.\w+$/;
 const MIN_LENGTH = 4;
+/** A longer line was not written by hand. */
+const MAX_LINE_LENGTH = 500;
 const MAX_TEXTS = 20;
 const MAX_SEARCHED_FILES = 5000;
 
@@ -30,12 +32,13 @@ export function findStaleTexts(files: readonly ChangedFile[], view: ProjectView)
 /** Apps of one repository may have the same texts, so one with end-to-end tests of its own is searched alone. */
 function staleTextsOf(root: string, files: readonly ChangedFile[], view: ProjectView): Note[] {
   const isEndToEnd = (path: string): boolean => isEndToEndFile(relativePosix(view.top, path));
-  const texts = [...new Set(files.filter(({ path }) => !isEndToEnd(path)).flatMap(removedTexts))].slice(0, MAX_TEXTS);
-  if (texts.length === 0) return [];
   const pathsIn = (dir: string): string[] => view.files(dir).map(({ path }) => path);
   const isSpec = (path: string): boolean => isCode(path) && isEndToEnd(path);
   const all = pathsIn(pathsIn(root).some(isSpec) ? root : view.top);
   const specs = all.length > MAX_SEARCHED_FILES ? [] : all.filter(isSpec);
+  if (specs.length === 0) return [];
+  const texts = [...new Set(files.filter(({ path }) => !isEndToEnd(path)).flatMap(removedTexts))].slice(0, MAX_TEXTS);
+  if (texts.length === 0) return [];
   const lines = specs.flatMap((file) =>
     (view.read(file) ?? '').split('\n').map((text, index) => ({ file, line: index + 1, text })),
   );
@@ -50,7 +53,7 @@ function staleTextsOf(root: string, files: readonly ChangedFile[], view: Project
 
 function removedTexts({ before = '', after = '' }: ChangedFile): string[] {
   return changedStretches(before, after)
-    .flatMap(({ removed }) => removed)
+    .flatMap(({ removed }) => removed.filter((line) => line.length <= MAX_LINE_LENGTH))
     .flatMap((line) => [
       ...[...line.matchAll(QUOTED)].map((match) => match[2]),
       ...[...line.matchAll(IN_MARKUP)].map((match) => match[1]),
