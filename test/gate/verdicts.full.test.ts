@@ -121,7 +121,7 @@ test('when the budget is spent the change stays, and its failure arrives late', 
   });
   const { id, outcome } = await project.gate.apply(edit('a.txt', 'one', 'BAD'));
   expect(outcome).toBe('unverified');
-  const nextAnswer = async () => (await project.gate.apply({ path: 'b.txt', content: 'four\n' })).text;
+  const nextAnswer = async () => (await project.exec('true')).text;
   await vi.waitFor(async () => expect(await nextAnswer()).toContain(`LATE ${id.slice(0, 8)}`), {
     timeout: 60_000,
     interval: 300,
