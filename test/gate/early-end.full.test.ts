@@ -10,7 +10,7 @@ import { samples } from '../support/samples.ts';
 function pretendSlow({ env }) {
   const files = fs
     .readdirSync(env.KEEPGREEN_HOME, { recursive: true })
-    .filter((name) => /memory.\w+\.json$/.test(name));
+    .filter((name) => /profiles.\w+\.json$/.test(name));
   expect(files).toHaveLength(1);
   const path = join(env.KEEPGREEN_HOME, files[0]);
   fs.writeFileSync(path, JSON.stringify({ ...JSON.parse(fs.readFileSync(path, 'utf8')), slowestMs: 20_000 }));

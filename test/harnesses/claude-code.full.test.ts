@@ -43,10 +43,10 @@ test('with the example settings and keepgreen in node_modules, edits and command
   const [, kept, reverted, sed, together, commit, testRun] = told;
 
   expect(JSON.stringify(requests[0].messages)).toContain('keepgreen tests each edit');
-  expect(kept.text).toContain('OK: tests pass');
+  expect(kept.text).toContain('KEPT: sh check.sh passes');
   expect(reverted.text).toMatch(/REVERTED[\s\S]*a file is bad/);
   expect(sed.text).toMatch(/Exit code 3[\s\S]*REVERTED/);
-  expect(together.text.match(/OK: tests pass|REVERTED/g)).toEqual(['OK: tests pass']);
+  expect(together.text.match(/KEPT: sh check.sh passes|REVERTED/g)).toEqual(['KEPT: sh check.sh passes']);
   expect(commit.results[1]).toMatchObject({ isError: true, text: expect.stringContaining('did not run') });
   expect(testRun.text).toContain('check.sh:1: expected 4, got 5');
   expect(testRun.text).not.toContain('ok 200 ');
@@ -99,7 +99,7 @@ test('a call that the user has not allowed is not allowed by the gate', async ()
     script: [read(project, 'a.txt'), [edit(project, 'a.txt', 'one', 'uno'), bash("sed -i 's/four/4/' b.txt")]],
   });
   expect(told[1].results.map(({ isError }) => isError)).toEqual([true, true]);
-  expect(told[1].text).not.toMatch(/OK:|REVERTED|UNVERIFIED/);
+  expect(told[1].text).not.toMatch(/KEPT:|REVERTED|UNVERIFIED/);
   expect(project.tree()).toEqual(before);
 });
 
@@ -111,7 +111,7 @@ test('with the two entry scripts and no batch event, verdicts move to PostToolUs
     ...project.session,
     script: [bash('echo five >> b.txt'), bash('sleep 1'), bash('echo BAD >> a.txt')],
   });
-  expect(told[1].text).toContain('OK: tests pass');
+  expect(told[1].text).toContain('KEPT: sh check.sh passes');
   expect(told[2].text).toContain('REVERTED');
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['one\ntwo\nthree\n', 'four\nfive\n']);
 });

@@ -25,7 +25,7 @@ test('after init, patches and commands are kept or reverted, and the stop gate f
   const [kept, reverted, sed, first, again, sentBack, ...more] = told;
 
   expect(JSON.stringify(requests[0].input)).toContain('keepgreen tests each edit');
-  expect(kept.text).toContain('OK: tests pass');
+  expect(kept.text).toContain('KEPT: sh check.sh passes');
   expect(reverted.text).toContain('REVERTED');
   expect(sed.text).toContain('REVERTED');
   expect(first.text).toMatch(/REVERTED[\s\S]*again/);
@@ -59,5 +59,5 @@ test('started below the root, a subagent is briefed, and sent back from a red st
   expect(start.text).toContain('keepgreen tests each edit');
   expect(held.text).toContain('HELD');
   expect(sentBack.text).toContain('NOT DONE');
-  expect(mended.text).toContain('OK: tests pass');
+  expect(mended.text).toContain('KEPT: sh check.sh passes');
 });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { runCopilotCli } from '../support/copilot-cli.ts';
 import { initialisedProject, PACKAGE, resumeCommandIn } from './support.ts';
 
-const VERDICTS = /OK: tests pass|REVERTED|HELD|NOT DONE/g;
+const VERDICTS = /KEPT: sh check.sh passes|REVERTED|HELD|NOT DONE/g;
 
 const bash = (command) => ({ name: 'bash', input: { command, description: 'Run it' } });
 
@@ -37,8 +37,8 @@ test("wired both as itself and through Claude Code's settings, it gets one verdi
   expect(JSON.stringify(requests[0]).match(/keepgreen tests each edit/g)).toHaveLength(1);
   expect(subagentStart.text.match(/keepgreen tests each edit/g)).toHaveLength(1);
   expect(told.map(({ text }) => text.match(VERDICTS)?.join() ?? '')).toEqual([
-    ...['OK: tests pass', 'REVERTED', 'REVERTED'],
-    ...['', 'REVERTED', 'HELD', 'NOT DONE', 'OK: tests pass'],
+    ...['KEPT: sh check.sh passes', 'REVERTED', 'REVERTED'],
+    ...['', 'REVERTED', 'HELD', 'NOT DONE', 'KEPT: sh check.sh passes'],
     ...['', 'REVERTED', 'HELD', 'NOT DONE'],
   ]);
   expect(created.text).toMatch(/^REVERTED/);

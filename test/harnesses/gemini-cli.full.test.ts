@@ -28,9 +28,9 @@ test('after init, edits and commands are kept or reverted, and the stop gate fir
   const [kept, reverted, together, sed, resumed, sentBack, ...more] = told;
 
   expect(JSON.stringify(requests[0].contents)).toContain('keepgreen tests each edit');
-  expect(kept.text).toContain('OK: tests pass');
+  expect(kept.text).toContain('KEPT: sh check.sh passes');
   expect(reverted.results).toEqual([{ isError: true, text: expect.stringContaining('REVERTED') }]);
-  expect(together.text).toMatch(/REVERTED[\s\S]*OK: tests pass/);
+  expect(together.text).toMatch(/REVERTED[\s\S]*KEPT: sh check.sh passes/);
   expect(sed.text).toContain('REVERTED');
   expect(resumed.text).toContain('HELD');
   expect(sentBack.text).toContain('NOT DONE');

@@ -20,7 +20,7 @@ test('after init, edits and commands are kept or reverted, and the person hears 
   const [kept, reverted, sed, resumed, ...more] = told;
 
   expect(JSON.stringify(requests[0].system)).toContain('keepgreen tests each edit');
-  expect(kept.text).toContain('OK: tests pass');
+  expect(kept.text).toContain('KEPT: sh check.sh passes');
   expect(reverted.text).toMatch(/^REVERTED/);
   expect(sed.text).toContain('REVERTED');
   expect(resumed.text).toContain('HELD');

@@ -39,11 +39,11 @@ test.each(RELEASES)('%s: edits and commands are kept or reverted, with one verdi
   const [kept, reverted, rejected, sed, together, commit, blocked, testRun, wholeOutput] = told;
 
   expect(JSON.stringify(requests[0].messages)).toContain('keepgreen tests each edit');
-  expect(kept.results).toEqual([{ isError: false, text: expect.stringMatching(/^OK: tests pass/) }]);
+  expect(kept.results).toEqual([{ isError: false, text: expect.stringMatching(/^KEPT: sh check.sh passes/) }]);
   expect(reverted.results).toEqual([{ isError: true, text: expect.stringMatching(/^REVERTED/) }]);
   expect(rejected.results).toEqual([{ isError: true, text: expect.stringMatching(/^REJECTED/) }]);
   expect(sed.text.match(/REVERTED/g)).toHaveLength(1);
-  expect(together.text.match(/OK: tests pass|REVERTED/g)).toEqual(['OK: tests pass']);
+  expect(together.text.match(/KEPT: sh check.sh passes|REVERTED/g)).toEqual(['KEPT: sh check.sh passes']);
   expect(commit.results[1]).toEqual({ isError: true, text: expect.stringMatching(/did not run[\s\S]*REVERTED/) });
   expect(blocked.text).toContain('REVERTED');
   expect(JSON.stringify(requests.at(-1).messages)).toContain(/REVERTED \w{8}/.exec(blocked.text)[0]);
@@ -106,10 +106,16 @@ test('in code mode, a script gets its structured results, and cannot keep a verd
       script(`${call(bash('echo BAD > c.txt'))}; throw new Error('oops')`),
     ],
   });
-  const verdicts = told.map(({ text }) => text.match(/OK: tests pass|REVERTED/g)?.join());
+  const verdicts = told.map(({ text }) => text.match(/KEPT: sh check.sh passes|REVERTED/g)?.join());
 
   expect(told[0].text).toContain('code 3');
-  expect(verdicts).toEqual(['OK: tests pass', 'OK: tests pass', 'REVERTED', 'REVERTED', 'REVERTED']);
+  expect(verdicts).toEqual([
+    'KEPT: sh check.sh passes',
+    'KEPT: sh check.sh passes',
+    'REVERTED',
+    'REVERTED',
+    'REVERTED',
+  ]);
   expect(project.shell('git status --short; git log --format=%s')).toBe(' M a.txt\n M b.txt\nfirst\n');
   expect(project.read('a.txt')).toBe('uno\ntwo\nthree\n');
 });

@@ -27,12 +27,12 @@ test("after init, edits and commands are kept or reverted, and a subagent's red 
   const [, kept, reverted, , sed, resumed, sentBack, , mended] = told;
 
   expect(JSON.stringify(requests[0])).toContain('keepgreen tests each edit');
-  expect(kept.text).toContain('OK: tests pass');
+  expect(kept.text).toContain('KEPT: sh check.sh passes');
   expect(reverted.text).toContain('REVERTED');
   expect(sed.text).toContain('REVERTED');
   expect(resumed.text).toContain('HELD');
   expect(sentBack.text).toContain('NOT DONE');
-  expect(mended.text).toContain('OK: tests pass');
+  expect(mended.text).toContain('KEPT: sh check.sh passes');
   expect(project.read('a.txt')).toBe('uno\ntwo\ntres\n');
   expect(project.exists('c.txt')).toBe(false);
 });

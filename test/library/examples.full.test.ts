@@ -28,7 +28,7 @@ test('the tool loop reverts a break, holds it when it is sent again, and sends t
   const script = [call('two', 'BAD'), call('two', 'BAD'), 'Done.', [call('BAD', '2'), call('one', '1')]];
   const { told, requests } = await runExample('tool-loop.ts', project, ['scripted', 'go'], script);
   expect(requests[0].system).toContain('keepgreen tests each edit');
-  expect(told.map(({ text }) => /^[A-Z ]*[A-Z]/.exec(text)[0])).toEqual(['REVERTED', 'HELD', 'NOT DONE', 'OK']);
+  expect(told.map(({ text }) => /^[A-Z ]*[A-Z]/.exec(text)[0])).toEqual(['REVERTED', 'HELD', 'NOT DONE', 'KEPT']);
   expect(project.read('a.txt')).toBe('1\n2\nthree\n');
 });
 
@@ -46,7 +46,7 @@ test("the Claude Agent SDK's agent is briefed once, and its own Edit tool is gat
     ],
   );
   expect(JSON.stringify(requests[0]).split('keepgreen tests each edit')).toHaveLength(2);
-  expect(told[1].text).toContain('OK: tests pass');
+  expect(told[1].text).toContain('KEPT: sh check.sh passes');
   expect(told[2].text).toMatch(/REVERTED.*NOT in the file/);
   expect(project.read('a.txt')).toBe('1\ntwo\nthree\n');
 });
