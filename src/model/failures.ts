@@ -63,3 +63,7 @@ function fromFault({ unit, file, message, places }: Fault): Failure {
     origins: places,
   };
 }
+
+export function isSameFailure(a: Failure, b: Failure): boolean {
+  return a.key === b.key && saysTheSame(a, b);
+}

@@ -1,6 +1,6 @@
 // What earlier runs say about one change. It may excuse a failure or keep a hold red, and never causes a revert.
 
-import { passedKeys, saysTheSame } from '../model/failures.ts';
+import { isSameFailure, passedKeys } from '../model/failures.ts';
 import type { Failure } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import type { Results } from '../runners/runner.ts';
@@ -90,8 +90,4 @@ export class SuiteMemory {
       return isMended ? [{ name, file }] : [];
     });
   }
-}
-
-function isSameFailure(a: Failure, b: Failure): boolean {
-  return a.key === b.key && saysTheSame(a, b);
 }

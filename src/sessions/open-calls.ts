@@ -41,7 +41,7 @@ export class OpenCalls {
   }
 
   find(sessionId: string, id: string): Call | undefined {
-    return this.store.read(nameOf({ sessionId: sessionId, id }), callSchema);
+    return this.store.read(nameOf({ sessionId, id }), callSchema);
   }
 
   /** Oldest first. */

@@ -3,7 +3,7 @@
 import { owingAll } from '../../ledger/debts.ts';
 import { afterRun } from '../../ledger/entering.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { countRun, failuresOf, keyOf, narrowTo, saysTheSame } from '../../model/failures.ts';
+import { countRun, failuresOf, isSameFailure, keyOf, narrowTo } from '../../model/failures.ts';
 import { type Failure, type Findings, NO_FINDINGS, type Obstacle, type Unfinished } from '../../model/findings.ts';
 import type { NamedTest } from '../../model/verdict.ts';
 import { type Results, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
@@ -132,7 +132,7 @@ async function oldAmong(subject: SuiteUnderTest, suspected: readonly Unfinished[
   if (suspected.length === 0 || !suspected.every(isUnknown)) return [];
   const { run } = await subject.runOld(narrowTo(suspected, scope));
   const before = run.ended === 'unstarted' ? [] : failuresOf(run);
-  return suspected.filter((failure) => before.some((one) => one.key === failure.key && saysTheSame(one, failure)));
+  return suspected.filter((failure) => before.some((one) => isSameFailure(one, failure)));
 }
 
 /** Of the failures that are not `unfinished`. One that the change wrote, or that is remembered, needs no further run. */
