@@ -20,11 +20,13 @@ export function leaveLateFailures(context: Context, { suites }: Evidence, steps:
   const found = suites.flatMap((tested): LateFailure[] => {
     const { workspace, suite, snapshot } = tested.planned;
     const { broken, unproven, newFailing } = tested.findings;
+    const suspected = [...broken, ...unproven, ...newFailing];
+    if (suspected.length === 0) return [];
     // The verdicts have named these, such as the tests that a step wrote ahead of their code.
     const told = new Set(
       steps.flatMap(({ id }) => [...new History(workspace.store).recent(id)]).flatMap((one) => one.failures),
     );
-    const failures = [...broken, ...unproven, ...newFailing].filter(({ key }) => !told.has(key));
+    const failures = suspected.filter(({ key }) => !told.has(key));
     if (failures.length === 0) return [];
     const isProven = failures.every((failure) => broken.includes(failure));
     const causes = causesOf(context, failures, tested, steps);
