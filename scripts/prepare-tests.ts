@@ -44,6 +44,7 @@ const PYTHON_PACKAGES = [
   'pytest-xdist',
   'pytest-cov',
   'django',
+  'alembic',
   'pytest-django',
   'psycopg[binary]',
   'python-dotenv',

@@ -23,6 +23,12 @@ export interface Checker {
   usualArgs?: string[];
   /** Whether this call cannot help writing files, and so has to run in a copy of the project. */
   writesFiles?(check: Check, view: ProjectView): boolean;
+  /** The words that are started in place of the check's `program`. */
+  launch?(check: Check): string[];
+  /** The command that mends all that it finds, from the check's folder. */
+  mend?(check: Check): string | undefined;
+  /** Matches the command lines of the servers that it may leave running. */
+  spares?: RegExp;
   run(check: Check, job: CheckJob): Promise<Report>;
 }
 

@@ -1,5 +1,7 @@
 import type { Checker } from './checker.ts';
+import { alembic } from './tools/alembic.ts';
 import { biome } from './tools/biome.ts';
+import { buildFormatters } from './tools/build-formatters.ts';
 import { clippy } from './tools/clippy.ts';
 import { eslint } from './tools/eslint.ts';
 import { goVet } from './tools/go-vet.ts';
@@ -26,6 +28,8 @@ export const CHECKERS: readonly Checker[] = [
   eslint,
   golangciLint,
   makemigrations,
+  alembic,
+  ...buildFormatters,
   prettier,
   otherLinter,
 ];

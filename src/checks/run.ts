@@ -9,7 +9,7 @@ import { environmentOf, type Site } from './environment.ts';
 const MAX_OUTPUT_BYTES = 128 * 1024 ** 2;
 const NOT_FOUND = 127;
 const NOT_INSTALLED =
-  /No module named '?(mypy|pyright|ruff)|no such (sub)?command|is not installed|no such tool|could not determine executable|npx canceled/;
+  /No module named '?(mypy|pyright|ruff|alembic)|no such (sub)?command|is not installed|no such tool|could not determine executable|npx canceled/;
 
 /** The check gave no report, which says nothing about the code. */
 export class NoReport extends Error {
@@ -48,7 +48,8 @@ export async function runCheck(check: Check, site: Site): Promise<Report> {
 /** Through files, since a report may be one line of many megabytes. */
 async function call(check: Check, site: Site, args: readonly string[], env: Environment): Promise<Output> {
   const [out, err] = [join(site.cache, 'keepgreen.out'), join(site.cache, 'keepgreen.err')];
-  const program = { ...shellScript([...check.program, ...args].join(' ')), cwd: site.pathOf(check.dir), env };
+  const script = shellScript([...(check.checker.launch?.(check) ?? check.program), ...args].join(' '));
+  const program = { ...script, cwd: site.pathOf(check.dir), env, spares: check.checker.spares };
   const outputFiles = { stdout: openSync(out, 'w'), stderr: openSync(err, 'w') };
   const exit = await site.launcher.run(program, { signal: site.signal, outputFiles });
   for (const file of Object.values(outputFiles)) closeSync(file);

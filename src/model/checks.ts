@@ -15,7 +15,12 @@ export const diagnosticSchema = z.object({
 export type Diagnostic = z.infer<typeof diagnosticSchema>;
 
 /** A diagnostic that the tree before did not have. */
-export const introducedSchema = diagnosticSchema.extend({ tool: z.string(), kind: kindSchema });
+export const introducedSchema = diagnosticSchema.extend({
+  tool: z.string(),
+  kind: kindSchema,
+  /** The command that mends it. */
+  mend: z.object({ command: z.string(), dir: z.string() }).optional(),
+});
 export type Introduced = z.infer<typeof introducedSchema>;
 
 /** Why a check cannot vouch for a change. */

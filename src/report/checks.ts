@@ -11,7 +11,7 @@ import {
 import type { Verdict } from '../model/verdict.ts';
 import { indexBy } from '../system/collections.ts';
 import type { Reader } from './reader.ts';
-import { count, estimateTokens, fit, fitPath, fitQuoted, listSome } from './text.ts';
+import { count, estimateTokens, fit, fitPath, fitQuoted, listSome, printable } from './text.ts';
 
 const CHECK_TOKENS = 60;
 /** A further kind of diagnostic is named only if this much is left for it. */
@@ -37,7 +37,9 @@ export function withCheckNews(verdict: Verdict, { introduced, obstacles }: Check
   }));
   return {
     ...verdict,
-    text: [...opening, ...examplesOf(introduced, head, reader), ...missing].filter(Boolean).join('\n'),
+    text: [...opening, ...examplesOf(introduced, head, reader), ...mendsOf(introduced, reader), ...missing]
+      .filter(Boolean)
+      .join('\n'),
     checks: { introduced: inJson },
   };
 }
@@ -51,7 +53,9 @@ export function describeStanding(
 ): string {
   if (introduced.length === 0) return '';
   const finding = `${head} ${tallyIntroduced(introduced)}.`;
-  return [finding, ...examplesOf(introduced, `${finding}\n${beside}`, reader)].join('\n');
+  return [finding, ...examplesOf(introduced, `${finding}\n${beside}`, reader), ...mendsOf(introduced, reader)].join(
+    '\n',
+  );
 }
 
 export function describeCheckObstacle({ kind, tool, reason }: CheckObstacle): string {
@@ -89,6 +93,13 @@ export function describeWeakenings(weakenings: readonly Weakening[], reader: Rea
   const more = rows.length > MOST_FILES ? [`  and ${rows.length - MOST_FILES} more`] : [];
   const title = rows.length > 0 ? ['The agent made type or lint checks say less.'] : [];
   return [...new Set(changed), ...title, ...rows.slice(0, MOST_FILES), ...more];
+}
+
+/** A command is never shortened, since it has to work when pasted. */
+function mendsOf(introduced: readonly Introduced[], reader: Reader): string[] {
+  return [
+    ...new Set(introduced.flatMap(({ mend }) => (mend ? `To format: ${printable(reader.projectCommand(mend))}` : []))),
+  ];
 }
 
 function tallyIntroduced(introduced: readonly Introduced[]): string {

@@ -40,7 +40,7 @@ export function checksIn(script: string, dir: string, variables: readonly string
 export function checkOf(words: readonly string[], dir: string, variables: readonly string[] = []): Check[] {
   for (const [index, word] of words.entries()) {
     const name = basename(word.replace(/["']/g, ''));
-    const checker = CHECKERS.find(({ programs }) => programs.test(name));
+    const checker = CHECKERS.find(({ programs, accept }) => programs.test(name) && accept(words.slice(index + 1)));
     const args = checker?.accept(words.slice(index + 1));
     const wrapper = checker && args && wrapperOf(words.slice(0, index), word);
     if (!checker || !args || !wrapper) continue;

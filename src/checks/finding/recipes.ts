@@ -26,7 +26,7 @@ export interface Recipe {
 const CHECKING = /lint|type|check|test|vet|verify|validate|static|clippy|mypy|pyright|ruff|tsc|biome|knip|^ci$/i;
 const NOT_CHECKING = /fix|write|watch|staged|update|build|gen|emit(?<!noemit)/i;
 /** JavaScript projects call their scripts from CI, so only these are looked for there. */
-const CALLED_DIRECTLY = /\b(mypy|pyright|ruff|vet|golangci-lint|clippy)\b/;
+const CALLED_DIRECTLY = /\b(mypy|pyright|ruff|vet|golangci-lint|clippy|alembic)\b/;
 
 /** What only the machine that runs a workflow knows. */
 const CI_VALUE = /\$\{\{.*?\}\}|\$\{\w[^}]*\}|\$[A-Za-z_]\w*/g;

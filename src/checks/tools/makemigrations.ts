@@ -7,6 +7,8 @@ import { linesOf, reportOf } from '../output.ts';
 
 // Django's word on whether the models are ahead of their migrations.
 
+export const PYTHON: string = process.platform === 'win32' ? 'python' : 'python3';
+
 const ARGS = [MANAGE, 'makemigrations', '--check', '--dry-run', '--noinput'];
 const APP = /^Migrations for '(.*)':$/;
 const OPERATION = /^\s+[-+~?] (.*)/;
@@ -22,9 +24,7 @@ export const makemigrations: Checker = {
 
   fromSettings(dir, view) {
     const hasMigrations = (): boolean => view.files(dir).some(({ path }) => /[/\\]migrations[/\\]0\w+\.py$/.test(path));
-    return isSite(dir, view) && hasMigrations()
-      ? [process.platform === 'win32' ? 'python' : 'python3', ...ARGS]
-      : undefined;
+    return isSite(dir, view) && hasMigrations() ? [PYTHON, ...ARGS] : undefined;
   },
 
   async run({ args }, { dir, call }) {

@@ -81,9 +81,11 @@ async function compare(
   const before = await baseline(context, plan, check, checking);
   // A check that the change took away may have lost its settings too, and then fails for that alone.
   const isReplaced = plan.replaced.includes(check);
+  const command = check.checker.mend?.(check);
+  const mend = command ? { command, dir: check.dir } : undefined;
   const introduced = introducedIn(now, before, plan.lines)
     .filter(({ file }) => (file ? !plan.view.ignores(file) : !isReplaced))
-    .map((diagnostic) => ({ ...diagnostic, tool: check.tool, kind: check.checker.kind }));
+    .map((diagnostic) => ({ ...diagnostic, tool: check.tool, kind: check.checker.kind, mend }));
   const isInDoubt = introduced.length === 0 && !isReplaced && (!before || isIncomplete(before));
   const kind = isIncomplete(now) ? 'blind' : 'no-baseline';
   const reason = now.diagnostics[0]?.message ?? now.failure ?? '';

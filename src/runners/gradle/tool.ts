@@ -10,18 +10,15 @@ import { type ReportingTool, unitOfFile } from '../reporting/tool.ts';
 import type { Fault, ProjectView, TestResult } from '../runner.ts';
 import type { ReportedTest } from '../shared/junit.ts';
 import { oneLine } from '../shared/output.ts';
+import { formattersOf } from './build.ts';
 
 export const TEST_SOURCE: RegExp = /(^|[/\\])src[/\\]\w*[tT]est[/\\].*\.(java|kt|groovy|scala)$/;
 
-const OURS = [
-  '-Dorg.gradle.daemon.idletimeout=600000',
-  '--continue',
-  '--console=plain',
-  '--init-script',
-  probePath('keepgreen.gradle'),
-];
 /** Gradle shares them with the person's own builds, and ends them after ten idle minutes. */
-const DAEMONS = /\b(GradleDaemon|KotlinCompileDaemon)\b/;
+export const DAEMONS: RegExp = /\b(GradleDaemon|KotlinCompileDaemon)\b/;
+export const IDLE_LIMIT = '-Dorg.gradle.daemon.idletimeout=600000';
+
+const OURS = [IDLE_LIMIT, '--continue', '--console=plain', '--init-script', probePath('keepgreen.gradle')];
 const REPORTS = /^keepgreen reports: (.+)/;
 const CAUSE_FOLLOWS = '* What went wrong:';
 const COMPILE_ERROR = /^(?:e: (?:file:\/\/)?)?(\S.*\.(?:java|kt)):(\d+)(?:: error:|:\d+) (.*)/;
@@ -36,8 +33,19 @@ export function gradleTool(root: string, view: ProjectView, call: SimpleCommand)
     configuration: /\/(gradlew(\.bat)?|gradle\.properties|gradle\/.*|[^/]*\.gradle(\.kts)?)$/,
     unitOf: unitOfFile(root, TEST_SOURCE),
     async start({ only, without }, job) {
-      const leftOut = `-PkeepgreenWithout=${without.map((unit) => join(root, unit)).join('\n')}`;
-      const argv = [...call.argv, ...filterFor(call, only), ...OURS, ...(without.length > 0 ? [leftOut] : [])];
+      const argv = [
+        ...call.argv,
+        ...OURS,
+        ...listProperty('keepgreenOnly', filterFor(call, only)),
+        ...listProperty(
+          'keepgreenWithout',
+          without.map((unit) => join(root, unit)),
+        ),
+        ...listProperty(
+          'keepgreenSkipped',
+          formattersOf(root, view).map(({ gradle }) => gradle.taskClass),
+        ),
+      ];
       const output = await launch(root, { ...call, argv }, job, {
         spares: DAEMONS,
         hasTestInHand: (lines) => lines.some((line) => REPORTS.test(line)),
@@ -57,14 +65,18 @@ export function gradleTool(root: string, view: ProjectView, call: SimpleCommand)
   return tool;
 }
 
-/** `--tests` belongs to the task before it, and narrows the build's own filters. */
+function listProperty(name: string, values: readonly string[]): string[] {
+  return values.length > 0 ? [`-P${name}=${values.join('\n')}`] : [];
+}
+
+/** The patterns that `--tests` would take. The init script sets them, since a task that only depends on tests has no such option. */
 function filterFor({ argv }: SimpleCommand, units: readonly string[] = []): string[] {
-  const mayChoose = /[tT]est$/.test(argv.at(-1) ?? '') && !argv.includes('--tests');
+  const mayChoose = !argv.some((word) => word.startsWith('--tests'));
   // A Kotlin file need not be named as its classes are.
   const classes = units.map((unit) =>
     /\/(?:java|groovy)\/(.+)\.(?:java|groovy)$/.exec(unit)?.[1]?.replaceAll('/', '.'),
   );
-  return mayChoose && classes.every(Boolean) ? classes.flatMap((name) => ['--tests', `${name}*`]) : [];
+  return mayChoose && classes.every(Boolean) ? classes.map((name) => `${name}*`) : [];
 }
 
 /** Test failures are ignored by the init script, so what went wrong is the build's. */

@@ -1,12 +1,11 @@
-import { join, resolve } from 'node:path';
-import { XMLParser } from 'fast-xml-parser';
-import { z } from 'zod';
+import { join } from 'node:path';
 import type { SimpleCommand } from '../../shell/syntax.ts';
 import { reachable } from '../../system/collections.ts';
-import { attempt } from '../../system/errors.ts';
+import { entriesOf } from '../../system/files.ts';
 import { ancestors, relativePosix } from '../../system/paths.ts';
 import { callOf, ownCall } from '../make/own-call.ts';
 import type { ProjectView, Unit } from '../runner.ts';
+import { folderOf, type Pom, readPom } from './pom.ts';
 
 /** A reactor: a POM, with the modules that it lists. */
 export interface Project {
@@ -25,26 +24,22 @@ export interface Module {
   uses: string[];
 }
 
-const pomSchema = z.object({
-  project: z.object({
-    artifactId: z.string().catch(''),
-    modules: z.object({ module: z.array(z.string()) }).catch({ module: [] }),
-    /** Maven 4's name for them. */
-    subprojects: z.object({ subproject: z.array(z.string()) }).catch({ subproject: [] }),
-  }),
-});
-
 export function findProject(dir: string, view: ProjectView): Project | undefined {
   if (view.read(join(dir, 'pom.xml')) === undefined) return undefined;
   const reactors = ancestors(dir, view.top).map((root) => ({ root, modules: modulesOf(root, root, view, new Set()) }));
   const reactor = reactors.findLast(({ modules }) => modules.some((module) => module.dir === dir));
   if (!reactor) return undefined;
-  const wrapper = process.platform === 'win32' ? 'mvnw.cmd' : 'mvnw';
-  const program = view.read(join(reactor.root, wrapper)) === undefined ? 'mvn' : `./${wrapper}`;
-  const call = ownCall(reactor.root, view, [program, 'test'], (argv) =>
+  const call = ownCall(reactor.root, view, [mavenProgram(reactor.root, view), 'test'], (argv) =>
     ['mvn', 'mvnw'].some((name) => callOf(name)(argv)),
   );
   return call && { ...reactor, view, call };
+}
+
+/** The nearest wrapper, as it is called from `dir`. */
+export function mavenProgram(dir: string, view: ProjectView): string {
+  const name = process.platform === 'win32' ? 'mvnw.cmd' : 'mvnw';
+  const depth = ancestors(dir, view.top).findIndex((folder) => view.read(join(folder, name)) !== undefined);
+  return depth < 0 ? 'mvn' : `${'../'.repeat(depth) || './'}${name}`;
 }
 
 /** `modules` and those that use them, nearest first. An artifact that a property names may be any. */
@@ -58,19 +53,19 @@ function modulesOf(dir: string, root: string, view: ProjectView, seen: Set<strin
   const text = view.read(join(dir, 'pom.xml'));
   if (text === undefined || seen.has(dir)) return [];
   seen.add(dir);
-  const { artifactId = '', modules, subprojects } = parsePom(text) ?? {};
+  const pom = readPom(dir, view);
   const uses = text.match(/(?<=<artifactId>\s*)[^<\s]+/g) ?? [];
-  const children = [...(modules?.module ?? []), ...(subprojects?.subproject ?? [])].map((path) =>
-    resolve(dir, path.replace(/pom\.xml$/, '')),
-  );
+  const children = pom ? childrenOf(dir, pom) : [];
   return [
-    { unit: relativePosix(root, dir) || '.', dir, artifact: artifactId, uses },
+    { unit: relativePosix(root, dir) || '.', dir, artifact: pom?.artifactId ?? '', uses },
     ...children.flatMap((child) => modulesOf(child, root, view, seen)),
   ];
 }
 
-function parsePom(text: string): z.infer<typeof pomSchema>['project'] | undefined {
-  const parser = new XMLParser({ parseTagValue: false, isArray: (name) => name === 'module' || name === 'subproject' });
-  // Of a broken one, Maven will name the error.
-  return attempt(() => pomSchema.parse(parser.parse(text)).project);
+/** Under Maven 4's model, a POM that lists none has all that lie in its folders. */
+function childrenOf(dir: string, { modules, subprojects, packaging, modelVersion }: Pom): string[] {
+  const listed = modules?.module ?? subprojects?.subproject;
+  if (listed) return listed.map((path) => folderOf(dir, path));
+  const findsThem = packaging === 'pom' && modelVersion !== '4.0.0';
+  return findsThem ? entriesOf(dir).flatMap((entry) => (entry.isDirectory() ? join(dir, entry.name) : [])) : [];
 }

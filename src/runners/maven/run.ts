@@ -7,6 +7,8 @@ import { unitsOf } from '../shared/scope.ts';
 import { outlastTimestamps } from '../shared/timestamps.ts';
 import { runPlain } from '../shared/whole.ts';
 import { BuildLog } from './build-log.ts';
+import { FORMATTERS, type Formatter } from './formatters.ts';
+import { boundGoals } from './pom.ts';
 import type { Project } from './project.ts';
 import { findUnreached } from './reach.ts';
 import { readCases, sourceOf, watchSurefire } from './results.ts';
@@ -25,7 +27,7 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
   const { root, call, modules } = project;
   const [file = 'mvn', ...own] = call.argv.filter((word) => word !== '-q' && word !== '--quiet');
   const narrowing = own.some((word) => CHOOSES.test(word)) ? [] : flagsFor(project, scope);
-  const args = [...own, ...GO_ON, ...narrowing, ...exclusions(project, job)];
+  const args = [...own, ...GO_ON, ...skippedFormatters(project), ...narrowing, ...exclusions(project, job)];
   const watched = modules.map((module) => ({
     module,
     readReports: watchSurefire(project, module),
@@ -70,6 +72,15 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
   const diedUnseen =
     hasDied && died.length === 0 ? [{ unit: WHOLE_SUITE, message: 'the JVM exited outside any test', places: [] }] : [];
   return { ended: 'finished', tests, faults: [...faults, ...died, ...diedUnseen] };
+}
+
+/** Each is a check. In a test run it would fail the build before any test. */
+function skippedFormatters({ modules, view }: Project): string[] {
+  const isBound = (formatter: Formatter): boolean =>
+    modules.some(
+      ({ dir, uses }) => uses.includes(formatter.maven.artifact) && boundGoals(formatter, dir, view).length > 0,
+    );
+  return FORMATTERS.filter(isBound).map(({ maven }) => `-D${maven.skip}=true`);
 }
 
 function flagsFor({ modules }: Project, scope: Scope): string[] {
