@@ -3,6 +3,7 @@
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installedProgram } from '../installed.ts';
+import { cloneOf } from '../prepared.ts';
 import { install, uninstall } from '../trial/agent.ts';
 import { Checkout, workFolder } from '../trial/checkout.ts';
 import {
@@ -25,7 +26,7 @@ const USAGE = `npm run bench:checks -- CLONES [NAME...] [--only faults,good,wait
 --seconds starts no further case of a kind, in one repository, after that time.
 --without-tests leaves the faults and good changes to the checks alone. Waits always include the tests.
 
-CLONES is a folder with a clone of each of these, under its own name:
+CLONES is a folder with a clone of each of these, as OWNER+NAME or NAME, with its dependencies and checkers installed:
 ${REPOSITORIES.map(({ name }) => `  ${name}`).join('\n')}`;
 
 const { values, positionals } = parseArgs({
@@ -46,19 +47,19 @@ for (const repository of REPOSITORIES) {
   const name = basename(repository.name);
   if (names.length > 0 && !names.includes(name)) continue;
   if (!needsTruth && !repository.edited) continue;
-  measured.push(await measure(repository, resolve(process.env.INIT_CWD ?? '.', clones, name)));
+  measured.push(await measure(repository, cloneOf(repository.name, resolve(process.env.INIT_CWD ?? '.', clones))));
 }
 const { text, isMet } = summarise(measured);
 console.log(text);
 process.exitCode = isMet ? 0 : 1;
 
 async function measure(repository: Repository, clone: string): Promise<Measured> {
-  const { name, commit, setup, types, others, edited } = repository;
+  const { name, commit, types, others, edited } = repository;
   const work = workFolder();
   const checkout = new Checkout(clone, join(work, basename(clone)));
   checkout.moveTo(commit);
-  await checkout.prepare(setup);
-  const installation = install(installedProgram(), work, checkout.dir);
+  checkout.prepare();
+  const installation = install(installedProgram(), work, checkout);
   const rig = { repository, checkout, installation, testCommand: values['without-tests'] ? 'true' : undefined };
   try {
     const waits = parts.includes('waits') && edited ? await measureWaits(rig, edited) : undefined;

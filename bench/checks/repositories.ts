@@ -2,8 +2,6 @@ export interface Repository {
   /** On GitHub. */
   name: string;
   commit: string;
-  /** Installs the project's dependencies in a copy. */
-  setup?: string;
   /** Its own type checker, with a line for each diagnostic. */
   types: string;
   others: string[];
@@ -19,7 +17,6 @@ export const REPOSITORIES: Repository[] = [
   {
     name: 'supermacro/neverthrow',
     commit: '5ef3a01',
-    setup: 'npm ci --ignore-scripts',
     types: 'npm run typecheck',
     others: ['npm run test-types', 'npm run lint -- --format unix --quiet'],
     edited: 'src/result.ts',
@@ -30,7 +27,6 @@ export const REPOSITORIES: Repository[] = [
   {
     name: 'pallets/itsdangerous',
     commit: '672971d',
-    setup: 'uv sync --frozen --no-default-groups --group dev --group tests --group typing',
     types: '.venv/bin/mypy --no-pretty',
     others: ['. .venv/bin/activate && pyright', '.venv/bin/ruff check --no-fix --output-format concise'],
     edited: 'src/itsdangerous/signer.py',
@@ -41,7 +37,6 @@ export const REPOSITORIES: Repository[] = [
   {
     name: 'theskumar/python-dotenv',
     commit: 'bca6644',
-    setup: 'uv venv --clear && uv pip install -e . -r requirements.txt mypy',
     types: '.venv/bin/mypy --python-version=3.14 src tests',
     others: ['.venv/bin/ruff check --output-format concise .'],
     faults: 14,
@@ -51,7 +46,6 @@ export const REPOSITORIES: Repository[] = [
   {
     name: 'jd/tenacity',
     commit: 'c650fb4',
-    setup: 'uv sync',
     types: '.venv/bin/mypy',
     others: ['.venv/bin/ruff check --output-format concise .'],
     faults: 20,
@@ -83,7 +77,6 @@ export const REPOSITORIES: Repository[] = [
   {
     name: 'withoutboats/heck',
     commit: '252c190',
-    setup: 'cargo generate-lockfile',
     types: 'cargo clippy --all-targets --message-format short',
     others: [],
     faults: 25,
@@ -93,7 +86,6 @@ export const REPOSITORIES: Repository[] = [
   {
     name: 'chronotope/humantime',
     commit: '76c8929',
-    setup: 'cargo generate-lockfile',
     types: 'cargo clippy --all-features --all-targets --message-format short',
     others: [],
     edited: 'src/duration.rs',

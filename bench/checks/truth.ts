@@ -26,7 +26,12 @@ export async function diagnosticsOf(
     if (content === null) rmSync(join(checkout.dir, path));
     else checkout.write(path, content);
   }
-  const { output } = await runShell(commands.map((command) => `(${command})`).join('\n'), checkout.dir, LIMIT_MS);
+  const { output } = await runShell(
+    commands.map((command) => `(${command})`).join('\n'),
+    checkout.dir,
+    LIMIT_MS,
+    checkout.env,
+  );
   return stripVTControlCharacters(output)
     .split('\n')
     .flatMap((line) => {

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { installedProgram } from '../installed.ts';
+import { environmentFor } from '../prepared.ts';
 import { readReply } from '../trial/answers.ts';
-import { USER_ENV } from '../trial/shell.ts';
 
 /** They make every start of Node or Python slow, which would flatter each ratio. */
 const LEFT_OUT = /^(NODE_EXTRA_CA_CERTS|NODE_OPTIONS|PYTHONDONTWRITEBYTECODE|KEEPGREEN_TREE)$/;
@@ -17,11 +17,7 @@ const verdictSchema = z.object({ outcome: z.string(), text: z.string() });
 export class Rig {
   readonly base: string = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-bench-')));
   readonly root: string;
-  readonly env: Record<string, string | undefined> = {
-    ...Object.fromEntries(Object.entries(USER_ENV).filter(([name]) => !LEFT_OUT.test(name))),
-    KEEPGREEN_HOME: join(this.base, 'state'),
-    KEEPGREEN_DAEMON: '1',
-  };
+  readonly env: Record<string, string | undefined>;
 
   private readonly program = installedProgram();
 
@@ -29,6 +25,11 @@ export class Rig {
   constructor(root?: string) {
     this.root = root ?? join(this.base, 'project');
     mkdirSync(this.root, { recursive: true });
+    this.env = {
+      ...Object.fromEntries(Object.entries(environmentFor(this.root)).filter(([name]) => !LEFT_OUT.test(name))),
+      KEEPGREEN_HOME: join(this.base, 'state'),
+      KEEPGREEN_DAEMON: '1',
+    };
   }
 
   write(path: string, content: string): void {

@@ -10,7 +10,6 @@ import { Session } from '../../src/sessions/session.ts';
 import { stateFolder } from '../../src/system/state-folder.ts';
 import { Store } from '../../src/workspace/state/store.ts';
 import { hasLateNotice, readReply } from './answers.ts';
-import { USER_ENV } from './shell.ts';
 import { tokensOf } from './tokens.ts';
 
 const verdictSchema = z.object({
@@ -29,16 +28,22 @@ export interface Installation {
   env: NodeJS.ProcessEnv;
 }
 
+/** A project's folder, and the variables for all that runs there. */
+interface Place {
+  dir: string;
+  env: NodeJS.ProcessEnv;
+}
+
 /** Puts `program` on the PATH as `keepgreen`, with a state folder of its own, both in `dir`. */
-export function install(program: string, dir: string, project: string): Installation {
+export function install(program: string, dir: string, { dir: project, env }: Place): Installation {
   const bin = join(dir, 'bin');
   mkdirSync(bin);
   symlinkSync(program, join(bin, 'keepgreen'));
   return {
     project,
     env: {
-      ...USER_ENV,
-      PATH: bin + delimiter + USER_ENV.PATH,
+      ...env,
+      PATH: bin + delimiter + env.PATH,
       KEEPGREEN_HOME: join(dir, 'state'),
       KEEPGREEN_DAEMON: '1',
     },

@@ -4,6 +4,7 @@ import { z } from 'zod';
 
 const replySchema = z.object({
   reason: z.string().optional(),
+  systemMessage: z.string().optional(),
   hookSpecificOutput: z.object({ additionalContext: z.string().optional() }).optional(),
 });
 const OUTCOME = /^(?:OK|KEPT|SO FAR|UNVERIFIED|HELD|REVERTED|FLAGGED|REJECTED|NOT REVERTED|RED)\b/m;
@@ -12,6 +13,11 @@ const OUTCOME = /^(?:OK|KEPT|SO FAR|UNVERIFIED|HELD|REVERTED|FLAGGED|REJECTED|NO
 export function readReply(json: string): string {
   const { reason, hookSpecificOutput } = replySchema.parse(JSON.parse(json || '{}'));
   return reason ?? hookSpecificOutput?.additionalContext ?? '';
+}
+
+/** The part that only the person sees. */
+export function readMessage(json: string): string {
+  return replySchema.parse(JSON.parse(json || '{}')).systemMessage ?? '';
 }
 
 /** Its first words, such as `ok`, `so far` or `reverted`. Notices of earlier changes may come before them. */

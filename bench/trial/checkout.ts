@@ -16,10 +16,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { onExit } from 'signal-exit';
+import { environmentFor } from '../prepared.ts';
 import type { Mode } from './results.ts';
-import { runShell } from './shell.ts';
-
-const SETUP_LIMIT_MS = 900_000;
+import { repointVirtualEnvironments } from './virtual-environments.ts';
 
 /** A file's new text, or null for its removal. */
 export interface FileChange {
@@ -36,6 +35,8 @@ export function workFolder(): string {
 
 /** A throwaway copy of a repository. The original is only ever read. */
 export class Checkout {
+  /** For all that runs in it. */
+  readonly env: NodeJS.ProcessEnv;
   private isPrepared = false;
 
   constructor(
@@ -43,10 +44,11 @@ export class Checkout {
     readonly dir: string,
   ) {
     execFileSync('git', ['clone', '--quiet', '--shared', original, dir], { stdio: 'pipe' });
+    this.env = environmentFor(original);
   }
 
-  /** Brings in what git does not track, such as installed dependencies, and runs the project's set-up on it. */
-  async prepare(setup: string | undefined): Promise<void> {
+  /** Brings in what git does not track, such as installed dependencies. */
+  prepare(): void {
     if (this.isPrepared) return;
     this.isPrepared = true;
     for (const path of this.list('-C', this.original, 'ls-files', '-z', '--others', '--directory')) {
@@ -56,12 +58,9 @@ export class Checkout {
         preserveTimestamps: true,
       });
     }
-    if (setup) {
-      const { exitCode, output } = await runShell(setup, this.dir, SETUP_LIMIT_MS);
-      if (exitCode !== 0) throw new Error(`The set-up command failed:\n${output}`);
-    }
-    // Older commits may not ignore these, and moving to one must not clean them away.
     const untracked = this.list('ls-files', '-z', '--others', '--directory');
+    repointVirtualEnvironments(this.dir, untracked, realpathSync(this.original));
+    // Older commits may not ignore these, and moving to one must not clean them away.
     mkdirSync(join(this.dir, '.git/info'), { recursive: true });
     appendFileSync(join(this.dir, '.git/info/exclude'), untracked.map((path) => `/${path}\n`).join(''));
   }

@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { cloneOf } from '../prepared.ts';
 import { REPOSITORIES } from './repositories.ts';
 import { type Mode, modeSchema } from './results.ts';
 
-export const USAGE = `npm run trial -- --repo DIR [options]   try the gate on a copy of a git repository
-npm run trial -- --all DIR [options]    try it on the usual repositories, which are cloned in DIR
+export const USAGE = `npm run trial -- --repo DIR [options]   try the gate on a copy of a prepared clone
+npm run trial -- --all DIR [options]    try it on the usual repositories, which are prepared in DIR
 npm run trial -- RESULTS.json[l]...     print the tables of earlier trials
 
   --mode MODE       steps or revert (revert; with --tasks, steps)
   --test COMMAND    the project's own whole suite (default: by its manifest)
-  --setup COMMAND   run once in each copy: install dependencies, warm the build
   --commits N       commits to replay (15)
   --faults N        faults to inject (60)
   --orders N        orders of a commit's files (2)
@@ -38,7 +38,6 @@ export interface Options {
   mode: Mode;
   program?: string;
   test: string;
-  setup?: string;
   commits: number;
   faults: number;
   orders: number;
@@ -81,7 +80,7 @@ export function parseRequest(args: string[], cwd: string): Request {
     args,
     allowPositionals: true,
     options: {
-      ...{ repo: text, name: text, program: text, test: text, setup: text, only: text, cache: text, out: text },
+      ...{ repo: text, name: text, program: text, test: text, only: text, cache: text, out: text },
       ...{ commits: text, faults: text, orders: text, seed: text, minutes: text, all: text, quick: flag, help: flag },
       ...{ mode: text, tasks: text, transcripts: text, files: text, limit: text },
     },
@@ -113,7 +112,6 @@ export function parseRequest(args: string[], cwd: string): Request {
     program,
     name: values.name ?? basename(repo),
     test: values.test ?? usualSuite(repo),
-    setup: values.setup,
     commits: count('commits', values.quick ? 3 : 15),
     faults: count('faults', values.quick ? 10 : 60),
     orders: count('orders', 2),
@@ -139,8 +137,8 @@ export function parseRequest(args: string[], cwd: string): Request {
 /** Of two equal options the last counts, so the user's go between the defaults and each repository's own. */
 function usualTrials(args: string[], dir: string, out: string | undefined, cwd: string): Options[] {
   const given = args.filter((word, index) => !/^--all(?:=|$)/.test(word) && args[index - 1] !== '--all');
-  return REPOSITORIES.flatMap(({ name, test, setup }) => {
-    const own = [`--repo=${join(dir, basename(name))}`, `--name=${name}`, `--test=${test}`, `--setup=${setup}`];
+  return REPOSITORIES.flatMap(({ name, test }) => {
+    const own = [`--repo=${cloneOf(name, dir)}`, `--name=${name}`, `--test=${test}`];
     const saved = out === undefined ? [] : [`--out=${join(out, `${basename(name)}.json`)}`];
     const request = parseRequest(['--mode=steps', '--minutes=15', ...given, ...own, ...saved], cwd);
     if (request.kind !== 'trial') throw new Error('--all does not go with --tasks.');

@@ -1,9 +1,10 @@
 // The ground truth: the project's own suite, run without the gate.
 
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
 import type { Checkout, FileChange } from './checkout.ts';
 import type { Options } from './options.ts';
 import { runShell } from './shell.ts';
@@ -21,7 +22,7 @@ export class Reference {
 
   constructor(
     private readonly checkout: Checkout,
-    private readonly options: Pick<Options, 'test' | 'setup'> & { cache: string },
+    private readonly options: Pick<Options, 'test'> & { cache: string },
   ) {
     mkdirSync(options.cache, { recursive: true });
   }
@@ -35,13 +36,19 @@ export class Reference {
 
   async of(commit: string, changes: readonly FileChange[] = []): Promise<Truth> {
     const tree = this.treeOf(commit, changes);
-    const { cache, test, setup } = this.options;
-    const key = createHash('sha256').update(JSON.stringify([tree, test, setup]));
-    const file = join(cache, `${key.digest('hex')}.json`);
-    if (existsSync(file)) return truthSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
-    const truth = await this.run(tree);
-    writeFileSync(file, JSON.stringify(truth));
-    return truth;
+    return this.cached([tree], truthSchema, () => this.run(tree));
+  }
+
+  /** Whether the suite opens any of `paths`, as their access times show. */
+  reads(commit: string, changes: readonly FileChange[], paths: readonly string[]): Promise<boolean> {
+    const tree = this.treeOf(commit, changes);
+    const files = paths.map((path) => join(this.checkout.dir, path));
+    return this.cached([tree, paths], z.boolean(), async () => {
+      await this.layOut(tree);
+      for (const file of files) utimesSync(file, 0, statSync(file).mtime);
+      await this.runSuite();
+      return files.some((file) => statSync(file, { throwIfNoEntry: false })?.atimeMs !== 0);
+    });
   }
 
   /** A cached time comes from a machine under another load, so times that stand beside the gate's are taken anew. */
@@ -49,15 +56,34 @@ export class Reference {
     this.timings.push((await this.run(this.treeOf(commit, changes))).ms);
   }
 
+  private async cached<T>(subject: readonly unknown[], schema: z.ZodType<T>, find: () => Promise<T>): Promise<T> {
+    const { cache, test } = this.options;
+    const key = createHash('sha256').update(JSON.stringify([...subject, test]));
+    const file = join(cache, `${key.digest('hex')}.json`);
+    if (existsSync(file)) return schema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    const found = await find();
+    writeFileSync(file, JSON.stringify(found));
+    return found;
+  }
+
   private async run(tree: string): Promise<Truth> {
-    const { checkout, options } = this;
-    await checkout.prepare(options.setup);
+    await this.layOut(tree);
+    return this.runSuite();
+  }
+
+  private async layOut(tree: string): Promise<void> {
+    const { checkout } = this;
+    checkout.prepare();
     // Python's bytecode cache tells versions of a file apart by whole seconds.
     await sleep(Math.max(0, this.lastMove + 1000 - Date.now()));
     checkout.git(['read-tree', '--reset', '-u', tree]);
     checkout.git(['clean', '--quiet', '--force', '-d']);
     this.lastMove = Date.now();
-    return readTruth(await runShell(options.test, checkout.dir, this.limitMs));
+  }
+
+  private async runSuite(): Promise<Truth> {
+    const { dir, env } = this.checkout;
+    return readTruth(await runShell(this.options.test, dir, this.limitMs, env));
   }
 
   private treeOf(commit: string, changes: readonly FileChange[]): string {

@@ -15,7 +15,7 @@ import { isGreen } from './truth.ts';
 /** The suite is timed anew on one fault in this many. */
 const RETIMED_EVERY = 10;
 
-/** The share of a limited time that faults may take, set-up included. Commits get the rest. */
+/** The share of a limited time that faults may take, the first runs included. Commits get the rest. */
 const FOR_FAULTS = 0.8;
 
 type Tell = (line: string) => void;
@@ -25,16 +25,18 @@ export async function runTrial(options: Options, tell: Tell): Promise<Results> {
   const started = Date.now();
   const work = workFolder();
   const gated = new Checkout(repo, join(work, 'gated'));
-  const installation = install(program, work, gated.dir);
+  const installation = install(program, work, gated);
   try {
     const cache = options.cache ?? join(work, 'cache');
     const reference = new Reference(new Checkout(repo, join(work, 'reference')), { ...options, cache });
     const head = gated.git(['rev-parse', 'HEAD']).trim();
     const baseline = await reference.baseline(head);
     if (!isGreen(baseline) && baseline.failing.length === 0) {
-      throw new Error(`${describeTruth(baseline)} and names no failing test. Check --test and --setup.`);
+      throw new Error(
+        `${describeTruth(baseline)} and names no failing test. Check --test, and that the project is installed.`,
+      );
     }
-    await gated.prepare(options.setup);
+    gated.prepare();
     gated.setMode(mode);
     await new Agent(installation).check();
 

@@ -72,6 +72,7 @@ test('recorded turns are replayed through the hooks, and a later run goes on whe
   expect(stdout).toMatch(/step 1, cause: names\n +REVERTED /);
 
   const inSteps = await trial('--mode', 'steps');
+  expect(inSteps.stdout).toContain('| No "tests pass" for a step that no test reached | 0 in 2 tasks | yes |');
   for (const row of ['tasks: green | 2', 'holds | 1', 'reverts, cause: tests | 1', 'extra calls per task | 0.000']) {
     expect(inSteps.stdout).toContain(`| ${row} |`);
   }

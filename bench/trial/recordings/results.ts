@@ -14,6 +14,8 @@ const stepSchema = z.object({
   ms: z.number(),
   /** How many steps in a row have mended nothing, by the gate's own count. */
   fruitless: z.number(),
+  /** For "tests pass": whether the project's own suite opens any file of this step. */
+  isReached: z.boolean().optional(),
   /** For a revert: what is wrong with the tree after this step, by the project's own suite. */
   cause: z.enum(CAUSES).optional(),
   suiteSays: z.array(z.string()).optional(),

@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { installedProgram } from '../../installed.ts';
 import { type Installation, install, uninstall } from '../agent.ts';
-import { outcomeOf } from '../answers.ts';
+import { outcomeOf, saysTestsPass } from '../answers.ts';
 import { Checkout, workFolder } from '../checkout.ts';
 import type { Options, Recordings } from '../options.ts';
 import { shuffle } from '../random.ts';
@@ -36,9 +36,9 @@ export async function runRecordings(options: Rig['options'], tell: (line: string
   const dir = join(cache, 'copy');
   rmSync(dir, { recursive: true, force: true });
   const checkout = new Checkout(repo, dir);
-  await checkout.prepare(options.setup);
+  checkout.prepare();
   const reference = new Reference(checkout, { ...options, cache });
-  const installation = install(program, work, dir);
+  const installation = install(program, work, checkout);
   try {
     for (const task of tasks) {
       const name = nameOf(task);
@@ -70,8 +70,10 @@ async function tryTask(rig: Rig, task: Task): Promise<Played & Pick<TaskResult, 
   checkout.setMode(options.mode);
   const played = await play(checkout, installation, steps);
   for (const [index, step] of played.steps.entries()) {
+    const files = steps[index]?.files ?? [];
+    if (saysTestsPass(step.text)) step.isReached = await reference.reads(task.base, files, step.paths);
     if (outcomeOf(step.text) !== 'reverted') continue;
-    const truth = await reference.of(task.base, steps[index]?.files);
+    const truth = await reference.of(task.base, files);
     step.cause = causeOf(truth);
     step.suiteSays = [...truth.errors, ...truth.failing].slice(0, 5);
   }

@@ -1,6 +1,6 @@
 // Markdown tables over recorded tasks, with a column for each mode.
 
-import { isCutShort, outcomeOf } from '../answers.ts';
+import { isCutShort, outcomeOf, saysTestsPass } from '../answers.ts';
 import { seconds, type Target, table, targetTable } from '../summary.ts';
 import { CAUSES, FATES, type StepResult, type TaskResult } from './results.ts';
 
@@ -12,6 +12,8 @@ const COUNTS: Record<string, (green: Tasks) => string | number> = {
   steps: (green) => stepsOf(green).length,
   'steps unverified': (green) => stepsOf(green).filter(({ text }) => outcomeOf(text) === 'unverified').length,
   'steps with no answer': (green) => stepsOf(green).filter(({ text }) => outcomeOf(text) === 'none').length,
+  'steps with "tests pass"': (green) => stepsOf(green).filter(({ text }) => saysTestsPass(text)).length,
+  'of those, reached by no test': (green) => unreachedPassesIn(green),
   ...Object.fromEntries(
     CAUSES.map((cause) => [
       `reverts, cause: ${cause}`,
@@ -64,13 +66,14 @@ export function taskTargetsOf(results: Tasks): Target[] {
       measured: String(green.length),
       isMet: green.length >= FEWEST_TASKS,
     },
+    atMost('No "tests pass" for a step that no test reached', unreachedPassesIn(green), 0),
     atMost('No task with a revert for unresolved names', withRevertForNames(green), 0),
     atMost('At most 0.05 extra calls per task', extraCallsOf(green), 0.05),
     atMost('At most 1 hold cut short in 100 tasks', cutShortIn(green), 0.01),
   ];
 }
 
-/** One line, then each revert and sending back in full. */
+/** One line, then each revert, unreached pass and sending back in full. */
 export function describeTask(result: TaskResult): string {
   const { task, mode, fate, steps, ms } = result;
   const outcomes = steps.map(({ text }) => ` ${outcomeOf(text)}`).join('');
@@ -82,7 +85,10 @@ function evidenceOf({ steps, sentBack }: TaskResult): string[] {
   const reverts = steps.flatMap(({ text, cause, suiteSays = [] }, index) =>
     cause ? [`step ${index + 1}, cause: ${cause}`, text, ...suiteSays.map((line) => `suite: ${line}`)] : [],
   );
-  return sentBack ? [...reverts, 'at the stop', sentBack] : reverts;
+  const passes = steps.flatMap(({ text, paths, isReached }, index) =>
+    isReached === false ? [`step ${index + 1}, no test reads ${paths.join(', ')}`, text] : [],
+  );
+  return [...reverts, ...passes, ...(sentBack ? ['at the stop', sentBack] : [])];
 }
 
 /** The length of each run of held steps. A step that gets no verdict from the tests ends none. */
@@ -96,6 +102,10 @@ function holdsOf(tasks: Tasks): number[] {
 
 function withRevertForNames(tasks: Tasks): number {
   return tasks.filter(({ steps }) => steps.some(({ cause }) => cause === 'names')).length;
+}
+
+function unreachedPassesIn(tasks: Tasks): number {
+  return stepsOf(tasks).filter(({ isReached }) => isReached === false).length;
 }
 
 function cutShortIn(tasks: Tasks): number {

@@ -1,0 +1,74 @@
+// Drawn apart, and tried only on a finished product. Once keepgreen has been corrected against one, it belongs with the others.
+
+import { edit, type Project } from '../project.ts';
+
+export const HELD_OUT: readonly Project[] = [
+  {
+    name: 'muety/wakapi',
+    commit: 'b6b2b02',
+    harmless: edit('utils/date.go', 't2.After(to)', 'to.Before(t2)'),
+    fault: edit('utils/date.go', 'BeginOfDay(t1).AddDate(0, 0, 1)', 'BeginOfDay(t1).AddDate(0, 0, 2)'),
+    unloaded: edit('tailwind.config.js', 'colors.emerald', 'colors.teal'),
+  },
+  {
+    name: 'axllent/mailpit',
+    commit: '408b30d',
+    harmless: edit('internal/tools/snippets.go', 'text == "" && html == ""', 'html == "" && text == ""'),
+    fault: edit('internal/tools/snippets.go', 'limit := 200', 'limit := 100'),
+    unloaded: edit('server/ui-src/assets/styles.scss', '#2d4a5d', '#2d4a5e'),
+  },
+  {
+    name: 'spiral-project/ihatemoney',
+    commit: '52e5720',
+    harmless: edit(
+      'ihatemoney/models.py',
+      'Bill.id == self.id)\n            ).scalar',
+      'self.id == Bill.id)\n            ).scalar',
+    ),
+    fault: edit('ihatemoney/models.py', 'amount / weights', 'amount * weights'),
+    unloaded: edit('ihatemoney/static/css/main.css', 'padding-top: 3.5rem', 'padding-top: 3.6rem'),
+  },
+  {
+    name: 'babybuddy/babybuddy',
+    commit: 'fa8bf4c',
+    harmless: edit('core/utils.py', 'duration.days * 24', '24 * duration.days'),
+    fault: edit('core/utils.py', 'remainder, 60', 'remainder, 61'),
+    unloaded: edit('babybuddy/static_src/scss/global.scss', '(.2rem, .12rem', '(.2rem, .13rem'),
+  },
+  {
+    name: 'orhun/rustypaste',
+    commit: '7be7bd6',
+    harmless: edit('src/mime.rs', 'from(&file_name)', 'from(file_name.as_str())'),
+    fault: edit(
+      'src/mime.rs',
+      'unwrap_or(false)\n        {\n            mime_type',
+      'is_none()\n        {\n            mime_type',
+    ),
+    unloaded: edit('extra/systemd/rustypaste.service', 'Rustypaste server', 'Rustypaste'),
+  },
+  {
+    name: 'mybatis/jpetstore-6',
+    commit: 'bbcb423',
+    harmless: edit(
+      'src/main/java/org/mybatis/jpetstore/domain/Cart.java',
+      'itemList.size()',
+      'getCartItemList().size()',
+    ),
+    fault: edit('src/main/java/org/mybatis/jpetstore/domain/Cart.java', 'setQuantity(0)', 'setQuantity(1)'),
+    unloaded: edit('src/main/webapp/css/jpetstore.css', '0ex 10ex 0ex 10ex', '0ex 9ex 0ex 9ex'),
+  },
+  {
+    name: 'thelounge/thelounge',
+    commit: '2c511e6',
+    harmless: edit('client/js/helpers/friendlysize.ts', 'Math.pow(1024, i)', '1024 ** i'),
+    fault: edit('client/js/helpers/friendlysize.ts', 'toFixed(1)', 'toFixed(2)'),
+    unloaded: edit('client/css/style.css', 'content: attr(data-tooltip)', 'content: attr(data-tooltip, "")'),
+  },
+  {
+    name: 'gethomepage/homepage',
+    commit: 'b2a52ff',
+    harmless: edit('src/utils/proxy/api-helpers.js', 'key === "url"', '"url" === key'),
+    fault: edit('src/utils/proxy/api-helpers.js', 'toString() || ""', 'toString() && ""'),
+    unloaded: edit('docs/stylesheets/extra.css', '14%, 0.6', '14%, 0.7'),
+  },
+];
