@@ -7,7 +7,7 @@ import {
   type TestSummary,
   type Verdict,
 } from '../model/verdict.ts';
-import { WHOLE_SUITE } from '../runners/runner.ts';
+import { type Suite, WHOLE_SUITE } from '../runners/runner.ts';
 import { describeFailures, isWholeSuite, tally } from './failures.ts';
 import { describeNote, describeProbeFailure, describeRewrites, describeTestNotes } from './notes.ts';
 import { type Reader, refOf } from './reader.ts';
@@ -20,6 +20,7 @@ import {
   describeRecovery,
   describeTakenBack,
   describeUnreached,
+  labels,
 } from './sentences.ts';
 import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 import { describeUnfinished } from './unfinished.ts';
@@ -59,7 +60,7 @@ export function plainVerdict(id: string, outcome: Outcome, text: string): Verdic
   return { id, outcome, text, files: [], tests: NO_TESTS };
 }
 
-export function composeCheck(id: string, findings: Findings, reader: Reader): Verdict {
+function composeCheck(id: string, findings: Findings, reader: Reader): Verdict {
   const { alreadyFailing: failing, obstacle, ran, passed, probeFailure } = findings;
   const verdict = (outcome: Outcome, lines: string[]): Verdict => ({
     ...plainVerdict(id, outcome, [...lines, ...(probeFailure ? [describeProbeFailure(probeFailure)] : [])].join('\n')),
@@ -74,6 +75,31 @@ export function composeCheck(id: string, findings: Findings, reader: Reader): Ve
   return obstacle
     ? verdict('unverified', [`UNVERIFIED: ${describeObstacle(obstacle, reader)}`])
     : verdict('kept', [passing(findings)]);
+}
+
+/** One suite's part of a run of all. */
+export interface SuiteFindings {
+  suite: Pick<Suite, 'root' | 'runner'>;
+  findings: Findings;
+}
+
+/** `findings` sums up those of the `suites`. Of several, each has its own line, so that none hides another. */
+export function composeCheckOfSuites(
+  id: string,
+  findings: Findings,
+  suites: readonly SuiteFindings[],
+  reader: Reader,
+): Verdict {
+  const verdict = composeCheck(id, findings, reader);
+  if (suites.length < 2) return verdict;
+  const head =
+    verdict.outcome === 'unverified' ? 'UNVERIFIED: not every suite gave a result.' : verdict.text.split('\n')[0];
+  const lines = suites.map((one) => `${nameOfSuite(one, reader)}: ${composeCheck(id, one.findings, reader).text}`);
+  return { ...verdict, text: [head, ...lines].join('\n') };
+}
+
+export function nameOfSuite({ suite }: SuiteFindings, reader: Reader): string {
+  return `${reader.label(suite.root) || '.'} (${suite.runner})`;
 }
 
 export function composeTakenBack(
@@ -148,7 +174,9 @@ function describeStay(
   const isPartlyReached = decision.outcome === 'kept' && unreached.length > 0;
   return [
     step?.headline ??
-      [headline(id, decision, findings, reader), describeMagnitudes(files, reader)].filter(Boolean).join(' '),
+      [headline({ id, findings, files }, decision, reader), describeMagnitudes(files, reader)]
+        .filter(Boolean)
+        .join(' '),
     isPartlyReached ? capitalise(describeUnreached(unreached, reader)) : '',
     ...describeFailures(
       [
@@ -170,16 +198,15 @@ function describeStay(
 }
 
 function headline(
-  id: string,
+  { id, findings, files }: Pick<Judgement, 'id' | 'findings' | 'files'>,
   decision: Exclude<Decision, { outcome: 'reverted' }>,
-  findings: Findings,
   reader: Reader,
 ): string {
   const { broken, unproven, newFailing, unreached } = findings;
   switch (decision.outcome) {
     case 'unverified': {
       if (decision.obstacle.kind === 'deferred')
-        return `SO FAR: ${nearestResults(findings)}; ${describeObstacle(decision.obstacle, reader)}`;
+        return `SO FAR: ${resultsSoFar(findings, files, reader)}; ${describeObstacle(decision.obstacle, reader)}`;
       const isUnreached = decision.obstacle.kind === 'unreached' && unreached.length > 0;
       const reason = isUnreached ? describeUnreached(unreached, reader) : describeObstacle(decision.obstacle, reader);
       return reason ? `UNVERIFIED: ${reason}` : '';
@@ -197,7 +224,11 @@ function headline(
   }
 }
 
-function nearestResults({ ran, passed }: Findings): string {
+/** Tests that loaded none of the files say nothing of them. */
+function resultsSoFar({ ran, passed, unreached }: Findings, files: readonly FileMagnitude[], reader: Reader): string {
+  const paths = files.map(({ path }) => path);
+  if (paths.length > 0 && paths.every((path) => unreached.some((gap) => gap.path === path)))
+    return `no test has loaded ${labels(paths, reader)} yet`;
   return `${count(passed, 'nearest test')} ${passed === 1 ? 'passes' : 'pass'}${ran > passed ? `, ${ran - passed} red` : ''}`;
 }
 

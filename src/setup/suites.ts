@@ -3,7 +3,7 @@ import { type Findings, isAboutData, type LeftOut } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isWholeSuite } from '../report/failures.ts';
 import { listSome } from '../report/text.ts';
-import { composeCheck } from '../report/verdict.ts';
+import { nameOfSuite } from '../report/verdict.ts';
 import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
 import { readerOf } from '../sessions/context.ts';
@@ -44,13 +44,11 @@ export async function runSuites(context: Context): Promise<TimedRun> {
   const { verdict, findings, suites } = await runEverySuite(atRoot(context));
   const hasChangedData = suites.some(({ findings }) => findings.obstacle?.kind === 'changed-data');
   const reader = readerOf(atRoot(context));
-  const placeOf = ({ suite }: SuiteRun): string => `${reader.label(suite.root) || '.'} (${suite.runner})`;
-  const lines = suites.map((one) => `${placeOf(one)}: ${composeCheck(verdict.id, one.findings, reader).text}`);
   const stuck = suites.filter(({ findings }) => findings.obstacle && findings.ran === 0);
-  const where = suites.some(({ findings }) => findings.ran > 0) ? stuck.map(placeOf) : [];
+  const where = suites.some(({ findings }) => findings.ran > 0) ? stuck.map((one) => nameOfSuite(one, reader)) : [];
   return {
     verdict,
-    text: lines.length > 1 ? lines.join('\n') : verdict.text,
+    text: verdict.text,
     hasChangedData,
     seconds: (Date.now() - began) / 1000,
     fault: faultOf(findings, suites, where),

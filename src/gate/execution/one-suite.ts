@@ -17,6 +17,7 @@ import { withRecordedReach } from '../evidence/recorded-reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
 import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
 import { withTurnedRed } from '../evidence/turned-red.ts';
+import { loadsNone } from '../evidence/unloaded-assets.ts';
 import { isCode } from '../plan/relevance.ts';
 import { mustRunInForeground, oldBytesShareData, whyDataForbids } from '../plan/suite-data.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
@@ -85,12 +86,15 @@ async function chooseAndRun(
   request: EvidenceRequest,
 ): Promise<TestedSuite> {
   const { planned, memory } = open;
-  const { suite, workspace } = planned;
+  const { suite, runner, workspace } = planned;
   const { purpose } = request;
   const budgetMs = budgetOf(request, planned, memory.profile);
   const related = await selectTests(context, planned, budgetMs);
   const { stepFiles } = plan;
   const { ledger, impacts, beforeStep } = await openLedger(context, open, { stepFiles, related, limitMs: budgetMs });
+  const isOneStep = purpose.kind === 'change' && purpose.hold === undefined;
+  if (isOneStep && beforeStep && !runner.language?.isCompiled && loadsNone(beforeStep, planned))
+    return { ...open, findings: obstructed({ kind: 'unreached' }), ledger: beforeStep };
   const [hasRecorder, builds] = [!!suite.recorder, buildsFor(planned, impacts)];
   const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds });
   if (schedule.selection.kind === 'none' && purpose.kind !== 'change') return notNeeded(open);
@@ -99,7 +103,6 @@ async function chooseAndRun(
   const gather = async (): Promise<TestedSuite> => {
     const evidence = await gatherSuiteEvidence(subject, schedule, ledger);
     const { findings, ...rest } = withRecordedReach(evidence, impacts, schedule.selection, suite);
-    const isOneStep = purpose.kind === 'change' && purpose.hold === undefined;
     const told = isOneStep ? withTurnedRed(findings, memory, beforeStep) : findings;
     // A run may just have shown that the tests change a file of the person's.
     return forbidden(open) ?? { ...rest, ...open, findings: withTimeOfDeferred(told, planned) };

@@ -3,7 +3,7 @@ import { RunLog } from '../../history/run-log.ts';
 import { countRun, failuresOf } from '../../model/failures.ts';
 import { type Findings, NO_FINDINGS, type Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
-import { composeCheck } from '../../report/verdict.ts';
+import { composeCheckOfSuites } from '../../report/verdict.ts';
 import { noteRedListTold } from '../../results/red-lists.ts';
 import type { Suite } from '../../runners/runner.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
@@ -64,7 +64,7 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; fin
     }
     const none: Obstacle = leftOut.length > 0 ? { kind: 'left-out', suites: leftOut } : { kind: 'no-runner' };
     const findings = suites.length > 0 ? combine(suites.map(({ findings }) => findings)) : obstructed(none);
-    const verdict = composeCheck(changeId, findings, readerOf(context));
+    const verdict = composeCheckOfSuites(changeId, findings, suites, readerOf(context));
     saveRecord(context, { verdict, files: [], source: 'check', place: 'disk' }, { findings, logs });
     return { verdict, findings, suites };
   });
