@@ -156,7 +156,7 @@ export type Note =
   | { kind: 'settings-pinned'; path: string }
   | { kind: 'command-changed'; command: string }
   | { kind: 'probe-failed'; reason: string }
-  /** An end-to-end suite still uses a text that the change removed. */
+  /** Code that the gate does not run still uses a text or a name that the change removed. */
   | { kind: 'stale-text'; text: string; places: Place[] }
   | { kind: 'side-effects'; paths: string[] }
   | { kind: 'not-restored'; paths: string[]; id: string };

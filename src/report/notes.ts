@@ -55,7 +55,7 @@ export function describeNote(note: Note, reader: Reader): string {
       return describeProbeFailure(note.reason);
     case 'stale-text': {
       const places = note.places.map(({ file, line }) => `${reader.label(file)}:${line}`);
-      return `End-to-end tests still use "${fit(note.text, 12)}": ${listSome(places, 3)}.`;
+      return `Code that is not run still uses "${fit(note.text, 12)}": ${listSome(places, 3)}.`;
     }
     case 'side-effects':
       return `Changed during the tests, and left so: ${labels(note.paths, reader)}.`;

@@ -80,5 +80,59 @@ test.each([
   const files = Object.fromEntries(app.map(([name, text]) => [`web/${name}`, text]));
   const { gate } = gatedProject({ 'keepgreen.json': '{"testCommand":"true"}', ...files }, { git: true });
   const { text } = await gate.apply({ path: `web/${path}`, oldText: 'Pay now', newText: 'Buy' });
-  expect(text.includes('End-to-end tests still use "Pay now": web/e2e/pay.spec.js:2.')).toBe(isNamed);
+  expect(text.includes('Code that is not run still uses "Pay now": web/e2e/pay.spec.js:2.')).toBe(isNamed);
+});
+
+const EXPORTS = { 'src/cart.js': 'export function total() {}\n' };
+const RENAME = edit('src/cart.js', 'total', 'sum');
+const ROUTES = { 'src/routes.js': "app.get('/orders/:id', show);\n" };
+const REROUTE = edit('src/routes.js', '/orders', '/sales');
+const example = (code) => ({ 'examples/a/package.json': '{}', 'examples/a/main.js': code });
+const browserSpec = (code) => ({ 'tests/a.spec.js': `import { test } from '@playwright/test';\n${code}\n` });
+
+test.each([
+  ['an export', { ...EXPORTS, ...example("import { total } from 'shop';\n") }, RENAME, '"total": examples/a/main.js:1'],
+  ["another package's export", { ...EXPORTS, ...example("import { total } from 'maths';\n") }, RENAME],
+  ['a local namesake', { ...EXPORTS, ...example('const total = 1;\n') }, RENAME],
+  [
+    'a route',
+    { ...ROUTES, ...browserSpec("page.goto('/orders/7?paid');") },
+    REROUTE,
+    '"/orders/:id": tests/a.spec.js:2',
+  ],
+  ['a longer route', { ...ROUTES, ...browserSpec("page.goto('/admin/orders/7');") }, REROUTE],
+  [
+    'a test id',
+    { 'src/pay.html': '<b data-cy="pay-now">\n', ...browserSpec("page.click('[data-cy=pay-now]');") },
+    edit('src/pay.html', 'pay-now', 'buy'),
+    '"pay-now": tests/a.spec.js:2',
+  ],
+])('whether the use of %s is named when it is removed', async (_, files, change, named = undefined) => {
+  const settings = { 'keepgreen.json': '{"testCommand":"true"}', 'package.json': '{"name":"shop"}' };
+  const { text } = await gatedProject({ ...settings, ...files }).gate.apply(change);
+  expect(/still uses (.*)\./.exec(text)?.[1]).toBe(named);
+});
+
+test('the tests of a deleted page are named', async () => {
+  const files = { 'app/(shop)/cart/page.tsx': 'export default Cart;\n', ...browserSpec("page.goto('/cart');") };
+  const { exec } = gatedProject({ 'keepgreen.json': '{"testCommand":"true"}', ...files }, { git: true });
+  expect((await exec('rm -r app')).text).toContain('still uses "/cart": tests/a.spec.js:2');
+});
+
+test('a documentation site is left out, and a suite that cannot start hides no other', async () => {
+  const app = (dir, test, more = {}) => ({ [`${dir}/package.json`]: JSON.stringify({ scripts: { test }, ...more }) });
+  const { cli } = gatedProject(
+    {
+      ...app('admin', 'missing-tool'),
+      ...app('www', 'node --test'),
+      ...app('website', 'node --test', { dependencies: { '@docusaurus/core': '3' } }),
+      'www/label.js': CODE['label.js'],
+      'www/label.test.js': CODE['label.test.js'],
+    },
+    { git: true },
+  );
+  expect((await cli(['check'])).stdout).toMatch(
+    /^UNVERIFIED.*\nadmin \(.*\): UNVERIFIED.*\nwww \(.*\): OK: tests pass \(all 1\)\.$/,
+  );
+  expect((await cli([...INIT, '--dry-run'])).stdout).toContain('website (a documentation site)');
 });

@@ -1,62 +1,93 @@
+// A suite that is not run can still be read: a text or a name that a change has removed from the product may live on there.
+
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { changedStretches } from '../../edits/hunks.ts';
+import { basename, dirname, join } from 'node:path';
 import type { Note } from '../../model/findings.ts';
+import { readPackage } from '../../runners/javascript/manifest.ts';
 import type { ChangedFile, ProjectView } from '../../runners/runner.ts';
 import { isProse } from '../../runners/shared/prose.ts';
-import { indexBy } from '../../system/collections.ts';
-import { ancestors, relativePosix } from '../../system/paths.ts';
-import { literalPattern } from '../../system/patterns.ts';
+import { indexBy, remembered } from '../../system/collections.ts';
+import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import { MANIFESTS } from '../../workspace/root.ts';
-import { isEndToEndFile } from './left-out.ts';
+import { isEndToEndFile, isLeftOutSample } from './left-out.ts';
 import { isCode } from './relevance.ts';
+import { type Removal, removedNames, removedTexts } from './removals.ts';
 
-// An end-to-end suite is not run, but it can be read: a text that a change has removed from the product may live on there.
-
-const QUOTED = /(["'`])((?:\\.|(?!\1)[^\\\n])+)\1/g;
-/** The text of a tag, on its line or on one of its own. */
-const IN_MARKUP = /(?:^|>)\s*(\p{Lu}[\p{L}\p{N} ,.!?'’-]*?)\s*(?:<|$)/gu;
-const TEST_FILE = /[._](test|spec)\.\w+$/;
-const MIN_LENGTH = 4;
-/** A longer line was not written by hand. */
-const MAX_LINE_LENGTH = 500;
-const MAX_TEXTS = 20;
+const TEST_FILE = /[._](test|spec)\.\w+$|(^|\/)(test_[^/]*$|_*tests?_*\/)/;
+const BROWSER_IMPORT = /["'](@playwright\/test|@wdio\/globals|testcafe)["']|^from playwright\b/m;
+const MAX_REMOVALS = 20;
+const MAX_NOTES = 3;
 const MAX_SEARCHED_FILES = 5000;
 
+/** What a file is to this search. Tests that run speak for themselves. */
+type Role = 'product' | 'run-test' | 'unrun-test' | 'sample';
+
 export function findStaleTexts(files: readonly ChangedFile[], view: ProjectView): Note[] {
-  const hasManifest = (dir: string): boolean => MANIFESTS.some((name) => existsSync(join(dir, name)));
-  const byProject = indexBy(files, ({ path }) => [ancestors(dirname(path), view.top).find(hasManifest) ?? view.top]);
-  return [...byProject].flatMap(([root, own]) => staleTextsOf(root, own, view));
+  const hasManifest = remembered((dir) => MANIFESTS.some((name) => existsSync(join(dir, name))));
+  const projectOf = (path: string): string => ancestors(dirname(path), view.top).find(hasManifest) ?? view.top;
+  const isSample = remembered((dir) => isLeftOutSample(dir, view));
+  const textOf = remembered((path) => view.read(path) ?? '');
+  const roleOf = remembered((path): Role => {
+    const name = relativePosix(view.top, path);
+    if (isEndToEndFile(name)) return 'unrun-test';
+    if (!TEST_FILE.test(name)) return isSample(projectOf(path)) ? 'sample' : 'product';
+    return isSample(projectOf(path)) || (isCode(path) && BROWSER_IMPORT.test(textOf(path))) ? 'unrun-test' : 'run-test';
+  });
+
+  const edited = files.filter(({ path }) => !isProse(path) && !roleOf(path).endsWith('test'));
+  const notes = [...indexBy(edited, ({ path }) => [projectOf(path)])].flatMap(([root, own]) => {
+    const texts = own.flatMap(removedTexts);
+    const names = own.flatMap((file) => removedNames(file, modulesOf(file.path, root, view)));
+    if (texts.length + names.length === 0) return [];
+    const all = view.files(view.top).flatMap(({ path }) => (isProse(path) ? [] : path));
+    const isSpec = (path: string): boolean => isCode(path) && roleOf(path) === 'unrun-test';
+    const inProject = all.filter((path) => isWithin(root, path));
+    // Apps of one repository may have the same texts, so one with such tests of its own is searched alone.
+    const near = inProject.length <= MAX_SEARCHED_FILES && inProject.some(isSpec) ? inProject : all;
+    const search = (
+      removals: readonly Removal[],
+      paths: readonly string[],
+      mayUse: (path: string) => boolean,
+    ): Note[] =>
+      removals.length === 0 || paths.length > MAX_SEARCHED_FILES
+        ? []
+        : staleAmong(removals, {
+            users: paths.filter(mayUse),
+            product: paths.filter((path) => !roleOf(path).endsWith('test')),
+            textOf,
+          });
+    return [
+      ...search(
+        names,
+        isSample(root) ? inProject : all,
+        (path) => isSpec(path) || (isCode(path) && roleOf(path) === 'sample'),
+      ),
+      ...search(texts, isSample(root) ? inProject : near, isSpec),
+    ];
+  });
+  return notes.slice(0, MAX_NOTES);
 }
 
-/** Apps of one repository may have the same texts, so one with end-to-end tests of its own is searched alone. */
-function staleTextsOf(root: string, files: readonly ChangedFile[], view: ProjectView): Note[] {
-  const isEndToEnd = (path: string): boolean => isEndToEndFile(relativePosix(view.top, path));
-  const pathsIn = (dir: string): string[] => view.files(dir).map(({ path }) => path);
-  const isSpec = (path: string): boolean => isCode(path) && isEndToEnd(path);
-  const all = pathsIn(pathsIn(root).some(isSpec) ? root : view.top);
-  const specs = all.length > MAX_SEARCHED_FILES ? [] : all.filter(isSpec);
-  if (specs.length === 0) return [];
-  const texts = [...new Set(files.filter(({ path }) => !isEndToEnd(path)).flatMap(removedTexts))].slice(0, MAX_TEXTS);
-  if (texts.length === 0) return [];
-  const lines = specs.flatMap((file) =>
-    (view.read(file) ?? '').split('\n').map((text, index) => ({ file, line: index + 1, text })),
-  );
-  const isStillShown = (text: string): boolean =>
-    all.some((path) => !isEndToEnd(path) && !isProse(path) && !TEST_FILE.test(path) && view.read(path)?.includes(text));
-  return texts.flatMap((text): Note[] => {
-    const use = new RegExp(`["'\`/]${literalPattern(text)}["'\`/]`, 'i');
-    const places = lines.filter((one) => use.test(one.text)).map(({ file, line }) => ({ file, line }));
-    return places.length > 0 && !isStillShown(text) ? [{ kind: 'stale-text', text, places }] : [];
+interface Searched {
+  users: string[];
+  product: string[];
+  textOf(path: string): string;
+}
+
+function staleAmong(removals: readonly Removal[], { users, product, textOf }: Searched): Note[] {
+  const distinct = [...new Map(removals.map((removal) => [removal.text, removal])).values()].slice(0, MAX_REMOVALS);
+  const sources = users.map((file) => ({ file, source: textOf(file), lines: textOf(file).split('\n') }));
+  return distinct.flatMap(({ text, isUsedBy, isOfferedBy }): Note[] => {
+    const places = sources.flatMap(({ file, source, lines }) =>
+      lines.flatMap((line, index) => (isUsedBy(line, source) ? { file, line: index + 1 } : [])),
+    );
+    const isStale = places.length > 0 && !product.some((path) => isOfferedBy(path, textOf(path)));
+    return isStale ? [{ kind: 'stale-text', text, places }] : [];
   });
 }
 
-function removedTexts({ before = '', after = '' }: ChangedFile): string[] {
-  return changedStretches(before, after)
-    .flatMap(({ removed }) => removed.filter((line) => line.length <= MAX_LINE_LENGTH))
-    .flatMap((line) => [
-      ...[...line.matchAll(QUOTED)].map((match) => match[2]),
-      ...[...line.matchAll(IN_MARKUP)].map((match) => match[1]),
-    ])
-    .flatMap((text = '') => (text.length >= MIN_LENGTH && !after.includes(text) ? text : []));
+/** Its package, and the folders from there down to it. */
+function modulesOf(path: string, root: string, view: ProjectView): string[] {
+  const folders = ancestors(dirname(path), root).map((dir) => basename(dir));
+  return [readPackage(root, view.read)?.name ?? '', ...folders].filter(Boolean);
 }

@@ -1,0 +1,105 @@
+// What a change took out of the product that other code may still use, and how such a use looks.
+
+import { basename, extname } from 'node:path';
+import { changedStretches } from '../../edits/hunks.ts';
+import type { ChangedFile } from '../../runners/runner.ts';
+import { literalPattern } from '../../system/patterns.ts';
+
+export interface Removal {
+  text: string;
+  /** Whether a line of the file with this `source` uses it. */
+  isUsedBy(line: string, source: string): boolean;
+  /** Whether another file of the product has it too. */
+  isOfferedBy(path: string, source: string): boolean;
+}
+
+const QUOTED = /(["'`])((?:\\.|(?!\1)[^\\\n])+)\1/g;
+/** The text of a tag, on its line or on one of its own. */
+const IN_MARKUP = /(?:^|>)\s*(\p{Lu}[\p{L}\p{N} ,.!?'’-]*?)\s*(?:<|$)/gu;
+const IMPORT_LINE = /^\s*(import\b|\} from\b|export .* from\b)|\brequire\(/;
+const ROUTE = /^\/[a-z][\w/:{}<>[\].-]*$/i;
+const ROUTE_PARAMETER = /^[:{<[]/;
+/** A page whose path is its route, as in Next.js, Nuxt, SvelteKit and Astro. */
+const PAGE =
+  /\/(?:(?:app|routes)(\/.+)\/\+?(?:page|route|server)|pages(\/.+?)(?:\/index)?)\.([jt]sx?|vue|svelte|astro)$/;
+const EXPORT = [
+  /^export (?:declare |abstract |async )*(?:function\*?|class|const|let|var|enum|interface|type) ([\w$]+)/gm,
+  /^(?:module\.)?exports\.([\w$]+) *=/gm,
+  /^(?:(?:async )?def|class) ([a-zA-Z]\w*)/gm,
+  /^(?:func|type) ([A-Z]\w*)/gm,
+  /^pub (?:async )?(?:fn|struct|enum|trait) (\w+)/gm,
+];
+/** Each has the names that it imports, and where from. */
+const IMPORT = [
+  /\b(?:import|const)\s[\w\s,]*\{(?<names>[^{}]*)\}\s*(?:from|= require\()\s*["'](?<from>[^"']+)/g,
+  /^from (?<from>\S+) import (?<names>\([^)]*|.*)/gm,
+  /^use (?<from>\w+)::(?<names>[^;]*)/gm,
+];
+const MIN_LENGTH = 4;
+/** A longer line was not written by hand. */
+const MAX_LINE_LENGTH = 500;
+
+/** Strings, routes, test ids and the texts of tags. */
+export function removedTexts({ path, before = '', after }: ChangedFile): Removal[] {
+  const texts = changedStretches(before, after ?? '')
+    .flatMap(({ removed }) => removed.filter((line) => line.length <= MAX_LINE_LENGTH && !IMPORT_LINE.test(line)))
+    .flatMap((line) => [
+      ...[...line.matchAll(QUOTED)].map((match) => match[2]),
+      ...[...line.matchAll(IN_MARKUP)].map((match) => match[1]),
+    ])
+    .flatMap((text = '') => (text.length >= MIN_LENGTH ? (ROUTE.test(text) ? route(text) : literal(text)) : []))
+    .filter((removal) => !removal.isOfferedBy(path, after ?? ''));
+  const page = after === undefined && routeOfPage(path);
+  // Links to a page that is gone do not bring it back.
+  return page ? [{ ...route(page), isOfferedBy: (other) => routeOfPage(other) === page }, ...texts] : texts;
+}
+
+/** Exported functions, classes and the like. `modules` are the words by which an import may name the file. */
+export function removedNames({ path, before = '', after = '' }: ChangedFile, modules: readonly string[]): Removal[] {
+  const own = [basename(path, extname(path)), ...modules];
+  const isOwn = (from: string): boolean => own.some((word) => wordPattern(word).test(from));
+  return exportsOf(before)
+    .filter((name) => !wordPattern(name).test(after))
+    .map((name) => {
+      const word = wordPattern(name);
+      const qualified = new RegExp(`(?<![\\w.])(${own.map(literalPattern).join('|')})(\\.|::)${word.source}`);
+      const imports = (source: string): boolean =>
+        IMPORT.flatMap((pattern) => [...source.matchAll(pattern)]).some(
+          ({ groups: { names = '', from = '' } = {} }) => word.test(names) && isOwn(from),
+        );
+      return {
+        text: name,
+        isUsedBy: (line, source) => word.test(line) && (qualified.test(line) || imports(source)),
+        isOfferedBy: (_, source) => source.includes(name) && exportsOf(source).includes(name),
+      };
+    });
+}
+
+function literal(text: string): Removal {
+  const plain = literalPattern(text);
+  // An id may also stand in a selector: `#pay`, `[data-test=pay]`.
+  const inSelector = /^[\w-]+$/.test(text) ? `|["'\`\\w ]#${plain}(?![\\w-])|=${plain}\\]` : '';
+  const use = new RegExp(`["'\`/]${plain}["'\`/]${inSelector}`, 'i');
+  return { text, isUsedBy: (line) => use.test(line), isOfferedBy: (_, source) => source.includes(text) };
+}
+
+function route(text: string): Removal {
+  const segments = text.replace(/\/$/, '').split('/');
+  const path = segments.map((segment) => (ROUTE_PARAMETER.test(segment) ? '[^/"\'`]+' : literalPattern(segment)));
+  const use = new RegExp(`(["'\`}*]|//[\\w.:-]+)${path.join('/')}/?["'\`?#]`);
+  return { text, isUsedBy: (line) => use.test(line), isOfferedBy: (_, source) => use.test(source) };
+}
+
+/** A folder in brackets only groups pages. */
+function routeOfPage(path: string): string | undefined {
+  const [, ofApp, ofPages] = PAGE.exec(path.replaceAll('\\', '/')) ?? [];
+  return (ofApp ?? ofPages)?.replace(/\/\([^/]*\)/g, '');
+}
+
+function exportsOf(source: string): string[] {
+  return EXPORT.flatMap((pattern) => [...source.matchAll(pattern)].flatMap((match) => match[1] ?? []));
+}
+
+function wordPattern(word: string): RegExp {
+  return new RegExp(`(?<![\\w$-])${literalPattern(word)}(?![\\w$-])`);
+}
