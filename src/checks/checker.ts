@@ -13,6 +13,8 @@ export interface Checker {
   /** Matches the paths of the code that it reads. */
   sources: RegExp;
   settings?: SettingsFiles;
+  /** A linter that compiles the code, and so notices a changed signature in another project as a type checker does. */
+  compiles?: boolean;
   /** It needs the project's Python environment. */
   isPython?: boolean;
   /** `args` without what rewrites files, watches or picks a format. Nothing for a call that checks nothing. */

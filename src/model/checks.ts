@@ -49,7 +49,8 @@ export interface ListedCheck {
 
 /** How one run of a check went, on the tree as it is. */
 export interface CheckTrial extends ListedCheck {
-  seconds: number;
+  /** Absent if it was passed over, to save time. */
+  seconds?: number;
   diagnostics: number;
   obstacle?: CheckObstacle;
 }

@@ -123,6 +123,7 @@ export function describeCheckCosts(context: Context, trials: readonly CheckTrial
 
 export function describeTrial(context: Context, trial: CheckTrial): string {
   const { seconds, diagnostics, obstacle } = trial;
+  if (seconds === undefined) return `${describeCheck(context, trial)}: not tried, to save time.`;
   const old = diagnostics > 0 ? `, with ${count(diagnostics, 'old diagnostic')}, for which no edit is blamed` : '';
   return `${describeCheck(context, trial)}: ${obstacle ? describeCheckObstacle(obstacle) : `took ${seconds.toFixed(1)} s${old}.`}`;
 }

@@ -114,6 +114,26 @@ test.each([
     ),
     ['ruff check', 'cargo clippy --tests'],
   ],
+  [
+    'a workspace whose members check themselves, beside an example and a documentation site',
+    {
+      'package.json': JSON.stringify({
+        workspaces: ['cart', 'docs', 'examples/*'],
+        scripts: { lint: 'turbo lint' },
+        devDependencies: { eslint: '*' },
+      }),
+      'eslint.config.js': '',
+      'cart/package.json': manifest({ lint: 'eslint src' }),
+      'docs/package.json': manifest({ lint: 'eslint .' }),
+      'examples/a/package.json': manifest({ lint: 'eslint .' }),
+    },
+    ['cart: eslint src'],
+  ],
+  [
+    'migrations that are written by hand',
+    { 'pyproject.toml': '', 'alembic.ini': 'script_location = db\n', 'db/env.py': 'target_metadata = None\n' },
+    [],
+  ],
   ['an empty list', { 'package.json': manifest({ lint: 'eslint .' }), 'keepgreen.json': '{"checks":[]}' }, []],
 ])('%s', async (_, files, expected) => {
   expect(await commandsIn(files)).toEqual(expected);

@@ -1,13 +1,19 @@
 // The checks that a project uses, by its own scripts and settings.
 
+import { readPackage } from '../../runners/javascript/manifest.ts';
 import { scriptsCalledBy } from '../../runners/javascript/test-script.ts';
+import { findWorkspace } from '../../runners/javascript/workspace.ts';
 import type { ProjectView } from '../../runners/runner.ts';
+import { once } from '../../system/once.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
-import type { Check } from '../checker.ts';
+import type { Check, Checker } from '../checker.ts';
 import { CHECKERS } from '../list.ts';
 import { prettier } from '../tools/prettier.ts';
 import { checkOf, checksIn } from './calls.ts';
 import { makeRecipes, packageScripts, type Recipe, toxCommands, workflowSteps } from './recipes.ts';
+
+const RUNS_MEMBERS =
+  /\b(turbo|nx|lerna)\s|\b(pnpm|npm|yarn|bun)\b.*\s(-r|-ws|-F|--recursive|--filter|(--)?workspaces)\b/;
 
 /** What one folder's files say, by how surely that is the way in which the project is checked. */
 interface Candidates {
@@ -53,12 +59,29 @@ function findCandidates(dir: string, view: ProjectView): Candidates {
     some.flatMap(checksOf).filter((check) => isWithin(view.top, check.dir));
   const scripted = checksOfAll(recipes.filter(({ isForChecking }) => isForChecking));
   const mentioned = checksOfAll(recipes.filter(({ isForChecking }) => !isForChecking));
+  const leftToMembers = once(() => checkersOfMembers(dir, view));
   return {
     scripted: scripted.filter(({ isGuess }) => !isGuess),
     mentioned: mentioned.filter(({ checker, isGuess }) => checker !== prettier && !isGuess),
     guessed: [...scripted, ...mentioned].filter(({ isGuess }) => isGuess),
-    configured: CHECKERS.flatMap((checker) => checkOf(checker.fromSettings?.(dir, view) ?? [], dir)),
+    configured: CHECKERS.flatMap((checker) => checkOf(checker.fromSettings?.(dir, view) ?? [], dir)).filter(
+      ({ checker }) => !leftToMembers().includes(checker),
+    ),
   };
+}
+
+/** The tools that a workspace has its members run. Its own settings are then only there to be shared. */
+function checkersOfMembers(dir: string, view: ProjectView): Checker[] {
+  const owner = readPackage(dir, view.read);
+  const forChecking = (folder: string): Recipe[] =>
+    packageScripts(folder, view).filter(({ isForChecking }) => isForChecking);
+  if (!owner || !forChecking(dir).some(({ script }) => RUNS_MEMBERS.test(script))) return [];
+  const { root, members } = findWorkspace(owner, view);
+  const recipes = root.dir === dir ? members.flatMap((member) => forChecking(member.dir)) : [];
+  return recipes
+    .filter(({ script }) => namesChecker(script))
+    .flatMap(checksOf)
+    .map(({ checker }) => checker);
 }
 
 /** Spares the parser most scripts. */

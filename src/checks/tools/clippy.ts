@@ -28,6 +28,7 @@ const messageSchema = z.object({
 export const clippy: Checker = {
   name: 'clippy',
   kind: 'lint',
+  compiles: true,
   programs: /^cargo$/,
   sources: /\.rs$|[/\\]\.?clippy\.toml$/,
   settings: { names: /^(Cargo|\.?clippy)\.toml$/, keys: /^(workspace\.)?lints\.|^allow/ },

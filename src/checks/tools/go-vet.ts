@@ -13,6 +13,7 @@ const packagesSchema = z.record(z.string(), z.record(z.string(), findingsSchema)
 export const goVet: Checker = {
   name: 'go vet',
   kind: 'lint',
+  compiles: true,
   programs: /^go$/,
   sources: /\.go$|[/\\]go\.(mod|work)$/,
 

@@ -25,6 +25,7 @@ const resultSchema = z.object({ Issues: z.array(issueSchema).nullable() });
 export const golangciLint: Checker = {
   name: 'golangci-lint',
   kind: 'lint',
+  compiles: true,
   programs: /^golangci-lint$/,
   sources: goVet.sources,
   settings: { names: /^\.golangci\./, keys: /^linters\.(enable|disable|default|exclusions)|exclude|skip|^run\.tests/ },

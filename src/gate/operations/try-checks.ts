@@ -3,6 +3,7 @@
 import { basename, join } from 'node:path';
 import { isIncomplete } from '../../checks/changes/comparison.ts';
 import { type Check, commandOf } from '../../checks/checker.ts';
+import { dependentFolders } from '../../checks/finding/dependents.ts';
 import type { CheckTrial, ListedCheck } from '../../model/checks.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
@@ -17,18 +18,27 @@ import { withLock } from '../execution/lock.ts';
 import { SAMPLE_FOLDER } from '../plan/all-suites.ts';
 import { pinnedView } from '../plan/pinned-view.ts';
 
+const PATIENCE_MS = 15_000;
+
 /** Runs nothing. Throws `InvalidSettings`. */
 export async function listChecks(context: Context): Promise<ListedCheck[]> {
   return (await allChecks(context, pinnedView(context, context.here))).map(listed);
 }
 
-/** Runs each once. */
+/** Runs each tool once, and its other calls for as long as the person can be kept waiting. */
 export function tryChecks(context: Context): Promise<CheckTrial[]> {
   const view = pinnedView(context, context.here);
   return withLock(context, [context.here], async () => {
     const trials: CheckTrial[] = [];
+    const tried = new Set<string>();
+    const patienceEnds = Date.now() + PATIENCE_MS;
     for (const check of await allChecks(context, view)) {
       const began = Date.now();
+      if (began > patienceEnds && tried.has(check.tool)) {
+        trials.push({ ...listed(check), diagnostics: 0 });
+        continue;
+      }
+      tried.add(check.tool);
       const outcome = await tryCheck({ ...context, began }, view, check);
       trials.push({ ...listed(check), ...outcome, seconds: (Date.now() - began) / 1000 });
     }
@@ -59,7 +69,9 @@ async function allChecks(context: Context, view: WorkspaceView): Promise<Check[]
     (path) =>
       [...MANIFESTS, SETTINGS_FILE].includes(basename(path)) && !SAMPLE_FOLDER.test(path.slice(view.top.length)),
   );
-  const selected = selectChecks(context, view, [join(view.top, SETTINGS_FILE), ...manifests]);
+  // A member of the workspace is no fixture, whatever its folder is called.
+  const folders = [view.top, ...dependentFolders(view.top, view)];
+  const selected = selectChecks(context, view, [...folders.map((dir) => join(dir, SETTINGS_FILE)), ...manifests]);
   return [...selected.values()].map(({ check }) => check);
 }
 
