@@ -256,7 +256,7 @@ test('a denied lint that was there before hides none in the targets that depend 
   expect((await gate.stop()).forAgent).toContain('1 new lint error.\nclippy src/main.rs:1');
 });
 
-test("basedpyright's baseline is not rewritten when an old error is mended", async () => {
+test("basedpyright's baseline is not rewritten when an old error is mended, and the person hears of a new entry", async () => {
   const project = checkedProject({
     'pyproject.toml': '[tool.basedpyright]\n',
     'menu.py': 'one: str = 1\ntwo: str = 2\n',
@@ -268,6 +268,8 @@ test("basedpyright's baseline is not rewritten when an old error is mended", asy
   await project.gate.apply(edit('menu.py', '= "1"', '= "1"\nthree: int = ""'));
   expect((await project.gate.stop()).forAgent).toContain('menu.py:2');
   expect(project.read('.basedpyright/baseline.json')).toBe(baseline);
+  await project.exec('basedpyright --writebaseline || true');
+  expect((await project.gate.stop()).forPerson).toContain('baseline.json, loosened: reportAssignmentType in ./menu.py');
 });
 
 test("only the new error is blamed beside those in ESLint's own list, and the person hears when that list grows", async () => {

@@ -7,27 +7,36 @@ import type { ChangedFile } from '../../runners/runner.ts';
 import { tryParseJson } from '../../system/json.ts';
 
 const eslintListSchema = z.record(z.string(), z.record(z.string(), z.object({ count: z.number() })));
-const pyrightListSchema = z.object({ files: z.record(z.string(), z.array(z.object({ code: z.string().optional() }))) });
+const pyrightErrorSchema = z.object({ code: z.string().default('errors'), range: z.unknown().optional() });
+const pyrightListSchema = z.object({ files: z.record(z.string(), z.array(pyrightErrorSchema)) });
 
-/** The rules of which ESLint's or basedpyright's own list of old errors now allows more. */
+/** How many errors of one rule in one file are allowed. */
+interface Allowance {
+  name: string;
+  count: number;
+}
+
+/** The rules of which ESLint's or basedpyright's own list of old errors now allows one that it did not. */
 export function newlyListed(files: readonly ChangedFile[]): Weakening[] {
   return files.flatMap(({ path: file, before, after }) => {
     const [was, is] = [listedIn(file, before), listedIn(file, after)];
-    const grown = [...is].filter(([name, count]) => count > (was.get(name) ?? 0));
-    return grown.map(([name]): Weakening => ({ kind: 'setting', file, setting: name }));
+    const grown = [...is].flatMap(([key, { name, count }]) => (count > (was.get(key)?.count ?? 0) ? name : []));
+    return [...new Set(grown)].map((setting): Weakening => ({ kind: 'setting', file, setting }));
   });
 }
 
-/** How many errors are allowed, by rule and file. */
-function listedIn(path: string, text = ''): Map<string, number> {
+/** basedpyright tells errors apart by their columns, so one that is mended makes no room for another. */
+function listedIn(path: string, text = ''): Map<string, Allowance> {
   const ofEslint = basename(path) === 'eslint-suppressions.json' ? tryParseJson(eslintListSchema, text) : undefined;
   const ofPyright = /\.basedpyright[/\\]baseline\.json$/.test(path) ? tryParseJson(pyrightListSchema, text) : undefined;
-  const counts = new Map<string, number>();
-  const add = (rule: string, file: string, count: number): unknown =>
-    counts.set(`${rule} in ${file}`, (counts.get(`${rule} in ${file}`) ?? 0) + count);
+  const allowances = new Map<string, Allowance>();
+  const add = (name: string, count: number, range?: unknown): void => {
+    const key = JSON.stringify([name, range]);
+    allowances.set(key, { name, count: (allowances.get(key)?.count ?? 0) + count });
+  };
   for (const [file, rules] of Object.entries(ofEslint ?? {}))
-    for (const [rule, { count }] of Object.entries(rules)) add(rule, file, count);
+    for (const [rule, { count }] of Object.entries(rules)) add(`${rule} in ${file}`, count);
   for (const [file, errors] of Object.entries(ofPyright?.files ?? {}))
-    for (const { code = 'errors' } of errors) add(code, file, 1);
-  return counts;
+    for (const { code, range } of errors) add(`${code} in ${file}`, 1, range);
+  return allowances;
 }

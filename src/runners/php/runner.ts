@@ -67,7 +67,7 @@ function phpunit(root: string, view: ProjectView, call: SimpleCommand): Reportin
       const argv = call.argv.toSpliced(
         at,
         0,
-        await noHistoryOption(root, call.argv.slice(0, at), job),
+        ...(await historyOptions(root, call.argv.slice(0, at), job)),
         ...OURS,
         join(folder, 'report.xml'),
         ...filter,
@@ -80,15 +80,11 @@ function phpunit(root: string, view: ProjectView, call: SimpleCommand): Reportin
   return tool;
 }
 
-/** Release 13.3 renamed it, and a deprecated option can fail a run. */
-async function noHistoryOption(cwd: string, [file = '', ...args]: readonly string[], job: Job): Promise<string> {
+/** Keeps the history of our runs out of the project. Switching it off fails PHPUnit 13's default settings, which order tests by it. */
+async function historyOptions(cwd: string, [file = '', ...args]: readonly string[], job: Job): Promise<string[]> {
   const printed = await job.launcher.read({ file, args: [...args, '--version'], cwd, env: job.env }, job.signal);
-  const [major = 0, minor = 0] =
-    /PHPUnit (\d+)\.(\d+)/
-      .exec(printed ?? '')
-      ?.slice(1)
-      .map(Number) ?? [];
-  return major > 13 || (major === 13 && minor >= 3) ? '--do-not-record-test-run-history' : '--do-not-cache-result';
+  const major = Number(/PHPUnit (\d+)\./.exec(printed ?? '')?.[1]);
+  return major >= 10 ? ['--cache-directory', reportFolder(job)] : ['--do-not-cache-result'];
 }
 
 /** A test class is named as its file is. */
