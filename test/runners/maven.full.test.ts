@@ -131,3 +131,10 @@ test("a module that compiles another's sources makes every module run", async ()
   const project = open({ 'mail/pom.xml': borrower });
   expect((await project.suite.select([{ path: project.path(PRICE) }], createJob())).kind).toBe('all');
 });
+
+test("under Maven 4's model, a POM that lists no subprojects has those in its folders", () => {
+  const project = open({
+    'pom.xml': `<project><modelVersion>4.1.0</modelVersion>${id('shop')}<packaging>pom</packaging></project>`,
+  });
+  expect(project.suite.root).toBe(project.root);
+});
