@@ -60,9 +60,10 @@ export function readDataProject(
   const others = [...replaced.keys()].map((path) => ({ path, stamp: '' }));
   const all = [...view.files(view.top).filter(({ path }) => !replaced.has(path)), ...others];
   // A suite that is a plain command may be in any language.
-  const speaks = (path: string): boolean => !runner.language || !CODE.test(path) || runner.code.test(path);
+  const isAnyLanguage = !runner.language || suite.hasOtherLanguages;
+  const speaks = (path: string): boolean => isAnyLanguage || !CODE.test(path) || runner.code.test(path);
   const isManifest = (name: string): boolean =>
-    MANIFEST.test(name) && (!runner.language || runner.manifests.includes(name) || /^(req|Pip)/.test(name));
+    MANIFEST.test(name) && (isAnyLanguage || runner.manifests.includes(name) || /^(req|Pip)/.test(name));
   const allManifests = all.map(({ path }) => path).filter((path) => isManifest(path.slice(path.lastIndexOf(sep) + 1)));
   const folders = root === view.top ? [root] : foldersUsedBy(root, allManifests, read);
   const nameOf = (path: string): string | undefined => {

@@ -1,14 +1,17 @@
-import { dirname } from 'node:path';
-import { ancestors, isWithin } from '../system/paths.ts';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ancestors } from '../system/paths.ts';
 import { filesSuite } from './command/files.ts';
 import { FILES, folderOf, loneCallOf } from './command/reading.ts';
-import { command, commandSuite } from './command/runner.ts';
+import { command } from './command/runner.ts';
 import { RUNNERS } from './list.ts';
 import { make } from './make/runner.ts';
+import { followingRecipes, sourcesOf, suiteOfCall, suiteOfCommand } from './own-commands.ts';
 import type { ProjectView, Runner, Suite } from './runner.ts';
 
 /** Runners with a result per test. A `testCommand` goes before them, and Make after. */
 const LANGUAGES: readonly Runner[] = RUNNERS.filter((runner) => runner !== command && runner !== make);
+const WITH_RECIPES: readonly Runner[] = LANGUAGES.map(followingRecipes);
 
 export interface Found {
   runner: Runner;
@@ -37,7 +40,7 @@ export class Detector {
   /** A source file goes to the nearest project of its language, and any other file to the nearest project. */
   detectedFor(path: string): Found[] {
     const dirs = ancestors(dirname(path), this.view.top);
-    const ownLanguage = LANGUAGES.filter(({ sources }) => sources.test(path));
+    const ownLanguage = WITH_RECIPES.filter(({ sources }) => sources.test(path));
     return (
       firstFound(dirs, (dir) => ownLanguage.flatMap((runner) => this.detect(runner, dir))) ?? this.detectedIn(dirs)
     );
@@ -45,7 +48,7 @@ export class Detector {
 
   private detectedIn(dirs: readonly string[]): Found[] {
     const inFolder = (dir: string): Found[] =>
-      firstFound([LANGUAGES, [make]], (runners) => runners.flatMap((runner) => this.detect(runner, dir))) ?? [];
+      firstFound([WITH_RECIPES, [make]], (runners) => runners.flatMap((runner) => this.detect(runner, dir))) ?? [];
     return firstFound(dirs, inFolder) ?? [];
   }
 
@@ -56,7 +59,7 @@ export class Detector {
       return this.remembered(`${index} ${dir}`, () => {
         // Of several commands, two may run one tool in one folder.
         const named = (runner: Runner): Runner => ({ ...runner, name: `${runner.name}${index || ''}` });
-        const candidates = runnersOf(script).map(named);
+        const candidates = runnersOf(script, dir).map(named);
         return firstFound(candidates, (runner) => foundBy(runner, dir, this.view)) ?? [];
       });
     });
@@ -78,21 +81,23 @@ export function suiteKey({ runner, suite }: Found): string {
 }
 
 /** The runners that may run a `testCommand`, each bound to it. The last takes any. */
-function runnersOf(script: string): Runner[] {
+function runnersOf(script: string, root: string): Runner[] {
   const call = loneCallOf(script);
   const bound = (runner: Runner): Runner => ({
     ...runner,
-    detect(root, view) {
-      const dir = folderOf(script, root);
-      const suites = call && isWithin(view.top, dir) ? runner.detect(dir, { ...view, ownCall: { dir, call } }) : [];
-      return suites.filter((suite) => suite.root === dir && suite.outline);
-    },
+    detect: (dir, view) => [(call && suiteOfCall(runner, { ...call, dir: folderOf(script, dir) }, view)) ?? []].flat(),
   });
-  const detect = (root: string, view: ProjectView): Suite[] => {
+  const folders = [root, folderOf(script, root)];
+  const holds = (name: string): boolean => folders.some((dir) => existsSync(join(dir, name)));
+  const present = LANGUAGES.filter(({ isCalledBy, manifests }) => isCalledBy && manifests.some(holds));
+  const detect = (dir: string, view: ProjectView): Suite[] => {
     const detected = (path: string): Suite[] => new Detector(view).detectedFor(path).map(({ suite }) => suite);
-    return [script.includes(FILES) ? filesSuite(script, root, detected) : commandSuite(script, root)];
+    return [script.includes(FILES) ? filesSuite(script, dir, detected) : suiteOfCommand(script, dir, present, view)];
   };
-  return [...LANGUAGES.filter((runner) => call && runner.isCalledBy?.(call.argv)).map(bound), { ...command, detect }];
+  return [
+    ...LANGUAGES.map(bound),
+    { ...command, detect, sources: present.length > 0 ? sourcesOf(present) : command.sources },
+  ];
 }
 
 function foundBy(runner: Runner, dir: string, view: ProjectView): Found[] {

@@ -1,8 +1,10 @@
 // What the gate asks of a test tool. Every path here is absolute.
 
 import type { Parser } from '@lezer/common';
+import type { ZodType } from 'zod';
 import type { SimpleCommand } from '../shell/syntax.ts';
 import type { Launcher } from '../system/launcher.ts';
+import type { Mask } from '../system/masking.ts';
 import type { Environment } from '../system/process.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import type { WarmProcesses } from './shared/warm-process.ts';
@@ -15,8 +17,14 @@ export interface Runner extends Ecosystem {
    * Called for every edit, so it reads a few files and starts nothing.
    */
   detect(dir: string, view: ProjectView): Suite[];
-  /** Whether a `testCommand` may be a call of this tool. `detect` is then given it as the view's `ownCall`. */
+  /** Whether these words may be a call of this tool. `detect` is then given it as the view's `ownCall`. */
   isCalledBy?(argv: readonly string[]): boolean;
+  /** Its manifest says how tests are run, so that a `test` recipe beside it has no say. */
+  hasOwnScripts?: boolean;
+  /** If given, a `test` recipe counts only where it, or a script that it calls, has one of these. */
+  toolNames?: RegExp;
+  /** The variables that put the project's own environment first, as a person's shell has it. */
+  activation?(root: string, view: ProjectView): Environment | undefined;
   links?: Links;
   /** Absent if every failure is to count as a mistake. */
   language?: Language;
@@ -72,8 +80,10 @@ export interface ProjectView {
   env: Environment;
   /** The `testCommand` of a keepgreen.json in `dir`. */
   testCommands(dir: string): TestCommand[];
-  /** How the project in `dir` is tested, whatever its scripts and recipes say. */
-  ownCall?: { dir: string; call: SimpleCommand };
+  /** The one call that is to be a suite, whatever the project's scripts say. */
+  ownCall?: Call;
+  /** Keeps what has been learnt of the project's commands. */
+  memory: { read<T>(name: string, schema: ZodType<T>): T | undefined; update(name: string, value: unknown): void };
   /** Whether `excludeTests` leaves this test file out. Such a file is never started, or even loaded. */
   excludes(path: string): boolean;
   /**
@@ -83,6 +93,10 @@ export interface ProjectView {
   read(path: string): string | undefined;
   /** The files below `dir`, less dependencies, build output and what git ignores. */
   files(dir: string): SourceFile[];
+}
+
+export interface Call extends SimpleCommand {
+  dir: string;
 }
 
 export interface TestCommand {
@@ -110,6 +124,8 @@ export interface Suite {
   definition: string;
   /** The browser tools that its script calls, if a run leaves their steps out. */
   skippedTools?: string[];
+  /** Its command has steps of its own, which may be in any language. */
+  hasOtherLanguages?: boolean;
   /** Absent when the suite has no result per test, and is judged as a whole. */
   outline?: Outliner;
   /** Whether its units are test files, named from `root`. */
@@ -214,6 +230,8 @@ export interface Job extends FirstRunOptions {
   signal: AbortSignal;
   /** Takes the tool's output as a person would read it, line by line. */
   log(line: string): void;
+  /** Hides the secrets of the project, and those among these variables. */
+  maskWith(env: Environment): Mask;
   /** A folder outside the project, which is made when it is first asked for, and removed after the run. */
   scratch(): string;
   /** A folder outside the project that this suite keeps between runs. */

@@ -37,8 +37,14 @@ export function byName<T>(table: Record<string, T>): ReadonlyMap<string, T> {
   return new Map(Object.entries(table).flatMap(([names, value]) => names.split(' ').map((name) => [name, value])));
 }
 
+/** The package and the file of a program that npm, Yarn or Corepack has installed. */
+const PACKAGED =
+  /^(?:.*\/)?(?:node_modules|corepack|\.yarn)\/(?:@?([^/]+)\/)?(?:.*\/)?([^/]+?)(?:-cli|-[\d.]+)?\.[cm]?js$/;
+
 /** `/usr/bin/sed` is sed, but `./sed` is some script of the project, and keeps its path. */
 export function programName(word: string): string {
+  const [, owner = '', file] = PACKAGED.exec(word.replaceAll('\\', '/')) ?? [];
+  if (file) return /^(cli|index|bin|main|run)$/.test(file) ? owner : file;
   const name = /^(?:(?:.*\/)?(?:s?bin|\.bin|Scripts)\/)?([^/]+?)(?:\.exe|\.cmd)?$/.exec(word)?.[1] ?? word;
   return name.replace(/^(python|pip|perl|ruby)[\d.]+$/, '$1');
 }

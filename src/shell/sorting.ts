@@ -3,12 +3,11 @@
 import { inPlaceEditOf } from './in-place.ts';
 import { type Move, movesOf } from './moves.ts';
 import { folderAfterCd, namedPath } from './named-paths.ts';
-import { type Args, byName, programName } from './options.ts';
-import { isSink, READERS } from './readers.ts';
-import { applyRule, type Nature } from './rule.ts';
+import { type Args, programName } from './options.ts';
+import { meaningOf } from './programs.ts';
+import { isSink } from './readers.ts';
+import type { Nature } from './rule.ts';
 import { parseActions, type ShellAction } from './steps.ts';
-import { TOOLCHAINS } from './toolchains.ts';
-import { VERSION_CONTROL } from './version-control.ts';
 import { findActions, guessInner, type Inner, unwrap } from './wrappers.ts';
 
 export interface SortedCommand {
@@ -60,7 +59,6 @@ interface Scope {
 
 const MAX_PATHS = 200;
 const MAX_DEPTH = 16;
-const RULES = byName({ ...READERS, ...VERSION_CONTROL, ...TOOLCHAINS });
 
 function summarise(findings: readonly Finding[]): SortedCommand {
   const natures = new Set(findings.flatMap(({ nature }) => nature ?? []));
@@ -131,7 +129,7 @@ function examineCall([word, ...args]: Args, scope: Scope, input?: string): Findi
   const wrapped = unwrap(program, args, input);
   if (wrapped) return wrapped.flatMap(examineInner);
   const actions = program === 'find' ? findActions(args) : [];
-  const own = applyRule(RULES.get(program), args);
+  const own = meaningOf(program, args).nature;
   // The call stays an edit. A guess only adds that it may commit or restore, which must not be missed.
   const guessed = own === 'edits' ? guessInner(args).flatMap(examineInner) : [];
   return [

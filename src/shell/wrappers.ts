@@ -3,7 +3,7 @@
 import { type Args, afterOptions, byName, has, programName, valuesOf } from './options.ts';
 import { respellPowerShell } from './powershell.ts';
 import { quoteWord } from './syntax.ts';
-import { PACKAGE_MANAGER_OPTIONS } from './toolchains.ts';
+import { NODE_OPTIONS, PACKAGE_MANAGER_OPTIONS } from './toolchains.ts';
 
 /** Something that a call runs: words as they are, or text for a shell. */
 export type Inner = { argv: Args } | { script: string };
@@ -37,6 +37,10 @@ type Wrapper = (args: Args, input?: string) => Inner[] | undefined;
 
 const UV_OPTIONS = '--with --python -p --project --directory --package --extra --group --env-file --from';
 
+const COVERAGE_OPTIONS = '-r -x -n -o --reporter --exclude --include --require --config --lines --branches --functions';
+const INSTALLED =
+  /(^|[\\/])(node_modules|corepack|\.yarn)[\\/]|^(\/|\w:).*[\\/](bin|Scripts)[\\/][\w-]+$|(^|[\\/])keepgreen(\.cjs)?$/;
+
 const WRAPPERS = byName<Wrapper>({
   'sh bash zsh dash ksh': unwrapShell,
   eval: (args) => [{ script: args.join(' ') }],
@@ -58,7 +62,12 @@ const WRAPPERS = byName<Wrapper>({
   command: (args) => (has(args.slice(0, 1), /^-[vV]$/) ? [] : after('')(args)),
   time: (args) => (has(args.slice(0, 3), /^(-o|--output)/) ? undefined : after('-f')(args)),
   timeout: (args) => [{ argv: afterOptions(args, '-s -k --signal --kill-after').slice(1) }],
-  'env cross-env sudo doas': unwrapEnvironment,
+  'env cross-env cross-env-shell sudo doas': unwrapEnvironment,
+  'dotenv dotenvx env-cmd': (args) =>
+    after('-e -f -v -c -r --env --env-file --file --environments')(args[0] === 'run' ? args.slice(1) : args),
+  'xvfb-run': after('-s -n -e -f'),
+  'nyc c8': (args) =>
+    /^(report|check-coverage|merge)$/.test(args[0] ?? '') ? undefined : after(COVERAGE_OPTIONS)(args),
   xargs: after('-I -n -P -L -d -a -s -E -J --max-args --max-procs --delimiter --arg-file'),
   'npx pnpx bunx uvx': unwrapPackage,
   'npm pnpm yarn bun': (args) => {
@@ -73,17 +82,20 @@ const WRAPPERS = byName<Wrapper>({
   'python py coverage': (args) => {
     const at = args.indexOf('-m');
     const isOwnOption = at !== -1 && args.slice(0, at).every((arg) => /^(-(?!c).*|run)$/.test(arg));
-    return isOwnOption ? [{ argv: args.slice(at + 1) }] : undefined;
+    return isOwnOption ? [{ argv: args.slice(at + 1) }] : installedProgram(afterOptions(args, '-W -X'));
   },
-  node: (args) => {
-    const argv = afterOptions(args);
-    return /(^|[\\/])keepgreen(\.cjs)?$/.test(argv[0] ?? '') ? [{ argv }] : undefined;
-  },
+  'node tsx ts-node': (args) =>
+    args.includes('--test') ? undefined : installedProgram(afterOptions(args, NODE_OPTIONS)),
   'source .': ([file = '']) => (/(^|\/)(bin\/activate|\.cargo\/env|nvm\.sh)$/.test(file) ? [] : undefined),
 });
 
 function after(valued: string): Wrapper {
   return (args) => [{ argv: afterOptions(args, valued) }];
+}
+
+/** A file of the project is no tool, whatever it is called. */
+function installedProgram(argv: Args): Inner[] | undefined {
+  return INSTALLED.test(argv[0] ?? '') ? [{ argv }] : undefined;
 }
 
 /** One word is a command line already. */
@@ -103,12 +115,12 @@ function unwrapEnvironment(args: Args): Inner[] | undefined {
   const rest = afterOptions(args, '-u -g -C --unset --chdir --user');
   const options = args.slice(0, args.length - rest.length);
   if (has(options, /^(-S|--split-string|-e$|--edit)/)) return undefined;
-  const start = rest.findIndex((word) => !/^\w+=|^-$/.test(word));
+  const start = rest.findIndex((word) => !/^["']?\w+=|^-$/.test(word));
   return start === -1 ? [] : [{ argv: rest.slice(start) }];
 }
 
 function unwrapPackage(args: Args): Inner[] {
   const [name = '', ...rest] = afterOptions(args, `${UV_OPTIONS} ${PACKAGE_MANAGER_OPTIONS}`);
   if (has(args.slice(0, args.length - rest.length), /^(-c|--call)$/)) return [{ script: name }];
-  return [{ argv: [name.replace(/(?<=.)@.*/, ''), ...rest] }];
+  return name === '' ? [] : [{ argv: [name.replace(/(?<=.)@.*/, ''), ...rest] }];
 }

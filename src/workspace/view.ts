@@ -8,6 +8,7 @@ import { contentOf, type Entry } from './entry.ts';
 import { locate } from './root.ts';
 import { DEFAULT_SETTINGS, parseSettings, SETTINGS_FILE, type Settings, settingsOrDefaults } from './settings.ts';
 import type { Blobs } from './state/blobs.ts';
+import type { Store } from './state/store.ts';
 import type { Workspace } from './workspace.ts';
 
 interface Scoped {
@@ -21,6 +22,7 @@ export class WorkspaceView implements ProjectView {
   readonly top: string;
   /** Every path that was asked for. */
   readonly consulted = new Set<string>();
+  readonly memory: Store;
   private links?: { link: string; target: string }[];
   private readonly scopes = new Map<string, Scoped>();
 
@@ -31,6 +33,7 @@ export class WorkspaceView implements ProjectView {
     readonly overlay: ReadonlyMap<string, Entry>,
   ) {
     this.top = workspace.root;
+    this.memory = workspace.store.within('cache', 'commands');
   }
 
   read = (path: string): string | undefined => {

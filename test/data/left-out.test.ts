@@ -23,7 +23,6 @@ function withScripts(scripts, more = {}) {
 test.each([
   [{ test: 'playwright test' }],
   [{ test: 'node build.js && npm run e2e', e2e: 'cypress run' }],
-  [{ test: 'node --test; playwright test' }],
   [{}, { Makefile: 'test:\n\tcypress run\n' }],
 ])('a browser suite is not started: %j', async (scripts, more = {}) => {
   const project = withScripts(scripts, more);
@@ -36,13 +35,16 @@ test.each([
   expect(project.exists('../started')).toBe(false);
 });
 
-test('the other tests of a script run, and the stop names the step that did not', async () => {
-  const project = withScripts({ test: 'node --test && playwright test' });
-  const applied = await project.cli(['apply', '--session', 's1'], { input: JSON.stringify(CHANGE) });
-  expect(applied.stdout).toMatch(/^OK: tests pass/);
-  expect((await project.hook('Stop')).systemMessage).toBe('keepgreen: Not run: playwright.');
-  expect(project.exists('../started')).toBe(false);
-});
+test.each(['node --test && playwright test', 'npx playwright test; node --test'])(
+  'the other tests of `%s` run, and the stop names the step that did not',
+  async (script) => {
+    const project = withScripts({ test: script });
+    const applied = await project.cli(['apply', '--session', 's1'], { input: JSON.stringify(CHANGE) });
+    expect(applied.stdout).toMatch(/^OK: tests pass/);
+    expect((await project.hook('Stop')).systemMessage).toBe('keepgreen: Not run: playwright.');
+    expect(project.exists('../started')).toBe(false);
+  },
+);
 
 test.each(['playwright test', 'npm test'])('the testCommand %s starts it', async (testCommand) => {
   const project = withScripts(

@@ -50,8 +50,8 @@ test.each([
     'pytest in .: pytest -m quick',
   ],
   ['export TZ := "UTC"\ntest: lint\n  pytest\nlint:\n  ruff check\n', 'pytest in .: TZ=UTC pytest'],
-  ['test: database\n  pytest\ndatabase:\n  ./start.sh\n', 'just in .: just test'],
-  ['set dotenv-load\ntest:\n  pytest\n', 'just in .: just test'],
+  ['test: database\n  pytest\ndatabase:\n  ./start.sh\n', 'pytest in .: just test'],
+  ['set dotenv-load\ntest:\n  pytest\n', 'pytest in .: just test'],
 ])('a justfile is followed as far as it can be read: %j', (justfile, expected) => {
   expect(detect({ ...PYTHON, justfile }, 'a.py')).toBe(expected);
 });
@@ -61,7 +61,7 @@ test.each([
     'vars: { TAGS: kv }\ntasks:\n  test: go test -tags {{.TAGS}} ./... {{.CLI_ARGS}}',
     'go in .: go test -tags kv ./...',
   ],
-  ['tasks:\n  test:\n    deps: [up]\n    cmds: [go test ./...]\n  up: ./start.sh', 'task in .: task test'],
+  ['tasks:\n  test:\n    deps: [up]\n    cmds: [go test ./...]\n  up: ./start.sh', 'go in .: task test'],
 ])('a Taskfile is followed as far as it can be read: %j', (taskfile, expected) => {
   expect(detect({ ...GO, 'Taskfile.yml': `version: "3"\n${taskfile}` }, 'a.go')).toBe(expected);
 });

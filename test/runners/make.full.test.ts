@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callsIn, testRecipe } from '../../src/runners/make/recipe.ts';
+import { plainCallOf, testRecipe } from '../../src/runners/make/recipe.ts';
 import { make } from '../../src/runners/make/runner.ts';
 import { createProject } from '../support/project.ts';
 import { createJob, viewOf } from '../support/runner.ts';
@@ -45,7 +45,7 @@ test('the definition changes with the test recipe, and not with the list of sour
 
 const callIn = (Makefile) => {
   const project = createProject({ Makefile, 'local.mk': 'export PORT := 1\n' });
-  return callsIn(testRecipe(project.root, viewOf(project))?.steps ?? [], ([program]) => program === 'tool')[0];
+  return plainCallOf(testRecipe(project.root, viewOf(project)));
 };
 
 test("a recipe's call comes with its variables, exports and includes", () => {
@@ -56,22 +56,22 @@ LATER ?= -b
 test: export MODE = unit
 test: unit
 unit:
-\t@export A=1 && env DATABASE=scratch \\
-\t  tool $(FLAGS) -run 'x$$'
+\truff check
+\t@DATABASE=scratch \\
+\t  tool $(FLAGS) -run x
 `;
-  expect(callIn(makefile)).toEqual({
-    env: { PORT: '1', MODE: 'unit', A: '1', DATABASE: 'scratch' },
-    argv: ['tool', '-a', '-b', '-run', 'x$'],
+  expect(callIn(makefile)).toMatchObject({
+    env: { PORT: '1', MODE: 'unit', DATABASE: 'scratch' },
+    argv: ['tool', '-a', '-b', '-run', 'x'],
   });
 });
 
 test.each([
   'test:\n\ttool $(shell ls)\n',
-  'test:\n\tcd sub && tool\n',
   'test:\n\tDATABASE=$$(cat name) tool\n',
   'ifdef CI\nDB = live\nendif\ntest:\n\ttool $(DB)\n',
   'test:\nifdef LIVE\n\ttool\nendif\n',
   'test:\n\tif [ -f live ]; then tool; fi\n',
-])('a call that is known only once make runs is not guessed: %j', (makefile) => {
+])('a call that is known only once make runs is watched: %j', (makefile) => {
   expect(callIn(makefile)).toBeUndefined();
 });

@@ -256,3 +256,7 @@ it('sorts any text without throwing', () => {
   expect(sortCommand(`${'$('.repeat(20_000)}rm a${')'.repeat(20_000)}`).effect).toBe('edits');
   expect(sortCommand(`${'env '.repeat(20_000)}ls`).effect).toBe('edits');
 });
+
+it.each(['cargo build --fix', 'go build -fix', 'go install -fix'])('`%s` may edit', (command) => {
+  expect(sortCommand(command).effect).toBe('edits');
+});

@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import picomatch from 'picomatch';
 import { runEnvironment } from '../../src/gate/execution/run-environment.ts';
 import { Launcher } from '../../src/system/launcher.ts';
+import { Store } from '../../src/workspace/state/store.ts';
 import { temporaryFolder, userEnv } from './project.ts';
 
 const NOT_SOURCE = new Set(['.git', '.venv', 'node_modules', 'target', '__pycache__']);
@@ -24,6 +25,7 @@ export function viewOf(project, { env = {}, testCommand, excludeTests = [] } = {
     read: (path) =>
       fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path, 'utf8') : undefined,
     files,
+    memory: new Store(project.outside('memory')),
   };
 }
 
@@ -36,6 +38,7 @@ export function createJob({ env = {}, timeoutMs = 200_000, ...rest } = {}) {
     launcher: new Launcher({ folder: scratch, graceMs: 300 }),
     signal: AbortSignal.timeout(timeoutMs),
     log: (line) => lines.push(line),
+    maskWith: () => (text) => text,
     scratch: () => scratch,
     cache: temporaryFolder(),
     lines,

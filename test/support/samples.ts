@@ -18,9 +18,9 @@ export const changes = (source, caller, comment) => ({
   rename: [edit(source, 'area(', 'surface('), edit(caller, 'area(', 'surface(')],
 });
 
-function javascript(script, header, check) {
+export function javascriptSample(script, header, check) {
   const spec = (from, name, actual, expected) =>
-    `${header}\nconst lib = require('../src/${from}.cjs');\n\nit('${name}', () => {\n  ${check(actual, expected)};\n});\n`;
+    `${header}\nconst lib = require('../src/${from}.cjs');\n\nit('${name}', (${script === 'ava' ? 't' : ''}) => {\n  ${check(actual, expected)};\n});\n`;
   const sample = changes('src/flat.cjs', 'src/solid.cjs', '//');
   return {
     ...sample,
@@ -49,10 +49,10 @@ const goSpec = (name, actual, value) =>
   `package shapes\n\nimport "testing"\n\nfunc Test_${name}(t *testing.T) {\n\tif n := ${actual}; n != ${value} {\n\t\tt.Errorf("got %d, want ${value}", n)\n\t}\n}\n`;
 
 export const samples = {
-  node: javascript('node --test', `const { it } = require('node:test');\n${ASSERT}`, asserted),
-  vitest: javascript('vitest --globals', "'use strict';", expected),
-  jest: javascript('jest', "'use strict';", expected),
-  mocha: javascript('mocha', ASSERT, asserted),
+  node: javascriptSample('node --test', `const { it } = require('node:test');\n${ASSERT}`, asserted),
+  vitest: javascriptSample('vitest --globals', "'use strict';", expected),
+  jest: javascriptSample('jest', "'use strict';", expected),
+  mocha: javascriptSample('mocha', ASSERT, asserted),
   pytest: {
     ...changes('shapes/flat.py', 'shapes/solid.py', '#'),
     files: {

@@ -4,10 +4,22 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { edit } from '../support/gated.ts';
 import { installedProject } from '../support/installed.ts';
-import { BROKEN, samples } from '../support/samples.ts';
+import { BROKEN, javascriptSample, samples } from '../support/samples.ts';
 import { NEWEST_NODE, npmRelease, OLDEST_NODE, pathWithNode, pytestRelease } from './releases.ts';
 
 const PATIENT = { 'keepgreen.json': '{"timeoutSeconds":150}' };
+
+const OTHER_SAMPLES = {
+  ava: javascriptSample(
+    'ava',
+    "const it = require('ava').default ?? require('ava');",
+    (actual, value) => `t.is(${actual}, ${value})`,
+  ),
+  borp: {
+    ...samples.node,
+    files: { ...samples.node.files, 'package.json': '{"scripts":{"test":"borp -C --check-coverage"}}' },
+  },
+};
 
 test.each([
   ['vitest', 1, OLDEST_NODE],
@@ -15,17 +27,26 @@ test.each([
   ['vitest', 3, OLDEST_NODE],
   ['vitest', 4, NEWEST_NODE],
   ['vitest', 5, NEWEST_NODE],
+  ['jest', 22, OLDEST_NODE],
+  ['jest', 26, OLDEST_NODE],
   ['jest', 27, OLDEST_NODE],
   ['jest', 30, NEWEST_NODE],
+  ['mocha', 5, OLDEST_NODE],
+  ['mocha', 6, OLDEST_NODE],
   ['mocha', 10, OLDEST_NODE],
   ['mocha', 12, NEWEST_NODE],
+  ['ava', 5, OLDEST_NODE],
+  ['ava', 8, NEWEST_NODE],
+  ['borp', 1, NEWEST_NODE],
 ])('%s %i on Node %i', async (tool, major, node) => {
   // Through `import`, the sources pass through Vite, whose caches are what can go stale.
-  const sample = tool === 'vitest' ? withImports(samples.vitest) : samples[tool];
+  const sample = tool === 'vitest' ? withImports(samples.vitest) : { ...samples, ...OTHER_SAMPLES }[tool];
   const project = installedProject({ ...sample.files, ...PATIENT }, { env: { PATH: pathWithNode(node) } });
   rmSync(project.path('node_modules'));
   symlinkSync(npmRelease(`${tool}@${major}`), project.path('node_modules'));
-  await keepRevertKeep(project, sample, { showsFunctions: tool !== 'mocha' });
+  // Its default, a browser's imitation, no longer starts on today's packages.
+  if (tool === 'jest' && major < 27) project.write('jest.config.js', "exports.testEnvironment = 'node';");
+  await keepRevertKeep(project, sample, { showsFunctions: tool === 'vitest' || (tool === 'jest' && major >= 27) });
 });
 
 test.each([2, 3, 4, 5])('vitest %i stays between runs', async (major) => {

@@ -3,7 +3,7 @@
 import { basename, resolve } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { UNKNOWN } from '../../runners/make/variables.ts';
-import { programIndex } from '../../shell/program-position.ts';
+import { programIndex } from '../../shell/programs.ts';
 import type { Check } from '../checker.ts';
 import { CHECKERS } from '../list.ts';
 
@@ -14,6 +14,8 @@ const INSTALLER =
 const NAMES_PACKAGES = /^--(with|extra|package|[\w-]*group)$/;
 const MODULE_OR_TOOL = /^(\S*python[\d.]* -m|go tool)$/;
 const MEMBERS_OR_INSTALL = /^(-r|--recursive|-ws?|--workspaces?|workspaces?|--filter|-F|add|i|install|dlx|run)(=|$)/;
+/** These need an input, or a password. */
+const NOT_BY_ITSELF = /^(xargs|sudo|doas)$/;
 const IN_ORDER = new Set(['Script', 'Statement', 'AndOr', 'Pipeline', 'Subshell', 'CompoundList', 'Redirected']);
 
 /** The checks that `script` runs from `dir`. Those in a loop or behind a condition are passed over. */
@@ -69,8 +71,11 @@ function wrapperOf(words: readonly string[], tool: string): string[] | undefined
   const isElsewhere = usesManager && text !== 'yarn run' && words.some((word) => MEMBERS_OR_INSTALL.test(word));
   // bun cannot be kept from installing, so it counts only in the forms that are dropped.
   if (isElsewhere || /^bunx?$/.test(words[0] ?? '')) return undefined;
-  const at = programIndex([...words, tool]);
-  return at === words.length || INSTALLER.test(words.slice(at).join(' ')) ? words.slice(0, at) : undefined;
+  const installerAt = words.findIndex((_, start) => INSTALLER.test(words.slice(start).join(' ')));
+  const kept = installerAt === -1 ? [...words] : words.slice(0, installerAt);
+  return programIndex([...kept, tool]) === kept.length && !kept.some((word) => NOT_BY_ITSELF.test(word))
+    ? kept
+    : undefined;
 }
 
 function textOf({ pos, end }: { pos: number; end: number }, script: string): string {

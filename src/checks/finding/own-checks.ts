@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { readPackage } from '../../runners/javascript/manifest.ts';
-import { inlineScript, scriptsCalledBy } from '../../runners/javascript/test-script.ts';
+import { inlineScript, scriptsNamedIn } from '../../runners/javascript/test-script.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import { parseScript } from '../../shell/syntax.ts';
 import { reachable } from '../../system/collections.ts';
@@ -22,7 +22,7 @@ export function ownCheck(text: string, dir: string, view: ProjectView): Check {
   const { commands, writes } = parseScript(text);
   const owner = readPackage(dir, view.read);
   const names = Object.keys(owner?.scripts ?? {});
-  const called = reachable(scriptsCalledBy(text, names), (name) => scriptsCalledBy(owner?.scripts[name] ?? '', names));
+  const called = reachable(scriptsNamedIn(text, names), (name) => scriptsNamedIn(owner?.scripts[name] ?? '', names));
   const [known] = commands.length === 1 && writes.length + called.size === 0 ? checksIn(text, dir) : [];
   if (known) return known;
 

@@ -1,7 +1,7 @@
 // The checks that a project uses, by its own scripts and settings.
 
 import { readPackage } from '../../runners/javascript/manifest.ts';
-import { scriptsCalledBy } from '../../runners/javascript/test-script.ts';
+import { scriptsNamedIn } from '../../runners/javascript/test-script.ts';
 import { findWorkspace } from '../../runners/javascript/workspace.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import { once } from '../../system/once.ts';
@@ -90,6 +90,6 @@ function namesChecker(script: string): boolean {
 }
 
 function checksOf({ script, dir, variables, scriptNames = [] }: Recipe): Check[] {
-  const calledScripts = scriptsCalledBy(script, scriptNames);
+  const calledScripts = scriptsNamedIn(script, scriptNames);
   return checksIn(script, dir, variables).filter(({ tool }) => !calledScripts.includes(tool));
 }

@@ -2,6 +2,7 @@
 
 import type { Job } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
+import { maskFor } from '../../sessions/masks.ts';
 import { digest } from '../../system/digest.ts';
 import { Launcher } from '../../system/launcher.ts';
 import { ANCESTORS_VARIABLE } from '../../system/process-tree.ts';
@@ -52,6 +53,7 @@ export async function withJob<T>(
         launcher: new Launcher({ folder: cache.dir, graceMs, sandbox: confinement?.sandbox }),
         signal: endSignal ? firstOf(timeout, endSignal) : timeout,
         log: () => {},
+        maskWith: (own) => maskFor({ top: view.top, dir }, env, givenVariables(view, dir), own),
         scratch: () => scratch.make(),
         cache: cache.make(),
         // A sandbox has the folders and the rules of one run.

@@ -65,7 +65,6 @@ function isDocumentation(dir: string, view: ProjectView): boolean {
 
 function whyLeftOut({ dir, suite }: Found, view: ProjectView): string | undefined {
   if (view.testCommands(dir).length > 0) return undefined;
-  // A suite with results per test calls its own tool, and no other step of its recipe.
-  const tools = suite.skippedTools || (suite.outline && !suite.hasFileUnits) ? [] : browserToolsIn(suite.definition);
+  const tools = suite.skippedTools ? [] : browserToolsIn(suite.definition);
   return tools.join(', ') || whyFolderIsLeftOut(suite.root, view);
 }

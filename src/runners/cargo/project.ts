@@ -5,8 +5,8 @@ import type { SimpleCommand } from '../../shell/syntax.ts';
 import { attempt } from '../../system/errors.ts';
 import { isOnPath } from '../../system/files.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
-import { callOf, ownCall } from '../make/own-call.ts';
 import type { ProjectView } from '../runner.ts';
+import { callOf, ownCall } from '../shared/own-call.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 
 /** A crate or a workspace, and how it is tested. */

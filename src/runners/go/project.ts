@@ -1,8 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { typed } from '../../shell/syntax.ts';
+import { quoteWord, typed } from '../../shell/syntax.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
-import { ownCalls } from '../make/own-call.ts';
 import type { Job, ProjectView, Unit } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 
@@ -35,25 +33,22 @@ interface Replacement {
 /** Folders that `./...` does not enter. */
 const HIDDEN = /(?:^|\/)(?:[._][^/]*|testdata|vendor)(?:\/|$)/;
 
-export function findProject(dir: string, view: ProjectView): Project | undefined {
+export function findProject(start: string, view: ProjectView): Project | undefined {
+  // A call may be made in any folder of its module.
+  const isModule = (folder: string): boolean => ['go.mod', 'go.work'].some((name) => view.read(join(folder, name)));
+  const dir = (view.ownCall && ancestors(start, view.top).find(isModule)) ?? start;
   const { root, dirs } = findWorkspace(dir, view) ?? { root: dir, dirs: [dir] };
   const modules = dirs.flatMap((moduleDir) => readModule(moduleDir, view));
-  if (modules.length === 0) return undefined;
   const everything = modules.map((module) => `${unitOf(root, module.dir)}/...`);
-  const calls = ownCalls(root, view, ['go', 'test', ...everything]);
-  const ways = calls.map(({ env, argv: [program = 'go', , ...words] }) => {
-    const parsed = parseArguments(words);
-    return parsed && { program, env, ...parsed };
-  });
-  const [first] = ways;
-  // Several calls are one suite if they differ only in their packages.
-  if (!first || !ways.every((way) => isDeepStrictEqual({ ...way, patterns: [] }, { ...first, patterns: [] }))) {
-    return undefined;
-  }
-  const patterns = ways.flatMap((way) => way?.patterns ?? []);
+  const call = view.ownCall ?? { env: {}, argv: ['go', 'test', ...everything], dir: root };
+  const [program = 'go', , ...words] = call.argv;
+  const parsed = modules.length > 0 ? parseArguments(words) : undefined;
+  if (!parsed) return undefined;
+  const patterns = parsed.patterns.map((one) => (one.startsWith('.') ? unitOf(root, resolve(call.dir, one)) : one));
   const manifests = [join(root, 'go.work'), ...dirs.map((moduleDir) => join(moduleDir, 'go.mod'))];
   const replacements = manifests.flatMap((path) => replacementsIn(dirname(path), view.read(path) ?? ''));
-  return { ...first, root, view, modules, replacements, patterns, command: calls.map(typed).join(' && ') };
+  const command = (call.dir === root ? '' : `cd ${quoteWord(relativePosix(root, call.dir))} && `) + typed(call);
+  return { ...parsed, program, env: call.env, root, view, modules, replacements, patterns, command };
 }
 
 /** A package's unit is its folder, as `go test` takes it: `.`, `./cart`. */
@@ -71,6 +66,14 @@ export function folderOf({ modules, replacements }: Project, importPath: string)
   const owners = [...modules, ...replacements].filter(({ path }) => `${importPath}/`.startsWith(`${path}/`));
   const [owner] = owners.sort((a, b) => b.path.length - a.path.length);
   return owner && resolve(owner.dir, `.${importPath.slice(owner.path.length)}`);
+}
+
+/** Whether the package in `dir` is one of the project's own, and not of a nested or vendored module. */
+export function holds(project: Project, dir: string): boolean {
+  return covers(
+    { ...project, patterns: project.modules.map((module) => `${unitOf(project.root, module.dir)}/...`) },
+    dir,
+  );
 }
 
 /** Whether the project's own command tests the package in `dir`. */

@@ -1,5 +1,5 @@
-import { callOf } from '../make/own-call.ts';
 import type { Links, Runner, Suite } from '../runner.ts';
+import { callOf } from '../shared/own-call.ts';
 import { withUsers } from '../shared/users.ts';
 import { go as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';

@@ -7,7 +7,7 @@ import type { ChangedFile, Selection } from '../runner.ts';
 import { rememberByStamp, selectImporters } from '../shared/import-graph.ts';
 import { isProse } from '../shared/prose.ts';
 import { isTestFile } from './outline.ts';
-import { covers, folderOf, hasPlainPatterns, type Project, unitOf } from './project.ts';
+import { covers, folderOf, hasPlainPatterns, holds, type Project, unitOf } from './project.ts';
 import { importsIn, REACHES_OUT, READS_DISK, STARTS_PROGRAM } from './source-text.ts';
 
 interface Source {
@@ -58,7 +58,8 @@ function nodesUsing(project: Project, path: string, sources: Map<string, Source>
     [...sources].filter(([file, source]) => uses(source, dirname(file))).map(([file]) => nodeOf(file));
   const embedders = nodesWhere(({ embeds }, dir) => embeds && isWithin(dir, path));
   // Code of a nested or vendored module arrives under an import path that we do not follow.
-  if (isCode(project, path)) return covers(project, dirname(path)) ? [nodeOf(path), ...embedders] : undefined;
+  if (isCode(project, path))
+    return covers(project, dirname(path)) || holds(project, dirname(path)) ? [nodeOf(path), ...embedders] : undefined;
   const holder = testdataHolder(project, path);
   if (holder === undefined && !isProse(path)) return undefined;
   // A shared testdata folder may be read through a library, from any package below its holder.

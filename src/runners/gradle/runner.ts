@@ -1,8 +1,8 @@
-import { ownCall } from '../make/own-call.ts';
 import { language } from '../maven/language.ts';
 import { outline } from '../maven/outline.ts';
 import { reportingSuite } from '../reporting/suite.ts';
 import type { ProjectView, Runner, Suite } from '../runner.ts';
+import { ownCall } from '../shared/own-call.ts';
 import { findBuild } from './build.ts';
 import { gradle as ecosystem } from './ecosystem.ts';
 import { gradleTool, TEST_SOURCE } from './tool.ts';

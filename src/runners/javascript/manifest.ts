@@ -16,7 +16,7 @@ export interface Package {
   entries: string[];
   workspaces: string[];
   packageManager?: string;
-  /** The settings of jest and mocha, as JSON. */
+  /** The settings of jest, mocha and ava, as JSON. */
   toolSettings: string;
 }
 
@@ -41,13 +41,14 @@ const manifest = z.object({
   bin: z.unknown().optional(),
   jest: z.unknown().optional(),
   mocha: z.unknown().optional(),
+  ava: z.unknown().optional(),
 });
 
 /** Reads what it can of a package.json with a syntax error, so that the package manager gets to report that. */
 export function readPackage(dir: string, read: Read): Package | undefined {
   const { data } = manifest.safeParse(parse(read(join(dir, 'package.json')) ?? ''));
   if (!data) return undefined;
-  const { name, scripts, workspaces, packageManager, jest, mocha } = data;
+  const { name, scripts, workspaces, packageManager, jest, mocha, ava } = data;
   const kinds = [data.dependencies, data.devDependencies, data.peerDependencies, data.optionalDependencies];
   const dependencies = kinds.flatMap((kind) => Object.keys(kind));
   const linked = kinds.flatMap((kind) => Object.keys(kind).filter((key) => LOCAL_VERSION.test(kind[key] ?? '')));
@@ -55,7 +56,7 @@ export function readPackage(dir: string, read: Read): Package | undefined {
     .flatMap((kind) => Object.values(kind).flatMap((version) => BY_PATH.exec(version)?.[1] ?? []))
     .map((path) => resolve(dir, path));
   const entries = stringsIn([data.main, data.module, data.exports, data.bin]);
-  const toolSettings = JSON.stringify([jest, mocha]);
+  const toolSettings = JSON.stringify([jest, mocha, ava]);
   return { dir, name, scripts, dependencies, linked, foldersUsed, entries, workspaces, packageManager, toolSettings };
 }
 

@@ -1,17 +1,25 @@
+import type { SimpleCommand } from '../../shell/syntax.ts';
 import type { ProjectView } from '../runner.ts';
+import type { Tool } from './steps.ts';
 import type { TaskGraph } from './task-graph.ts';
 import type { TestScript } from './test-script.ts';
 import type { Workspace } from './workspace.ts';
 
-/** All that detection found out about one suite. */
-export interface Project {
-  /** The folder of the package whose script runs. */
+/** Where a suite runs. */
+export interface Site {
   root: string;
-  script: TestScript;
   /** As a person would type it. */
   command: string;
   /** Present if Turborepo or Nx builds something before the tests. */
   taskGraph?: TaskGraph;
   workspace: Workspace;
   view: ProjectView;
+}
+
+/** One call of a test tool. */
+export interface Project extends Site {
+  tool: Tool;
+  call: SimpleCommand;
+  /** The package's script that is no more than this call. Without one, the call is made as it stands. */
+  script?: TestScript;
 }

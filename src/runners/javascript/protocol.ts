@@ -4,14 +4,13 @@
 export const OFFERED_PLAN = 'KEEPGREEN_JS_OFFERED';
 /** Names the plan's file inside the test tool and its workers. */
 export const TAKEN_PLAN = 'KEEPGREEN_JS_TAKEN';
-/** A tool's last line when its failures are all on record. What the script prints next is about another step. */
-export const TOOL_OVER = 'keepgreen: the test tool has reported';
 /** Starts the line with which a warm tool ends each run. The exit code that it would have had follows. */
 export const RUN_OVER = 'keepgreen: waiting for the next run';
 /** The option with which `node --test` runs all files in one process. */
 export const SHARED_PROCESS = /--(experimental-)?test-isolation[= ]none\b/;
 
 export interface Plan {
+  tool: string;
   /** The file that probes append events to, one JSON value a line. */
   events: string;
   /** The test files not to load. Naming what to leave out can only narrow the project's own command. */
@@ -27,10 +26,8 @@ export interface Plan {
   /** Asks the tool to stay after the run, and to read the path of each further plan from its input. */
   stay: boolean;
   stopsEarly: boolean;
-  /** False for a script that is judged as a whole: only its texts are rewritten. */
-  entersTools: boolean;
-  /** Scripts of the package, each with the text to run in its place. */
-  rewrites: [text: string, rewritten: string][];
+  /** The project's own program that runs the files through the API of `node:test`, if that is the tool. */
+  nodeTestProgram?: string;
   trace?: Trace;
   /** Asks for what each test file reaches below this folder. */
   recordsBelow?: string;

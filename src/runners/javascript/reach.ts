@@ -5,7 +5,6 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { modifiedAt } from '../../system/files.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import type { ProjectView, Results, Unreached } from '../runner.ts';
-import { showsReads } from '../shared/access-times.ts';
 import { FROM_OTHER_CHECKOUT } from '../shared/unreached.ts';
 import { type Package, readPackage } from './manifest.ts';
 import type { Project } from './project.ts';
@@ -16,7 +15,6 @@ import { withMappedNames } from './selection/mapped-names.ts';
 import { CODE_FILE, scanFile } from './selection/scan.ts';
 import { findSetup } from './selection/setup.ts';
 import { extendedTsconfigs } from './selection/tsconfig.ts';
-import { hasBuildStep } from './test-script.ts';
 
 /** What the import graph adds to the probes' record. */
 interface Surroundings {
@@ -33,7 +31,7 @@ const MANIFEST =
 export function findUnreached(project: Project, trace: Trace, events: readonly Event[], results: Results): Unreached[] {
   const seen = (how: string): Set<string> =>
     new Set(events.flatMap((event) => (event.type === 'reach' && event.how === how ? event.paths : [])));
-  const [loaded, typed, read, built] = [seen('loaded'), seen('typed'), seen('read'), seen('built')];
+  const [loaded, typed, read] = [seen('loaded'), seen('typed'), seen('read')];
   const testFiles = new Set([...results.tests, ...results.faults].flatMap(({ file }) => file ?? []));
   const ran = new Set(results.tests.flatMap(({ file, status }) => (status === 'skipped' ? [] : (file ?? []))));
   let known: Surroundings | undefined;
@@ -42,15 +40,11 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
   // The record does not say who loaded a file. That matters only if some test file ran no test.
   const isLoaded = (path: string): boolean =>
     loaded.has(path) && (ran.size === testFiles.size || around().imported.has(path) || around().reachesOut);
-  // Where the file system keeps no access times, a build step is taken at its word.
-  const isBuilt = (path: string): boolean =>
-    hasBuildStep(project.script) && trace.sources.includes(path) && (built.has(path) || !showsReads(path));
   const isReached = (path: string): boolean =>
     testFiles.has(path) ||
     isLoaded(path) ||
     ran.has(testOfSnapshot(path)) ||
     MANIFEST.test(basename(path)) ||
-    isBuilt(path) ||
     around().settings.has(path) ||
     (typed.has(path) && (around().imported.has(path) || around().reachesOut)) ||
     // An editor may read a file as well, so that counts only beside a test that could have.
@@ -64,8 +58,7 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
     const builds = isBuildable ? buildsOf(path, project).filter((folder) => usedBuilds.includes(folder)) : [];
     const oldBuild = builds.find((folder) => lastWriteIn(folder) < modifiedAt(path));
     if (oldBuild) return [{ path, oldBuild }];
-    const isInFreshBuild = builds.length > 0 && !hasBuildStep(project.script);
-    return isInFreshBuild || isReached(path) ? [] : [{ path }];
+    return builds.length > 0 || isReached(path) ? [] : [{ path }];
   });
 }
 

@@ -2,19 +2,12 @@ import type { SyntaxNode } from '@lezer/common';
 import { digest } from '../../system/digest.ts';
 import type { Recorder, SourceDigests } from '../runner.ts';
 import { parserFor } from './outline.ts';
-import { hasBuildStep, type TestScript } from './test-script.ts';
 
 const FUNCTION = /^(Function(Declaration|Expression)|ArrowFunction|MethodDeclaration|Property)$/;
 const OWN_NAME = /^(VariableDefinition|(Private)?PropertyDefinition)$/;
 const NAME = /^#?[\p{L}\d_$]+$/u;
 
 export const recorder: Recorder = { digestsOf, isolatesUnits: true, mayRename: true };
-
-/** vitest and jest load the code anew for each test file. After a build step, what they load is not the source. */
-export function isRecordable(script: TestScript): boolean {
-  const { tools } = script;
-  return tools.length > 0 && tools.every((tool) => tool === 'vitest' || tool === 'jest') && !hasBuildStep(script);
-}
 
 /** A function with no name counts as a part of whatever holds it. */
 function digestsOf(path: string, text: string): SourceDigests | undefined {

@@ -2,11 +2,10 @@ import { resolve } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
 import type { Exit, Program } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestId, type TestResult, WHOLE_SUITE } from '../runner.ts';
-import { watchReads } from '../shared/access-times.ts';
 import { withEventsInTime } from '../shared/events-in-time.ts';
 import { isCutShort, unitsOf } from '../shared/scope.ts';
-import { plainProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
-import type { Project } from './project.ts';
+import { plainProgram, scriptProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
+import type { Project, Site } from './project.ts';
 import { type Plan, SHARED_PROCESS } from './protocol.ts';
 import { findUnreached, planTrace } from './reach.ts';
 import { type Event, readEvents, whyBlind } from './results/events.ts';
@@ -15,7 +14,7 @@ import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { withTraces } from './results/traces.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
 import { scanFile } from './selection/scan.ts';
-import { defineScript, hasBuildStep } from './test-script.ts';
+import type { TestScript } from './test-script.ts';
 import { runWarmTool } from './warm.ts';
 
 interface Output {
@@ -33,7 +32,6 @@ type Choices = Pick<Plan, 'skip' | 'titles' | 'trace' | 'loadsNone'>;
 const COMMAND_NOT_FOUND = 127;
 
 export async function runSuite(project: Project, scope: Scope, job: Job): Promise<Run> {
-  if (project.script.tools.length === 0) return judgeWhole(project, await runCold(project, { skip: [] }, job));
   const choices = {
     skip: filesToSkip(project, scope),
     titles: scope.kind === 'tests' ? titlePattern(scope.tests) : undefined,
@@ -54,14 +52,19 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
   return { ...run, tests, faults, ...(unreached && { unreached }) };
 }
 
+/** The script as a whole, with no probe in it. */
+export async function runScript(script: TestScript, site: Site, job: Job): Promise<Run> {
+  return judgeWhole(site, await launch(scriptProgram(script, site, job.env), job));
+}
+
 export async function warmUp(project: Project, job: Job): Promise<void> {
   await tryWarm(project, { skip: [], loadsNone: true }, job);
 }
 
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */
-function filesToSkip({ root, script, view, workspace }: Project, scope: Scope): string[] {
+function filesToSkip({ root, tool, call, view, workspace }: Project, scope: Scope): string[] {
   const units = unitsOf(scope);
-  const narrows = units && !SHARED_PROCESS.test(defineScript(script));
+  const narrows = units && !SHARED_PROCESS.test(call.argv.join(' '));
   const wanted = narrows && new Set(units.map((unit) => resolve(root, unit)));
   return view
     .files(workspace.root.dir)
@@ -69,7 +72,7 @@ function filesToSkip({ root, script, view, workspace }: Project, scope: Scope): 
       if (view.excludes(file.path)) return true;
       if (!wanted || wanted.has(file.path)) return false;
       const { holdsTests, sharesState } = scanFile(file);
-      return holdsTests && !(sharesState && script.tools.includes('mocha'));
+      return holdsTests && !(sharesState && tool === 'mocha');
     })
     .map(({ path }) => path);
 }
@@ -86,10 +89,8 @@ async function tryWarm(project: Project, choices: Choices, job: Job): Promise<At
 
 async function runCold(project: Project, choices: Choices, job: Job): Promise<Attempt> {
   const plan = writePlan(project, job, { ...choices, stay: false });
-  // The probe then sees what the steps before the tool have read.
-  if (plan.trace && hasBuildStep(project.script)) watchReads(plan.trace.sources);
   const { result, events } = await withEvents(plan, job, (hasTestInHand) =>
-    launch(testProgram(project, job, plan), job, plan.entersTools ? hasTestInHand : undefined),
+    launch(testProgram(project, job, plan), job, hasTestInHand),
   );
   return { ...result, plan, events };
 }
@@ -123,11 +124,8 @@ async function tryPlain(project: Project, attempt: Attempt, hasFailed: boolean, 
   if (!probeFailure || transcript.foundNoTests()) return undefined;
   const blamesProbe =
     events.some(({ type }) => type === 'probe-failure' || type === 'fault') || transcript.blamesProbe();
-  if (events.length === 0 && !blamesProbe) {
-    // No probe touched a tool, so this was the plain run, unless a step before the tool ended it.
-    if (hasFailed && hasBuildStep(project.script)) return undefined;
-    return withFailure(judgeWhole(project, attempt), probeFailure);
-  }
+  // No probe touched a tool, so this was the plain run.
+  if (events.length === 0 && !blamesProbe) return withFailure(judgeWhole(project, attempt), probeFailure);
   // The tool may also have ended on the project's own configuration or setup.
   const mayBeProject = hasFailed && !blamesProbe;
   if (plan.skip.some((path) => isWithin(project.root, path) && project.view.excludes(path))) {
@@ -149,7 +147,7 @@ function withFailure(run: Run, probeFailure: string): Run {
   return run.ended === 'unstarted' ? run : { ...run, probeFailure };
 }
 
-function judgeWhole(project: Project, output: Output): Run {
+function judgeWhole(project: Site, output: Output): Run {
   const { exit, transcript } = output;
   const only = (result: Omit<TestResult, 'unit' | 'name'>): { tests: TestResult[]; faults: [] } => ({
     tests: [{ unit: WHOLE_SUITE, name: project.command, ...result }],
@@ -180,15 +178,18 @@ function conclude(project: Project, attempt: Attempt, job: Job): Run {
   if (soFar && isCutShort(soFar, job)) return { ended: 'finished', ...soFar };
 
   const { tests, faults } = collectResults(events, folders, 'finished');
-  const isExplained = faults.some(({ unit }) => unit === WHOLE_SUITE);
+  const isExplained = faults.some(({ unit }) => unit === WHOLE_SUITE) || events.some(({ type }) => type === 'excused');
   if (exit.code === 0 || isExplained || (transcript.foundNoTests() && tests.length === 0)) {
     return { ended: 'finished', tests, faults };
   }
   return { ended: 'finished', tests, faults: [...faults, { unit: WHOLE_SUITE, ...transcript.explain() }] };
 }
 
-function whyUnstarted({ workspace: { manager } }: Project, { exit, transcript }: Output): string | undefined {
-  if (exit.ended === 'unstarted') return `${exit.reason}; install ${manager}`;
+function whyUnstarted({ workspace: { manager } }: Site, { exit, transcript }: Output): string | undefined {
+  if (exit.ended === 'unstarted')
+    return exit.reason.startsWith(`${manager} `)
+      ? `${exit.reason}; install ${manager}`
+      : `${exit.reason}; run ${manager} install`;
   if (exit.ended === 'aborted' || exit.code === 0) return undefined;
   const missing = transcript.missingProgram() ?? (exit.code === COMMAND_NOT_FOUND ? 'the test tool' : undefined);
   return missing && `${missing} is not installed; run ${manager} install`;

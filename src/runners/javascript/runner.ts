@@ -1,22 +1,17 @@
 import { join } from 'node:path';
+import { roleOf } from '../../shell/programs.ts';
 import { typed } from '../../shell/syntax.ts';
 import type { Links, ProjectView, Runner, Suite } from '../runner.ts';
 import { suitesWithUsers } from '../shared/users.ts';
-import { selectAll } from '../shared/whole.ts';
-import { skippedToolsOf } from './check-steps.ts';
 import { javascript as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
-import { emptyPackage, readPackage } from './manifest.ts';
-import { outline } from './outline.ts';
-import type { Project } from './project.ts';
-import { isRecordable, recorder } from './recorder.ts';
-import { runSuite, warmUp } from './run.ts';
-import { runtimeOf, runtimeSuite, unscriptedCall } from './runtimes/suite.ts';
-import { selectTests } from './selection/select.ts';
-import { classify } from './steps.ts';
-import { findTaskGraph, runsEveryTestTask, withBuilds } from './task-graph.ts';
-import { defineScript, OWN_CALL, readTestScript, type TestScript, withOwnCall } from './test-script.ts';
-import { dependents, findWorkspace } from './workspace.ts';
+import { emptyPackage, type Package, readPackage } from './manifest.ts';
+import { unscriptedCall } from './runtimes/suite.ts';
+import { isAcrossMembers, toolOf } from './steps.ts';
+import { suiteOfCall, suiteOfScript } from './suites.ts';
+import { findTaskGraph, tasksRunBy, withBuilds } from './task-graph.ts';
+import { OWN_CALL, readTestScript, type TestScript, withOwnCall } from './test-script.ts';
+import { dependents, findWorkspace, type Workspace } from './workspace.ts';
 
 /** A root script that only calls `test` in every member. Calling those that matter does the same, sooner. */
 const PLAIN_FAN_OUT =
@@ -28,7 +23,9 @@ export const javascript: Runner = {
   ...ecosystem,
   language,
   sources: ecosystem.code,
-  isCalledBy: (argv) => classify(argv, argv).kind !== 'unknown' || runtimeOf(argv) !== undefined,
+  isCalledBy: (argv) =>
+    !!toolOf(argv, []) || /(^|\/)(npm|pnpm|yarn|bun|node|run-[sp]|npm-run-all2?)$/.test(argv[0] ?? ''),
+  hasOwnScripts: true,
   links,
   detect: (dir, view) => suitesWithUsers(dir, view, links, detect),
   installLists: (root) =>
@@ -44,51 +41,45 @@ function foldersUsed(dir: string, manifest: string): string[] {
 function detect(dir: string, view: ProjectView): Suite[] {
   const own = readPackage(dir, view.read);
   const workspace = findWorkspace(own ?? emptyPackage(dir), view);
-  if (view.ownCall?.dir === dir) {
-    const command = typed(view.ownCall.call);
+  const { ownCall } = view;
+  if (ownCall?.dir === dir) {
+    const command = typed(ownCall);
+    const lone = suiteOfCall(ownCall, view);
     const script = readTestScript(withOwnCall(own ?? emptyPackage(dir), command), workspace.members, OWN_CALL);
-    return script ? [toSuite({ root: dir, script, command, workspace, view })] : [];
+    if (lone) return [lone];
+    return script && roleOf(ownCall.argv) === 'scripts'
+      ? [suiteOfScript(script, { root: dir, command, workspace, view })]
+      : [];
   }
   const atRoot = readTestScript(workspace.root, workspace.members);
-  const inMembers = own ? dependents(own, workspace).flatMap((member) => readTestScript(member, []) ?? []) : [];
-  const chosen = own ? chooseScripts(atRoot, inMembers) : [];
-  const command = workspace.manager === 'bun' ? 'bun run test' : `${workspace.manager} test`;
-  const suites = chosen.map((script) => {
-    const taskGraph = script === atRoot ? undefined : findTaskGraph(workspace, script.owner, view);
-    return toSuite({ root: script.owner.dir, script, command, taskGraph, workspace, view });
+  const suites = (own ? chooseScripts(atRoot, dependents(own, workspace)) : []).map((script) => {
+    const taskGraph = script === atRoot ? undefined : findTaskGraph(workspace, script, view);
+    const command = commandOf(script, workspace);
+    const suite = suiteOfScript(script, { root: script.owner.dir, command, taskGraph, workspace, view });
+    return taskGraph ? withBuilds(suite, taskGraph) : suite;
   });
   if (suites.length > 0) return suites;
   const unscripted = unscriptedCall(dir, workspace, view);
   return unscripted ? detect(unscripted.dir, { ...view, ownCall: unscripted }) : [];
 }
 
-function chooseScripts(atRoot: TestScript | undefined, inMembers: TestScript[]): TestScript[] {
+function chooseScripts(atRoot: TestScript | undefined, members: readonly Package[]): TestScript[] {
+  const inMembers = members.flatMap((member) => readTestScript(member, []) ?? []);
   if (!atRoot) return inMembers;
-  if (!atRoot.steps.some(({ kind }) => kind === 'members' || kind === 'cached')) return [...inMembers, atRoot];
+  if (!atRoot.steps.some(({ argv }) => isAcrossMembers(argv) || roleOf(argv) === 'cached'))
+    return [...inMembers, atRoot];
   const { test = '', pretest, posttest } = atRoot.owner.scripts;
-  const isPlain = PLAIN_FAN_OUT.test(test.trim()) || (runsEveryTestTask(test) && inMembers.length > 0);
-  return isPlain && !pretest && !posttest ? inMembers : [atRoot];
+  if (PLAIN_FAN_OUT.test(test.trim()) && !pretest && !posttest) return inMembers;
+
+  // Beside their tests, task runners are often given builds and checks to run.
+  const tasks = tasksRunBy(atRoot);
+  const isForTests = ({ entry, tools }: TestScript): boolean => entry === 'test' || tools.length > 0;
+  const byMember = members.map((member) =>
+    tasks.flatMap((task) => readTestScript(member, [], task) ?? []).filter(isForTests),
+  );
+  return byMember.flat().length > 0 && byMember.every(({ length }) => length <= 1) ? byMember.flat() : [atRoot];
 }
 
-function toSuite(project: Project): Suite {
-  const suite = runtimeSuite(project) ?? probedSuite(project);
-  return project.taskGraph ? withBuilds(suite, project.taskGraph) : suite;
-}
-
-function probedSuite(project: Project): Suite {
-  const { root, script, command, taskGraph } = project;
-  const isKnown = script.tools.length > 0;
-  return {
-    runner: script.tools.join(', ') || command,
-    root,
-    command,
-    definition: defineScript(script),
-    skippedTools: skippedToolsOf(script),
-    outline: isKnown ? outline : undefined,
-    hasFileUnits: true,
-    recorder: isRecordable(script) && !taskGraph ? recorder : undefined,
-    warmUp: (job) => warmUp(project, job),
-    select: isKnown ? async (changed) => selectTests(project, changed) : selectAll,
-    run: (scope, job) => runSuite(project, scope, job),
-  };
+function commandOf({ entry }: TestScript, { manager }: Workspace): string {
+  return entry === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${entry}`;
 }

@@ -10,7 +10,7 @@ import { launch, SAFE_TO_INTERRUPT } from '../reporting/run.ts';
 import { type Job, type ProjectView, type Run, type Suite, WHOLE_SUITE } from '../runner.ts';
 import { explainLines } from '../shared/output.ts';
 import { withPackageBins } from './launch.ts';
-import type { Package } from './manifest.ts';
+import type { TestScript } from './test-script.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface TaskGraph {
@@ -18,11 +18,13 @@ export interface TaskGraph {
   root: string;
   /** The package whose tests are to run. */
   name: string;
+  /** The script that runs them. */
+  task: string;
 }
 
 interface Tool {
-  /** The arguments that print the graph of a package's `test` task, and run nothing. */
-  describe(name: string): string[];
+  /** The arguments that print the graph of a package's task, and run nothing. */
+  describe(name: string, task: string): string[];
   /** What each task depends on, by `package#task`. */
   schema: z.ZodType<Map<string, string[]>>;
   /** The calls that run these tasks, with all that they depend on. */
@@ -32,14 +34,14 @@ interface Tool {
 const nxId = (id: string): string => id.replace(':', '#');
 const TOOLS = {
   turbo: {
-    describe: (name) => ['run', 'test', `--filter=${name}`, '--dry=json'],
+    describe: (name, task) => ['run', task, `--filter=${name}`, '--dry=json'],
     schema: z
       .object({ tasks: z.array(z.object({ taskId: z.string(), dependencies: z.array(z.string()) })) })
       .transform(({ tasks }) => new Map(tasks.map(({ taskId, dependencies }) => [taskId, dependencies]))),
     run: (tasks) => [['run', ...tasks, '--output-logs=errors-only', '--log-prefix=none']],
   },
   nx: {
-    describe: (name) => ['run', `${name}:test`, '--graph=stdout'],
+    describe: (name, task) => ['run', `${name}:${task}`, '--graph=stdout'],
     schema: z
       .object({ tasks: z.object({ dependencies: z.record(z.string(), z.array(z.string())) }) })
       .transform(
@@ -49,28 +51,35 @@ const TOOLS = {
   },
 } satisfies Record<string, Tool>;
 
-const EVERY_TEST_TASK =
-  /^((npx|pnpm|yarn|bunx) )?(turbo( run)? test|nx (run-many|affected) (-t|--targets?)[ =]test)( (--(all|parallel|continue|concurrency|output-logs|ui|cache-dir)([ =][^-\s]\S*)?))*$/;
+/** A call that runs some tasks in every package. */
+const IN_EVERY_PACKAGE =
+  /^(?:(?:npx|pnpm|yarn|bunx) )?(?:turbo(?: run)? |nx (?:run-many|affected) (?:-t|--targets?)[ =])(\w[\w:-]*(?:[ ,]\w[\w:-]*)*)(?: --(?:all|parallel|continue|concurrency|output-logs|ui|cache-dir)(?:[ =][^-\s]\S*)?)*$/;
 const dependsOn = z.record(z.string(), z.object({ dependsOn: z.array(z.unknown()).catch([]) })).catch({});
 const settingsSchema = z.object({ tasks: dependsOn, pipeline: dependsOn, targetDefaults: dependsOn });
 
-export function runsEveryTestTask(script: string): boolean {
-  return EVERY_TEST_TASK.test(script.trim());
+/** None unless the script does no more than have Turborepo or Nx run these in every package. */
+export function tasksRunBy({ steps: [call, ...others] }: TestScript): string[] {
+  const isPlain = call && others.length === 0 && Object.keys(call.env).length === 0;
+  return (isPlain && IN_EVERY_PACKAGE.exec(call.argv.join(' '))?.[1]?.split(/[ ,]/)) || [];
 }
 
-/** Undefined unless a `test` task depends on others. */
-export function findTaskGraph({ root }: Workspace, { dir, name }: Package, view: ProjectView): TaskGraph | undefined {
+/** Undefined unless the script's task depends on others. */
+export function findTaskGraph(
+  { root }: Workspace,
+  { owner: { dir, name }, entry }: TestScript,
+  view: ProjectView,
+): TaskGraph | undefined {
   const hasDependencies = (path: string): boolean => {
     const { data } = settingsSchema.safeParse(parse(view.read(path) ?? ''));
     const tasks = Object.entries({ ...data?.tasks, ...data?.pipeline, ...data?.targetDefaults });
-    return tasks.some(([task, settings]) => /(^|#)test$/.test(task) && settings.dependsOn.length > 0);
+    return tasks.some(([task, settings]) => task.split('#').at(-1) === entry && settings.dependsOn.length > 0);
   };
   const tool = (['turbo', 'nx'] as const).find((one) =>
     [root.dir, dir].some((folder) =>
       ['json', 'jsonc'].some((ending) => hasDependencies(join(folder, `${one}.${ending}`))),
     ),
   );
-  return tool && name ? { tool, root: root.dir, name } : undefined;
+  return tool && name ? { tool, root: root.dir, name, task: entry } : undefined;
 }
 
 export function withBuilds(suite: Suite, graph: TaskGraph): Suite {
@@ -78,18 +87,19 @@ export function withBuilds(suite: Suite, graph: TaskGraph): Suite {
 }
 
 /** Gives the whole run's result if the tests cannot follow. */
-async function build({ tool: file, root, name }: TaskGraph, job: Job): Promise<Run | undefined> {
+async function build({ tool: file, root, name, task: own }: TaskGraph, job: Job): Promise<Run | undefined> {
   const tool: Tool = TOOLS[file];
   const env = withPackageBins(root, job.env);
-  const printed = await job.launcher.read({ file, args: tool.describe(name), cwd: root, env }, job.signal);
+  const printed = await job.launcher.read({ file, args: tool.describe(name, own), cwd: root, env }, job.signal);
   const graph = tryParseJson(tool.schema, printed?.slice(printed.indexOf('{')) ?? '');
   const timeout: Run = { ended: 'timeout', building: true, tests: [], faults: [] };
   if (job.signal.aborted) return timeout;
-  if (!graph) return { ended: 'unstarted', reason: `\`${file} ${tool.describe(name).join(' ')}\` fails; make it work` };
+  if (!graph)
+    return { ended: 'unstarted', reason: `\`${file} ${tool.describe(name, own).join(' ')}\` fails; make it work` };
 
   // The tests of other packages are suites of their own, so only what they need in turn is built.
-  const isTest = (task: string): boolean => task.endsWith('#test');
-  const near = reachable([`${name}#test`], (task) => (isTest(task) && graph.get(task)) || []);
+  const isTest = (task: string): boolean => task.endsWith(`#${own}`);
+  const near = reachable([`${name}#${own}`], (task) => (isTest(task) && graph.get(task)) || []);
   const needed = [...near].filter((task) => !isTest(task));
   for (const args of needed.length > 0 ? tool.run(needed) : []) {
     const { exit, lines } = await launch(root, { env: {}, argv: [file, ...args] }, { ...job, env }, SAFE_TO_INTERRUPT);

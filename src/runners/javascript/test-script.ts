@@ -1,15 +1,18 @@
+// Follows a package's scripts by their names. What they do when they run is learnt by watching them.
+
 import { chainOf, parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
+import type { Call } from '../runner.ts';
 import type { Package } from './manifest.ts';
-import { classify, type ScriptStep, type Tool } from './steps.ts';
+import { isAcrossMembers, scriptsCalledBy, type Tool, toolOf } from './steps.ts';
 
 /** A package's `test` script, with every script that it sets off. */
 export interface TestScript {
   owner: Package;
-  /** `test`, or `OWN_CALL`. */
+  /** `test`, another script's name, or `OWN_CALL`. */
   entry: string;
   scripts: { owner: Package; name: string; text: string }[];
-  steps: (ScriptStep & SimpleCommand)[];
-  /** None when the script has to be judged as a whole. */
+  /** Their calls, but for those that only run another of the package's scripts. */
+  steps: Call[];
   tools: Tool[];
 }
 
@@ -30,10 +33,11 @@ export function readTestScript(owner: Package, members: readonly Package[], entr
       if (scripts.some((known) => known.owner === pack && known.name === name)) continue;
       const text = pack.scripts[name] ?? '';
       scripts.push({ owner: pack, name, text });
-      for (const step of stepsOf(pack, text)) {
-        steps.push(step);
-        if (step.kind === 'scripts') for (const next of step.names) visit(pack, next);
-        if (step.kind === 'members') for (const member of members) for (const word of step.argv) visit(member, word);
+      for (const step of parseScript(text).commands) {
+        const called = scriptsCalledBy(step.argv, Object.keys(pack.scripts));
+        if (called.length === 0) steps.push({ ...step, dir: pack.dir });
+        for (const next of called) visit(pack, next);
+        if (isAcrossMembers(step.argv)) for (const member of members) for (const word of step.argv) visit(member, word);
       }
     }
   };
@@ -41,34 +45,24 @@ export function readTestScript(owner: Package, members: readonly Package[], entr
 
   // `echo "no tests yet"` is a placeholder too, and must not be taken for a pass.
   if (steps.every(({ argv }) => /^(echo|exit|true|:)$/.test(argv[0] ?? ''))) return undefined;
-  const tools = new Set(steps.flatMap((step) => (step.kind === 'tests' ? [step.tool] : [])));
-  return { owner, entry, scripts, steps, tools: steps.some(({ kind }) => kind === 'cached') ? [] : [...tools] };
+  return { owner, entry, scripts, steps, tools: [...new Set(steps.flatMap(({ argv }) => toolOf(argv, []) ?? []))] };
 }
 
 export function withOwnCall(owner: Package, text: string): Package {
   return { ...owner, scripts: { ...owner.scripts, [OWN_CALL]: text } };
 }
 
-export function stepsOf({ scripts }: Package, text: string): TestScript['steps'] {
-  return parseScript(text).commands.map((command) => ({ ...classify(command.argv, Object.keys(scripts)), ...command }));
-}
-
 /** Those of `scriptNames` that `text` runs itself. */
-export function scriptsCalledBy(text: string, scriptNames: readonly string[]): string[] {
-  return parseScript(text).commands.flatMap(({ argv }) => {
-    const step = classify(argv, scriptNames);
-    return step.kind === 'scripts' ? step.names : [];
-  });
+export function scriptsNamedIn(text: string, scriptNames: readonly string[]): string[] {
+  return parseScript(text).commands.flatMap(({ argv }) => scriptsCalledBy(argv, scriptNames));
 }
 
-/** Whether each of its scripts is one chain of `&&`, with no redirection or substitution. */
-export function isPlainChain({ scripts }: TestScript): boolean {
-  return scripts.every(({ text }) => chainOf(text).length > 0 && !/[<>$`]/.test(text));
-}
-
-/** Whether a step may build or prepare something for the tests. */
-export function hasBuildStep({ steps }: TestScript): boolean {
-  return steps.some(({ kind }) => kind === 'unknown');
+/** Its one call, if it is no more than that. One that sets NODE_OPTIONS would shake our probes off. */
+export function plainCallOf({ scripts, steps: [call] }: TestScript): SimpleCommand | undefined {
+  const [{ text = '' } = {}, ...others] = scripts;
+  return others.length === 0 && chainOf(text).length === 1 && !/[<>$`]/.test(text) && !call?.env.NODE_OPTIONS
+    ? call
+    : undefined;
 }
 
 export function defineScript({ owner, scripts }: TestScript): string {

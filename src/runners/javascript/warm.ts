@@ -1,7 +1,9 @@
-// The first run starts the project's own script, as a cold run does. The probe then keeps that tool for the next.
+// The first run starts the project's own call, as a cold run does. The probe then keeps that tool for the next.
 
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { programName } from '../../shell/options.ts';
+import { digest } from '../../system/digest.ts';
 import { ifPresent } from '../../system/errors.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { Exit } from '../../system/process.ts';
@@ -15,7 +17,6 @@ import { RUN_OVER } from './protocol.ts';
 import { openGraph, reachableFrom } from './selection/graph.ts';
 import { findConfigs } from './selection/setup.ts';
 import { extendedTsconfigs } from './selection/tsconfig.ts';
-import { defineScript, isPlainChain, type TestScript } from './test-script.ts';
 
 /** Undefined when a cold run has to do: staying would not be sound, or the warm process crashed. */
 export async function runWarmTool(
@@ -25,7 +26,7 @@ export async function runWarmTool(
   watch: RunWatch,
 ): Promise<Exit | undefined> {
   const { warmProcesses = new Map(), signal } = job;
-  const key = `javascript ${project.root}`;
+  const key = `javascript ${project.root} ${digest(JSON.stringify(project.call))}`;
   const identity = identityOf(project, job);
   const request = identity && {
     key,
@@ -51,7 +52,7 @@ const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity
  * Undefined when there is no telling.
  */
 function identityOf(project: Project, job: Job): string | undefined {
-  if (!isLoneTool(project.script) || project.taskGraph) return undefined;
+  if (!mayStay(project) || project.taskGraph) return undefined;
   const graph = openGraph(project);
   const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
   if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
@@ -69,19 +70,15 @@ function identityOf(project: Project, job: Job): string | undefined {
   const links = [...graph.files.values()].flatMap(({ path, isLink }) =>
     isLink ? ifPresent(() => readlinkSync(path)) : [],
   );
-  return JSON.stringify([defineScript(project.script), environmentDigest(job.env), stamps, files, links]);
+  return JSON.stringify([environmentDigest(job.env), stamps, files, links]);
 }
 
-/** Any other step, a wrapper that reads files, or an expansion by the shell would happen only the first time. */
-function isLoneTool(script: TestScript): boolean {
-  const { steps, tools } = script;
-  const needed = steps.filter(({ kind }) => kind !== 'check');
-  const programOf = (argv: readonly string[]): string =>
-    argv.find((word) => word !== 'cross-env' && !word.includes('=')) ?? '';
-  return (
-    /^(vitest|jest)$/.test(tools.join()) &&
-    needed.filter(({ kind }) => kind !== 'scripts').length === 1 &&
-    needed.every(({ argv }) => /^(vitest|jest|node|npm|pnpm|yarn|npx|bunx?)$/.test(programOf(argv))) &&
-    isPlainChain(script)
+/** A wrapper that reads files would do so only the first time. */
+function mayStay({ tool, call }: Project): boolean {
+  const program = call.argv.find((word) => word !== 'cross-env' && !word.includes('=')) ?? '';
+  const isNode = programName(program) === 'node';
+  const first = programName(
+    isNode ? (call.argv.find((word, at) => at > 0 && word.includes('node_modules')) ?? '') : program,
   );
+  return /^(vitest|jest)$/.test(tool) && /^(vitest|jest|cross-env|npm|pnpm|yarn|npx|bunx?)$/.test(first);
 }

@@ -1,15 +1,20 @@
-import { parseScript, type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { join, resolve } from 'node:path';
+import { roleOf } from '../../shell/programs.ts';
+import { parseScript } from '../../shell/syntax.ts';
 import { isOnPath } from '../../system/files.ts';
-import type { ProjectView } from '../runner.ts';
+import { loneCallOf } from '../command/reading.ts';
+import type { Call, ProjectView } from '../runner.ts';
 import { justSteps } from './justfile.ts';
 import { type Makefile, readMakefile } from './makefile.ts';
 import type { RecipeStep } from './step.ts';
 import { taskSteps } from './taskfile.ts';
 
-/** What `make test`, `just test` or `task test` does. */
+/** What `make test`, `just test`, `task test` or `scripts/test.sh` does, as far as its text shows. */
 export interface Recipe {
-  /** What runs it. */
-  program: string;
+  dir: string;
+  /** As a person would type it. */
+  command: string;
+  argv: [string, ...string[]];
   /** The commands of the target and of its prerequisites, in order, with variables expanded. */
   steps: RecipeStep[];
   /** The commands that run tests, less those that build files: a new source file is no new way of testing. */
@@ -17,50 +22,61 @@ export interface Recipe {
 }
 
 const READERS = { make: makeSteps, just: justSteps, task: taskSteps };
-const EXPANSION = /\$[\w({]|`/;
+const TEST_SCRIPTS = ['scripts/test.sh', 'scripts/test'];
 const SUBMAKE = /^make((?: +\w[\w.-]*)+) *$/;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
-const BRANCHES = /(?:^|[;&(]) *(?:if|case|for|while) /;
-/** After one of these, we no longer know whether, where or with what a command runs. */
-const CHANGES_CONTEXT = new Set(['cd', 'pushd', '.', 'source', 'eval', 'unset', 'test', '[', 'exit']);
+const EXPANSION = /\$[\w({@]|`/;
 
-/** Every call of a tool in `steps`; undefined in place of one that is only known once make runs. */
-export function callsIn(
-  steps: readonly RecipeStep[],
-  isTool: (argv: string[]) => boolean,
-): (SimpleCommand | undefined)[] {
-  return steps.flatMap((step) => {
-    const { commands, understood } = parseScript(step.script);
-    const calls = commands.map(withoutEnvProgram);
-    return calls.flatMap((call, index) => {
-      if (call.argv.length === 0 || !isTool(call.argv)) return [];
-      const earlier = calls.slice(0, index);
-      const env: Record<string, string> = Object.assign({}, step.env, ...earlier.map(exportsOf), call.env);
-      const known = ![...call.argv, ...Object.values(env)].some((word) => EXPANSION.test(word));
-      const inPlace = !BRANCHES.test(step.script) && !earlier.some(({ argv }) => CHANGES_CONTEXT.has(argv[0] ?? ''));
-      return [understood && known && inPlace ? { env, argv: call.argv } : undefined];
-    });
-  });
-}
-
-/** Undefined unless `dir` has a recipe named `test`, or the user has said how it is tested. */
+/** Undefined unless `dir` has a recipe named `test`. */
 export function testRecipe(dir: string, view: ProjectView): Recipe | undefined {
-  const { ownCall } = view;
-  if (ownCall?.dir === dir) {
-    const { env, argv } = ownCall.call;
-    return recipeOf('sh', [{ target: 'test', script: typed({ env: {}, argv }), env }]);
-  }
   for (const [program, read] of Object.entries(READERS)) {
     const steps = read(dir, view);
     // Many projects keep one for their maintainers, and are tested without it.
-    if (steps && (program === 'make' || isOnPath(program, view.env))) return recipeOf(program, steps);
+    if (!steps || (program !== 'make' && !isOnPath(program, view.env))) continue;
+    const testing = steps.filter(({ target }) => /^[\w:-]*(?:test|check|lint)[\w:-]*$/.test(target));
+    // Task would skip a task whose listed sources are unchanged, and call that a pass.
+    const argv: Recipe['argv'] = program === 'task' ? [program, '--force', 'test'] : [program, 'test'];
+    return { dir, command: `${program} test`, argv, steps, definition: testing.map(({ script }) => script).join('\n') };
   }
   return undefined;
 }
 
-function recipeOf(program: string, steps: RecipeStep[]): Recipe {
-  const testing = steps.filter(({ target }) => /^[\w:-]*(?:test|check|lint)[\w:-]*$/.test(target));
-  return { program, steps, definition: testing.map(({ script }) => script).join('\n') };
+/** A shell script that only its name shows to be the project's test command. */
+export function testScript(dir: string, view: ProjectView): Recipe | undefined {
+  const name = TEST_SCRIPTS.find((one) => view.read(join(dir, one)));
+  const script = name && view.read(join(dir, name));
+  if (!name || !script || /^#!(?!.*sh\b)/.test(script)) return undefined;
+  const argv: Recipe['argv'] = [/^#!.*bash/.test(script) ? 'bash' : 'sh', name];
+  return { dir, command: argv.join(' '), argv, steps: [{ target: 'test', script, env: {} }], definition: script };
+}
+
+/** Each program call that its text shows, with no regard to loops and conditions. */
+export function callsIn({ dir: start, steps }: Recipe): Call[] {
+  return steps.flatMap((step) => {
+    let [dir, env] = [start, step.env];
+    return parseScript(step.script).commands.map(({ argv, env: own }) => {
+      const [program, ...words] = argv;
+      if (program === 'cd' && !EXPANSION.test(words[0] ?? '$HOME')) dir = resolve(dir, words[0] ?? '');
+      if (program === 'export') env = { ...env, ...Object.fromEntries(words.flatMap(assignmentIn)) };
+      return { argv, dir, env: { ...env, ...own } };
+    });
+  });
+}
+
+/** Whether only the shell or make can tell a part of it. */
+export function hasExpansion({ argv, env }: Call): boolean {
+  return [...argv, ...Object.values(env)].some((word) => EXPANSION.test(word));
+}
+
+/** The recipe's one call, if its other lines only check, install or print. */
+export function plainCallOf(recipe: Recipe): Call | undefined {
+  const isNeedless = (argv: readonly string[]): boolean => argv[0] === 'echo' || /^(check|install)$/.test(roleOf(argv));
+  const [step, ...others] = recipe.steps.filter(({ script }) => {
+    const { commands, writes, understood } = parseScript(script);
+    return !understood || writes.length > 0 || !commands.every(({ argv }) => isNeedless(argv));
+  });
+  const call = step && others.length === 0 && loneCallOf(step.script) && callsIn({ ...recipe, steps: [step] }).at(-1);
+  return call && !hasExpansion(call) ? call : undefined;
 }
 
 function makeSteps(dir: string, view: ProjectView): RecipeStep[] | undefined {
@@ -79,35 +95,14 @@ function stepsOf(target: string, makefile: Makefile, visited: Set<string>): Reci
     targets.flatMap((name) => stepsOf(name, makefile, visited));
   const scripts = rule.recipe.map((command) => variables.expand(command).replace(/^[\s@+-]+/, ''));
   const first = stepsOfAll(rule.prerequisites);
-  const own = scripts.flatMap(splitAtMake).flatMap((script) => {
+  const own = scripts.flatMap((script) => {
     const called = SUBMAKE.exec(script)?.[1]?.trim().split(/ +/);
     return called?.every((name) => rules.has(name)) ? stepsOfAll(called) : [{ target, script, env }];
   });
   return [...first, ...own];
 }
 
-/** `a && make b` is two steps, provided that nothing carries over from one to the next. */
-function splitAtMake(script: string): string[] {
-  const parts = script.split(/ *&& */);
-  const independent = parts.every(
-    (part) => /^[\w ./-]+$/.test(part) && !/^(?:cd|pushd|\.|source|export|unset|test) /.test(part),
-  );
-  return independent && parts.some((part) => SUBMAKE.test(part)) ? parts : [script];
-}
-
-/** `env A=1 tool` is `A=1 tool`. */
-function withoutEnvProgram(command: SimpleCommand): SimpleCommand {
-  const [program, ...words] = command.argv;
-  if (program !== 'env') return command;
-  const start = words.findIndex((word) => !ASSIGNMENT.test(word));
-  return { env: { ...command.env, ...assignmentsIn(words.slice(0, start)) }, argv: words.slice(start) };
-}
-
-function exportsOf({ argv: [program, ...words] }: SimpleCommand): Record<string, string> {
-  return program === 'export' ? assignmentsIn(words) : {};
-}
-
-function assignmentsIn(words: readonly string[]): Record<string, string> {
-  const pairs = words.map((word) => ASSIGNMENT.exec(word)).filter((match) => match !== null);
-  return Object.fromEntries(pairs.map(([, name = '', value = '']) => [name, value]));
+function assignmentIn(word: string): [string, string][] {
+  const [, name, value = ''] = ASSIGNMENT.exec(word) ?? [];
+  return name ? [[name, value]] : [];
 }

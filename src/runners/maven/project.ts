@@ -3,8 +3,8 @@ import type { SimpleCommand } from '../../shell/syntax.ts';
 import { reachable } from '../../system/collections.ts';
 import { entriesOf } from '../../system/files.ts';
 import { ancestors, relativePosix } from '../../system/paths.ts';
-import { callOf, ownCall } from '../make/own-call.ts';
 import type { ProjectView, Unit } from '../runner.ts';
+import { callOf, ownCall } from '../shared/own-call.ts';
 import { folderOf, type Pom, readPom } from './pom.ts';
 
 /** A reactor: a POM, with the modules that it lists. */

@@ -3,7 +3,6 @@ import { basename, join, resolve } from 'node:path';
 import { type SimpleCommand, typed } from '../../shell/syntax.ts';
 import { relativePosix } from '../../system/paths.ts';
 import { literalPattern } from '../../system/patterns.ts';
-import { ownCall } from '../make/own-call.ts';
 import { type Layout, outlineByIndent } from '../reporting/outline.ts';
 import { conclude, launch, readJUnitIn, reportFolder, resultOf } from '../reporting/run.ts';
 import { reportingSuite } from '../reporting/suite.ts';
@@ -12,6 +11,7 @@ import type { Job, Outline, ProjectView, Runner, TestResult } from '../runner.ts
 import type { ReportedTest } from '../shared/junit.ts';
 import { NO_OUTLINE } from '../shared/outlining.ts';
 import { oneLine } from '../shared/output.ts';
+import { ownCall } from '../shared/own-call.ts';
 import { php as ecosystem, PHPUNIT_SETTINGS } from './ecosystem.ts';
 
 const TEST_FILE = /Test\.php$/;

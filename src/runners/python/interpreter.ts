@@ -53,6 +53,11 @@ export function seemsToHavePytest(root: string, view: ProjectView): boolean {
   return isOnPath('pytest', venv ? { PATH: join(venv, SCRIPTS) } : view.env);
 }
 
+export function activation(root: string, { top, env }: ProjectView): Environment | undefined {
+  const venv = findVenv(root, top, env);
+  return venv ? activate(venv, env).env : undefined;
+}
+
 export function findVenv(root: string, top: string, env: Environment): string | undefined {
   const names = [env.UV_PROJECT_ENVIRONMENT, ...USUAL_ENVIRONMENTS].filter((name) => name !== undefined);
   const dirs = ancestors(root, top);

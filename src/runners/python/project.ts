@@ -4,7 +4,7 @@ import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
 import { djangoCallIn, isSite, sitesBelow } from './django.ts';
 import { hasManifest, readPyproject } from './manifest.ts';
-import { djangoRecipe, type Recipe, readRecipe, scriptRecipe, type Tool } from './recipe.ts';
+import { djangoRecipe, hasRecipe, type Recipe, recipeOfCall, scriptRecipe, type Tool } from './recipe.ts';
 import { readSettings, type Settings } from './settings.ts';
 
 /** A folder that the test tool is started in. */
@@ -27,8 +27,8 @@ export interface Workspace {
 
 export function findProjects(dir: string, view: ProjectView): Project[] {
   if (view.ownCall?.dir === dir) {
-    const project = readRecipe(dir, view) && projectIn(dir, findWorkspace(dir, view), [], view);
-    return project ? [project] : [];
+    const own = recipeOfCall(view.ownCall, view);
+    return own ? [projectIn(dir, findWorkspace(dir, view), [], view, own)] : [];
   }
   const isUnsaid = (folder: string): boolean => !saysHowToTest(folder, view) && !hasConftest(folder, view);
   if (!hasManifest(dir, view) && !(isSite(dir, view) && ancestors(dir, view.top).slice(1).every(isUnsaid))) return [];
@@ -38,12 +38,10 @@ export function findProjects(dir: string, view: ProjectView): Project[] {
   const apart = workspace.members.filter((member) => !together || saysHowToTest(member, view));
   const sites = apart.length === 0 && isUnsaid(dir) && !djangoCallIn(dir, view) ? sitesBelow(dir, view) : [];
   const roots = sites.length > 0 ? sites : [workspace.root, ...apart];
-  return roots.flatMap((root) => projectIn(root, workspace, apart, view) ?? []);
+  return roots.map((root) => projectIn(root, workspace, apart, view));
 }
 
-function projectIn(root: string, workspace: Workspace, apart: string[], view: ProjectView): Project | undefined {
-  const own = readRecipe(root, view);
-  if (own === 'foreign') return undefined;
+function projectIn(root: string, workspace: Workspace, apart: string[], view: ProjectView, own?: Recipe): Project {
   const plain = readSettings(root, own, view);
   const usesPytest = plain.dir !== undefined || hasConftest(root, view);
   const recipe = own ?? scriptRecipe(root, view) ?? (usesPytest ? undefined : djangoRecipe(root, view));
@@ -67,7 +65,7 @@ function findWorkspace(dir: string, view: ProjectView): Workspace {
 }
 
 function saysHowToTest(dir: string, view: ProjectView): boolean {
-  return readRecipe(dir, view) !== undefined || readSettings(dir, undefined, view).dir === dir;
+  return hasRecipe(dir, view) || readSettings(dir, undefined, view).dir === dir;
 }
 
 function hasConftest(root: string, view: ProjectView): boolean {

@@ -1,8 +1,7 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { type SimpleCommand, typed } from '../../shell/syntax.ts';
-import { preparesFirst } from '../make/own-call.ts';
-import { callsIn, testRecipe } from '../make/recipe.ts';
-import type { ProjectView } from '../runner.ts';
+import { callsIn, hasExpansion, testRecipe, testScript } from '../make/recipe.ts';
+import type { Call, ProjectView } from '../runner.ts';
 import { djangoCallIn, isDjangoCall } from './django.ts';
 
 /** The first of Django's arguments is the script that runs its tests. */
@@ -18,36 +17,36 @@ export interface Recipe {
   text: string;
 }
 
-const TEST_SCRIPTS = ['scripts/test.sh', 'scripts/test'];
+export const TOOL_NAMES: RegExp = /\b(py\.?test|unittest|manage\.py|run_?tests\.py)\b/;
 const PYTHON = /^(python|pypy)[\d.]*$/;
 /** Launchers that only pick the project's environment or measure coverage, with the options that do no more. */
 const LAUNCHER = new RegExp(
   [
     String.raw`^(uv run( (--(frozen|locked|no-sync|dev|all-\w+|active|offline|quiet)|-q|--(extra|group)[ =]\S+))*( --)? |poetry run )?`,
-    String.raw`(\S*(python|pypy)[\d.]*( -[Bu]| -W ?\S+)*( -m)? )?(\S*coverage run( --?[\w-]+(=\S+)?)*?( -m)? )?$`,
+    String.raw`((.*\/)?(python|pypy)[\d.]*( -[Bu]| -W ?\S+)*( -m)? )?((.*\/)?coverage run( --?[\w-]+(=\S+)?)*?( -m)? )?$`,
   ].join(''),
 );
 
-/** `foreign`: the tool runs behind a wrapper, after some set-up, or with values that only make knows, so make has to run it. */
-export function readRecipe(dir: string, view: ProjectView): Recipe | 'foreign' | undefined {
-  const recipe = testRecipe(dir, view);
-  if (!recipe) return undefined;
-  const indexIn = (argv: readonly string[]): number => toolIndex(argv, dir, view);
-  const hasTool = (argv: readonly string[]): boolean => indexIn(argv) >= 0;
-  const [call] = callsIn(recipe.steps, hasTool);
-  if (!call) return callsIn(recipe.steps, hasTool).length > 0 ? 'foreign' : undefined;
-  const index = indexIn(call.argv);
+/** Undefined unless we can make the call in its launcher's stead. */
+export function recipeOfCall(call: Call, view: ProjectView): Recipe | undefined {
+  const index = toolIndex(call.argv, call.dir, view);
   const launcher = call.argv.slice(0, index).map((word) => `${word} `);
-  return preparesFirst(recipe, hasTool) || !LAUNCHER.test(launcher.join('')) ? 'foreign' : recipeOf(call, index);
+  const runsTests = index >= 0 && !call.argv.some((word) => /^--(version|help)$/.test(word));
+  return runsTests && LAUNCHER.test(launcher.join('')) ? recipeOf(call, index) : undefined;
 }
 
-/** pytest, with the variables that the project's test script gives it. Nothing else of the script is followed. */
+export function hasRecipe(dir: string, view: ProjectView): boolean {
+  return !!testRecipe(dir, view)?.steps.some(({ script }) => TOOL_NAMES.test(script));
+}
+
+/** pytest, with the variables that a test script gives it, for where the script itself may not be run. */
 export function scriptRecipe(dir: string, view: ProjectView): Recipe | undefined {
-  const script = TEST_SCRIPTS.map((name) => view.read(join(dir, name))).find(Boolean) ?? '';
-  const callsPytest = (argv: readonly string[]): boolean => isPytest(basename(argv[toolIndex(argv, dir, view)] ?? ''));
-  const [call, ...others] = callsIn([{ target: 'test', script, env: {} }], callsPytest);
-  if (!call || others.length > 0 || Object.keys(call.env).length === 0) return undefined;
-  return recipeOf({ env: call.env, argv: ['python3', '-m', 'pytest'] }, 2);
+  const script = testScript(dir, view);
+  const [call, ...others] = (script ? callsIn(script) : []).filter((one) => recipeOfCall(one, view)?.tool === 'pytest');
+  const plain = call && { ...call, argv: ['python3', '-m', 'pytest'] };
+  return plain && others.length === 0 && Object.keys(plain.env).length > 0 && !hasExpansion(plain)
+    ? recipeOf(plain, 2)
+    : undefined;
 }
 
 export function djangoRecipe(dir: string, view: ProjectView): Recipe | undefined {

@@ -3,11 +3,12 @@ import { suitesWithUsers } from '../shared/users.ts';
 import { bytecodeOf } from './bytecode.ts';
 import { python as ecosystem } from './ecosystem.ts';
 import { envInCopy, installLists } from './environments.ts';
-import { seemsToHavePytest } from './interpreter.ts';
+import { activation, seemsToHavePytest } from './interpreter.ts';
 import { language } from './language.ts';
 import { foldersUsed } from './manifest.ts';
 import { outline } from './outline.ts';
 import { findProjects, type Project } from './project.ts';
+import { TOOL_NAMES } from './recipe.ts';
 import { recorder } from './recording.ts';
 import { runTests, warmUp } from './run.ts';
 import { selectByImports } from './selection.ts';
@@ -20,6 +21,8 @@ export const python: Runner = {
   language,
   sources: ecosystem.code,
   isCalledBy: (argv) => argv.some((word) => /\b(py\.?test|unittest)$|\.py$/.test(word)),
+  toolNames: TOOL_NAMES,
+  activation,
   links,
   detect: (dir, view) => suitesWithUsers(dir, view, links, suitesIn),
   installLists,

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { isWithin } from '../../system/paths.ts';
-import { ownCall } from '../make/own-call.ts';
 import { type Layout, outlineByIndent } from '../reporting/outline.ts';
 import { reportingSuite } from '../reporting/suite.ts';
 import type { Outline, ProjectView, Runner, Suite } from '../runner.ts';
 import { NO_OUTLINE } from '../shared/outlining.ts';
+import { ownCall } from '../shared/own-call.ts';
 import { ruby as ecosystem } from './ecosystem.ts';
 import { isMinitestCall, MINITEST_FILE, minitest, minitestCall } from './minitest.ts';
 import { isRspecCall, rspec, SPEC_FILE } from './rspec.ts';

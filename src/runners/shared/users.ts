@@ -13,7 +13,7 @@ export function withUsers<Project extends { root: string }>(
   links: Links & { findProject(dir: string, view: ProjectView): Project | undefined },
 ): Project[] {
   const own = links.findProject(dir, view);
-  if (!own || own.root === view.top) return own ? [own] : [];
+  if (!own || own.root === view.top || view.ownCall) return own ? [own] : [];
   const others = view
     .files(view.top)
     .filter(({ path }) => path.endsWith(sep + links.manifest) && !isWithin(own.root, path))

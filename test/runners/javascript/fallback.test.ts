@@ -14,6 +14,7 @@ function withStrangeRelease(tool, program, script = tool, settings = {}) {
     `node_modules/${tool}/${program}`,
     program.endsWith('.mjs') ? STRICT_TOOL.replace("require('node:fs')", "(await import('node:fs'))") : STRICT_TOOL,
   );
+  project.write(`node_modules/${tool}/package.json`, '{ "version": "99.0.0" }');
   chmodSync(project.path(`node_modules/${tool}/${program}`), 0o755);
   mkdirSync(project.path('node_modules/.bin'));
   symlinkSync(`../${tool}/${program}`, project.path(`node_modules/.bin/${tool}`));

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { classify } from '../../../src/runners/javascript/steps.ts';
 import { createJob } from '../../support/runner.ts';
 import { createPackage, HEADS, statuses } from './support.ts';
 
@@ -14,26 +13,13 @@ describe('detection', () => {
     ['tsx --test test/*.ts', 'node --test'],
     ['run-s lint test:*', 'vitest'],
     ['yarn lint && pnpm run test:unit --silent', 'vitest'],
-    ['standard --env mocha && ava', 'npm test'],
-    ['turbo run test && vitest', 'npm test'],
+    ['standard --env mocha && ava', 'ava'],
+    ['turbo run test', 'npm test'],
     ['echo "Error: no test specified" && exit 1', undefined],
     ['echo no tests yet', undefined],
   ])('%s runs %s', (test, runner) => {
     const [suite] = createPackage({ test, lint: 'eslint .', 'test:unit': 'vitest' }).detect();
     expect(suite?.runner).toBe(runner);
-  });
-
-  it.each([
-    ['cross-env A=b npx eslint .', 'check'],
-    ['yarn tsc --noEmit', 'check'],
-    ['npx standard --env mocha', 'check'],
-    ['node test/e2e.js standard', 'unknown'],
-    ['node test/standard', 'unknown'],
-    ['npx ava test/prettier', 'unknown'],
-    ['c8 --exclude eslint ava', 'unknown'],
-    ['c8 --some-option value mocha test/eslint', 'tests'],
-  ])('the step `%s` is of the kind %s', (step, kind) => {
-    expect(classify(step.split(' '), []).kind).toBe(kind);
   });
 
   it('the definition is the scripts that run, and no other', () => {

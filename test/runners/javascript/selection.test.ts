@@ -108,7 +108,6 @@ it.each([
   ['a data file', 'src/rates.json', {}],
   ['a deleted file', 'src/cart.ts', { deleted: true }],
   ['code that no test imports', 'src/job.ts', { files: { 'src/job.ts': '' } }],
-  ['a build step', 'src/cart.ts', { script: 'tsc && vitest' }],
   ['prose, when a build step may read it', 'README.md', { script: 'node docs.js && vitest' }],
   ['a setup file in the script', 'src/cart.ts', { script: 'mocha -r ./test/setup', files: setup }],
   [

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { createJob } from '../../support/runner.ts';
+import { Detector } from '../../../src/runners/detection.ts';
+import { createJob, viewOf } from '../../support/runner.ts';
 import { configured, PYPROJECT, pythonProject, SHOP, statuses } from './support.ts';
 
 it('finds nothing without a manifest', () => {
@@ -16,7 +17,10 @@ it.each([
   expect(pythonProject({ [name]: text }).suite()).toMatchObject({ runner: 'pytest', definition: 'addopts = -q -x' });
 });
 
-const withRecipe = (recipe) => pythonProject({ 'setup.py': '', Makefile: `test:\n\t${recipe}\n` }).suites();
+function withRecipe(recipe) {
+  const project = pythonProject({ 'setup.py': '', Makefile: `test:\n\t${recipe}\n` });
+  return new Detector(viewOf(project)).suitesIn(project.root).map(({ suite }) => suite);
+}
 
 it.each([
   'DB=scratch pytest tests',
@@ -32,7 +36,11 @@ it.each([
   'uv run --env-file .env.test pytest',
   'DB=$$(./new-db) pytest',
   './reset-db && pytest',
-])('leaves the recipe `%s` to make', (recipe) => expect(withRecipe(recipe)).toEqual([]));
+])('has make run the recipe `%s`', (recipe) => expect(withRecipe(recipe)).toMatchObject([{ command: 'make test' }]));
+
+it('passes over a recipe that does not name the tool', () => {
+  expect(withRecipe('docker compose down -v')).toMatchObject([{ command: 'python3 -m pytest' }]);
+});
 
 it.each([
   ['run uv sync', { 'uv.lock': '' }, { VIRTUAL_ENV: undefined }],

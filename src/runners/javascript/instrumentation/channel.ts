@@ -3,7 +3,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { type InspectOptions, inspect } from 'node:util';
 import { END_VARIABLE } from '../../../system/end-request.ts';
-import { OFFERED_PLAN, type Plan, TAKEN_PLAN, TOOL_OVER } from '../protocol.ts';
+import { OFFERED_PLAN, type Plan, TAKEN_PLAN } from '../protocol.ts';
 import type { Event, Thrown } from '../results/events.ts';
 
 const MAX_TEXT_LENGTH = 50_000;
@@ -57,7 +57,7 @@ export function takePlan(): void {
   delete env[OFFERED_PLAN];
 }
 
-/** Records an error that ends this process, which `exitWithSuccess` or an old failure would hide. */
+/** Records an error that ends this process, which `excuseExitCode` or an old failure would hide. */
 export function recordCrashes(): void {
   let last: { error: unknown } | undefined;
   process.on('uncaughtExceptionMonitor', (error) => {
@@ -72,26 +72,13 @@ export function recordCrashes(): void {
 
 /** Writes at once, so that the event outlives a test that never yields. */
 export function record(event: Event): void {
-  append(currentPlan().events, `${stringify({ ...event, at: now() })}\n`);
+  append(currentPlan().events, `${stringify({ at: now(), ...event })}\n`);
 }
 
-/**
- * For a tool whose failures are all on record. The script then goes on to its next step,
- * so that an old failure hides no new one, and its exit code speaks of the other steps alone.
- */
-export function exitWithSuccess(): void {
-  if (excused) return;
+/** For a tool whose failures are all on record, so that its exit code says nothing more. One that is killed is not excused. */
+export function excuseExitCode(): void {
+  if (!excused) process.prependListener('exit', () => exists(currentPlan().events) && record({ type: 'excused' }));
   excused = true;
-  const { emit } = process;
-  // Tools set their code in `exit` listeners that they add last.
-  process.emit = function (this: NodeJS.Process, ...args: unknown[]) {
-    const listened = Reflect.apply(emit, this, args);
-    if (args[0] === 'exit') {
-      process.exitCode = 0;
-      process.stdout.write(`\n${TOOL_OVER}\n`);
-    }
-    return listened;
-  } as typeof emit;
 }
 
 /** `show` prints a compared value. */

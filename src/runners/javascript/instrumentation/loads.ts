@@ -9,6 +9,8 @@ import { pathOfId } from './modules.ts';
 
 /** It reads all that a tsconfig includes, and under ts-jest it does so in jest's place. */
 const TYPE_CHECKER = /[\\/]typescript[\\/]lib[\\/]/;
+/** For its map of modules, jest reads every file that has changed. */
+const MODULE_MAP = /[\\/]jest-haste-map[\\/]/;
 
 /** Takes paths, file URLs and Vite's ids. An empty record still shows that the probe was looking. */
 export function recordLoads(ids: Iterable<string>): void {
@@ -38,9 +40,9 @@ export function traceRequires(isTesting: () => boolean = () => true): void {
       // A warm process has a plan for each run.
       const key = `${currentPlan().events} ${typeof path === 'string' && path}`;
       const isNew = typeof path === 'string' && isTesting() && !seen.has(key) && tracedAs(path).length > 0;
-      if (isNew && TYPE_CHECKER.test(`${new Error().stack}`))
-        record({ type: 'reach', how: 'typed', paths: tracedAs(path) });
-      else if (isNew) {
+      const stack = isNew ? `${new Error().stack}` : '';
+      if (isNew && TYPE_CHECKER.test(stack)) record({ type: 'reach', how: 'typed', paths: tracedAs(path) });
+      else if (isNew && !MODULE_MAP.test(stack)) {
         seen.add(key);
         recordLoads([path]);
       }
@@ -73,7 +75,7 @@ function tracedAs(id: string): string[] {
   return files.includes(path) ? [path] : builds.filter((folder) => path.startsWith(folder + sep));
 }
 
-// Access times show what a test's subprocess loads, and what a build step compiles.
+// Access times show what a test's subprocess loads.
 
 /** Call it when the tool has found its test files: its search may read any source. */
 export function beginTests(found: number): void {
@@ -81,9 +83,9 @@ export function beginTests(found: number): void {
   watchReads(currentPlan().trace?.sources ?? []);
 }
 
-/** The traced sources that were read since the runner, or `beginTests`, began to watch. */
-export function recordReads(how: 'read' | 'built'): void {
+/** The traced sources that were read since `beginTests` began to watch. */
+export function recordReads(): void {
   const sources = currentPlan().trace?.sources ?? [];
   const paths = sources.filter((path) => statSync(path, { throwIfNoEntry: false })?.atimeMs);
-  if (paths.length > 0) record({ type: 'reach', how, paths });
+  if (paths.length > 0) record({ type: 'reach', how: 'read', paths });
 }

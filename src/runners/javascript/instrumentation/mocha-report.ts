@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { TestEvent } from '../results/events.ts';
-import { describeThrown, exitWithSuccess, guarded, isAskedToEnd, record } from './channel.ts';
+import { describeThrown, excuseExitCode, guarded, isAskedToEnd, record } from './channel.ts';
 
 export interface MochaSuite {
   file?: string;
@@ -64,7 +64,7 @@ export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunn
   on('end', () => {
     for (const test of open) settle(test, 'skipped');
     for (const file of new Set(all.map((test) => identify(test).file))) record({ type: 'end', file });
-    if (failed) exitWithSuccess();
+    if (failed) excuseExitCode();
   });
   return runner;
 }

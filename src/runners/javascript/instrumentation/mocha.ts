@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -5,48 +6,59 @@ import { currentPlan, describeThrown, isAskedToEnd, record, recordCrashes, takeP
 import { changeOwnFlags } from './flags.ts';
 import { beginTests, recordReads, traceImports, traceRequires } from './loads.ts';
 import { type MochaRunner, type MochaSuite, reportRun } from './mocha-report.ts';
+import { majorOf } from './modules.ts';
 
 interface Mocha {
   files: string[];
   suite: MochaSuite;
   options: { ui?: string };
   ui(name?: string): void;
-  loadFilesAsync(this: Mocha, ...args: unknown[]): Promise<void>;
+  loadFiles(this: Mocha): void;
+  loadFilesAsync?(this: Mocha, ...args: unknown[]): Promise<void>;
   run(this: Mocha, ...args: unknown[]): MochaRunner;
 }
 
+const OLDEST_WITH_NEGATED_FLAGS = 6;
+
 /** `home` is mocha's package. Its program may hand over to a second process, so the plan is taken only on loading. */
 export function instrumentMocha(home: string): void {
+  const isOld = majorOf(home) < OLDEST_WITH_NEGATED_FLAGS;
+  const negated = ['--no-watch', '--no-parallel', '--no-forbid-only', '--no-fail-zero', '--no-bail'];
   changeOwnFlags({
     switches: /^(-[wbp]|--(watch|bail|parallel|forbid-only|fail-zero))$/,
-    add: [
-      currentPlan().stopsEarly ? '--bail' : '--no-bail',
-      '--no-watch',
-      '--no-parallel',
-      '--no-forbid-only',
-      '--no-fail-zero',
-    ],
+    add: isOld ? [] : currentPlan().stopsEarly ? negated.with(-1, '--bail') : negated,
   });
   traceRequires();
   traceImports();
   // Mocha 12 renamed it.
   const main = join(home, 'lib', existsSync(join(home, 'lib', 'mocha.cjs')) ? 'mocha.cjs' : 'mocha.js');
   const { prototype } = createRequire(main)(main) as { prototype: Mocha };
-  const { loadFilesAsync, run } = prototype;
-
-  prototype.loadFilesAsync = async function (...args) {
+  const { loadFiles, loadFilesAsync, run } = prototype;
+  const loadWanted = async (mocha: Mocha, load: () => Promise<void> | void): Promise<void> => {
     // A test may make a Mocha of its own, which is none of our business.
-    prototype.loadFilesAsync = loadFilesAsync;
+    Object.assign(prototype, { loadFilesAsync, run });
     takePlan();
     recordCrashes();
-    process.on('exit', () => recordReads('read'));
-    await loadEach(this, () => loadFilesAsync.apply(this, args));
-    this.run = (...runArgs) => reportRun(this.suite, () => run.apply(this, runArgs));
+    process.on('exit', () => recordReads());
+    await loadEach(mocha, load);
+    mocha.run = (...args) => reportRun(mocha.suite, () => run.apply(mocha, args));
+  };
+
+  if (loadFilesAsync) {
+    prototype.loadFilesAsync = function (...args) {
+      return loadWanted(this, () => loadFilesAsync.apply(this, args));
+    };
+    return;
+  }
+  // Before release 7.1, a run begins by loading whatever files it has.
+  prototype.run = function (...args) {
+    void loadWanted(this, () => loadFiles.call(this)).then(() => Object.assign(this, { files: [] }).run(...args));
+    return new EventEmitter() as MochaRunner;
   };
 }
 
 /** Mocha itself gives up at the first file that does not load. */
-async function loadEach(mocha: Mocha, load: () => Promise<void>): Promise<void> {
+async function loadEach(mocha: Mocha, load: () => Promise<void> | void): Promise<void> {
   const skip = new Set(currentPlan().skip);
   const files = mocha.files.filter((file) => !skip.has(file));
   beginTests(files.length);

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import Module from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { guarded } from './channel.ts';
@@ -22,6 +22,11 @@ export function replaceExports<Exports extends object>(path: RegExp, replace: (r
 export function overriding<Exports extends object>(real: Exports, own: Partial<Exports>): Exports {
   const descriptors = { ...Object.getOwnPropertyDescriptors(real), ...Object.getOwnPropertyDescriptors(own) };
   return Object.create(Object.getPrototypeOf(real), descriptors);
+}
+
+/** Of the package in `home`. */
+export function majorOf(home: string): number {
+  return Number.parseInt((JSON.parse(readFileSync(`${home}/package.json`, 'utf8')) as { version: string }).version, 10);
 }
 
 /** Takes a path, a file URL or an id of Vite's. */

@@ -5,8 +5,8 @@ import module from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { SHARED_PROCESS } from '../protocol.ts';
-import { currentPlan, exitWithSuccess, isAskedToEnd, record, takePlan } from './channel.ts';
-import { changeFlags } from './flags.ts';
+import { currentPlan, excuseExitCode, isAskedToEnd, record, takePlan } from './channel.ts';
+import { changeFlags, changeOwnFlags } from './flags.ts';
 import { beginTests, recordReads, traceImports, traceRequires, tracerFlags } from './loads.ts';
 import { interceptSpawns, type Spawn } from './spawning.ts';
 
@@ -32,10 +32,16 @@ export function instrumentNodeTest(): void {
   takePlan();
   // Node keeps its search to itself.
   beginTests(0);
-  process.on('exit', () => recordReads('read'));
+  process.on('exit', () => recordReads());
   const skip = new Set(currentPlan().skip);
   if (sharesProcess) watchOwnProcess(skip);
   else watchChildren(skip);
+}
+
+/** borp runs the files through Node's API. Part of a suite never meets its thresholds. */
+export function instrumentBorp(): void {
+  changeOwnFlags({ switches: /^(-[wC]|--(watch|coverage|check-coverage))$/, add: [] });
+  instrumentNodeTest();
 }
 
 function watchOwnProcess(skip: ReadonlySet<string>): void {
@@ -93,6 +99,6 @@ function watchFile(file: string, child: ChildProcess): void {
       file,
       failure: code === 0 ? undefined : output || `exited with ${signal ?? `code ${code}`}`,
     });
-    if (code !== 0) exitWithSuccess();
+    if (code !== 0) excuseExitCode();
   });
 }

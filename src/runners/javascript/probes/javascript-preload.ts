@@ -1,35 +1,44 @@
-// Loaded through NODE_OPTIONS into every Node process of the test script, so it finds the tool behind any wrapper.
+// Loaded through NODE_OPTIONS into every Node process of a call, so it finds the tool behind any wrapper.
 
 import { existsSync, realpathSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
+import { instrumentAva } from '../instrumentation/ava.ts';
 import { currentPlan, guarded, record } from '../instrumentation/channel.ts';
-import { instrumentCoverage } from '../instrumentation/coverage.ts';
+import { dropThresholds } from '../instrumentation/coverage.ts';
 import { instrumentJest } from '../instrumentation/jest.ts';
-import { recordReads } from '../instrumentation/loads.ts';
 import { instrumentMocha } from '../instrumentation/mocha.ts';
-import { instrumentNodeTest } from '../instrumentation/node-test.ts';
+import { majorOf } from '../instrumentation/modules.ts';
+import { instrumentBorp, instrumentNodeTest } from '../instrumentation/node-test.ts';
+import { instrumentOldJest } from '../instrumentation/old-jest.ts';
 import { passPreloadOn } from '../instrumentation/spawning.ts';
 import { instrumentVitest } from '../instrumentation/vitest.ts';
 import { OFFERED_PLAN } from '../protocol.ts';
+
+const OLDEST_PROBED_JEST = 27;
 
 // A process that outlives the run may start others after the plan is gone.
 if (isMainThread && existsSync(process.env[OFFERED_PLAN] ?? '')) guarded(instrument)(ownProgram());
 
 function instrument(program: string): void {
-  const { entersTools } = currentPlan();
-  const enterTool = entersTools && toolOf(program);
+  const enterTool = toolOf(program);
   if (enterTool) {
     record({ type: 'tool' });
-    recordReads('built');
     enterTool();
-  } else if (entersTools && /\/(nyc|c8)\/bin\/\1\.js$/.test(program)) instrumentCoverage();
-  else passPreloadOn();
+  } else {
+    dropThresholds(program);
+    passPreloadOn();
+  }
 }
 
 function toolOf(program: string): (() => void) | undefined {
-  if (process.execArgv.includes('--test')) return instrumentNodeTest;
+  if (process.execArgv.includes('--test') || process.argv[1] === currentPlan().nodeTestProgram)
+    return instrumentNodeTest;
+  if (program.endsWith('/borp/borp.js')) return instrumentBorp;
   if (/\/vitest\/(vitest\.mjs|dist\/cli\.js)$/.test(program)) return instrumentVitest;
-  if (/\/jest(-cli)?\/bin\/jest\.js$/.test(program)) return () => instrumentJest(program);
+  const jestHome = /^(.*\/jest(-cli)?)\/bin\/jest\.js$/.exec(program)?.[1];
+  if (jestHome) return majorOf(jestHome) < OLDEST_PROBED_JEST ? instrumentOldJest : () => instrumentJest(program);
+  const avaHome = /^(.*\/ava)\/entrypoints\/cli\.m?js$/.exec(program)?.[1];
+  if (avaHome) return () => instrumentAva(avaHome);
   const mochaHome = /^(.*\/mocha)\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/.exec(program)?.[1];
   return mochaHome ? () => instrumentMocha(mochaHome) : undefined;
 }

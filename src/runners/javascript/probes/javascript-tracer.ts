@@ -1,10 +1,11 @@
-// Loaded into the processes that `node --test` and jest start for test files.
+// Loaded into the processes and threads that `node --test`, ava and jest start for test files.
 
+import { currentPlan } from '../instrumentation/channel.ts';
 import { watchRuntimes } from '../instrumentation/jest-runtime.ts';
 import { traceImports, traceRequires } from '../instrumentation/loads.ts';
 
 // A test that forks would pass this on.
 process.execArgv = process.execArgv.filter((flag) => !flag.includes(__filename));
 traceRequires();
-if (process.env.NODE_TEST_CONTEXT) traceImports();
-else watchRuntimes();
+if (currentPlan().tool === 'jest') watchRuntimes();
+else traceImports();

@@ -1,6 +1,6 @@
 import {
   describeThrown,
-  exitWithSuccess,
+  excuseExitCode,
   guardMethods,
   isAskedToEnd,
   openPlan,
@@ -78,9 +78,9 @@ export default class Reporter {
   }
 
   onRunComplete(): void {
-    recordReads('read');
+    recordReads();
     recordShared(requiredFiles());
-    if (this.failed) exitWithSuccess();
+    if (this.failed) excuseExitCode();
   }
 
   /** What jest streams comes with the same project whichever runs the file, and two may run it at once. */

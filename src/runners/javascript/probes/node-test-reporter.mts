@@ -5,7 +5,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
-import { describeThrown, exitWithSuccess, giveUp, isAskedToEnd, record } from '../instrumentation/channel.ts';
+import { describeThrown, excuseExitCode, giveUp, isAskedToEnd, record } from '../instrumentation/channel.ts';
 import type { Thrown } from '../results/events.ts';
 
 interface Report {
@@ -68,7 +68,7 @@ async function* recordAll(source: AsyncIterable<Report>): AsyncGenerator<string>
 
     const file = fileOf(data.file);
     files.add(file);
-    if (type === 'test:fail' && !ownFile) exitWithSuccess();
+    if (type === 'test:fail' && !ownFile) excuseExitCode();
     // Node reports a file as a test if its last hook fails, or if in a shared process it does not load or has no tests.
     if (resolve(data.name) === file) {
       if (data.details?.error) record({ type: 'fault', file, error: describe(data.details.error) });

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import {
   currentPlan,
   describeThrown,
-  exitWithSuccess,
+  excuseExitCode,
   guardMethods,
   isAskedToEnd,
   isWanted,
@@ -79,7 +79,7 @@ export default class Reporter {
     for (const error of unhandled) record({ type: 'fault', file: error.VITEST_TEST_PATH, error: describe(error) });
     recordReach(this.vitest);
     this.failed = unhandled.length > 0 || files.some((file) => file.result?.state === 'fail');
-    if (this.failed) exitWithSuccess();
+    if (this.failed) excuseExitCode();
   }
 
   private reportSuite(suite: Task): void {
@@ -110,7 +110,7 @@ guardMethods(Reporter);
 
 /** Workers tell what the tests load. Where they cannot, as in a browser, Vite's own graph has to do. */
 function recordReach({ projects }: Vitest): void {
-  recordReads('read');
+  recordReads();
   for (const project of projects) {
     const { config, runner, browser } = project;
     const vite = viteOf(project);

@@ -26,10 +26,12 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tool') }),
   // A probe failed, so no other event can be trusted.
   z.object({ type: z.literal('probe-failure'), reason: z.string() }),
+  // The tool's failures are all among these events.
+  z.object({ type: z.literal('excused') }),
   // The tool has looked for its test files.
   z.object({ type: z.literal('search'), found: z.number() }),
-  // Traced files and build folders that were loaded, or read: by the tool's type checker, as tests ran, by an earlier step.
-  z.object({ type: z.literal('reach'), how: z.enum(['loaded', 'typed', 'read', 'built']), paths: z.array(z.string()) }),
+  // Traced files and build folders that were loaded, or read by the tool's type checker, or read as tests ran.
+  z.object({ type: z.literal('reach'), how: z.enum(['loaded', 'typed', 'read']), paths: z.array(z.string()) }),
   // The code of a test file is about to run.
   z.object({ type: z.literal('loading'), path: z.string().optional() }),
   // What one run of a test file reached, and which functions it could have seen entered.

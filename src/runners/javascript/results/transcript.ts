@@ -3,7 +3,6 @@ import { probePath } from '../../../system/installation.ts';
 import type { Job, Place } from '../../runner.ts';
 import { explainOutput } from '../../shared/output.ts';
 import { OutputEnd } from '../../shared/whole.ts';
-import { TOOL_OVER } from '../protocol.ts';
 
 /** What a script's output says that no probe could. */
 export interface Transcript {
@@ -30,7 +29,7 @@ const NOT_FOUND = [
 const NO_TESTS = /^(Error: No test files found|Could not find '.*'$)/;
 
 export function openTranscript(root: string, job: Job): Transcript {
-  let output = explainOutput(root);
+  const output = explainOutput(root);
   let missing: string | undefined;
   let noTests = false;
   const end = new OutputEnd();
@@ -38,10 +37,6 @@ export function openTranscript(root: string, job: Job): Transcript {
   return {
     read(coloured) {
       const line = stripVTControlCharacters(coloured);
-      if (line === TOOL_OVER) {
-        output = explainOutput(root);
-        return;
-      }
       job.log(line);
       output.read(line);
       missing ??= NOT_FOUND.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);

@@ -1,6 +1,6 @@
 // bun and Deno bring test runners of their own, which no probe for Node can enter.
 
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { parseScript, type SimpleCommand } from '../../../shell/syntax.ts';
@@ -11,12 +11,12 @@ import { widened } from '../../shared/import-graph.ts';
 import { outline } from '../outline.ts';
 import type { Project } from '../project.ts';
 import { selectTests } from '../selection/select.ts';
-import { defineScript, isPlainChain } from '../test-script.ts';
+import { toolOf } from '../steps.ts';
 import type { Workspace } from '../workspace.ts';
 import { BUN_TEST_FILE, bunTest } from './bun.ts';
 import { denoTest } from './deno.ts';
 
-const TOOLS = { bun: bunTest, deno: denoTest };
+const TOOLS = { 'bun test': bunTest, 'deno test': denoTest };
 const denoSchema = z
   .object({
     tasks: z
@@ -27,23 +27,12 @@ const denoSchema = z
   })
   .catch({});
 
-export function runtimeOf([program = '', action]: readonly string[]): keyof typeof TOOLS | undefined {
-  const name = basename(program);
-  return action === 'test' && (name === 'bun' || name === 'deno') ? name : undefined;
-}
-
-/** Undefined unless the script comes down to one call of `bun test` or `deno test`, and checks. */
-export function runtimeSuite(project: Project): Suite | undefined {
-  const { root, script, view } = project;
-  const [call, ...others] = script.steps.filter(({ kind }) => kind !== 'check' && kind !== 'scripts');
-  const runtime = call && runtimeOf(call.argv);
-  if (!runtime || others.length > 0 || !isPlainChain(script)) return undefined;
+export function runtimeSuite(project: Project, runner: keyof typeof TOOLS): Suite {
+  const { root, call, view } = project;
   // The graph knows neither Deno's import maps nor what bun loads ahead.
-  const isTraceable =
-    runtime === 'bun' && ![view.read(join(root, 'bunfig.toml')), ...call.argv].join().includes('preload');
+  const isTraceable = runner === 'bun test' && !/\bpreload\b/.test(view.read(join(root, 'bunfig.toml')) ?? '');
   return {
-    ...reportingSuite(`${runtime} test`, TOOLS[runtime](root, view, call), outline),
-    definition: defineScript(script),
+    ...reportingSuite(runner, TOOLS[runner](root, view, call), outline),
     hasFileUnits: true,
     select: async (changed) => (isTraceable ? selectTests(project, changed) : widened(selectTests(project, changed))),
   };
@@ -60,9 +49,9 @@ export function unscriptedCall(dir: string, workspace: Workspace, view: ProjectV
     const { commands } = parseScript(settingsIn(root)?.tasks?.test ?? 'deno test');
     const [call, ...others] = commands.filter(({ argv }) => !/^deno (fmt|lint|check)\b/.test(argv.join(' ')));
     const task: SimpleCommand = { env: {}, argv: ['deno', 'task', 'test'] };
-    return { dir: root, call: call && runtimeOf(call.argv) && others.length === 0 ? call : task };
+    return { ...(call && toolOf(call.argv, []) && others.length === 0 ? call : task), dir: root };
   }
   const root = workspace.root.dir;
   const hasTests = workspace.manager === 'bun' && view.files(root).some(({ path }) => BUN_TEST_FILE.test(path));
-  return hasTests ? { dir: root, call: { env: {}, argv: ['bun', 'test'] } } : undefined;
+  return hasTests ? { dir: root, env: {}, argv: ['bun', 'test'] } : undefined;
 }

@@ -3,7 +3,6 @@ import type { ChangedFile, Selection, Unit } from '../../runner.ts';
 import { selectImporters, widened } from '../../shared/import-graph.ts';
 import { isProse } from '../../shared/prose.ts';
 import type { Project } from '../project.ts';
-import { hasBuildStep } from '../test-script.ts';
 import { openGraph, reachableFrom } from './graph.ts';
 import { withMappedNames } from './mapped-names.ts';
 import { CODE_FILE, scanFile } from './scan.ts';
@@ -12,7 +11,7 @@ import { findSetup } from './setup.ts';
 const SNAPSHOTS = /[\\/]__\w*snapshots__[\\/]/;
 
 export function selectTests(project: Project, changed: readonly ChangedFile[]): Selection {
-  const { root, script, view } = project;
+  const { root, view } = project;
 
   const written = openGraph(project);
   const { configs, fixtures } = findSetup(project, written);
@@ -42,7 +41,6 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
   const isInDoubt =
     changed.some((file) => file.after === undefined || !isTraceable(file)) ||
     [...setup].some((path) => graph.moduleOf(path).opaque) ||
-    hasBuildStep(script) ||
     (!!project.taskGraph && changed.some(({ path }) => !isWithin(root, path)));
   return isInDoubt ? widened(related) : related;
 }

@@ -16,9 +16,9 @@ export interface Setup {
 }
 
 export function findSetup(project: Project, graph: Graph): Setup {
-  const { root, script, view } = project;
+  const { root, tool, view } = project;
   const configs = findConfigs(project, graph);
-  const sharesProcess = script.tools.includes('mocha');
+  const sharesProcess = tool === 'mocha';
   const fixtures = [
     ...configs.flatMap((path) => namedIn(view.read(path) ?? '', [dirname(path), root], graph)),
     ...namedInManifests(root, graph),
@@ -31,7 +31,7 @@ export function findSetup(project: Project, graph: Graph): Setup {
 }
 
 const CONFIG =
-  /^((vite|vitest|jest|babel)([.-].*)?[.-](config|workspace|projects|preset)\b.*|\.(mocharc|babelrc|nycrc|swcrc).*|mocha\.opts)$/;
+  /^((vite|vitest|jest|babel|ava)([.-].*)?[.-](config|workspace|projects|preset)\b.*|\.(mocharc|babelrc|nycrc|swcrc).*|mocha\.opts)$/;
 /** Babel and SWC look for their settings beside each file. These tools look in a subfolder only when told to. */
 const LOOKS_AT_ROOT = /^(vite|vitest|jest)\b/;
 const OTHER_FOLDERS = /\b(projects|workspaces?|root|rootDir|preset)\b/;
@@ -39,10 +39,8 @@ const INSTALLED_CONFIG = /(from |require\()['"](?!\.|vitest\/)[^'"]*config/;
 const SETUP_SETTING = /\b(setupFiles|globalSetup)/;
 
 /** An example, a benchmark or a web site in the project has a configuration too, which no test run loads. */
-export function findConfigs({ root, script, view }: Project, graph: Graph): string[] {
-  const command = script.steps
-    .flatMap(({ kind, argv, env }) => (kind === 'check' ? [] : [...argv, ...Object.values(env)]))
-    .join(' ');
+export function findConfigs({ root, call, view }: Project, graph: Graph): string[] {
+  const command = [...call.argv, ...ownValuesOf(call)].join(' ');
   const found = [...graph.files.keys()].filter((path) => CONFIG.test(basename(path)) && areInLine(dirname(path), root));
   const nested = found.filter((path) => LOOKS_AT_ROOT.test(basename(path)) && !isWithin(dirname(path), root));
   const certain = [...found.filter((path) => !nested.includes(path)), ...namedIn(command, [root], graph)];
@@ -55,14 +53,17 @@ export function findConfigs({ root, script, view }: Project, graph: Graph): stri
     ...packagesAround(root, graph).map(({ toolSettings }) => toolSettings),
     ...reached.map(({ path, text }) => `${basename(path)} ${text}`),
   ];
-  const mayLoadAny =
-    script.steps.some(({ kind }) => kind === 'members') ||
-    settings.some((text) => OTHER_FOLDERS.test(text) || INSTALLED_CONFIG.test(text));
+  const mayLoadAny = settings.some((text) => OTHER_FOLDERS.test(text) || INSTALLED_CONFIG.test(text));
   const isInNamedFolder = (path: string): boolean => command.includes(relativePosix(root, path).replace(/\/.*/, ''));
   const parts = reached
     .filter(({ path, text }) => nested.includes(path) || SETUP_SETTING.test(text))
     .map(({ path }) => path);
   return [...new Set([...certain, ...parts, ...(mayLoadAny ? nested : nested.filter(isInNamedFolder))])];
+}
+
+/** A package manager's variables name the package's own files, which no test loads for that. */
+function ownValuesOf({ env }: Project['call']): string[] {
+  return Object.entries(env).flatMap(([name, value]) => (/^(npm_|PATH$|NODE_PATH$)/.test(name) ? [] : value));
 }
 
 /** The code that the tools' settings in a `package.json` name. */

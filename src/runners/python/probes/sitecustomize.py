@@ -1,4 +1,4 @@
-"""Python loads this by itself from PYTHONPATH, and so reaches Django's tests behind make, tox or a script."""
+"""Python loads this by itself from PYTHONPATH, and so reaches the tests behind make, tox or a script."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 
 from keepgreen_databases import use_own_test_databases
+from keepgreen_watching import ask_if_watched
 
 
 def load_hidden_module() -> None:
@@ -19,5 +20,6 @@ def load_hidden_module() -> None:
         spec.loader.exec_module(module)
 
 
+ask_if_watched()
 use_own_test_databases()
 load_hidden_module()

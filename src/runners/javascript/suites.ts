@@ -1,0 +1,88 @@
+// A script that is one plain call of a test tool is run with our probes in it. Any other is watched.
+
+import { roleOf } from '../../shell/programs.ts';
+import { typed } from '../../shell/syntax.ts';
+import type { Call, ProjectView, Suite } from '../runner.ts';
+import { browserToolOf } from '../shared/browsers.ts';
+import { CHECKS_AND_INSTALLS } from '../watching/script.ts';
+import { watchedSuite } from '../watching/suite.ts';
+import { javascript } from './ecosystem.ts';
+import { emptyPackage, readPackage } from './manifest.ts';
+import { nodeTestProgramOf } from './node-test-programs.ts';
+import { outline } from './outline.ts';
+import type { Project, Site } from './project.ts';
+import { recorder } from './recorder.ts';
+import { runScript, runSuite, warmUp } from './run.ts';
+import { runtimeSuite } from './runtimes/suite.ts';
+import { selectTests } from './selection/select.ts';
+import { toolOf } from './steps.ts';
+import type { TaskGraph } from './task-graph.ts';
+import { defineScript, OWN_CALL, plainCallOf, type TestScript } from './test-script.ts';
+import { findWorkspace } from './workspace.ts';
+
+const OTHER_TESTS = /\b(tests?|specs?)\b/;
+
+export function suiteOfScript(script: TestScript, site: Site): Suite {
+  const { root, command, taskGraph, view } = site;
+  const definition = defineScript(script);
+  const call = plainCallOf(script);
+  const [tool] = script.tools;
+  if (call && tool) return { ...suiteOfProject({ ...site, tool, call, script }), definition };
+
+  // The user who names a script means its browser tests too.
+  const isNamed = script.entry === OWN_CALL;
+  const suiteOf = (one: Call): Suite | undefined => suiteOfCall(one, view, taskGraph);
+  return watchedSuite({
+    runner: script.tools.join(', ') || command,
+    root,
+    command,
+    definition,
+    skippedTools: isNamed ? undefined : skippedToolsOf(script),
+    view,
+    start: (job) => runScript(script, site, job),
+    // All that tells an unknown tool not to watch, and not to write snapshots.
+    variables: { CI: view.env.CI || 'true' },
+    skips: isNamed ? CHECKS_AND_INSTALLS : [...CHECKS_AND_INSTALLS, 'browser'],
+    suiteOf,
+    expected: script.steps.flatMap((step) => suiteOf(step) ?? []),
+    sources: javascript.code,
+  });
+}
+
+/** Undefined unless the call starts a test tool itself. */
+export function suiteOfCall(call: Call, view: ProjectView, taskGraph?: TaskGraph): Suite | undefined {
+  const own = readPackage(call.dir, view.read) ?? emptyPackage(call.dir);
+  const tool =
+    toolOf(call.argv, Object.keys(own.scripts)) ?? (nodeTestProgramOf(call, view) ? 'node --test' : undefined);
+  if (!tool) return undefined;
+  const command = typed(view.ownCall ?? { env: {}, argv: call.argv });
+  return suiteOfProject({ root: call.dir, command, taskGraph, workspace: findWorkspace(own, view), view, tool, call });
+}
+
+function suiteOfProject(project: Project): Suite {
+  const { root, command, tool, taskGraph } = project;
+  if (tool === 'bun test' || tool === 'deno test') return runtimeSuite(project, tool);
+  return {
+    runner: tool,
+    root,
+    command,
+    definition: command,
+    outline,
+    hasFileUnits: true,
+    // vitest and jest load the code anew for each test file. After a build, what they load is not the source.
+    recorder: (tool === 'vitest' || tool === 'jest') && !taskGraph ? recorder : undefined,
+    warmUp: (job) => warmUp(project, job),
+    select: async (changed) => selectTests(project, changed),
+    run: (scope, job) => runSuite(project, scope, job),
+  };
+}
+
+/** Undefined unless the script has other tests too. Without any, it is left out as a whole. */
+function skippedToolsOf({ steps }: TestScript): string[] | undefined {
+  const tools = new Set(steps.flatMap(({ argv }) => browserToolOf(argv) ?? []));
+  const mayTest = (argv: readonly string[]): boolean =>
+    !!toolOf(argv, []) || roleOf(argv) === 'tests' || (roleOf(argv) === 'other' && OTHER_TESTS.test(argv.join(' ')));
+  // A task runner's steps are not watched.
+  const isInSight = !steps.some(({ argv }) => roleOf(argv) === 'cached');
+  return tools.size > 0 && isInSight && steps.some(({ argv }) => mayTest(argv)) ? [...tools] : undefined;
+}
