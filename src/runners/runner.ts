@@ -124,6 +124,8 @@ export interface Suite {
   definition: string;
   /** The browser tools that its script calls, if a run leaves their steps out. */
   skippedTools?: string[];
+  /** A step that no run records, such as a build, may read any file for the tests. */
+  hasUnseenSteps?: boolean;
   /** Its command has steps of its own, which may be in any language. */
   hasOtherLanguages?: boolean;
   /** Absent when the suite has no result per test, and is judged as a whole. */

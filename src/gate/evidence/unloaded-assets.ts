@@ -11,12 +11,10 @@ const STYLESHEET = /\.(p?css|s[ac]ss|less|styl)$/;
 /** A compiler that is not written in the tests' language may read it. */
 const COMPILED_STYLESHEET = /\.(s[ac]ss|less|styl)$/;
 const TEMPLATE = /\.(html?|jinja2?|j2|mako|njk|hbs|handlebars|mustache|ejs|pug|liquid)$/;
-/** What runs before the tests is not recorded, and may read any file. */
-const EARLIER_STEP = /&&|;|\bpre\w*test\b|\b(ba)?sh\b/;
 const TOOL_SETTINGS = /^(package\.json|(vite|vitest|jest)\b.*)$/;
 
 export interface AssetChange {
-  suite: Pick<Suite, 'root' | 'definition'>;
+  suite: Pick<Suite, 'root' | 'hasUnseenSteps'>;
   files: readonly ChangedFile[];
   view: ProjectView & { aliasesOf(path: string): string[] };
 }
@@ -26,7 +24,7 @@ export function loadsNone(ledger: Ledger, { suite, files, view }: AssetChange): 
   // A file that comes or goes can change a folder's listing, which is not recorded.
   const isPlainEdit = ({ path, before, after }: ChangedFile): boolean =>
     isAsset(path) && before !== undefined && after !== undefined && view.aliasesOf(path).length === 0;
-  if (!files.every(isPlainEdit) || !showsAllReads(ledger) || EARLIER_STEP.test(suite.definition)) return false;
+  if (!files.every(isPlainEdit) || !showsAllReads(ledger) || suite.hasUnseenSteps) return false;
   const paths = view.files(view.top).map(({ path }) => path);
   const settings = paths.filter((path) => TOOL_SETTINGS.test(basename(path)));
   if (settings.some((path) => view.read(path)?.includes('globalSetup'))) return false;

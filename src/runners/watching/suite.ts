@@ -14,7 +14,8 @@ import { type Watched, Watching } from './watching.ts';
 
 export function watchedSuite(script: Script): Suite {
   const { runner, root, command, definition, skippedTools } = script;
-  const suites = callsOf(script, recall(script)).map(({ suite }) => suite);
+  const calls = callsOf(script, recall(script));
+  const suites = calls.map(({ suite }) => suite);
   const [first] = suites;
   return {
     runner,
@@ -22,6 +23,7 @@ export function watchedSuite(script: Script): Suite {
     command,
     definition,
     skippedTools,
+    hasUnseenSteps: hasUnseenSteps(script, calls),
     outline: outlineOf(suites),
     recorder: suites.every(({ recorder }) => recorder === first?.recorder) ? first?.recorder : undefined,
     select: (changed, job) => select(script, changed, job),
@@ -76,10 +78,11 @@ async function select(script: Script, changed: readonly ChangedFile[], job: Job)
   const selections: Selection[] = [];
   for (const { suite } of calls) selections.push(await suite.select(changed, job));
   const joined = joinSelections(selections, calls, (index, unit) => !!calls[index]?.readers.includes(unit));
-  // Another step may read the change, and pass it on to the tests or test it itself.
-  const hasOtherSteps =
-    script.isAsWritten || calls.some(({ needsCommand, outputs }) => needsCommand || outputs.length > 0);
-  return joined.kind === 'none' && hasOtherSteps ? widened(joined) : joined;
+  return joined.kind === 'none' && hasUnseenSteps(script, calls) ? widened(joined) : joined;
+}
+
+function hasUnseenSteps({ isAsWritten }: Script, calls: readonly KnownCall[]): boolean {
+  return !!isAsWritten || calls.some(({ needsCommand, outputs }) => needsCommand || outputs.length > 0);
 }
 
 /** The first call that needs nothing before it is the likeliest to run. */
