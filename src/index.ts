@@ -1,5 +1,6 @@
 // The library. Everything exported here is a promise to the programs that use it.
 
+import { sortCommand } from './commands/sorting.ts';
 import type { ChangeRequest } from './edits/request.ts';
 import { abort } from './gate/operations/abort.ts';
 import { apply } from './gate/operations/apply.ts';
@@ -21,7 +22,6 @@ import { plainVerdict } from './report/verdict.ts';
 import { type Context, openContext } from './sessions/context.ts';
 import { readTodos } from './sessions/todo-storage.ts';
 import { replaceTodos } from './sessions/todos.ts';
-import { sortCommand } from './shell/sorting.ts';
 import { Rejection } from './system/rejection.ts';
 
 export { claudeAgentHooks } from './harnesses/claude-code/agent-sdk.ts';

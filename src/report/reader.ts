@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { quoteWord } from '../commands/syntax.ts';
 import type { SuggestedCommand } from '../runners/runner.ts';
-import { quoteWord } from '../shell/syntax.ts';
 import { ifPresent } from '../system/errors.ts';
 import { programPath } from '../system/installation.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';

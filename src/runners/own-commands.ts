@@ -1,7 +1,7 @@
 // A tool is run as the project runs it: by its `test` recipe, or by the user's `testCommand`.
 
-import { meaningOfCall, roleOf } from '../shell/programs.ts';
-import { parseScript, quoteWord } from '../shell/syntax.ts';
+import { meaningOfCall, roleOf } from '../commands/programs.ts';
+import { parseScript, quoteWord } from '../commands/syntax.ts';
 import { isWithin } from '../system/paths.ts';
 import { runReporting } from './command/reporting.ts';
 import { commandSuite } from './command/runner.ts';

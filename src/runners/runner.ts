@@ -2,7 +2,7 @@
 
 import type { Parser } from '@lezer/common';
 import type { ZodType } from 'zod';
-import type { SimpleCommand } from '../shell/syntax.ts';
+import type { SimpleCommand } from '../commands/syntax.ts';
 import type { Launcher } from '../system/launcher.ts';
 import type { Mask } from '../system/masking.ts';
 import type { Environment } from '../system/process.ts';

@@ -1,11 +1,11 @@
 // What `doctor` finds about each harness: how it is wired, and whether it really calls us.
 
 import { dirname } from 'node:path';
+import { quoteWord } from '../commands/syntax.ts';
 import type { Harness, Splice } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
 import { lastCallsOf } from '../sessions/last-calls.ts';
-import { quoteWord } from '../shell/syntax.ts';
 import { isOnPath } from '../system/files.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isTrusted } from '../workspace/workspace.ts';

@@ -1,6 +1,7 @@
 // What the person reads during setup.
 
 import { join } from 'node:path';
+import { quoteWord } from '../commands/syntax.ts';
 import type { Proposal } from '../data/proposal.ts';
 import type { CheckTrial, ListedCheck } from '../model/checks.ts';
 import type { DataObstacle } from '../model/findings.ts';
@@ -13,7 +14,6 @@ import { count, printable } from '../report/text.ts';
 import type { Suite } from '../runners/runner.ts';
 import { type Context, readerOf } from '../sessions/context.ts';
 import type { LastCalls } from '../sessions/last-calls.ts';
-import { quoteWord } from '../shell/syntax.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
 import { SETTINGS_FILE } from '../workspace/settings.ts';
 import type { Finding } from './doctor.ts';

@@ -2,10 +2,10 @@
 
 import { join } from 'node:path';
 import { allWorkflowSteps } from '../checks/finding/recipes.ts';
+import { sortCommand } from '../commands/sorting.ts';
+import { parseScript, quoteWord } from '../commands/syntax.ts';
 import { UNKNOWN } from '../runners/make/variables.ts';
 import type { Context } from '../sessions/context.ts';
-import { sortCommand } from '../shell/sorting.ts';
-import { parseScript, quoteWord } from '../shell/syntax.ts';
 import { entriesOf, readText } from '../system/files.ts';
 import { relativePosix } from '../system/paths.ts';
 import { WorkspaceView } from '../workspace/view.ts';

@@ -2,8 +2,8 @@
 
 import { basename, resolve } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { programIndex } from '../../commands/programs.ts';
 import { UNKNOWN } from '../../runners/make/variables.ts';
-import { programIndex } from '../../shell/programs.ts';
 import type { Check } from '../checker.ts';
 import { CHECKERS } from '../list.ts';
 

@@ -2,10 +2,10 @@
 
 import { basename } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { parseScript } from '../../commands/syntax.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import { inlineScript, scriptsNamedIn } from '../../runners/javascript/test-script.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { parseScript } from '../../shell/syntax.ts';
 import { reachable } from '../../system/collections.ts';
 import type { Check } from '../checker.ts';
 import { command, REWRITING } from '../tools/command.ts';

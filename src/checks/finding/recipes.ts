@@ -3,12 +3,12 @@
 import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { quoteWord } from '../../commands/syntax.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import { readTestScript } from '../../runners/javascript/test-script.ts';
 import { readMakefile } from '../../runners/make/makefile.ts';
 import { UNKNOWN } from '../../runners/make/variables.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { quoteWord } from '../../shell/syntax.ts';
 import { attempt } from '../../system/errors.ts';
 import { entriesOf } from '../../system/files.ts';
 

@@ -1,8 +1,8 @@
 // Alembic's word on whether the models are ahead of their migrations.
 
 import { join, resolve } from 'node:path';
+import { quotePath } from '../../commands/syntax.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { quotePath } from '../../shell/syntax.ts';
 import { probePath } from '../../system/installation.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs } from '../options.ts';

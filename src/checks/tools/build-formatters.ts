@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { quoteWord } from '../../commands/syntax.ts';
 import type { Diagnostic } from '../../model/checks.ts';
 import { findBuild, formattersOf } from '../../runners/gradle/build.ts';
 import { DAEMONS, IDLE_LIMIT } from '../../runners/gradle/tool.ts';
@@ -9,7 +10,6 @@ import { FORMATTERS, type Formatter } from '../../runners/maven/formatters.ts';
 import { boundGoals } from '../../runners/maven/pom.ts';
 import { mavenProgram } from '../../runners/maven/project.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { quoteWord } from '../../shell/syntax.ts';
 import { reachable } from '../../system/collections.ts';
 import { entriesOf } from '../../system/files.ts';
 import { ancestors } from '../../system/paths.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { quotePath } from '../../commands/syntax.ts';
 import type { Diagnostic } from '../../model/checks.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
-import { quotePath } from '../../shell/syntax.ts';
 import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';

@@ -1,6 +1,6 @@
+import { quotePath } from '../../commands/syntax.ts';
 import { isSite } from '../../runners/python/django.ts';
 import { MANAGE } from '../../runners/python/manifest.ts';
-import { quotePath } from '../../shell/syntax.ts';
 import { probePath } from '../../system/installation.ts';
 import type { Checker } from '../checker.ts';
 import { linesOf, reportOf } from '../output.ts';

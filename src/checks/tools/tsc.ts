@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { quotePath } from '../../commands/syntax.ts';
 import type { Diagnostic } from '../../model/checks.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
-import { quotePath } from '../../shell/syntax.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs, has } from '../options.ts';
 import { linesOf, reportOf } from '../output.ts';

@@ -1,3 +1,4 @@
+import { sortArgv } from '../../commands/sorting.ts';
 import { abort } from '../../gate/operations/abort.ts';
 import { apply } from '../../gate/operations/apply.ts';
 import { checkWithDiagnostics } from '../../gate/operations/check.ts';
@@ -5,7 +6,6 @@ import { exec } from '../../gate/operations/exec.ts';
 import { hold } from '../../gate/operations/hold.ts';
 import { resume } from '../../gate/operations/resume.ts';
 import { undo } from '../../gate/operations/undo.ts';
-import { sortArgv } from '../../shell/sorting.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { type Command, EXIT, exitCodeOf, print, printVerdict, readInput } from '../command.ts';
 

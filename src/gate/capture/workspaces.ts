@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import type { Move } from '../../commands/moves.ts';
 import { Detector } from '../../runners/detection.ts';
 import type { Context } from '../../sessions/context.ts';
-import type { Move } from '../../shell/moves.ts';
 import { statOf } from '../../workspace/entry.ts';
 import { findWorkspaceRoot, locate } from '../../workspace/root.ts';
 import { WorkspaceView } from '../../workspace/view.ts';

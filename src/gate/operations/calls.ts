@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
+import type { SortedCommand } from '../../commands/sorting.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { describeBlockedEdit, describeWithheldCommand } from '../../report/sentences.ts';
 import { plainVerdict } from '../../report/verdict.ts';
@@ -10,7 +11,6 @@ import { waitUntilQuiet } from '../../scheduling/scheduler.ts';
 import { type Context, settingsIn } from '../../sessions/context.ts';
 import type { Call } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
-import type { SortedCommand } from '../../shell/sorting.ts';
 import { isDotenvName } from '../../system/dotenv.ts';
 import { messageOf } from '../../system/errors.ts';
 import { modifiedAt } from '../../system/files.ts';

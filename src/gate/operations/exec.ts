@@ -1,6 +1,6 @@
+import type { SortedCommand } from '../../commands/sorting.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
-import type { SortedCommand } from '../../shell/sorting.ts';
 import { unverified } from '../verdict.ts';
 import { obstacleOf } from './answer.ts';
 import { beginCommand, endCall } from './calls.ts';

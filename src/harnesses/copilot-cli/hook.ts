@@ -1,3 +1,4 @@
+import { sortCommand } from '../../commands/sorting.ts';
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
@@ -5,7 +6,6 @@ import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import { COMMIT_RACES_EDITS, describeUnjudgedCall } from '../../report/harnesses.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
-import { sortCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
 import { deny, type Reply } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';

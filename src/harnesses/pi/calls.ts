@@ -2,11 +2,11 @@
 
 import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolResultEvent } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
+import { sortCommand } from '../../commands/sorting.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import { COMMIT_RACES_EDITS, describeUnjudgedCall } from '../../report/harnesses.ts';
 import type { Context } from '../../sessions/context.ts';
-import { sortCommand } from '../../shell/sorting.ts';
 import { messageOf } from '../../system/errors.ts';
 import { beginToolUse, commandIn, type ToolUse } from '../shared/tool-use.ts';
 import { expandPath } from './edit-tools.ts';

@@ -1,6 +1,6 @@
 // The command of a hook. Harnesses hand it to sh, and on Windows to PowerShell, cmd or Git Bash, without saying which.
 
-import { quoteWord } from '../../shell/syntax.ts';
+import { quoteWord } from '../../commands/syntax.ts';
 import { programPath } from '../../system/installation.ts';
 import { DEPENDENCY, type Scope } from '../harness.ts';
 

@@ -2,13 +2,13 @@
 
 import { createReadStream, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { sortArgv } from '../../commands/sorting.ts';
+import { parseScript } from '../../commands/syntax.ts';
 import { describeTestOutput, type TestOutput } from '../../report/harnesses.ts';
 import { refOf } from '../../report/reader.ts';
 import { explainOutput } from '../../runners/shared/output.ts';
 import { type Context, readerOf, settingsIn } from '../../sessions/context.ts';
 import { maskFor } from '../../sessions/masks.ts';
-import { sortArgv } from '../../shell/sorting.ts';
-import { parseScript } from '../../shell/syntax.ts';
 import type { Mask } from '../../system/masking.ts';
 
 export interface ShellRun {

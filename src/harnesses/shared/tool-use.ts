@@ -1,10 +1,10 @@
+import { respellPowerShell } from '../../commands/powershell.ts';
+import { sortCommand } from '../../commands/sorting.ts';
 import { beginCommand, beginEdit, type CallResult, endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
 import { isRunning } from '../../sessions/open-calls.ts';
-import { respellPowerShell } from '../../shell/powershell.ts';
-import { sortCommand } from '../../shell/sorting.ts';
 import { digest } from '../../system/digest.ts';
 
 export { endSession } from '../../gate/operations/end-session.ts';

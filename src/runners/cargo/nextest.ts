@@ -2,7 +2,7 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { typed } from '../../shell/syntax.ts';
+import { typed } from '../../commands/syntax.ts';
 import { conclude, faultOf, launch, readJUnitIn, reportFolder } from '../reporting/run.ts';
 import { runTool } from '../reporting/suite.ts';
 import type { Choice, ReportingTool } from '../reporting/tool.ts';

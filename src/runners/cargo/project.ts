@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
-import type { SimpleCommand } from '../../shell/syntax.ts';
+import type { SimpleCommand } from '../../commands/syntax.ts';
 import { attempt } from '../../system/errors.ts';
 import { isOnPath } from '../../system/files.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { typed } from '../../shell/syntax.ts';
+import { typed } from '../../commands/syntax.ts';
 import {
   type Job,
   type Results,

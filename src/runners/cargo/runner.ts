@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { typed } from '../../shell/syntax.ts';
+import { typed } from '../../commands/syntax.ts';
 import type { Links, Runner, Suite } from '../runner.ts';
 import { withUsers } from '../shared/users.ts';
 import { cargo as ecosystem } from './ecosystem.ts';

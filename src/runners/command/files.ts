@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { quotePath } from '../../shell/syntax.ts';
+import { quotePath } from '../../commands/syntax.ts';
 import { relativePosix } from '../../system/paths.ts';
 import type { ChangedFile, Job, Run, Scope, Selection, Suite } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';

@@ -1,7 +1,7 @@
 // What can be told of a `testCommand` from its text.
 
 import { resolve } from 'node:path';
-import { chainOf, parseScript, type SimpleCommand } from '../../shell/syntax.ts';
+import { chainOf, parseScript, type SimpleCommand } from '../../commands/syntax.ts';
 
 export const FILES = '{files}';
 

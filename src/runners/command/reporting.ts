@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { parseScript } from '../../shell/syntax.ts';
+import { parseScript } from '../../commands/syntax.ts';
 import { entriesOf } from '../../system/files.ts';
 import { isWithin, relativePosix } from '../../system/paths.ts';
 import { shellScript } from '../../system/process.ts';

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { quoteWord, typed } from '../../shell/syntax.ts';
+import { quoteWord, typed } from '../../commands/syntax.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import type { Job, ProjectView, Unit } from '../runner.ts';
 import { type Arguments, parseArguments } from './arguments.ts';

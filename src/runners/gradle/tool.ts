@@ -1,7 +1,7 @@
 // Gradle is told what to run, and tells where its reports are, through an init script: see keepgreen.gradle.
 
 import { join } from 'node:path';
-import { type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { type SimpleCommand, typed } from '../../commands/syntax.ts';
 import { indexBy } from '../../system/collections.ts';
 import { probePath } from '../../system/installation.ts';
 import { relativePosix } from '../../system/paths.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { typed } from '../../shell/syntax.ts';
+import { typed } from '../../commands/syntax.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { probePath } from '../../system/installation.ts';
 import { ancestors } from '../../system/paths.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { afterOptions, programName } from '../../shell/options.ts';
-import { innermost } from '../../shell/programs.ts';
-import { NODE_OPTIONS } from '../../shell/toolchains.ts';
+import { afterOptions, programName } from '../../commands/options.ts';
+import { innermost } from '../../commands/programs.ts';
+import { NODE_OPTIONS } from '../../commands/toolchains.ts';
 import type { Call, ProjectView } from '../runner.ts';
 
 const IMPORTS_RUN = /\{[^{}]*\brun\b[^{}]*\}\s*(from|=\s*require\()\s*['"]node:test['"]/;

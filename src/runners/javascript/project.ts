@@ -1,4 +1,4 @@
-import type { SimpleCommand } from '../../shell/syntax.ts';
+import type { SimpleCommand } from '../../commands/syntax.ts';
 import type { ProjectView } from '../runner.ts';
 import type { Tool } from './steps.ts';
 import type { TaskGraph } from './task-graph.ts';

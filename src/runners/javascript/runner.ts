@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { roleOf } from '../../shell/programs.ts';
-import { typed } from '../../shell/syntax.ts';
+import { roleOf } from '../../commands/programs.ts';
+import { typed } from '../../commands/syntax.ts';
 import type { Links, ProjectView, Runner, Suite } from '../runner.ts';
 import { suitesWithUsers } from '../shared/users.ts';
 import { javascript as ecosystem } from './ecosystem.ts';

@@ -1,8 +1,8 @@
 // What the commands of a package's scripts are, as far as their text shows.
 
 import picomatch from 'picomatch';
-import { afterOptions, programName } from '../../shell/options.ts';
-import { innermost, programIndex, roleOf } from '../../shell/programs.ts';
+import { afterOptions, programName } from '../../commands/options.ts';
+import { innermost, programIndex, roleOf } from '../../commands/programs.ts';
 import { attempt } from '../../system/errors.ts';
 
 export type Tool = 'vitest' | 'jest' | 'mocha' | 'ava' | 'node --test' | 'bun test' | 'deno test';

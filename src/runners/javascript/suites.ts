@@ -1,7 +1,7 @@
 // A script that is one plain call of a test tool is run with our probes in it. Any other is watched.
 
-import { roleOf } from '../../shell/programs.ts';
-import { typed } from '../../shell/syntax.ts';
+import { roleOf } from '../../commands/programs.ts';
+import { typed } from '../../commands/syntax.ts';
 import type { Call, ProjectView, Suite } from '../runner.ts';
 import { browserToolOf } from '../shared/browsers.ts';
 import { CHECKS_AND_INSTALLS } from '../watching/script.ts';

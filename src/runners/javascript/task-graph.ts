@@ -83,7 +83,11 @@ export function findTaskGraph(
 }
 
 export function withBuilds(suite: Suite, graph: TaskGraph): Suite {
-  return { ...suite, hasUnseenSteps: true, run: async (scope, job) => (await build(graph, job)) ?? suite.run(scope, job) };
+  return {
+    ...suite,
+    hasUnseenSteps: true,
+    run: async (scope, job) => (await build(graph, job)) ?? suite.run(scope, job),
+  };
 }
 
 /** Gives the whole run's result if the tests cannot follow. */

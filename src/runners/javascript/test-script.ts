@@ -1,6 +1,6 @@
 // Follows a package's scripts by their names. What they do when they run is learnt by watching them.
 
-import { chainOf, parseScript, quoteWord, type SimpleCommand } from '../../shell/syntax.ts';
+import { chainOf, parseScript, quoteWord, type SimpleCommand } from '../../commands/syntax.ts';
 import type { Call } from '../runner.ts';
 import type { Package } from './manifest.ts';
 import { isAcrossMembers, scriptsCalledBy, type Tool, toolOf } from './steps.ts';

@@ -2,7 +2,7 @@
 
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { programName } from '../../shell/options.ts';
+import { programName } from '../../commands/options.ts';
 import { digest } from '../../system/digest.ts';
 import { ifPresent } from '../../system/errors.ts';
 import { ancestors } from '../../system/paths.ts';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import { roleOf } from '../../shell/programs.ts';
-import { parseScript } from '../../shell/syntax.ts';
+import { roleOf } from '../../commands/programs.ts';
+import { parseScript } from '../../commands/syntax.ts';
 import { isOnPath } from '../../system/files.ts';
 import { loneCallOf } from '../command/reading.ts';
 import type { Call, ProjectView } from '../runner.ts';

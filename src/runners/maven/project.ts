@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { SimpleCommand } from '../../shell/syntax.ts';
+import type { SimpleCommand } from '../../commands/syntax.ts';
 import { reachable } from '../../system/collections.ts';
 import { entriesOf } from '../../system/files.ts';
 import { ancestors, relativePosix } from '../../system/paths.ts';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { typed } from '../../shell/syntax.ts';
+import { typed } from '../../commands/syntax.ts';
 import { isWithin } from '../../system/paths.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';

@@ -1,4 +1,4 @@
-import { typed } from '../../shell/syntax.ts';
+import { typed } from '../../commands/syntax.ts';
 import type { Runner } from '../runner.ts';
 import { maven as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';

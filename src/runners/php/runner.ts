@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { type SimpleCommand, typed } from '../../commands/syntax.ts';
 import { relativePosix } from '../../system/paths.ts';
 import { literalPattern } from '../../system/patterns.ts';
 import { type Layout, outlineByIndent } from '../reporting/outline.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { quoteWord } from '../../shell/syntax.ts';
+import { quoteWord } from '../../commands/syntax.ts';
 import type { Job, ProjectView, Run } from '../runner.ts';
 import { runPlain } from '../shared/whole.ts';
 import { type Interpreter, seemsToHavePytest } from './interpreter.ts';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { type SimpleCommand, typed } from '../../commands/syntax.ts';
 import { callsIn, hasExpansion, testRecipe, testScript } from '../make/recipe.ts';
 import type { Call, ProjectView } from '../runner.ts';
 import { djangoCallIn, isDjangoCall } from './django.ts';

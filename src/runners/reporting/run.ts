@@ -2,7 +2,7 @@
 
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import type { SimpleCommand } from '../../shell/syntax.ts';
+import type { SimpleCommand } from '../../commands/syntax.ts';
 import { readText } from '../../system/files.ts';
 import type { Exit, Program } from '../../system/process.ts';
 import { type Fault, type Job, type Results, type Run, type TestResult, WHOLE_SUITE } from '../runner.ts';

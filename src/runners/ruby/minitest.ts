@@ -2,7 +2,7 @@
 
 import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { type SimpleCommand, typed } from '../../commands/syntax.ts';
 import { probePath } from '../../system/installation.ts';
 import { relativePosix } from '../../system/paths.ts';
 import { conclude, launch, readJUnitIn, reportFolder, resultOf } from '../reporting/run.ts';

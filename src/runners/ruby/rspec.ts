@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { type SimpleCommand, typed } from '../../shell/syntax.ts';
+import { type SimpleCommand, typed } from '../../commands/syntax.ts';
 import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 import { relativePosix } from '../../system/paths.ts';

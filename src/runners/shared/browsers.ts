@@ -1,7 +1,7 @@
 // The tools of browser and end-to-end suites. They need a running application, and mostly its database.
 
-import { innermost, programIndex, programOf, roleOf } from '../../shell/programs.ts';
-import { parseScript } from '../../shell/syntax.ts';
+import { innermost, programIndex, programOf, roleOf } from '../../commands/programs.ts';
+import { parseScript } from '../../commands/syntax.ts';
 
 export function browserToolOf(argv: readonly string[]): string | undefined {
   const call = innermost(argv.slice(programIndex(argv)));

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { SimpleCommand } from '../../shell/syntax.ts';
+import type { SimpleCommand } from '../../commands/syntax.ts';
 import type { ProjectView } from '../runner.ts';
 
 type IsTool = (argv: readonly string[]) => boolean;

@@ -3,9 +3,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { roleOf } from '../../shell/programs.ts';
-import { parseActions } from '../../shell/steps.ts';
-import { parseScript } from '../../shell/syntax.ts';
+import { roleOf } from '../../commands/programs.ts';
+import { parseActions } from '../../commands/steps.ts';
+import { parseScript } from '../../commands/syntax.ts';
 import { reachable } from '../../system/collections.ts';
 import { digest } from '../../system/digest.ts';
 import { attempt } from '../../system/errors.ts';

@@ -1,4 +1,4 @@
-import type { Role } from '../../shell/rule.ts';
+import type { Role } from '../../commands/rule.ts';
 import type { Environment } from '../../system/process.ts';
 import type { Call, Job, ProjectView, Run, Suite } from '../runner.ts';
 

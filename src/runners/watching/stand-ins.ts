@@ -2,7 +2,7 @@
 
 import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { onlyReads, programsWith } from '../../shell/programs.ts';
+import { onlyReads, programsWith } from '../../commands/programs.ts';
 import { attempt } from '../../system/errors.ts';
 import { entriesOf } from '../../system/files.ts';
 import { probePath } from '../../system/installation.ts';

@@ -1,9 +1,9 @@
 // What becomes of each step of a watched command, and what a test tool needs of the steps before it.
 
 import { resolve } from 'node:path';
-import { operands, programName } from '../../shell/options.ts';
-import { innermost, meaningOfCall } from '../../shell/programs.ts';
-import type { Role } from '../../shell/rule.ts';
+import { operands, programName } from '../../commands/options.ts';
+import { innermost, meaningOfCall } from '../../commands/programs.ts';
+import type { Role } from '../../commands/rule.ts';
 import type { Step } from './answering.ts';
 import type { Written } from './outputs.ts';
 

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { type SimpleCommand, typed } from '../../../shell/syntax.ts';
+import { type SimpleCommand, typed } from '../../../commands/syntax.ts';
 import { conclude, faultOf, launch, readJUnitIn, reportFolder, resultOf } from '../../reporting/run.ts';
 import { type ReportingTool, unitOfFile } from '../../reporting/tool.ts';
 import type { ProjectView, Results } from '../../runner.ts';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import { operands } from '../../../shell/options.ts';
-import { type SimpleCommand, typed } from '../../../shell/syntax.ts';
+import { operands } from '../../../commands/options.ts';
+import { type SimpleCommand, typed } from '../../../commands/syntax.ts';
 import { relativePosix } from '../../../system/paths.ts';
 import { conclude, faultOf, launch, readJUnitIn, reportFolder, resultOf } from '../../reporting/run.ts';
 import { type ReportingTool, unitOfFile } from '../../reporting/tool.ts';

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { parseScript, type SimpleCommand } from '../../../shell/syntax.ts';
+import { parseScript, type SimpleCommand } from '../../../commands/syntax.ts';
 import { ancestors } from '../../../system/paths.ts';
 import { reportingSuite } from '../../reporting/suite.ts';
 import type { ProjectView, Suite } from '../../runner.ts';

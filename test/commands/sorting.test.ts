@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { respellPowerShell } from '../../src/shell/powershell.ts';
-import { sortArgv, sortCommand } from '../../src/shell/sorting.ts';
+import { respellPowerShell } from '../../src/commands/powershell.ts';
+import { sortArgv, sortCommand } from '../../src/commands/sorting.ts';
 
 const lines = (text) => text.trim().split(/\n\s*/);
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { parseScript, quoteWord } from '../../src/shell/syntax.ts';
+import { parseScript, quoteWord } from '../../src/commands/syntax.ts';
 
 it('lists the calls and the writes of a script', () => {
   expect(parseScript('A=1 tsc "a b" && (vitest run > log) 2>&1')).toEqual({

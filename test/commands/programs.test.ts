@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { roleOf } from '../../src/shell/programs.ts';
+import { roleOf } from '../../src/commands/programs.ts';
 
 test.each([
   ['cross-env A=b npx eslint .', 'check'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { quotePath } from '../../src/shell/syntax.ts';
+import { quotePath } from '../../src/commands/syntax.ts';
 import { shellScript } from '../../src/system/process.ts';
 
 test('a script reaches cmd with its own quotes as they were written', () => {
