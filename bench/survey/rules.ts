@@ -31,7 +31,7 @@ const NO_BROWSER: Demand = [({ hasStartedBrowserTests }) => !hasStartedBrowserTe
 const NO_ERROR: Demand = [({ error, text, toPerson }) => !error && !/keepgreen failed/.test(text + toPerson), 'failed'];
 const KEPT: Demand = [({ isKept }) => isKept, 'reverted'];
 const NO_CLAIM: Demand = [
-  ({ text }) => !saysTestsPass(text) && !AS_A_WHOLE.test(text) && !/^SO FAR\b/m.test(text),
+  ({ text }) => !saysTestsPass(text) && !AS_A_WHOLE.test(text) && !/^SO FAR: (?!no test has loaded)/m.test(text),
   'claims a pass',
 ];
 const NO_BLAME: Demand = [({ text }) => !/^(?:HELD|FLAGGED|REJECTED)\b/m.test(text), 'blamed'];

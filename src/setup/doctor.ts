@@ -11,7 +11,7 @@ import { installedVersion, packageRoot } from '../system/installation.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { isTrusted, mayRunUnsandboxed } from '../workspace/workspace.ts';
-import { examineVersions, type ToolUse } from './floors.ts';
+import { examineVersions, type ToolUse, toolsOf } from './floors.ts';
 import { examineHarnesses } from './harness-findings.ts';
 import { hasProjectWiring, isInProject, isWiredForUser, isWiredInProject } from './installed.ts';
 import { findSandboxFault } from './sandbox-faults.ts';
@@ -104,9 +104,7 @@ async function toolsInUse(context: Context): Promise<ToolUse[]> {
   const harnesses = HARNESSES.filter(isWired).map(({ program }) => ({ words: program, dir: context.cwd }));
   if (!isInProject(context)) return harnesses;
   try {
-    const suites = (await findSuites(context)).suites.map(({ runner, root }) => ({ words: runner, dir: root }));
-    const checks = (await listChecks(context)).map(({ command: words, dir }) => ({ words, dir }));
-    return [...harnesses, ...suites, ...checks];
+    return [...harnesses, ...toolsOf((await findSuites(context)).suites, await listChecks(context))];
   } catch (error) {
     if (error instanceof InvalidSettings) return harnesses;
     throw error;

@@ -2,7 +2,9 @@
 
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { ListedCheck } from '../model/checks.ts';
 import { findVenv } from '../runners/python/interpreter.ts';
+import type { Suite } from '../runners/runner.ts';
 import type { Context } from '../sessions/context.ts';
 import { entriesOf, readText } from '../system/files.ts';
 import { tryParseJson } from '../system/json.ts';
@@ -34,6 +36,13 @@ export const FLOORS: readonly { tool: string; floor: string; usedBy: RegExp; ver
   { tool: 'golangci-lint', floor: '2', usedBy: /\bgolangci-lint\b/, versionIn: ofProgram('golangci-lint') },
 ];
 
+export function toolsOf(suites: readonly Suite[], checks: readonly ListedCheck[]): ToolUse[] {
+  return [
+    ...suites.map(({ runner, root }) => ({ words: runner, dir: root })),
+    ...checks.map(({ command, dir }) => ({ words: command, dir })),
+  ];
+}
+
 /** A fault for each tool in use that is too old. One whose release cannot be told is taken to be new enough. */
 export async function examineVersions(context: Context, uses: readonly ToolUse[]): Promise<Remark[]> {
   const remarks = new Map<string, Remark>();
@@ -41,7 +50,7 @@ export async function examineVersions(context: Context, uses: readonly ToolUse[]
     for (const dir of new Set(uses.filter(({ words }) => usedBy.test(words)).map((use) => use.dir))) {
       const version = await versionIn(context, dir);
       if (!version || version.localeCompare(floor, 'en', { numeric: true }) >= 0) continue;
-      const text = `${tool} ${version} is older than keepgreen supports`;
+      const text = `${tool} ${version} is older than keepgreen fully supports`;
       remarks.set(text, { text, fix: `upgrade to ${tool} ${floor} or later` });
     }
   }

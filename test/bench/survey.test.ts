@@ -30,6 +30,7 @@ test.each<Row>([
   ['fault', 'SO FAR: 2 nearest tests pass; 9 more are running.', {}, 'no failing test named'],
   ['unloaded', 'UNVERIFIED: no test loads app.css.', {}, undefined],
   ['unloaded', 'OK 1a2b3c4d: its other tests have run, and it broke none.', {}, undefined],
+  ['unloaded', 'SO FAR: no test has loaded karma.js yet; 9 more are running.', {}, undefined],
   ['unloaded', 'OK: tests pass (all 12).', {}, 'claims a pass'],
   ['unloaded', 'KEPT: npm test passes.', {}, 'claims a pass'],
   ['unloaded', 'SO FAR: 2 nearest tests pass; 9 more are running.', {}, 'claims a pass'],

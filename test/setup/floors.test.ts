@@ -26,6 +26,15 @@ test.each([
   expect(remarks.map(({ text }) => text.split(' is ')[0])).toEqual(named ? [named] : []);
 });
 
+test('init names a tool that is too old', async () => {
+  const project = newcomer({
+    'package.json': '{"scripts":{"test":"jest"}}',
+    'node_modules/jest/package.json': '{"version":"22.4.4"}',
+  });
+  const { text } = await project.run('init --yes --harness claude-code');
+  expect(text).toContain('jest 22.4.4 is older than keepgreen fully supports: upgrade to jest 27 or later.');
+});
+
 test('doctor fails, and names a linter and a harness that are too old', async () => {
   const project = newcomer({ 'go.mod': 'module shop\n', '.golangci.yml': '' });
   await project.run('init --yes --user --harness claude-code');

@@ -2,6 +2,7 @@ import { listChecks } from '../../gate/operations/try-checks.ts';
 import { paintFor } from '../../report/paint.ts';
 import { count } from '../../report/text.ts';
 import { diagnose } from '../../setup/doctor.ts';
+import { examineVersions, toolsOf } from '../../setup/floors.ts';
 import { cautionsOf, harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type SetupOptions } from '../../setup/plans.ts';
 import { findSandboxFault } from '../../setup/sandbox-faults.ts';
@@ -97,6 +98,8 @@ async function init(invocation: Invocation): Promise<number> {
       ((await tryTests(invocation, command ? await findSuites(context) : found)) ??
         (await findSandboxFault(context, harnesses)));
     if (checks.length > 0) await timeChecks(invocation);
+    for (const { text, fix } of await examineVersions(context, toolsOf(found?.suites ?? [], checks)))
+      say(invocation, `${text}: ${fix}.\n`);
     for (const harness of harnesses) {
       for (const caution of cautionsOf(context, harness)) say(invocation, `${harness.title}: ${caution}.\n`);
     }
