@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { cargo } from '../../src/runners/cargo/runner.ts';
+import { followingRecipes } from '../../src/runners/own-commands.ts';
 import { createProject, userEnv } from '../support/project.ts';
 import { createJob, unreachedIn, viewOf } from '../support/runner.ts';
 
@@ -11,7 +12,7 @@ const named = ({ tests }, name) => tests.find((result) => result.name === name);
 
 function open(files, options) {
   const project = createProject({ 'Cargo.toml': manifest('shop'), ...files });
-  const [suite] = cargo.detect(project.root, viewOf(project, options));
+  const [suite] = followingRecipes(cargo).detect(project.root, viewOf(project, options));
   const job = createJob();
   return {
     ...project,

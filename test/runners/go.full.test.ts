@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Transcript } from '../../src/runners/go/events.ts';
 import { readPackage } from '../../src/runners/go/results.ts';
 import { go } from '../../src/runners/go/runner.ts';
+import { followingRecipes } from '../../src/runners/own-commands.ts';
 import { createProject } from '../support/project.ts';
 import { createJob, unreachedIn, viewOf } from '../support/runner.ts';
 
@@ -14,7 +15,7 @@ const statuses = ({ tests }) => Object.fromEntries(tests.map(({ name, status }) 
 
 function open(files, options) {
   const project = createProject({ ...MODULE, ...files });
-  const [suite] = go.detect(project.root, viewOf(project, options));
+  const [suite] = followingRecipes(go).detect(project.root, viewOf(project, options));
   return {
     ...project,
     suite,
@@ -136,20 +137,19 @@ test("the Makefile's variables, tags and packages are kept, and excluded files a
 });
 
 test.each([
-  './scripts/test.sh',
-  'go test .\n\tgo test -tags db .',
-  'go test $(shell go list ./... | grep -v live)',
-  './start-db\n\tgo test ./...',
-])('a recipe that only make can run rightly is left to make: %j', (recipe) =>
-  expect(open({ Makefile: `test:\n\t${recipe}\n` }).suite).toBeUndefined(),
-);
-
-test('calls that differ only in their packages are one suite, also through a sub-make', async () => {
-  const Makefile =
-    'test:\n\t$(info testing)\n\tgo clean && $(MAKE) a && $(MAKE) b\na:\n\tgo test ./a\nb:\n\tgo test ./b\n';
-  const project = open({ Makefile, 'a/a.go': 'package a\n', 'b/b.go': 'package b\n' });
-  expect(project.suite.command).toBe('go test ./a && go test ./b');
-  expect((await project.select('b/b.go')).units).toEqual(['./b']);
+  ['sh scripts/test.sh', ['TestA']],
+  ['go test ./a\n\tgo test -tags db ./b', ['TestA', 'TestDatabase']],
+  ['go test $(shell go list ./... | grep -v live)', ['TestA']],
+  ['go clean && $(MAKE) a\na:\n\tgo test ./a', ['TestA']],
+])('the recipe %j has a result for each of %j', async (recipe, names) => {
+  const project = open({
+    Makefile: `.PHONY: a\ntest:\n\t${recipe}\n`,
+    'scripts/test.sh': 'go test ./a\n',
+    'a/a_test.go': spec('a', passing('TestA')),
+    'b/b_test.go': `//go:build db\n\n${spec('b', passing('TestDatabase'))}`,
+    'live/live_test.go': spec('live', passing('TestLive')),
+  });
+  expect(statuses(await project.run())).toEqual(Object.fromEntries(names.map((name) => [name, 'passed'])));
 });
 
 test('a change selects its package and the dependents, across a go.work', async () => {

@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { followingRecipes } from '../../../src/runners/own-commands.ts';
 import { python } from '../../../src/runners/python/runner.ts';
 import { createProject, temporaryFolder } from '../../support/project.ts';
 import { createJob, viewOf } from '../../support/runner.ts';
@@ -19,7 +20,7 @@ export const SHOP = {
 export function pythonProject(files, viewOptions = {}) {
   const project = createProject(files);
   const cache = temporaryFolder();
-  const suites = (dir = '.') => python.detect(project.path(dir), viewOf(project, viewOptions));
+  const suites = (dir = '.') => followingRecipes(python).detect(project.path(dir), viewOf(project, viewOptions));
   const suite = () => suites()[0];
   return {
     ...project,
