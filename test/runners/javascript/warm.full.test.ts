@@ -164,7 +164,7 @@ it.each([
     'vitest test/',
     { 'vitest.config.mjs': 'export default { test: { experimental: { fsModuleCache: true } } };' },
   ],
-  ['another step', 'true && vitest test/', {}],
+  ['another step', 'node -e 0 && vitest test/', {}],
   [
     'a global setup',
     'vitest test/',
