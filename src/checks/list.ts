@@ -8,7 +8,7 @@ import { goVet } from './tools/go-vet.ts';
 import { golangciLint } from './tools/golangci-lint.ts';
 import { makemigrations } from './tools/makemigrations.ts';
 import { mypy } from './tools/mypy.ts';
-import { otherLinter } from './tools/other-linter.ts';
+import { flow, otherLinter } from './tools/other-linter.ts';
 import { oxlint } from './tools/oxlint.ts';
 import { prettier } from './tools/prettier.ts';
 import { pyright } from './tools/pyright.ts';
@@ -32,4 +32,5 @@ export const CHECKERS: readonly Checker[] = [
   ...buildFormatters,
   prettier,
   otherLinter,
+  flow,
 ];

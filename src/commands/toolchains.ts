@@ -37,9 +37,10 @@ export const TOOLCHAINS: Record<string, Rule> = {
   'vite next': subcommands({ build: 'builds' }),
   'eslint oxlint stylelint flake8 pylint mypy pyright shellcheck staticcheck golangci-lint': (args) =>
     applyRule(args[0] === 'fmt' ? withRole('check') : checker, args),
-  'standard xo jshint tsd knip gofumpt': withRole('check'),
+  'standard xo jshint tsd tstyche knip gofumpt': withRole('check'),
+  flow: subcommands({ check: withRole('check') }),
   // No check runs these, so they stay in the command.
-  'tstyche flow markdownlint markdownlint-cli2 publint attw cspell': withRole('incidental'),
+  'markdownlint markdownlint-cli2 publint attw cspell': withRole('incidental'),
   biome: subcommands({ 'check lint format ci': checker }),
   'black isort rustfmt': formatter,
   prettier: withRole('check', unless(/^(-[a-z]*w|--write)/, 'reads')),

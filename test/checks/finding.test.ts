@@ -30,10 +30,10 @@ test.each([
   [
     {
       pretest: 'standard --fix',
-      test: 'xo && jshint lib && npm run style && tsd && knip',
+      test: 'xo && jshint lib && npm run style && tsd && knip && flow stop && flow check',
       style: 'prettier -c . && stylelint a.css',
     },
-    ['standard', 'xo', 'jshint lib', 'tsd', 'knip', 'prettier --list-different .', 'stylelint a.css'],
+    ['standard', 'xo', 'jshint lib', 'tsd', 'knip', 'flow check', 'prettier --list-different .', 'stylelint a.css'],
   ],
 ])('the scripts %j give %j', async (scripts, expected) => {
   expect(await commandsIn({ 'package.json': manifest(scripts) })).toEqual(expected);

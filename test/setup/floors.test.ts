@@ -28,11 +28,13 @@ test.each([
 
 test('init names a tool that is too old', async () => {
   const project = newcomer({
-    'package.json': '{"scripts":{"test":"jest"}}',
-    'node_modules/jest/package.json': '{"version":"22.4.4"}',
+    ...VENV,
+    'pytest.ini': '',
+    'test_shop.py': '',
+    '.venv/pyvenv.cfg': 'version = 3.7.9\n',
   });
   const { text } = await project.run('init --yes --harness claude-code');
-  expect(text).toContain('jest 22.4.4 is older than keepgreen fully supports: upgrade to jest 27 or later.');
+  expect(text).toContain('Python 3.7 is older than keepgreen fully supports: upgrade to Python 3.8 or later.');
 });
 
 test('doctor fails, and names a linter and a harness that are too old', async () => {

@@ -7,10 +7,18 @@ export const otherLinter: Checker = {
   ...command,
   name: 'linter',
   kind: 'lint',
-  programs: /^(standard|xo|jshint|stylelint|tsd|knip)$/,
+  programs: /^(standard|xo|jshint|stylelint|tsd|tstyche|knip)$/,
   accept: (args) =>
     checkingArgs(
       args.filter((arg) => !/^--(watch|cache|allow-remove-files)$/.test(arg)),
       { valued: /^--fix-type$/, flags: REWRITING },
     ),
+};
+
+/** Its other commands start or ask a server. */
+export const flow: Checker = {
+  ...otherLinter,
+  name: 'flow',
+  programs: /^flow$/,
+  accept: (args) => (args[0] === 'check' ? otherLinter.accept(args) : undefined),
 };

@@ -9,7 +9,7 @@ import { type KnownCall, withoutSuite, withSuite } from './calls.ts';
 import { isCurrent, jobFor, type Learnt, recall, remember } from './learnt.ts';
 import { repeatCalls } from './repeating.ts';
 import type { Script } from './script.ts';
-import { joinSelections } from './units.ts';
+import { joinSelections, LATER_STEPS } from './units.ts';
 import { type Watched, Watching } from './watching.ts';
 
 export function watchedSuite(script: Script): Suite {
@@ -40,7 +40,8 @@ async function run(script: Script, scope: Scope, job: Job): Promise<Run> {
   if (current?.isWhole && script.isAsWritten) return script.start(job);
 
   const calls = current?.calls.length ? callsOf(script, current) : [];
-  if (current && calls.length > 0 && unitsOf(scope) && !script.isAsWritten) {
+  const isForCalls = unitsOf(scope)?.every((unit) => unit !== LATER_STEPS);
+  if (current && calls.length > 0 && isForCalls && !script.isAsWritten) {
     const repeated = await repeatCalls(calls, script.view, scope, job);
     remember(script, { ...current, calls: calls.map(withoutSuite) });
     if (repeated) return repeated;
@@ -66,7 +67,9 @@ async function watchAndLearn(
 
   // A failure of the command has to show again in each run of its proof. For the whole suite it would anyway.
   const isProof = !!known?.isUnfinished && !job.traced;
-  const isUnfinished = result.ended !== 'finished' || (unitsOf(scope) ? !hasEndedWell || isProof : false);
+  const hasAllCalls =
+    hasEndedWell || (result.ended === 'finished' && result.faults.some(({ unit }) => unit === LATER_STEPS));
+  const isUnfinished = result.ended !== 'finished' || (!!unitsOf(scope) && (!hasAllCalls || isProof));
   if (hasEndedWell || learnt.calls.length > 0) remember(script, { ...learnt, isUnfinished });
   else remember(script, { ...(known ?? learnt), isUnfinished: !known?.isWhole });
   return result;

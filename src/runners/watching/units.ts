@@ -21,12 +21,16 @@ export interface Part {
 
 type Ended = Exclude<Run, { ended: 'unstarted' }>;
 
+/** The unit of a failure that comes when all the calls have been made, and so hides no test. */
+export const LATER_STEPS = 'the steps after the tests';
+
 const NUMBER = / \(call \d+\)$/;
 
 /** What `parts[index]` has to run of `scope`, in its own names. A unit that no call is known to have is offered to each. */
 export function scopeOfPart(scope: Scope, parts: readonly Part[], index: number): Scope | undefined {
   const { prefix = '', units = [] } = parts[index] ?? {};
   const own = (unit: Unit): Unit[] => {
+    if (unit === LATER_STEPS) return [];
     const plain = unit.replace(NUMBER, '');
     const isOwn = units.includes(plain)
       ? numbered(plain, parts, index) === unit
@@ -98,9 +102,14 @@ export function joinSelections(
     return [...new Set(some.flatMap((one) => pick(one)?.map((unit) => one.prefix + unit) ?? []))].flatMap(namesOf);
   };
   if (some.length === 0) return { kind: 'none' };
-  const units = all((one) => (one.kind === 'units' ? one.units : undefined));
+  const known = parts.flatMap(({ units }) => units);
+  const allButCostly = [...new Set(known)].flatMap(namesOf);
+  const likely = all((one) => one.likely) ?? [];
+  const units =
+    all((one) => (one.kind === 'units' ? one.units : undefined)) ??
+    (allButCostly.length < known.length ? [...new Set([...likely, ...allButCostly])] : undefined);
   const nearness = {
-    likely: all((one) => one.likely) ?? [],
+    likely,
     importers: all((one) => one.importers),
     compiling: all((one) => one.compiling),
     far: all((one) => one.far),

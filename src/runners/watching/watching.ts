@@ -11,6 +11,7 @@ import { stateOf, type Written, writtenSince } from './outputs.ts';
 import type { Answer } from './protocol.ts';
 import type { Script } from './script.ts';
 import { isWorthWatching, mayTest, needsCommand, removedBy, type SortedStep, sortStep } from './steps.ts';
+import { LATER_STEPS } from './units.ts';
 
 export interface Watched {
   run: Run;
@@ -151,7 +152,9 @@ export class Watching {
     if (runs.isOver) return result;
     const missing: Fault[] =
       whole.ended === 'unstarted' ? [{ unit: WHOLE_SUITE, message: whole.reason, places: [] }] : [];
-    return { ...result, faults: [...result.faults, ...missing, ...(failure ? [failure] : [])] };
+    const hidesNoTest = this.count >= Math.max(1, earlier.calls.length, script.expected.length);
+    const failed = failure ? [{ ...failure, unit: hidesNoTest ? LATER_STEPS : failure.unit }] : [];
+    return { ...result, faults: [...result.faults, ...missing, ...failed] };
   }
 
   private isWhole(): boolean {

@@ -106,6 +106,17 @@ describe('a build', () => {
     expect(namesOf((await gate.apply(node.breaking)).tests.broken)).toBe(BROKEN.name);
   });
 
+  test('that is tried with the same tests again is left to the stop, even if all tests are selected', async () => {
+    const { gate, read } = await learnt(node, {
+      ...BUILT,
+      ...scripts({ test: 'node --test test/*.js && node build.js && FROM=dist node --test test/*.js' }),
+      'test/built.test.js': `require('node:test')('loads', () => void require(\`../\${process.env.FROM ?? 'src'}/flat.cjs\`));`,
+      'tsconfig.json': '{ }',
+    });
+    expect((await gate.apply({ path: 'tsconfig.json', content: '{}' })).outcome).toBe('kept');
+    expect(read('../builds')).toBe('x');
+  });
+
   test('that the first edit breaks is no flaky failure', async () => {
     const build = `if (require('./src/flat.cjs').square(0) !== 0) throw new Error('no build');${BUILT['build.js']}`;
     const { gate } = gatedProject({ ...node.files, ...BUILT, 'build.js': build });
@@ -129,6 +140,30 @@ test.each([
     : 'import os\n\nassert open("../ready").read() == "yes"\nos.remove("../ready")\n';
   const { gate } = await learnt(pytest, { ...recipe(step, 'pytest'), 'tests/conftest.py': conftest });
   expect(namesOf((await gate.apply(pytest.breaking)).tests.broken)).toContain(BROKEN.name);
+});
+
+describe('a step after the tests', () => {
+  const withStep = (code) => ({
+    ...scripts({ test: 'node --test && node after.js' }),
+    'after.js': note('after') + code,
+  });
+
+  test('that has always failed costs an edit nothing, and is not called fixed', async () => {
+    const { gate, read } = await learnt(node, withStep("throw new Error('no licence');"));
+    const runs = read('../after');
+    expect((await gate.apply(node.harmless)).text).toMatch(/^OK: tests pass[^\n]*$/);
+    expect(read('../after')).toBe(runs);
+    expect((await gate.stop()).outcome).toBe('stopped');
+  });
+
+  test('that an edit breaks sends the agent back', async () => {
+    const { gate } = await learnt(
+      node,
+      withStep("if (require('./src/flat.cjs').square(0)) throw new Error('no zero');"),
+    );
+    await gate.apply(edit(node.source, 'side ** 2', 'side ** 2 || 1'));
+    expect((await gate.stop()).forAgent).toMatch(/^NOT DONE[\s\S]*no zero/);
+  });
 });
 
 test('a wrapper keeps what it holds until the tests have run, and then tidies up', async () => {
