@@ -29,6 +29,7 @@ test.each([
 test('init names a tool that is too old', async () => {
   const project = newcomer({
     ...VENV,
+    'keepgreen.json': '{}',
     'pytest.ini': '',
     'test_shop.py': '',
     '.venv/pyvenv.cfg': 'version = 3.7.9\n',

@@ -76,6 +76,18 @@ test.each([
   await keepRevertKeep(project, samples.node, { showsFunctions: false });
 });
 
+test('mocha under nyc 14', async () => {
+  const files = {
+    ...samples.mocha.files,
+    ...PATIENT,
+    'package.json': JSON.stringify({ scripts: { test: 'nyc --temp-dir=../nyc mocha' } }),
+  };
+  const project = installedProject(files);
+  rmSync(project.path('node_modules'));
+  symlinkSync(npmRelease('mocha@6', 'nyc@14'), project.path('node_modules'));
+  await keepRevertKeep(project, samples.mocha, { showsFunctions: false });
+});
+
 test('ts-jest reaches what the tests import, and not all that it compiles', async () => {
   const project = installedProject({
     ...PATIENT,

@@ -12,7 +12,7 @@ import { attempt } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import { make } from '../make/ecosystem.ts';
 import type { Job } from '../runner.ts';
-import { environmentDigest } from '../shared/environment-digest.ts';
+import { steadyVariables } from '../shared/environment-digest.ts';
 import type { Script } from './script.ts';
 
 const paths = z.array(z.string());
@@ -75,7 +75,10 @@ export function digestOfInputs(script: Script, folders: readonly string[], { env
   const texts = textsOf(script);
   const manifests = [root, ...folders].flatMap((dir) => MANIFESTS.map((name) => view.read(join(dir, name))));
   const listed = texts.some((text) => LISTS_FILES.test(text)) ? view.files(root).map(({ path }) => path) : [];
-  return digest(JSON.stringify([texts, manifests, listed.filter((path) => existsSync(path)), environmentDigest(env)]));
+  // A terminal and an agent's shell differ in many variables. A program that may read any of them is run each time.
+  const words = new Set(['PATH', ...[...texts, ...manifests].flatMap((text) => text?.match(/\w+/g) ?? [])]);
+  const variables = steadyVariables(env).filter(([name = '']) => words.has(name));
+  return digest(JSON.stringify([texts, manifests, listed.filter((path) => existsSync(path)), variables]));
 }
 
 /** Whether it starts something, such as a server, that goes on beside its later steps. */

@@ -90,6 +90,18 @@ describe('a build', () => {
     expect(read('../builds')).toBe('xx');
   });
 
+  test('runs again in another shell only if the command names a variable that differs', async () => {
+    const { cli, read } = await learnt(node, {
+      ...BUILT,
+      ...scripts({ test: 'node build.js && ZONE=$SHOP node --test' }),
+    });
+    const apply = (change, env) => cli(['apply'], { input: JSON.stringify(change), env });
+    await apply(node.harmless, { UNNAMED: '1' });
+    expect(read('../builds')).toBe('x');
+    await apply(node.breaking, { SHOP: 'north' });
+    expect(read('../builds')).toBe('xx');
+  });
+
   test('runs for an edit that the tests see only through it', async () => {
     const { gate } = await learnt(node, {
       ...BUILT,

@@ -1,6 +1,7 @@
 // Loaded through NODE_OPTIONS into every Node process of a call, so it finds the tool behind any wrapper.
 
 import { existsSync, realpathSync } from 'node:fs';
+import Module from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 import { instrumentAva } from '../instrumentation/ava.ts';
 import { currentPlan, guarded, record } from '../instrumentation/channel.ts';
@@ -27,7 +28,20 @@ function instrument(program: string): void {
   } else {
     dropThresholds(program);
     passPreloadOn();
+    followNextProgram(program);
   }
+}
+
+/** A wrapper may run the tool as a second main program of its own process, as nyc does before release 15. */
+function followNextProgram(first: string): void {
+  const { runMain } = Module;
+  Module.runMain = (...args) => {
+    if (ownProgram() !== first) {
+      Module.runMain = runMain;
+      guarded(instrument)(ownProgram());
+    }
+    runMain(...args);
+  };
 }
 
 function toolOf(program: string): (() => void) | undefined {
