@@ -15,6 +15,8 @@ export interface Answer {
   /** Whether the edit was on disk after the answer. */
   isKept: boolean;
   hasStartedBrowserTests: boolean;
+  /** Why a stop right afterwards sent the agent back. Only for a fault whose answer left tests for later. */
+  atStop?: string;
 }
 
 /** What must hold, and what to say if it does not. */
@@ -50,6 +52,7 @@ const WITH_TESTS: Record<Step, Demand[]> = {
   ],
   fault: [
     NO_ERROR,
+    [({ atStop = '' }) => !/^FAIL \S/m.test(atStop), 'named only later'],
     [({ text }) => BROKE_TESTS.test(text), 'no failing test named'],
     [({ text, isKept }) => isKept !== /^REVERTED\b/m.test(text), 'disk and answer differ'],
   ],
@@ -78,6 +81,10 @@ export function findComplaint(
 ): string | undefined {
   const demands = (hasOnlyBrowserTests ? WITH_BROWSER_TESTS_ONLY : WITH_TESTS)[step];
   return [NO_BROWSER, ...demands].find(([holds]) => !holds(answer))?.[1];
+}
+
+export function isUnfinished({ text }: Answer): boolean {
+  return /^(?:SO FAR|UNVERIFIED: the tests need over)/m.test(text);
 }
 
 /** The settings files in which `init` wants to be told which database the tests may use. */

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onExit } from 'signal-exit';
 import { noteState, requirePrepared } from './clone.ts';
 import type { Project } from './project.ts';
-import { type Answer, findComplaint, type Step } from './rules.ts';
+import { type Answer, findComplaint, isUnfinished, type Step } from './rules.ts';
 import { Session } from './session.ts';
 
 const THINKING_MS = 1000;
@@ -44,7 +44,10 @@ export async function survey(
     await session.start();
     await take('harmless', () => session.edit(project.harmless));
     const sound = readFileSync(join(dir, project.fault.path), 'utf8');
-    const { isKept } = await take('fault', () => session.edit(project.fault));
+    const { isKept } = await take('fault', async () => {
+      const answer = await session.edit(project.fault);
+      return isUnfinished(answer) ? { ...answer, atStop: (await session.stop()).text } : answer;
+    });
     // The agent mends a fault that stayed, or the later steps would be judged on a red tree.
     if (isKept) await session.write(project.fault.path, sound);
     await take('unloaded', () => session.edit(project.unloaded));

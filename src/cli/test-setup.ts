@@ -10,7 +10,7 @@ import {
   describeSuites,
 } from '../setup/sentences.ts';
 import { suggestTestCommand } from '../setup/suggestion.ts';
-import { NO_RUNNER, runSuites, type SetupFault, type Suites, type TimedRun } from '../setup/suites.ts';
+import { findSuites, NO_RUNNER, runSuites, type SetupFault, type Suites, type TimedRun } from '../setup/suites.ts';
 import type { Invocation } from './command.ts';
 import { settleData } from './data-setup.ts';
 import { ask, mayAskMore, say, withProgress } from './dialogue.ts';
@@ -39,7 +39,9 @@ export async function tryTests(invocation: Invocation, found: Suites): Promise<S
   await settleData(invocation, { offersRenewal: true });
   let run = await runTests(invocation);
   if (run.hasChangedData && (await settleData(invocation, { offersRenewal: false }))) run = await runTests(invocation);
-  say(invocation, `${run.text}\n${run.fault ? '' : `${describeCost(found, run)}\n`}`);
+  // The run may have shown which tools a command calls.
+  const cost = run.fault ? '' : `${describeCost(await findSuites(invocation.context), run)}\n`;
+  say(invocation, `${run.text}\n${cost}`);
   return run.fault;
 }
 

@@ -98,7 +98,7 @@ export function describeCost({ suites, settings }: Suites, { verdict, seconds }:
   const lines = [`The whole suite took ${seconds.toFixed(1)} s. It runs again when the agent stops.`, perEdit];
   if (seconds > settings.timeoutSeconds)
     lines.push(
-      `That is over the budget of ${settings.timeoutSeconds} s, after which an edit stays unverified.`,
+      `That is over the budget of ${settings.timeoutSeconds} s, after which an edit${selects ? ' that needs so many tests' : ''} stays unverified.`,
       'Set timeoutSeconds, excludeTests or a quicker testCommand in keepgreen.json.',
     );
   if (verdict.outcome === 'flagged') lines.push('Tests that already fail never revert an edit.');

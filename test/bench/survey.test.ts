@@ -28,6 +28,7 @@ test.each<Row>([
   ['fault', 'REVERTED 1a2b3c4d: broke the suite.\nFAIL npm test: failed', { isKept: false }, 'no failing test named'],
   ['fault', 'REVERTED 1a2b3c4d: broke the build.\nERROR a.go:3: no', { isKept: false }, 'no failing test named'],
   ['fault', 'SO FAR: 2 nearest tests pass; 9 more are running.', {}, 'no failing test named'],
+  ['fault', 'SO FAR: 2 nearest tests pass; 9 more are running.', { atStop: `NOT DONE${FAILURE}` }, 'named only later'],
   ['unloaded', 'UNVERIFIED: no test loads app.css.', {}, undefined],
   ['unloaded', 'OK 1a2b3c4d: its other tests have run, and it broke none.', {}, undefined],
   ['unloaded', 'SO FAR: no test has loaded karma.js yet; 9 more are running.', {}, undefined],
