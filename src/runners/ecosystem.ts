@@ -3,6 +3,8 @@ export interface Ecosystem {
   name: string;
   /** The files that make a folder a project. */
   manifests: readonly string[];
+  /** The files that do so only together with others. */
+  signs?: readonly string[];
   /** Matches the paths of its code. */
   code: RegExp;
   /** A change of one comes with an install, which no revert takes back. */

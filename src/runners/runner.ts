@@ -201,6 +201,8 @@ export interface Nearness {
   compiling?: Unit[];
   /** Those that are never the nearest. If it is given, all the others are, unless one is plainly about the change. */
   far?: Unit[];
+  /** Those that may first need a build, whose time is not on record. They do not fill up a wait. */
+  costly?: Unit[];
 }
 
 /** A runner may run more than a scope names, but never what the project's own command leaves out. */

@@ -75,7 +75,8 @@ export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Wait
     near.size > 0 && costOf([...items, ...near]) - costOf(near) > waitMs;
   if (isTooSlow(due)) {
     const entering = due.filter(enters(ledger, impacts));
-    const first = [...near, ...cheapest(entering.length > 0 ? entering : due, near, waitMs * FOR_OTHERS)];
+    const others = (entering.length > 0 ? entering : due).filter(({ unit }) => !selection.costly?.includes(unit.unit));
+    const first = [...near, ...cheapest(others, near, waitMs * FOR_OTHERS)];
     const deferred = countTestsBeyond(withNeighbours(all, first), due);
     if (deferred > 0) return { ...partOf(selection, all, first), deferred };
   }

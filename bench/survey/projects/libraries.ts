@@ -63,6 +63,6 @@ export const LIBRARIES: readonly Project[] = [
     commit: 'cdb7daf',
     harmless: edit('src/lib/isPort.js', 'min: 0, max', 'min: -0, max'),
     fault: edit('src/lib/isPort.js', '65535', '65536'),
-    unloaded: edit('build-browser.js', 'exit(1)', 'exit(2)'),
+    unloaded: edit('bower.json', '"test"', '"tests"'),
   },
 ];

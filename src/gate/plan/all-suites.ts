@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { LeftOut } from '../../model/findings.ts';
 import { Detector, type Found, suiteKey } from '../../runners/detection.ts';
+import { namesOf } from '../../runners/list.ts';
 import type { Context } from '../../sessions/context.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
 import { isWithin } from '../../system/paths.ts';
@@ -12,6 +13,7 @@ import { pinnedView, unjudgedSettings } from './pinned-view.ts';
 import { type PlannedSuite, whyNoTestsMayRun } from './test-plan.ts';
 
 export const SAMPLE_FOLDER = /(^|[/\\])_*(tests?|fixtures?|testdata|examples?)_*([/\\]|$)/;
+const PROJECT_FILES = new Set([...MANIFESTS, ...namesOf('signs')]);
 const VENDORED = /[/\\](vendor|third[_-]?party|extern(al)?|_?deps)[/\\]/;
 
 /** The suites at or above `cwd` and, in a repository of several projects, those below it. */
@@ -28,7 +30,7 @@ export async function planAllSuites(
     ? detector.suitesIn(view.settingsFolder(cwd))
     : detector.suitesFor(join(cwd, 'any'));
   const manifests =
-    snapshot && !settings.testCommand ? view.files(cwd).filter(({ path }) => MANIFESTS.includes(basename(path))) : [];
+    snapshot && !settings.testCommand ? view.files(cwd).filter(({ path }) => PROJECT_FILES.has(basename(path))) : [];
   const suites = new Map(above.map((found) => [suiteKey(found), found]));
   for (const dir of [...new Set(manifests.map(({ path }) => dirname(path)))].sort()) {
     // A project inside one of its own kind, or inside a test folder, is a fixture. An example is listed as left out.

@@ -3,6 +3,7 @@ import type { Ecosystem } from '../ecosystem.ts';
 export const python: Ecosystem = {
   name: 'python',
   manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'pytest.toml', 'tox.ini', 'manage.py'],
+  signs: ['requirements.txt'],
   code: /\.pyi?$/,
   lockFiles: ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock'],
   generatedFolders: ['__pycache__', '.tox', '.nox', '.venv'],

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import { attempt } from '../../system/errors.ts';
+import { ancestors, relativePosix } from '../../system/paths.ts';
 import type { ProjectView } from '../runner.ts';
 import { python } from './ecosystem.ts';
 
@@ -32,10 +33,22 @@ export type Pyproject = z.infer<typeof pyprojectSchema>;
 export type Table = z.infer<typeof table>;
 
 export const MANAGE = 'manage.py';
+const TEST_FILE = /^(tests?\/(.*\/)?)?test[^/]*\.py$/;
 
 /** `manage.py` aside, which libraries also keep among their tests. */
 export function hasManifest(dir: string, view: ProjectView): boolean {
   return python.manifests.some((name) => name !== MANAGE && view.read(join(dir, name)) !== undefined);
+}
+
+/** An application that is never packaged may have no more than its requirements and its tests. */
+export function isUnpackaged(dir: string, view: ProjectView): boolean {
+  const isInProject = (folder: string): boolean =>
+    hasManifest(folder, view) || view.read(join(folder, MANAGE)) !== undefined;
+  return (
+    !!python.signs?.some((name) => view.read(join(dir, name)) !== undefined) &&
+    !ancestors(dir, view.top).some(isInProject) &&
+    view.files(dir).some(({ path }) => TEST_FILE.test(relativePosix(dir, path)))
+  );
 }
 
 /** Empty if the file is absent or broken. A broken one is pytest's to report. */

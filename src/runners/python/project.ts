@@ -3,7 +3,7 @@ import { ancestors, isWithin } from '../../system/paths.ts';
 import type { ProjectView } from '../runner.ts';
 import { memberFolders } from '../shared/members.ts';
 import { djangoCallIn, isSite, sitesBelow } from './django.ts';
-import { hasManifest, readPyproject } from './manifest.ts';
+import { hasManifest, isUnpackaged, readPyproject } from './manifest.ts';
 import { djangoRecipe, hasRecipe, type Recipe, recipeOfCall, scriptRecipe, type Tool } from './recipe.ts';
 import { readSettings, type Settings } from './settings.ts';
 
@@ -31,7 +31,8 @@ export function findProjects(dir: string, view: ProjectView): Project[] {
     return own ? [projectIn(dir, findWorkspace(dir, view), [], view, own)] : [];
   }
   const isUnsaid = (folder: string): boolean => !saysHowToTest(folder, view) && !hasConftest(folder, view);
-  if (!hasManifest(dir, view) && !(isSite(dir, view) && ancestors(dir, view.top).slice(1).every(isUnsaid))) return [];
+  const isOwnSite = (): boolean => isSite(dir, view) && ancestors(dir, view.top).slice(1).every(isUnsaid);
+  if (!hasManifest(dir, view) && !isOwnSite() && !isUnpackaged(dir, view)) return [];
   const workspace = findWorkspace(dir, view);
   // Unless the root says how to run them together, members run apart: their test modules often share names.
   const together = workspace.members.length > 0 && saysHowToTest(workspace.root, view);

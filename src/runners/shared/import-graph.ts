@@ -10,11 +10,15 @@ export interface Module {
 
 const LIKELY_COUNT = 3;
 
-/** The test files that can reach a changed file, nearest first. `unitOf` is undefined for other files. */
+/**
+ * The test files that can reach a changed file, nearest first. `unitOf` is undefined for other files. `reorder` may know
+ * better than the imports which of them are likely to see the change.
+ */
 export function selectImporters(
   graph: ReadonlyMap<string, Module>,
   changed: readonly string[],
   unitOf: (path: string) => string | undefined,
+  reorder: (units: string[]) => string[] = (units) => units,
 ): Selection {
   const importers = indexBy(graph.keys(), (path) => graph.get(path)?.imports ?? []);
   const unitsReaching = (start: Iterable<string>): string[] =>
@@ -23,15 +27,15 @@ export function selectImporters(
   const opaque = [...graph].filter(([, module]) => module.opaque).map(([path]) => path);
   const units = [...new Set([...direct, ...unitsReaching(opaque)])];
   return units.length > 0
-    ? { kind: 'units', units, likely: likeliest(direct, changed), importers: direct }
+    ? { kind: 'units', units, likely: likeliest(reorder(direct), changed), importers: direct }
     : { kind: 'none' };
 }
 
 /** The whole suite, with what `related` knows of nearness. */
 export function widened(related: Selection): Selection {
   if (related.kind === 'none') return { kind: 'all', likely: [], importers: [] };
-  const { likely, importers, compiling } = related;
-  return { kind: 'all', likely, importers, compiling };
+  const { likely, importers, compiling, costly } = related;
+  return { kind: 'all', likely, importers, compiling, costly };
 }
 
 /** A package's index makes every test equally near, so a name in common with a changed file goes before nearness. */

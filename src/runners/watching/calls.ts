@@ -72,14 +72,20 @@ export class CallRuns {
     }
     const readsOutputs = wereRead();
     call.units = unitsAfter(call, run);
-    // A run of all says too little of each, but tests that run a second time after a build are there to try it.
-    const isSuspect = (unit: Unit): boolean =>
-      !!unitsOf(scope) || this.calls.slice(0, index).some(({ units }) => units.includes(unit));
-    if (readsOutputs)
-      call.readers = [...new Set([...call.readers, ...unitsAfter({ ...call, units: [] }, run).filter(isSuspect)])];
+    call.readers = this.readersAfter(index, unitsAfter({ ...call, units: [] }, run), readsOutputs);
     const amended = amend(readsOutputs ? withoutTraces(run) : run, readsOutputs);
     this.runs.push(asPartOfWhole(amended, this.calls, index));
     return readsOutputs;
+  }
+
+  private readersAfter(index: number, ran: readonly Unit[], readsOutputs: boolean): Unit[] {
+    const known = this.calls[index]?.readers ?? [];
+    if (!readsOutputs) return known.filter((unit) => !ran.includes(unit));
+    if (ran.some((unit) => known.includes(unit))) return known;
+    // A run of all says too little of each, but tests that run a second time after a build are there to try it.
+    const isSuspect = (unit: Unit): boolean =>
+      !!unitsOf(this.scope) || this.calls.slice(0, index).some(({ units }) => units.includes(unit));
+    return [...known, ...ran.filter(isSuspect)];
   }
 }
 

@@ -69,7 +69,7 @@ async function watchAndLearn(
   const isProof = !!known?.isUnfinished && !job.traced;
   const hasAllCalls =
     hasEndedWell || (result.ended === 'finished' && result.faults.some(({ unit }) => unit === LATER_STEPS));
-  const isUnfinished = result.ended !== 'finished' || (!!unitsOf(scope) && (!hasAllCalls || isProof));
+  const isUnfinished = result.ended === 'finished' ? !!unitsOf(scope) && (!hasAllCalls || isProof) : calls.length === 0;
   if (hasEndedWell || learnt.calls.length > 0) remember(script, { ...learnt, isUnfinished });
   else remember(script, { ...(known ?? learnt), isUnfinished: !known?.isWhole });
   return result;
@@ -81,7 +81,14 @@ async function select(script: Script, changed: readonly ChangedFile[], job: Job)
   const selections: Selection[] = [];
   for (const { suite } of calls) selections.push(await suite.select(changed, job));
   const joined = joinSelections(selections, calls, (index, unit) => !!calls[index]?.readers.includes(unit));
-  return joined.kind === 'none' && hasUnseenSteps(script, calls) ? widened(joined) : joined;
+  if (joined.kind === 'none') return hasUnseenSteps(script, calls) ? widened(joined) : joined;
+  // No import leads from a built file to its source.
+  const costly = calls.flatMap(({ units, outputs, readers }) =>
+    outputs.length > 0
+      ? units.filter((unit) => readers.includes(unit) || joined.importers?.includes(unit) === false)
+      : [],
+  );
+  return { ...joined, costly };
 }
 
 function hasUnseenSteps({ isAsWritten }: Script, calls: readonly KnownCall[]): boolean {

@@ -8,6 +8,15 @@ it('finds nothing without a manifest', () => {
 });
 
 it.each([
+  [{ 'requirements.txt': '', 'tests.py': '' }, '.', 1],
+  [{ 'api/requirements.txt': '', 'api/tests/unit/test_a.py': '' }, 'api', 1],
+  [{ 'docs/requirements.txt': '', 'docs/conf.py': '' }, 'docs', 0],
+  [{ 'setup.py': '', 'tests/requirements.txt': '', 'tests/test_a.py': '' }, 'tests', 0],
+])('with %j, the folder %s is %i projects', (files, dir, count) => {
+  expect(pythonProject(files).suites(dir)).toHaveLength(count);
+});
+
+it.each([
   ['pyproject.toml', configured('addopts = "-q  -x"\nmarkers = ["live"]')],
   ['pyproject.toml', '[tool.pytest]\naddopts = ["-q", "-x"]\n'],
   ['pytest.ini', '[pytest]\naddopts =\n    -q\n    # why\n\n    -x\nmarkers = live\n'],

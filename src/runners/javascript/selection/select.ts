@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { isWithin, relativePosix } from '../../../system/paths.ts';
 import type { ChangedFile, Selection, Unit } from '../../runner.ts';
 import { selectImporters, widened } from '../../shared/import-graph.ts';
+import { byMentions } from '../../shared/mentions.ts';
 import { isProse } from '../../shared/prose.ts';
 import type { Project } from '../project.ts';
 import { openGraph, reachableFrom } from './graph.ts';
@@ -27,6 +29,7 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
     modules,
     changed.map(({ path }) => path),
     unitOf,
+    (units) => byMentions(units, changed, (unit) => view.read(join(root, unit))),
   );
 
   const setup = reachableFrom([...configs, ...fixtures], graph);
