@@ -196,6 +196,14 @@ test('the tree before does not see the new code through an editable install', as
   expect((await project.gate.stop()).forAgent).toContain('mypy app/bill.py:3');
 });
 
+test('a note of mypy is no failure', async () => {
+  const project = checkedProject({
+    'pyproject.toml': '[tool.mypy]\nfiles = ["shop"]\n',
+    'shop/__init__.py': 'def untyped():\n    rate: int = 20\n',
+  });
+  expect((await project.gate.check()).text).not.toContain('mypy');
+});
+
 test('mypy no longer misses a module once it is written', async () => {
   const project = checkedProject({ 'pyproject.toml': '[tool.mypy]\nfiles = ["shop"]\n', 'shop/__init__.py': '' });
   await project.gate.apply({ path: 'shop/bill.py', content: 'from . import cart\n' });

@@ -22,6 +22,7 @@ const OTHER_SAMPLES = {
 };
 
 test.each([
+  ['vitest', 0, OLDEST_NODE],
   ['vitest', 1, OLDEST_NODE],
   ['vitest', 2, OLDEST_NODE],
   ['vitest', 3, OLDEST_NODE],

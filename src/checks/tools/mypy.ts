@@ -69,7 +69,10 @@ export const mypy: Checker = {
 async function reportWith(args: readonly string[], { dir, call }: CheckJob): Promise<Report> {
   const output = await call(['--output', 'json', ...args]);
   const diagnostics = linesOf(output).flatMap((line) => readLine(line, dir));
-  return reportOf(output, dir, diagnostics, output.code === STOPPED);
+  // In this format, mypy fails for notes too.
+  const hasOnlyNotes = linesOf(output).every((line) => !line || tryParseJson(messageSchema, line)?.severity === 'note');
+  const code = hasOnlyNotes && output.stdout ? 0 : output.code;
+  return reportOf({ ...output, code }, dir, diagnostics, code === STOPPED);
 }
 
 /** If `from shop import cart` was read while there was no `cart.py`, the cache goes on saying so once there is. */

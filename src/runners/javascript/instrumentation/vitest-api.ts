@@ -28,7 +28,8 @@ interface TransformError {
 }
 
 export interface Config {
-  pool: string;
+  /** Absent before release 1. */
+  pool?: string;
   bail?: number;
   isolate?: boolean;
   /** Up to vitest 3. */
@@ -124,6 +125,6 @@ export function modulesOf({ moduleCache, evaluatedModules }: ModuleHolder = {}):
 }
 
 /** Whether tests run in plain Node, where a probe can write files. */
-export function runsInNode({ pool, browser }: Config): boolean {
+export function runsInNode({ pool = 'threads', browser }: Config): boolean {
   return !browser?.enabled && /^(vm)?(forks|threads)$/i.test(pool);
 }

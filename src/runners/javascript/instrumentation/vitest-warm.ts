@@ -26,7 +26,7 @@ export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): 
 /** A global setup runs once in a process, and the module cache looks at a file once. Both would keep old code. */
 function startsAfresh(config: Config): boolean {
   const { globalSetup, typecheck, changed, related, isolate, poolOptions, pool, fsModuleCache, experimental } = config;
-  const { singleFork, singleThread, isolate: isPoolIsolated = isolate } = poolOptions?.[pool] ?? {};
+  const { singleFork, singleThread, isolate: isPoolIsolated = isolate } = poolOptions?.[pool ?? ''] ?? {};
   const sharesWorkers = isPoolIsolated === false || singleFork || singleThread;
   const keepsOldCode = sharesWorkers || globalSetup.length > 0 || fsModuleCache || experimental?.fsModuleCache;
   return runsInNode(config) && !keepsOldCode && !typecheck?.enabled && !changed && !related;

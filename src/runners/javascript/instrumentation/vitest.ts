@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { currentPlan, takePlan } from './channel.ts';
 import { changeOwnFlags } from './flags.ts';
 
-export function instrumentVitest(): void {
+export function instrumentVitest(major: number): void {
   takePlan();
   // Vitest 5 keeps transforms on disk unasked, and serves them even after a tsconfig or the meaning of an import changed.
   process.env.VITEST_FS_MODULE_CACHE = 'false';
@@ -16,7 +16,8 @@ export function instrumentVitest(): void {
     add: [
       '--run',
       '--bail=0',
-      '--coverage.enabled=false',
+      // Before release 1, the word `false` would switch it on.
+      major < 1 ? '--no-coverage.enabled' : '--coverage.enabled=false',
       '--allowOnly',
       '--passWithNoTests',
       '--reporter=default',

@@ -48,7 +48,8 @@ function toolOf(program: string): (() => void) | undefined {
   if (process.execArgv.includes('--test') || process.argv[1] === currentPlan().nodeTestProgram)
     return instrumentNodeTest;
   if (program.endsWith('/borp/borp.js')) return instrumentBorp;
-  if (/\/vitest\/(vitest\.mjs|dist\/cli\.js)$/.test(program)) return instrumentVitest;
+  const vitestHome = /^(.*\/vitest)\/(vitest\.mjs|dist\/cli\.js)$/.exec(program)?.[1];
+  if (vitestHome) return () => instrumentVitest(majorOf(vitestHome));
   const jestHome = /^(.*\/jest(-cli)?)\/bin\/jest\.js$/.exec(program)?.[1];
   if (jestHome) return majorOf(jestHome) < OLDEST_PROBED_JEST ? instrumentOldJest : () => instrumentJest(program);
   const avaHome = /^(.*\/ava)\/entrypoints\/cli\.m?js$/.exec(program)?.[1];
