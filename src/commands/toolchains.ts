@@ -62,8 +62,9 @@ export const TOOLCHAINS: Record<string, Rule> = {
   cargo: subcommands(
     {
       'test t nextest': testRun,
-      // The tests compile what they need themselves.
-      'build b doc bench clean': withRole('incidental', cargoBuild),
+      // The tests compile what they need themselves, but only with their own options.
+      'build b': (args) => applyRule(args.length > 0 ? cargoBuild : withRole('incidental', cargoBuild), args),
+      'doc bench clean': withRole('incidental', cargoBuild),
       'check c clippy': withRole('check', unless(FIXING, 'upkeep')),
       'add remove update fetch install generate-lockfile': install,
       'tree metadata search': 'reads',
@@ -75,7 +76,9 @@ export const TOOLCHAINS: Record<string, Rule> = {
     {
       test: testRun,
       'build clean': (args) => applyRule(has(args, /^-o/) ? goBuild : withRole('incidental', goBuild), args),
-      'get install': withRole('install', goBuild),
+      get: withRole('install', goBuild),
+      // Of the project's own programs, it is a build.
+      install: (args) => applyRule(has(args, /^\./) ? goBuild : withRole('install', goBuild), args),
       vet: withRole('check', unless(/^--?fix/, 'upkeep')),
       fmt: withRole('check'),
       tool: subcommands({ 'cover golangci-lint staticcheck': withRole('check'), gotestsum: withRole('scripts') }),

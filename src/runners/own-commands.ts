@@ -1,5 +1,6 @@
 // A tool is run as the project runs it: by its `test` recipe, or by the user's `testCommand`.
 
+import { resolve } from 'node:path';
 import { meaningOfCall, roleOf } from '../commands/programs.ts';
 import { parseScript, quoteWord } from '../commands/syntax.ts';
 import { isWithin } from '../system/paths.ts';
@@ -11,8 +12,8 @@ import { runRecipe } from './make/runner.ts';
 import type { Call, ProjectView, Runner, Suite } from './runner.ts';
 import { browserToolsIn } from './shared/browsers.ts';
 import { selectAll } from './shared/whole.ts';
-import { textsOf } from './watching/learnt.ts';
-import { CHECKS_AND_INSTALLS } from './watching/script.ts';
+import { isActivation, textsOf } from './watching/learnt.ts';
+import { CHECKS_AND_INSTALLS, type Script } from './watching/script.ts';
 import { watchedSuite } from './watching/suite.ts';
 
 /** The suite that is this very call, if the runner has one for it with a result per test. */
@@ -61,20 +62,21 @@ export function sourcesOf(runners: readonly Runner[]): RegExp {
 
 function suiteOfRecipe(runner: Runner, plain: Suite, view: ProjectView): Suite | undefined {
   const suiteOf = (call: Call): Suite | undefined => suiteOfCall(runner, call, view);
-  const recipe = testRecipe(plain.root, view) ?? harmlessScript(plain.root, view, suiteOf);
+  const site = { root: plain.root, view, sources: runner.sources };
+  const recipe = testRecipe(plain.root, view) ?? harmlessScript(site, suiteOf);
   if (!recipe) return undefined;
   const call = plainCallOf(recipe);
   const lone = call && suiteOf(call);
   if (lone?.root === plain.root) return lone;
 
   const calls = callsIn(recipe);
-  const script = { root: plain.root, view, sources: runner.sources, definition: definitionOf(recipe, plain) };
+  const script = { ...site, definition: definitionOf(recipe, plain) };
   if (runner.toolNames && !textsOf(script).some((text) => runner.toolNames?.test(text))) return undefined;
   const shown = calls.flatMap((one) => {
     const suite = suiteOf(one);
     return suite ? { suite, isExact: !hasExpansion(one) } : [];
   });
-  const browsers = browserToolsIn(recipe.definition);
+  const browsers = browserToolsIn(textsOf(script).join('\n'));
   return {
     ...watchedSuite({
       ...script,
@@ -95,17 +97,25 @@ function suiteOfRecipe(runner: Runner, plain: Suite, view: ProjectView): Suite |
 
 /** Nobody has said that it is safe to run, so it has to call the tool, and nothing that we do not know. */
 function harmlessScript(
-  root: string,
-  view: ProjectView,
+  { root, view, sources }: Pick<Script, 'root' | 'view' | 'sources'>,
   suiteOf: (call: Call) => Suite | undefined,
 ): Recipe | undefined {
   const script = testScript(root, view);
-  const calls = script ? callsIn(script) : [];
+  if (!script || !callsIn(script).some(suiteOf)) return undefined;
+  const texts = textsOf({ root, view, definition: script.definition, sources }).map(parseScript);
+  const calls = texts.flatMap(({ commands }) => commands.map((call) => ({ ...call, dir: root })));
+  const isRead = ({ argv: [program = '', file = ''] }: Call): boolean =>
+    /^(source|\.)$/.test(program) && view.read(resolve(root, file)) !== undefined;
   const isHarmless = (call: Call): boolean =>
-    /^(check|install|incidental)$/.test(roleOf(call.argv)) ||
-    /^(source|\.)$/.test(call.argv[0] ?? '') ||
-    !!suiteOf(call);
-  return calls.some(suiteOf) && calls.every(isHarmless) ? script : undefined;
+    /^(check|install|incidental)$/.test(roleOf(call.argv)) || isRead(call) || !!suiteOf(call);
+  // A native program of that environment, such as ruff, could not be skipped.
+  const hidesSteps =
+    calls.some(({ argv }) => isActivation(argv[1] ?? '')) &&
+    calls.some(({ argv }) => /^(check|install)$/.test(roleOf(argv)));
+  const writesNothing = texts.every(
+    ({ understood, writes }) => understood && writes.every((to) => to.startsWith('/dev/')),
+  );
+  return writesNothing && !hidesSteps && calls.every(isHarmless) ? script : undefined;
 }
 
 /** With the variables that the recipe exports, which may name the tests' database, and the tool's own settings. */

@@ -18,6 +18,9 @@ test.each([
   ['pytest --version', 'incidental'],
   ['go build ./...', 'incidental'],
   ['go build -o bin/shop', 'other'],
+  ['go install ./cmd/shop', 'other'],
+  ['go install example.com/tool@latest', 'install'],
+  ['cargo build --release', 'other'],
   ['bun run seed.ts', 'other'],
 ])('as a step of a test command, `%s` has the role %s', (step, role) => {
   expect(roleOf(step.split(' '))).toBe(role);

@@ -10,12 +10,14 @@ import { unscriptedCall } from './runtimes/suite.ts';
 import { isAcrossMembers, toolOf } from './steps.ts';
 import { suiteOfCall, suiteOfScript } from './suites.ts';
 import { findTaskGraph, tasksRunBy, withBuilds } from './task-graph.ts';
-import { OWN_CALL, readTestScript, type TestScript, withOwnCall } from './test-script.ts';
+import { mayTest, OWN_CALL, readTestScript, type TestScript, withOwnCall } from './test-script.ts';
 import { dependents, findWorkspace, type Workspace } from './workspace.ts';
 
 /** A root script that only calls `test` in every member. Calling those that matter does the same, sooner. */
 const PLAIN_FAN_OUT =
   /^(npm|pnpm|yarn|bun)( (run|test|-r|--recursive|-ws|--workspaces|workspaces|foreach|--all|-[Aptv]+|--if-present|--parallel|--stream|--no-bail|(--filter|-F)[ =]['"]\*['"]))+$/;
+
+const TEST_TASK = /^test$|\b(unit|integration|spec)\b/;
 
 const links: Links = { manifest: 'package.json', foldersUsed };
 
@@ -73,7 +75,7 @@ function chooseScripts(atRoot: TestScript | undefined, members: readonly Package
 
   // Beside their tests, task runners are often given builds and checks to run.
   const tasks = tasksRunBy(atRoot);
-  const isForTests = ({ entry, tools }: TestScript): boolean => entry === 'test' || tools.length > 0;
+  const isForTests = (script: TestScript): boolean => TEST_TASK.test(script.entry) || mayTest(script);
   const byMember = members.map((member) =>
     tasks.flatMap((task) => readTestScript(member, [], task) ?? []).filter(isForTests),
   );

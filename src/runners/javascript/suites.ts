@@ -3,7 +3,8 @@
 import { roleOf } from '../../commands/programs.ts';
 import { typed } from '../../commands/syntax.ts';
 import type { Call, ProjectView, Suite } from '../runner.ts';
-import { browserToolOf } from '../shared/browsers.ts';
+import { browserToolOf, browserToolsIn } from '../shared/browsers.ts';
+import { textsOf } from '../watching/learnt.ts';
 import { CHECKS_AND_INSTALLS } from '../watching/script.ts';
 import { watchedSuite } from '../watching/suite.ts';
 import { javascript } from './ecosystem.ts';
@@ -17,10 +18,8 @@ import { runtimeSuite } from './runtimes/suite.ts';
 import { selectTests } from './selection/select.ts';
 import { toolOf } from './steps.ts';
 import type { TaskGraph } from './task-graph.ts';
-import { defineScript, OWN_CALL, plainCallOf, type TestScript } from './test-script.ts';
+import { defineScript, mayTest, OWN_CALL, plainCallOf, type TestScript } from './test-script.ts';
 import { findWorkspace } from './workspace.ts';
-
-const OTHER_TESTS = /\b(tests?|specs?)\b/;
 
 export function suiteOfScript(script: TestScript, site: Site): Suite {
   const { root, command, taskGraph, view } = site;
@@ -32,12 +31,14 @@ export function suiteOfScript(script: TestScript, site: Site): Suite {
   // The user who names a script means its browser tests too.
   const isNamed = script.entry === OWN_CALL;
   const suiteOf = (one: Call): Suite | undefined => suiteOfCall(one, view, taskGraph);
+  const [, ...files] = textsOf({ root, view, definition, sources: javascript.code });
+  const inFiles = browserToolsIn(definition).length === 0 ? browserToolsIn(files.join('\n')) : [];
   return watchedSuite({
     runner: script.tools.join(', ') || command,
     root,
     command,
     definition,
-    skippedTools: isNamed ? undefined : skippedToolsOf(script),
+    skippedTools: isNamed ? undefined : (skippedToolsOf(script) ?? (inFiles.length > 0 ? inFiles : undefined)),
     view,
     start: (job) => runScript(script, site, job),
     // All that tells an unknown tool not to watch, and not to write snapshots.
@@ -78,11 +79,10 @@ function suiteOfProject(project: Project): Suite {
 }
 
 /** Undefined unless the script has other tests too. Without any, it is left out as a whole. */
-function skippedToolsOf({ steps }: TestScript): string[] | undefined {
+function skippedToolsOf(script: TestScript): string[] | undefined {
+  const { steps } = script;
   const tools = new Set(steps.flatMap(({ argv }) => browserToolOf(argv) ?? []));
-  const mayTest = (argv: readonly string[]): boolean =>
-    !!toolOf(argv, []) || roleOf(argv) === 'tests' || (roleOf(argv) === 'other' && OTHER_TESTS.test(argv.join(' ')));
   // A task runner's steps are not watched.
   const isInSight = !steps.some(({ argv }) => roleOf(argv) === 'cached');
-  return tools.size > 0 && isInSight && steps.some(({ argv }) => mayTest(argv)) ? [...tools] : undefined;
+  return tools.size > 0 && isInSight && mayTest(script) ? [...tools] : undefined;
 }

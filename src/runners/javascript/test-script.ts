@@ -1,5 +1,6 @@
 // Follows a package's scripts by their names. What they do when they run is learnt by watching them.
 
+import { roleOf } from '../../commands/programs.ts';
 import { chainOf, parseScript, quoteWord, type SimpleCommand } from '../../commands/syntax.ts';
 import type { Call } from '../runner.ts';
 import type { Package } from './manifest.ts';
@@ -19,6 +20,7 @@ export interface TestScript {
 /** The name under which a `testCommand` stands among its package's scripts. */
 export const OWN_CALL = 'testCommand';
 
+const TEST_WORD = /\b(tests?|specs?)\b/;
 const PLACEHOLDER = /no test specified/;
 const SCRIPT_CALL =
   /\b(?:(?:npm|pnpm|yarn)(?: +(?:-s|--silent|run-script|run))*|node --run|bun run) +(?:(?:-s|--silent) +)?([\w:.-]+)(?: +(?:-s|--silent)\b)?(?: +--(?= ))?/g;
@@ -46,6 +48,14 @@ export function readTestScript(owner: Package, members: readonly Package[], entr
   // `echo "no tests yet"` is a placeholder too, and must not be taken for a pass.
   if (steps.every(({ argv }) => /^(echo|exit|true|:)$/.test(argv[0] ?? ''))) return undefined;
   return { owner, entry, scripts, steps, tools: [...new Set(steps.flatMap(({ argv }) => toolOf(argv, []) ?? []))] };
+}
+
+/** Whether a step runs a test tool, or is unknown and named like a test. */
+export function mayTest({ steps }: TestScript): boolean {
+  return steps.some(
+    ({ argv }) =>
+      !!toolOf(argv, []) || roleOf(argv) === 'tests' || (roleOf(argv) === 'other' && TEST_WORD.test(argv.join(' '))),
+  );
 }
 
 export function withOwnCall(owner: Package, text: string): Package {

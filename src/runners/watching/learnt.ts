@@ -95,7 +95,7 @@ export function textsOf({
 }: Pick<Script, 'root' | 'view' | 'definition' | 'sources'>): string[] {
   const isInput = (path: string): boolean => {
     const stats = isWithin(view.top, path) && !sources.test(path) ? attempt(() => statSync(path)) : undefined;
-    return !!stats?.isFile() && stats.size <= MAX_INPUT_BYTES;
+    return !!stats?.isFile() && stats.size <= MAX_INPUT_BYTES && !isActivation(path);
   };
   const namedIn = (text: string): string[] =>
     parseScript(text.replace(/^[\w@/ :-]+: /gm, ''))
@@ -103,6 +103,11 @@ export function textsOf({
       .flatMap(({ argv }) => argv.map((word) => resolve(root, word)).filter(isInput))
       .map((path) => view.read(path) ?? '');
   return [...reachable([definition], namedIn)];
+}
+
+/** Of a Python environment, whose programs then come before the stand-ins. */
+export function isActivation(path: string): boolean {
+  return /\bbin\/activate$/.test(path);
 }
 
 export function jobFor({ unset }: LearntCall, job: Job): Job {

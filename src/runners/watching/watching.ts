@@ -5,6 +5,7 @@ import { isWithin } from '../../system/paths.ts';
 import { type Call, type Fault, type Job, type Run, type Scope, type Suite, WHOLE_SUITE } from '../runner.ts';
 import { showsReads, watchReads } from '../shared/access-times.ts';
 import { type Step, withAnswers } from './answering.ts';
+import { runAsWritten } from './as-written.ts';
 import { CallRuns, type Ended, type KnownCall, withoutSuite, withSuite } from './calls.ts';
 import { digestOfInputs, type Learnt, type LearntCall, leavesRunning } from './learnt.ts';
 import { stateOf, type Written, writtenSince } from './outputs.ts';
@@ -44,6 +45,7 @@ export class Watching {
   /** How many calls the command has made. */
   private count = 0;
   private hasOthersTests = false;
+  private hasSkipped = false;
   private latest: Promise<unknown> = Promise.resolve();
   private since = 0;
   private readSince: () => string[] = () => [];
@@ -89,7 +91,10 @@ export class Watching {
     const step = sortStep(seen, steps);
     const isAnothers = script.isAnothers?.(call);
     this.hasOthersTests ||= !!isAnothers;
-    if (isAnothers || script.skips.includes(step.role)) return SKIPPED;
+    if (isAnothers || script.skips.includes(step.role)) {
+      this.hasSkipped = true;
+      return SKIPPED;
+    }
     steps.push(step);
     return { action: isWorthWatching(step) ? 'watch' : 'run' };
   }
@@ -97,7 +102,7 @@ export class Watching {
   private async takeOver(step: Step, suite: Suite): Promise<Answer> {
     const { runs, job, built } = this;
     for (const path of this.readSince()) built.add(path);
-    this.written.push(...writtenSince(this.script.root, this.since));
+    this.written.push(...writtenSince(this.script.view.top, this.since));
     const index = this.count++;
     const call = this.learnCall(step, suite, runs.calls[index]);
     runs.calls[index] = call;
@@ -121,12 +126,15 @@ export class Watching {
     const call = callOfStep(step);
     const outputs = [...new Set(written.map(({ path }) => path))];
     const isSame = before?.dir === call.dir && isDeepStrictEqual(before.argv, call.argv);
+    // As after `$(which chromium)`. It is gone with this run.
+    const namesStandIn = JSON.stringify(call).includes(this.job.scratch());
     const learnt: LearntCall = {
       ...call,
       unset: Object.keys(step.env).filter((name) => step.env[name] === undefined),
       units: isSame ? before.units : [],
       readers: isSame && this.scope.kind !== 'all' ? before.readers : [],
-      needsCommand: needsCommand(step, steps, written) || outputs.length > MAX_OUTPUTS || leavesRunning(script),
+      needsCommand:
+        needsCommand(step, steps, written) || outputs.length > MAX_OUTPUTS || leavesRunning(script) || namesStandIn,
       outputs: outputs.slice(0, MAX_OUTPUTS),
       removed: removedBy(steps),
       builtAt: stateOf(script.view, outputs.slice(0, MAX_OUTPUTS)),
@@ -143,8 +151,10 @@ export class Watching {
   private async conclude(whole: Run, failure?: Fault): Promise<Run> {
     const { script, runs, earlier, job } = this;
     const hasCalls = this.count > 0 || earlier.hasCalls;
-    if (this.count === 0 && !failure && whole.ended === 'finished')
-      return script.plain && !this.isWhole() ? script.plain.run(this.scope, job) : whole;
+    if (this.count === 0 && !failure && whole.ended === 'finished') {
+      if (script.plain && !this.isWhole()) return script.plain.run(this.scope, job);
+      return this.hasSkipped && !this.steps.some(mayTest) ? { ...whole, tests: [] } : whole;
+    }
     const { result } = runs;
     if (!hasCalls || (whole.ended === 'unstarted' && this.count === 0)) return whole;
     if (result.ended !== 'finished') return result;
@@ -191,20 +201,6 @@ function failureOf({ tests, faults }: Ended): Fault | undefined {
   if (!failed) return faults[0];
   const { message = '', file, line, origin } = failed;
   return { unit: WHOLE_SUITE, message, places: file && line ? [{ file, line }] : origin ? [origin] : [] };
-}
-
-/** Its failures are on record already, so the command goes on. */
-async function runAsWritten({ argv: [file = '', ...args], dir, env }: Call, job: Job): Promise<Answer> {
-  const lines: string[] = [];
-  await job.launcher.run(
-    { file, args, cwd: dir, env: { ...job.env, ...env, CI: 'true' } },
-    {
-      signal: job.signal,
-      hasTestInHand: () => true,
-      onLine: (line, stream) => stream === 'stdout' && lines.push(`${line}\n`),
-    },
-  );
-  return { action: 'end', isSuccess: true, output: lines.join('') };
 }
 
 /** No secret is stored, so only the command can make such a call. */

@@ -217,10 +217,38 @@ test('a secret that the command hands to its tests is not stored', async () => {
   expect(execSync(`grep -rl inverted-6789 ${outside('state')} || true`).toString()).toBe('');
 });
 
-test('a test script with a step that we do not know is not run, and still gives its variables', async () => {
+test.each([
+  ['a step that we do not know', 'cp pytest.ini ../ran'],
+  ['a redirection', 'cat pytest.ini > ../ran'],
+  ['such a step in a file that it reads', '. ./prepare.sh'],
+])('a test script with %s is not run, and still gives its variables', async (_, step) => {
   const { gate, exists } = await learnt(pytest, {
     ...NEEDS_VARIABLE,
-    'scripts/test.sh': 'export SHOP=test\ncp pytest.ini ../ran\npytest\n',
+    'scripts/test.sh': `export SHOP=test\n${step}\npytest\n`,
+    'prepare.sh': 'cp pytest.ini ../ran\n',
   });
   expect([(await gate.apply(pytest.breaking)).outcome, exists('../ran')]).toEqual(['reverted', false]);
+});
+
+test('a command whose every step is skipped is no pass, and its browser tests are named', async () => {
+  const { gate } = gatedProject({
+    ...node.files,
+    ...scripts({ test: 'xo && sh e2e.sh' }),
+    'e2e.sh': 'npx playwright test\n',
+  });
+  expect((await gate.apply(node.harmless)).outcome).toBe('unverified');
+  expect((await gate.stop()).forPerson).toContain('Not run: playwright');
+});
+
+test('a program that is also a builtin of the shell starts once', async () => {
+  const { gate } = gatedProject({ ...node.files, ...scripts({ test: 'echo -l | xargs kill; node --test' }) });
+  expect((await gate.apply(node.harmless)).text).toMatch(/^OK: tests pass/);
+});
+
+test('a path that the command looks up on PATH is true in every run', async () => {
+  const { gate } = await learnt(pytest, {
+    ...recipe('TOOL=$$(command -v cp) pytest'),
+    'tests/conftest.py': 'import os\n\nassert os.path.exists(os.environ["TOOL"])\n',
+  });
+  expect((await gate.apply(pytest.harmless)).text).toMatch(/^OK: tests pass/);
 });

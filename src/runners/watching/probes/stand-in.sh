@@ -4,10 +4,14 @@
 name=${0##*/}
 stand_ins=${0%/*}
 others=
+program=
 set -f
 IFS=:
 for folder in $PATH; do
-  [ "$folder" = "$stand_ins" ] || others=$others${others:+:}$folder
+  [ "$folder" = "$stand_ins" ] && continue
+  others=$others${others:+:}$folder
+  # Not `command -v`, which names a builtin such as `kill` without a folder.
+  [ -z "$program" ] && [ -f "${folder:-.}/$name" ] && [ -x "${folder:-.}/$name" ] && program=${folder:-.}/$name
 done
 PATH=$others
 
@@ -28,7 +32,7 @@ if [ -n "$KEEPGREEN_WATCH" ]; then
   esac
 fi
 
-program=$(command -v "$name") || {
+[ -n "$program" ] || {
   echo "sh: $name: not found" >&2
   exit 127
 }
