@@ -92,10 +92,13 @@ export function describeSuite(context: Context, { command, root, runner }: Suite
   return printable(`${command}  (${runner}${root === context.here.root ? '' : `, in ${shorten(context, root)}`})`);
 }
 
-export function describeCost({ suites, settings }: Suites, { verdict, seconds }: TimedRun): string {
+export function describeCost({ suites, settings }: Suites, { verdict, seconds, isCutOff }: TimedRun): string {
   const selects = suites.every(({ outline }) => outline);
   const perEdit = selects ? 'An edit runs only the tests that it can affect.' : 'Every edit runs all of it.';
-  const lines = [`The whole suite took ${seconds.toFixed(1)} s. It runs again when the agent stops.`, perEdit];
+  const lines = [
+    `The whole suite ${isCutOff ? 'did not end in' : 'took'} ${seconds.toFixed(1)} s. It runs again when the agent stops.`,
+    perEdit,
+  ];
   if (seconds > settings.timeoutSeconds)
     lines.push(
       `That is over the budget of ${settings.timeoutSeconds} s, after which an edit${selects ? ' that needs so many tests' : ''} stays unverified.`,

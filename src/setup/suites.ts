@@ -25,6 +25,7 @@ export interface TimedRun {
   /** How it went, with a line for each suite where there are several. */
   text: string;
   seconds: number;
+  isCutOff: boolean;
   /** A run changed an ignored SQLite file. */
   hasChangedData: boolean;
   /** Why the gate can judge no change in one of the suites, if it cannot. */
@@ -50,6 +51,7 @@ export async function runSuites(context: Context): Promise<TimedRun> {
     verdict,
     text: verdict.text,
     hasChangedData,
+    isCutOff: findings.obstacle?.kind === 'timeout',
     seconds: (Date.now() - began) / 1000,
     fault: faultOf(findings, suites, where),
   };

@@ -93,7 +93,7 @@ it('a failing test hides neither a later tool nor a later step', async () => {
   );
   const run = await project.run();
   expect(statuses(run)).toEqual({ red: 'failed', green: 'passed' });
-  expect(run.faults).toMatchObject([{ unit: '*', message: expect.stringContaining('untidy') }]);
+  expect(run.faults).toMatchObject([{ unit: 'the steps after the tests', message: 'Error: untidy' }]);
 });
 
 it('a script that runs every member gives a result per test', async () => {
