@@ -173,7 +173,11 @@ test('one change can span the projects of a repository, and goes back whole', as
   ];
   expect((await project.gate.apply(change)).outcome).toBe('reverted');
   expect(project.tree()).toEqual(before);
-  expect((await project.gate.check()).text).toBe('OK: tests pass (all 4).');
+  expect((await project.gate.check()).text.split('\n')).toEqual([
+    'OK: tests pass (all 4).',
+    'api (pytest): OK: tests pass (all 2).',
+    'web (node --test): OK: tests pass (all 2).',
+  ]);
 });
 
 test("the agent's keepgreen.json is not obeyed, and a person's is", async () => {
