@@ -35,7 +35,7 @@ export function gatedProject(files, { git = false, env: extraEnv = {}, folder } 
     ...extraEnv,
   };
   const shell = (command) =>
-    execFileSync('bash', ['-c', command], { cwd: project.root, env, encoding: 'utf8', stdio: 'pipe' });
+    execFileSync('bash', ['--norc', '-c', command], { cwd: project.root, env, encoding: 'utf8', stdio: 'pipe' });
   const cli = (args, options = {}) =>
     execa(process.execPath, [PROGRAM, ...args], {
       cwd: project.root,
