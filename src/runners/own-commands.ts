@@ -71,12 +71,13 @@ function suiteOfRecipe(runner: Runner, plain: Suite, view: ProjectView): Suite |
 
   const calls = callsIn(recipe);
   const script = { ...site, definition: definitionOf(recipe, plain) };
-  if (runner.toolNames && !textsOf(script).some((text) => runner.toolNames?.test(text))) return undefined;
+  const texts = textsOf(script);
+  if (runner.toolNames && !texts.some((text) => runner.toolNames?.test(text))) return undefined;
   const shown = calls.flatMap((one) => {
     const suite = suiteOf(one);
     return suite ? { suite, isExact: !hasExpansion(one) } : [];
   });
-  const browsers = browserToolsIn(textsOf(script).join('\n'));
+  const browsers = browserToolsIn(texts.join('\n'));
   return {
     ...watchedSuite({
       ...script,
@@ -111,7 +112,7 @@ function harmlessScript(
   // A native program of that environment, such as ruff, could not be skipped.
   const hidesSteps =
     calls.some(({ argv }) => isActivation(argv[1] ?? '')) &&
-    calls.some(({ argv }) => /^(check|install)$/.test(roleOf(argv)));
+    calls.some(({ argv }) => CHECKS_AND_INSTALLS.includes(roleOf(argv)));
   const writesNothing = texts.every(
     ({ understood, writes }) => understood && writes.every((to) => to.startsWith('/dev/')),
   );

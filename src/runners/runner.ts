@@ -358,3 +358,5 @@ export interface Span {
   from: number;
   to: number;
 }
+
+export type Ended = Exclude<Run, { ended: 'unstarted' }>;

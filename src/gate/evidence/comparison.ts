@@ -1,12 +1,10 @@
 import { failuresOf, keyOf, saysTheSame } from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
-import { type Results, type Run, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
+import { type Ended, type Results, type Run, type TestResult, WHOLE_SUITE } from '../../runners/runner.ts';
 import type { TestEdits } from '../test-edits/test-edits.ts';
 
 /** What the old bytes say about a failure on the new. `couldNotRunBefore`: there, the test could not run. */
 export type Category = 'broken' | 'alreadyFailing' | 'couldNotRunBefore' | 'newFailing' | 'unproven';
-
-type Ended = Exclude<Run, { ended: 'unstarted' }>;
 
 export interface Comparison {
   /** The run on the new bytes that showed the failure. */

@@ -4,6 +4,7 @@ import { parseScript } from '../../commands/syntax.ts';
 import { isOnPath } from '../../system/files.ts';
 import { loneCallOf } from '../command/reading.ts';
 import type { Call, ProjectView } from '../runner.ts';
+import { CHECKS_AND_INSTALLS } from '../watching/script.ts';
 import { justSteps } from './justfile.ts';
 import { type Makefile, readMakefile } from './makefile.ts';
 import type { RecipeStep } from './step.ts';
@@ -70,7 +71,8 @@ export function hasExpansion({ argv, env }: Call): boolean {
 
 /** The recipe's one call, if its other lines only check, install or print. */
 export function plainCallOf(recipe: Recipe): Call | undefined {
-  const isNeedless = (argv: readonly string[]): boolean => argv[0] === 'echo' || /^(check|install)$/.test(roleOf(argv));
+  const isNeedless = (argv: readonly string[]): boolean =>
+    argv[0] === 'echo' || CHECKS_AND_INSTALLS.includes(roleOf(argv));
   const [step, ...others] = recipe.steps.filter(({ script }) => {
     const { commands, writes, understood } = parseScript(script);
     return !understood || writes.length > 0 || !commands.every(({ argv }) => isNeedless(argv));

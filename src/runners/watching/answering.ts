@@ -50,9 +50,12 @@ export async function withAnswers(
   };
   const looking = setInterval(() => {
     const names = (attempt(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith('.question'));
-    for (const name of names) replies.push(reply(join(folder, name.replace(/\.question$/, ''))));
-    // They are awaited when the command has ended.
-    for (const one of replies.slice(replies.length - names.length)) one.catch(() => {});
+    for (const name of names) {
+      const replied = reply(join(folder, name.replace(/\.question$/, '')));
+      // It is awaited when the command has ended.
+      replied.catch(() => {});
+      replies.push(replied);
+    }
   }, LOOK_EVERY_MS);
 
   try {

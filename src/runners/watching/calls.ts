@@ -1,7 +1,7 @@
 // Runs the calls of a command one by one, whether they were learnt or are being seen just now.
 
 import { relativePosix } from '../../system/paths.ts';
-import type { Job, Run, Scope, Suite, Trace, Unit } from '../runner.ts';
+import type { Ended, Job, Run, Scope, Suite, Trace, Unit } from '../runner.ts';
 import { isCutShort, unitsOf } from '../shared/scope.ts';
 import { jobFor, type LearntCall } from './learnt.ts';
 import { watchOutputs } from './outputs.ts';
@@ -11,8 +11,6 @@ import { asPartOfWhole, joinRuns, type Part, scopeOfPart, unitsAfter } from './u
 export interface KnownCall extends LearntCall, Pick<Part, 'prefix'> {
   suite: Suite;
 }
-
-export type Ended = Exclude<Run, { ended: 'unstarted' }>;
 
 export function withSuite({ root }: Script, call: LearntCall, suite: Suite): KnownCall {
   const folder = relativePosix(root, suite.root);

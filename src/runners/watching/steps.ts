@@ -2,7 +2,7 @@
 
 import { resolve } from 'node:path';
 import { operands, programName } from '../../commands/options.ts';
-import { innermost, meaningOfCall } from '../../commands/programs.ts';
+import { innermost, meaningOfCall, roleOf } from '../../commands/programs.ts';
 import type { Role } from '../../commands/rule.ts';
 import type { Step } from './answering.ts';
 import type { Written } from './outputs.ts';
@@ -66,7 +66,7 @@ function leadsTo(step: Step, later: Step): boolean {
 }
 
 function isUnknown({ argv }: Step): boolean {
-  return meaningOfCall(argv).role === 'other';
+  return roleOf(argv) === 'other';
 }
 
 function isWrapped({ argv }: Step): boolean {

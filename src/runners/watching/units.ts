@@ -1,7 +1,7 @@
 // Several calls as one suite. A unit is named by its call's folder, and by a number if earlier calls run it too.
 
 import {
-  type Run,
+  type Ended,
   type Scope,
   type Selection,
   type TestId,
@@ -18,8 +18,6 @@ export interface Part {
   /** With the prefix, and no number. */
   units: readonly Unit[];
 }
-
-type Ended = Exclude<Run, { ended: 'unstarted' }>;
 
 /** The unit of a failure that comes when all the calls have been made, and so hides no test. */
 export const LATER_STEPS = 'the steps after the tests';

@@ -2,11 +2,20 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { isWithin } from '../../system/paths.ts';
-import { type Call, type Fault, type Job, type Run, type Scope, type Suite, WHOLE_SUITE } from '../runner.ts';
+import {
+  type Call,
+  type Ended,
+  type Fault,
+  type Job,
+  type Run,
+  type Scope,
+  type Suite,
+  WHOLE_SUITE,
+} from '../runner.ts';
 import { showsReads, watchReads } from '../shared/access-times.ts';
 import { type Step, withAnswers } from './answering.ts';
 import { runAsWritten } from './as-written.ts';
-import { CallRuns, type Ended, type KnownCall, withoutSuite, withSuite } from './calls.ts';
+import { CallRuns, type KnownCall, withoutSuite, withSuite } from './calls.ts';
 import { digestOfInputs, type Learnt, type LearntCall, leavesRunning } from './learnt.ts';
 import { stateOf, type Written, writtenSince } from './outputs.ts';
 import type { Answer } from './protocol.ts';
