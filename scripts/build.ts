@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { type BuildOptions, build, type OutputFile, type Plugin } from 'esbuild';
+import { GRAMMARS } from '../src/languages/grammars.ts';
 
 /** Bundled CommonJS dependencies call `require`, which an ES module lacks. */
 const REQUIRE =
@@ -18,6 +19,7 @@ const ownFilename: BuildOptions = { define: { 'import.meta.filename': '__filenam
 const noLocales: Plugin = replace(/zod.v4.locales.index\.js$/, '');
 
 await buildProbes();
+copyGrammars();
 if (process.argv[2] !== 'probes') await Promise.all([buildModules(), buildProgram(), buildHooks()]);
 
 /** What these share is bundled once, in chunks. The MCP server is one that only its own command loads. */
@@ -80,6 +82,14 @@ async function buildProbes(): Promise<void> {
   await bundle({ ...probe, ...esm, entryPoints: ending('.mts'), outExtension: { '.js': '.mjs' } });
   for (const path of ['.py', '.go', '.rb', '.gradle', '.sh'].flatMap(ending))
     publish(join('dist/probes', basename(path)), readFileSync(path));
+}
+
+/** tree-sitter looks for its own program beside the chunk that holds its code. */
+function copyGrammars(): void {
+  const copy = (id: string, path: string): void => publish(path, readFileSync(new URL(import.meta.resolve(id))));
+  copy('web-tree-sitter/web-tree-sitter.wasm', join(CHUNKS, 'web-tree-sitter.wasm'));
+  for (const name of Object.keys(GRAMMARS))
+    copy(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`, `dist/grammars/${name}.wasm`);
 }
 
 /** Leaves the imports that match `filter` to another bundle, which is loaded only when it is needed. */

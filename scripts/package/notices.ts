@@ -4,6 +4,8 @@ import { join } from 'node:path';
 /** esbuild heads the code of each module with its path. */
 const MODULE_HEAD = /^\/\/ (\S*node_modules\/(?:@[^/\s]+\/)?[^/\s]+)\//gm;
 
+const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm';
+
 /** The licence of every package that has code in dist/. */
 export function bundledNotices(): string {
   const bundles = readdirSync('dist', { recursive: true, encoding: 'utf8' }).filter((name) => /\.[cm]?js$/.test(name));
@@ -11,7 +13,7 @@ export function bundledNotices(): string {
     [...readFileSync(join('dist', name), 'utf8').matchAll(MODULE_HEAD)].flatMap(([, folder]) => folder ?? []),
   );
   if (folders.length === 0) throw new Error('No bundled package was found in dist/.');
-  const notices = new Set([...new Set(folders)].map(noticeOf).sort());
+  const notices = new Set([...new Set([...folders, GRAMMARS])].map(noticeOf).sort());
   return ['keepgreen bundles the packages below.\n', ...notices].join(`\n${'-'.repeat(80)}\n`);
 }
 

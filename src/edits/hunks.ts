@@ -13,12 +13,22 @@ export function changedLines(before: string, after: string): { removed: number[]
   };
 }
 
+export interface Stretch {
+  removed: string[];
+  added: string[];
+  /** The number of the first line of each, from 1. */
+  removedFrom: number;
+  addedFrom: number;
+}
+
 /** Each run of lines that differs, with what it was and what it is. Line ends aside. */
-export function changedStretches(before: string, after: string): { removed: string[]; added: string[] }[] {
+export function changedStretches(before: string, after: string): Stretch[] {
   const [old, next] = [bareLines(before), bareLines(after)];
   return alignLines(old, next).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
     removed: old.slice(oldStart, oldEnd),
     added: next.slice(newStart, newEnd),
+    removedFrom: oldStart + 1,
+    addedFrom: newStart + 1,
   }));
 }
 

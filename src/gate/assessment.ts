@@ -20,6 +20,8 @@ export interface Assessment {
 
 /** How long the agent waits for tests beyond the nearest, in `steps` mode. */
 const WAIT_SECONDS = 1;
+/** For all its runs, those of a proof included. */
+const BUDGETS_PER_EDIT = 2;
 
 interface Terms {
   /** All its steps are tested as one. */
@@ -64,6 +66,8 @@ export async function assess(
         purpose,
         oldBytes: plan.doubt ? { in: 'copy' } : { in: 'place', journal },
         deadline: deadlineOf(context),
+        allowanceMs:
+          BUDGETS_PER_EDIT * 1000 * Math.max(0, ...plan.suites.map(({ settings }) => settings.timeoutSeconds)),
       });
   const decision = decide(evidence.findings, { holding: !!hold, doubt: plan.doubt ?? evidence.doubt });
   return { change, hold, plan, evidence, decision };

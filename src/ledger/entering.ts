@@ -39,7 +39,7 @@ export function afterRun(ledger: Ledger, { scope, results, isWhole }: RecordedRu
   touched.delete(WHOLE_SUITE);
 
   const enter = (earlier: RecordedUnit): RecordedUnit => {
-    const { ms = earlier.ms, trace } = measured.get(earlier.unit) ?? {};
+    const { ms = earlier.ms, trace, sparesByFile = earlier.sparesByFile } = measured.get(earlier.unit) ?? {};
     const tests = ran.get(earlier.unit) ?? [];
     const hasFault = faulty.has(earlier.unit);
     const [ranNames, sparedNames] = [tests, spared.get(earlier.unit) ?? []].map(
@@ -65,6 +65,7 @@ export function afterRun(ledger: Ledger, { scope, results, isWhole }: RecordedRu
       ms: Math.round(earlier.ms > 0 ? Math.min(ms, (ms + earlier.ms) / 2) : ms),
       standing: isWhole ? 'current' : earlier.standing,
       hasFault: hasFault || undefined,
+      sparesByFile,
       marks: setOf(trace?.marks, kept.length > 0 ? earlier.marks : ''),
       tests: [...kept.map(withOwnFile), ...tests.map(recorded)],
     };

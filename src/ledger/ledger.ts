@@ -30,6 +30,7 @@ const unitSchema = z.object({
   /** Of its build, and of the list of its tests. */
   standing: standingSchema,
   hasFault: z.boolean().optional(),
+  sparesByFile: z.boolean().optional(),
   /** These count for each of its tests. */
   marks: z.string(),
   tests: z.array(testSchema),

@@ -1,6 +1,7 @@
 // The evidence behind a verdict. Paths here are absolute.
 
 import { z } from 'zod';
+import type { Span } from '../languages/syntax-node.ts';
 import type { Place, SuggestedCommand, Unreached } from '../runners/runner.ts';
 import { type NamedTest, NO_TESTS, type TestSummary } from './verdict.ts';
 
@@ -20,7 +21,9 @@ export type Failure = z.infer<typeof failureSchema>;
 
 /** A failure that only shows that a step is not finished. */
 export interface Unfinished extends Failure {
-  left: 'names' | 'snapshot-test';
+  left: 'names' | 'snapshot-test' | 'text' | 'open-block';
+  /** The text that the change rewrote, and the lines of all tests that still have it. */
+  expected?: { text: string; places: (Place & { test?: Span })[] };
   /** Its message does not point to the change. */
   isUnexplained?: boolean;
 }

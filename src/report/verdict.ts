@@ -170,7 +170,7 @@ function describeStay(
   reader: Reader,
 ): string[] {
   const { broken, unproven, unfinished, newFailing, couldNotRunBefore, turnedRed, unreached } = findings;
-  const step = unfinished.length > 0 && broken.length === 0 ? describeUnfinished(findings, reader) : undefined;
+  const step = unfinished.length > 0 && broken.length === 0 ? describeUnfinished(findings, notes, reader) : undefined;
   const isPartlyReached = decision.outcome === 'kept' && unreached.length > 0;
   return [
     step?.headline ??
@@ -193,7 +193,7 @@ function describeStay(
     ),
     ...describeTestNotes(findings),
     ...describeRewrites(files, reader),
-    ...notes.map((note) => describeNote(note, reader)),
+    ...notes.filter((note) => note !== step?.told).map((note) => describeNote(note, reader)),
   ];
 }
 

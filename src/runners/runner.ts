@@ -1,8 +1,8 @@
 // What the gate asks of a test tool. Every path here is absolute.
 
-import type { Parser } from '@lezer/common';
 import type { ZodType } from 'zod';
 import type { SimpleCommand } from '../commands/syntax.ts';
+import type { Span } from '../languages/syntax-node.ts';
 import type { Launcher } from '../system/launcher.ts';
 import type { Mask } from '../system/masking.ts';
 import type { Environment } from '../system/process.ts';
@@ -44,7 +44,6 @@ export interface Links {
 
 /** How a step that is not finished yet shows in a language. */
 export interface Language {
-  parserFor(path: string): Parser | undefined;
   /** Whether a unit's fault comes from a compiler, a type checker or a linter. */
   isDiagnostic?(fault: { unit: Unit; file?: string; message?: string; origins: Place[] }): boolean;
   /** Matches the runtime's errors for a name that does not resolve, and for a call that does not fit. */
@@ -276,6 +275,8 @@ export interface UnitResult {
   ms: number;
   /** It counts for each of its tests. */
   trace?: Trace;
+  /** Its tests can be spared only by whole files. */
+  sparesByFile?: boolean;
 }
 
 export interface Unreached {
@@ -351,12 +352,6 @@ export interface SharedCode extends Span {
   isImport: boolean;
   /** The class, `describe` or file that it is in. */
   scope: Span;
-}
-
-/** Lines, counted from 1, both ends included. */
-export interface Span {
-  from: number;
-  to: number;
 }
 
 export type Ended = Exclude<Run, { ended: 'unstarted' }>;

@@ -21,6 +21,7 @@ export interface Knowledge {
   /** What the runner selects for the changed files. */
   related: Selection;
   hasRecorder: boolean;
+  callsChange(testFile: string): boolean;
   /** In a compiled language, whose build the step may break. */
   builds?: 'own' | 'all';
 }

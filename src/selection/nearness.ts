@@ -3,7 +3,7 @@ import { basename, dirname, extname } from 'node:path';
 const TEST_WORD = /^(tests?|specs?)$/;
 /** These name a folder's module, and say nothing by themselves. */
 const INDEX = /^(index|__init__|mod|lib|main)$/;
-const SAME_NAME = 100;
+export const SAME_NAME = 100;
 const SHARED_WORD = 10;
 
 /** How much the path of a test file looks like that of a source's own. With no word of its name in common, it is 0. */
@@ -22,6 +22,10 @@ function nameOf(path: string): string[] {
 }
 
 function wordsOf(text: string): string[] {
-  const words = text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  const words =
+    text
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? [];
   return words.filter((word) => !TEST_WORD.test(word));
 }

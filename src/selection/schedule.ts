@@ -7,7 +7,7 @@ import { holdsAny, marksOf } from '../ledger/ledger.ts';
 import { keyOf } from '../model/failures.ts';
 import type { Selection, TestId, UnitScope } from '../runners/runner.ts';
 import { indexBy } from '../system/collections.ts';
-import { kinship } from './nearness.ts';
+import { kinship, SAME_NAME } from './nearness.ts';
 
 export interface Schedule {
   selection: Selection;
@@ -32,6 +32,8 @@ export interface Waiting {
   builds?: 'own' | 'all';
   /** Without a recorder, its `likely` units are the nearest. */
   hasRecorder: boolean;
+  /** Whether a test file calls a function that the change is in. */
+  callsChange?(testFile: string): boolean;
 }
 
 /** One test or, with none, the loading of a unit whose tests may have changed. */
@@ -75,7 +77,8 @@ export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Wait
     near.size > 0 && costOf([...items, ...near]) - costOf(near) > waitMs;
   if (isTooSlow(due)) {
     const entering = due.filter(enters(ledger, impacts));
-    const others = (entering.length > 0 ? entering : due).filter(({ unit }) => !selection.costly?.includes(unit.unit));
+    const calling = entering.length > 0 ? entering : due.filter((item) => waiting.callsChange?.(fileOf(item)));
+    const others = (calling.length > 0 ? calling : due).filter(({ unit }) => !selection.costly?.includes(unit.unit));
     const first = [...near, ...cheapest(others, near, waitMs * FOR_OTHERS)];
     const deferred = countTestsBeyond(withNeighbours(all, first), due);
     if (deferred > 0) return { ...partOf(selection, all, first), deferred };
@@ -144,27 +147,42 @@ function nearestTo(
   ledger: Ledger,
   { likely, far }: Exclude<Selection, { kind: 'none' }>,
   owed: readonly Item[],
-  { hasRecorder }: Waiting,
+  { hasRecorder, callsChange }: Waiting,
 ): Item[] {
   const close = owed.filter(({ unit }) => !far?.includes(unit.unit));
   const due = close.some(({ test }) => test && test.status !== 'skipped') ? close : owed;
   const { path } = impact.file;
-  const fileOf = ({ unit, test }: Item): string => test?.file ?? unit.file ?? unit.unit;
   // A new or changed test file may hold tests that are not on record.
   const own = due.filter((item) => fileOf(item) === path);
   const unknown = due.filter(({ unit }) => unit.tests.length === 0 && unit.unit === likely[0]);
   if (own.length > 0 || (impact.holdsTests && unknown.length > 0)) return [...own, ...unknown];
   const entering = due.filter(enters(ledger, [impact]));
   const candidates = entering.length > 0 ? entering : due.filter(({ test }) => test && test.status !== 'skipped');
-  const [best] = [...indexBy(candidates, (item) => [fileOf(item)])]
+  const [best, ...others] = [...indexBy(candidates, (item) => [fileOf(item)])]
     .map(([file, items]) => ({
       items,
       kinship: kinship(path, file),
-      isLikely: entering.length === 0 && items.some(({ unit }) => likely.includes(unit.unit)),
+      calls: +!!callsChange?.(file),
+      likelihood: entering.length > 0 ? 0 : likely.toReversed().indexOf(items[0]?.unit.unit ?? ''),
     }))
-    .sort((a, b) => b.kinship - a.kinship || +b.isLikely - +a.isLikely || costOf(a.items) - costOf(b.items));
-  const named = hasRecorder || best?.kinship ? [] : due.filter(({ unit }) => far || unit.unit === likely[0]);
-  return [...(named.length > 0 ? named : (best?.items ?? [])), ...unknown];
+    .sort(
+      (a, b) =>
+        // Where the record shows who enters the function, a call by its name may be a namesake's.
+        (entering.length > 0
+          ? b.kinship - a.kinship || b.calls - a.calls
+          : b.calls - a.calls || b.kinship - a.kinship) ||
+        b.likelihood - a.likelihood ||
+        costOf(a.items) - costOf(b.items),
+    );
+  const named =
+    hasRecorder || best?.kinship || best?.calls ? [] : due.filter(({ unit }) => far || unit.unit === likely[0]);
+  // A test may reach a function by a route or a command, and never name it.
+  const ownTests = best && best.kinship < SAME_NAME ? others.find((file) => file.kinship >= SAME_NAME) : undefined;
+  return [...(named.length > 0 ? named : (best?.items ?? [])), ...(ownTests?.items ?? []), ...unknown];
+}
+
+function fileOf({ unit, test }: Item): string {
+  return test?.file ?? unit.file ?? unit.unit;
 }
 
 function enters(ledger: Ledger, impacts: readonly Impact[]): (item: Item) => boolean {
@@ -175,11 +193,16 @@ function enters(ledger: Ledger, impacts: readonly Impact[]): (item: Item) => boo
   return ({ unit, test }) => !!test && (holds(unit.marks) || holds(test.marks));
 }
 
-/** As many of `items` as fit in `limitMs`, beyond those that are `taken`: single tests of their units, and other units whole. */
+/** As many of `items` as fit in `limitMs`, beyond those that are `taken`: single tests or files of their units, and other units whole. */
 function cheapest(items: readonly Item[], taken: ReadonlySet<Item>, limitMs: number): Item[] {
   const started = new Set([...taken].map(({ unit }) => unit));
   const open = [...new Set(items)].filter((item) => !taken.has(item));
-  const tests = open.filter(({ unit }) => started.has(unit)).map((item) => ({ group: [item], ms: item.test?.ms ?? 0 }));
+  const tests = [...indexBy(open, (item) => (started.has(item.unit) ? [sparedWith(item)] : [])).values()].map(
+    (group) => ({
+      group,
+      ms: group.reduce((sum, { test }) => sum + (test?.ms ?? 0), 0),
+    }),
+  );
   const units = byUnit(open.filter(({ unit }) => !started.has(unit))).map((group) => ({
     group,
     ms: costOf(group) + (group[0]?.unit.tests.length ? 0 : UNKNOWN_UNIT_MS),
@@ -222,10 +245,17 @@ function partOf(selection: Selection, all: readonly Item[], wanted: readonly Ite
 
 /** `wanted`, and the others of their units that are not worth sparing. */
 function withNeighbours(all: readonly Item[], wanted: readonly Item[]): Item[] {
-  const [chosen, units] = [new Set(wanted), new Set(wanted.map(({ unit }) => unit))];
-  const others = all.filter((item) => units.has(item.unit) && !chosen.has(item));
+  const [chosen, units] = [new Set(wanted.map(sparedWith)), new Set(wanted.map(({ unit }) => unit))];
+  const others = all.filter((item) => units.has(item.unit) && !chosen.has(sparedWith(item)));
   const saved = others.reduce((sum, { test }) => sum + (test?.ms ?? 0), 0);
-  return [...wanted, ...others.filter(({ test }) => !test || saved < WORTH_SPARING_MS)];
+  const needless = others.filter(({ test }) => !test || saved < WORTH_SPARING_MS);
+  return [...all.filter((item) => chosen.has(sparedWith(item))), ...needless];
+}
+
+/** The same for the tests that their runner can only leave out together. */
+function sparedWith(item: Item): string {
+  const { unit, test } = item;
+  return `${unit.unit}\n${test && (unit.sparesByFile ? fileOf(item) : ` ${test.name}`)}`;
 }
 
 function costOf(items: Iterable<Item>): number {

@@ -118,6 +118,7 @@ function nextHold(hold: Hold, { id, files, positions, decision, findings }: Judg
   // The gate's own hold waits only for the names to line up, which any test that ran shows.
   const hasRun =
     decision.outcome === 'kept' || (findings.ran > 0 && (!!hold.automatic || findings.obstacle?.kind === 'unreached'));
+  const isBlockOpen = findings.unfinished.some(({ left }) => left === 'open-block') || undefined;
   const isNeedless = hold.steps.length === 0 && findings.obstacle?.kind !== 'timeout';
   if (!isRed && hold.colour === 'red' && (hasRun || isNeedless)) return undefined;
   return {
@@ -127,7 +128,7 @@ function nextHold(hold: Hold, { id, files, positions, decision, findings }: Judg
     usedAt: Date.now(),
     automatic:
       hold.automatic &&
-      (isRed ? { left: leftIn(findings), fruitless: fruitlessSteps(hold, findings) } : hold.automatic),
+      (isRed ? { left: leftIn(findings), fruitless: fruitlessSteps(hold, findings), isBlockOpen } : hold.automatic),
   };
 }
 

@@ -40,7 +40,9 @@ const holdSchema = z.object({
   colour: z.enum(['waiting', 'red']),
   usedAt: z.number(),
   /** For a hold that the gate opened: what was left to do, and how many steps in a row have mended none of it. */
-  automatic: z.object({ left: z.array(z.string()), fruitless: z.number() }).optional(),
+  automatic: z
+    .object({ left: z.array(z.string()), fruitless: z.number(), isBlockOpen: z.boolean().optional() })
+    .optional(),
 });
 export type Hold = z.infer<typeof holdSchema>;
 

@@ -26,3 +26,9 @@ export function remembered<T>(compute: (key: string) => T): (key: string) => T {
     return value;
   };
 }
+
+/** `items`, less one for each of `others` that has the same key. */
+export function without<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => string): T[] {
+  const left = indexBy(others, (item) => [keyOf(item)]);
+  return items.filter((item) => left.get(keyOf(item))?.pop() === undefined);
+}

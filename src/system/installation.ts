@@ -15,6 +15,10 @@ export function probePath(name: string): string {
   return join(packageRoot, 'dist', 'probes', name);
 }
 
+export function grammarPath(name: string): string {
+  return join(packageRoot, 'dist', 'grammars', `${name}.wasm`);
+}
+
 export function installedVersion(): string {
   return (JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string }).version;
 }

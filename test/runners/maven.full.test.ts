@@ -66,6 +66,17 @@ test("a change is tested in the modules that use it, with Surefire's result per 
   });
 });
 
+test('a class whose tests are spared does not run', async () => {
+  const project = open({
+    [CART_TEST]: spec('CartTest', '@Test public void alone() { Price.share(1); }'),
+    'cart/src/test/java/shop/SlowTest.java': spec('SlowTest', '@Test public void slow() {}'),
+  });
+  const spared = [{ unit: 'cart', name: 'shop.SlowTest#slow' }];
+  const { tests, units } = await project.suite.run({ kind: 'units', units: ['cart'], spared }, createJob());
+  expect(tests).toMatchObject([{ name: 'shop.CartTest#alone', file: project.path(CART_TEST) }]);
+  expect(units).toMatchObject([{ unit: 'cart', sparesByFile: true }]);
+});
+
 test('a test that ends the JVM is a fault, and one that hangs is named by its class', async () => {
   const project = open({
     [CART_TEST]: spec('CartTest', '@Test public void ends() throws Exception { System.exit(0); }'),

@@ -47,7 +47,7 @@ test.each([
   symlinkSync(npmRelease(`${tool}@${major}`), project.path('node_modules'));
   // Its default, a browser's imitation, no longer starts on today's packages.
   if (tool === 'jest' && major < 27) project.write('jest.config.js', "exports.testEnvironment = 'node';");
-  await keepRevertKeep(project, sample, { showsFunctions: tool === 'vitest' || (tool === 'jest' && major >= 27) });
+  await keepRevertKeep(project, sample, { showsFunctions: tool !== 'jest' || major >= 27 });
 });
 
 test.each([2, 3, 4, 5])('vitest %i stays between runs', async (major) => {
@@ -74,7 +74,7 @@ test.each([
 ])('%s on Node %i', async (script, node) => {
   const files = { ...samples.node.files, ...PATIENT, 'package.json': JSON.stringify({ scripts: { test: script } }) };
   const project = installedProject(files, { env: { PATH: pathWithNode(node) } });
-  await keepRevertKeep(project, samples.node, { showsFunctions: false });
+  await keepRevertKeep(project, samples.node, { showsFunctions: !script.includes('isolation') });
 });
 
 test('mocha under nyc 14', async () => {
@@ -86,7 +86,7 @@ test('mocha under nyc 14', async () => {
   const project = installedProject(files);
   rmSync(project.path('node_modules'));
   symlinkSync(npmRelease('mocha@6', 'nyc@14'), project.path('node_modules'));
-  await keepRevertKeep(project, samples.mocha, { showsFunctions: false });
+  await keepRevertKeep(project, samples.mocha);
 });
 
 test('ts-jest reaches what the tests import, and not all that it compiles', async () => {

@@ -1,15 +1,19 @@
 // Selects the tests of one suite, and runs them on the bytes that are on disk.
 
+import { resolve } from 'node:path';
 import type { Impact } from '../../ledger/impact.ts';
 import { findTest, type Ledger } from '../../ledger/ledger.ts';
 import type { Findings } from '../../model/findings.ts';
 import type { Profile } from '../../results/profiles.ts';
 import type { SuiteMemory } from '../../results/suite-memory.ts';
+import { namesFunctionOf } from '../../runners/shared/mentions.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import { chooseTests } from '../../selection/choice.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { UnjudgedCommands } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
+import { remembered } from '../../system/collections.ts';
+import { once } from '../../system/once.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { obstructed } from '../decision.ts';
@@ -23,8 +27,9 @@ import { mustRunInForeground, oldBytesShareData, whyDataForbids } from '../plan/
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 import { nameChangesOf } from '../steps/names.ts';
 import { findRemaining } from '../steps/remaining.ts';
+import { searchIn } from '../steps/search.ts';
 import { writesOnlyTestData } from '../steps/test-data.ts';
-import { isCompilerError, unfinishedBy } from '../steps/unfinished.ts';
+import { isCompilerError, type StepInProject, unfinishedBy } from '../steps/unfinished.ts';
 import { TestEdits } from '../test-edits/test-edits.ts';
 import { mayRecord, openLedger } from './bookkeeping.ts';
 import { aloneIfNeeded } from './data-guard.ts';
@@ -96,10 +101,13 @@ async function chooseAndRun(
   if (isOneStep && beforeStep && !runner.language?.isCompiled && loadsNone(beforeStep, planned))
     return { ...open, findings: obstructed({ kind: 'unreached' }), ledger: beforeStep };
   const [hasRecorder, builds] = [!!suite.recorder, buildsFor(planned, impacts)];
-  const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds });
+  const namesFunction = once(() => namesFunctionOf(impacts.map(({ file }) => file)));
+  const callsChange = remembered((file) => namesFunction()(planned.view.read(resolve(suite.root, file)) ?? ''));
+  const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds, callsChange });
   if (schedule.selection.kind === 'none' && purpose.kind !== 'change') return notNeeded(open);
 
-  const subject = subjectOf(context, planned, runs, { purpose, memory, ledger, budgetMs });
+  const step = purpose.kind === 'change' && purpose.allowsUnfinished ? stepOf(planned) : undefined;
+  const subject = subjectOf(context, planned, runs, { step, purpose, memory, ledger, budgetMs });
   const gather = async (): Promise<TestedSuite> => {
     const evidence = await gatherSuiteEvidence(subject, schedule, ledger);
     const { findings, ...rest } = withRecordedReach(evidence, impacts, schedule.selection, suite);
@@ -109,8 +117,8 @@ async function chooseAndRun(
   };
   const first = await gather();
   const { findings } = first;
-  if (findings.unfinished.length > 0)
-    return { ...first, findings: { ...findings, remaining: findRemaining(planned, findings.unfinished) } };
+  if (step && findings.unfinished.length > 0)
+    return { ...first, findings: { ...findings, remaining: findRemaining(step, suite, findings.unfinished) } };
 
   // A pass is of the bytes on disk only if nobody saved another file while the tests ran.
   const mayBeStale = isPass(findings) && !runs.checkDisk().doubt;
@@ -147,15 +155,32 @@ export async function othersChanged(
     .map(({ path }) => path);
 }
 
+/** Nothing for a suite in which every failure counts as a mistake. */
+function stepOf({
+  files,
+  suite: { outline },
+  runner: { language, code },
+  view,
+}: PlannedSuite): StepInProject | undefined {
+  return language && outline && { files, language, outline, search: searchIn(view, code) };
+}
+
+interface Circumstances {
+  /** Given if the change may be unfinished. */
+  step?: StepInProject;
+  purpose: Purpose;
+  memory: SuiteMemory;
+  ledger: Ledger;
+  budgetMs: number;
+}
+
 function subjectOf(
   context: Context,
   planned: PlannedSuite,
   runs: Runs,
-  { purpose, memory, ledger, budgetMs }: { purpose: Purpose; memory: SuiteMemory; ledger: Ledger; budgetMs: number },
+  { step, purpose, memory, ledger, budgetMs }: Circumstances,
 ): SuiteUnderTest {
   const { suite, runner, commandChanged, files } = planned;
-  const isStep = purpose.kind === 'change' && purpose.allowsUnfinished && !!suite.outline;
-  const language = isStep ? runner.language : undefined;
   return {
     suite,
     budgetMs,
@@ -164,9 +189,9 @@ function subjectOf(
     records: !!suite.recorder && mayRecord(context, memory.profile),
     testEdits: new TestEdits(files, suite),
     needsAllFailures: needsAllFailures(purpose),
-    isHeldStep: isStep && !!language && purpose.hold !== undefined,
-    writesOnlyTestData: !!language && writesOnlyTestData(suite.root, files),
-    workLeft: language ? unfinishedBy(files, language) : () => [],
+    isHeldStep: !!step && purpose.kind === 'change' && purpose.hold !== undefined,
+    writesOnlyTestData: !!step && writesOnlyTestData(suite.root, files),
+    workLeft: step ? unfinishedBy(step) : () => [],
     passedBefore: (failure) => findTest(ledger, failure)?.status === 'passed',
     isCompilerError: (failure) => isCompilerError(failure, files, runner.language),
     firstRun: (scope, options) => runs.onNewBytes(planned, scope, budgetMs, options),
@@ -178,9 +203,14 @@ function subjectOf(
   };
 }
 
-function budgetOf({ purpose, deadline }: EvidenceRequest, planned: PlannedSuite, { wholeMs }: Profile): number {
+function budgetOf(
+  { purpose, deadline }: EvidenceRequest,
+  planned: PlannedSuite,
+  { wholeMs, slowestMs }: Profile,
+): number {
   const ownMs = 1000 * Math.min(planned.settings.timeoutSeconds, MAX_TIMEOUT_SECONDS);
-  const knownMs = 2000 * Math.round(wholeMs / 1000);
+  // A suite that has never come to its end needs at least as long as its longest run.
+  const knownMs = 2000 * Math.round((wholeMs || slowestMs) / 1000);
   // The stop has to do what no background run may.
   const isPatient = purpose.kind === 'background' || (purpose.kind === 'stop' && mustRunInForeground(planned));
   const wantedMs = Math.max(

@@ -21,6 +21,8 @@ export interface RunOptions {
   oldBytes: { in: 'place'; journal: Journal } | { in: 'copy' };
   /** No run goes on past this time. */
   deadline: number;
+  /** What all the runs together may take. */
+  allowanceMs?: number;
 }
 
 /** What happened beside the test results. */
@@ -34,12 +36,15 @@ export interface SideEvents {
   logs: RunLog[];
 }
 
-const NO_TIME: Run = { ended: 'unstarted', reason: 'this call has used up the time that a hook is given' };
+const NO_TIME: Run = { ended: 'unstarted', reason: 'this call has used up its time' };
+/** With less than this left, a run that looks for failures is still begun, so that its tests are owed. */
+const LEAST_RUN_MS = 1000;
 
 /** All the test runs of one verdict. */
 export class Runs {
   private doubt?: Doubt;
   private mayBeOutdated = false;
+  private spentMs = 0;
   private readonly conflicts: string[] = [];
   private readonly logs: RunLog[] = [];
   /** Reports and logs among the files, which come out differently in every run. */
@@ -56,7 +61,7 @@ export class Runs {
 
   /** With `first`, this is the run that looks for failures. */
   async onNewBytes(planned: PlannedSuite, scope: Scope, limitMs: number, first?: FirstRunOptions): Promise<Run> {
-    if (this.isOutOfTime()) return NO_TIME;
+    if (this.isOutOfTime() || (!first && this.leftMs <= 0)) return NO_TIME;
     this.watchHead(planned);
     const request = this.request(
       `tests${this.logs.length > 0 ? ', again' : ''}: ${planned.suite.command}`,
@@ -64,9 +69,10 @@ export class Runs {
       limitMs,
     );
     this.finished.set(planned, this.finished.get(planned));
-    const run = await (first
-      ? runFirst(this.context, planned, first, request)
-      : runSuite(this.context, planned, planned.suite, request));
+    const run = await this.counted(
+      request,
+      first ? runFirst(this.context, planned, first, request) : runSuite(this.context, planned, planned.suite, request),
+    );
     if (first && run.ended === 'finished') this.finished.set(planned, request);
     const rewritten = new Map(
       (await this.rewritesByTheProject(planned, this.files, request)).map(({ path, before }) => [path, before]),
@@ -74,12 +80,13 @@ export class Runs {
     this.files = this.files.map((file) => ({ ...file, after: rewritten.get(file.path) ?? file.after }));
     this.watchHead(planned);
     if (run.ended !== 'unstarted' && mayLackMigration(dataOf(planned).project, run)) this.mayBeOutdated = true;
-    // A run that the deadline ended must not be taken for a hang.
-    return run.ended === 'timeout' && !first && this.isOutOfTime() ? NO_TIME : run;
+    // A run that was given too little must not be taken for a hang.
+    const wasCutShort = this.isOutOfTime() || request.limitMs < limitMs / 2;
+    return run.ended === 'timeout' && !first && wasCutShort ? NO_TIME : run;
   }
 
   async onOldBytes(planned: PlannedSuite, scope: Scope, limitMs: number): Promise<OldRun> {
-    if (this.isOutOfTime()) return { run: NO_TIME, ms: 0, inCopy: false };
+    if (this.isOutOfTime() || this.leftMs <= 0) return { run: NO_TIME, ms: 0, inCopy: false };
     const started = Date.now();
     const { oldBytes } = this.options;
     const inPlace =
@@ -90,7 +97,9 @@ export class Runs {
       inPlace ??
       (await runInCopy(this.context, planned, reverse(this.files), this.request('tests, in a copy', scope, limitMs)))
         .run;
-    return { run, ms: Date.now() - started, inCopy: !inPlace };
+    const ms = Date.now() - started;
+    this.spentMs += Math.min(ms, limitMs);
+    return { run, ms, inCopy: !inPlace };
   }
 
   async tidyAfter(planned: PlannedSuite): Promise<void> {
@@ -162,7 +171,20 @@ export class Runs {
   private request(title: string, scope: Scope, limitMs: number): RunRequest {
     const log = new RunLog(title);
     this.logs.push(log);
-    return { scope, log, limitMs: Math.min(limitMs, this.options.deadline - Date.now() + 1) };
+    const leftMs = Math.min(Math.max(this.leftMs, LEAST_RUN_MS), this.options.deadline - Date.now() + 1);
+    return { scope, log, limitMs: Math.min(limitMs, leftMs) };
+  }
+
+  /** The time that a run takes to end politely does not count. */
+  private async counted({ limitMs }: RunRequest, running: Promise<Run>): Promise<Run> {
+    const started = Date.now();
+    const run = await running;
+    this.spentMs += Math.min(Date.now() - started, limitMs);
+    return run;
+  }
+
+  private get leftMs(): number {
+    return (this.options.allowanceMs ?? Number.POSITIVE_INFINITY) - this.spentMs;
   }
 
   private isOutOfTime(): boolean {

@@ -1,7 +1,8 @@
 // What a change took out of the product that other code may still use, and how such a use looks.
 
 import { basename, extname } from 'node:path';
-import { changedStretches } from '../../edits/hunks.ts';
+import { changedLines } from '../../edits/hunks.ts';
+import { textsIn } from '../../languages/texts.ts';
 import type { ChangedFile } from '../../runners/runner.ts';
 import { literalPattern } from '../../system/patterns.ts';
 
@@ -13,10 +14,6 @@ export interface Removal {
   isOfferedBy(path: string, source: string): boolean;
 }
 
-const QUOTED = /(["'`])((?:\\.|(?!\1)[^\\\n])+)\1/g;
-/** The text of a tag, on its line or on one of its own. */
-const IN_MARKUP = /(?:^|>)\s*(\p{Lu}[\p{L}\p{N} ,.!?'’-]*?)\s*(?:<|$)/gu;
-const IMPORT_LINE = /^\s*(import\b|\} from\b|export .* from\b)|\brequire\(/;
 const ROUTE = /^\/[a-z][\w/:{}<>[\].-]*$/i;
 const ROUTE_PARAMETER = /^[:{<[]/;
 /** A page whose path is its route, as in Next.js, Nuxt, SvelteKit and Astro. */
@@ -36,18 +33,13 @@ const IMPORT = [
   /^use (?<from>\w+)::(?<names>[^;]*)/gm,
 ];
 const MIN_LENGTH = 4;
-/** A longer line was not written by hand. */
-const MAX_LINE_LENGTH = 500;
 
 /** Strings, routes, test ids and the texts of tags. */
 export function removedTexts({ path, before = '', after }: ChangedFile): Removal[] {
-  const texts = changedStretches(before, after ?? '')
-    .flatMap(({ removed }) => removed.filter((line) => line.length <= MAX_LINE_LENGTH && !IMPORT_LINE.test(line)))
-    .flatMap((line) => [
-      ...[...line.matchAll(QUOTED)].map((match) => match[2]),
-      ...[...line.matchAll(IN_MARKUP)].map((match) => match[1]),
-    ])
-    .flatMap((text = '') => (text.length >= MIN_LENGTH ? (ROUTE.test(text) ? route(text) : literal(text)) : []))
+  const lines = new Set(changedLines(before, after ?? '').removed);
+  const texts = (lines.size > 0 ? textsIn(path, before) : [])
+    .filter(({ text, line, isPattern }) => lines.has(line) && text.length >= MIN_LENGTH && !isPattern)
+    .map(({ text }) => (ROUTE.test(text) ? route(text) : literal(text)))
     .filter((removal) => !removal.isOfferedBy(path, after ?? ''));
   const page = after === undefined && routeOfPage(path);
   // Links to a page that is gone do not bring it back.

@@ -1,11 +1,18 @@
 // A program may catch the error of a missing name, and turn it into a status, an exit code or an empty output.
 
 import { changedStretches } from '../../edits/hunks.ts';
+import { parse } from '../../languages/parsing.ts';
+import { onlyCalledMethods, onlyUsedNames } from '../../languages/uses.ts';
 import type { ChangedFile, Language } from '../../runners/runner.ts';
 import { COMMENT, identifiersIn } from './names.ts';
+import { type Search, wordsPattern } from './search.ts';
 
-/** As in `name()` and `name.member`, where the name cannot be a declaration. */
-const USE = /^(Call|Member)Expression$/;
+/** What the project exports may be a plain value, whose methods the language has. */
+const BUILT_IN_METHODS = new Set(
+  [Object, Array, String, Number, Map, Set, Date, RegExp, Promise, Function].flatMap(({ prototype }) =>
+    Object.getOwnPropertyNames(prototype),
+  ),
+);
 
 /** Whether the change does nothing but use new names among `missing`, so that it can have no other fault yet. */
 export function onlyUses(files: readonly ChangedFile[], missing: readonly string[]): boolean {
@@ -21,19 +28,21 @@ export function onlyUses(files: readonly ChangedFile[], missing: readonly string
     });
 }
 
-/** The names that a file has begun to use, and that neither it nor the language provides. */
-export function undeclaredNames({ path, before = '', after = '' }: ChangedFile, language: Language): string[] {
-  const { parserFor, isGlobal } = language;
-  const cursor = isGlobal && parserFor(path)?.parse(after).cursor();
-  if (!isGlobal || !cursor) return [];
-  const [used, known] = [new Set<string>(), new Set(identifiersIn(before))];
-  while (cursor.next()) {
-    if (!/(Name|Definition)$/.test(cursor.name)) continue;
-    const { parent } = cursor.node;
-    const isUse = USE.test(parent?.name ?? '') && parent?.from === cursor.from;
-    (isUse ? used : known).add(after.slice(cursor.from, cursor.to));
-  }
-  return [...used].filter((name) => !known.has(name) && !isGlobal(name, after));
+/** The names that a file has begun to use, and that neither it, the language nor, for a method, the project provides. */
+export function undeclaredNames(
+  { path, before = '', after = '' }: ChangedFile,
+  { isGlobal }: Language,
+  search: Search,
+): string[] {
+  const top = isGlobal && parse(path, after)?.top;
+  if (!isGlobal || !top) return [];
+  const known = new Set(identifiersIn(before));
+  const isUnwritten = (method: string): boolean =>
+    !BUILT_IN_METHODS.has(method) && search.linesWith(wordsPattern([method])).every(({ file }) => file === path);
+  return [
+    ...onlyUsedNames(top).filter((name) => !known.has(name) && !isGlobal(name, after)),
+    ...onlyCalledMethods(top, path).filter((name) => !known.has(name) && isUnwritten(name)),
+  ];
 }
 
 /** Lines that are indented further are the arguments or the body of these. */

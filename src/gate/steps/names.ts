@@ -2,7 +2,11 @@
 
 import { basename, extname } from 'node:path';
 import { changedLines, linesAt } from '../../edits/hunks.ts';
+import { type Declaration, declarationsIn, type Field, fieldsIn } from '../../languages/declarations.ts';
+import { parse } from '../../languages/parsing.ts';
+import type { SyntaxNode } from '../../languages/syntax-node.ts';
 import type { ChangedFile } from '../../runners/runner.ts';
+import { indexBy, without } from '../../system/collections.ts';
 
 export interface NameChanges {
   /** Every identifier on a changed line, and the names of the files that came or went. */
@@ -17,6 +21,12 @@ export interface NameChanges {
   added: string[];
   /** Functions that take other parameters, or have become or ceased to be async. */
   newSignatures: string[];
+  /** Functions that have become async. */
+  nowAsync: string[];
+  /** The old names of the fields that have another name and the same value. */
+  renamedFields: string[];
+  /** Whether an operator, a number or a truth value is gone, so that something else is computed. */
+  recomputes: boolean;
   /** Whether a function takes or returns other things, or a field has another name. */
   changesShapes: boolean;
   /** The lines that the change wrote, by file. */
@@ -30,25 +40,19 @@ const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
 const IMPORT = /\b(import|require|from)\b|^\s*([\w.]+ )?"[^"\s]+"\s*(\/\/.*)?$/;
 /** What changes the type of `x`, declares it or lists it: `*x`, `&x`, `[]x`, `...x`, `x()`, `x?`, `x :=`, `x,`. */
 const TYPE_MARK = /(?<![\w)\]*&])(?:[*&]|\[\]|\.{3})+(?=\w)|(?<=\w)\(|(?<=[\w)])\?(?![.?])|:=|,/g;
-/** A key of an object, a field or a member of an enum. */
-const FIELD = /\b(?<=^[ \t]*|[{,] *)\w+(?=\s*(?::|=[^=>]|,\s*$))/gm;
 const VALUE_WORD = /^(true|false|True|False|not|and|or|is|in|null|None|nil)$/;
-/** After a keyword, an export or a variable at the margin, or a method with its body. Then the parameters, if any. */
-const DECLARATION =
-  /(?:\b(?:async )?(?:def|function\*?|fn|func(?: \([^)]*\))?|class|struct|enum|trait|interface|type) +(\w+)|^(?:export |pub )?(?:const |let |var |static |exports\.)?(\w+)(?= *(?::[^=\n]+)?=[^=])|^[ \t]+(?:(?:public|private|protected|static|async) )*(?!(?:if|for|while|switch|catch)\b)(\w+)(?=\([^()]*\)(?::[^{;=\n]+)? *\{))(?: *= *(?:async )?(?:function)?)? *(?:\(([^()]*)\))?/gm;
+const CONSTANT = /^(number|integer|float|true|false|(int|integer|float|boolean|decimal_\w+)_literal)$/;
 
 export function nameChangesOf(files: readonly ChangedFile[]): NameChanges {
   const sides = files.map((file) => {
     const { removed, added } = changedLines(file.before ?? '', file.after ?? '');
-    return { ...file, added, old: linesAt(file.before, removed), next: linesAt(file.after, added) };
+    return { ...file, added, left: linesAt(file.before, removed), came: linesAt(file.after, added) };
   });
   const stems = (wanted: (file: ChangedFile) => boolean): string[] =>
     files.filter(wanted).map(({ path }) => basename(path, extname(path)));
   const [gone, come] = [stems(({ after }) => after === undefined), stems(({ before }) => before === undefined)];
-  const [before, after] = [
-    declarationsIn(files.map((file) => file.before)),
-    declarationsIn(files.map((file) => file.after)),
-  ];
+  const [old, next] = [partsOf(files, 'before'), partsOf(files, 'after')];
+  const [before, after] = [old.declarations, next.declarations];
   const code = (text: string): string =>
     text.replace(/.+/g, (line) => (IMPORT.test(line) ? line : line.replace(STRING, '')));
   const names = (text: string): string =>
@@ -61,18 +65,26 @@ export function nameChangesOf(files: readonly ChangedFile[]): NameChanges {
       .map((text) => text.replace(IDENTIFIER, (word) => (renamed.has(word) ? '_' : word)))
       .sort()
       .join();
-  const newSignatures = [...before].flatMap(([name, signature]) =>
-    (after.get(name) ?? signature) === signature ? [] : name,
-  );
+  const changedIn = (trait: (declaration: Declaration) => unknown): string[] =>
+    [...before].flatMap(([name, was]) =>
+      (after.get(name) ?? was).map(trait).join() === was.map(trait).join() ? [] : name,
+    );
+  const newSignatures = changedIn(({ signature }) => signature);
+  const renamedFields = renamedAmong(old.fields, next.fields);
   return {
-    touched: new Set([...gone, ...come, ...sides.flatMap(({ old, next }) => [old, next])].flatMap(identifiersIn)),
+    touched: new Set([...gone, ...come, ...sides.flatMap(({ left, came }) => [left, came])].flatMap(identifiersIn)),
     changesNames:
-      gone.length + come.length + newSignatures.length > 0 || sides.some(({ old, next }) => names(old) !== names(next)),
-    onlyRenames: removed.length > 0 && unnamed(sides.map(({ old }) => old)) === unnamed(sides.map(({ next }) => next)),
+      [gone, come, newSignatures, renamedFields].flat().length > 0 ||
+      sides.some(({ left, came }) => names(left) !== names(came)),
+    onlyRenames:
+      removed.length > 0 && unnamed(sides.map(({ left }) => left)) === unnamed(sides.map(({ came }) => came)),
     removed,
     added,
     newSignatures,
-    changesShapes: newSignatures.length > 0 || sides.some(({ old, next }) => changesResults(code(old), code(next))),
+    nowAsync: changedIn(({ isAsync }) => isAsync).filter((name) => after.get(name)?.some(({ isAsync }) => isAsync)),
+    renamedFields,
+    recomputes: without(old.computations, next.computations, String).length > 0,
+    changesShapes: [newSignatures, renamedFields, changedIn(({ resultCount }) => resultCount)].flat().length > 0,
     written: new Map(sides.map(({ path, added }) => [path, added])),
   };
 }
@@ -81,21 +93,30 @@ export function identifiersIn(text: string): string[] {
   return text.match(IDENTIFIER) ?? [];
 }
 
-/** Each declared name with the signatures of all its namesakes, their default values aside. */
-function declarationsIn(sources: readonly (string | undefined)[]): Map<string, string> {
-  const declared = new Map<string, string>();
-  for (const [head, named, assigned, method, parameters = ''] of sources.join('\n').matchAll(DECLARATION)) {
-    const name = named ?? assigned ?? method ?? '';
-    const signature = (head.includes('async ') ? 'async' : '') + parameters.replace(/=[^,]*|,\s*$|\s/g, '');
-    declared.set(name, (declared.get(name) ?? '') + signature);
-  }
-  return declared;
+interface Parts {
+  /** By name, which several may share. */
+  declarations: Map<string, Declaration[]>;
+  fields: Field[];
+  computations: string[];
 }
 
-function changesResults(old: string, next: string): boolean {
-  const extraResults = (text: string): number =>
-    (text.replace(/\w\([^()]*\)/g, '').match(/\breturn\b[^[{\n]*/g) ?? []).join('').split(',').length;
-  const [was, is] = [new Set(old.match(FIELD)), new Set(next.match(FIELD))];
-  const renamesField = [...was].some((name) => !is.has(name)) && [...is].some((name) => !was.has(name));
-  return renamesField || extraResults(old) !== extraResults(next);
+function partsOf(files: readonly ChangedFile[], side: 'before' | 'after'): Parts {
+  const tops = files.flatMap((file) => parse(file.path, file[side] ?? '')?.top ?? []);
+  const computes = ({ role, type }: SyntaxNode): boolean => role.startsWith('operator') || CONSTANT.test(type);
+  return {
+    declarations: indexBy(tops.flatMap(declarationsIn), ({ name }) => [name]),
+    fields: tops.flatMap(fieldsIn),
+    computations: tops.flatMap((top) => top.all().filter(computes)).map(({ text }) => text),
+  };
+}
+
+/** In `{ shown }` the value is renamed with the field. */
+function renamedAmong(before: readonly Field[], after: readonly Field[]): string[] {
+  const nameAndValue = ({ name, value }: Field): string => `${name} ${value}`;
+  const [gone, come] = [without(before, after, nameAndValue), without(after, before, nameAndValue)];
+  const isNew = ({ name }: Field): boolean => gone.every((field) => field.name !== name);
+  const hasSuccessor = ({ name, value }: Field): boolean =>
+    come.every((field) => field.name !== name) &&
+    come.some((field) => isNew(field) && [value, value.replaceAll(name, field.name)].includes(field.value));
+  return [...new Set(gone.filter(hasSuccessor).map(({ name }) => name))];
 }

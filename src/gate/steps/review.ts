@@ -9,6 +9,7 @@ import { netChange } from '../../workspace/writing/replay.ts';
 import { type Assessment, assess } from '../assessment.ts';
 import { decide } from '../decision.ts';
 import { covers, type Lock } from '../execution/lock.ts';
+import type { TestedSuite } from '../execution/one-suite.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { withShelvedChange } from './comeback.ts';
 import { stepsToGiveUp } from './giving-up.ts';
@@ -22,7 +23,20 @@ export async function reviewStep(context: Context, lock: Lock, step: Assessment)
   if (withShelved) return withShelved;
   if (decision.outcome !== 'held') return step;
   if (!hold?.automatic) return { ...step, hold: hold ?? automaticHold(context) };
-  return (await mistakeInHold(context, lock, step)) ?? (await givenUp(context, lock, step, hold)) ?? step;
+  if (isStillOpen(step, hold)) return (await givenUp(context, lock, step, hold)) ?? step;
+  const isFruitless = fruitlessSteps(hold, step.evidence.findings) >= MAX_FRUITLESS_STEPS;
+  return (
+    (await mistakeInHold(context, lock, step)) ??
+    (isFruitless ? await givenUp(context, lock, step, hold) : undefined) ??
+    step
+  );
+}
+
+/** The hold is one step that left a block open, and this step has not made it parse. */
+function isStillOpen({ evidence }: Assessment, { steps, automatic }: Hold): boolean {
+  const isUnparsed = ({ planned, findings }: TestedSuite): boolean =>
+    redIn(findings).some((failure) => isSyntaxError(failure, planned.files));
+  return steps.length === 1 && !!automatic?.isBlockOpen && evidence.suites.some(isUnparsed);
 }
 
 /** A step that is wrong by itself is reverted by itself, and the hold goes on. */
@@ -34,10 +48,12 @@ async function mistakeInHold(context: Context, lock: Lock, step: Assessment): Pr
   const alone = await assess(context, lock, change, {});
   // While the build is red, no test passes on the old bytes. That they parse, and the new ones do not, is proof too.
   const isUnparsed = (failure: Failure): boolean =>
-    alone.plan.suites.some(({ files, runner: { language } }) => {
-      const there = files.filter(({ path }) => path === failure.origins[0]?.file);
-      return language && isSyntaxError(failure, there, language);
-    });
+    alone.plan.suites.some(({ files }) =>
+      isSyntaxError(
+        failure,
+        files.filter(({ path }) => path === failure.origins[0]?.file),
+      ),
+    );
   const { broken } = alone.evidence.findings;
   const findings = { ...alone.evidence.findings, broken: broken.length > 0 ? broken : red.filter(isUnparsed) };
   const decision = decide(findings, { holding: false, doubt: alone.plan.doubt ?? alone.evidence.doubt });
@@ -49,8 +65,7 @@ async function mistakeInHold(context: Context, lock: Lock, step: Assessment): Pr
 /** A hold that goes nowhere is judged as one change. Its steps stayed without proof, but a revert needs it. */
 async function givenUp(context: Context, lock: Lock, step: Assessment, hold: Hold): Promise<Assessment | undefined> {
   const { change, plan, evidence } = step;
-  const isOver = fruitlessSteps(hold, evidence.findings) >= MAX_FRUITLESS_STEPS;
-  if (!isOver || plan.doubt || evidence.doubt || !covers(lock, plan.files)) return undefined;
+  if (plan.doubt || evidence.doubt || !covers(lock, plan.files)) return undefined;
   const steps = [...hold.steps, { id: context.changeId, files: evidence.stepFiles, positions: change.positions }];
   const failuresIn = (planned: PlannedSuite): Failure[] =>
     evidence.suites.flatMap((tested) => (tested.planned === planned ? redIn(tested.findings) : []));

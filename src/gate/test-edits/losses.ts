@@ -1,8 +1,8 @@
 // The ways in which a change can make the tests say less, as far as their source shows.
 
 import { basename } from 'node:path';
+import { covers } from '../../languages/syntax-node.ts';
 import type { NamedTest } from '../../model/verdict.ts';
-import { covers } from '../../runners/shared/outlining.ts';
 import { FILLER, type Revision, type TestBlock, type Version } from './revision.ts';
 
 const SKIP =

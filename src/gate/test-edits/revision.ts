@@ -1,8 +1,9 @@
 // A changed file, as test code: its tests on both sides, and the lines that differ.
 
 import { changedLines } from '../../edits/hunks.ts';
-import type { ChangedFile, Outline, Outliner, SharedCode, Span, WrittenTest } from '../../runners/runner.ts';
-import { covers, NO_OUTLINE } from '../../runners/shared/outlining.ts';
+import { covers, type Span } from '../../languages/syntax-node.ts';
+import type { ChangedFile, Outline, Outliner, SharedCode, WrittenTest } from '../../runners/runner.ts';
+import { NO_OUTLINE } from '../../runners/shared/outlining.ts';
 
 export interface TestBlock extends WrittenTest {
   text: string;

@@ -1,6 +1,6 @@
 // The code of a test file that is not in any test: tables of cases, fixtures, hooks and imports.
 
-import { covers } from '../../runners/shared/outlining.ts';
+import { covers } from '../../languages/syntax-node.ts';
 import type { Revision, SharedBlock, TestBlock } from './revision.ts';
 
 /** Whether the change rewrote shared code that `test` uses. Code that it only added beside the test, or removed, is not that. */

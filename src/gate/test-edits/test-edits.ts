@@ -1,6 +1,6 @@
+import { covers } from '../../languages/syntax-node.ts';
 import type { Failure } from '../../model/findings.ts';
 import type { ChangedFile, Outliner, Place, TestId } from '../../runners/runner.ts';
-import { covers } from '../../runners/shared/outlining.ts';
 import { isTestMaterial } from '../plan/relevance.ts';
 import { isRewritten, type Revision, revise, type TestBlock, touchesTests } from './revision.ts';
 import { rewritesWhatItUses, wordsOf } from './shared-code.ts';

@@ -1,8 +1,6 @@
-import { parser } from '@lezer/rust';
 import type { Language } from '../runner.ts';
 
 export const language: Language = {
-  parserFor: (path) => (path.endsWith('.rs') ? parser : undefined),
   isCompiled: true,
   isDiagnostic: ({ origins, message = '' }) => origins.length > 0 && !message.includes('panicked'),
   snapshots: {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
+import { covers } from '../../languages/syntax-node.ts';
 import { remembered } from '../../system/collections.ts';
 import type { Place, ProjectView, TestResult } from '../runner.ts';
-import { covers } from '../shared/outlining.ts';
 import type { Target } from './crate.ts';
 import { pathOf } from './module-lines.ts';
 import { outline } from './outline.ts';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import type { SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/rust';
-import type { Outline, Span, WrittenTest } from '../runner.ts';
-import { childrenOf, covers, NO_OUTLINE, type Role, rememberOutlines, Syntax } from '../shared/outlining.ts';
+import { parse } from '../../languages/parsing.ts';
+import { covers, type Span, type SyntaxNode } from '../../languages/syntax-node.ts';
+import type { Outline, WrittenTest } from '../runner.ts';
+import { NO_OUTLINE, outlineOf, type Role, rememberOutlines } from '../shared/outlining.ts';
 
 /** `#[test]`, `#[tokio::test]`, `#[rstest]`, `#[test_case(..)]` and their like. */
 const TEST_ATTRIBUTE = /^#\[\s*(?:\w+::)*(?:\w*test|test_case|test_matrix|quickcheck)\s*[\](]/;
@@ -19,53 +19,60 @@ export const outline = rememberOutlines(parseOutline);
 function parseOutline(path: string, source: string): Outline {
   // A README that a crate includes as its docs holds doctests.
   if (path.endsWith('.md')) return withDoctests(NO_OUTLINE, path, source, /^/);
-  if (!path.endsWith('.rs')) return NO_OUTLINE;
-  const syntax = new Syntax(parser, source);
-  const items = childrenOf(syntax.top);
-  const { tests, shared } = syntax.outline(items, (node) => roleOf(syntax, node));
+  const syntax = path.endsWith('.rs') && parse(path, source);
+  if (!syntax) return NO_OUTLINE;
+  const items = itemsIn(syntax.top);
+  const { tests, shared } = outlineOf(items, syntax.whole, roleOf, spanOf);
   const isTestFile =
-    TEST_FILE.test(path) || items.some((node) => node.name === 'InnerAttribute' && TEST_ONLY.test(syntax.text(node)));
+    TEST_FILE.test(path) || items.some(({ type, text }) => type === 'inner_attribute_item' && TEST_ONLY.test(text));
   if (isTestFile && tests.length > 0) return { tests, shared, regions: [syntax.whole] };
 
-  const modules = testOnlyItems(syntax, items);
+  const modules = testOnlyItems(items);
   const loose = tests.filter(({ from }) => !covers(modules, from)).map(({ from, to }) => ({ from, to }));
   const own = { tests, shared: shared.filter(({ from }) => covers(modules, from)), regions: [...modules, ...loose] };
   return withDoctests(own, path, source, /^\s*\/\/[/!]/);
 }
 
-function roleOf(syntax: Syntax, node: SyntaxNode): Role {
-  const item = itemOf(node);
-  if (/^(UseDeclaration|ExternCrateDeclaration|InnerAttribute)$/.test(item.name)) return { kind: 'import' };
-  const names = ['BoundIdentifier', 'TypeIdentifier', 'Identifier']
-    .flatMap((type) => item.getChildren(type))
-    .map((name) => syntax.text(name));
-  if (item.name === 'ModItem') return { kind: 'group', names, members: membersOf(item) };
-  if (item.name === 'FunctionItem' && names[0] && hasAttribute(syntax, node, TEST_ATTRIBUTE))
+function roleOf(item: SyntaxNode): Role {
+  if (/^(use_declaration|extern_crate_declaration|inner_attribute_item)$/.test(item.type)) return { kind: 'import' };
+  const named = item.type === 'impl_item' ? [item.field('trait'), item.field('type')] : [item.field('name')];
+  const names = named.flatMap((node) => (node?.field('type') ?? node)?.text.replace(/.*::/, '') ?? []);
+  if (item.type === 'mod_item') return { kind: 'group', names, members: itemsIn(item.field('body')) };
+  if (item.type === 'function_item' && names[0] && hasAttribute(item, TEST_ATTRIBUTE))
     return { kind: 'test', name: names[0] };
-  if (item.name !== 'MacroInvocation')
-    return { kind: 'shared', names: item.name === 'ImplItem' ? names : names.slice(0, 1) };
+  const macro = (item.type === 'expression_statement' ? item.children[0] : item)?.field('macro');
+  if (!macro) return { kind: 'shared', names };
   // A macro such as `proptest!` holds tests that the parser cannot see into.
-  const name = /#\[test\][^{]*?fn (\w+)/.exec(syntax.text(item))?.[1];
-  return name ? { kind: 'test', name } : { kind: 'shared', names };
+  const name = /#\[test\][^{]*?fn (\w+)/.exec(item.text)?.[1];
+  return name ? { kind: 'test', name } : { kind: 'shared', names: [macro.text] };
 }
 
-function testOnlyItems(syntax: Syntax, items: readonly SyntaxNode[]): Span[] {
-  return items.flatMap((node) =>
-    hasAttribute(syntax, node, TEST_ONLY) ? syntax.span(node) : testOnlyItems(syntax, membersOf(itemOf(node))),
+function testOnlyItems(items: readonly SyntaxNode[]): Span[] {
+  return items.flatMap((item) =>
+    hasAttribute(item, TEST_ONLY)
+      ? spanOf(item)
+      : testOnlyItems(itemsIn(item.type === 'mod_item' ? item.field('body') : undefined)),
   );
 }
 
-/** The item itself, without the attributes before it. */
-function itemOf(node: SyntaxNode): SyntaxNode {
-  return (node.name === 'AttributeItem' && childrenOf(node).at(-1)) || node;
+function itemsIn(list: SyntaxNode | undefined): SyntaxNode[] {
+  return list?.children.filter(({ type }) => type !== 'attribute_item' && type !== 'empty_statement') ?? [];
 }
 
-function membersOf(item: SyntaxNode): SyntaxNode[] {
-  return childrenOf(item.getChild('DeclarationList'));
+/** To the grammar, the attributes before an item are its neighbours. */
+function attributesOf(item: SyntaxNode): SyntaxNode[] {
+  const siblings = item.parent?.children ?? [];
+  const before = siblings.slice(0, siblings.indexOf(item));
+  return before.slice(before.findLastIndex(({ type }) => type !== 'attribute_item') + 1);
 }
 
-function hasAttribute(syntax: Syntax, node: SyntaxNode, pattern: RegExp): boolean {
-  return node.getChildren('Attribute').some((attribute) => pattern.test(syntax.text(attribute)));
+function spanOf(item: SyntaxNode): Span {
+  const [first = item] = attributesOf(item);
+  return { from: first.span.from, to: item.span.to };
+}
+
+function hasAttribute(item: SyntaxNode, pattern: RegExp): boolean {
+  return attributesOf(item).some(({ text }) => pattern.test(text));
 }
 
 function withDoctests({ tests, shared, regions }: Outline, path: string, source: string, docLine: RegExp): Outline {

@@ -20,7 +20,6 @@ export const cmake: Runner = {
   ...ecosystem,
   sources: ecosystem.code,
   language: {
-    parserFor: () => undefined,
     isCompiled: true,
     isDiagnostic: ({ message = '' }) =>
       /undeclared|not declared|undefined reference|no (member|matching)|arguments/.test(message),

@@ -41,7 +41,7 @@ export function selectPackages(project: Project, changed: readonly ChangedFile[]
   const starts = changed.map(({ path }) => nodesUsing(project, path, sources));
   const selection = selectImporters(
     graphOf(project, sources),
-    starts.flatMap((nodes) => nodes ?? []),
+    starts.flatMap((nodes) => nodes ?? []).map((path) => ({ path })),
     (node) => {
       const dir = node.slice(0, -TESTS.length);
       return node.endsWith(TESTS) && covers(project, dir) ? unitOf(project.root, dir) : undefined;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { covers, type Span } from '../../languages/syntax-node.ts';
 import { remembered } from '../../system/collections.ts';
 import { entriesOf, readText } from '../../system/files.ts';
-import type { Place, ProjectView, Span, TestResult } from '../runner.ts';
-import { covers } from '../shared/outlining.ts';
+import type { Place, ProjectView, TestResult } from '../runner.ts';
 import { isTestFile, outline } from './outline.ts';
 import { testNamesIn } from './source-text.ts';
 

@@ -1,12 +1,10 @@
 import type { Language } from '../runner.ts';
-import { parserFor } from './outline.ts';
 
 /** What a module, a browser or a test tool adds to the globals that this process has. */
 const OTHER_GLOBAL =
   /^(require|module|exports|arguments|__(dir|file)name|window|self|document|navigator|location|history|(local|session)Storage|getComputedStyle|matchMedia|(request|cancel)\w+|\w*(Element|Event|Observer)|expect|describe|it|test|jest|vi|(before|after)(Each|All)?)$/;
 
 export const language: Language = {
-  parserFor,
   isDiagnostic: ({ message = '' }) => /\bTS[2-9]\d{3}\b/.test(message),
   isGlobal: (name) => name in globalThis || OTHER_GLOBAL.test(name),
   unresolved:

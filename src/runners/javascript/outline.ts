@@ -1,7 +1,7 @@
-import type { Parser, SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/javascript';
+import { parse } from '../../languages/parsing.ts';
+import type { SyntaxNode } from '../../languages/syntax-node.ts';
 import type { Outline } from '../runner.ts';
-import { childrenOf, findAll, NO_OUTLINE, type Role, rememberOutlines, Syntax } from '../shared/outlining.ts';
+import { NO_OUTLINE, outlineOf, type Role, rememberOutlines } from '../shared/outlining.ts';
 
 const TEST_FILE = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
 const MODIFIER = String.raw`\.(?:only|skip|todo|each|for|concurrent|sequential|fails|failing|skipIf|runIf)`;
@@ -15,26 +15,20 @@ const SUITE_CALL = /^[ \t]*[xf]?(describe|suite)(\.\w+)*\s*\(\s*['"`]/m;
 const TEST_CALLEE = new RegExp(String.raw`^${TEST}(?:${MODIFIER}\b|\s*[<(\x60]|$)`);
 /** These take a title and a function too. */
 const NOT_A_TEST = /^(?:\w+\.)?(?:before|after|[xf]?describe|context|suite)|^(?:vi|jest|mock|process)\.|\.on$/;
-const FUNCTIONS = ['ArrowFunction', 'FunctionExpression'];
-const STRINGS = ['String', 'TemplateString'];
+const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
+const STRINGS = ['string', 'template_string'];
 
 export const outline = rememberOutlines(parseOutline);
 
 function parseOutline(path: string, source: string): Outline {
-  const grammar = parserFor(path);
-  if (!grammar || !holdsTests(path, source)) return NO_OUTLINE;
-  const syntax = new Syntax(grammar, source);
-  const statements = childrenOf(syntax.top);
-  const inSource = statements.filter((node) => /^if \(import\.meta\.vitest\)/.test(syntax.text(node)));
+  const syntax = holdsTests(path, source) && /\.[cm]?[jt]sx?$/.test(path) && parse(path, source);
+  if (!syntax) return NO_OUTLINE;
+  const statements = syntax.top.children;
+  const inSource = statements.filter(({ text }) => text.startsWith('if (import.meta.vitest)'));
   return {
-    ...syntax.outline(inSource.length > 0 ? inSource : statements, (node) => roleOf(syntax, node)),
-    regions: inSource.length > 0 ? inSource.map((node) => syntax.span(node)) : [syntax.whole],
+    ...outlineOf(inSource.length > 0 ? inSource : statements, syntax.whole, roleOf),
+    regions: inSource.length > 0 ? inSource.map(({ span }) => span) : [syntax.whole],
   };
-}
-
-export function parserFor(path: string): Parser | undefined {
-  if (!/\.[cm]?[jt]sx?$/.test(path)) return undefined;
-  return parser.configure({ dialect: /\.[cm]?ts$/.test(path) ? 'ts' : path.endsWith('.tsx') ? 'ts jsx' : 'jsx' });
 }
 
 /** Asked of every file of a project, so it parses nothing. */
@@ -42,52 +36,47 @@ export function holdsTests(path: string, source: string): boolean {
   return TEST_FILE.test(path) || SURE_CALL.test(source) || SUITE_CALL.test(source);
 }
 
-function roleOf(syntax: Syntax, node: SyntaxNode): Role {
-  const isRequire = node.name === 'VariableDeclaration' && /^[^=]*=\s*(require|await import)\(/.test(syntax.text(node));
-  if (node.name === 'ImportDeclaration' || isRequire) return { kind: 'import' };
-  const members = findAll(node, 'Block').flatMap(childrenOf);
-  if (node.name.endsWith('Declaration')) {
-    const names = namesDeclaredBy(node).map((name) => syntax.text(name));
-    return { kind: 'group', members, names };
-  }
-  const [call] = /^(Expression|Return)Statement$/.test(node.name) ? findAll(node, 'CallExpression') : [];
-  const title = call && titleOf(syntax, call, members);
+function roleOf(node: SyntaxNode): Role {
+  const { type, text } = node;
+  const isRequire = /^(lexical|variable)_declaration$/.test(type) && /^[^=]*=\s*(require|await import)\(/.test(text);
+  if (type === 'import_statement' || isRequire) return { kind: 'import' };
+  const members = node.find('statement_block').flatMap(({ children }) => children);
+  if (type.endsWith('_declaration') || type === 'export_statement')
+    return { kind: 'group', members, names: namesDeclaredBy(node) };
+  const [call = node] = /^(expression|return)_statement$/.test(type) ? node.find('call_expression') : [];
+  const title = call.type === 'call_expression' ? titleOf(call, members) : undefined;
   if (title !== undefined) return { kind: 'test', name: title };
   // `rows.forEach((row) => it(...))` has no block.
-  const bodies = findAll(node, 'ArrowFunction').flatMap(({ lastChild }) =>
-    lastChild?.name === 'CallExpression' ? lastChild : [],
-  );
-  const own = node.name === 'CallExpression' ? titleOf(syntax, node, members) : undefined;
-  return own === undefined
-    ? { kind: 'group', members: members.length > 0 ? members : bodies }
-    : { kind: 'test', name: own };
+  const bodies = node.find('arrow_function').flatMap((arrow) => arrow.field('body') ?? []);
+  return {
+    kind: 'group',
+    members: members.length > 0 ? members : bodies.filter((body) => body.type === 'call_expression'),
+  };
 }
 
 /** The title of a call of `it`, or of a wrapper that is given a title and a body as `it` is. */
-function titleOf(syntax: Syntax, call: SyntaxNode, body: readonly SyntaxNode[]): string | undefined {
-  const callee = syntax.text(call.firstChild);
-  const [first, ...rest] = childrenOf(call.getChild('ArgList'));
+function titleOf(call: SyntaxNode, body: readonly SyntaxNode[]): string | undefined {
+  const callee = call.field('function')?.text ?? '';
+  const [first, ...rest] = call.field('arguments')?.children ?? [];
   // Deno also takes `{ name: 'title', fn }`.
-  const named = first?.getChildren('Property').find((property) => /^name\s*:/.test(syntax.text(property)));
-  const title = named?.lastChild ?? first;
-  const isQuoted = !!title && STRINGS.includes(title.name);
+  const title = first?.children.find((property) => property.field('key')?.text === 'name')?.field('value') ?? first;
+  const isQuoted = !!title && STRINGS.includes(title.type);
   const isWrapper =
     isQuoted &&
-    rest.some(({ name }) => FUNCTIONS.includes(name)) &&
+    rest.some(({ type }) => FUNCTIONS.includes(type)) &&
     !NOT_A_TEST.test(callee) &&
-    !body.some((statement) => SURE_CALL.test(syntax.text(statement)));
+    !body.some(({ text }) => SURE_CALL.test(text));
   if (!TEST_CALLEE.test(callee) && !isWrapper) return undefined;
-  return isQuoted
-    ? syntax
-        .text(title)
-        .slice(1, -1)
-        .replace(/\\(['"`\\])/g, '$1')
-    : syntax.text(title);
+  return isQuoted ? title.text.slice(1, -1).replace(/\\(['"`\\])/g, '$1') : (title?.text ?? '');
 }
 
-function namesDeclaredBy(node: SyntaxNode): SyntaxNode[] {
-  return childrenOf(node).flatMap((child) => {
-    if (/^(Variable|Type)Definition$/.test(child.name)) return child;
-    return /Declaration$|Pattern/.test(child.name) ? namesDeclaredBy(child) : [];
-  });
+function namesDeclaredBy(node: SyntaxNode): string[] {
+  const name = node.field('name');
+  if (!name) return node.children.filter(({ type }) => /_declarat(ion|or)$/.test(type)).flatMap(namesDeclaredBy);
+  const isBound = ({ type, role }: SyntaxNode): boolean =>
+    /^(type_)?identifier$|_identifier_pattern$/.test(type) && role !== 'right';
+  return name
+    .all()
+    .filter(isBound)
+    .map(({ text }) => text);
 }

@@ -1,5 +1,6 @@
 import type { SimpleCommand } from '../../commands/syntax.ts';
 import type { ProjectView } from '../runner.ts';
+import { SHARED_PROCESS } from './protocol.ts';
 import type { Tool } from './steps.ts';
 import type { TaskGraph } from './task-graph.ts';
 import type { TestScript } from './test-script.ts';
@@ -22,4 +23,9 @@ export interface Project extends Site {
   call: SimpleCommand;
   /** The package's script that is no more than this call. Without one, the call is made as it stands. */
   script?: TestScript;
+}
+
+/** Whether `node --test` runs all files in one process. */
+export function sharesProcess({ call }: Project): boolean {
+  return SHARED_PROCESS.test(call.argv.join(' '));
 }

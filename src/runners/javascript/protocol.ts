@@ -9,6 +9,11 @@ export const RUN_OVER = 'keepgreen: waiting for the next run';
 /** The option with which `node --test` runs all files in one process. */
 export const SHARED_PROCESS = /--(experimental-)?test-isolation[= ]none\b/;
 
+/** `earlier` counts the tests of its file that have had the same names. */
+export function nameOfTest(names: readonly string[], earlier = 0): string {
+  return names.join(' > ') + (earlier > 0 ? ` #${earlier + 1}` : '');
+}
+
 export interface Plan {
   tool: string;
   /** The file that probes append events to, one JSON value a line. */
@@ -17,6 +22,8 @@ export interface Plan {
   skip: string[];
   /** A pattern for the titles of the tests to run, unless the project's command has one of its own. */
   titles?: string;
+  /** The tests whose bodies are not to run, where the tool can do that. */
+  spared?: { file: string; name: string }[];
   /** Leaves out every test file, known or not. */
   loadsNone?: boolean;
   /** The folder of the built probes. */

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
+import { keyOf } from '../../model/failures.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Exit, Program } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestId, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { withEventsInTime } from '../shared/events-in-time.ts';
-import { isCutShort, unitsOf } from '../shared/scope.ts';
+import { isCutShort, sparedBy, unitsOf } from '../shared/scope.ts';
 import { plainProgram, scriptProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
-import type { Project, Site } from './project.ts';
-import { type Plan, SHARED_PROCESS } from './protocol.ts';
+import { type Project, type Site, sharesProcess } from './project.ts';
+import type { Plan } from './protocol.ts';
 import { findUnreached, planTrace } from './reach.ts';
 import { type Event, readEvents, whyBlind } from './results/events.ts';
 import { collectResults, titlePattern } from './results/results.ts';
@@ -27,13 +28,15 @@ interface Attempt extends Output {
   events: Event[];
 }
 
-type Choices = Pick<Plan, 'skip' | 'titles' | 'trace' | 'loadsNone'>;
+type Choices = Pick<Plan, 'skip' | 'spared' | 'titles' | 'trace' | 'loadsNone'>;
 
 const COMMAND_NOT_FOUND = 127;
 
 export async function runSuite(project: Project, scope: Scope, job: Job): Promise<Run> {
+  const spared = canSpareTests(project) ? sparedBy(scope) : [];
   const choices = {
     skip: filesToSkip(project, scope),
+    spared: spared.map(({ unit, name }) => ({ file: resolve(project.root, unit), name })),
     titles: scope.kind === 'tests' ? titlePattern(scope.tests) : undefined,
     trace: job.traced && planTrace(project, job.traced),
   };
@@ -48,7 +51,9 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
   // The tools call a test skipped that the pattern leaves out.
   const isAsked = ({ unit, name }: TestId): boolean =>
     scope.kind !== 'tests' || scope.tests.some((test) => test.unit === unit && test.name === name);
-  const tests = run.tests.filter((test) => test.status !== 'skipped' || isAsked(test));
+  const sparedKeys = new Set(spared.map(keyOf));
+  const hasRun = (test: TestResult): boolean => test.status === 'failed' || !sparedKeys.has(keyOf(test));
+  const tests = run.tests.filter((test) => hasRun(test) && (test.status !== 'skipped' || isAsked(test)));
   return { ...run, tests, faults, ...(unreached && { unreached }) };
 }
 
@@ -61,10 +66,15 @@ export async function warmUp(project: Project, job: Job): Promise<void> {
   await tryWarm(project, { skip: [], loadsNone: true }, job);
 }
 
+function canSpareTests(project: Project): boolean {
+  return project.tool === 'mocha' || (project.tool === 'node --test' && !sharesProcess(project));
+}
+
 /** A file that is not known to hold tests is left to the tool: it may be a test all the same, or set others up. */
-function filesToSkip({ root, tool, call, view, workspace }: Project, scope: Scope): string[] {
+function filesToSkip(project: Project, scope: Scope): string[] {
+  const { root, tool, view, workspace } = project;
   const units = unitsOf(scope);
-  const narrows = units && !SHARED_PROCESS.test(call.argv.join(' '));
+  const narrows = units && !sharesProcess(project);
   const wanted = narrows && new Set(units.map((unit) => resolve(root, unit)));
   return view
     .files(workspace.root.dir)

@@ -11,8 +11,8 @@ import { javascript } from './ecosystem.ts';
 import { emptyPackage, readPackage } from './manifest.ts';
 import { nodeTestProgramOf } from './node-test-programs.ts';
 import { outline } from './outline.ts';
-import type { Project, Site } from './project.ts';
-import { recorder } from './recorder.ts';
+import { type Project, type Site, sharesProcess } from './project.ts';
+import { recorder, recorderOfOneProcess } from './recorder.ts';
 import { runScript, runSuite, warmUp } from './run.ts';
 import { runtimeSuite } from './runtimes/suite.ts';
 import { selectTests } from './selection/select.ts';
@@ -70,8 +70,8 @@ function suiteOfProject(project: Project): Suite {
     definition: command,
     outline,
     hasFileUnits: true,
-    // vitest and jest load the code anew for each test file. After a build, what they load is not the source.
-    recorder: (tool === 'vitest' || tool === 'jest') && !taskGraph ? recorder : undefined,
+    // After a build, what the tests load is not the source.
+    recorder: taskGraph || sharesProcess(project) ? undefined : tool === 'mocha' ? recorderOfOneProcess : recorder,
     warmUp: (job) => warmUp(project, job),
     select: async (changed) => selectTests(project, changed),
     run: (scope, job) => runSuite(project, scope, job),

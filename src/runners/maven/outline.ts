@@ -1,7 +1,7 @@
-import type { SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/java';
+import { parse } from '../../languages/parsing.ts';
+import type { SyntaxNode } from '../../languages/syntax-node.ts';
 import type { Outline } from '../runner.ts';
-import { childrenOf, findAll, NO_OUTLINE, type Role, rememberOutlines, Syntax } from '../shared/outlining.ts';
+import { NO_OUTLINE, outlineOf, type Role, rememberOutlines } from '../shared/outlining.ts';
 
 const TEST = /@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/;
 const HOOK = /@(?:[\w.]+\.)?(?:Before|After|Rule|ClassRule|RegisterExtension)/;
@@ -11,20 +11,20 @@ export const outline = rememberOutlines(parseOutline);
 
 function parseOutline(path: string, source: string): Outline {
   if (path.endsWith('.kt')) return outlineKotlin(source);
-  if (!path.endsWith('.java') || !TEST.test(source)) return NO_OUTLINE;
-  const syntax = new Syntax(parser, source);
-  const found = syntax.outline(childrenOf(syntax.top), (node) => roleOf(syntax, node));
+  const syntax = path.endsWith('.java') && TEST.test(source) && parse(path, source);
+  if (!syntax) return NO_OUTLINE;
+  const found = outlineOf(syntax.top.children, syntax.whole, roleOf);
   return found.tests.length > 0 ? { ...found, regions: [syntax.whole] } : NO_OUTLINE;
 }
 
-function roleOf(syntax: Syntax, node: SyntaxNode): Role {
-  if (node.name === 'PackageDeclaration' || node.name === 'ImportDeclaration') return { kind: 'import' };
-  const declarators = [node, ...node.getChildren('VariableDeclarator')];
-  const names = declarators.flatMap((one) => one.getChildren('Definition')).map((name) => syntax.text(name));
-  const modifiers = syntax.text(node.getChild('Modifiers'));
-  if (node.name === 'MethodDeclaration' && names[0] && TEST.test(modifiers)) return { kind: 'test', name: names[0] };
-  if (node.name === 'ClassDeclaration')
-    return { kind: 'group', names, members: findAll(node, 'ClassBody').flatMap(childrenOf) };
+function roleOf(node: SyntaxNode): Role {
+  const { type, children } = node;
+  if (type === 'package_declaration' || type === 'import_declaration') return { kind: 'import' };
+  const declarators = [node, ...children.filter(({ role }) => role === 'declarator')];
+  const names = declarators.flatMap((one) => one.field('name')?.text ?? []);
+  const modifiers = children.find((child) => child.type === 'modifiers')?.text ?? '';
+  if (type === 'method_declaration' && names[0] && TEST.test(modifiers)) return { kind: 'test', name: names[0] };
+  if (type === 'class_declaration') return { kind: 'group', names, members: node.field('body')?.children ?? [] };
   return { kind: 'shared', names: HOOK.test(modifiers) ? [] : names };
 }
 

@@ -1,8 +1,9 @@
 import { basename, join, resolve } from 'node:path';
+import { covers } from '../../languages/syntax-node.ts';
+import { remembered } from '../../system/collections.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Place, Results, TestResult } from '../runner.ts';
 import type { Report, ReportedTest } from '../shared/junit.ts';
-import { covers } from '../shared/outlining.ts';
 import { watchReports, xmlFilesIn } from '../shared/report-files.ts';
 import { withUniqueNames } from '../shared/test-names.ts';
 import { outline } from './outline.ts';
@@ -23,14 +24,17 @@ export function readCases(project: Project, { unit }: Module, { cases, flaw }: R
       message,
       places: framesIn(project, trace),
     }));
+  const fileOf = remembered((className) => sourceOf(project, className));
   const tests = cases
     .filter((entry) => !isSetup(entry))
     .map((entry): TestResult => {
-      const { group, name, status, message } = entry;
+      const { group, name, status, message, ms = 0, setupMs = 0 } = entry;
       return {
         unit,
         name: `${group}#${name}`,
         status,
+        file: fileOf(group),
+        ms: ms + setupMs,
         ...(status !== 'passed' && { message, ...locate(project, entry) }),
       };
     });

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { typed } from '../../commands/syntax.ts';
 import { isWithin } from '../../system/paths.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
-import { unitsOf } from '../shared/scope.ts';
+import { sparedBy, unitsOf } from '../shared/scope.ts';
 import { outlastTimestamps } from '../shared/timestamps.ts';
+import { testedUnits } from '../shared/unreached.ts';
 import { runPlain } from '../shared/whole.ts';
 import { BuildLog } from './build-log.ts';
 import { FORMATTERS, type Formatter } from './formatters.ts';
@@ -18,16 +19,20 @@ const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=tru
 const CHOOSES = /^(?:-pl|--projects|-Dtest=)/;
 
 export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
+  const started = Date.now();
   const run = await runMaven(project, scope, job);
-  if (!job.traced || run.ended === 'unstarted' || run.probeFailure) return run;
-  return { ...run, unreached: findUnreached(project, run.tests, job) };
+  if (run.ended === 'unstarted' || run.probeFailure) return run;
+  const modules = [...testedUnits(run.tests)];
+  const buildMs = run.tests.reduce((rest, { ms = 0 }) => rest - ms, Date.now() - started);
+  const units = modules.map((unit) => ({ unit, ms: Math.max(0, buildMs) / modules.length, sparesByFile: true }));
+  return { ...run, units, ...(job.traced && { unreached: findUnreached(project, run.tests, job) }) };
 }
 
 async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> {
   const { root, call, modules } = project;
   const [file = 'mvn', ...own] = call.argv.filter((word) => word !== '-q' && word !== '--quiet');
   const narrowing = own.some((word) => CHOOSES.test(word)) ? [] : flagsFor(project, scope);
-  const args = [...own, ...GO_ON, ...skippedFormatters(project), ...narrowing, ...exclusions(project, job)];
+  const args = [...own, ...GO_ON, ...skippedFormatters(project), ...narrowing, ...exclusions(project, scope, job)];
   const watched = modules.map((module) => ({
     module,
     readReports: watchSurefire(project, module),
@@ -102,15 +107,29 @@ function flagsFor({ modules }: Project, scope: Scope): string[] {
   ];
 }
 
-function exclusions({ root, view }: Project, job: Job): string[] {
-  const patterns = view.files(root).flatMap(({ path }) => {
+/** The classes that are spared, or that `excludeTests` names. Leaving out can only narrow the project's own choice. */
+function exclusions(project: Project, scope: Scope, job: Job): string[] {
+  const { root, view, modules } = project;
+  const excluded = view.files(root).flatMap(({ path }) => {
     const name = /\/src\/test\/\w+\/(.+)\.(?:java|kt)$/.exec(path.replaceAll('\\', '/'))?.[1];
-    return name && view.excludes(path) ? [`${name}.java`] : [];
+    return name && view.excludes(path) ? name : [];
   });
-  if (patterns.length === 0) return [];
+  const classes = [...excluded, ...sparedClasses(project, scope)];
+  if (classes.length === 0) return [];
+  // Any list takes the place of Surefire's own, which leaves out nested classes.
+  const hasOwnList = modules.some(({ dir }) => view.read(join(dir, 'pom.xml'))?.includes('<excludes>'));
+  const patterns = [...classes.flatMap((name) => [`${name}.java`, `${name}$*`]), ...(hasOwnList ? [] : ['**/*$*'])];
   const list = join(job.scratch(), 'excludes');
   writeFileSync(list, patterns.join('\n'));
   return [`-Dsurefire.excludesFile=${list}`];
+}
+
+/** The list holds for every module, so a class stays in if another module has one of its name. */
+function sparedClasses(project: Project, scope: Scope): string[] {
+  const classes = new Set(sparedBy(scope).map(({ name }) => name.replace(/[#$].*/s, '')));
+  const isInOne = (name: string): boolean =>
+    project.modules.filter((module) => sourceOf({ ...project, modules: [module] }, name)).length === 1;
+  return [...classes].filter(isInOne).map((name) => name.replaceAll('.', '/'));
 }
 
 function classResult(project: Project, name: string): Pick<TestResult, 'unit' | 'name' | 'file' | 'line'> {

@@ -29,7 +29,6 @@ export const php: Runner = {
   ...ecosystem,
   sources: ecosystem.code,
   language: {
-    parserFor: () => undefined,
     unresolved:
       /Call to undefined|Undefined (constant|property)|(Class|Interface|Trait) .* not found|ArgumentCountError/,
   },

@@ -1,4 +1,3 @@
-import { parser } from '@lezer/python';
 import type { Language } from '../runner.ts';
 
 /** The exceptions are known by their endings. */
@@ -7,7 +6,6 @@ const BUILT_IN =
 const STAR_IMPORT = /\bimport +\*/;
 
 export const language: Language = {
-  parserFor: (path) => (path.endsWith('.py') ? parser : undefined),
   isGlobal: (name, source) => BUILT_IN.test(name) || STAR_IMPORT.test(source),
   // An attribute of None is a wrong value, not a wrong name. The last three are a model ahead of its migration.
   unresolved:

@@ -45,10 +45,7 @@ function suiteOf(project: Project, view: ProjectView): Suite {
     outline: (path, source) => outline(path, source, settings),
     hasFileUnits: true,
     recorder,
-    async select(changed) {
-      const files = changed.map(({ path, before }) => ({ path, isNew: before === undefined }));
-      return selectByImports(files, project, view);
-    },
+    select: async (changed) => selectByImports(changed, project, view),
     warmUp: (job) => warmUp(project, view, job),
     run: (scope, job) => runTests(scope, project, view, job),
   };

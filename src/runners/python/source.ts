@@ -1,6 +1,6 @@
 // Reads Python without a parser: quickly, and just as well when it does not compile.
 
-import type { Span } from '../runner.ts';
+import type { Span } from '../../languages/syntax-node.ts';
 
 export interface Source {
   statements: Statement[];

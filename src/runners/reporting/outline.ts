@@ -1,7 +1,8 @@
 // For languages of which we have no parser: a test ends at the next line that is indented no deeper than its first.
 
+import { covers } from '../../languages/syntax-node.ts';
 import type { Outline, SharedCode, WrittenTest } from '../runner.ts';
-import { covers, NO_OUTLINE } from '../shared/outlining.ts';
+import { NO_OUTLINE } from '../shared/outlining.ts';
 
 export interface Layout {
   /** Matches the first line of a test. Its groups, joined by dots, are the name. */

@@ -1,5 +1,6 @@
 // What the runners of all reporting tools do alike: select, go on past a file that does not load, and show reach.
 
+import { join } from 'node:path';
 import type { ChangedFile, Job, Outliner, Run, Scope, Selection, Suite } from '../runner.ts';
 import { type Fault, WHOLE_SUITE } from '../runner.ts';
 import { likeliest } from '../shared/import-graph.ts';
@@ -28,10 +29,7 @@ function selectByName({ root, view, unitOf }: ReportingTool, changed: readonly C
   const unitsIn = (files: readonly { path: string }[]): string[] =>
     files.flatMap(({ path }) => (view.excludes(path) ? [] : (unitOf(path) ?? [])));
   const edited = unitsIn(changed.filter(({ after }) => after !== undefined));
-  const named = likeliest(
-    unitsIn(view.files(root)),
-    changed.map(({ path }) => path),
-  );
+  const named = likeliest(unitsIn(view.files(root)), changed, (unit) => view.read(join(root, unit)));
   return { kind: 'all', likely: edited.length > 0 ? edited : named, importers: edited };
 }
 

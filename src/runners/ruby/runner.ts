@@ -21,7 +21,6 @@ export const ruby: Runner = {
   ...ecosystem,
   sources: ecosystem.code,
   language: {
-    parserFor: () => undefined,
     // A method of nil is a wrong value, not a wrong name.
     unresolved:
       /NameError|LoadError|NoMethodError(?!.*\bfor nil\b)|wrong number of arguments|(missing|unknown) keyword/,

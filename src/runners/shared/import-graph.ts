@@ -1,5 +1,6 @@
 import { indexBy, reachable } from '../../system/collections.ts';
-import type { Selection, SourceFile } from '../runner.ts';
+import type { ChangedFile, Selection, SourceFile } from '../runner.ts';
+import { mentionScores, namesFunctionOf } from './mentions.ts';
 
 export interface Module {
   /** The project's files that it imports. */
@@ -10,24 +11,21 @@ export interface Module {
 
 const LIKELY_COUNT = 3;
 
-/**
- * The test files that can reach a changed file, nearest first. `unitOf` is undefined for other files. `reorder` may know
- * better than the imports which of them are likely to see the change.
- */
+/** The test files that can reach a changed file, nearest first. `unitOf` is undefined for other files. */
 export function selectImporters(
   graph: ReadonlyMap<string, Module>,
-  changed: readonly string[],
+  changed: readonly ChangedFile[],
   unitOf: (path: string) => string | undefined,
-  reorder: (units: string[]) => string[] = (units) => units,
+  textOf?: (unit: string) => string | undefined,
 ): Selection {
   const importers = indexBy(graph.keys(), (path) => graph.get(path)?.imports ?? []);
   const unitsReaching = (start: Iterable<string>): string[] =>
     [...reachable(start, (path) => importers.get(path) ?? [])].flatMap((path) => unitOf(path) ?? []);
-  const direct = unitsReaching(changed);
+  const direct = unitsReaching(changed.map(({ path }) => path));
   const opaque = [...graph].filter(([, module]) => module.opaque).map(([path]) => path);
   const units = [...new Set([...direct, ...unitsReaching(opaque)])];
   return units.length > 0
-    ? { kind: 'units', units, likely: likeliest(reorder(direct), changed), importers: direct }
+    ? { kind: 'units', units, likely: likeliest(direct, changed, textOf), importers: direct }
     : { kind: 'none' };
 }
 
@@ -38,8 +36,16 @@ export function widened(related: Selection): Selection {
   return { kind: 'all', likely, importers, compiling, costly };
 }
 
-/** A package's index makes every test equally near, so a name in common with a changed file goes before nearness. */
-export function likeliest(nearestFirst: readonly string[], changed: readonly string[]): string[] {
+/**
+ * A package's index makes every test equally near. So those go first that call a changed function, then those with a
+ * name like a changed file's, then those that use the change's words.
+ */
+export function likeliest(
+  nearestFirst: readonly string[],
+  changed: readonly ChangedFile[],
+  textOf: (unit: string) => string | undefined = () => '',
+): string[] {
+  if (nearestFirst.length < 2) return [...nearestFirst];
   const wordsOf = (path: string, segments: number): string[] =>
     path
       .split(/[/\\]/)
@@ -49,11 +55,19 @@ export function likeliest(nearestFirst: readonly string[], changed: readonly str
       .replace(/(?<=[a-z])Tests?$/, '')
       .toLowerCase()
       .match(/[a-z\d]+/g) ?? [];
-  const changedWords = new Set(changed.flatMap((path) => wordsOf(path, 2)));
-  const kinship = new Map(
-    nearestFirst.map((unit) => [unit, wordsOf(unit, 1).filter((word) => changedWords.has(word)).length]),
-  );
-  return nearestFirst.toSorted((a, b) => (kinship.get(b) ?? 0) - (kinship.get(a) ?? 0)).slice(0, LIKELY_COUNT);
+  const changedWords = new Set(changed.flatMap(({ path }) => wordsOf(path, 2)));
+  const texts = nearestFirst.map((unit) => textOf(unit) ?? '');
+  const [namesFunction, scores] = [namesFunctionOf(changed), mentionScores(texts, changed)];
+  return nearestFirst
+    .map((unit, index) => ({
+      unit,
+      calls: +namesFunction(texts[index] ?? ''),
+      kinship: wordsOf(unit, 1).filter((word) => changedWords.has(word)).length,
+      score: scores[index] ?? 0,
+    }))
+    .sort((a, b) => b.calls - a.calls || b.kinship - a.kinship || b.score - a.score)
+    .slice(0, LIKELY_COUNT)
+    .map(({ unit }) => unit);
 }
 
 /** Wraps `compute` so that a long-lived process reads each version of a file once. */

@@ -15,6 +15,8 @@ export interface ReportedTest {
   file?: string;
   line?: number;
   ms?: number;
+  /** Its share of what its suite took outside any test. */
+  setupMs?: number;
   /** What a failed test printed. */
   output?: string[];
 }
@@ -45,13 +47,20 @@ const caseSchema = z.object({
 });
 interface Suite {
   $name?: string;
+  $time?: string;
   testcase?: z.infer<typeof caseSchema>[];
   testsuite?: Suite[];
   testsuites?: Suite[];
 }
 const suiteSchema: z.ZodType<Suite> = z.lazy(() => {
   const suites = z.array(element(suiteSchema)).optional();
-  return z.object({ $name: text, testcase: z.array(caseSchema).optional(), testsuite: suites, testsuites: suites });
+  return z.object({
+    $name: text,
+    $time: text,
+    testcase: z.array(caseSchema).optional(),
+    testsuite: suites,
+    testsuites: suites,
+  });
 });
 
 const LISTS = new Set(['testsuites', 'testsuite', 'testcase', 'failure', 'error']);
@@ -79,8 +88,11 @@ export function isCutOff(xml: string): boolean {
   return root !== undefined && !empty && !xml.includes(`</${root}>`);
 }
 
-function casesIn({ $name = '', testcase = [], testsuite = [], testsuites = [] }: Suite): ReportedTest[] {
-  return [...testcase.map((entry) => caseOf(entry, $name)), ...[...testsuites, ...testsuite].flatMap(casesIn)];
+function casesIn({ $name = '', $time, testcase = [], testsuite = [], testsuites = [] }: Suite): ReportedTest[] {
+  const own = testcase.map((entry) => caseOf(entry, $name));
+  const restMs = own.reduce((rest, { ms = 0 }) => rest - ms, Number($time) * 1000);
+  const setup = restMs > 0 && { setupMs: restMs / own.length };
+  return [...own.map((test) => ({ ...test, ...setup })), ...[...testsuites, ...testsuite].flatMap(casesIn)];
 }
 
 function caseOf(entry: z.infer<typeof caseSchema>, suite: string): ReportedTest {

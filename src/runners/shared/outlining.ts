@@ -1,7 +1,7 @@
 // Turns a syntax tree into an outline. Each language only says what its statements are.
 
-import type { Parser, SyntaxNode } from '@lezer/common';
-import type { Outline, Outliner, SharedCode, Span, WrittenTest } from '../runner.ts';
+import type { Span, SyntaxNode } from '../../languages/syntax-node.ts';
+import type { Outline, Outliner, SharedCode, WrittenTest } from '../runner.ts';
 
 export type Role =
   | { kind: 'test'; name: string }
@@ -29,77 +29,26 @@ export function rememberOutlines(outline: Outliner): Outliner {
   };
 }
 
-/** A parsed file. The parsers go on past errors, so code that does not compile has an outline too. */
-export class Syntax {
-  readonly top: SyntaxNode;
-  readonly whole: Span;
-  private readonly lineStarts: number[];
-
-  constructor(
-    parser: Parser,
-    private readonly source: string,
-  ) {
-    this.top = parser.parse(source).topNode;
-    this.lineStarts = [0, ...[...source.matchAll(/\n/g)].map(({ index }) => index + 1)];
-    this.whole = { from: 1, to: this.lineAt(source.length - 1) };
+/** The tests among `statements`, and the code that they share. `spanOf` may add the attributes before a statement. */
+export function outlineOf(
+  statements: readonly SyntaxNode[],
+  scope: Span,
+  roleOf: (node: SyntaxNode) => Role,
+  spanOf: (node: SyntaxNode) => Span = ({ span }) => span,
+): Omit<Outline, 'regions'> {
+  const tests: WrittenTest[] = [];
+  const shared: SharedCode[] = [];
+  for (const node of statements) {
+    const role = roleOf(node);
+    const span = spanOf(node);
+    const inner = role.kind === 'group' ? outlineOf(role.members, span, roleOf, spanOf) : undefined;
+    if (role.kind === 'test') tests.push({ name: role.name, ...span });
+    else if (role.kind === 'import') shared.push({ ...span, names: [], isImport: true, scope });
+    else if (role.kind === 'group' && inner?.tests.length) {
+      const opening = { from: span.from, to: Math.max(span.from, spanOf(role.members[0] ?? node).from - 1) };
+      tests.push(...inner.tests);
+      shared.push({ ...opening, names: [], isImport: false, scope: span }, ...inner.shared);
+    } else if (role.kind !== 'other') shared.push({ ...span, names: role.names ?? [], isImport: false, scope });
   }
-
-  text(node: SyntaxNode | null | undefined): string {
-    return node ? this.source.slice(node.from, node.to) : '';
-  }
-
-  span(node: SyntaxNode): Span {
-    return { from: this.lineAt(node.from), to: this.lineAt(node.from + this.text(node).trimEnd().length - 1) };
-  }
-
-  /** The tests among `statements`, and the code that they share. */
-  outline(
-    statements: readonly SyntaxNode[],
-    roleOf: (node: SyntaxNode) => Role,
-    scope: Span = this.whole,
-  ): Omit<Outline, 'regions'> {
-    const tests: WrittenTest[] = [];
-    const shared: SharedCode[] = [];
-    for (const node of statements) {
-      const role = roleOf(node);
-      const span = this.span(node);
-      const inner = role.kind === 'group' ? this.outline(role.members, roleOf, span) : undefined;
-      if (role.kind === 'test') tests.push({ name: role.name, ...span });
-      else if (role.kind === 'import') shared.push({ ...span, names: [], isImport: true, scope });
-      else if (role.kind === 'group' && inner?.tests.length) {
-        const opening = { from: span.from, to: Math.max(span.from, this.span(role.members[0] ?? node).from - 1) };
-        tests.push(...inner.tests);
-        shared.push({ ...opening, names: [], isImport: false, scope: span }, ...inner.shared);
-      } else if (role.kind !== 'other') shared.push({ ...span, names: role.names ?? [], isImport: false, scope });
-    }
-    return { tests, shared };
-  }
-
-  private lineAt(offset: number): number {
-    let [low, high] = [1, this.lineStarts.length];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((this.lineStarts[middle - 1] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
-  }
-}
-
-/** A node's children, less its comments, keywords and punctuation. */
-export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  const children: SyntaxNode[] = [];
-  for (let child = node?.firstChild; child; child = child.nextSibling) {
-    if (/^[A-Z]/.test(child.name) && !child.name.endsWith('Comment')) children.push(child);
-  }
-  return children;
-}
-
-/** The outermost nodes of these types below `node`. */
-export function findAll(node: SyntaxNode | null | undefined, ...types: string[]): SyntaxNode[] {
-  return childrenOf(node).flatMap((child) => (types.includes(child.name) ? child : findAll(child, ...types)));
-}
-
-export function covers(spans: readonly Span[], line: number | undefined): boolean {
-  return line !== undefined && spans.some(({ from, to }) => from <= line && line <= to);
+  return { tests, shared };
 }

@@ -2,9 +2,11 @@ import { describe, expect, it } from 'vitest';
 import { recordSuite } from '../../support/recorded-suite.ts';
 import { createPackage, HEADS, statuses } from './support.ts';
 
+const COMMON_JS = { prefix: 'exports.', load: (name, from) => `const ${name} = require('${from}');` };
 const SYNTAX = {
   vitest: { prefix: 'export const ', load: (name, from) => `import * as ${name} from '${from}';` },
-  jest: { prefix: 'exports.', load: (name, from) => `const ${name} = require('${from}');` },
+  jest: COMMON_JS,
+  'node --test': COMMON_JS,
 };
 
 describe.each(Object.entries(SYNTAX))('%s', (tool, { prefix, load }) => {
@@ -30,14 +32,52 @@ describe.each(Object.entries(SYNTAX))('%s', (tool, { prefix, load }) => {
     expect(await ranFor('data/rates.txt', 'low', 'high')).toBe('reads spawns');
     expect(await ranFor('src/shop.js', 'LIMIT = 3', 'LIMIT = 4')).toBe('calls early other reads spawns');
   });
+});
 
-  it('repeats one test without the others of its file', async () => {
-    const project = createPackage(tool, {
-      'a.test.js': `${HEADS[tool]}\ndescribe('cart', () => { it('adds (1 + 1)', () => {}); it('waits', () => new Promise(() => {})); });`,
-    });
-    const run = await project.run({ kind: 'tests', tests: [{ unit: 'a.test.js', name: 'cart > adds (1 + 1)' }] });
-    expect(statuses(run)).toEqual({ 'cart > adds (1 + 1)': 'passed' });
+it.each(['vitest', 'jest'])('%s repeats one test without the others of its file', async (tool) => {
+  const project = createPackage(tool, {
+    'a.test.js': `${HEADS[tool]}\ndescribe('cart', () => { it('adds (1 + 1)', () => {}); it('waits', () => new Promise(() => {})); });`,
   });
+  const run = await project.run({ kind: 'tests', tests: [{ unit: 'a.test.js', name: 'cart > adds (1 + 1)' }] });
+  expect(statuses(run)).toEqual({ 'cart > adds (1 + 1)': 'passed' });
+});
+
+it.each(['mocha', 'node --test'])('%s runs the single tests that enter a function, and no other body', async (tool) => {
+  const project = createPackage(tool, {
+    'src/shop.js': ['rate', 'other', 'open', 'early'].map((name, n) => `exports.${name} = () => 2${n};\n`).join(''),
+    'test/a.test.js': `${HEADS[tool]}
+      const [shop, fs] = [require('../src/shop.js'), require('node:fs')];
+      shop.early();
+      describe('shop', () => {
+        beforeAll(() => shop.open());
+        it('sells', () => { fs.appendFileSync('ran.log', 'first '); shop.other(); });
+        it('sells', async () => { await null; shop.rate(); });
+        it('rests', () => {});
+      });`,
+    'test/b.test.js': `${HEADS[tool]}\nconst shop = require('../src/shop.js');\nit('far', () => { shop.other(); });`,
+  });
+  const runFor = await recordSuite(project, () => project.detect()[0]);
+  const ranFor = async (...change) => Object.keys(statuses(await runFor('src/shop.js', ...change))).sort();
+  expect(await ranFor('20', '30')).toEqual(['shop > sells #2']);
+  expect(project.read('ran.log')).toBe('first ');
+  expect(await ranFor('21', '31')).toEqual(['far', 'shop > sells']);
+  expect(await ranFor('22', '32')).toEqual(['shop > rests', 'shop > sells', 'shop > sells #2']);
+  expect(await ranFor('23', '33')).toEqual(expect.arrayContaining(['shop > rests', 'shop > sells', 'shop > sells #2']));
+});
+
+it('node --test keeps a subtest with the test around it', async () => {
+  const project = createPackage('node --test', {
+    'src/shop.mjs': 'export const rate = () => 20;\nexport const other = () => 21;\n',
+    'a.test.mjs': `import test from 'node:test'; import * as shop from './src/shop.mjs';
+      test('outer', async (t) => { await t.test('one', () => { shop.rate(); }); await t.test('two', () => {}); });
+      test('apart', () => { shop.other(); });`,
+  });
+  const runFor = await recordSuite(project, () => project.detect()[0]);
+  expect(Object.keys(statuses(await runFor('src/shop.mjs', '20', '30')))).toEqual([
+    'outer > one',
+    'outer > two',
+    'outer',
+  ]);
 });
 
 it("names each test once, under the one of jest's projects that ran it", async () => {

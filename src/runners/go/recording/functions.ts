@@ -1,11 +1,10 @@
 // Cuts a Go file into its functions and the rest.
 
-import type { SyntaxNode } from '@lezer/common';
+import { parse } from '../../../languages/parsing.ts';
+import type { SyntaxNode } from '../../../languages/syntax-node.ts';
 import { digest } from '../../../system/digest.ts';
 import type { Recorder, SourceDigests } from '../../runner.ts';
-import { childrenOf, findAll, type Syntax } from '../../shared/outlining.ts';
 import { importsIn } from '../source-text.ts';
-import { parseGo } from '../syntax.ts';
 
 export interface GoFunction {
   /** `Total`, or `Cart.Total` for a method. */
@@ -15,54 +14,39 @@ export interface GoFunction {
 }
 
 export interface GoFile {
-  syntax: Syntax;
+  packageClause: SyntaxNode;
   functions: GoFunction[];
 }
-
-/** One edit has its file read before and after, for the digests and for the marks. */
-const REMEMBERED_FILES = 8;
-const recent = new Map<string, GoFile | undefined>();
 
 export const recorder: Recorder = { digestsOf, isolatesUnits: true };
 
 /** Undefined for a file that cannot be marked: the parser refuses it, or it goes through cgo. */
-export function readGoFile(text: string): GoFile | undefined {
-  const file = recent.has(text) ? recent.get(text) : parseFile(text);
-  recent.delete(text);
-  recent.set(text, file);
-  for (const oldest of [...recent.keys()].slice(0, -REMEMBERED_FILES)) recent.delete(oldest);
-  return file;
+export function readGoFile(path: string, text: string): GoFile | undefined {
+  const syntax = !importsIn(text).includes('C') && parse(path, text);
+  const declarations = syntax && syntax.errors === 0 ? syntax.top.children : [];
+  const packageClause = declarations.find(({ type }) => type === 'package_clause');
+  const functions = declarations.flatMap((node) => {
+    const body = /^(?:function|method)_declaration$/.test(node.type) && node.field('body');
+    return body ? { name: nameOf(node), node, body } : [];
+  });
+  return packageClause && { packageClause, functions };
 }
 
 /** The text outside the bodies of its functions. */
 export function frameOf(text: string, { functions }: GoFile): string {
-  const starts = [0, ...functions.map(({ body }) => body.to)];
-  return starts.map((start, index) => text.slice(start, functions[index]?.body.from)).join('\0');
+  const starts = [0, ...functions.map(({ body }) => body.end)];
+  return starts.map((start, index) => text.slice(start, functions[index]?.body.start)).join('\0');
 }
 
 function digestsOf(path: string, text: string): SourceDigests | undefined {
-  const file = path.endsWith('.go') ? readGoFile(text) : undefined;
+  const file = path.endsWith('.go') ? readGoFile(path, text) : undefined;
   if (!file) return undefined;
   const bodies = new Map<string, string>();
-  for (const { name, body } of file.functions)
-    bodies.set(name, digest((bodies.get(name) ?? '') + text.slice(body.from, body.to)));
+  for (const { name, body } of file.functions) bodies.set(name, digest((bodies.get(name) ?? '') + body.text));
   return { frame: digest(frameOf(text, file)), bodies: [...bodies] };
 }
 
-function parseFile(text: string): GoFile | undefined {
-  if (importsIn(text).includes('C')) return undefined;
-  const syntax = parseGo(text);
-  for (const cursor = syntax.top.cursor(); cursor.next(); ) if (cursor.type.isError) return undefined;
-  if (!syntax.top.getChild('PackageClause')) return undefined;
-  const functions = childrenOf(syntax.top).flatMap((node) => {
-    const body = /^(?:Function|Method)Decl$/.test(node.name) && node.getChild('Block');
-    return body ? { name: nameOf(syntax, node), node, body } : [];
-  });
-  return { syntax, functions };
-}
-
-function nameOf(syntax: Syntax, node: SyntaxNode): string {
-  if (node.name === 'FunctionDecl') return syntax.text(node.getChild('DefName'));
-  const [receiver] = findAll(node.getChild('Parameters'), 'TypeName');
-  return `${syntax.text(receiver)}.${syntax.text(node.getChild('FieldName'))}`;
+function nameOf(node: SyntaxNode): string {
+  const [receiver] = node.field('receiver')?.find('type_identifier') ?? [];
+  return [receiver, node.field('name')].flatMap((part) => part?.text ?? []).join('.');
 }

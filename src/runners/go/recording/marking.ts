@@ -1,12 +1,11 @@
 // Rewrites a Go file so that it tells the probe what is entered, and when each test begins and ends. No line moves.
 
-import type { SyntaxNode } from '@lezer/common';
 import { z } from 'zod';
+import type { SyntaxNode } from '../../../languages/syntax-node.ts';
 import { LOADED } from '../../runner.ts';
-import { childrenOf, findAll } from '../../shared/outlining.ts';
 import { isTestFile } from '../outline.ts';
 import { importsIn, REACHES_OUT, READS_DISK, STARTS_PROGRAM } from '../source-text.ts';
-import { frameOf, type GoFile, type GoFunction, readGoFile } from './functions.ts';
+import { frameOf, type GoFunction, readGoFile } from './functions.ts';
 
 /** What a position of a marked file stands for. */
 export const entrySchema = z.object({
@@ -39,16 +38,16 @@ const COUNTS_ALLOCATIONS = /\b(?:AllocsPerRun|ReadMemStats|testing\.Benchmark)\b
 
 /** `id` is unique among the files of a test program. Undefined for a file that cannot be marked. */
 export function markFile(path: string, source: string, id: string): Marked | undefined {
-  const file = readGoFile(source);
+  const file = readGoFile(path, source);
   if (!file) return undefined;
   const ours = (word: string): string => `${OURS}${word}${id}`;
   const insertions: Insertion[] = [
-    [file.syntax.top.getChild('PackageClause')?.getChild('DefName')?.to ?? 0, '; import _ "unsafe"'],
-    ...(isTestFile(path) ? file.functions.flatMap((one) => testSpan(source, file, one, ours)) : []),
+    [file.packageClause.end, '; import _ "unsafe"'],
+    ...(isTestFile(path) ? file.functions.flatMap((one) => testSpan(one, ours)) : []),
     ...file.functions.flatMap(({ body }, index) =>
       // A closure may be called long after the function that made it.
-      [body, ...findNested(body, 'FunctionLiteral').map(bodyOf)].map(
-        ({ from }): Insertion => [from + 1, `${ours('Enter')}(${index + 1});`],
+      [body, ...body.all().filter(isBodyOfClosure)].map(
+        ({ start }): Insertion => [start + 1, `${ours('Enter')}(${index + 1});`],
       ),
     ),
   ];
@@ -60,7 +59,7 @@ export function markFile(path: string, source: string, id: string): Marked | und
   });
   const entries = [
     entryOf(LOADED, frameOf(source, file)),
-    ...file.functions.map(({ name, body }) => entryOf(name, source.slice(body.from, body.to))),
+    ...file.functions.map(({ name, body }) => entryOf(name, body.text)),
   ];
   // Without the first line, the compiler and vet would name the overlay's file.
   return { text: `//line ${path}:1:1\n${insert(source, insertions)}\n${declarations(id, entries.length)}`, entries };
@@ -84,36 +83,31 @@ export function opacityIn(path: string, source: string): (code: string) => boole
     (mayReadCode && /\.go["`]/.test(code));
 }
 
-function testSpan(
-  source: string,
-  { syntax }: GoFile,
-  { name, node, body }: GoFunction,
-  ours: (word: string) => string,
-): Insertion[] {
-  if (node.name !== 'FunctionDecl' || !TEST.test(name)) return [];
-  const parameters = syntax.text(node.getChild('Parameters'));
+function testSpan({ name, node, body }: GoFunction, ours: (word: string) => string): Insertion[] {
+  if (node.type !== 'function_declaration' || !TEST.test(name)) return [];
+  const parameters = node.field('parameters')?.text ?? '';
   const [, handle = '', type] = HANDLE.exec(parameters) ?? [];
   const begin = (span: string): string => `${ours('Begin')}("${span}")`;
   if (type === 'M') {
-    const exits = findNested(body, 'CallExpr').filter((call) => source.startsWith('os.Exit(', call.from));
+    const exits = body.all().filter(({ role, text }) => role === 'function' && text === 'os.Exit');
     return [
-      [body.from + 1, `defer ${begin(MAIN)}();`],
-      ...exits.flatMap(({ from }): Insertion[] => [
-        [from, `${ours('Exit')}(`],
-        [from + 'os.Exit'.length, ')'],
+      [body.start + 1, `defer ${begin(MAIN)}();`],
+      ...exits.flatMap(({ start, end }): Insertion[] => [
+        [start, `${ours('Exit')}(`],
+        [end, ')'],
       ]),
     ];
   }
   if (!type && !name.startsWith('Example')) return [];
-  if (handle === '' || handle === '_') return [[body.from + 1, `defer ${begin(name)}();`]];
+  if (handle === '' || handle === '_') return [[body.start + 1, `defer ${begin(name)}();`]];
   // A parallel test waits for all the others, and what they enter meanwhile is not its own.
-  const pauses = childrenOf(body).filter((statement) => syntax.text(statement) === `${handle}.Parallel()`);
+  const pauses = (body.children[0]?.children ?? []).filter(({ text }) => text === `${handle}.Parallel()`);
   return [
     // The first cleanup runs last, after parallel subtests too.
-    [body.from + 1, `if ${ours('IsAskedToEnd')}() { ${handle}.SkipNow() };${handle}.Cleanup(${begin(name)});`],
-    ...pauses.flatMap(({ from, to }): Insertion[] => [
-      [from, `${ours('Note')}("-${name}");`],
-      [to, `;${ours('Note')}("+${name}")`],
+    [body.start + 1, `if ${ours('IsAskedToEnd')}() { ${handle}.SkipNow() };${handle}.Cleanup(${begin(name)});`],
+    ...pauses.flatMap(({ start, end }): Insertion[] => [
+      [start, `${ours('Note')}("-${name}");`],
+      [end, `;${ours('Note')}("+${name}")`],
     ]),
   ];
 }
@@ -154,11 +148,6 @@ function insert(source: string, insertions: readonly Insertion[]): string {
   return pieces.join('') + source.slice(sorted.at(-1)?.[0]);
 }
 
-/** At any depth. */
-function findNested(node: SyntaxNode, type: string): SyntaxNode[] {
-  return findAll(node, type).flatMap((found) => [found, ...findNested(found, type)]);
-}
-
-function bodyOf(literal: SyntaxNode): SyntaxNode {
-  return literal.getChild('Block') ?? literal;
+function isBodyOfClosure({ role, parent }: SyntaxNode): boolean {
+  return role === 'body' && parent?.type === 'func_literal';
 }

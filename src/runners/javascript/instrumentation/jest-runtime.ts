@@ -52,10 +52,10 @@ function recorded(real: Runtime): Runtime {
       transforms.add(transformers.find((one) => one?._cache)?._cache?.transformedFiles);
       skipOnRequest(args[1] as TestEnvironment);
       const testPath = args.find((arg) => typeof arg === 'string');
-      const endRecording = testPath && beginRecording(testPath);
+      const recording = testPath ? beginRecording({ path: testPath }) : undefined;
       const { teardown } = runtime;
       runtime.teardown = () => {
-        if (endRecording) endRecording({ isTypeChecked, isFollowed: true });
+        recording?.end({ isTypeChecked, isFollowed: true });
         return teardown.call(runtime);
       };
       return runtime;

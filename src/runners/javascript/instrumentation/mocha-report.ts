@@ -1,9 +1,12 @@
 import type { EventEmitter } from 'node:events';
 import type { TestEvent } from '../results/events.ts';
 import { describeThrown, excuseExitCode, guarded, isAskedToEnd, record } from './channel.ts';
+import type { Recording } from './recording.ts';
+import { takeTurns } from './single-tests.ts';
 
 export interface MochaSuite {
   file?: string;
+  root?: boolean;
   suites: MochaSuite[];
   tests: Runnable[];
 }
@@ -19,16 +22,22 @@ interface Runnable {
   type?: 'test' | 'hook';
   file?: string;
   parent?: MochaSuite;
+  title: string;
+  pending?: boolean;
+  duration?: number;
   titlePath(): string[];
   isPending(): boolean;
   retriedTest?(): Runnable | undefined;
 }
 
 /** Listens beside the project's own reporter. */
-export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunner {
+export function reportRun(root: MochaSuite, recording: Recording | undefined, start: () => MochaRunner): MochaRunner {
   // Taken before the start, which drops the tests that a `.only` leaves out.
   const all = testsOf(root);
   const open = new Set(all);
+  const turnOf = takeTurns();
+  const turns = new Map(all.map((test) => [test, turnOf(identify(test).file, test.titlePath())]));
+  for (const [test, { isSpared }] of turns) test.pending ||= isSpared;
   const runner = start();
   let failed = false;
 
@@ -38,6 +47,7 @@ export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunn
       type: 'test',
       ...identify(test),
       status,
+      ms: test.duration ?? 0,
       error: status === 'failed' ? describeThrown(thrown) : undefined,
     });
   };
@@ -51,7 +61,14 @@ export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunn
   const on = (event: string, listener: (test: Runnable, thrown: unknown) => void): void =>
     void runner.prependListener(event, guarded(listener));
 
-  on('test', (test) => record({ type: 'start', ...identify(test) }));
+  on('test', (test) => {
+    const [{ file, names }, turn] = [identify(test), turns.get(original(test))];
+    recording?.passTo({ path: file, tests: turn && [turn.name] });
+    record({ type: 'start', file, names });
+  });
+  on('hook', ({ title, parent }) => {
+    if (/^"(before|after) all"/.test(title)) recording?.passTo({ path: parent?.root ? undefined : parent?.file });
+  });
   for (const event of ['test end', 'hook end']) on(event, () => isAskedToEnd() && runner.abort());
   on('pass', (test) => settle(test, 'passed'));
   on('pending', (test) => settle(test, 'skipped'));
@@ -62,6 +79,7 @@ export function reportRun(root: MochaSuite, start: () => MochaRunner): MochaRunn
     if (victims.length === 0) record({ type: 'fault', file: culprit.file, error: describeThrown(thrown) });
   });
   on('end', () => {
+    recording?.passTo({});
     for (const test of open) settle(test, 'skipped');
     for (const file of new Set(all.map((test) => identify(test).file))) record({ type: 'end', file });
     if (failed) excuseExitCode();

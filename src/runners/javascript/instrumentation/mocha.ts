@@ -7,6 +7,7 @@ import { changeOwnFlags } from './flags.ts';
 import { beginTests, recordReads, traceImports, traceRequires } from './loads.ts';
 import { type MochaRunner, type MochaSuite, reportRun } from './mocha-report.ts';
 import { majorOf } from './modules.ts';
+import { beginRecording } from './recording.ts';
 
 interface Mocha {
   files: string[];
@@ -28,6 +29,8 @@ export function instrumentMocha(home: string): void {
     switches: /^(-[wbp]|--(watch|bail|parallel|forbid-only|fail-zero))$/,
     add: isOld ? [] : currentPlan().stopsEarly ? negated.with(-1, '--bail') : negated,
   });
+  // What runs while the files load may be for any test, since each module is loaded once.
+  const recording = beginRecording({});
   traceRequires();
   traceImports();
   // Mocha 12 renamed it.
@@ -39,9 +42,10 @@ export function instrumentMocha(home: string): void {
     Object.assign(prototype, { loadFilesAsync, run });
     takePlan();
     recordCrashes();
+    process.once('exit', () => recording?.end());
     process.on('exit', () => recordReads());
     await loadEach(mocha, load);
-    mocha.run = (...args) => reportRun(mocha.suite, () => run.apply(mocha, args));
+    mocha.run = (...args) => reportRun(mocha.suite, recording, () => run.apply(mocha, args));
   };
 
   if (loadFilesAsync) {

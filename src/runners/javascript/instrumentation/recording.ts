@@ -1,46 +1,73 @@
-// Records the files that one test file loads and reads, and the functions that it enters. V8 counts the calls, so no code is changed.
+// Records the files that tests load and read, and the functions that they enter. V8 counts the calls, so no code is changed.
 
-import childProcess from 'node:child_process';
-import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { isAbsolute, resolve, sep } from 'node:path';
-import threads from 'node:worker_threads';
 import { LOADED, type Mark, READ } from '../../runner.ts';
 import { startCounting, stopCounting, takeCounts } from './call-counts.ts';
 import { currentPlan, record } from './channel.ts';
-import { pathOfId } from './modules.ts';
+import { projectFile, stopWatching, type WaysOut, watchWaysOut } from './ways-out.ts';
+
+/** On whose behalf code runs: some tests of a file, the whole file or, with no file, every test. */
+export interface Owner {
+  path?: string;
+  tests?: string[];
+}
 
 export interface Ending {
-  /** The ids of the modules that the tool has loaded for it. */
+  /** The ids of the modules that the tool has loaded. */
   modules?: string[];
-  /** Whether its result depends on the types of all that it loads. */
+  /** Whether the result depends on the types of all that was loaded. */
   isTypeChecked?: boolean;
-  isOpaque?: boolean;
   /** Whether this process goes on to other test files. */
   isFollowed?: boolean;
 }
 
-const JEST = /[\\/]node_modules[\\/](jest-(runtime|resolve|runner)|@jest[\\/]transform)[\\/]/;
-const READERS = ['readFile', 'open', 'copyFile', 'cp'];
 /** Counting on is quicker than a new start, but holds the modules of every file so far. */
 const FILES_PER_START = 10;
+/** Each taking of the counts walks all of V8's functions. Tests are told apart while that costs little beside them. */
+const FREE_MS = 100;
+const SHARE_OF_RUN = 0.1;
 
-let underWay: { reads: Set<string>; isOpaque: boolean } | undefined;
-let isWatching = false;
+// Held from the start, since tests replace it.
+const { now } = Date;
 let filesCounted = 0;
 
-/** Call it before the file's setup. The function that it returns ends the recording, and reports it. */
-export function beginRecording(path: string): ((ending: Ending) => void) | undefined {
-  if (!currentPlan().recordsBelow) return void stopCounting();
-  watchWaysOut();
-  const recording = { reads: new Set<string>(), isOpaque: false };
-  underWay = recording;
-  startCounting();
+/** Call it before any code of the project runs. Nothing, if the plan asks for no record. */
+export function beginRecording(owner: Owner): Recording | undefined {
+  return currentPlan().recordsBelow ? new Recording(owner) : void stopCounting();
+}
 
-  return ({ modules = [], isTypeChecked, isOpaque, isFollowed }) => {
-    underWay = undefined;
+export class Recording {
+  private waysOut: WaysOut = watchWaysOut();
+  private readonly began = now();
+  private readonly ran = new Set<string>();
+  private spentMs = 0;
+
+  constructor(private owner: Owner) {
+    startCounting();
+  }
+
+  /** What runs from here on is `next`'s. */
+  passTo(next: Owner): void {
+    const { path, tests } = this.owner;
+    const isSameFile = next.path === path;
+    if (isSameFile && !tests && !next.tests) return;
+    if (isSameFile && this.spentMs > FREE_MS + SHARE_OF_RUN * (now() - this.began)) {
+      this.owner = { path, tests: tests && next.tests && [...tests, ...next.tests] };
+      return;
+    }
+    const started = now();
+    this.report({}, !isSameFile);
+    this.spentMs += isSameFile ? now() - started : 0;
+    [this.owner, this.waysOut] = [next, watchWaysOut()];
+  }
+
+  end(ending: Ending = {}): void {
+    stopWatching();
+    this.report(ending, true);
+    if (!ending.isFollowed || ++filesCounted % FILES_PER_START === 0) stopCounting();
+  }
+
+  private report({ modules = [], isTypeChecked }: Ending, endsFile: boolean): void {
     const scripts = takeCounts();
-    if (!isFollowed || ++filesCounted % FILES_PER_START === 0) stopCounting();
     const own = (scripts ?? []).flatMap((script) => projectFile(script.url).map((file) => ({ ...script, file })));
     const marksWhere = (isWanted: (count: number) => boolean): Mark[] =>
       own.flatMap(({ file, functions }) =>
@@ -48,25 +75,30 @@ export function beginRecording(path: string): ((ending: Ending) => void) | undef
           .filter(({ ranges }) => isWanted(ranges[0]?.count ?? 0))
           .flatMap(({ functionName }) => namesOf(functionName).map((name) => `${file} ${name}`)),
       );
-    const ran = new Set(own.flatMap(({ url, file }) => (url.includes('?') ? [] : file)));
+    const ran = own.flatMap(({ url, file }) => (url.includes('?') ? [] : file));
+    for (const file of ran) this.ran.add(file);
+    const { reads, loads, isOpaque } = this.waysOut;
     // Data, a file that is imported as text, or a module that was there before the recording.
-    const unseen = modules.flatMap((id) => projectFile(id).filter((file) => id.includes('?') || !ran.has(file)));
-    const read = [...recording.reads, ...unseen, ...(isTypeChecked ? ran : [])];
-    const loaded = [...ran].map((file) => `${file} ${LOADED}`);
+    const unseen = [...modules, ...loads].flatMap((id) =>
+      projectFile(id).filter((file) => id.includes('?') || !this.ran.has(file)),
+    );
+    const read = [...reads, ...unseen, ...(isTypeChecked ? ran : [])].map((file) => `${file} ${READ}`);
+    const loaded = ran.map((file) => `${file} ${LOADED}`);
     record({
       type: 'trace',
-      path,
-      marks: [...new Set([...loaded, ...read.map((file) => `${file} ${READ}`), ...marksWhere((count) => count > 0)])],
+      ...this.owner,
+      marks: [...new Set([...loaded, ...read, ...marksWhere((count) => count > 0)])],
       listed: [...new Set(marksWhere((count) => count === 0))],
-      isOpaque: !scripts || recording.isOpaque || !!isOpaque,
+      isOpaque: !scripts || isOpaque,
+      endsFile,
     });
-  };
+  }
 }
 
 /** For the files that the tool itself has loaded, on which any test may depend. */
 export function recordShared(ids: readonly string[]): void {
-  if (currentPlan().recordsBelow)
-    record({ type: 'shared', marks: ids.flatMap(projectFile).map((file) => `${file} ${READ}`) });
+  const marks = ids.flatMap(projectFile).map((file) => `${file} ${READ}`);
+  if (currentPlan().recordsBelow) record({ type: 'trace', marks, listed: [], isOpaque: false, endsFile: false });
 }
 
 /** What a function may be called in the source. Compilers add prefixes, and number what would clash. */
@@ -75,61 +107,4 @@ function namesOf(compiled: string): string[] {
   if (!name || name.startsWith('<')) return [];
   const plain = /(^|_)default[_\d]*$/.test(name) ? 'default' : name.replace(/^_|[_$]?\d+$/g, '');
   return plain && plain !== name ? [name, plain] : [name];
-}
-
-function projectFile(id: string): string[] {
-  const path = pathOfId(id);
-  const { recordsBelow, probes } = currentPlan();
-  const file = isAbsolute(path) ? resolve(path) : '';
-  const isOwn = file.startsWith(`${recordsBelow}${sep}`) && !file.includes(`${sep}node_modules${sep}`);
-  return isOwn && !file.startsWith(probes) ? [file] : [];
-}
-
-function watchWaysOut(): void {
-  if (isWatching) return;
-  isWatching = true;
-  const { cwd } = process;
-  const onRead = (path: unknown): void => {
-    const name =
-      path instanceof URL ? path.href : typeof path === 'string' && (isAbsolute(path) ? path : `${cwd()}/${path}`);
-    if (name && underWay) for (const file of projectFile(name)) if (!isLoading()) underWay.reads.add(file);
-  };
-  const loseSight = (): void => {
-    if (underWay) underWay.isOpaque = true;
-  };
-  watch(fs, [...READERS, ...READERS.map((name) => `${name}Sync`), 'createReadStream'], onRead);
-  watch(fs.promises, READERS, onRead);
-  watch(childProcess, ['spawnSync', 'execSync', 'execFileSync'], loseSight);
-  watch(childProcess.ChildProcess.prototype, ['spawn'], loseSight);
-  watch(threads, ['Worker'], loseSight);
-  // An addon reads files by its own means.
-  watch(process, ['dlopen'], loseSight);
-  syncBuiltinESMExports();
-}
-
-/** Whether it is jest that reads a file, to load it as a module. */
-function isLoading(): boolean {
-  const { prepareStackTrace } = Error;
-  // jest's own would read source maps.
-  Error.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName());
-  const callers = new Error().stack as unknown as (string | undefined)[];
-  Error.prepareStackTrace = prepareStackTrace;
-  const caller = callers.find((file) => file && !file.startsWith(currentPlan().probes) && !file.startsWith('node:'));
-  return JEST.test(caller ?? '');
-}
-
-function watch(owner: object, names: readonly string[], hear: (first: unknown) => void): void {
-  for (const name of names) {
-    const watched = new Proxy(Reflect.get(owner, name) as () => unknown, {
-      apply(real, self, args) {
-        hear(args[0]);
-        return Reflect.apply(real, self, args);
-      },
-      construct(real, args, target) {
-        hear(args[0]);
-        return Reflect.construct(real, args, target);
-      },
-    });
-    Reflect.set(owner, name, watched);
-  }
 }

@@ -18,7 +18,7 @@ interface Report {
     message?: string;
     skip?: unknown;
     todo?: unknown;
-    details?: { type?: string; error?: Failure };
+    details?: { type?: string; duration_ms?: number; error?: Failure };
   };
 }
 
@@ -75,7 +75,11 @@ async function* recordAll(source: AsyncIterable<Report>): AsyncGenerator<string>
       continue;
     }
 
-    const test = { names: [...path.slice(0, data.nesting), data.name], line: data.line };
+    const test = {
+      names: [...path.slice(0, data.nesting), data.name],
+      line: data.line,
+      ms: ownFile ? data.details?.duration_ms : undefined,
+    };
     const isSuite = data.details?.type === 'suite';
     const isSkipped = Boolean(data.skip || data.todo) || data.skip === '' || data.todo === '';
     const failure = isSkipped ? undefined : data.details?.error;

@@ -31,10 +31,10 @@ function traceFile({ afterAll }: Api, holder: ModuleHolder, path: string | undef
   // A file that shares its worker may use what an earlier one has loaded, or computed.
   const isFirst = !Reflect.has(process, USED);
   Reflect.defineProperty(process, USED, { value: true });
-  const endRecording = path && isFirst ? beginRecording(path) : undefined;
+  const recording = path && isFirst ? beginRecording({ path }) : undefined;
   afterAll(() => {
     const modules = [...modulesOf(holder), ...requiredFiles()];
     recordLoads(modules);
-    endRecording?.({ modules });
+    recording?.end({ modules });
   });
 }

@@ -18,6 +18,8 @@ const test = z.object({
   ...identity,
   status: z.enum(['passed', 'failed', 'skipped']),
   line: z.number().optional(),
+  /** Given by the tools that can spare it. */
+  ms: z.number().optional(),
   error: thrown.optional(),
 });
 
@@ -34,10 +36,16 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('reach'), how: z.enum(['loaded', 'typed', 'read']), paths: z.array(z.string()) }),
   // The code of a test file is about to run.
   z.object({ type: z.literal('loading'), path: z.string().optional() }),
-  // What one run of a test file reached, and which functions it could have seen entered.
-  z.object({ type: z.literal('trace'), path: z.string(), marks, listed: marks, isOpaque: z.boolean() }),
-  // Files that the tool itself has loaded.
-  z.object({ type: z.literal('shared'), marks }),
+  // What some tests of a file, the file or, with no path, all tests reached. `listed` could have been seen entered.
+  z.object({
+    type: z.literal('trace'),
+    path: z.string().optional(),
+    tests: z.array(z.string()).optional(),
+    marks,
+    listed: marks,
+    isOpaque: z.boolean(),
+    endsFile: z.boolean(),
+  }),
   z.object({ type: z.literal('start'), ...identity }),
   test,
   // The results so far under this name were provisional.

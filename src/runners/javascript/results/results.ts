@@ -5,6 +5,7 @@ import { literalPattern } from '../../../system/patterns.ts';
 import { type Fault, type Results, type TestId, type TestResult, WHOLE_SUITE } from '../../runner.ts';
 import { explainLines } from '../../shared/output.ts';
 import { outline } from '../outline.ts';
+import { nameOfTest } from '../protocol.ts';
 import type { Event, TestEvent, Thrown } from './events.ts';
 import { summarize } from './message.ts';
 import { placesOf } from './places.ts';
@@ -118,7 +119,7 @@ export function titlePattern(tests: readonly TestId[]): string {
 }
 
 function nameOf({ names }: Pick<Outcome, 'names'>): string {
-  return names.join(' > ');
+  return nameOfTest(names);
 }
 
 function faultIn(file: string | undefined, { root }: Folders): Pick<Fault, 'unit' | 'file'> {
@@ -126,10 +127,10 @@ function faultIn(file: string | undefined, { root }: Folders): Pick<Fault, 'unit
 }
 
 function toResult(outcome: Outcome, index: number, { root, top }: Folders): TestResult {
-  const { status, error } = outcome;
+  const { status, error, ms } = outcome;
   const file = resolve(outcome.file);
-  const name = nameOf(outcome) + (index > 0 ? ` #${index + 1}` : '');
-  const result = { unit: relativePosix(root, file), name, status, file };
+  const name = nameOfTest(outcome.names, index);
+  const result = { unit: relativePosix(root, file), name, status, file, ...(ms !== undefined && { ms }) };
   if (status === 'passed') return result;
 
   const places = error ? placesOf(error, root, top) : [];

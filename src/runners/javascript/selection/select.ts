@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { isWithin, relativePosix } from '../../../system/paths.ts';
 import type { ChangedFile, Selection, Unit } from '../../runner.ts';
 import { selectImporters, widened } from '../../shared/import-graph.ts';
-import { byMentions } from '../../shared/mentions.ts';
 import { isProse } from '../../shared/prose.ts';
 import type { Project } from '../project.ts';
 import { openGraph, reachableFrom } from './graph.ts';
@@ -25,12 +24,7 @@ export function selectTests(project: Project, changed: readonly ChangedFile[]): 
   );
   const unitOf = (path: string): Unit | undefined => (tests.has(path) ? relativePosix(root, path) : undefined);
   const modules = new Map([...reachableFrom([...tests], graph)].map((path) => [path, graph.moduleOf(path)]));
-  const related = selectImporters(
-    modules,
-    changed.map(({ path }) => path),
-    unitOf,
-    (units) => byMentions(units, changed, (unit) => view.read(join(root, unit))),
-  );
+  const related = selectImporters(modules, changed, unitOf, (unit) => view.read(join(root, unit)));
 
   const setup = reachableFrom([...configs, ...fixtures], graph);
   const isTraceable = ({ path }: ChangedFile): boolean => {

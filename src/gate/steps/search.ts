@@ -1,0 +1,42 @@
+// Looks through the project's code, which is read only once a step has failed.
+
+import type { Place, ProjectView } from '../../runners/runner.ts';
+import { once } from '../../system/once.ts';
+import { literalPattern } from '../../system/patterns.ts';
+import { COMMENT } from './names.ts';
+
+export interface Search {
+  sources(): { file: string; source: string }[];
+  /** Comments aside. */
+  linesWith(pattern: RegExp): Place[];
+}
+
+const MAX_SEARCHED_FILES = 5000;
+
+export function searchIn(view: Pick<ProjectView, 'top' | 'files' | 'read'>, code: RegExp): Search {
+  const sources = once(() => {
+    const files = view.files(view.top).filter(({ path }) => code.test(path));
+    return files.length > MAX_SEARCHED_FILES
+      ? []
+      : files.map(({ path }) => ({ file: path, source: view.read(path) ?? '' }));
+  });
+  const linesWith = (pattern: RegExp): Place[] =>
+    sources()
+      .filter(({ source }) => pattern.test(source))
+      .flatMap(({ file, source }) =>
+        source
+          .split('\n')
+          .flatMap((text, index) => (pattern.test(text) && !COMMENT.test(text) ? { file, line: index + 1 } : [])),
+      );
+  return { sources, linesWith };
+}
+
+export function wordsPattern(words: readonly string[]): RegExp {
+  return new RegExp(`(?<![\\w$])(${words.map(literalPattern).join('|')})(?![\\w$])`);
+}
+
+/** As a member, a key, a keyword argument or a part of a pattern, and not as a variable. */
+export function fieldsPattern(names: readonly string[]): RegExp {
+  const name = wordsPattern(names).source;
+  return new RegExp(`(\\.|->|['":@])${name}|${name}(:|=(?!=))|\\{[\\w\\s,]*${name}[\\w\\s,]*\\}`);
+}
