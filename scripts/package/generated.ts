@@ -1,7 +1,7 @@
 // The committed files that follow from the source. `npm run generate` writes them.
 
 import { z } from 'zod';
-import { claudeCodeGroups, EXAMPLE_COMMAND } from '../../src/harnesses/claude-code/wiring.ts';
+import { claudeCodeGroups, EXAMPLE_COMMAND, plainGroups } from '../../src/harnesses/claude-code/wiring.ts';
 import { settingsSchema } from '../../src/workspace/settings.ts';
 
 /** A plugin is the user's, and is loaded in every project. */
@@ -12,11 +12,6 @@ export const GENERATED: Readonly<Record<string, object>> = {
     title: 'keepgreen.json',
     ...z.toJSONSchema(settingsSchema, { io: 'input', target: 'draft-7' }),
   },
-  'hooks/hooks.json': settingsFor(PLUGIN_COMMAND),
-  'settings.example.json': settingsFor(EXAMPLE_COMMAND),
+  'hooks/hooks.json': { hooks: claudeCodeGroups(PLUGIN_COMMAND) },
+  'settings.example.json': { hooks: plainGroups(EXAMPLE_COMMAND) },
 };
-
-function settingsFor(command: string): object {
-  const events = Object.entries(claudeCodeGroups(command)).map(([event, group]) => [event, [group]]);
-  return { hooks: Object.fromEntries(events) };
-}

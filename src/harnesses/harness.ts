@@ -14,7 +14,7 @@ export interface Harness {
   projectFolder: string;
   userFolder(env: Environment): string;
   /** Answers one hook event with what to print as JSON, if anything. Absent if the harness loads the gate itself. */
-  answer?(event: unknown, caller: Caller): Promise<object | undefined>;
+  answer?(event: unknown, caller: Caller, stopPart?: StopPart): Promise<object | undefined>;
   /** What makes the harness call keepgreen, in its settings folder `folder`. */
   splice(scope: Scope, folder: string): Splice;
   /** Whether the harness loads keepgreen by itself, as a plugin or package that the user installed. */
@@ -30,6 +30,9 @@ export interface Harness {
   /** A harness whose wiring in a project this one runs too. */
   alsoRunsWiringOf?: Harness;
 }
+
+/** Which of the two hooks of a stop this is: the one that the person waits for, or the one that may wake the agent. */
+export type StopPart = 'wait' | 'wake';
 
 export interface Trust {
   /** What the user must do, in words that follow "until you". */

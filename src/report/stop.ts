@@ -1,5 +1,6 @@
 import type { Introduced } from '../model/checks.ts';
 import type { Failure, LeftOut, Obstacle } from '../model/findings.ts';
+import type { Running } from '../model/running.ts';
 import type { Todo } from '../model/todo.ts';
 import type { Unreached } from '../runners/runner.ts';
 import { describeStanding } from './checks.ts';
@@ -77,6 +78,13 @@ export function describeStop(report: StopReport, notes: readonly string[], reade
     describeOpenTodos(todos),
   ].filter(Boolean);
   return lines.length > 0 ? `keepgreen: ${lines.join('\n')}` : undefined;
+}
+
+export const ENDED_WELL = "keepgreen: the run has ended, and the agent's work broke nothing.";
+
+export function describeStillRunning(running: readonly Running[]): string {
+  const what = listSome([...new Set(running.map(({ command }) => fit(command, 12)))], 3) || 'the tests';
+  return `keepgreen: still running ${what}. You can go on: the agent is woken if its work broke something.`;
 }
 
 interface WeakeningStep {

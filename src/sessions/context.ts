@@ -50,7 +50,7 @@ export interface Caller {
   warmProcesses?: WarmProcesses;
   /** Gives the rules of the agent's shell, if that is sandboxed. It reads files, so it is asked only before a run. */
   sandbox?: () => SandboxPolicy | undefined;
-  /** Present in a background worker. It fires when that has to give way. */
+  /** Present in a background worker, and in a stop that nobody waits for. It fires when that has to give way. */
   endSignal?: AbortSignal;
 }
 

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { runHeadless, type Session } from './headless.ts';
+import { converse, runHeadless, type Session } from './headless.ts';
 
 // This launcher finds the native binary even where npm skipped the package's install script.
 const LAUNCHER = resolve('test/programs/node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs');
@@ -19,13 +19,27 @@ export function runClaudeCode({
 }: Options) {
   return runHeadless(session, ({ home, modelUrl }) => ({
     argv: [LAUNCHER, '-p', 'go', ...permissions, ...(settings ? ['--settings', settings] : [])],
-    env: {
-      CLAUDE_CONFIG_DIR: join(home, '.claude'),
-      ANTHROPIC_BASE_URL: modelUrl,
-      ANTHROPIC_API_KEY: 'made-up',
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      DISABLE_TELEMETRY: '1',
-      DISABLE_AUTOUPDATER: '1',
-    },
+    env: variablesFor(home, modelUrl),
   }));
+}
+
+/** A session of the real Claude Code that stays open between the person's messages. */
+export async function openClaudeCode(session: Session) {
+  const streams = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
+  const { send, ...rest } = await converse(session, ({ home, modelUrl }) => ({
+    argv: [LAUNCHER, '-p', ...streams, '--include-hook-events', '--permission-mode', 'acceptEdits'],
+    env: variablesFor(home, modelUrl),
+  }));
+  return { ...rest, say: (content: string) => send({ type: 'user', message: { role: 'user', content } }) };
+}
+
+function variablesFor(home: string, modelUrl: string) {
+  return {
+    CLAUDE_CONFIG_DIR: join(home, '.claude'),
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: 'made-up',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_TELEMETRY: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
 }

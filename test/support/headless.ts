@@ -1,5 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
 import { runProgram } from '../../src/system/process.ts';
 import { temporaryFolder } from './project.ts';
 import { type Api, type Step, startScriptedModel } from './scripted-model.ts';
@@ -46,6 +48,34 @@ export async function runHeadless({ cwd, script, env, args = [] }: Session, laun
   } finally {
     model.close();
   }
+}
+
+/** Starts a harness that reads one JSON message a line. It is ended with the test. */
+export async function converse({ cwd, script, env, args = [] }: Session, launch: Launch) {
+  const home = temporaryFolder();
+  const model = await startScriptedModel(script);
+  const harness = launch({ home, modelUrl: model.url });
+  const child = execa(harness.file ?? process.execPath, [...harness.argv, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, ...env, HOME: home, TMPDIR: temporaryFolder(), ...harness.env },
+    extendEnv: false,
+    reject: false,
+    timeout: TIME_LIMIT_MS,
+  });
+  let output = '';
+  child.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
+  onTestFinished(async () => {
+    child.stdin.end();
+    await child;
+    model.close();
+  });
+  return {
+    send: (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`),
+    output: () => output,
+    told: () => model.told().map(({ text }) => text),
+  };
 }
 
 export function layOut(folder: string, files: Record<string, string>) {

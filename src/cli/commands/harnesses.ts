@@ -1,9 +1,12 @@
+import { z } from 'zod';
 import { HARNESSES } from '../../harnesses/list.ts';
 import { messageOf } from '../../system/errors.ts';
 import { type Command, EXIT, readInput, TRUSTED_ONLY } from '../command.ts';
 
 /** Harnesses show this exit code to the user, and take 2 as an order to block the agent. */
 export const HOOK_FAILED = 1;
+
+const WAKES_AGENT = 2;
 
 const HOOKED = HARNESSES.flatMap(({ name, answer }) => (answer ? name : [])).join(', ');
 
@@ -13,7 +16,10 @@ export const HARNESS_COMMANDS: Command[] = [
     usage: 'HARNESS',
     summary: `Answer one hook event on standard input (${HOOKED})`,
     example: 'keepgreen hook claude-code < event.json',
-    options: TRUSTED_ONLY,
+    options: {
+      ...TRUSTED_ONLY,
+      stop: { type: 'string', help: "Which of Claude Code's two Stop hooks this is: wait or wake" },
+    },
     maxArgs: 1,
     async run(invocation) {
       const { args, caller, options, terminal } = invocation;
@@ -21,12 +27,13 @@ export const HARNESS_COMMANDS: Command[] = [
         const answer = HARNESSES.find(({ name }) => name === args[0])?.answer;
         if (!answer) throw new Error(`unknown harness "${args[0] ?? ''}". Known: ${HOOKED}`);
         const event: unknown = JSON.parse(await readInput(invocation));
-        const reply = await answer(event, {
-          ...caller,
-          harness: args[0],
-          isStepwise: true,
-          trustedOnly: options['trusted-only'] === true,
-        });
+        const stopPart = z.enum(['wait', 'wake']).optional().parse(options.stop);
+        const trustedOnly = options['trusted-only'] === true;
+        const reply = await answer(event, { ...caller, harness: args[0], isStepwise: true, trustedOnly }, stopPart);
+        if (stopPart === 'wake' && reply && 'reason' in reply) {
+          terminal.err(`${reply.reason}\n`);
+          return WAKES_AGENT;
+        }
         if (reply) terminal.out(`${JSON.stringify(reply)}\n`);
         return EXIT.ok;
       } catch (error) {

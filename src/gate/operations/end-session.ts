@@ -3,10 +3,12 @@ import { endWorkers } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { leaveUnsettled } from '../../sessions/unsettled.ts';
 import { workspacesOfSteps } from '../capture/net-steps.ts';
+import { endStop } from './late-stop.ts';
 
 /** Drops all that is kept about an agent that has gone, and ends its background work. Its shelved changes stay. */
 export async function endSession(context: Context): Promise<void> {
   const { here, session } = context;
+  await endStop(session);
   const workspaces = [here, ...workspacesOfSteps(context, session.read().steps)];
   for (const workspace of workspaces) await endWorkers(workspace, session.id);
   forgetSession(context);

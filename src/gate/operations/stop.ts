@@ -30,7 +30,9 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   const { session } = context;
   attempt(() => dropAllButTexts(context));
   const missed = attempt(() => takeTexts(context)) ?? [];
-  const late = await judgeCalls(context, { toolSaidDone: true });
+  // A verdict is never cut short.
+  const late = await judgeCalls({ ...context, endSignal: undefined }, { toolSaidDone: true });
+  const untold = [...missed, ...(['reverted', 'unchanged'].includes(late.outcome) && late.text ? [late.text] : [])];
   // An agent that has only read gives no cause for a run.
   if (session.read().steps.length > 0) attempt(() => takeOverUnsettled(context));
   const state = session.read();
@@ -38,7 +40,10 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   const { findings, leftOut, turnedRed, settled } = await testWholeSuites(context, state).catch((error: unknown) =>
     untested(obstacleOf(error)),
   );
-  const checks = await settleChecks(context, steps);
+  const checks = await settleChecks(context, steps).finally(() => {
+    if (context.endSignal?.aborted) for (const text of untold) session.inbox.putText(text);
+    context.endSignal?.throwIfAborted();
+  });
 
   const { failures, unproven, brokenByOthers } = blame(findings, state);
   const isRed = failures.length + unproven.length > 0;
@@ -56,10 +61,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
     likely: likelyCauses([...failures, ...unproven], steps),
     todos: readTodos(session.store).filter(isOpen),
-    lateVerdict: [
-      ...missed,
-      ...(['reverted', 'unchanged'].includes(late.outcome) && late.text ? [late.text] : []),
-    ].join('\n'),
+    lateVerdict: untold.join('\n'),
   };
   if (!isRed && !isCutShort && turnedRed.length === 0) noteOwedTestsPassed(context.home, steps, findings.unreached);
   const isAmiss = isRed || checks.introduced.length > 0 || report.redHold || late.outcome === 'reverted';

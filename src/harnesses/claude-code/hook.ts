@@ -1,6 +1,7 @@
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
+import { dismissStop, stopAndHandOver, waitForStop } from '../../gate/operations/late-stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
@@ -8,7 +9,8 @@ import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { isFromCopilot } from '../copilot-cli/event.ts';
 import { answerCopilotCli } from '../copilot-cli/hook.ts';
-import { addContext, deny, type Reply, specificTo } from '../shared/hook-protocol.ts';
+import type { StopPart } from '../harness.ts';
+import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import { compressTestOutput } from '../shared/test-output.ts';
 import { beginToolUse, endSession, idOfInput } from '../shared/tool-use.ts';
@@ -18,8 +20,8 @@ import { claudeSandbox, isSandboxed } from './sandbox.ts';
 import { toolUseOf } from './tools.ts';
 import { VerdictTiming } from './verdict-timing.ts';
 
-export async function answerClaudeCode(input: unknown, caller: Caller): Promise<Reply> {
-  if (isFromCopilot(input, caller.env)) return answerCopilotCli(input, caller);
+export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?: StopPart): Promise<Reply> {
+  if (isFromCopilot(input, caller.env)) return stopPart === 'wake' ? undefined : answerCopilotCli(input, caller);
   const event = eventSchema.parse(input);
   const { hook_event_name: name, session_id, agent_id, cwd } = event;
   const context = openContext({
@@ -30,13 +32,15 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
     sandbox: () => claudeSandbox({ cwd, env: caller.env, transcript: event.transcript_path }),
   });
   noteCall(context);
-  const main = new Session(context.home, session_id).store;
+  const mainSession = new Session(context.home, session_id);
+  const main = mainSession.store;
   switch (name) {
     case 'SessionStart':
       return addContext(name, await beginWork(context));
     case 'SubagentStart':
       return addContext(name, await briefing(context));
     case 'PreToolUse':
+      dismissStop(mainSession);
       return deny(await beginToolUse(context, idOf(event), toolUseOf(event)));
     case 'PostToolUse':
     case 'PostToolUseFailure':
@@ -48,17 +52,20 @@ export async function answerClaudeCode(input: unknown, caller: Caller): Promise<
     case 'Stop':
     case 'SubagentStop':
       new VerdictTiming(main).noteStop(context);
-      return answerStop(context, {
-        again: event.stop_hook_active,
-        hasBackgroundTasks: event.background_tasks.length > 0,
-        isSubagent: !!agent_id,
-      });
+      return atStop(context, event, stopPart);
     case 'SessionEnd':
       await endSession(context);
       return undefined;
     default:
       return undefined;
   }
+}
+
+async function atStop(context: Context, event: Event, part: StopPart | undefined): Promise<Reply> {
+  const options = { again: event.stop_hook_active, hasBackgroundTasks: event.background_tasks.length > 0 };
+  if (!part) return answerStop(context, { ...options, isSubagent: !!event.agent_id });
+  const stopping = await (part === 'wait' ? waitForStop : stopAndHandOver)(context, options);
+  return stopping && replyToStop(stopping);
 }
 
 async function afterTool(context: Context, event: Event, main: Store): Promise<Reply> {

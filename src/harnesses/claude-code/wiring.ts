@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Harness, Scope } from '../harness.ts';
 import { dependencyIn, hookCommand, inScope } from '../shared/hook-command.ts';
-import { type HookGroups, hookGroups, hookSplice } from '../shared/hook-splice.ts';
+import { HOOK_TIMEOUT_SECONDS, type HookGroups, hookGroups, hookSplice } from '../shared/hook-splice.ts';
 import { isPlainJson, readSetting } from '../shared/jsonc.ts';
 import { CLAUDE_CODE_SUBSCRIPTIONS } from './event.ts';
 import { answerClaudeCode } from './hook.ts';
@@ -33,7 +33,7 @@ export const claudeCode: Harness = {
     hookSplice(
       join(folder, FILES[scope]),
       claudeCodeGroups(hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT))),
-      claudeCodeGroups(inScope(EXAMPLE_COMMAND, scope)),
+      plainGroups(inScope(EXAMPLE_COMMAND, scope)),
     ),
   sandboxIn: (cwd, env) => claudeSandbox({ cwd, env }),
   hasPlugin(userFolder) {
@@ -50,6 +50,18 @@ export const claudeCode: Harness = {
   },
 };
 
-export function claudeCodeGroups(command: string): HookGroups {
+/** One command for every event, so that the person waits for the whole stop. */
+export function plainGroups(command: string): HookGroups {
   return hookGroups(CLAUDE_CODE_SUBSCRIPTIONS, command, 'seconds');
+}
+
+export function claudeCodeGroups(command: string): HookGroups {
+  const hook = { type: 'command', timeout: HOOK_TIMEOUT_SECONDS } as const;
+  return {
+    ...plainGroups(command),
+    Stop: [
+      { hooks: [{ ...hook, command: `${command} --stop=wait` }] },
+      { hooks: [{ ...hook, command: `${command} --stop=wake`, asyncRewake: true }] },
+    ],
+  };
 }

@@ -1,6 +1,14 @@
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate } from 'node:timers/promises';
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { stop } from '../../gate/operations/stop.ts';
+import {
+  asLate,
+  dismissStop,
+  STOP_WAIT_MS,
+  stillRunning,
+  stopUntilDismissed,
+} from '../../gate/operations/late-stop.ts';
+import { describeUnjudgedCall } from '../../report/harnesses.ts';
+import { attempt, messageOf } from '../../system/errors.ts';
 import { messageFor, type Session, tellPerson } from './session.ts';
 
 export function gateStops(pi: ExtensionAPI, session: Session): void {
@@ -11,7 +19,22 @@ export function gateStops(pi: ExtensionAPI, session: Session): void {
     work ??= deferred();
   });
 
+  pi.on('tool_call', (_event, ctx) => void attempt(() => dismissStop(session.open(ctx).session)));
+
   pi.on('agent_end', async (event, ctx) => {
+    const settled = settle(event, ctx);
+    if (!ctx.hasUI) return settled;
+    const failed = settled.catch((error: unknown) => tellPerson(ctx, describeUnjudgedCall(messageOf(error))));
+    const isSlow = await Promise.race([failed, delay(STOP_WAIT_MS, true, { ref: false })]);
+    if (isSlow) ctx.ui.notify(stillRunning(session.open(ctx)), 'info');
+  });
+
+  // `pi -p` shuts down without waiting for `agent_end`. If it is not idle, it is being killed.
+  pi.on('session_shutdown', async (_event, ctx) => {
+    if (!ctx.hasUI && ctx.isIdle()) await work?.done;
+  });
+
+  async function settle(event: AgentEndEvent, ctx: ExtensionContext): Promise<void> {
     const again = wasSentBack;
     wasSentBack = false;
     try {
@@ -22,23 +45,21 @@ export function gateStops(pi: ExtensionAPI, session: Session): void {
         work = undefined;
       }
     }
-  });
-
-  // `pi -p` shuts down without waiting for `agent_end`. If it is not idle, it is being killed.
-  pi.on('session_shutdown', async (_event, ctx) => {
-    if (!ctx.hasUI && ctx.isIdle()) await work?.done;
-  });
+  }
 
   async function sendBackIfAmiss(ctx: ExtensionContext, again: boolean): Promise<boolean> {
     // A message that is sent while the run is still winding down would be queued and never read.
     await setImmediate();
-    const stopping = await stop(session.open(ctx), { again });
-    if (stopping.outcome === 'sent-back') {
+    const context = session.open(ctx);
+    const outcome = await stopUntilDismissed(context, { again });
+    const isLate = ctx.hasUI && Date.now() - context.began >= STOP_WAIT_MS;
+    const stopping = outcome && isLate ? asLate(outcome) : outcome;
+    if (stopping?.outcome === 'sent-back') {
       pi.sendMessage(messageFor(stopping.forAgent, { display: true }), { triggerTurn: true, deliverAs: 'followUp' });
-    } else if (stopping.forPerson) {
+    } else if (stopping?.forPerson) {
       tellPerson(ctx, stopping.forPerson);
     }
-    return stopping.outcome === 'sent-back';
+    return stopping?.outcome === 'sent-back';
   }
 }
 

@@ -6,11 +6,11 @@ import type { Splice } from '../harness.ts';
 import { appendTo, type JsonPath, removeAt, valueAt } from './jsonc.ts';
 
 /** By event. */
-export type HookGroups = Record<string, HookGroup>;
+export type HookGroups = Record<string, HookGroup[]>;
 
 interface HookGroup {
   matcher?: string;
-  hooks: { type: 'command'; command: string; timeout: number }[];
+  hooks: { type: 'command'; command: string; timeout: number; asyncRewake?: boolean }[];
 }
 
 /** Ours is any hook that calls `keepgreen hook`, from whichever installation. */
@@ -41,8 +41,7 @@ export function hookSplice(path: string, groups: HookGroups, example: HookGroups
       return isFound(example) ? 'by-hand' : 'stale';
     },
     callsDependency: (text) => findOurs(text).some(({ command }) => STARTS_DEPENDENCY.test(command)),
-    addTo: (text) =>
-      Object.entries(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
+    addTo: (text) => listed(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
     // Last first, so that the indexes of the others hold.
     removeFrom: (text, original) => findOurs(text).reduceRight((sofar, { at }) => removeAt(sofar, at, original), text),
   };
@@ -61,9 +60,13 @@ function findOurs(text: string): { at: JsonPath; command: string; signature: str
 }
 
 function signaturesOf(groups: HookGroups): string[] {
-  return Object.entries(groups)
+  return listed(groups)
     .flatMap(([event, { matcher, hooks }]) => hooks.map(({ command }) => signatureOf(event, matcher, command)))
     .sort();
+}
+
+function listed(groups: HookGroups): [event: string, group: HookGroup][] {
+  return Object.entries(groups).flatMap(([event, own]) => own.map((group): [string, HookGroup] => [event, group]));
 }
 
 function signatureOf(event: string, matcher: string | undefined, command: string): string {
@@ -88,5 +91,5 @@ export function hookGroups(
 ): HookGroups {
   const timeout = HOOK_TIMEOUT_SECONDS * (unit === 'seconds' ? 1 : 1000);
   const hooks: HookGroup['hooks'] = [{ type: 'command', command, timeout }];
-  return Object.fromEntries(subscriptions.map(({ event, matcher }) => [event, { matcher, hooks }]));
+  return Object.fromEntries(subscriptions.map(({ event, matcher }) => [event, [{ matcher, hooks }]]));
 }

@@ -53,6 +53,18 @@ export class Store {
     }
   }
 
+  /** Reads and removes a file. Of several who try, one gets it. */
+  take<T>(name: string, schema: z.ZodType<T>): T | undefined {
+    const value = this.read(name, schema);
+    return (
+      value &&
+      ifPresent(() => {
+        fs.unlinkSync(join(this.dir, name));
+        return value;
+      })
+    );
+  }
+
   writeBytes(name: string, bytes: Buffer | string): void {
     const path = join(this.dir, name);
     const draft = `${path}.${process.pid}.draft`;

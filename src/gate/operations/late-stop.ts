@@ -1,0 +1,93 @@
+// A stop that the person need not wait for. It is for the harnesses that can wake an agent afterwards.
+
+import { setTimeout as delay } from 'node:timers/promises';
+import { z } from 'zod';
+import type { Stopping } from '../../model/stopping.ts';
+import { describeStillRunning, ENDED_WELL } from '../../report/stop.ts';
+import { listRunning } from '../../scheduling/running.ts';
+import type { Context } from '../../sessions/context.ts';
+import type { Session } from '../../sessions/session.ts';
+import { isLocked, lockAll } from '../../workspace/state/file-lock.ts';
+import type { Store } from '../../workspace/state/store.ts';
+import { type StopOptions, stop } from './stop.ts';
+
+/** How long the person waits. */
+export const STOP_WAIT_MS = 5000;
+/** How much longer an outcome is left for the hook that waits. */
+const HANDOVER_MS = 500;
+const POLL_MS = 20;
+const [OUTCOME, DISMISSED] = ['outcome.json', 'dismissed'];
+
+const stoppingSchema: z.ZodType<Stopping> = z.discriminatedUnion('outcome', [
+  z.object({ outcome: z.literal('sent-back'), forAgent: z.string() }),
+  z.object({ outcome: z.literal('stopped'), forPerson: z.string().optional() }),
+]);
+
+/** Gives nothing if the agent went back to work, or an earlier stop is still at the same work. The next stop takes it up. */
+export async function stopUntilDismissed(context: Context, options: StopOptions): Promise<Stopping | undefined> {
+  const store = storeOf(context.session);
+  if (isLocked(store) && !store.readBytes(DISMISSED)) return undefined;
+  const release = await lockAll([store]);
+  store.remove(DISMISSED);
+  const dismissal = new AbortController();
+  const timer = setInterval(() => store.readBytes(DISMISSED) && dismissal.abort(), POLL_MS);
+  try {
+    return await stop({ ...context, endSignal: dismissal.signal }, options);
+  } catch (error) {
+    if (dismissal.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    clearInterval(timer);
+    await release();
+  }
+}
+
+/** The stop's runs end after the test in hand. Gives whether there were any. */
+export function dismissStop(session: Session): boolean {
+  const isRunning = isLocked(storeOf(session));
+  if (isRunning) storeOf(session).writeBytes(DISMISSED, 'yes');
+  return isRunning;
+}
+
+export async function endStop(session: Session): Promise<void> {
+  if (dismissStop(session)) await (await lockAll([storeOf(session)]))();
+}
+
+export function stillRunning(context: Context): string {
+  return describeStillRunning(listRunning(context, context.here));
+}
+
+/** Whoever was told that it is still running is also told that it has ended. */
+export function asLate(stopping: Stopping): Stopping {
+  return stopping.outcome === 'stopped' ? { ...stopping, forPerson: stopping.forPerson ?? ENDED_WELL } : stopping;
+}
+
+// Claude Code starts two hooks at once: one that the person waits for, and one that may wake the agent.
+
+/** Makes the stop. Gives its outcome unless `waitForStop` has taken it. */
+export async function stopAndHandOver(context: Context, options: StopOptions): Promise<Stopping | undefined> {
+  const store = storeOf(context.session);
+  const stopping = await stopUntilDismissed(context, options);
+  if (!stopping) return undefined;
+  store.write(OUTCOME, stopping);
+  while (store.readBytes(OUTCOME) && Date.now() < context.began + STOP_WAIT_MS + HANDOVER_MS) await delay(POLL_MS);
+  const left = store.take(OUTCOME, stoppingSchema);
+  return left && asLate(left);
+}
+
+export async function waitForStop(context: Context, options: StopOptions): Promise<Stopping> {
+  const store = storeOf(context.session);
+  for (;;) {
+    const isRunning = isLocked(store);
+    const stopping = store.take(OUTCOME, stoppingSchema);
+    if (stopping) return stopping;
+    // Where the other hook is missing or has died, the stop is still made.
+    if (Date.now() > context.began + STOP_WAIT_MS)
+      return isRunning ? { outcome: 'stopped', forPerson: stillRunning(context) } : stop(context, options);
+    await delay(POLL_MS);
+  }
+}
+
+function storeOf({ store }: Session): Store {
+  return store.within('stop');
+}
