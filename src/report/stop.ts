@@ -84,7 +84,11 @@ export const ENDED_WELL = "keepgreen: the run has ended, and the agent's work br
 
 export function describeStillRunning(running: readonly Running[]): string {
   const what = listSome([...new Set(running.map(({ command }) => fit(command, 12)))], 3) || 'the tests';
-  return `keepgreen: still running ${what}. You can go on: the agent is woken if its work broke something.`;
+  return `keepgreen: still running ${what}. You can go on: unless all is well, the agent will be woken.`;
+}
+
+export function describeRelay(forPerson: string): string {
+  return `Tell the user this, and change nothing:\n${forPerson}`;
 }
 
 interface WeakeningStep {

@@ -71,8 +71,7 @@ export async function stopAndHandOver(context: Context, options: StopOptions): P
   if (!stopping) return undefined;
   store.write(OUTCOME, stopping);
   while (store.readBytes(OUTCOME) && Date.now() < context.began + STOP_WAIT_MS + HANDOVER_MS) await delay(POLL_MS);
-  const left = store.take(OUTCOME, stoppingSchema);
-  return left && asLate(left);
+  return store.take(OUTCOME, stoppingSchema);
 }
 
 export async function waitForStop(context: Context, options: StopOptions): Promise<Stopping> {

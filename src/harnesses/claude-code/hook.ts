@@ -1,8 +1,9 @@
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
-import { dismissStop, stopAndHandOver, waitForStop } from '../../gate/operations/late-stop.ts';
+import { asLate, dismissStop, stopAndHandOver, waitForStop } from '../../gate/operations/late-stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
+import { describeRelay } from '../../report/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { Session } from '../../sessions/session.ts';
@@ -64,8 +65,14 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
 async function atStop(context: Context, event: Event, part: StopPart | undefined): Promise<Reply> {
   const options = { again: event.stop_hook_active, hasBackgroundTasks: event.background_tasks.length > 0 };
   if (!part) return answerStop(context, { ...options, isSubagent: !!event.agent_id });
-  const stopping = await (part === 'wait' ? waitForStop : stopAndHandOver)(context, options);
-  return stopping && replyToStop(stopping);
+  if (part === 'wait') return replyToStop(await waitForStop(context, options));
+  const late = await stopAndHandOver(context, options);
+  if (!late) return undefined;
+  // A terminal shows nothing of a hook that has ended in the background, so there the agent has to pass it on.
+  const unseen =
+    late.outcome === 'stopped' && context.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') !== true && late.forPerson;
+  if (!unseen || !context.session.isFirstMention(unseen)) return replyToStop(asLate(late));
+  return replyToStop({ outcome: 'sent-back', forAgent: describeRelay(unseen) });
 }
 
 async function afterTool(context: Context, event: Event, main: Store): Promise<Reply> {
