@@ -34,7 +34,7 @@ interface Terms {
 
 export async function assess(
   context: Context,
-  { workspaces, journal }: Lock,
+  { workspaces, journal, spent }: Lock,
   change: Change,
   { hold, strictly, waitsForAll }: Terms,
 ): Promise<Assessment> {
@@ -49,6 +49,7 @@ export async function assess(
     allowsUnfinished: isSteps && !strictly,
     waitMs: 1000 * (waitSeconds ?? Number.POSITIVE_INFINITY),
   };
+  const budgetMs = 1000 * Math.max(0, ...plan.suites.map(({ settings }) => settings.timeoutSeconds));
   const known =
     change.repeats && hold?.steps.length === 0 ? findingsOfRevert(context, plan, change.repeats) : undefined;
   const evidence: Evidence = known
@@ -66,8 +67,7 @@ export async function assess(
         purpose,
         oldBytes: plan.doubt ? { in: 'copy' } : { in: 'place', journal },
         deadline: deadlineOf(context),
-        allowanceMs:
-          BUDGETS_PER_EDIT * 1000 * Math.max(0, ...plan.suites.map(({ settings }) => settings.timeoutSeconds)),
+        allowance: { ms: BUDGETS_PER_EDIT * budgetMs, spent },
       });
   const decision = decide(evidence.findings, { holding: !!hold, doubt: plan.doubt ?? evidence.doubt });
   return { change, hold, plan, evidence, decision };

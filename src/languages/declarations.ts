@@ -22,7 +22,7 @@ const TYPE =
   /^((abstract_)?class(_declaration|_definition)?|module|(interface|type_alias|enum|record|trait)_declaration|type_(spec|alias)|(struct|enum|trait|type)_item)$/;
 const VARIABLE = /^(variable_declarator|(const|var)_spec|(const|static)_item|assignment(_expression)?)$/;
 const FIELD =
-  /^(pair|keyword_argument|property_signature|(public_)?field_definition|field_declaration|field_initializer|keyed_element|enum_(variant|assignment|constant)|array_element_initializer|property_element)$/;
+  /^(pair|property_signature|(public_)?field_definition|field_declaration|field_initializer|keyed_element|enum_(variant|assignment|constant)|array_element_initializer|property_element)$/;
 const SHORTHAND = /^shorthand_(property_identifier|field_initializer)$/;
 const OWN_MEMBER = /^(self\.|this\.|\$this->|@)(?=\w+$)/;
 const JSON_TAG = /\bjson:"(\w+)/;
@@ -59,6 +59,9 @@ export function fieldsIn(top: SyntaxNode): Field[] {
 
 function keyOf(node: SyntaxNode): SyntaxNode | undefined {
   if (node.type === 'array_element_initializer') return node.children.length === 2 ? node.children[0] : undefined;
+  // Any other call's keywords are its callee's to name.
+  if (node.type === 'keyword_argument')
+    return /^(dict|jsonify)$/.test(node.parent?.parent?.field('function')?.text ?? '') ? node.field('name') : undefined;
   if (FIELD.test(node.type))
     return node.field('key', 'name', 'property', 'field') ?? node.field('declarator')?.field('name');
   if (!node.type.startsWith('assignment')) return undefined;

@@ -7,8 +7,10 @@ const CLOSERS: Readonly<Record<string, string>> = { '{': '}', '(': ')', '[': ']'
 /** Brackets, and tags that do not close themselves. */
 const MARK = /[{}()[\]]|<(\/?)([\w.]*)(?:\s(?:=>|[^<>])*)?(?<![/=])>/g;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<!\S)(\/\/|# ).*/g;
+const CLOSES = /^\s*([})\]]|<\/|(end|except|finally)\b)/;
 /** Each place that the end may go costs a parse. */
 const MOST_PLACES = 12;
+const MOST_PARSES = 2 * MOST_PLACES;
 
 /** Whether the change wrote the first line of a block or a tag, and the file parses once its end is added further down. */
 export function leavesBlockOpen(path: string, before: string, after: string): boolean {
@@ -17,15 +19,19 @@ export function leavesBlockOpen(path: string, before: string, after: string): bo
   if (errorsIn(after) <= allowed) return false;
   const lines = after.split('\n');
   const { removed, added } = changedLines(before, after);
-  const isUnchanged = (line: string): boolean =>
-    removed.some((at) => before.split('\n')[at - 1]?.trim() === line.trim());
+  const earlier = before.split('\n');
+  const [moved, written] = [new Set(removed.map((number) => earlier[number - 1]?.trim())), new Set(added)];
+  let parses = 0;
   return added.some((number) => {
     const line = lines[number - 1] ?? '';
-    const end = !isUnchanged(line) && endOf(line, path);
+    const end = parses < MOST_PARSES && !moved.has(line.trim()) && endOf(line, path);
     if (!end) return false;
     const indent = line.slice(0, line.search(/\S/));
+    const places = placesBelow(lines, number, indent.length);
+    const [first = 0] = places;
+    if (written.has(first + 1) && CLOSES.test(lines[first] ?? '') && lines[first]?.startsWith(indent)) return false;
     const closedAt = (at: number): string => lines.toSpliced(at, 0, indent + end).join('\n');
-    return placesBelow(lines, number, indent.length).some((at) => errorsIn(closedAt(at)) <= allowed);
+    return places.some((at) => parses++ < MOST_PARSES && errorsIn(closedAt(at)) <= allowed);
   });
 }
 

@@ -87,6 +87,10 @@ export function describeStillRunning(running: readonly Running[]): string {
   return `keepgreen: still running ${what}. You can go on: unless all is well, the agent will be woken.`;
 }
 
+export function describeFailedStop(reason: string): string {
+  return `keepgreen failed, so the agent's work was not checked: ${reason}`;
+}
+
 export function describeRelay(forPerson: string): string {
   return `Tell the user this, and change nothing:\n${forPerson}`;
 }

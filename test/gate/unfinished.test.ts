@@ -103,6 +103,17 @@ test.each([
     'x.shown',
     undefined,
   ],
+  [
+    'the wrong one of two fields',
+    '/p/a.py',
+    `${CLASS}        self.title = 0\n`,
+    'self.name',
+    'self.title',
+    'u.name',
+    undefined,
+  ],
+  ["a library's other keyword", '/p/a.py', 'x = timedelta(days=n)\n', 'days', 'hours', 'd.days', undefined],
+  ['an async namesake', '/p/a.js', 'class A { run() {} }\n', /$/, 'class B { async run() {} }', '', undefined],
   ['a key that is dropped', '/p/a.js', PANEL, 'shown, ', '', 'x.shown', undefined],
   [
     'a renamed key of a dict',

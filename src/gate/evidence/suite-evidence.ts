@@ -50,7 +50,11 @@ async function runWaves(subject: SuiteUnderTest, schedule: Schedule, opened: Led
   let { deferred } = schedule;
   for (let wave = firstWave(subject, schedule); wave; ) {
     const wasLate = latest.findings.obstacle?.kind === 'timeout';
+    const { unproven } = latest.findings;
     latest = await runWave(subject, wave);
+    // A wave that had no time left says nothing against what the last one saw.
+    if (latest.findings.obstacle && latest.findings.unproven.length === 0)
+      latest = { ...latest, findings: { ...latest.findings, unproven } };
     const { findings, results } = latest;
     if (wasLate && findings.obstacle?.kind !== 'timeout') latest.isTooSlowToRecord = true;
     for (const failure of findings.flaky) flaky.set(failure.key, failure);

@@ -16,6 +16,8 @@ import { type Interrupted, Journal, pendingChange } from '../../workspace/writin
 export interface Lock {
   workspaces: readonly Workspace[];
   journal: Journal;
+  /** The time that tests have run under it. */
+  spent: { ms: number };
   /** What this very call had written, if it is being sent again after a crash. It is on disk. */
   written?: FileChange[];
 }
@@ -38,7 +40,7 @@ export async function withLock<T>(
     const owner = { change: context.changeId, session: context.session.id };
     return await Journal.open(stores, context.blobs, owner, {
       onInterrupted: (interrupted) => tellOfInterrupted(context, interrupted),
-      work: (journal, written) => work({ workspaces, journal, written }),
+      work: (journal, written) => work({ workspaces, journal, written, spent: { ms: 0 } }),
     });
   } finally {
     await release();

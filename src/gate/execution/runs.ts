@@ -21,8 +21,8 @@ export interface RunOptions {
   oldBytes: { in: 'place'; journal: Journal } | { in: 'copy' };
   /** No run goes on past this time. */
   deadline: number;
-  /** What all the runs together may take. */
-  allowanceMs?: number;
+  /** What all the runs that count into `spent` may take together. */
+  allowance?: { ms: number; spent: { ms: number } };
 }
 
 /** What happened beside the test results. */
@@ -44,7 +44,6 @@ const LEAST_RUN_MS = 1000;
 export class Runs {
   private doubt?: Doubt;
   private mayBeOutdated = false;
-  private spentMs = 0;
   private readonly conflicts: string[] = [];
   private readonly logs: RunLog[] = [];
   /** Reports and logs among the files, which come out differently in every run. */
@@ -81,7 +80,7 @@ export class Runs {
     this.watchHead(planned);
     if (run.ended !== 'unstarted' && mayLackMigration(dataOf(planned).project, run)) this.mayBeOutdated = true;
     // A run that was given too little must not be taken for a hang.
-    const wasCutShort = this.isOutOfTime() || request.limitMs < limitMs / 2;
+    const wasCutShort = this.isOutOfTime() || request.limitMs < limitMs;
     return run.ended === 'timeout' && !first && wasCutShort ? NO_TIME : run;
   }
 
@@ -98,7 +97,7 @@ export class Runs {
       (await runInCopy(this.context, planned, reverse(this.files), this.request('tests, in a copy', scope, limitMs)))
         .run;
     const ms = Date.now() - started;
-    this.spentMs += Math.min(ms, limitMs);
+    this.spend(Math.min(ms, limitMs));
     return { run, ms, inCopy: !inPlace };
   }
 
@@ -179,12 +178,17 @@ export class Runs {
   private async counted({ limitMs }: RunRequest, running: Promise<Run>): Promise<Run> {
     const started = Date.now();
     const run = await running;
-    this.spentMs += Math.min(Date.now() - started, limitMs);
+    this.spend(Math.min(Date.now() - started, limitMs));
     return run;
   }
 
+  private spend(ms: number): void {
+    if (this.options.allowance) this.options.allowance.spent.ms += ms;
+  }
+
   private get leftMs(): number {
-    return (this.options.allowanceMs ?? Number.POSITIVE_INFINITY) - this.spentMs;
+    const { allowance } = this.options;
+    return allowance ? allowance.ms - allowance.spent.ms : Number.POSITIVE_INFINITY;
   }
 
   private isOutOfTime(): boolean {

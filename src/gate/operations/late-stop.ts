@@ -3,11 +3,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Stopping } from '../../model/stopping.ts';
-import { describeStillRunning, ENDED_WELL } from '../../report/stop.ts';
+import { describeFailedStop, describeStillRunning, ENDED_WELL } from '../../report/stop.ts';
 import { listRunning } from '../../scheduling/running.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Session } from '../../sessions/session.ts';
-import { isLocked, lockAll } from '../../workspace/state/file-lock.ts';
+import { messageOf } from '../../system/errors.ts';
+import { hasLock, isLocked, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { type StopOptions, stop } from './stop.ts';
 
@@ -20,11 +21,15 @@ const [OUTCOME, DISMISSED] = ['outcome.json', 'dismissed'];
 
 const stoppingSchema: z.ZodType<Stopping> = z.discriminatedUnion('outcome', [
   z.object({ outcome: z.literal('sent-back'), forAgent: z.string() }),
-  z.object({ outcome: z.literal('stopped'), forPerson: z.string().optional() }),
+  z.object({ outcome: z.literal('stopped'), forPerson: z.string().optional(), isRoutine: z.boolean().optional() }),
 ]);
 
 /** Gives nothing if the agent went back to work, or an earlier stop is still at the same work. The next stop takes it up. */
-export async function stopUntilDismissed(context: Context, options: StopOptions): Promise<Stopping | undefined> {
+export async function stopUntilDismissed(
+  context: Context,
+  options: StopOptions,
+  beforeRelease?: (stopping: Stopping) => void,
+): Promise<Stopping | undefined> {
   const store = storeOf(context.session);
   if (isLocked(store) && !store.readBytes(DISMISSED)) return undefined;
   const release = await lockAll([store]);
@@ -32,10 +37,13 @@ export async function stopUntilDismissed(context: Context, options: StopOptions)
   const dismissal = new AbortController();
   const timer = setInterval(() => store.readBytes(DISMISSED) && dismissal.abort(), POLL_MS);
   try {
-    return await stop({ ...context, endSignal: dismissal.signal }, options);
-  } catch (error) {
-    if (dismissal.signal.aborted) return undefined;
-    throw error;
+    const stopping = await stop({ ...context, endSignal: dismissal.signal }, options).catch((error: unknown) =>
+      dismissal.signal.aborted
+        ? undefined
+        : { outcome: 'stopped' as const, forPerson: describeFailedStop(messageOf(error)) },
+    );
+    if (stopping) beforeRelease?.(stopping);
+    return stopping;
   } finally {
     clearInterval(timer);
     await release();
@@ -67,23 +75,23 @@ export function asLate(stopping: Stopping): Stopping {
 /** Makes the stop. Gives its outcome unless `waitForStop` has taken it. */
 export async function stopAndHandOver(context: Context, options: StopOptions): Promise<Stopping | undefined> {
   const store = storeOf(context.session);
-  const stopping = await stopUntilDismissed(context, options);
-  if (!stopping) return undefined;
-  store.write(OUTCOME, stopping);
+  if (!(await stopUntilDismissed(context, options, (stopping) => store.write(OUTCOME, stopping)))) return undefined;
   while (store.readBytes(OUTCOME) && Date.now() < context.began + STOP_WAIT_MS + HANDOVER_MS) await delay(POLL_MS);
   return store.take(OUTCOME, stoppingSchema);
 }
 
 export async function waitForStop(context: Context, options: StopOptions): Promise<Stopping> {
   const store = storeOf(context.session);
-  for (;;) {
+  let hasBegun = false;
+  for (; ; await delay(POLL_MS)) {
     const isRunning = isLocked(store);
+    hasBegun ||= isRunning;
     const stopping = store.take(OUTCOME, stoppingSchema);
     if (stopping) return stopping;
-    // Where the other hook is missing or has died, the stop is still made.
-    if (Date.now() > context.began + STOP_WAIT_MS)
-      return isRunning ? { outcome: 'stopped', forPerson: stillRunning(context) } : stop(context, options);
-    await delay(POLL_MS);
+    if (Date.now() < context.began + STOP_WAIT_MS) continue;
+    if (isRunning) return { outcome: 'stopped', forPerson: stillRunning(context) };
+    // An earlier stop that has ended tells how by its own hook. Where the other hook is missing or has died, we stop here.
+    return hasBegun && !hasLock(store) ? { outcome: 'stopped' } : stop(context, options);
   }
 }
 

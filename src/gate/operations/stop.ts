@@ -91,5 +91,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     ...new Set(steps.flatMap(({ forPerson = [] }) => forPerson)),
   ];
   dropSecretCopies(context.home);
-  return { outcome: 'stopped', forPerson: describeStop(report, notes, readerOf(context)) };
+  const forPerson = describeStop(report, notes, readerOf(context));
+  const isRoutine = !!forPerson && !describeStop({ ...report, leftOut: [], todos: [] }, notes, readerOf(context));
+  return { outcome: 'stopped', forPerson, ...(isRoutine && { isRoutine }) };
 }

@@ -66,9 +66,11 @@ export function nameChangesOf(files: readonly ChangedFile[]): NameChanges {
       .sort()
       .join();
   const changedIn = (trait: (declaration: Declaration) => unknown): string[] =>
-    [...before].flatMap(([name, was]) =>
-      (after.get(name) ?? was).map(trait).join() === was.map(trait).join() ? [] : name,
-    );
+    [...before].flatMap(([name, was]) => {
+      const [is = was, keyOf] = [after.get(name), (one: Declaration): string => `${trait(one)}`];
+      // A namesake that comes or goes changes none of the others.
+      return without(was, is, keyOf).length > 0 && without(is, was, keyOf).length > 0 ? name : [];
+    });
   const newSignatures = changedIn(({ signature }) => signature);
   const renamedFields = renamedAmong(old.fields, next.fields);
   return {
@@ -114,9 +116,12 @@ function partsOf(files: readonly ChangedFile[], side: 'before' | 'after'): Parts
 function renamedAmong(before: readonly Field[], after: readonly Field[]): string[] {
   const nameAndValue = ({ name, value }: Field): string => `${name} ${value}`;
   const [gone, come] = [without(before, after, nameAndValue), without(after, before, nameAndValue)];
-  const isNew = ({ name }: Field): boolean => gone.every((field) => field.name !== name);
-  const hasSuccessor = ({ name, value }: Field): boolean =>
-    come.every((field) => field.name !== name) &&
-    come.some((field) => isNew(field) && [value, value.replaceAll(name, field.name)].includes(field.value));
+  const [oldNames, comeNames] = [before, come].map((fields) => new Set(fields.map(({ name }) => name)));
+  const withoutName = ({ name, value }: Field): string => value.replaceAll(name, '\0');
+  const successors = new Set(
+    come.flatMap((field) => (oldNames?.has(field.name) ? [] : [field.value, withoutName(field)])),
+  );
+  const hasSuccessor = (field: Field): boolean =>
+    !comeNames?.has(field.name) && (successors.has(field.value) || successors.has(withoutName(field)));
   return [...new Set(gone.filter(hasSuccessor).map(({ name }) => name))];
 }

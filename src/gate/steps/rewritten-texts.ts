@@ -7,7 +7,6 @@ import type { Failure } from '../../model/findings.ts';
 import type { ChangedFile, Outliner, Place } from '../../runners/runner.ts';
 import { without } from '../../system/collections.ts';
 import { literalPattern } from '../../system/patterns.ts';
-import type { Search } from './search.ts';
 
 export interface Rewrite {
   was: string;
@@ -40,33 +39,25 @@ export function rewritesIn({ path, before, after }: ChangedFile): Rewrite[] {
   });
 }
 
-export function expectationsOf(rewrite: Rewrite, search: Search, outline: Outliner): Expectation[] {
+export function expectationsIn(rewrite: Rewrite, file: string, source: string, outline: Outliner): Expectation[] {
   const words = wordsOf(rewrite.was);
-  // Any text that `expects` has one word of the old text, or two in a row.
+  // Any text that `expects` has the one word of the old text, or two in a row.
   const pairs = words.length > 1 ? words.slice(1).map((word, at) => `${words[at]}[^\\p{L}\\p{N}]+${word}`) : words;
-  const mayExpect = new RegExp(pairs.join('|'), 'iu');
-  return search
-    .sources()
-    .filter(({ source }) => mayExpect.test(source))
-    .flatMap(({ file, source }) => {
-      const { tests, regions } = outline(file, source);
-      if (regions.length === 0) return [];
-      const isTitle = ({ text, line }: Text): boolean =>
-        tests.some(({ name, from, to }) => name === text && from === line && to > line);
-      const texts = textsIn(file, source).filter(
-        (one) => covers(regions, one.line) && !isTitle(one) && expects(one, rewrite),
-      );
-      const lines = new Set(texts.map(({ line }) => line));
-      return [...lines].map((line) => ({ file, line, test: tests.findLast((test) => covers([test], line)) }));
-    });
+  if (!new RegExp(pairs.join('|'), 'iu').test(source)) return [];
+  const { tests, regions } = outline(file, source);
+  const isTitle = ({ text, line }: Text): boolean =>
+    tests.some(({ name, from, to }) => name === text && from === line && to > line);
+  const texts = regions.length > 0 ? textsIn(file, source) : [];
+  const found = texts.filter((one) => expects(one, rewrite) && covers(regions, one.line) && !isTitle(one));
+  const lines = new Set(found.map(({ line }) => line));
+  return [...lines].map((line) => ({ file, line, test: tests.findLast((test) => covers([test], line)) }));
 }
 
 /** A failure's message is short, and may leave both texts out. Then its own test has to spell the old one. */
-export function isExplainedBy(rewrite: Rewrite, failure: Failure, expectations: readonly Expectation[]): boolean {
+export function isExplainedBy(rewrite: Rewrite, failure: Failure, inFile: readonly Expectation[]): boolean {
   const { was, is } = rewrite;
-  const { kind, message = '', file, line } = failure;
+  const { kind, message = '', line } = failure;
   if (kind !== 'test') return false;
-  const inFile = expectations.filter((place) => place.file === file);
   const isInTest = inFile.some((place) => place.line === line || (place.test && covers([place.test], line)));
   if (FOR_PEOPLE.test(was) && (isInTest || has(message.toLowerCase(), was.toLowerCase()))) return true;
   const [old, next] = [wordsOf(was), is.flatMap(wordsOf)];

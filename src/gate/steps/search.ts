@@ -1,12 +1,14 @@
 // Looks through the project's code, which is read only once a step has failed.
 
 import type { Place, ProjectView } from '../../runners/runner.ts';
+import { remembered } from '../../system/collections.ts';
 import { once } from '../../system/once.ts';
 import { literalPattern } from '../../system/patterns.ts';
 import { COMMENT } from './names.ts';
 
 export interface Search {
-  sources(): { file: string; source: string }[];
+  paths(): string[];
+  read(path: string): string;
   /** Comments aside. */
   linesWith(pattern: RegExp): Place[];
 }
@@ -14,21 +16,20 @@ export interface Search {
 const MAX_SEARCHED_FILES = 5000;
 
 export function searchIn(view: Pick<ProjectView, 'top' | 'files' | 'read'>, code: RegExp): Search {
-  const sources = once(() => {
-    const files = view.files(view.top).filter(({ path }) => code.test(path));
-    return files.length > MAX_SEARCHED_FILES
-      ? []
-      : files.map(({ path }) => ({ file: path, source: view.read(path) ?? '' }));
+  const paths = once(() => {
+    const found = view.files(view.top).flatMap(({ path }) => (code.test(path) ? path : []));
+    return found.length > MAX_SEARCHED_FILES ? [] : found;
   });
+  const read = remembered((path) => view.read(path) ?? '');
   const linesWith = (pattern: RegExp): Place[] =>
-    sources()
-      .filter(({ source }) => pattern.test(source))
-      .flatMap(({ file, source }) =>
-        source
+    paths()
+      .filter((file) => pattern.test(read(file)))
+      .flatMap((file) =>
+        read(file)
           .split('\n')
           .flatMap((text, index) => (pattern.test(text) && !COMMENT.test(text) ? { file, line: index + 1 } : [])),
       );
-  return { sources, linesWith };
+  return { paths, read, linesWith };
 }
 
 export function wordsPattern(words: readonly string[]): RegExp {

@@ -4,10 +4,11 @@ import { leavesBlockOpen } from '../../languages/open-blocks.ts';
 import { parse } from '../../languages/parsing.ts';
 import type { Failure, Unfinished } from '../../model/findings.ts';
 import type { ChangedFile, Language, Outliner } from '../../runners/runner.ts';
+import { remembered } from '../../system/collections.ts';
 import { once } from '../../system/once.ts';
 import { onlyUses, undeclaredNames } from './missing-names.ts';
 import { identifiersIn, type NameChanges, nameChangesOf } from './names.ts';
-import { expectationsOf, isExplainedBy, rewritesIn } from './rewritten-texts.ts';
+import { expectationsIn, isExplainedBy, rewritesIn } from './rewritten-texts.ts';
 import { fieldsPattern, type Search } from './search.ts';
 
 /** A change, and the means to read the project around it. */
@@ -24,7 +25,7 @@ const MISSING_VALUE = /\b(undefined|NaN)\b/;
 const SYNTAX_WORDS =
   /syntax|pars(e|ing)|expected|token|unclosed|terminated|delimiter|illegal|indent|invalid character|newline|not a statement/i;
 
-/** Each is searched for in the whole project. */
+/** Each is searched for in every failing test file. */
 const MAX_REWRITES = 30;
 
 /** Gives, of the failures of one run, those that show no mistake, each with what the step has left to do. */
@@ -36,24 +37,29 @@ export function unfinishedBy(step: StepInProject): (failures: readonly Failure[]
     files
       .flatMap(rewritesIn)
       .slice(0, MAX_REWRITES)
-      .map((rewrite) => ({ rewrite, places: expectationsOf(rewrite, search, outline) })),
+      .map((rewrite) => {
+        const placesIn = remembered((file) => expectationsIn(rewrite, file, search.read(file), outline));
+        return { rewrite, placesIn, places: once(() => search.paths().flatMap(placesIn)) };
+      }),
   );
+  const isOpen = ({ path, before = '', after = '' }: ChangedFile): boolean => leavesBlockOpen(path, before, after);
+  const areBlocksOpen = once(() => files.filter(breaksSyntax).every(isOpen));
   const workLeft = (failure: Failure): Partial<Unfinished> => {
     if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? ''))
       return { left: 'snapshot-test' };
     const names = namesOnce();
     if (names.changesNames && isAboutNames(failure, names, language)) return { left: 'names' };
-    const text = rewrites().find(({ rewrite, places }) => isExplainedBy(rewrite, failure, places));
-    if (text) return { left: 'text', expected: { text: text.rewrite.was, places: text.places } };
+    const text = rewrites().find(({ rewrite, placesIn }) =>
+      isExplainedBy(rewrite, failure, failure.file ? placesIn(failure.file) : []),
+    );
+    if (text) return { left: 'text', expected: { text: text.rewrite.was, places: text.places() } };
     // The error may have been caught, and turned into a status or an exit code.
     return isMeant() ? { left: 'names', isUnexplained: true } : {};
   };
   return (failures) => {
     const unparsed = failures.filter((failure) => isSyntaxError(failure, files));
-    const isOpen = ({ path, before = '', after = '' }: ChangedFile): boolean => leavesBlockOpen(path, before, after);
     // Until it parses, no other failure says anything of the change.
-    if (unparsed.length > 0 && files.filter(breaksSyntax).every(isOpen))
-      return failures.map((failure) => ({ ...failure, left: 'open-block' }));
+    if (unparsed.length > 0 && areBlocksOpen()) return failures.map((failure) => ({ ...failure, left: 'open-block' }));
     const judged = failures
       .filter((failure) => failure.kind !== 'hang' && !unparsed.includes(failure))
       .map((failure) => ({ ...failure, ...workLeft(failure) }));

@@ -69,10 +69,10 @@ async function atStop(context: Context, event: Event, part: StopPart | undefined
   const late = await stopAndHandOver(context, options);
   if (!late) return undefined;
   // A terminal shows nothing of a hook that has ended in the background, so there the agent has to pass it on.
-  const unseen =
-    late.outcome === 'stopped' && context.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') !== true && late.forPerson;
-  if (!unseen || !context.session.isFirstMention(unseen)) return replyToStop(asLate(late));
-  return replyToStop({ outcome: 'sent-back', forAgent: describeRelay(unseen) });
+  const isInTerminal = !context.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
+  if (late.outcome === 'sent-back' || !late.forPerson || !isInTerminal) return replyToStop(asLate(late));
+  const isNews = !late.isRoutine || context.session.isFirstMention(late.forPerson);
+  return isNews ? replyToStop({ outcome: 'sent-back', forAgent: describeRelay(late.forPerson) }) : undefined;
 }
 
 async function afterTool(context: Context, event: Event, main: Store): Promise<Reply> {

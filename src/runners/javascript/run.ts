@@ -52,8 +52,9 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
   const isAsked = ({ unit, name }: TestId): boolean =>
     scope.kind !== 'tests' || scope.tests.some((test) => test.unit === unit && test.name === name);
   const sparedKeys = new Set(spared.map(keyOf));
-  const hasRun = (test: TestResult): boolean => test.status === 'failed' || !sparedKeys.has(keyOf(test));
-  const tests = run.tests.filter((test) => hasRun(test) && (test.status !== 'skipped' || isAsked(test)));
+  const tests = run.tests.filter(
+    (test) => test.status !== 'skipped' || (isAsked(test) && !sparedKeys.has(keyOf(test))),
+  );
   return { ...run, tests, faults, ...(unreached && { unreached }) };
 }
 

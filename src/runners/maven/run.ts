@@ -18,6 +18,8 @@ const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=tru
 /** A project that chooses its modules or tests itself is not narrowed further. */
 const CHOOSES = /^(?:-pl|--projects|-Dtest=)/;
 
+const SUREFIRE = /maven-surefire-plugin<.*?<\/plugin>/gs;
+
 export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
   const started = Date.now();
   const run = await runMaven(project, scope, job);
@@ -109,15 +111,19 @@ function flagsFor({ modules }: Project, scope: Scope): string[] {
 
 /** The classes that are spared, or that `excludeTests` names. Leaving out can only narrow the project's own choice. */
 function exclusions(project: Project, scope: Scope, job: Job): string[] {
-  const { root, view, modules } = project;
+  const { root, view, modules, call } = project;
   const excluded = view.files(root).flatMap(({ path }) => {
     const name = /\/src\/test\/\w+\/(.+)\.(?:java|kt)$/.exec(path.replaceAll('\\', '/'))?.[1];
     return name && view.excludes(path) ? name : [];
   });
-  const classes = [...excluded, ...sparedClasses(project, scope)];
+  const poms = modules.map(({ dir }) => view.read(join(dir, 'pom.xml')) ?? '');
+  const hasOwnFile = [...call.argv, ...poms, view.read(join(root, '.mvn', 'maven.config'))].some((text) =>
+    text?.includes('excludesFile'),
+  );
+  const classes = [...excluded, ...(hasOwnFile ? [] : sparedClasses(project, scope))];
   if (classes.length === 0) return [];
   // Any list takes the place of Surefire's own, which leaves out nested classes.
-  const hasOwnList = modules.some(({ dir }) => view.read(join(dir, 'pom.xml'))?.includes('<excludes>'));
+  const hasOwnList = poms.some((pom) => pom.match(SUREFIRE)?.some((plugin) => plugin.includes('<excludes>')));
   const patterns = [...classes.flatMap((name) => [`${name}.java`, `${name}$*`]), ...(hasOwnList ? [] : ['**/*$*'])];
   const list = join(job.scratch(), 'excludes');
   writeFileSync(list, patterns.join('\n'));

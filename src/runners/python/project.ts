@@ -39,7 +39,13 @@ export function findProjects(dir: string, view: ProjectView): Project[] {
   const apart = workspace.members.filter((member) => !together || saysHowToTest(member, view));
   const sites = apart.length === 0 && isUnsaid(dir) && !djangoCallIn(dir, view) ? sitesBelow(dir, view) : [];
   const roots = sites.length > 0 ? sites : [workspace.root, ...apart];
-  return roots.map((root) => projectIn(root, workspace, apart, view));
+  return roots.map((root) => projectIn(root, workspace, apart, view)).filter((one) => !onlyHoldsMembers(one, view));
+}
+
+function onlyHoldsMembers({ root, nested, recipe, settings }: Project, view: ProjectView): boolean {
+  if (nested.length === 0 || recipe || settings.dir === root) return false;
+  const isOwn = (path: string): boolean => !nested.some((member) => isWithin(member, path));
+  return !view.files(root).some(({ path }) => settings.isTestFile(path) && isOwn(path));
 }
 
 function projectIn(root: string, workspace: Workspace, apart: string[], view: ProjectView, own?: Recipe): Project {

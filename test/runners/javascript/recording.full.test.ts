@@ -65,6 +65,27 @@ it.each(['mocha', 'node --test'])('%s runs the single tests that enter a functio
   expect(await ranFor('23', '33')).toEqual(expect.arrayContaining(['shop > rests', 'shop > sells', 'shop > sells #2']));
 });
 
+it.each(['mocha --forbid-pending', 'node --test'])(
+  '%s follows a closure, and runs no hook of a spared test',
+  async (script) => {
+    const afterEach = script === 'node --test' ? "require('node:test').afterEach" : 'afterEach';
+    const project = createPackage(script, {
+      'shop.js':
+        "function build() { return [() => 'one', () => 'two']; }\nlet made;\nexports.all = () => (made ??= build());",
+      'test/a.test.js': `${HEADS[script.replace(' --forbid-pending', '')]}
+      const shop = require('../shop.js');
+      let open;
+      ${afterEach}(() => { open.close(); open = undefined; });
+      it('first', () => { open = { close() {} }; shop.all()[0](); });
+      it('second', () => { open = { close() {} }; shop.all()[1](); });
+      it('apart', () => { open = { close() {} }; });`,
+    });
+    const runFor = await recordSuite(project, () => project.detect()[0]);
+    const run = await runFor('shop.js', 'two', 'deux');
+    expect([statuses(run), run.faults]).toEqual([{ first: 'passed', second: 'passed' }, []]);
+  },
+);
+
 it('node --test keeps a subtest with the test around it', async () => {
   const project = createPackage('node --test', {
     'src/shop.mjs': 'export const rate = () => 20;\nexport const other = () => 21;\n',

@@ -23,7 +23,6 @@ interface Runnable {
   file?: string;
   parent?: MochaSuite;
   title: string;
-  pending?: boolean;
   duration?: number;
   titlePath(): string[];
   isPending(): boolean;
@@ -33,11 +32,11 @@ interface Runnable {
 /** Listens beside the project's own reporter. */
 export function reportRun(root: MochaSuite, recording: Recording | undefined, start: () => MochaRunner): MochaRunner {
   // Taken before the start, which drops the tests that a `.only` leaves out.
+  const turnOf = takeTurns();
+  const turns = new Map(testsOf(root).map((test) => [test, turnOf(identify(test).file, test.titlePath())]));
+  leaveOut(root, (test) => !!turns.get(test)?.isSpared);
   const all = testsOf(root);
   const open = new Set(all);
-  const turnOf = takeTurns();
-  const turns = new Map(all.map((test) => [test, turnOf(identify(test).file, test.titlePath())]));
-  for (const [test, { isSpared }] of turns) test.pending ||= isSpared;
   const runner = start();
   let failed = false;
 
@@ -46,6 +45,7 @@ export function reportRun(root: MochaSuite, recording: Recording | undefined, st
     record({
       type: 'test',
       ...identify(test),
+      name: turns.get(original(test))?.name,
       status,
       ms: test.duration ?? 0,
       error: status === 'failed' ? describeThrown(thrown) : undefined,
@@ -89,6 +89,11 @@ export function reportRun(root: MochaSuite, recording: Recording | undefined, st
 
 function testsOf(suite: MochaSuite): Runnable[] {
   return [...suite.tests, ...suite.suites.flatMap(testsOf)];
+}
+
+function leaveOut(suite: MochaSuite, isSpared: (test: Runnable) => boolean): void {
+  suite.tests = suite.tests.filter((test) => !isSpared(test));
+  for (const inner of suite.suites) leaveOut(inner, isSpared);
 }
 
 /** Each retry is a copy. */

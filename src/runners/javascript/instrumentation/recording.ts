@@ -1,5 +1,6 @@
 // Records the files that tests load and read, and the functions that they enter. V8 counts the calls, so no code is changed.
 
+import type { Profiler } from 'node:inspector';
 import { LOADED, type Mark, READ } from '../../runner.ts';
 import { startCounting, stopCounting, takeCounts } from './call-counts.ts';
 import { currentPlan, record } from './channel.ts';
@@ -18,6 +19,14 @@ export interface Ending {
   isTypeChecked?: boolean;
   /** Whether this process goes on to other test files. */
   isFollowed?: boolean;
+}
+
+interface Counted {
+  scriptId: string;
+  start: number;
+  end: number;
+  count: number;
+  marks: Mark[];
 }
 
 /** Counting on is quicker than a new start, but holds the modules of every file so far. */
@@ -39,6 +48,8 @@ export class Recording {
   private waysOut: WaysOut = watchWaysOut();
   private readonly began = now();
   private readonly ran = new Set<string>();
+  /** By script and place. */
+  private readonly enteredSoFar = new Map<string, Map<string, Counted>>();
   private spentMs = 0;
 
   constructor(private owner: Owner) {
@@ -69,12 +80,10 @@ export class Recording {
   private report({ modules = [], isTypeChecked }: Ending, endsFile: boolean): void {
     const scripts = takeCounts();
     const own = (scripts ?? []).flatMap((script) => projectFile(script.url).map((file) => ({ ...script, file })));
-    const marksWhere = (isWanted: (count: number) => boolean): Mark[] =>
-      own.flatMap(({ file, functions }) =>
-        functions
-          .filter(({ ranges }) => isWanted(ranges[0]?.count ?? 0))
-          .flatMap(({ functionName }) => namesOf(functionName).map((name) => `${file} ${name}`)),
-      );
+    const functions = own.flatMap(({ file, scriptId, functions }) =>
+      functions.map((one) => this.note(file, scriptId, one)),
+    );
+    const entered = functions.filter(({ count }) => count > 0).flatMap((one) => this.around(one));
     const ran = own.flatMap(({ url, file }) => (url.includes('?') ? [] : file));
     for (const file of ran) this.ran.add(file);
     const { reads, loads, isOpaque } = this.waysOut;
@@ -87,11 +96,26 @@ export class Recording {
     record({
       type: 'trace',
       ...this.owner,
-      marks: [...new Set([...loaded, ...read, ...marksWhere((count) => count > 0)])],
-      listed: [...new Set(marksWhere((count) => count === 0))],
+      marks: [...new Set([...loaded, ...read, ...entered.flatMap(({ marks }) => marks)])],
+      listed: [...new Set(functions.flatMap(({ count, marks }) => (count === 0 ? marks : [])))],
       isOpaque: !scripts || isOpaque,
       endsFile,
     });
+  }
+
+  private note(file: string, scriptId: string, { functionName, ranges }: Profiler.FunctionCoverage): Counted {
+    const { startOffset: start = 0, endOffset: end = 0, count = 0 } = ranges[0] ?? {};
+    const counted = { scriptId, start, end, count, marks: namesOf(functionName).map((name) => `${file} ${name}`) };
+    const known = this.enteredSoFar.get(scriptId) ?? new Map<string, Counted>();
+    if (count > 0) this.enteredSoFar.set(scriptId, known.set(`${start} ${end}`, counted));
+    return counted;
+  }
+
+  /** A closure may be called long after the function that made it, so it counts as entering that too. */
+  private around({ scriptId, start, end }: Counted): Counted[] {
+    return [...(this.enteredSoFar.get(scriptId)?.values() ?? [])].filter(
+      (outer) => outer.start <= start && end <= outer.end,
+    );
   }
 }
 

@@ -11,7 +11,6 @@ interface NodeTest {
   parent: NodeTest | null;
   concurrency: number;
   hookType?: string;
-  fn(): void;
   run(this: NodeTest, ...args: unknown[]): Promise<unknown>;
 }
 
@@ -66,7 +65,7 @@ function followRuns(prototype: NodeTest, path: string, recording: Recording | un
         path,
         line.map((test) => test.name),
       );
-      if (isSpared) this.fn = () => {};
+      if (isSpared) Object.assign(this, { skipped: true, fn: () => {} });
       inHand = line.some(({ parent }) => (parent?.concurrency ?? 1) > 1) ? { path } : { path, tests: [name] };
       recording?.passTo(inHand);
     }

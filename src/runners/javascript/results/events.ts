@@ -18,6 +18,8 @@ const test = z.object({
   ...identity,
   status: z.enum(['passed', 'failed', 'skipped']),
   line: z.number().optional(),
+  /** Given where a namesake may have been left out, so that its number cannot be counted. */
+  name: z.string().optional(),
   /** Given by the tools that can spare it. */
   ms: z.number().optional(),
   error: thrown.optional(),

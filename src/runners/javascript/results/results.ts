@@ -129,7 +129,7 @@ function faultIn(file: string | undefined, { root }: Folders): Pick<Fault, 'unit
 function toResult(outcome: Outcome, index: number, { root, top }: Folders): TestResult {
   const { status, error, ms } = outcome;
   const file = resolve(outcome.file);
-  const name = nameOfTest(outcome.names, index);
+  const name = outcome.name ?? nameOfTest(outcome.names, index);
   const result = { unit: relativePosix(root, file), name, status, file, ...(ms !== undefined && { ms }) };
   if (status === 'passed') return result;
 

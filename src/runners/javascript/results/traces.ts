@@ -31,7 +31,7 @@ export function withTraces(run: Run, events: readonly Event[], root: string): Ru
   };
 }
 
-/** A subtest has the trace of the test around it, and no time of its own. */
+/** A subtest is a part of the test around it. If it fails, that test has no result, and the subtest has its trace. */
 function withOwnTraces(tests: readonly TestResult[], traces: readonly TraceEvent[]): TestResult[] {
   const byTest = indexBy(traces, ({ path = '', tests = [] }) => tests.map((name) => `${resolve(path)}\n${name}`));
   const timed = new Set(tests.flatMap(({ file, name, ms }) => (ms === undefined ? [] : `${file}\n${name}`)));
@@ -41,7 +41,7 @@ function withOwnTraces(tests: readonly TestResult[], traces: readonly TraceEvent
       .map((_, index, names) => `${test.file}\n${names.slice(0, index + 1).join(' > ')}`);
     const own = keys.flatMap((key) => byTest.get(key) ?? []);
     const isSubtest = keys.slice(0, -1).some((key) => timed.has(key));
-    return { ...test, ...(isSubtest && { ms: 0 }), ...(own.length > 0 && { trace: joined(own) }) };
+    return { ...test, ...(isSubtest && { ms: 0, isPart: true }), ...(own.length > 0 && { trace: joined(own) }) };
   });
 }
 
