@@ -35,6 +35,23 @@ test.each([
   expect(project.exists('../started')).toBe(false);
 });
 
+test.each([
+  ['every test drives a browser', '', /^UNVERIFIED: not run unless testCommand names it: puppeteer/],
+  ['only some do', "require('node:test')('plain', () => void require('../label.js'));", /^OK/],
+])('under an ordinary test tool, %s', async (_, other, answer) => {
+  const project = gatedProject({
+    'package.json': JSON.stringify({
+      scripts: { test: 'node --test test/*.test.js' },
+      devDependencies: { puppeteer: '*' },
+    }),
+    'label.js': CODE['label.js'],
+    'test/browser.js': "exports.open = () => require('puppeteer').launch();",
+    'test/page.test.js': "const { open } = require('./browser');\nrequire('node:test')('opens', open);",
+    ...(other && { 'test/plain.test.js': other }),
+  });
+  expect((await project.cli(['apply'], { input: JSON.stringify(CHANGE) })).stdout).toMatch(answer);
+});
+
 test.each(['node --test && playwright test', 'npx playwright test; node --test'])(
   'the other tests of `%s` run, and the stop names the step that did not',
   async (script) => {

@@ -3,6 +3,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { LeftOut } from '../../model/findings.ts';
 import type { Found } from '../../runners/detection.ts';
+import { browserDriverOf } from '../../runners/javascript/browser-drivers.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import { browserToolsIn } from '../../runners/shared/browsers.ts';
@@ -63,8 +64,9 @@ function isDocumentation(dir: string, view: ProjectView): boolean {
   );
 }
 
-function whyLeftOut({ dir, suite }: Found, view: ProjectView): string | undefined {
+function whyLeftOut({ dir, suite, runner }: Found, view: ProjectView): string | undefined {
   if (view.testCommands(dir).length > 0) return undefined;
   const tools = suite.skippedTools ? [] : browserToolsIn(suite.definition);
-  return tools.join(', ') || whyFolderIsLeftOut(suite.root, view);
+  const driver = runner.name === 'javascript' ? browserDriverOf(suite.root, view) : undefined;
+  return tools.join(', ') || driver || whyFolderIsLeftOut(suite.root, view);
 }

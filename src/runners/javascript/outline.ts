@@ -3,7 +3,7 @@ import type { SyntaxNode } from '../../languages/syntax-node.ts';
 import type { Outline } from '../runner.ts';
 import { NO_OUTLINE, outlineOf, type Role, rememberOutlines } from '../shared/outlining.ts';
 
-const TEST_FILE = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
+export const TEST_FILE: RegExp = /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$/;
 const MODIFIER = String.raw`\.(?:only|skip|todo|each|for|concurrent|sequential|fails|failing|skipIf|runIf)`;
 const TEST = String.raw`(?:[xf]?it|x?test|x?specify|t\.test|Deno\.test)`;
 /** With a modifier or a quoted title, a call is surely a test. A bare `test(value)` may be anything. */
