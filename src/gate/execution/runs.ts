@@ -36,7 +36,7 @@ export interface SideEvents {
   logs: RunLog[];
 }
 
-const NO_TIME: Run = { ended: 'unstarted', reason: 'this call has used up its time' };
+const NO_TIME: Run = { ended: 'unstarted', reason: 'this call has used up the time that it is given' };
 /** With less than this left, a run that looks for failures is still begun, so that its tests are owed. */
 const LEAST_RUN_MS = 1000;
 
