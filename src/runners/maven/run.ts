@@ -18,6 +18,8 @@ const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=tru
 /** A project that chooses its modules or tests itself is not narrowed further. */
 const CHOOSES = /^(?:-pl|--projects|-Dtest=)/;
 
+/** Maven's own JVM ends before its best compiler has paid off. The tests' JVM is not affected. */
+const QUICK_START = '-XX:TieredStopAtLevel=1';
 const SUREFIRE = /maven-surefire-plugin<.*?<\/plugin>/gs;
 
 export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
@@ -44,8 +46,9 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
     job.log(line);
     log.read(line);
   };
+  const env = { ...job.env, ...call.env };
   const exit = await job.launcher.run(
-    { file, args, cwd: root, env: { ...job.env, ...call.env } },
+    { file, args, cwd: root, env: { ...env, MAVEN_OPTS: `${QUICK_START} ${env.MAVEN_OPTS ?? ''}`.trim() } },
     { signal: job.signal, onLine, hasTestInHand: () => log.running.size > 0 },
   );
   await outlastTimestamps(root);
