@@ -37,7 +37,7 @@ test.each([
 
 test.each([
   ['every test drives a browser', '', /^UNVERIFIED: not run unless testCommand names it: puppeteer/],
-  ['only some do', "require('node:test')('plain', () => void require('../label.js'));", /^OK/],
+  ['only some do', "require('node:test')('plain', () => void require('../label.js'));", /^KEPT: no new failure/],
 ])('under an ordinary test tool, %s', async (_, other, answer) => {
   const project = gatedProject({
     'package.json': JSON.stringify({
