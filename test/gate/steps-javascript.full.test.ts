@@ -22,6 +22,41 @@ test('a harness holds an unfinished step with no mode set, and apply reverts it'
   expect((await project.hook('Stop')).decision).toBe('block');
 });
 
+test('a block that the next step does not close is reverted with that step', async () => {
+  const project = inSteps();
+  const before = project.tree();
+  const opens = edit(node.source, '    return width', '    if (width > 0) {\n    return width');
+  expect((await project.gate.apply(opens)).text).toMatch(/^HELD, unfinished: a block is still open/);
+  expect((await project.gate.apply(edit(node.source, 'side ** 2', 'side * side'))).outcome).toBe('reverted');
+  expect(project.tree()).toEqual(before);
+});
+
+test('a rewritten text is held with every test that has it, until they expect the new one', async () => {
+  const { gate } = inSteps({
+    'src/label.cjs': "exports.label = () => 'Log in';\n",
+    'test/label.test.js': `require('node:test')('label', () => {
+      require('node:assert').equal(require('../src/label.cjs').label(), 'Log in');
+    });\n`,
+    'e2e/auth.spec.js': "page.getByText('Log in');\n",
+  });
+  expect((await gate.apply(edit('src/label.cjs', 'Log', 'Sign'))).text).toBe(
+    'HELD: 2 tests still expect "Log in". test/label.test.js:2, e2e/auth.spec.js:1 (not run)',
+  );
+  expect((await gate.apply(edit('test/label.test.js', 'Log', 'Sign'))).text).toMatch(/^OK: tests pass/);
+});
+
+test('a failure that cannot be proven in twice the budget is flagged', async () => {
+  const { gate } = inSteps({
+    'keepgreen.json': '{"mode":"steps","timeoutSeconds":12}',
+    'src/rate.cjs': 'exports.rate = () => 20;\n',
+    'test/rate.test.js': `require('node:test')('rate', async () => {
+      await new Promise((wake) => setTimeout(wake, 6500));
+      require('node:assert').equal(require('../src/rate.cjs').rate(), 20);
+    });\n`,
+  });
+  expect((await gate.apply(edit('src/rate.cjs', '20', '21'))).text).toMatch(/^FLAGGED[\s\S]*FAIL test\/rate/);
+});
+
 test('a call of an unwritten function is held, also where the program catches its error', async () => {
   const { gate } = inSteps({
     'src/page.cjs': `exports.body = () => 'hi';

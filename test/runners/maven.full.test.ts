@@ -59,6 +59,7 @@ test("a change is tested in the modules that use it, with Surefire's result per 
   expect(await project.suite.run({ kind: 'tests', tests }, createJob())).toEqual({
     ended: 'finished',
     tests: [],
+    units: [],
     faults: [
       { unit: 'price', ...fault },
       { unit: 'cart', ...fault },

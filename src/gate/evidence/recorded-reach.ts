@@ -3,6 +3,7 @@
 import { namedBy } from '../../ledger/debts.ts';
 import type { Impact } from '../../ledger/impact.ts';
 import { isReached, type Ledger, marksOf } from '../../ledger/ledger.ts';
+import { redIn } from '../../model/findings.ts';
 import { LOADED, type Selection, type Suite, type Unreached } from '../../runners/runner.ts';
 import type { SuiteEvidence } from './suite-evidence.ts';
 
@@ -19,11 +20,12 @@ export function withRecordedReach(
     !oldBuild && impacts.every(({ file }) => file.path !== path) && isReached(ledger, marksOf(ledger, path));
   const isFollowed = (mark: string, path: string): boolean =>
     ledger.marks.includes(recorder.mayRename ? mark : `${path} ${LOADED}`);
-  const unentered = (!findings.obstacle && showsAll(ledger, selection) ? impacts : []).flatMap(
-    ({ file: { path }, functions }) =>
-      functions
-        .filter((mark) => isFollowed(mark, path) && !isReached(ledger, [mark]))
-        .map((mark) => mark.slice(path.length + 1)),
+  // A test that the change broke may have ended before it got there.
+  const isConclusive = !findings.obstacle && redIn(findings).length === 0 && showsAll(ledger, selection);
+  const unentered = (isConclusive ? impacts : []).flatMap(({ file: { path }, functions }) =>
+    functions
+      .filter((mark) => isFollowed(mark, path) && !isReached(ledger, [mark]))
+      .map((mark) => mark.slice(path.length + 1)),
   );
   return {
     ...evidence,
