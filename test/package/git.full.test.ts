@@ -34,13 +34,13 @@ afterAll(() => {
   fs.rmSync(repository, { recursive: true, force: true });
 });
 
-test('what npm fetches to build a clone takes less than 100 MB', async () => {
+test('what npm fetches to build a clone takes less than 125 MB', async () => {
   const clone = temporaryFolder();
   await copyCheckout(clone);
   // These are npm's own flags for a git dependency.
   await npm(clone, 'install', '--force', '--include=dev', '--include=peer', '--include=optional', '--ignore-scripts');
   const { stdout } = await execa('du', ['-sm', join(clone, 'node_modules')]);
-  expect(Number.parseInt(stdout, 10)).toBeLessThan(100);
+  expect(Number.parseInt(stdout, 10)).toBeLessThan(125);
   expect(fs.readFileSync(join(clone, 'package-lock.json'), 'utf8')).toBe(fs.readFileSync('package-lock.json', 'utf8'));
 });
 

@@ -69,10 +69,11 @@ it('widens to a uv workspace, whose members run apart and select across each oth
     'packages/old/pyproject.toml': PYPROJECT,
   });
   const suites = project.suites('packages/core');
-  expect(suites.map(({ root }) => root)).toEqual(['.', 'packages/app', 'packages/core'].map(project.path));
+  expect(suites.map(({ root }) => root)).toEqual(['packages/app', 'packages/core'].map(project.path));
   const selections = suites.map((suite) => project.select('packages/core/src/core/__init__.py', undefined, suite));
-  expect(await Promise.all(selections)).toEqual(['none', ['tests/test_app.py'], 'none']);
-  expect(statuses(await project.run())).toEqual({});
-  expect(statuses(await suites[1].run({ kind: 'all' }, createJob()))).toEqual({ test_app: 'passed' });
+  expect(await Promise.all(selections)).toEqual([['tests/test_app.py'], 'none']);
+  expect(statuses(await suites[0].run({ kind: 'all' }, createJob()))).toEqual({ test_app: 'passed' });
   expect(project.suites('packages/old')).toHaveLength(1);
+  project.write('tests/test_root.py', 'def test_root(): pass\n');
+  expect(project.suites('packages/core')).toHaveLength(3);
 });
