@@ -25,7 +25,11 @@ export function describeUnfinished(
   if (expected && unfinished.every(({ left }) => left === 'text')) {
     const told = notes.find((note) => note.kind === 'stale-text' && note.text === expected.text);
     const notRun = told?.kind === 'stale-text' ? told.places.map(label) : [];
-    const run = expected.places.filter((place) => !notRun.includes(label(place)));
+    const lists = new Set(
+      unfinished.flatMap((one) => (one.expected?.text === expected.text ? [one.expected.places] : [])),
+    );
+    const byLabel = new Map([...lists].flat().map((place) => [label(place), place]));
+    const run = [...byLabel.values()].filter((place) => !notRun.includes(label(place)));
     const list = listSome([...run.map(label), ...notRun.map((place) => `${place} (not run)`)], MOST_PLACES);
     const total = new Set(run.map(({ file, line, test }) => `${file} ${test?.from ?? line}`)).size + notRun.length;
     return {

@@ -192,6 +192,17 @@ test.each([
   },
 );
 
+test.each([
+  ['nowhere else', '', ['/p/a.test.js', '/p/b.test.js']],
+  ['in another place too', "title = 'Log in';", ['/p/a.test.js']],
+])('where the product has a rewritten text %s, these tests are named', (_, code, files) => {
+  const spec = "it('shows it', () => {\n  find('Log in');\n});\n";
+  const change = { path: '/p/a.js', before: "label = 'Log in';", after: "label = 'Sign in';" };
+  const workLeft = workLeftBy(change, javascript, { '/p/a.test.js': spec, '/p/b.test.js': spec, '/p/b.js': code });
+  const [{ expected }] = workLeft([{ ...failureIn('/p/a.test.js', 'not found'), line: 2 }]);
+  expect(expected.places.map(({ file }) => file)).toEqual(files);
+});
+
 const PAGE = 'function A() {\n  return (\n    <div>\n      <p>Hi</p>\n    </div>\n  );\n}\n';
 
 test.each([

@@ -5,8 +5,11 @@ import { covers, type Span } from '../../languages/syntax-node.ts';
 import { type Text, textsIn } from '../../languages/texts.ts';
 import type { Failure } from '../../model/findings.ts';
 import type { ChangedFile, Outliner, Place } from '../../runners/runner.ts';
-import { without } from '../../system/collections.ts';
+import { remembered, without } from '../../system/collections.ts';
+import { once } from '../../system/once.ts';
 import { literalPattern } from '../../system/patterns.ts';
+import { isEndToEndFile } from '../plan/left-out.ts';
+import type { Search } from './search.ts';
 
 export interface Rewrite {
   was: string;
@@ -39,7 +42,39 @@ export function rewritesIn({ path, before, after }: ChangedFile): Rewrite[] {
   });
 }
 
-export function expectationsIn(rewrite: Rewrite, file: string, source: string, outline: Outliner): Expectation[] {
+/** The tests that still have the old text of one rewrite. */
+export class StaleTests {
+  private readonly inFile = remembered((file) =>
+    expectationsIn(this.rewrite, file, this.search.read(file), this.outline),
+  );
+  /** Where the product has the text elsewhere too, a test that has not failed may mean that one. */
+  private readonly everywhere = once((): Expectation[] | undefined => {
+    const { rewrite, search, outline } = this;
+    const offers = (file: string): boolean => {
+      const source = search.read(file);
+      if (!source.includes(rewrite.was) || isEndToEndFile(file) || outline(file, source).regions.length > 0)
+        return false;
+      return textsIn(file, source).some(({ text }) => has(text, rewrite.was) && !rewrite.is.includes(text));
+    };
+    return search.paths().some(offers) ? undefined : search.paths().flatMap(this.inFile);
+  });
+
+  constructor(
+    readonly rewrite: Rewrite,
+    private readonly search: Search,
+    private readonly outline: Outliner,
+  ) {}
+
+  explain(failure: Failure): boolean {
+    return isExplainedBy(this.rewrite, failure, failure.file ? this.inFile(failure.file) : []);
+  }
+
+  placesFor({ file, line }: Failure): Expectation[] {
+    return this.everywhere() ?? (file ? this.inFile(file) : []).filter(({ test }) => !test || covers([test], line));
+  }
+}
+
+function expectationsIn(rewrite: Rewrite, file: string, source: string, outline: Outliner): Expectation[] {
   const words = wordsOf(rewrite.was);
   // Any text that `expects` has the one word of the old text, or two in a row.
   const pairs = words.length > 1 ? words.slice(1).map((word, at) => `${words[at]}[^\\p{L}\\p{N}]+${word}`) : words;
@@ -54,7 +89,7 @@ export function expectationsIn(rewrite: Rewrite, file: string, source: string, o
 }
 
 /** A failure's message is short, and may leave both texts out. Then its own test has to spell the old one. */
-export function isExplainedBy(rewrite: Rewrite, failure: Failure, inFile: readonly Expectation[]): boolean {
+function isExplainedBy(rewrite: Rewrite, failure: Failure, inFile: readonly Expectation[]): boolean {
   const { was, is } = rewrite;
   const { kind, message = '', line } = failure;
   if (kind !== 'test') return false;

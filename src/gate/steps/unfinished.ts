@@ -4,11 +4,10 @@ import { leavesBlockOpen } from '../../languages/open-blocks.ts';
 import { parse } from '../../languages/parsing.ts';
 import type { Failure, Unfinished } from '../../model/findings.ts';
 import type { ChangedFile, Language, Outliner } from '../../runners/runner.ts';
-import { remembered } from '../../system/collections.ts';
 import { once } from '../../system/once.ts';
 import { onlyUses, undeclaredNames } from './missing-names.ts';
 import { identifiersIn, type NameChanges, nameChangesOf } from './names.ts';
-import { expectationsIn, isExplainedBy, rewritesIn } from './rewritten-texts.ts';
+import { rewritesIn, StaleTests } from './rewritten-texts.ts';
 import { fieldsPattern, type Search } from './search.ts';
 
 /** A change, and the means to read the project around it. */
@@ -37,10 +36,7 @@ export function unfinishedBy(step: StepInProject): (failures: readonly Failure[]
     files
       .flatMap(rewritesIn)
       .slice(0, MAX_REWRITES)
-      .map((rewrite) => {
-        const placesIn = remembered((file) => expectationsIn(rewrite, file, search.read(file), outline));
-        return { rewrite, placesIn, places: once(() => search.paths().flatMap(placesIn)) };
-      }),
+      .map((rewrite) => new StaleTests(rewrite, search, outline)),
   );
   const isOpen = ({ path, before = '', after = '' }: ChangedFile): boolean => leavesBlockOpen(path, before, after);
   const areBlocksOpen = once(() => files.filter(breaksSyntax).every(isOpen));
@@ -49,10 +45,8 @@ export function unfinishedBy(step: StepInProject): (failures: readonly Failure[]
       return { left: 'snapshot-test' };
     const names = namesOnce();
     if (names.changesNames && isAboutNames(failure, names, language)) return { left: 'names' };
-    const text = rewrites().find(({ rewrite, placesIn }) =>
-      isExplainedBy(rewrite, failure, failure.file ? placesIn(failure.file) : []),
-    );
-    if (text) return { left: 'text', expected: { text: text.rewrite.was, places: text.places() } };
+    const stale = rewrites().find((one) => one.explain(failure));
+    if (stale) return { left: 'text', expected: { text: stale.rewrite.was, places: stale.placesFor(failure) } };
     // The error may have been caught, and turned into a status or an exit code.
     return isMeant() ? { left: 'names', isUnexplained: true } : {};
   };

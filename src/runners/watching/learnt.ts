@@ -45,6 +45,8 @@ const learntSchema = z.object({
   needsRealRuns: z.boolean(),
   /** It did not come to a good end, and so may have more calls. */
   isUnfinished: z.boolean().optional(),
+  /** The browser tools whose steps were left out. Its text may not show them. */
+  skippedTools: paths.optional(),
   /** The folders in which it ran scripts. */
   folders: paths,
   inputs: z.string(),

@@ -13,8 +13,9 @@ import { joinSelections, LATER_STEPS } from './units.ts';
 import { type Watched, Watching } from './watching.ts';
 
 export function watchedSuite(script: Script): Suite {
-  const { runner, root, command, definition, skippedTools } = script;
-  const calls = callsOf(script, recall(script));
+  const { runner, root, command, definition } = script;
+  const learnt = recall(script);
+  const calls = callsOf(script, learnt);
   const suites = calls.map(({ suite }) => suite);
   const [first] = suites;
   return {
@@ -22,7 +23,7 @@ export function watchedSuite(script: Script): Suite {
     root,
     command,
     definition,
-    skippedTools,
+    skippedTools: script.skippedTools ?? learnt?.skippedTools,
     hasUnseenSteps: hasUnseenSteps(script, calls),
     outline: outlineOf(suites),
     recorder: suites.every(({ recorder }) => recorder === first?.recorder) ? first?.recorder : undefined,

@@ -13,6 +13,7 @@ import {
   WHOLE_SUITE,
 } from '../runner.ts';
 import { showsReads, watchReads } from '../shared/access-times.ts';
+import { browserToolOf } from '../shared/browsers.ts';
 import { type Step, withAnswers } from './answering.ts';
 import { runAsWritten } from './as-written.ts';
 import { CallRuns, type KnownCall, withoutSuite, withSuite } from './calls.ts';
@@ -49,6 +50,7 @@ export class Watching {
   private readonly written: Written[] = [];
   /** The changed sources that the steps have read. */
   private readonly built = new Set<string>();
+  private readonly skippedTools = new Set<string>();
   private readonly sources: string[];
   private readonly runs: CallRuns;
   /** How many calls the command has made. */
@@ -102,6 +104,8 @@ export class Watching {
     this.hasOthersTests ||= !!isAnothers;
     if (isAnothers || script.skips.includes(step.role)) {
       this.hasSkipped = true;
+      const browserTool = browserToolOf(step.argv);
+      if (browserTool) this.skippedTools.add(browserTool);
       return SKIPPED;
     }
     steps.push(step);
@@ -193,6 +197,7 @@ export class Watching {
       calls: calls.map((call) => withoutSecrets(withoutSuite(call), job)),
       isWhole: hasEndedWell && calls.length === 0 && this.isWhole(),
       needsRealRuns: this.earlier.needsRealRuns,
+      skippedTools: this.skippedTools.size > 0 ? [...this.skippedTools] : undefined,
       folders,
       inputs: digestOfInputs(script, folders, job),
     };

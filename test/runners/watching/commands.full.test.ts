@@ -240,6 +240,25 @@ test('a command whose every step is skipped is no pass, and its browser tests ar
   expect((await gate.stop()).forPerson).toContain('Not run: playwright');
 });
 
+test('browser tests that only watching shows are named', async () => {
+  const project = gatedProject({
+    ...node.files,
+    ...scripts({ test: 'node --test test/*.test.js && concurrently "cypress run"' }),
+  });
+  for (const [name, code] of [
+    ['concurrently', 'sh -c "$1"'],
+    ['cypress', 'touch ../started'],
+  ]) {
+    project.write(`../bin/${name}`, `#!/bin/sh\n${code}\n`);
+    project.shell(`chmod +x ../bin/${name}`);
+  }
+  project.env.PATH = `${project.outside('bin')}:${project.env.PATH}`;
+  await project.cli(['check']);
+  await project.cli(['apply', '--session', 's1'], { input: JSON.stringify(node.harmless) });
+  expect((await project.hook('Stop')).systemMessage).toContain('Not run: cypress');
+  expect(project.exists('../started')).toBe(false);
+});
+
 test('a program that is also a builtin of the shell starts once', async () => {
   const { gate } = gatedProject({ ...node.files, ...scripts({ test: 'echo -l | xargs kill; node --test' }) });
   expect((await gate.apply(node.harmless)).text).toMatch(/^OK: tests pass/);
