@@ -20,7 +20,7 @@ export interface Assessment {
 
 /** How long the agent waits for tests beyond the nearest, in `steps` mode. */
 const WAIT_SECONDS = 1;
-/** For all its runs, those of a proof included. */
+/** For all its runs in `steps` mode, those of a proof included. */
 const BUDGETS_PER_EDIT = 2;
 
 interface Terms {
@@ -67,7 +67,7 @@ export async function assess(
         purpose,
         oldBytes: plan.doubt ? { in: 'copy' } : { in: 'place', journal },
         deadline: deadlineOf(context),
-        allowance: { ms: BUDGETS_PER_EDIT * budgetMs, spent },
+        allowance: isSteps ? { ms: BUDGETS_PER_EDIT * budgetMs, spent } : undefined,
       });
   const decision = decide(evidence.findings, { holding: !!hold, doubt: plan.doubt ?? evidence.doubt });
   return { change, hold, plan, evidence, decision };
