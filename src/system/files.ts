@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { attempt, ifPresent } from './errors.ts';
 import type { Environment } from './process.ts';
@@ -6,9 +6,14 @@ import type { Environment } from './process.ts';
 /** The clock that dates files lags ours by up to this. */
 export const CLOCK_TICK_MS = 10;
 
+/** Follows links. One that leads nowhere, or back to itself, is absent. */
+export function statIfPresent(path: string): Stats | undefined {
+  return ifPresent(() => statSync(path, { throwIfNoEntry: false }));
+}
+
 /** For a file that is often absent: asking first is many times cheaper than the error. */
 export function readIfPresent(path: string): Buffer | undefined {
-  return ifPresent(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));
+  return statIfPresent(path) && ifPresent(() => readFileSync(path));
 }
 
 /** None for a folder that is absent or cannot be read. */
@@ -23,7 +28,7 @@ export function readText(path: string): string {
 
 /** 0 for a file that is absent. */
 export function modifiedAt(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return statIfPresent(path)?.mtimeMs ?? 0;
 }
 
 export function isOnPath(program: string, env: Environment): boolean {

@@ -1,8 +1,8 @@
 // rustc writes the files that it read to a `.d` file beside each output.
 
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { entriesOf, readText } from '../../system/files.ts';
+import { entriesOf, readText, statIfPresent } from '../../system/files.ts';
 import type { Artifact } from './transcript.ts';
 
 const WATCHED = /^cargo::?rerun-if-changed=(.+)$/gm;
@@ -29,7 +29,7 @@ function depInfoNames(output: string): string[] {
 /** Cargo names a program by a link or copy that lacks the hash. The original has its size and time. */
 function originalDepInfo(outputs: readonly string[], folders: readonly string[]): string | undefined {
   const stampOf = (path: string): string | undefined => {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = statIfPresent(path);
     return stats && `${stats.size} ${stats.mtimeMs}`;
   };
   const originals = outputs.flatMap((output) => {

@@ -1,10 +1,11 @@
 // The first run starts the project's own call, as a cold run does. The probe then keeps that tool for the next.
 
-import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { programName } from '../../commands/options.ts';
 import { digest } from '../../system/digest.ts';
 import { ifPresent } from '../../system/errors.ts';
+import { statIfPresent } from '../../system/files.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { Exit } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
@@ -66,7 +67,7 @@ function identityOf(project: Project, job: Job): string | undefined {
     ...extendedTsconfigs(files, project.view.read),
     ...[...files, ...nearby].filter((path) => SETTINGS_FILE.test(basename(path))),
     ...folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name))),
-  ].map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.ctimeNs}`);
+  ].map((path) => `${path} ${statIfPresent(path)?.ctimeMs}`);
   const links = [...graph.files.values()].flatMap(({ path, isLink }) =>
     isLink ? ifPresent(() => readlinkSync(path)) : [],
   );

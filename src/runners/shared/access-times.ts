@@ -1,6 +1,7 @@
 // A file's access time shows that it was read, whatever the language or the process that read it.
 
 import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
+import { statIfPresent } from '../../system/files.ts';
 
 /**
  * Call it before a run. The function that it returns gives those of `paths` that have been read since. On a file system
@@ -8,7 +9,7 @@ import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
  */
 export function watchReads(paths: readonly string[]): () => string[] {
   const watched = paths.filter(clearAccessTime);
-  return () => watched.filter((path) => (statSync(path, { throwIfNoEntry: false })?.atimeMs ?? 0) > 0);
+  return () => watched.filter((path) => (statIfPresent(path)?.atimeMs ?? 0) > 0);
 }
 
 /** False where the file system keeps no access times. */

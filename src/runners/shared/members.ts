@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
-import { entriesOf } from '../../system/files.ts';
+import { entriesOf, statIfPresent } from '../../system/files.ts';
 import { relativePosix } from '../../system/paths.ts';
 
 /**
@@ -14,7 +13,7 @@ export function memberFolders(root: string, globs: string[], ignore: string[]): 
     const { base, glob } = picomatch.scan(pattern);
     const dir = join(root, base);
     const depth = glob.includes('**') ? Number.POSITIVE_INFINITY : glob.split('/').filter(Boolean).length;
-    return statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? foldersFrom(dir, depth) : [];
+    return statIfPresent(dir)?.isDirectory() ? foldersFrom(dir, depth) : [];
   });
   return [...new Set(candidates)].filter((dir) => dir !== root && matches(relativePosix(root, dir))).sort();
 }

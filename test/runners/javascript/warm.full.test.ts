@@ -1,4 +1,5 @@
 import { rmSync, symlinkSync } from 'node:fs';
+import { basename } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { NEWEST_NODE, npmRelease, pathWithNode } from '../../versions/releases.ts';
 import { createPackage, HEADS } from './support.ts';
@@ -150,6 +151,12 @@ it.each([
     project.write('src/price/index.js', `export default ${price};`);
     expect((await project.observe()).seen).toBe(price);
   }
+});
+
+it('runs beside links that lead back to themselves', async () => {
+  const project = createWitness('vitest test/');
+  for (const name of ['.nvmrc', 'src/loop.js']) symlinkSync(basename(name), project.path(name));
+  expect((await project.observe()).seen).toBe('1');
 });
 
 it('falls back to a cold run after a crash', async () => {

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../../system/digest.ts';
 import { attempt } from '../../../system/errors.ts';
-import { entriesOf, readText } from '../../../system/files.ts';
+import { entriesOf, readText, statIfPresent } from '../../../system/files.ts';
 import { tryParseJson } from '../../../system/json.ts';
 import type { Job, TestResult, Unit } from '../../runner.ts';
 import { keepNewest } from '../../shared/newest-files.ts';
@@ -94,7 +94,7 @@ function readNotes(dir: string): KeptProgram | undefined {
 }
 
 function stampOf(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statIfPresent(path);
   return stats && `${stats.size} ${stats.mtimeMs}`;
 }
 

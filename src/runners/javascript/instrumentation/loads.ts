@@ -1,8 +1,9 @@
 // Records which of the traced files a process of the test tool loads.
 
-import fs, { statSync } from 'node:fs';
+import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { isAbsolute, join, normalize, sep } from 'node:path';
+import { statIfPresent } from '../../../system/files.ts';
 import { watchReads } from '../../shared/access-times.ts';
 import { currentPlan, record } from './channel.ts';
 import { pathOfId } from './modules.ts';
@@ -86,6 +87,6 @@ export function beginTests(found: number): void {
 /** The traced sources that were read since `beginTests` began to watch. */
 export function recordReads(): void {
   const sources = currentPlan().trace?.sources ?? [];
-  const paths = sources.filter((path) => statSync(path, { throwIfNoEntry: false })?.atimeMs);
+  const paths = sources.filter((path) => statIfPresent(path)?.atimeMs);
   if (paths.length > 0) record({ type: 'reach', how: 'read', paths });
 }

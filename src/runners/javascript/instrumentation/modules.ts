@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import Module from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { statIfPresent } from '../../../system/files.ts';
 import { guarded } from './channel.ts';
 
 interface Loading {
@@ -36,6 +37,6 @@ export function pathOfId(id: string): string {
 
 /** Without the change time, which also moves when a run clears the access time to see what its tests read. */
 export function versionOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statIfPresent(path);
   return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs.toFixed()}`;
 }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { statIfPresent } from '../../../system/files.ts';
 import type { Fault, Job, Place } from '../../runner.ts';
 import type { Project } from '../project.ts';
 import { openGraph, reachableFrom } from '../selection/graph.ts';
@@ -22,7 +22,7 @@ export async function locateSyntaxErrors(faults: Fault[], project: Project, job:
   );
   const suspects = [...loaded]
     .filter((path) => /\.[cm]?js$/.test(path))
-    .map((path) => ({ path, written: statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0 }))
+    .map((path) => ({ path, written: statIfPresent(path)?.ctimeMs ?? 0 }))
     .sort((one, other) => other.written - one.written)
     .slice(0, MAX_CHECKS);
 
