@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync, type Stats, statSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { attempt, ifPresent } from './errors.ts';
 import type { Environment } from './process.ts';
@@ -13,7 +13,11 @@ export function statIfPresent(path: string): Stats | undefined {
 
 /** For a file that is often absent: asking first is many times cheaper than the error. */
 export function readIfPresent(path: string): Buffer | undefined {
-  return statIfPresent(path) && ifPresent(() => readFileSync(path));
+  const stats = statIfPresent(path);
+  const bytes = stats && ifPresent(() => readFileSync(path));
+  // An access time of 0 waits to show whether a test reads the file. Our own reading must not pass for that.
+  if (bytes && stats.atimeMs === 0) attempt(() => utimesSync(path, 0, stats.mtimeMs / 1000));
+  return bytes;
 }
 
 /** None for a folder that is absent or cannot be read. */

@@ -24,6 +24,18 @@ const VITEST = {
     "expect(fs.readFileSync('db/total.sql', 'utf8')).toContain('select');",
   ),
 };
+
+test("keepgreen's own reading of a stylesheet is no test's", async () => {
+  const { gate } = gatedProject({
+    'package.json': VITEST['package.json'],
+    'vitest.config.js': "export default { resolve: { alias: { '@': './src' } } };\n",
+    'src/index.js': "import './page.css';\n",
+    'src/page.css': VITEST['src/page.css'],
+    'a.test.js': "import { test } from 'vitest';\ntest('passes', () => {});\n",
+  });
+  expect((await gate.apply(edit('src/page.css', '1', '2'))).text).toMatch(/^UNVERIFIED: no test loads src\/page.css/);
+});
+
 const DJANGO = {
   'manage.py':
     'import os, sys\nos.environ["DJANGO_SETTINGS_MODULE"] = "settings"\nfrom django.core.management import execute_from_command_line\nexecute_from_command_line(sys.argv)\n',
