@@ -7,6 +7,7 @@ import { failureIn, fault, memoryOf, run, scriptedSuite } from '../support/scrip
 const ALL = { kind: 'all' };
 const [red, green] = [run({ a: 'failed' }), run({ a: 'passed' })];
 const unbuilt = run({}, { faults: [fault({ places: [{ file: '/p/a', line: 1 }] })] });
+const unreaching = run({ a: 'failed' }, { unreached: [{ path: '/p/a' }] });
 const unstarted = { ended: 'unstarted', reason: 'gone' };
 const flakyBefore = memoryOf({ flaky: [failureIn(red).key] });
 
@@ -17,6 +18,20 @@ test.each([
     { onNew: [red], onOld: [green] },
     'broken',
     'new old new',
+  ],
+  [
+    'loads no changed file, and passed on the old bytes by chance',
+    unreaching,
+    { onNew: [red], onOld: [green, red] },
+    'flaky',
+    'new old old',
+  ],
+  [
+    'loads no changed file that we can see, and always passes without it',
+    unreaching,
+    { onNew: [red], onOld: [green] },
+    'broken',
+    'new old old old old old new',
   ],
   ['fails on the old bytes too', red, { onNew: [red], onOld: [red] }, 'alreadyFailing', 'new old'],
   ['passes alone and in company', red, { onNew: [green] }, 'flaky', 'new new'],

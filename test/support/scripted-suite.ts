@@ -41,6 +41,7 @@ export function scriptedSuite({ onNew = [], onOld = [], ...more }) {
   return {
     asked,
     suite: { command: 'test' },
+    paths: ['/p/a'],
     testEdits: testEdits(),
     memory: memoryOf(),
     records: false,

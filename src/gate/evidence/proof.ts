@@ -65,10 +65,12 @@ export async function prove(
   const { scope, failing, others } = await reproduce(subject, unexplained, wide);
   const compared = failing.length > 0 ? await compareWithOld(subject, failing, first, scope) : [];
   const regressions = compared.filter(({ category }) => category === 'broken').map(({ failure }) => failure);
-  const confirmed = await confirm(subject, regressions, scope);
+  const steady = await passOnOldAgain(subject, regressions, scope, missesChange(subject, first) ? RE_RUNS_OF_FLAKY : 0);
+  const confirmed = await confirm(subject, steady.failing, scope);
   return [
     ...others,
     ...compared.filter(({ category }) => category !== 'broken'),
+    ...steady.others,
     ...confirmed.others,
     ...confirmed.failing.map((failure): Diagnosis => ({ failure, category: 'broken' })),
   ];
@@ -116,6 +118,30 @@ async function compareWithOld(
         units: [...new Set(failures.map(({ unit }) => unit))],
       })
     : diagnoses;
+}
+
+/** Whether the tests ran, and were seen to load none of the changed files. */
+function missesChange({ paths }: SuiteUnderTest, { unreached = [], faults }: Results): boolean {
+  const isMissed = (path: string): boolean => unreached.some((gap) => gap.path === path && !gap.oldBuild);
+  return faults.length === 0 && paths.length > 0 && paths.every(isMissed);
+}
+
+/** A test that mostly fails may have passed on the old bytes by chance. */
+async function passOnOldAgain(
+  subject: SuiteUnderTest,
+  failures: Failure[],
+  scope: Scope,
+  times: number,
+): Promise<Repetition> {
+  if (failures.length === 0 || times === 0) return { failing: failures, others: [] };
+  const { run } = await subject.runOld(scope);
+  const recurrence = recurrencesIn(run);
+  const isSteady = (failure: Failure): boolean => run.ended === 'finished' && !recurrence(failure);
+  const gone = failures
+    .filter((failure) => !isSteady(failure))
+    .map((failure): Diagnosis => ({ failure, category: recurrence(failure) ? 'flaky' : 'unproven' }));
+  const rest = await passOnOldAgain(subject, failures.filter(isSteady), scope, times - 1);
+  return { failing: rest.failing, others: [...gone, ...rest.others] };
 }
 
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */

@@ -6,6 +6,8 @@ import type { TestEdits } from '../test-edits/test-edits.ts';
 /** One suite, with the means to run it on both sides of a change. */
 export interface SuiteUnderTest {
   suite: Pick<Suite, 'command' | 'outline'>;
+  /** Those of the changed files. */
+  paths: string[];
   testEdits: TestEdits;
   memory: SuiteMemory;
   /** Whether its runs may record what each test reaches. */

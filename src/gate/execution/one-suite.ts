@@ -183,6 +183,7 @@ function subjectOf(
   const { suite, runner, commandChanged, files } = planned;
   return {
     suite,
+    paths: files.map(({ path }) => path),
     budgetMs,
     commandChanged,
     memory,

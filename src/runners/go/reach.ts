@@ -45,7 +45,8 @@ async function listBuilt(project: Project, units: readonly Unit[], job: Job): Pr
   const { root, view, program, flags, env } = project;
   const own = flags.includes('-args') ? flags.slice(0, flags.indexOf('-args')) : flags;
   const choosing = own.filter((flag) => CHOOSES_FILES.test(flag));
-  const args = ['list', '-e', '-deps', '-test', '-f', LISTING, ...choosing, ...units];
+  // To stamp a program, Go would have git read the changed files, which would pass for a test's reading.
+  const args = ['list', '-buildvcs=false', '-e', '-deps', '-test', '-f', LISTING, ...choosing, ...units];
   const listed = await job.launcher.read({ file: program, args, cwd: root, env: { ...job.env, ...env } }, job.signal);
   const paths = listed?.split('\n').map((path) => resolve(root, path));
   return paths && realPaths(paths.filter((path) => isWithin(view.top, path) && !view.excludes(path)));
