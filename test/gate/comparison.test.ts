@@ -42,3 +42,11 @@ test.each([
 ])('a failure whose test or unit, on the old bytes, %s', (_, current, old, { inCopy = false, ...edits }, category) => {
   expect(categoryOf(failureIn(current), { current, old, inCopy, testEdits: testEdits(edits) })).toBe(category);
 });
+
+test('in a copy, an old failure is known again though its log line has another time', () => {
+  const [old, current] = ['07:26:35', '07:28:01'].map((time) => ({
+    ...run({}),
+    tests: [{ unit: 'u', name: 'a', status: 'failed', message: `2026/12/30 ${time} ERROR no secret` }],
+  }));
+  expect(categoryOf(failureIn(current), { current, old, inCopy: true, testEdits: testEdits() })).toBe('alreadyFailing');
+});
