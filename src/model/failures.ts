@@ -40,9 +40,10 @@ export function narrowTo(failures: readonly Failure[], scope: Scope): Scope {
   return { kind: 'tests', tests: failures.map(({ unit, name }) => ({ unit, name })) };
 }
 
-/** Whether two failures say the same, addresses, temporary paths, durations and the times of log lines aside. */
+/** Whether two failures say the same, addresses, temporary paths, durations, times of day and Go's stack aside. */
 export function saysTheSame(a: Pick<Failure, 'message'>, b: Pick<Failure, 'message'>): boolean {
-  const comparable = (message = ''): string => message.replace(/0x[\da-f]+|\S*[/\\]\S*|[\d.]+ ?m?s\b|\S*\d\d:\d\d:\d\d\S*/g, '');
+  const comparable = (message = ''): string =>
+    message.replace(/0x[\da-f]+|\S*[/\\]\S*|[\d.]+ ?m?s\b|\S*\d\d:\d\d:\d\d\S*|goroutine \d.*/g, '');
   return comparable(a.message) === comparable(b.message);
 }
 

@@ -43,10 +43,13 @@ test.each([
   expect(categoryOf(failureIn(current), { current, old, inCopy, testEdits: testEdits(edits) })).toBe(category);
 });
 
-test('in a copy, an old failure is known again though its log line has another time', () => {
-  const [old, current] = ['07:26:35', '07:28:01'].map((time) => ({
+test.each([
+  ['2026/12/30 07:26:35 ERROR no secret', '2026/12/30 07:28:01 ERROR no secret'],
+  ['test panicked: nil map goroutine 130 [running]:', 'test panicked: nil map goroutine 7 [running]:'],
+])('in a copy, the old failure %j is known again as %j', (...messages) => {
+  const [old, current] = messages.map((message) => ({
     ...run({}),
-    tests: [{ unit: 'u', name: 'a', status: 'failed', message: `2026/12/30 ${time} ERROR no secret` }],
+    tests: [{ unit: 'u', name: 'a', status: 'failed', message }],
   }));
   expect(categoryOf(failureIn(current), { current, old, inCopy: true, testEdits: testEdits() })).toBe('alreadyFailing');
 });
