@@ -4,6 +4,7 @@ import type { SyntaxNode } from './syntax-node.ts';
 
 const CALL = /^call(_expression)?$/;
 const MEMBER = /^(member_expression|attribute)$/;
+const ASSIGNS = /^(variable_declarator|assignment(_expression)?|\w+_parameter|\w*field_definition)$/;
 const SELF = /^(self|cls|this)$/;
 
 /** The names that it only calls or looks into, as in `name()` and `name.member`, and so does not declare. */
@@ -40,12 +41,9 @@ function ownNames(nodes: readonly SyntaxNode[], path: string): Set<string> {
     if (node.type.startsWith('import_') && node.type.endsWith('statement') && isOwnModule(node, path))
       for (const name of node.find('identifier')) own.add(name.text);
   }
-  for (const node of nodes) {
+  for (const node of nodes.filter(({ type }) => ASSIGNS.test(type))) {
     const [target, value] = [node.field('name', 'left', 'pattern'), node.field('value', 'right', 'type')];
-    const isAssigned = /^(variable_declarator|assignment(_expression)?|\w+_parameter|\w*field_definition)$/.test(
-      node.type,
-    );
-    const isOwnValue = isAssigned && value && (own.has(originOf(value)) || /^require\(['"]\./.test(value.text));
+    const isOwnValue = value && (own.has(originOf(value)) || /^require\(['"]\./.test(value.text));
     if (isOwnValue) own.add((target ?? node.children[0])?.text ?? '');
   }
   return own;

@@ -40,10 +40,11 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   const { findings, leftOut, turnedRed, settled } = await testWholeSuites(context, state).catch((error: unknown) =>
     untested(obstacleOf(error)),
   );
-  const checks = await settleChecks(context, steps).finally(() => {
-    if (context.endSignal?.aborted) for (const text of untold) session.inbox.putText(text);
-    context.endSignal?.throwIfAborted();
-  });
+  const checks = await settleChecks(context, steps);
+  if (context.endSignal?.aborted) {
+    for (const text of untold) session.inbox.putText(text);
+    throw context.endSignal.reason;
+  }
 
   const { failures, unproven, brokenByOthers } = blame(findings, state);
   const isRed = failures.length + unproven.length > 0;

@@ -29,8 +29,9 @@ function selectByName({ root, view, unitOf }: ReportingTool, changed: readonly C
   const unitsIn = (files: readonly { path: string }[]): string[] =>
     files.flatMap(({ path }) => (view.excludes(path) ? [] : (unitOf(path) ?? [])));
   const edited = unitsIn(changed.filter(({ after }) => after !== undefined));
-  const named = likeliest(unitsIn(view.files(root)), changed, (unit) => view.read(join(root, unit)));
-  return { kind: 'all', likely: edited.length > 0 ? edited : named, importers: edited };
+  const likely =
+    edited.length > 0 ? edited : likeliest(unitsIn(view.files(root)), changed, (unit) => view.read(join(root, unit)));
+  return { kind: 'all', likely, importers: edited };
 }
 
 export async function runTool(tool: ReportingTool, scope: Scope, job: Job): Promise<Run> {

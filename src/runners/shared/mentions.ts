@@ -18,9 +18,8 @@ export function namesFunctionOf(changed: readonly ChangedFile[]): (text: string)
     const { removed, added } = changedLines(before, after);
     return top ? functionsAt(top, removed.length > 0 ? removed : added.slice(0, 1)) : [];
   });
-  const use = new RegExp(
-    `(?<![\\w$])(${names.map(literalPattern).join('|')})\\s*[(<]|<(${names.map(literalPattern).join('|')})\\b`,
-  );
+  const anyName = names.map(literalPattern).join('|');
+  const use = new RegExp(`(?<![\\w$])(${anyName})\\s*[(<]|<(${anyName})\\b`);
   return (text) => names.length > 0 && use.test(text);
 }
 

@@ -31,10 +31,10 @@ interface Runnable {
 
 /** Listens beside the project's own reporter. */
 export function reportRun(root: MochaSuite, recording: Recording | undefined, start: () => MochaRunner): MochaRunner {
-  // Taken before the start, which drops the tests that a `.only` leaves out.
   const turnOf = takeTurns();
   const turns = new Map(testsOf(root).map((test) => [test, turnOf(identify(test).file, test.titlePath())]));
   leaveOut(root, (test) => !!turns.get(test)?.isSpared);
+  // Taken before the start, which drops the tests that a `.only` leaves out.
   const all = testsOf(root);
   const open = new Set(all);
   const runner = start();

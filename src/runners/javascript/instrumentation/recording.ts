@@ -121,8 +121,9 @@ export class Recording {
 
 /** For the files that the tool itself has loaded, on which any test may depend. */
 export function recordShared(ids: readonly string[]): void {
+  if (!currentPlan().recordsBelow) return;
   const marks = ids.flatMap(projectFile).map((file) => `${file} ${READ}`);
-  if (currentPlan().recordsBelow) record({ type: 'trace', marks, listed: [], isOpaque: false, endsFile: false });
+  record({ type: 'trace', marks, listed: [], isOpaque: false, endsFile: false });
 }
 
 /** What a function may be called in the source. Compilers add prefixes, and number what would clash. */

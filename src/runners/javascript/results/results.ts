@@ -64,10 +64,11 @@ function advance(progress: Progress, event: FileEvent, folders: Folders): void {
       break;
     case 'test':
       add(progress, event);
-      if (progress.running && nameOf(progress.running) === nameOf(event)) progress.running = undefined;
+      if (progress.running && nameOfTest(progress.running.names) === nameOfTest(event.names))
+        progress.running = undefined;
       break;
     case 'retract':
-      progress.outcomes.delete(nameOf(event));
+      progress.outcomes.delete(nameOfTest(event.names));
       break;
     case 'fault':
       progress.faults.push({
@@ -108,18 +109,14 @@ function concludeProcess(progress: Progress, { file, failure }: Event & { type: 
 }
 
 function add({ outcomes }: Progress, outcome: Outcome): void {
-  const namesakes = outcomes.get(nameOf(outcome)) ?? [];
+  const namesakes = outcomes.get(nameOfTest(outcome.names)) ?? [];
   namesakes.push(outcome);
-  outcomes.set(nameOf(outcome), namesakes);
+  outcomes.set(nameOfTest(outcome.names), namesakes);
 }
 
 /** Matches the own titles of these tests, and perhaps others. */
 export function titlePattern(tests: readonly TestId[]): string {
   return tests.map(({ name }) => `${literalPattern(name.replace(/^.* > | #\d+$/gs, ''))}$`).join('|');
-}
-
-function nameOf({ names }: Pick<Outcome, 'names'>): string {
-  return nameOfTest(names);
 }
 
 function faultIn(file: string | undefined, { root }: Folders): Pick<Fault, 'unit' | 'file'> {
