@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { namesOf } from '../runners/list.ts';
+import { isDisposable, namesOf } from '../runners/list.ts';
 import { attempt } from '../system/errors.ts';
 import { entriesOf } from '../system/files.ts';
 import { relativePosix } from '../system/paths.ts';
@@ -20,7 +20,7 @@ const NO_DATA = new Set([
   ...['target', 'build', 'dist', 'out', 'coverage', 'htmlcov', 'cache', 'log', 'logs'],
 ]);
 const MARKERS = namesOf('generatedMarkers');
-/** Tools keep SQLite files of their own under other hidden names: `.coverage`, `.mypy_cache`, `.nx`. */
+/** Tools keep SQLite files of their own under other hidden names: `.coverage`, `.testmondata`. */
 const HIDDEN_DATA = /^\.(data|db|tmp|local|wrangler)$/;
 const MAX_ENTRIES = 3000;
 
@@ -31,7 +31,8 @@ export function findSqliteFiles(top: string, ignored: readonly string[]): string
   const mayHoldData = (name: string): boolean => !NO_DATA.has(name) && !isHidden(name);
   const files: string[] = [];
   const folders: string[] = [];
-  for (const path of ignored.filter((one) => mayHoldData(basename(one)))) {
+  const isInCache = (path: string): boolean => relativePosix(top, path).split('/').some(isDisposable);
+  for (const path of ignored.filter((one) => mayHoldData(basename(one)) && !isInCache(one))) {
     const stats = attempt(() => statOf(path));
     if (stats?.isDirectory()) folders.push(path);
     // A file that is not empty is a whole number of pages.

@@ -67,12 +67,14 @@ export function obstructed(obstacle: Obstacle): Findings {
 /** What waits for the person comes first. Owed tests come last, since they will run, and are counted together. */
 function firstObstacle(parts: readonly Findings[]): Obstacle | undefined {
   const obstacles = parts.flatMap(({ obstacle }) => obstacle ?? []);
-  const tests = obstacles.reduce((sum, one) => sum + (one.kind === 'deferred' ? one.tests : 0), 0);
-  const untilStop = obstacles.some((one) => one.kind === 'deferred' && one.untilStop) || undefined;
+  const owed = obstacles.filter((one) => one.kind === 'deferred');
+  const isCounted = owed.every(({ tests }) => tests !== undefined);
+  const tests = isCounted ? owed.reduce((sum, { tests = 0 }) => sum + tests, 0) : undefined;
+  const untilStop = owed.some((one) => one.untilStop) || undefined;
   return (
     obstacles.find(isAboutData) ??
     obstacles.find(({ kind }) => kind !== 'deferred') ??
-    (tests > 0 ? { kind: 'deferred', tests, untilStop } : undefined)
+    (owed.length > 0 ? { kind: 'deferred', tests, untilStop } : undefined)
   );
 }
 

@@ -1,7 +1,7 @@
 // What a file declares, and so what other code may depend on.
 
 import { isAsync, isFunction, nameOfFunction, resultCountOf, signatureOf } from './functions.ts';
-import type { SyntaxNode } from './syntax-node.ts';
+import { covers, type SyntaxNode } from './syntax-node.ts';
 
 export interface Declaration {
   name: string;
@@ -41,6 +41,14 @@ export function declarationsIn(top: SyntaxNode): Declaration[] {
     const name = isDeclared && node.field('name', 'left')?.text.replace(/^(module\.)?exports\./, '');
     return name && /^[\p{L}\d_$]+$/u.test(name) ? { name, ...plain } : [];
   });
+}
+
+/** The names of the variables outside functions whose values hold one of these lines. */
+export function variablesAt(top: SyntaxNode, lines: readonly number[]): string[] {
+  const isAround = (node: SyntaxNode): boolean => lines.some((line) => covers([node.span], line));
+  return top
+    .all((node) => isAround(node) && !isFunction(node))
+    .flatMap((node) => (VARIABLE.test(node.type) && isAround(node) && node.field('name', 'left')?.text) || []);
 }
 
 export function fieldsIn(top: SyntaxNode): Field[] {

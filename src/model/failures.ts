@@ -32,12 +32,15 @@ export function passedKeys({ tests }: Results): Set<string> {
 /** The least that shows these failures again, within the scope that first showed them. */
 export function narrowTo(failures: readonly Failure[], scope: Scope): Scope {
   if (failures.some(({ unit }) => unit === WHOLE_SUITE)) return scope;
-  if (failures.length > MAX_NAMED_TESTS || failures.some(({ kind }) => kind === 'build')) {
-    const units = [...new Set(failures.map(({ unit }) => unit))];
-    const spared = scope.kind === 'units' ? scope.spared?.filter(({ unit }) => units.includes(unit)) : undefined;
-    return { kind: 'units', units, spared };
-  }
+  if (failures.length > MAX_NAMED_TESTS || failures.some(({ kind }) => kind === 'build'))
+    return narrowToUnits(failures, scope);
   return { kind: 'tests', tests: failures.map(({ unit, name }) => ({ unit, name })) };
+}
+
+export function narrowToUnits(failures: readonly Failure[], scope: Scope): Scope {
+  const units = [...new Set(failures.map(({ unit }) => unit))];
+  const spared = scope.kind === 'units' ? scope.spared?.filter(({ unit }) => units.includes(unit)) : undefined;
+  return { kind: 'units', units, spared };
 }
 
 /** Whether two failures say the same, addresses, temporary paths, durations, times of day and Go's stack aside. */

@@ -81,8 +81,8 @@ export type Obstacle =
   | { kind: 'unbuilt'; failure: Failure }
   | { kind: 'unstarted'; reason: string }
   | { kind: 'timeout'; seconds: number; running?: string }
-  /** The nearest tests have run, and this many others are owed. */
-  | { kind: 'deferred'; tests: number; untilStop?: boolean }
+  /** The nearest tests have run, and others are owed. Those of a suite that was not even asked have no count. */
+  | { kind: 'deferred'; tests?: number; untilStop?: boolean }
   | { kind: 'left-out'; suites: LeftOut[] }
   | DataObstacle
   | { kind: 'changed-meanwhile' }

@@ -56,9 +56,12 @@ export function describeObstacle(obstacle: Obstacle, reader: Reader): string | u
       return `the tests cannot start: ${sentence(obstacle.reason)}`;
     case 'timeout':
       return `the tests need over ${obstacle.seconds} s (timeoutSeconds in keepgreen.json).${obstacle.running ? ` Still running: ${fit(obstacle.running, 20)}.` : ''}`;
-    case 'deferred':
-      if (obstacle.untilStop) return `${obstacle.tests} more ${obstacle.tests === 1 ? 'runs' : 'run'} when you stop.`;
-      return `${obstacle.tests} more ${obstacle.tests === 1 ? 'is' : 'are'} running.`;
+    case 'deferred': {
+      const { tests, untilStop } = obstacle;
+      const owed = tests === undefined ? 'other suites' : `${tests} more`;
+      if (untilStop) return `${owed} ${tests === 1 ? 'runs' : 'run'} when you stop.`;
+      return `${owed} ${tests === 1 ? 'is' : 'are'} running.`;
+    }
     case 'left-out':
       return `not run unless testCommand names it: ${listLeftOut(obstacle.suites, reader)}.`;
     case 'shared-data':

@@ -98,7 +98,7 @@ export function composeCheckOfSuites(
   return { ...verdict, text: [head, ...lines].join('\n') };
 }
 
-export function nameOfSuite({ suite }: SuiteFindings, reader: Reader): string {
+export function nameOfSuite({ suite }: Pick<SuiteFindings, 'suite'>, reader: Reader): string {
   return `${reader.label(suite.root) || '.'} (${suite.runner})`;
 }
 

@@ -34,3 +34,7 @@ type NameList = Exclude<keyof Ecosystem, 'name' | 'code' | 'disposable' | 'tempo
 export function namesOf(key: NameList): ReadonlySet<string> {
   return new Set(RUNNERS.flatMap((runner) => runner[key] ?? []));
 }
+
+export function isDisposable(name: string): boolean {
+  return name === '.DS_Store' || RUNNERS.some(({ disposable }) => disposable?.test(name));
+}

@@ -123,6 +123,8 @@ export interface Suite {
   definition: string;
   /** The browser tools that its script calls, if a run leaves their steps out. */
   skippedTools?: string[];
+  /** The library with which some of its test files drive a browser. A run leaves those out. */
+  browserTests?: { driver: string; areAll: boolean };
   /** A step that no run records, such as a build, may read any file for the tests. */
   hasUnseenSteps?: boolean;
   /** Its command has steps of its own, which may be in any language. */

@@ -5,6 +5,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { SuiteMemory } from '../results/suite-memory.ts';
 import type { Selection } from '../runners/runner.ts';
 import { widened } from '../runners/shared/import-graph.ts';
+import type { Mentions } from '../runners/shared/mentions.ts';
 import type { Schedule } from './schedule.ts';
 import { scheduleOwed, scheduleStep } from './schedule.ts';
 
@@ -21,7 +22,7 @@ export interface Knowledge {
   /** What the runner selects for the changed files. */
   related: Selection;
   hasRecorder: boolean;
-  callsChange(testFile: string): boolean;
+  mentions: Mentions;
   /** In a compiled language, whose build the step may break. */
   builds?: 'own' | 'all';
 }

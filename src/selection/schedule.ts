@@ -6,8 +6,9 @@ import type { Ledger, RecordedTest, RecordedUnit } from '../ledger/ledger.ts';
 import { holdsAny, marksOf } from '../ledger/ledger.ts';
 import { keyOf } from '../model/failures.ts';
 import type { Selection, TestId, UnitScope } from '../runners/runner.ts';
+import type { Mentions } from '../runners/shared/mentions.ts';
+import { rankTestFiles, SAME_NAME } from '../runners/shared/nearness.ts';
 import { indexBy } from '../system/collections.ts';
-import { kinship, SAME_NAME } from './nearness.ts';
 
 export interface Schedule {
   selection: Selection;
@@ -32,8 +33,7 @@ export interface Waiting {
   builds?: 'own' | 'all';
   /** Without a recorder, its `likely` units are the nearest. */
   hasRecorder: boolean;
-  /** Whether a test file calls a function that the change is in. */
-  callsChange?(testFile: string): boolean;
+  mentions: Mentions;
 }
 
 /** One test or, with none, the loading of a unit whose tests may have changed. */
@@ -77,7 +77,7 @@ export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Wait
     near.size > 0 && costOf([...items, ...near]) - costOf(near) > waitMs;
   if (isTooSlow(due)) {
     const entering = due.filter(enters(ledger, impacts));
-    const calling = entering.length > 0 ? entering : due.filter((item) => waiting.callsChange?.(fileOf(item)));
+    const calling = entering.length > 0 ? entering : due.filter((item) => waiting.mentions.callsChange(fileOf(item)));
     const others = (calling.length > 0 ? calling : due).filter(({ unit }) => !selection.costly?.includes(unit.unit));
     const first = [...near, ...cheapest(others, near, waitMs * FOR_OTHERS)];
     const deferred = countTestsBeyond(withNeighbours(all, first), due);
@@ -147,7 +147,7 @@ function nearestTo(
   ledger: Ledger,
   { likely, far }: Exclude<Selection, { kind: 'none' }>,
   owed: readonly Item[],
-  { hasRecorder, callsChange }: Waiting,
+  { hasRecorder, mentions }: Waiting,
 ): Item[] {
   const close = owed.filter(({ unit }) => !far?.includes(unit.unit));
   const due = close.some(({ test }) => test && test.status !== 'skipped') ? close : owed;
@@ -158,27 +158,20 @@ function nearestTo(
   if (own.length > 0 || (impact.holdsTests && unknown.length > 0)) return [...own, ...unknown];
   const entering = due.filter(enters(ledger, [impact]));
   const candidates = entering.length > 0 ? entering : due.filter(({ test }) => test && test.status !== 'skipped');
-  const [best, ...others] = [...indexBy(candidates, (item) => [fileOf(item)])]
-    .map(([file, items]) => ({
-      items,
-      kinship: kinship(path, file),
-      calls: +!!callsChange?.(file),
-      likelihood: entering.length > 0 ? 0 : likely.toReversed().indexOf(items[0]?.unit.unit ?? ''),
-    }))
-    .sort(
-      (a, b) =>
-        // Where the record shows who enters the function, a call by its name may be a namesake's.
-        (entering.length > 0
-          ? b.kinship - a.kinship || b.calls - a.calls
-          : b.calls - a.calls || b.kinship - a.kinship) ||
-        b.likelihood - a.likelihood ||
-        costOf(a.items) - costOf(b.items),
-    );
-  const named =
-    hasRecorder || best?.kinship || best?.calls ? [] : due.filter(({ unit }) => far || unit.unit === likely[0]);
+  const byFile = indexBy(candidates, (item) => [fileOf(item)]);
+  const itemsIn = (file = ''): Item[] => byFile.get(file) ?? [];
+  const likelihoodOf = (file: string): number =>
+    entering.length > 0 ? 0 : likely.toReversed().indexOf(itemsIn(file)[0]?.unit.unit ?? '');
+  const files = [...byFile.keys()]
+    .map((file) => ({ file, likelihood: likelihoodOf(file), ms: costOf(itemsIn(file)) }))
+    .sort((a, b) => b.likelihood - a.likelihood || a.ms - b.ms)
+    .map(({ file }) => file);
+  const [best, ...others] = rankTestFiles([path], files, mentions, { areEntering: entering.length > 0 });
+  const isPlain = hasRecorder || best?.kinship || best?.callsChange;
+  const named = isPlain ? [] : due.filter(({ unit }) => far || unit.unit === likely[0]);
   // A test may reach a function by a route or a command, and never name it.
   const ownTests = best && best.kinship < SAME_NAME ? others.find((file) => file.kinship >= SAME_NAME) : undefined;
-  return [...(named.length > 0 ? named : (best?.items ?? [])), ...(ownTests?.items ?? []), ...unknown];
+  return [...(named.length > 0 ? named : itemsIn(best?.file)), ...itemsIn(ownTests?.file), ...unknown];
 }
 
 function fileOf({ unit, test }: Item): string {

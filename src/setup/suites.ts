@@ -32,6 +32,10 @@ export interface TimedRun {
   fault?: SetupFault;
 }
 
+/** How long the person is kept waiting for further suites. */
+const PATIENCE_MS = 240_000;
+const UNTRIED = 'not tried, since the others took so long. `keepgreen check` runs them all.';
+
 export const NO_RUNNER: SetupFault = { text: 'no test runner was found', fix: 'set testCommand in keepgreen.json' };
 
 /** All that the gate may run in this workspace, wherever in it the caller stands. Throws `InvalidSettings`. */
@@ -42,16 +46,16 @@ export async function findSuites(context: Context): Promise<Suites> {
 
 export async function runSuites(context: Context): Promise<TimedRun> {
   const began = Date.now();
-  const { verdict, findings, suites } = await runEverySuite(atRoot(context));
+  const { verdict, findings, suites, untried } = await runEverySuite(atRoot(context), PATIENCE_MS);
   const hasChangedData = suites.some(({ findings }) => findings.obstacle?.kind === 'changed-data');
   const reader = readerOf(atRoot(context));
   const stuck = suites.filter(({ findings }) => findings.obstacle && findings.ran === 0);
   const where = suites.some(({ findings }) => findings.ran > 0) ? stuck.map((one) => nameOfSuite(one, reader)) : [];
   return {
     verdict,
-    text: verdict.text,
+    text: [verdict.text, ...untried.map((suite) => `${nameOfSuite({ suite }, reader)}: ${UNTRIED}`)].join('\n'),
     hasChangedData,
-    isCutOff: findings.obstacle?.kind === 'timeout',
+    isCutOff: findings.obstacle?.kind === 'timeout' || untried.length > 0,
     seconds: (Date.now() - began) / 1000,
     fault: faultOf(findings, suites, where),
   };

@@ -37,7 +37,12 @@ test.each([
 
 test.each([
   ['every test drives a browser', '', /^UNVERIFIED: not run unless testCommand names it: puppeteer/],
-  ['only some do', "require('node:test')('plain', () => void require('../label.js'));", /^KEPT: no new failure/],
+  ['only some do', "require('node:test')('plain', () => void require('../label.js'));", /^OK: tests pass \(1 related/],
+  [
+    'one mocks the driver',
+    "require('node:test')('plain', (t) => void (require('../label.js') || t.mock.module('puppeteer') || require('./browser')));",
+    /^OK: tests pass \(1 related/,
+  ],
 ])('under an ordinary test tool, %s', async (_, other, answer) => {
   const project = gatedProject({
     'package.json': JSON.stringify({
@@ -50,6 +55,7 @@ test.each([
     ...(other && { 'test/plain.test.js': other }),
   });
   expect((await project.cli(['apply'], { input: JSON.stringify(CHANGE) })).stdout).toMatch(answer);
+  expect((await project.cli([...INIT, '--yes'])).stdout).toMatch(/Not run, unless testCommand names them\n.*puppeteer/);
 });
 
 test.each(['node --test && playwright test', 'npx playwright test; node --test'])(

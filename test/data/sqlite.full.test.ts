@@ -35,6 +35,12 @@ test.each([
   expect((await project.cli(['doctor'])).exitCode).toBe(1);
 });
 
+test("a task runner's own database is no data of the person's", async () => {
+  const path = '.nx/workspace-data/tasks.db';
+  const { gate } = shop({ ...doing(EMPTIES, `"${path}"`), '.gitignore': '.nx/workspace-data\n__pycache__\n' }, path);
+  expect((await gate.apply(HARMLESS)).outcome).toBe('kept');
+});
+
 test('tests that only read a file are judged as ever, and no copy stays', async () => {
   const project = shop(doing('db.execute("select * from orders")'));
   project.sql('pragma journal_mode = wal');

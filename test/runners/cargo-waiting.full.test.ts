@@ -78,3 +78,20 @@ test('a changed doctest, and the users of a changed signature, are waited for', 
   expect((await gate.apply(edit('src/lib.rs', 'sale(8), 4', 'sale(8), 5'))).text).toContain('left: 4 right: 5');
   expect((await gate.apply(edit('src/lib.rs', 'idle()', 'idle(_hours: u32)'))).outcome).toBe('held');
 });
+
+test("a library's tests run in the build of the whole run, with the features that its application turns on", async () => {
+  const crate = (name, more = '') => `[package]\nname = "${name}"\nversion = "1.0.0"\nedition = "2021"\n${more}`;
+  const project = createProject({
+    'Cargo.toml': '[workspace]\nmembers = ["core", "app"]\nresolver = "2"\n',
+    'core/Cargo.toml': crate('prices', '[features]\nsales = []\n'),
+    'core/src/lib.rs': `#[cfg(feature = "sales")]\n${spec('with_sales')}`,
+    'app/Cargo.toml': crate('app', '[dependencies]\nprices = { path = "../core", features = ["sales"] }\n'),
+    'app/src/main.rs': `fn main() {}\n${spec('starts')}`,
+  });
+  const [suite] = cargo.detect(project.root, viewOf(project));
+  await suite.run({ kind: 'all' }, createJob());
+  const job = createJob();
+  const { tests } = await suite.run({ kind: 'units', units: ['prices:lib', 'prices:doc'] }, job);
+  expect(tests.map(({ name }) => name)).toEqual(['with_sales']);
+  expect(job.lines.join('\n')).not.toContain('Compiling');
+});

@@ -14,6 +14,7 @@ test.each([
   ['calls the function', '/p/a.js', FUNCTION, 'numbers.js'],
   ['calls the function, before one with a like name,', '/p/ports.js', FUNCTION, 'numbers.js'],
   ['has a like name, where none calls the function,', '/p/ports.js', FUNCTION.replace('isPort', 'check'), 'ports.js'],
+  ['is named in the changed constant', '/p/a.js', 'const usualPorts = {\n  limit: 1,\n};', 'ports.js'],
   ['has a word of the changed line', '/p/a.js', 'const usual = {\n  limit: 1,\n};', 'again.js'],
 ])('a test that %s comes first', (_, path, before, first) => {
   const changed = [{ path, before, after: before.replace('1', '2') }];

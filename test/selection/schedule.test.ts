@@ -3,7 +3,8 @@ import { afterChanges, inOtherEnvironment } from '../../src/ledger/debts.ts';
 import { afterRun } from '../../src/ledger/entering.ts';
 import { impactOf } from '../../src/ledger/impact.ts';
 import { BLANK_LEDGER } from '../../src/ledger/ledger.ts';
-import { kinship } from '../../src/selection/nearness.ts';
+import { mentionsOf } from '../../src/runners/shared/mentions.ts';
+import { kinship } from '../../src/runners/shared/nearness.ts';
 import { scheduleOwed, scheduleStep } from '../../src/selection/schedule.ts';
 
 const CART = '/p/src/cart.js';
@@ -48,7 +49,8 @@ function step(earlier, after, { path = CART, waitMs = Number.POSITIVE_INFINITY }
   const impacts = [impactOf({ path, before: 'a a a', after }, earlier, { root: '/p', recorder }, true)];
   const selected = impacts[0].owes === 'nobody' ? NONE : { ...ALL, importers: [] };
   const ledger = afterChanges(earlier, { impacts, selected, related: ALL });
-  const { part, deferred } = scheduleStep(ledger, ALL, { waitMs, impacts, needsFailed: false, hasRecorder: true });
+  const waiting = { waitMs, impacts, needsFailed: false, hasRecorder: true, mentions: mentionsOf([], () => '') };
+  const { part, deferred } = scheduleStep(ledger, ALL, waiting);
   return { ledger, part, deferred, runs: part?.units.toSorted().join(' ') ?? 'all' };
 }
 const paid = ({ ledger, part }) => afterRun(ledger, { scope: part, results: resultsOf(part.units), isWhole: true });

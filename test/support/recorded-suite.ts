@@ -4,6 +4,7 @@ import { afterChanges } from '../../src/ledger/debts.ts';
 import { afterRun } from '../../src/ledger/entering.ts';
 import { impactOf } from '../../src/ledger/impact.ts';
 import { BLANK_LEDGER } from '../../src/ledger/ledger.ts';
+import { mentionsOf } from '../../src/runners/shared/mentions.ts';
 import { scheduleStep } from '../../src/selection/schedule.ts';
 import { temporaryFolder } from './project.ts';
 import { createJob } from './runner.ts';
@@ -30,7 +31,8 @@ export async function recordSuite(project, detect, env = {}) {
     const related = await suite.select([file], job());
     const selected = impacts[0].owes === 'nobody' ? { kind: 'none' } : related;
     ledger = afterChanges(ledger, { impacts, selected, related, recorder: suite.recorder });
-    const waiting = { waitMs: Number.POSITIVE_INFINITY, impacts, needsFailed: false, hasRecorder: true };
+    const mentions = mentionsOf([file], () => '');
+    const waiting = { waitMs: Number.POSITIVE_INFINITY, impacts, needsFailed: false, hasRecorder: true, mentions };
     const { part, selection } = scheduleStep(ledger, related, waiting);
     return enter(part ?? selection);
   };

@@ -1,6 +1,14 @@
 // A test is broken only if it fails twice, passes on the old bytes, and fails again.
 
-import { failuresOf, keyOf, MAX_NAMED_TESTS, narrowTo, passedKeys, saysTheSame } from '../../model/failures.ts';
+import {
+  failuresOf,
+  keyOf,
+  MAX_NAMED_TESTS,
+  narrowTo,
+  narrowToUnits,
+  passedKeys,
+  saysTheSame,
+} from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
 import type { Results, Run, Scope } from '../../runners/runner.ts';
 import { type Category, type Comparison, categoryOf } from './comparison.ts';
@@ -62,8 +70,16 @@ export async function prove(
   first: Results,
   wide: Scope,
 ): Promise<Diagnosis[]> {
-  const { scope, failing, others } = await reproduce(subject, unexplained, wide);
-  const compared = failing.length > 0 ? await compareWithOld(subject, failing, first, scope) : [];
+  const { scope: narrowest, failing, others } = await reproduce(subject, unexplained, wide);
+  const alone = failing.length > 0 ? await compareWithOld(subject, failing, first, narrowest) : [];
+  // Alone, a test that needs an earlier one fails on any bytes.
+  const needsCompany = ({ failure, category }: Diagnosis): boolean =>
+    narrowest !== wide &&
+    narrowest.kind === 'tests' &&
+    category === 'alreadyFailing' &&
+    !subject.memory.hasSeen(failure);
+  const scope = alone.some(needsCompany) ? narrowToUnits(failing, wide) : narrowest;
+  const compared = scope === narrowest ? alone : await compareWithOld(subject, failing, first, scope);
   const regressions = compared.filter(({ category }) => category === 'broken').map(({ failure }) => failure);
   const steady = await passOnOldAgain(subject, regressions, scope, missesChange(subject, first) ? RE_RUNS_OF_FLAKY : 0);
   const confirmed = await confirm(subject, steady.failing, scope);

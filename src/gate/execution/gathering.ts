@@ -1,6 +1,7 @@
 // Runs the suites of a plan, and sums up what they say.
 
 import type { Findings, Note } from '../../model/findings.ts';
+import { isTooFar, type Turn } from '../../selection/further-suites.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { combine, obstructed } from '../decision.ts';
@@ -25,9 +26,15 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
   const runs = new Runs(context, [...plan.files], request);
   const suites: TestedSuite[] = [];
   const sideEffects: string[] = [];
+  const turns: Turn[] = [];
+  const waitMs = request.purpose.kind === 'change' ? request.purpose.waitMs : Number.POSITIVE_INFINITY;
   for (const planned of plan.suites) {
-    const tested = await testSuite(context, plan, planned, runs, request).finally(() => runs.tidyAfter(planned));
+    const started = Date.now();
+    const asked = { ...request, isTooFar: isTooFar(planned, turns, waitMs) };
+    const tested = await testSuite(context, plan, planned, runs, asked).finally(() => runs.tidyAfter(planned));
     suites.push(tested);
+    const { ran, unreached } = reachOf(tested);
+    turns.push({ ...planned, ms: Date.now() - started, hasReached: ran > 0 && unreached.length === 0 });
     if (tested.findings.broken.length === 0 || needsAllFailures(request.purpose)) continue;
     sideEffects.push(...(await othersChanged(context, plan, planned)));
     break;

@@ -6,14 +6,12 @@ import { findTest, type Ledger } from '../../ledger/ledger.ts';
 import type { Findings } from '../../model/findings.ts';
 import type { Profile } from '../../results/profiles.ts';
 import type { SuiteMemory } from '../../results/suite-memory.ts';
-import { namesFunctionOf } from '../../runners/shared/mentions.ts';
+import { mentionsOf } from '../../runners/shared/mentions.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import { chooseTests } from '../../selection/choice.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { UnjudgedCommands } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
-import { remembered } from '../../system/collections.ts';
-import { once } from '../../system/once.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { obstructed } from '../decision.ts';
@@ -41,6 +39,8 @@ import type { RunOptions, Runs } from './runs.ts';
 
 export interface EvidenceRequest extends RunOptions {
   purpose: Purpose;
+  /** The agent has waited long enough for other suites. */
+  isTooFar?: boolean;
 }
 
 export interface TestedSuite extends SuiteEvidence, OpenSuite {
@@ -80,7 +80,11 @@ export async function testSuite(
   });
   const isSettled = purpose.kind === 'stop' && !unjudged?.builds && hasPassedWhole(open);
   if (isSettled || (purpose.kind === 'background' && mustRunInForeground(planned))) return notNeeded(open);
-  return forbidden(open) ?? aloneIfNeeded(context, planned, () => chooseAndRun(context, plan, open, runs, request));
+  return (
+    forbidden(open) ??
+    leftForLater(open, request) ??
+    aloneIfNeeded(context, planned, () => chooseAndRun(context, plan, open, runs, request))
+  );
 }
 
 async function chooseAndRun(
@@ -101,9 +105,9 @@ async function chooseAndRun(
   if (isOneStep && beforeStep && !runner.language?.isCompiled && loadsNone(beforeStep, planned))
     return { ...open, findings: obstructed({ kind: 'unreached' }), ledger: beforeStep };
   const [hasRecorder, builds] = [!!suite.recorder, buildsFor(planned, impacts)];
-  const namesFunction = once(() => namesFunctionOf(impacts.map(({ file }) => file)));
-  const callsChange = remembered((file) => namesFunction()(planned.view.read(resolve(suite.root, file)) ?? ''));
-  const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds, callsChange });
+  const stepped = impacts.map(({ file }) => file);
+  const mentions = mentionsOf(stepped, (file) => planned.view.read(resolve(suite.root, file)));
+  const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds, mentions });
   if (schedule.selection.kind === 'none' && purpose.kind !== 'change') return notNeeded(open);
 
   const step = purpose.kind === 'change' && purpose.allowsUnfinished ? stepOf(planned) : undefined;
@@ -135,6 +139,13 @@ async function chooseAndRun(
 
 function notNeeded(open: OpenSuite): TestedSuite {
   return { ...open, findings: obstructed({ kind: 'not-needed' }) };
+}
+
+/** A hold has to see again all that was red. */
+function leftForLater(open: OpenSuite, { isTooFar, purpose }: EvidenceRequest): TestedSuite | undefined {
+  if (!isTooFar || (needsAllFailures(purpose) && open.memory.red.length > 0)) return undefined;
+  const findings = { ...obstructed({ kind: 'deferred' }), isPartial: true };
+  return { ...open, findings: withTimeOfDeferred(findings, open.planned) };
 }
 
 function forbidden(open: OpenSuite): TestedSuite | undefined {

@@ -47,14 +47,24 @@ export interface SuiteRun {
   findings: Findings;
 }
 
-/** `findings` sums up those of the `suites`. */
-export function runEverySuite(context: Context): Promise<{ verdict: Verdict; findings: Findings; suites: SuiteRun[] }> {
+interface EverySuite {
+  verdict: Verdict;
+  /** Sums up those of the `suites`. */
+  findings: Findings;
+  suites: SuiteRun[];
+  untried: Suite[];
+}
+
+/** Once `patienceMs` have passed and a test has run, it starts no further suite. */
+export function runEverySuite(context: Context, patienceMs = Number.POSITIVE_INFINITY): Promise<EverySuite> {
   const { changeId, here } = context;
   return withLock(context, [here], async () => {
     const logs: RunLog[] = [];
     const suites: SuiteRun[] = [];
     const { suites: all, leftOut } = await planAllSuites(context);
+    const patienceEnds = Date.now() + patienceMs;
     for (const planned of all) {
+      if (Date.now() > patienceEnds && suites.some(({ findings }) => findings.ran > 0)) break;
       const log = new RunLog(`tests: ${planned.suite.command}`);
       logs.push(log);
       suites.push({
@@ -66,7 +76,7 @@ export function runEverySuite(context: Context): Promise<{ verdict: Verdict; fin
     const findings = suites.length > 0 ? combine(suites.map(({ findings }) => findings)) : obstructed(none);
     const verdict = composeCheckOfSuites(changeId, findings, suites, readerOf(context));
     saveRecord(context, { verdict, files: [], source: 'check', place: 'disk' }, { findings, logs });
-    return { verdict, findings, suites };
+    return { verdict, findings, suites, untried: all.slice(suites.length).map(({ suite }) => suite) };
   });
 }
 

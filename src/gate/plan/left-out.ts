@@ -3,7 +3,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { LeftOut } from '../../model/findings.ts';
 import type { Found } from '../../runners/detection.ts';
-import { browserDriverOf } from '../../runners/javascript/browser-drivers.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import { browserToolsIn } from '../../runners/shared/browsers.ts';
@@ -26,9 +25,10 @@ export function sortOut<T extends Found>(
   const started: T[] = [];
   const leftOut: LeftOut[] = [];
   for (const found of suites) {
-    const { root, skippedTools } = found.suite;
+    const { root, skippedTools = [], browserTests } = found.suite;
     const whole = whyLeftOut(found, view);
-    const what = whole ?? skippedTools?.join(', ');
+    const what =
+      whole ?? [...skippedTools, ...(browserTests ? [`tests that use ${browserTests.driver}`] : [])].join(', ');
     if (!whole) started.push(found);
     if (what) leftOut.push({ root, what });
   }
@@ -64,9 +64,9 @@ function isDocumentation(dir: string, view: ProjectView): boolean {
   );
 }
 
-function whyLeftOut({ dir, suite, runner }: Found, view: ProjectView): string | undefined {
+function whyLeftOut({ dir, suite }: Found, view: ProjectView): string | undefined {
   if (view.testCommands(dir).length > 0) return undefined;
   const tools = suite.skippedTools ? [] : browserToolsIn(suite.definition);
-  const driver = runner.name === 'javascript' ? browserDriverOf(suite.root, view) : undefined;
+  const driver = suite.browserTests?.areAll && suite.browserTests.driver;
   return tools.join(', ') || driver || whyFolderIsLeftOut(suite.root, view);
 }

@@ -5,7 +5,7 @@ import { type Environment, type Exit, type Program, shellScript } from '../../sy
 import type { Job, Scope, TestId } from '../runner.ts';
 import { sparedBy, unitsOf } from '../shared/scope.ts';
 import { wordsOf } from './arguments.ts';
-import type { Crate, Target } from './crate.ts';
+import { type Crate, flagOf, type Target } from './crate.ts';
 import type { Project } from './project.ts';
 import { Transcript } from './transcript.ts';
 
@@ -14,6 +14,8 @@ export interface Batch {
   targets: Target[];
   /** Absent for the project's own command, as it stands. */
   crate?: Crate;
+  /** Other crates that are named with it, of which nothing is built. */
+  beside?: Crate[];
   /** The tests to run, if not all. */
   names?: string[];
   /** The tests to leave out. */
@@ -38,20 +40,30 @@ export const QUIET_TOOLS: Environment = {
   TRYBUILD: undefined,
 };
 
-/** Crate by crate, since Cargo merges the features of crates that are named together, and would build anew for each set. */
+/**
+ * Crate by crate. Cargo merges the features of the crates that are named, and builds anew for each such set. So a start
+ * also names those that have no target of its kind: an application then brings its features, as in the whole run.
+ */
 export function batchesOf(crates: readonly Crate[], targets: readonly Target[]): Batch[] {
   const names = [...new Set(targets.map((target) => target.crate))];
-  return names.flatMap((name) => {
+  return names.flatMap((name): Batch[] => {
     const crate = crates.find((candidate) => candidate.name === name);
     const own = targets.filter((target) => target.crate === name);
-    if (own.length === crate?.targets.length) return [{ crate, targets: own }];
+    const others = crates.filter((other) => other !== crate && other.targets.length > 0);
+    if (own.length === crate?.targets.length && others.length === 0) return [{ crate, targets: own }];
     // Cargo takes neither --doc nor --no-run together with targets that are run.
     const groups = [
       own.filter(({ kind, tested }) => tested && kind !== 'doc'),
       own.filter(({ tested }) => !tested),
       own.filter(({ kind }) => kind === 'doc'),
     ];
-    return groups.filter((group) => group.length > 0).map((group) => ({ crate, targets: group }));
+    return groups
+      .filter((group) => group.length > 0)
+      .map((group) => ({
+        crate,
+        targets: group,
+        beside: others.filter(({ targetFlags }) => !group.some((target) => targetFlags.includes(flagOf(target)))),
+      }));
   });
 }
 
@@ -82,14 +94,15 @@ export function environmentFor({ call }: Project, job: Job): Environment {
 }
 
 function argumentsFor(project: Project, batch: Batch, { stopsEarly }: Job): string[] {
-  const { crate, names, spared, mode } = batch;
-  const features = project.features.filter((feature) => !crate || offers(crate, feature));
+  const { crate, beside = [], names, spared, mode } = batch;
+  const named = crate && [crate, ...beside];
+  const features = project.features.filter((feature) => named?.some((one) => offers(one, feature)) ?? true);
   const harnessFlags = project.harnessFlags.filter((flag) => mode !== 'serial' || !flag.startsWith('--test-threads'));
   return [
     ...project.subcommand,
     ...(stopsEarly ? [] : ['--no-fail-fast']),
     '--message-format=json',
-    ...(crate ? [`--package=${crate.name}@${crate.version}`] : wordsOf(project.packages)),
+    ...(named?.map(({ name, version }) => `--package=${name}@${version}`) ?? wordsOf(project.packages)),
     ...targetFlags(project, batch),
     ...features.map((feature) => `--features=${feature}`),
     ...project.flags,
@@ -105,7 +118,7 @@ function targetFlags(project: Project, { crate, targets }: Batch): string[] {
   if (!crate) return wordsOf(project.targets);
   const mixed = targets.some(({ kind, tested }) => kind === 'doc' || !tested) && targets.length > 1;
   if (mixed && targets.length === crate.targets.length) return [];
-  const flags = targets.map(({ kind, name }) => (kind === 'lib' || kind === 'doc' ? `--${kind}` : `--${kind}=${name}`));
+  const flags = targets.map(flagOf);
   return targets.some(({ tested }) => tested) ? flags : [...flags, '--no-run'];
 }
 

@@ -10,7 +10,10 @@ export interface Crate {
   isDefault: boolean;
   features: string[];
   dependencies: { name: string; dir?: string; forTests: boolean }[];
+  /** Those that the project's command builds or runs. */
   targets: Target[];
+  /** The options that name one of its targets, of any kind. */
+  targetFlags: string[];
 }
 
 export type Kind = 'lib' | 'bin' | 'test' | 'bench' | 'example' | 'doc';
@@ -25,6 +28,10 @@ export interface Target {
   source: string;
   /** False for a target that `cargo test` only builds. */
   tested: boolean;
+}
+
+export function flagOf({ kind, name }: Target): string {
+  return kind === 'lib' || kind === 'doc' ? `--${kind}` : `--${kind}=${name}`;
 }
 
 /** The crates in `dirs` and those whose tests use them, nearest first. */

@@ -6,7 +6,7 @@ import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 import type { Job } from '../runner.ts';
 import { coveredTargets } from './covered-targets.ts';
-import type { Crate, Kind, Target } from './crate.ts';
+import { type Crate, flagOf, type Kind, type Target } from './crate.ts';
 import type { Project } from './project.ts';
 
 const targetSchema = z.object({
@@ -45,6 +45,7 @@ export async function readCrates(project: Project, job: Job): Promise<Crate[] | 
   const metadata = await readMetadata(project, job);
   const members = new Map(metadata?.packages.map(({ name, manifest_path }) => [name, dirname(manifest_path)]));
   return metadata?.packages.map((entry) => {
+    const targets = entry.targets.flatMap((target) => targetsOf(entry.name, target));
     const crate: Crate = {
       name: entry.name,
       version: entry.version,
@@ -57,7 +58,9 @@ export async function readCrates(project: Project, job: Job): Promise<Crate[] | 
         dir: path ?? members.get(name),
         forTests: kind === 'dev',
       })),
-      targets: entry.targets.flatMap((target) => targetsOf(entry.name, target)),
+      targets,
+      // `--doc` takes a library even if it has switched its doctests off.
+      targetFlags: targets.flatMap((target) => (target.kind === 'lib' ? ['--lib', '--doc'] : flagOf(target))),
     };
     return { ...crate, targets: coveredTargets(project, crate) };
   });

@@ -116,8 +116,7 @@ class BatchQueue {
     const canProgress = culprit !== undefined || batch.mode !== 'serial';
     const names = canProgress && this.restarts++ < MAX_RESTARTS ? await this.list(batch, target, this.job.signal) : [];
     const open = names.filter(isOpen);
-    if (open.length > 0)
-      this.queue.unshift({ crate: this.crateOf(target), targets: [target], names: open, mode: 'serial' });
+    if (open.length > 0) this.queue.unshift({ ...this.batchOf(target), names: open, mode: 'serial' });
     else if (culprit === undefined)
       this.faults.push({ unit: target.unit, ...explainDeath(this.project, harness.output) });
   }
@@ -139,7 +138,7 @@ class BatchQueue {
   }
 
   private async list({ names }: Batch, target: Target, signal: AbortSignal): Promise<string[]> {
-    const listing: Batch = { crate: this.crateOf(target), targets: [target], names, mode: 'list' };
+    const listing: Batch = { ...this.batchOf(target), names, mode: 'list' };
     const { transcript } = await runBatch(this.project, listing, { ...this.job, signal });
     return transcript.programs.flatMap(({ harness }) => harness.listed);
   }
@@ -151,6 +150,10 @@ class BatchQueue {
       : readProgram(this.project, program, stillRunning);
     for (const test of tests) this.tests.set(`${test.unit} ${test.name}`, test);
     this.faults.push(...faults);
+  }
+
+  private batchOf(target: Target): Batch {
+    return { ...batchesOf(this.crates, [target])[0], targets: [target] };
   }
 
   private crateOf(target: Target): Crate | undefined {

@@ -1,7 +1,8 @@
-// A suite under an ordinary test tool may still be a browser suite.
+// Test files under an ordinary test tool may still drive a browser.
 
-import { dirname, parse } from 'node:path';
-import type { ProjectView, SourceFile } from '../runner.ts';
+import { dirname, join, parse } from 'node:path';
+import { readText } from '../../system/files.ts';
+import type { ProjectView, SourceFile, Suite } from '../runner.ts';
 import { readPackage } from './manifest.ts';
 import { TEST_FILE } from './outline.ts';
 import { scanFile } from './selection/scan.ts';
@@ -9,18 +10,29 @@ import { scanFile } from './selection/scan.ts';
 const DRIVER = /^(puppeteer(-core)?|playwright(-core)?|selenium-webdriver|webdriverio)$/;
 const IN_TEST_FOLDER = /[/\\]_*(tests?|specs?)_*[/\\]/;
 
-/** The library with which every test file of the package drives a browser, itself or through a helper in its folder. */
-export function browserDriverOf(root: string, view: ProjectView): string | undefined {
+/** The suite of the package in `root`, made with a view that excludes its browser tests. */
+export function withoutBrowserTests(root: string, view: ProjectView, suiteWith: (view: ProjectView) => Suite): Suite {
   const driver = readPackage(root, view.read)?.dependencies.find((name) => DRIVER.test(name));
-  if (!driver) return undefined;
+  if (!driver || view.testCommands(root).length > 0) return suiteWith(view);
   const files = view
     .files(root)
     .filter(({ path }) => IN_TEST_FOLDER.test(path.slice(root.length)) || TEST_FILE.test(path));
-  const users = files.filter((file) => scanFile(file).specifiers.includes(driver));
-  const imports = (test: SourceFile, { path }: SourceFile): boolean =>
-    dirname(path) === dirname(test.path) &&
-    scanFile(test).specifiers.some((name) => name.startsWith('./') && parse(name).name === parse(path).name);
   const tests = files.filter((file) => scanFile(file).holdsTests);
-  const drives = (test: SourceFile): boolean => users.some((user) => user === test || imports(test, user));
-  return tests.length > 0 && tests.every(drives) ? driver : undefined;
+  const driving = new Set(drivingWith(driver, tests, files).map(({ path }) => path));
+  if (driving.size === 0) return suiteWith(view);
+  const suite = suiteWith({ ...view, excludes: (path) => driving.has(path) || view.excludes(path) });
+  return { ...suite, browserTests: { driver, areAll: driving.size === tests.length } };
+}
+
+/** The tests that import the driver, themselves or through a helper among `files`, and do not mock it. */
+function drivingWith(driver: string, tests: readonly SourceFile[], files: readonly SourceFile[]): SourceFile[] {
+  const stemOf = (path: string): string => join(dirname(path), parse(path).name);
+  const users = new Set(files.flatMap((file) => (scanFile(file).specifiers.includes(driver) ? stemOf(file.path) : [])));
+  const mock = new RegExp(`[mM]ock\\w*(\\.module)?\\(\\s*['"]${driver}['"]`);
+  return tests.filter((test) => {
+    const imported = scanFile(test).specifiers.flatMap((name) =>
+      name.startsWith('.') ? join(dirname(test.path), name) : [],
+    );
+    return [test.path, ...imported].some((path) => users.has(stemOf(path))) && !mock.test(readText(test.path));
+  });
 }

@@ -15,6 +15,7 @@ export const javascript: Ecosystem = {
   ],
   generatedFolders: ['node_modules'],
   dependencyFolders: ['node_modules'],
+  disposable: /^\.(nx|turbo)$/,
   // Vite and tsup write their compiled settings beside the source.
   temporary: /\.config\.([cm]?[jt]s\.timestamp-\d+-\w+|bundled_\w+)\.[cm]js$/,
   variables: {

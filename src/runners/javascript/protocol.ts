@@ -14,16 +14,26 @@ export function nameOfTest(names: readonly string[], earlier = 0): string {
   return names.join(' > ') + (earlier > 0 ? ` #${earlier + 1}` : '');
 }
 
+/** Its own title, without those of the blocks around it. */
+export function titleOf({ name }: PlannedTest): string {
+  return name.replace(/^.* > | #\d+$/gs, '');
+}
+
+export interface PlannedTest {
+  file: string;
+  name: string;
+}
+
 export interface Plan {
   tool: string;
   /** The file that probes append events to, one JSON value a line. */
   events: string;
   /** The test files not to load. Naming what to leave out can only narrow the project's own command. */
   skip: string[];
-  /** A pattern for the titles of the tests to run, unless the project's command has one of its own. */
-  titles?: string;
+  /** The tests to run, if not all. A tool may run others too, and never undoes a filter of the project's own. */
+  only?: PlannedTest[];
   /** The tests whose bodies are not to run, where the tool can do that. */
-  spared?: { file: string; name: string }[];
+  spared?: PlannedTest[];
   /** Leaves out every test file, known or not. */
   loadsNone?: boolean;
   /** The folder of the built probes. */

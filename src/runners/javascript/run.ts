@@ -7,10 +7,10 @@ import { withEventsInTime } from '../shared/events-in-time.ts';
 import { isCutShort, sparedBy, unitsOf } from '../shared/scope.ts';
 import { plainProgram, scriptProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import { type Project, type Site, sharesProcess } from './project.ts';
-import type { Plan } from './protocol.ts';
+import type { Plan, PlannedTest } from './protocol.ts';
 import { findUnreached, planTrace } from './reach.ts';
 import { type Event, readEvents, whyBlind } from './results/events.ts';
-import { collectResults, titlePattern } from './results/results.ts';
+import { collectResults } from './results/results.ts';
 import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { withTraces } from './results/traces.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
@@ -28,16 +28,17 @@ interface Attempt extends Output {
   events: Event[];
 }
 
-type Choices = Pick<Plan, 'skip' | 'spared' | 'titles' | 'trace' | 'loadsNone'>;
+type Choices = Pick<Plan, 'skip' | 'spared' | 'only' | 'trace' | 'loadsNone'>;
 
 const COMMAND_NOT_FOUND = 127;
 
 export async function runSuite(project: Project, scope: Scope, job: Job): Promise<Run> {
   const spared = canSpareTests(project) ? sparedBy(scope) : [];
+  const planned = ({ unit, name }: TestId): PlannedTest => ({ file: resolve(project.root, unit), name });
   const choices = {
     skip: filesToSkip(project, scope),
-    spared: spared.map(({ unit, name }) => ({ file: resolve(project.root, unit), name })),
-    titles: scope.kind === 'tests' ? titlePattern(scope.tests) : undefined,
+    spared: spared.map(planned),
+    only: scope.kind === 'tests' && !sharesProcess(project) ? scope.tests.map(planned) : undefined,
     trace: job.traced && planTrace(project, job.traced),
   };
   const attempt = (await tryWarm(project, choices, job)) ?? (await runCold(project, choices, job));

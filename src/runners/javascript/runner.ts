@@ -3,6 +3,7 @@ import { roleOf } from '../../commands/programs.ts';
 import { typed } from '../../commands/syntax.ts';
 import type { Links, ProjectView, Runner, Suite } from '../runner.ts';
 import { suitesWithUsers } from '../shared/users.ts';
+import { withoutBrowserTests } from './browser-drivers.ts';
 import { javascript as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
 import { emptyPackage, type Package, readPackage } from './manifest.ts';
@@ -57,7 +58,10 @@ function detect(dir: string, view: ProjectView): Suite[] {
   const suites = (own ? chooseScripts(atRoot, dependents(own, workspace)) : []).map((script) => {
     const taskGraph = script === atRoot ? undefined : findTaskGraph(workspace, script, view);
     const command = commandOf(script, workspace);
-    const suite = suiteOfScript(script, { root: script.owner.dir, command, taskGraph, workspace, view });
+    const root = script.owner.dir;
+    const suite = withoutBrowserTests(root, view, (narrowed) =>
+      suiteOfScript(script, { root, command, taskGraph, workspace, view: narrowed }),
+    );
     return taskGraph ? withBuilds(suite, taskGraph) : suite;
   });
   if (suites.length > 0) return suites;

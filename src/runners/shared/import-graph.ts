@@ -1,6 +1,7 @@
 import { indexBy, reachable } from '../../system/collections.ts';
 import type { ChangedFile, Selection, SourceFile } from '../runner.ts';
-import { mentionScores, namesFunctionOf } from './mentions.ts';
+import { mentionsOf } from './mentions.ts';
+import { rankTestFiles } from './nearness.ts';
 
 export interface Module {
   /** The project's files that it imports. */
@@ -36,38 +37,17 @@ export function widened(related: Selection): Selection {
   return { kind: 'all', likely, importers, compiling, costly };
 }
 
-/**
- * A package's index makes every test equally near. So those go first that call a changed function, then those with a
- * name like a changed file's, then those that use the change's words.
- */
+/** A package's index makes every test equally near, so the order of the imports only settles a tie. */
 export function likeliest(
   nearestFirst: readonly string[],
   changed: readonly ChangedFile[],
   textOf: (unit: string) => string | undefined = () => '',
 ): string[] {
   if (nearestFirst.length < 2) return [...nearestFirst];
-  const wordsOf = (path: string, segments: number): string[] =>
-    path
-      .split(/[/\\]/)
-      .slice(-segments)
-      .join(' ')
-      .replace(/\.\w+$/, '')
-      .replace(/(?<=[a-z])Tests?$/, '')
-      .toLowerCase()
-      .match(/[a-z\d]+/g) ?? [];
-  const changedWords = new Set(changed.flatMap(({ path }) => wordsOf(path, 2)));
-  const texts = nearestFirst.map((unit) => textOf(unit) ?? '');
-  const [namesFunction, scores] = [namesFunctionOf(changed), mentionScores(texts, changed)];
-  return nearestFirst
-    .map((unit, index) => ({
-      unit,
-      calls: +namesFunction(texts[index] ?? ''),
-      kinship: wordsOf(unit, 1).filter((word) => changedWords.has(word)).length,
-      score: scores[index] ?? 0,
-    }))
-    .sort((a, b) => b.calls - a.calls || b.kinship - a.kinship || b.score - a.score)
+  const sources = changed.map(({ path }) => path);
+  return rankTestFiles(sources, nearestFirst, mentionsOf(changed, textOf))
     .slice(0, LIKELY_COUNT)
-    .map(({ unit }) => unit);
+    .map(({ file }) => file);
 }
 
 /** Wraps `compute` so that a long-lived process reads each version of a file once. */

@@ -2,8 +2,11 @@
 
 import { parse as parsePath } from 'node:path';
 import { changedLines, linesAt } from '../../edits/hunks.ts';
+import { variablesAt } from '../../languages/declarations.ts';
 import { functionsAt } from '../../languages/functions.ts';
 import { parse } from '../../languages/parsing.ts';
+import { remembered } from '../../system/collections.ts';
+import { once } from '../../system/once.ts';
 import { literalPattern } from '../../system/patterns.ts';
 import type { ChangedFile } from '../runner.ts';
 
@@ -11,27 +14,47 @@ const NAME = /[\p{L}_$][\p{L}\d_$]{2,}/gu;
 /** Each is searched for in every test file. */
 const MAX_NAMES = 30;
 
-/** Gives the test of whether a text names a function that the change is in. */
-export function namesFunctionOf(changed: readonly ChangedFile[]): (text: string) => boolean {
-  const names = changed.slice(0, MAX_NAMES).flatMap(({ path, before = '', after = '' }) => {
-    const top = parse(path, before)?.top;
-    const { removed, added } = changedLines(before, after);
-    return top ? functionsAt(top, removed.length > 0 ? removed : added.slice(0, 1)) : [];
-  });
-  const anyName = names.map(literalPattern).join('|');
-  const use = new RegExp(`(?<![\\w$])(${anyName})\\s*[(<]|<(${anyName})\\b`);
-  return (text) => names.length > 0 && use.test(text);
+/** It reads and parses nothing until it is asked, and nothing twice. */
+export interface Mentions {
+  /** The functions and variables that the change of this file is in. */
+  namesAt(source: string): string[];
+  callsChange(testFile: string): boolean;
+  /** How much each file uses the words of the change. A word that few of them use counts for more. */
+  scoresOf(testFiles: readonly string[]): number[];
 }
 
-/** How much each text uses the words of the change. A word that few of them use counts for more. */
-export function mentionScores(texts: readonly string[], changed: readonly ChangedFile[]): number[] {
-  const scores = texts.map(() => 0);
-  for (const name of new Set(changed.slice(0, MAX_NAMES).flatMap(wordsOf).slice(0, MAX_NAMES))) {
-    const counts = texts.map((text) => text.split(name).length - 1);
-    const rarity = Math.log((texts.length + 1) / (counts.filter(Boolean).length || 1));
-    for (const [index, count] of counts.entries()) scores[index] = (scores[index] ?? 0) + rarity * Math.log1p(count);
-  }
-  return scores;
+export function mentionsOf(files: readonly ChangedFile[], read: (testFile: string) => string | undefined): Mentions {
+  const changed = files.slice(0, MAX_NAMES);
+  const textOf = remembered((file) => read(file) ?? '');
+  const around = once(() => new Map(changed.map((file) => [file.path, declarationsAround(file)])));
+  const call = once(() => {
+    const names = [...around().values()].flatMap(({ functions }) => functions.map(literalPattern)).join('|');
+    return names ? new RegExp(`(?<![\\w$])(${names})\\s*[(<]|<(${names})\\b`) : undefined;
+  });
+  const words = once(() => [...new Set(changed.flatMap(wordsOf).slice(0, MAX_NAMES))]);
+  const countsIn = remembered((file) => words().map((word) => textOf(file).split(word).length - 1));
+  return {
+    namesAt: (source) => Object.values(around().get(source) ?? {}).flat(),
+    callsChange: remembered((file) => !!call()?.test(textOf(file))),
+    scoresOf(testFiles) {
+      const counts = testFiles.map(countsIn);
+      const rarities = words().map((_, at) =>
+        Math.log((counts.length + 1) / (counts.filter((row) => row[at]).length || 1)),
+      );
+      return counts.map((row) => row.reduce((sum, count, at) => sum + (rarities[at] ?? 0) * Math.log1p(count), 0));
+    },
+  };
+}
+
+function declarationsAround({
+  path,
+  before = '',
+  after = '',
+}: ChangedFile): Record<'functions' | 'variables', string[]> {
+  const top = parse(path, before)?.top;
+  const { removed, added } = changedLines(before, after);
+  const lines = removed.length > 0 ? removed : added.slice(0, 1);
+  return { functions: top ? functionsAt(top, lines) : [], variables: top ? variablesAt(top, lines) : [] };
 }
 
 /** The file's own name, and those in its first changed line and in the top-level line above that. */

@@ -1,7 +1,7 @@
 // Snapshots hold no copy of ignored files, but a folder that is moved or removed takes its own along.
 
 import { basename, join, sep } from 'node:path';
-import { RUNNERS } from '../../runners/list.ts';
+import { isDisposable } from '../../runners/list.ts';
 import { ABSENT, type FileChange, readEntry } from '../entry.ts';
 import { listNames } from '../native-path.ts';
 import type { Blobs } from '../state/blobs.ts';
@@ -61,8 +61,4 @@ function commonEnd(a: string, b: string): number {
     .split(sep)
     .reverse()
     .findIndex((name, index) => name !== others[index]);
-}
-
-function isDisposable(name: string): boolean {
-  return name === '.DS_Store' || RUNNERS.some(({ disposable }) => disposable?.test(name));
 }

@@ -34,14 +34,6 @@ describe.each(Object.entries(SYNTAX))('%s', (tool, { prefix, load }) => {
   });
 });
 
-it.each(['vitest', 'jest'])('%s repeats one test without the others of its file', async (tool) => {
-  const project = createPackage(tool, {
-    'a.test.js': `${HEADS[tool]}\ndescribe('cart', () => { it('adds (1 + 1)', () => {}); it('waits', () => new Promise(() => {})); });`,
-  });
-  const run = await project.run({ kind: 'tests', tests: [{ unit: 'a.test.js', name: 'cart > adds (1 + 1)' }] });
-  expect(statuses(run)).toEqual({ 'cart > adds (1 + 1)': 'passed' });
-});
-
 it.each(['mocha', 'node --test'])('%s runs the single tests that enter a function, and no other body', async (tool) => {
   const project = createPackage(tool, {
     'src/shop.js': ['rate', 'other', 'open', 'early'].map((name, n) => `exports.${name} = () => 2${n};\n`).join(''),

@@ -15,6 +15,22 @@ describe.each(Object.entries(SCRIPTS))('%s', (tool, script) => {
     tool === 'vitest' ? `import ${name} from '../src/${name}.js';` : `const ${name} = require('../src/${name}.js');`;
   const expose = tool === 'vitest' ? 'export default' : 'module.exports =';
 
+  it('repeats a test without the others of its file', async () => {
+    const project = createPackage(script, {
+      'test/a.test.js': spec(
+        "describe('cart', () => {",
+        "  it('adds (1 + 1)', () => {});",
+        "  it('ends the process', () => process.exit(1));",
+        '});',
+      ),
+    });
+    const tests = [{ unit: 'test/a.test.js', name: 'cart > adds (1 + 1)' }];
+    expect(await project.run({ kind: 'tests', tests })).toMatchObject({
+      tests: [{ ...tests[0], status: 'passed' }],
+      faults: [],
+    });
+  });
+
   it('reports every kind of result, and goes on past each failure', async () => {
     const project = createPackage(`NODE_OPTIONS=--no-warnings DATABASE=scratch ${script}`, {
       'src/price.js': `${expose} () => {\n  throw new TypeError('no price');\n};`,

@@ -19,7 +19,7 @@ import { changeOwnFlags } from './flags.ts';
 import { beginTests, recordReads, tracerFlags } from './loads.ts';
 
 interface Api {
-  options: { failFast?: boolean; nodeArguments: string[] };
+  options: { failFast?: boolean; nodeArguments: string[]; match: string[] };
   on(name: 'run', listener: (plan: Emitted<AvaPlan>) => void): void;
   run(this: Api, ...args: unknown[]): Promise<unknown>;
 }
@@ -74,7 +74,11 @@ export function instrumentAva(home: string): void {
 function listenToRuns({ default: { prototype } }: { default: { prototype: Api } }): void {
   const { run } = prototype;
   prototype.run = function (...args) {
-    this.options.failFast = currentPlan().stopsEarly;
+    const { stopsEarly, only } = currentPlan();
+    this.options.failFast = stopsEarly;
+    // Its patterns have no way to quote these signs, which a wildcard matches too.
+    if (only && this.options.match.length === 0)
+      this.options.match = only.map(({ name }) => name.replace(/^!|\\/g, '*'));
     this.options.nodeArguments.push(...tracerFlags());
     this.on(
       'run',

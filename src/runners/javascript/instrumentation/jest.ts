@@ -6,6 +6,7 @@ import { wrapRuns } from './jest-core.ts';
 import { watchRuntimes } from './jest-runtime.ts';
 import { stayIfSound } from './jest-warm.ts';
 import { beginTests, recordLoads, requiredFiles, traceRequires, tracerFlags } from './loads.ts';
+import { titlePattern } from './single-tests.ts';
 
 interface Config {
   globalSetup?: string;
@@ -44,7 +45,7 @@ export function instrumentJest(program: string): void {
   let hasGlobalSetup = false;
   traceRequires(() => hasSearched);
   watchRuntimes();
-  wrapRuns((run, argv) => run({ ...argv, testNamePattern: argv.testNamePattern ?? currentPlan().titles }));
+  wrapRuns((run, argv) => run({ ...argv, testNamePattern: argv.testNamePattern ?? titlePattern() }));
   if (currentPlan().stay) {
     // A global setup is required once in a process, and would keep old code.
     stayIfSound(

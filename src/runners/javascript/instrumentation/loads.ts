@@ -20,8 +20,9 @@ export function recordLoads(ids: Iterable<string>): void {
 
 /** The flags that make another Node process trace its loads. */
 export function tracerFlags(): string[] {
-  const { trace, recordsBelow, stay, spared, probes } = currentPlan();
-  return trace || recordsBelow || stay || spared?.length ? [`--require=${join(probes, 'javascript-tracer.cjs')}`] : [];
+  const { trace, recordsBelow, stay, spared, only, tool, probes } = currentPlan();
+  const choosesTests = tool === 'node --test' && (spared?.length || only);
+  return trace || recordsBelow || stay || choosesTests ? [`--require=${join(probes, 'javascript-tracer.cjs')}`] : [];
 }
 
 export function requiredFiles(): string[] {

@@ -1,8 +1,9 @@
 // Runs in vitest's workers. They report in batches, so a test that never yields would go unnamed.
 
-import { currentPlan, record } from '../instrumentation/channel.ts';
+import { record } from '../instrumentation/channel.ts';
 import { recordLoads, requiredFiles } from '../instrumentation/loads.ts';
 import { beginRecording } from '../instrumentation/recording.ts';
+import { titlePattern } from '../instrumentation/single-tests.ts';
 import { identify, type ModuleHolder, modulesOf, type Task } from '../instrumentation/vitest-api.ts';
 import { TAKEN_PLAN } from '../protocol.ts';
 
@@ -21,7 +22,7 @@ const { __vitest_index__: api, __vitest_worker__: worker } = globalThis as {
 
 // Where files share a worker, an earlier one may have emptied the environment.
 if (process.env[TAKEN_PLAN]) {
-  const { titles } = currentPlan();
+  const titles = titlePattern();
   if (titles && worker?.config) worker.config.testNamePattern ??= new RegExp(titles);
   api?.beforeEach(({ task }) => record({ type: 'start', ...identify(task) }));
   if (worker && api) traceFile(api, worker, worker.filepath);

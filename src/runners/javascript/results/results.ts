@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { relativePosix } from '../../../system/paths.ts';
-import { literalPattern } from '../../../system/patterns.ts';
-import { type Fault, type Results, type TestId, type TestResult, WHOLE_SUITE } from '../../runner.ts';
+import { type Fault, type Results, type TestResult, WHOLE_SUITE } from '../../runner.ts';
 import { explainLines } from '../../shared/output.ts';
 import { outline } from '../outline.ts';
 import { nameOfTest } from '../protocol.ts';
@@ -112,11 +111,6 @@ function add({ outcomes }: Progress, outcome: Outcome): void {
   const namesakes = outcomes.get(nameOfTest(outcome.names)) ?? [];
   namesakes.push(outcome);
   outcomes.set(nameOfTest(outcome.names), namesakes);
-}
-
-/** Matches the own titles of these tests, and perhaps others. */
-export function titlePattern(tests: readonly TestId[]): string {
-  return tests.map(({ name }) => `${literalPattern(name.replace(/^.* > | #\d+$/gs, ''))}$`).join('|');
 }
 
 function faultIn(file: string | undefined, { root }: Folders): Pick<Fault, 'unit' | 'file'> {

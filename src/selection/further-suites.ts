@@ -1,0 +1,32 @@
+// In a monorepo, one change can concern dozens of suites. The agent does not wait for each.
+
+import type { ChangedFile, Suite } from '../runners/runner.ts';
+import { isWithin } from '../system/paths.ts';
+
+/** Each has its own nearest tests and its own start, so together they get more than one suite's wait. */
+const WAITS_FOR_ALL = 3;
+
+interface Judging {
+  suite: Pick<Suite, 'root' | 'hasUnseenSteps'>;
+  files: readonly Pick<ChangedFile, 'path'>[];
+}
+
+/** A suite that has had its turn. */
+export interface Turn extends Judging {
+  ms: number;
+  /** Whether its tests ran, and reached the files that it was to judge. */
+  hasReached: boolean;
+}
+
+/** Whether `next` is left for later. It is not, while it holds a changed file or no test has reached the change. */
+export function isTooFar(next: Judging, earlier: readonly Turn[], waitMs: number): boolean {
+  const paths = new Set(earlier.flatMap(({ files, hasReached }) => (hasReached ? files.map(({ path }) => path) : [])));
+  if (!isFurther(next) || !next.files.every(({ path }) => paths.has(path))) return false;
+  const spentMs = earlier.filter(isFurther).reduce((sum, { ms }) => sum + ms, 0);
+  // The time of a build is not on record.
+  return next.suite.hasUnseenSteps ? Number.isFinite(waitMs) : spentMs >= WAITS_FOR_ALL * waitMs;
+}
+
+function isFurther({ suite, files }: Judging): boolean {
+  return !files.some(({ path }) => isWithin(suite.root, path));
+}
