@@ -151,6 +151,8 @@ export interface Recorder {
   isolatesUnits: boolean;
   /** Whether a compiler may rename functions, so that only those that a run has `listed` can be followed. */
   mayRename?: boolean;
+  /** Whether the files that tests only read are out of its sight. */
+  missesReads?: boolean;
 }
 
 /** A source file, cut into what runs only when a function is entered, and the rest. */

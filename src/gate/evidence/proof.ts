@@ -11,6 +11,7 @@ import {
 } from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
 import type { Results, Run, Scope } from '../../runners/runner.ts';
+import { indexBy } from '../../system/collections.ts';
 import { type Category, type Comparison, categoryOf } from './comparison.ts';
 import type { SuiteUnderTest } from './suite-under-test.ts';
 
@@ -54,7 +55,10 @@ function worthLeaving(
   failures: Failure[],
   { tests, units = [] }: Results,
 ): Failure[] {
-  const testMs = new Map(tests.map((test) => [keyOf(test), test.ms ?? 0]));
+  const ofUnit = indexBy(tests, ({ unit }) => [unit]);
+  const shareMs = new Map(units.map(({ unit, ms }) => [unit, ms / (ofUnit.get(unit)?.length ?? 1)]));
+  // Tests that run side by side, as ava's do, have no times of their own.
+  const testMs = new Map(tests.map((test) => [keyOf(test), test.ms ?? shareMs.get(test.unit) ?? 0]));
   const costOf = (some: readonly Failure[]): number =>
     some.reduce((sum, { key }) => sum + (testMs.get(key) ?? 0), 0) +
     units.reduce((sum, { unit, ms }) => sum + (some.some((failure) => failure.unit === unit) ? ms : 0), 0);

@@ -14,7 +14,7 @@ const TEMPLATE = /\.(html?|jinja2?|j2|mako|njk|hbs|handlebars|mustache|ejs|pug|l
 const TOOL_SETTINGS = /^(package\.json|(vite|vitest|jest)\b.*)$/;
 
 export interface AssetChange {
-  suite: Pick<Suite, 'root' | 'hasUnseenSteps'>;
+  suite: Pick<Suite, 'root' | 'hasUnseenSteps' | 'recorder'>;
   files: readonly ChangedFile[];
   view: ProjectView & { aliasesOf(path: string): string[] };
 }
@@ -24,7 +24,8 @@ export function loadsNone(ledger: Ledger, { suite, files, view }: AssetChange): 
   // A file that comes or goes can change a folder's listing, which is not recorded.
   const isPlainEdit = ({ path, before, after }: ChangedFile): boolean =>
     isAsset(path) && before !== undefined && after !== undefined && view.aliasesOf(path).length === 0;
-  if (!files.every(isPlainEdit) || !showsAllReads(ledger) || suite.hasUnseenSteps) return false;
+  if (!files.every(isPlainEdit) || !showsAllReads(ledger) || suite.hasUnseenSteps || suite.recorder?.missesReads)
+    return false;
   const paths = view.files(view.top).map(({ path }) => path);
   const settings = paths.filter((path) => TOOL_SETTINGS.test(basename(path)));
   if (settings.some((path) => view.read(path)?.includes('globalSetup'))) return false;

@@ -7,23 +7,28 @@ import type { Recorder, SourceDigests } from '../runner.ts';
 export const recorder: Recorder = { digestsOf, isolatesUnits: true, mayRename: true };
 /** For mocha, which loads each module once for all its test files. */
 export const recorderOfOneProcess: Recorder = { ...recorder, isolatesUnits: false };
+/** For bun, where our own statement in each function notes its calls. */
+export const recorderOfBun: Recorder = { digestsOf, isolatesUnits: false, missesReads: true };
+
+/** The name of the function whose body it is. */
+export function nameOfBody({ role, parent }: SyntaxNode): string | undefined {
+  return role === 'body' && parent && isFunction(parent) ? nameOfFunction(parent) : undefined;
+}
 
 /** A function with no name counts as a part of whatever holds it. */
 function digestsOf(path: string, text: string): SourceDigests | undefined {
   const syntax = /\.[cm]?[jt]sx?$/.test(path) && parse(path, text);
   if (!syntax) return undefined;
-  const nameOf = ({ role, parent }: SyntaxNode): string | undefined =>
-    role === 'body' && parent && isFunction(parent) ? nameOfFunction(parent) : undefined;
 
   /** The text of `node`, less the bodies of the named functions in it. */
   const shellOf = (node: SyntaxNode): string => {
-    const inner = node.all((part) => !nameOf(part)).filter((part) => part !== node && nameOf(part));
+    const inner = node.all((part) => !nameOfBody(part)).filter((part) => part !== node && nameOfBody(part));
     const starts = [node.start, ...inner.map(({ end }) => end)];
     return starts.map((start, index) => text.slice(start, inner[index]?.start ?? node.end)).join('\0');
   };
   const bodies = new Map<string, string>();
   for (const node of syntax.top.all()) {
-    const name = nameOf(node);
+    const name = nameOfBody(node);
     if (name) bodies.set(name, digest((bodies.get(name) ?? '') + shellOf(node)));
   }
   // Past an error, the parser may take any code for a function's.

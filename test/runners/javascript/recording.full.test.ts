@@ -34,6 +34,35 @@ describe.each(Object.entries(SYNTAX))('%s', (tool, { prefix, load }) => {
   });
 });
 
+it('bun runs the test files that enter a function, its closures included, or start a program', async () => {
+  const spec = (name, body, head = '') =>
+    `import { expect, it } from 'bun:test';\nimport * as shop from '../src/shop';\n${head}\nit('${name}', () => { ${body}; });\n`;
+  const project = createPackage('bun test', {
+    'bunfig.toml': '[test]\npreload = ["./setup.ts"]\n',
+    'setup.ts': `Bun.plugin({ name: 'own', setup: (b) => b.onLoad({ filter: /unit\\.ts$/ }, () => ({ contents: 'export default 1' })) });`,
+    'src/unit.ts': 'export default 0;\n',
+    'src/old.js': 'module.exports = { fee: () => 5 };\n',
+    'src/shop.ts': `\ufeffimport old from './old.js'; import unit from './unit';\r
+      export const rate = (): number => 20 + old.fee() * unit; // é\r
+      export function other() { return 31; }
+      export function counter() { return () => ({ from: 41 }); }
+      export const early = () => 51;`,
+    'test/calls.test.ts': spec('calls', 'expect(shop.rate()).toBeGreaterThan(24)'),
+    'test/other.test.ts': spec('other', 'shop.other()', 'shop.early();'),
+    'test/makes.test.ts': spec('makes', 'expect(shop.counter()().from).toBeGreaterThan(40)'),
+    'test/spawns.test.ts': spec('spawns', "Bun.spawnSync(['true'])"),
+  });
+  const runFor = await recordSuite(project, () => project.detect()[0]);
+  const passedFor = async (from, to) =>
+    Object.entries(statuses(await runFor('src/shop.ts', from, to)))
+      .flatMap(([name, status]) => (status === 'passed' ? name : []))
+      .sort()
+      .join(' ');
+  expect(await passedFor('20', '21')).toBe('calls spawns');
+  expect(await passedFor('41', '42')).toBe('makes spawns');
+  expect(await passedFor('51', '52')).toBe('calls makes other spawns');
+});
+
 it.each(['mocha', 'node --test'])('%s runs the single tests that enter a function, and no other body', async (tool) => {
   const project = createPackage(tool, {
     'src/shop.js': ['rate', 'other', 'open', 'early'].map((name, n) => `exports.${name} = () => 2${n};\n`).join(''),

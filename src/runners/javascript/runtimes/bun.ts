@@ -6,6 +6,7 @@ import type { ProjectView, Results } from '../../runner.ts';
 import type { ReportedTest } from '../../shared/junit.ts';
 import { oneLine, placesMentioned } from '../../shared/output.ts';
 import { withPackageBins } from '../launch.ts';
+import { beginBunRecording } from './bun-recording.ts';
 import { CONFIGURATION, filesOf, keptWords, NOTHING_RAN } from './files.ts';
 
 export const BUN_TEST_FILE: RegExp = /[._](test|spec)\.[cm]?[jt]sx?$/;
@@ -47,12 +48,16 @@ export function bunTest(root: string, view: ProjectView, call: SimpleCommand): R
       const folder = reportFolder(job);
       // Without `./` before it, a path only filters what bun finds by itself.
       const words = files ? [...own.filter((word, at) => !isFilter(word, at)), ...files] : own;
-      const argv = [...words, '--reporter=junit', `--reporter-outfile=${join(folder, 'report.xml')}`];
+      const recording = beginBunRecording(tool, job);
+      const report = ['--reporter=junit', `--reporter-outfile=${join(folder, 'report.xml')}`];
+      // Ours is loaded last, so a plugin of the project's keeps its files.
+      const argv = [...words, ...report, ...(recording?.flags ?? [])];
       // In CI it writes no missing snapshot. An agent's variables would make it print less.
       const env = { ...withPackageBins(root, job.env), CI: 'true', CLAUDECODE: undefined, AGENT: undefined };
-      const output = await launch(root, { env: call.env, argv }, { ...job, env });
+      const output = await launch(root, { env: { ...call.env, ...recording?.env }, argv }, { ...job, env });
       if (output.lines.some((line) => /^No tests found|did not match any test files/.test(line))) return NOTHING_RAN;
-      return conclude(tool, output, resultsOf(tool, readJUnitIn(folder), failuresIn(output.lines)), job);
+      const run = await conclude(tool, output, resultsOf(tool, readJUnitIn(folder), failuresIn(output.lines)), job);
+      return run.ended === 'finished' && !run.probeFailure ? { ...run, ...recording?.traces() } : run;
     },
   };
   return tool;

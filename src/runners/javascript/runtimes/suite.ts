@@ -10,6 +10,7 @@ import type { ProjectView, Suite } from '../../runner.ts';
 import { widened } from '../../shared/import-graph.ts';
 import { outline } from '../outline.ts';
 import type { Project } from '../project.ts';
+import { recorderOfBun } from '../recorder.ts';
 import { selectTests } from '../selection/select.ts';
 import { toolOf } from '../steps.ts';
 import type { Workspace } from '../workspace.ts';
@@ -34,6 +35,7 @@ export function runtimeSuite(project: Project, runner: keyof typeof TOOLS): Suit
   return {
     ...reportingSuite(runner, TOOLS[runner](root, view, call), outline),
     hasFileUnits: true,
+    recorder: runner === 'bun test' && !project.taskGraph ? recorderOfBun : undefined,
     select: async (changed) => (isTraceable ? selectTests(project, changed) : widened(selectTests(project, changed))),
   };
 }
