@@ -18,8 +18,10 @@ const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=tru
 /** A project that chooses its modules or tests itself is not narrowed further. */
 const CHOOSES = /^(?:-pl|--projects|-Dtest=)/;
 
-/** Maven's own JVM ends before its best compiler has paid off. The tests' JVM is not affected. */
+/** Maven's own JVM ends before its best compiler has paid off. So does that of a few test classes. */
 const QUICK_START = '-XX:TieredStopAtLevel=1';
+/** Nobody reads the coverage of a few classes, and measuring it slows the loading of every library. */
+const WITHOUT_COVERAGE = '-Djacoco.skip=true';
 const SUREFIRE = /maven-surefire-plugin<.*?<\/plugin>/gs;
 
 export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
@@ -36,7 +38,9 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
   const { root, call, modules } = project;
   const [file = 'mvn', ...own] = call.argv.filter((word) => word !== '-q' && word !== '--quiet');
   const narrowing = own.some((word) => CHOOSES.test(word)) ? [] : flagsFor(project, scope);
-  const args = [...own, ...GO_ON, ...skippedFormatters(project), ...narrowing, ...exclusions(project, scope, job)];
+  const isFewClasses = scope.kind === 'tests' || sparedBy(scope).length > 0;
+  const skipping = [...skippedFormatters(project), ...(isFewClasses ? [WITHOUT_COVERAGE] : [])];
+  const args = [...own, ...GO_ON, ...skipping, ...narrowing, ...exclusions(project, scope, job)];
   const watched = modules.map((module) => ({
     module,
     readReports: watchSurefire(project, module),
@@ -47,8 +51,10 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
     log.read(line);
   };
   const env = { ...job.env, ...call.env };
+  // Surefire's `argLine` would replace the project's own options, where this variable adds to them.
+  const options = isFewClasses ? 'JDK_JAVA_OPTIONS' : 'MAVEN_OPTS';
   const exit = await job.launcher.run(
-    { file, args, cwd: root, env: { ...env, MAVEN_OPTS: `${QUICK_START} ${env.MAVEN_OPTS ?? ''}`.trim() } },
+    { file, args, cwd: root, env: { ...env, [options]: `${QUICK_START} ${env[options] ?? ''}`.trim() } },
     { signal: job.signal, onLine, hasTestInHand: () => log.running.size > 0 },
   );
   await outlastTimestamps(root);
