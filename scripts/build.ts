@@ -46,7 +46,7 @@ async function buildProgram(): Promise<void> {
   await bundle({
     ...cjs,
     ...ownFilename,
-    entryPoints: { keepgreen: 'src/cli/bin.ts' },
+    entryPoints: { keepgreen: 'src/cli/bin.ts', 'hook-server': 'src/cli/hook-server-main.ts' },
     outdir: 'dist',
     external: ['./attached.cjs'],
     plugins: [

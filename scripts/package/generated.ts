@@ -1,7 +1,8 @@
 // The committed files that follow from the source. `npm run generate` writes them.
 
 import { z } from 'zod';
-import { claudeCodeGroups, EXAMPLE_COMMAND, plainGroups } from '../../src/harnesses/claude-code/wiring.ts';
+import { serverGroups } from '../../src/harnesses/claude-code/server/plugin.ts';
+import { EXAMPLE_COMMAND, plainGroups, servedGroups } from '../../src/harnesses/claude-code/wiring.ts';
 import { settingsSchema } from '../../src/workspace/settings.ts';
 
 /** A plugin is the user's, and is loaded in every project. */
@@ -12,6 +13,12 @@ export const GENERATED: Readonly<Record<string, object>> = {
     title: 'keepgreen.json',
     ...z.toJSONSchema(settingsSchema, { io: 'input', target: 'draft-7' }),
   },
-  'hooks/hooks.json': { hooks: claudeCodeGroups(PLUGIN_COMMAND) },
+  'hooks/hooks.json': { hooks: pluginHooks() },
   'settings.example.json': { hooks: plainGroups(EXAMPLE_COMMAND) },
 };
+
+function pluginHooks(): Record<string, object[]> {
+  const ofServer = serverGroups('keepgreen');
+  const ofCommands = Object.entries(servedGroups(PLUGIN_COMMAND, { trustedOnly: true }));
+  return Object.fromEntries(ofCommands.map(([event, groups]) => [event, [...groups, ...(ofServer[event] ?? [])]]));
+}

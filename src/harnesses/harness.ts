@@ -17,6 +17,8 @@ export interface Harness {
   answer?(event: unknown, caller: Caller, stopPart?: StopPart): Promise<object | undefined>;
   /** What makes the harness call keepgreen, in its settings folder `folder`. */
   splice(scope: Scope, folder: string): Splice;
+  /** A further file, which brings a server that answers its hooks sooner. The gate works without it. */
+  serverSplice?(scope: Scope, folder: string): Splice | undefined;
   /** Whether the harness loads keepgreen by itself, as a plugin or package that the user installed. */
   hasPlugin?(userFolder: string): boolean;
   /** What to change in this settings file, if it keeps the harness from calling keepgreen. */

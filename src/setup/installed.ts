@@ -50,8 +50,18 @@ export function requireProject(context: Context, otherwise = ''): void {
   throw new Rejection(`${context.cwd} is not in a project: no repository or manifest is at or above it.${otherwise}`);
 }
 
-export function spliceOf({ env, here }: Context, harness: Harness, scope: Scope): Splice {
-  return harness.splice(scope, scope === 'user' ? harness.userFolder(env) : join(here.root, harness.projectFolder));
+export function spliceOf(context: Context, harness: Harness, scope: Scope): Splice {
+  return harness.splice(scope, folderOf(context, harness, scope));
+}
+
+/** The wiring, and the file of its hook server if it has one. */
+export function splicesOf(context: Context, harness: Harness, scope: Scope): Splice[] {
+  const server = harness.serverSplice?.(scope, folderOf(context, harness, scope));
+  return [spliceOf(context, harness, scope), ...(server ? [server] : [])];
+}
+
+function folderOf({ env, here }: Context, harness: Harness, scope: Scope): string {
+  return scope === 'user' ? harness.userFolder(env) : join(here.root, harness.projectFolder);
 }
 
 /** Wiring that a team has committed stays shared, even before this copy has its dependencies. */

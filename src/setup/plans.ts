@@ -1,6 +1,6 @@
 // What `init` and `uninstall` are going to do. Making a plan writes nothing.
 
-import type { Harness } from '../harnesses/harness.ts';
+import type { Harness, Splice } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/list.ts';
 import type { Context } from '../sessions/context.ts';
 import { Rejection } from '../system/rejection.ts';
@@ -18,7 +18,7 @@ import {
   projectScope,
   requireProject,
   rivalSplices,
-  spliceOf,
+  splicesOf,
 } from './installed.ts';
 
 export interface SetupOptions {
@@ -74,7 +74,7 @@ function wireUser(context: Context, harness: Harness): Part {
   const note = isWiredInProject(context, harness)
     ? 'This project is wired too. Run init in it again, or keepgreen is called twice.'
     : undefined;
-  return { harness, edits: editsToAdd(spliceOf(context, harness, 'user')), note };
+  return { harness, edits: splicesOf(context, harness, 'user').flatMap(editsToAdd), note };
 }
 
 async function wireProject(context: Context, harness: Harness): Promise<Part> {
@@ -84,32 +84,38 @@ async function wireProject(context: Context, harness: Harness): Promise<Part> {
     return { ...(await unwireProject(context, harness)), note: 'It is wired for every project that you trust.' };
   if (scope === 'personal' && inheritedWiring(context, harness) && !isWiredInProject(context, harness))
     return { harness, edits: [], note: 'It is wired in the main checkout, which serves its worktrees too.' };
-  const splice = spliceOf(context, harness, scope);
-  const exclusion = await gitExclusion(context, spliceOf(context, harness, 'personal').path);
+  const splices = splicesOf(context, harness, scope);
   const edits = [
     ...rivalSplices(context, harness, scope).flatMap(editsToRemove),
-    ...editsToAdd(splice),
-    ...(exclusion ? (scope === 'personal' ? editsToAdd : editsToRemove)(exclusion) : []),
+    ...splices.flatMap(editsToAdd),
+    ...(await exclusionsOf(context, harness)).flatMap(scope === 'personal' ? editsToAdd : editsToRemove),
   ];
   if (scope === 'shared') return { harness, edits, note: 'This holds no path of your machine, and can be committed.' };
-  if (await isTracked(context, splice.path))
-    throw new Rejection(
-      `${splice.path} is tracked by git, and would get paths of this machine. Untrack it, or use --user.`,
-    );
+  for (const { path } of splices)
+    if (await isTracked(context, path))
+      throw new Rejection(`${path} is tracked by git, and would get paths of this machine. Untrack it, or use --user.`);
   return { harness, edits };
 }
 
 function unwireUser(context: Context, harness: Harness): Part {
   const note = isPlugin(context, harness) ? 'It loads keepgreen as a plugin, which only it can remove.' : undefined;
-  return { harness, edits: editsToRemove(spliceOf(context, harness, 'user')), note };
+  return { harness, edits: splicesOf(context, harness, 'user').reverse().flatMap(editsToRemove), note };
 }
 
 async function unwireProject(context: Context, harness: Harness): Promise<Part> {
-  const personal = spliceOf(context, harness, 'personal');
-  const exclusion = await gitExclusion(context, personal.path);
-  const splices = [personal, ...rivalSplices(context, harness, 'personal'), ...(exclusion ? [exclusion] : [])];
+  // In the opposite order to `init`, so that each receipt finds things as it left them.
+  const splices = [
+    ...splicesOf(context, harness, projectScope(context, harness)).reverse(),
+    ...rivalSplices(context, harness, projectScope(context, harness)),
+    ...(await exclusionsOf(context, harness)).reverse(),
+  ];
   const note = isWiredForUser(context, harness) ? 'It stays wired for your user: see uninstall --user.' : undefined;
   return { harness, edits: splices.flatMap(editsToRemove), note };
+}
+
+async function exclusionsOf(context: Context, harness: Harness): Promise<Splice[]> {
+  const exclusions = splicesOf(context, harness, 'personal').map(({ path }) => gitExclusion(context, path));
+  return (await Promise.all(exclusions)).filter((exclusion) => exclusion !== undefined);
 }
 
 /** One broken file stops the whole plan before any file is written. */

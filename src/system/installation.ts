@@ -8,6 +8,8 @@ export const packageRoot: string = findPackageRoot(dirname(import.meta.filename 
 /** The script that `keepgreen` stands for. */
 export const programPath: string = join(packageRoot, 'dist', 'keepgreen.cjs');
 
+export const hookServerPath: string = join(packageRoot, 'dist', 'hook-server.cjs');
+
 export const daemonPath: string = join(packageRoot, 'dist', 'daemon.js');
 
 /** A built probe, such as `jest-reporter.cjs`: our code that runs inside a project's test tool. */

@@ -6,6 +6,8 @@ export interface Terminal {
   env: Environment;
   /** Whether a person is looking at the output. */
   isInteractive: boolean;
+  /** Set once the caller no longer waits for the output. */
+  isAbandoned?: boolean;
   /** All of the standard input, or nothing if it is over `limit` bytes. */
   read(limit: number): Promise<string | undefined>;
   out(text: string): void;

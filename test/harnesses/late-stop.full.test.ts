@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { claudeCodeGroups } from '../../src/harnesses/claude-code/wiring.ts';
+import { servedGroups } from '../../src/harnesses/claude-code/wiring.ts';
 import { openClaudeCode } from '../support/claude-code.ts';
 import { openPi } from '../support/pi.ts';
 import { harnessProject, keepgreen, PACKAGE } from './support.ts';
@@ -28,7 +28,7 @@ const HARNESSES = {
 
 describe.each(Object.entries(HARNESSES))('%s', (_, { open, write }) => {
   async function slowStop(text, laterSteps = () => []) {
-    const settings = JSON.stringify({ hooks: claudeCodeGroups(keepgreen('hook claude-code')) });
+    const settings = JSON.stringify({ hooks: servedGroups(keepgreen('hook claude-code'), { trustedOnly: false }) });
     const project = harnessProject({ '.claude/settings.json': settings }, { timeoutSeconds: 120 });
     project.write('check.sh', suiteIn(project.outside));
     const endTurn = () => {

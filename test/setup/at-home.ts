@@ -29,8 +29,8 @@ export function harnessesOf({ root, home, gateEnv }, moreEnv = {}) {
     /** Runs a command such as `claude plugin install`. */
     claude: manage(CLAUDE_CODE),
     pi: manage(PI),
-    runClaudeCode: (script) =>
-      runHeadless({ cwd: root, script }, ({ modelUrl }) => ({
+    runClaudeCode: (script, { cwd = root, args = [] } = {}) =>
+      runHeadless({ cwd, script, args }, ({ modelUrl }) => ({
         argv: [CLAUDE_CODE, '-p', 'go', '--permission-mode', 'acceptEdits'],
         env: { ...env, ANTHROPIC_BASE_URL: modelUrl, ANTHROPIC_API_KEY: 'made-up' },
       })),

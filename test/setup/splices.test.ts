@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { claudeCodeGroups } from '../../src/harnesses/claude-code/wiring.ts';
+import { servedGroups } from '../../src/harnesses/claude-code/wiring.ts';
 import { hookSplice } from '../../src/harnesses/shared/hook-splice.ts';
 import { lineSplice } from '../../src/harnesses/shared/line-splice.ts';
 
+const groupsFor = (command) => servedGroups(command, { trustedOnly: false });
 const COMMAND = 'keepgreen hook claude-code';
-const hooks = hookSplice('settings.json', claudeCodeGroups(COMMAND));
+const hooks = hookSplice('settings.json', groupsFor(COMMAND));
 const THEIRS = '{ "hooks": [{ "type": "command", "command": "say done" }] }';
 
 const isSubsequence = (part, whole) => [...whole].reduce((at, c) => at + Number(c === part[at]), 0) >= part.length;
@@ -70,7 +71,7 @@ test('a comment before our hook does not swallow what follows it', () => {
 });
 
 test('hooks of another installation are stale', () => {
-  const other = hookSplice('settings.json', claudeCodeGroups("node '/old place/dist/keepgreen.cjs' hook claude-code"));
+  const other = hookSplice('settings.json', groupsFor("node '/old place/dist/keepgreen.cjs' hook claude-code"));
   expect(hooks.stateIn(other.addTo(''))).toBe('stale');
 });
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { offerSession } from '../../harnesses/claude-code/server/handover.ts';
 import { HARNESSES } from '../../harnesses/list.ts';
-import { messageOf } from '../../system/errors.ts';
+import { attempt, messageOf } from '../../system/errors.ts';
 import { type Command, EXIT, readInput, TRUSTED_ONLY } from '../command.ts';
 
 /** Harnesses show this exit code to the user, and take 2 as an order to block the agent. */
@@ -19,6 +20,10 @@ export const HARNESS_COMMANDS: Command[] = [
     options: {
       ...TRUSTED_ONLY,
       stop: { type: 'string', help: "Which of Claude Code's two Stop hooks this is: wait or wake" },
+      'with-server': {
+        type: 'boolean',
+        help: "At the start of Claude Code: let the hook server answer this session's steps",
+      },
     },
     maxArgs: 1,
     async run(invocation) {
@@ -29,6 +34,8 @@ export const HARNESS_COMMANDS: Command[] = [
         const event: unknown = JSON.parse(await readInput(invocation));
         const stopPart = z.enum(['wait', 'wake']).optional().parse(options.stop);
         const trustedOnly = options['trusted-only'] === true;
+        // Without the offer, the command hooks answer.
+        if (options['with-server']) attempt(() => offerSession(caller.env, { trustedOnly }));
         const reply = await answer(event, { ...caller, harness: args[0], isStepwise: true, trustedOnly }, stopPart);
         if (stopPart === 'wake' && reply && 'reason' in reply) {
           terminal.err(`${reply.reason}\n`);

@@ -19,7 +19,7 @@ export async function askDaemon(
     const onRequest = (request: DaemonRequest): void => terminal && void answerRequest(connection, request, terminal);
     const isNear = connection.address.realm === currentRealm();
     const outcome: Outcome = isNear ? await connection.ask({ ...request, build }, onRequest) : { type: 'declined' };
-    if (outcome.type === 'done') {
+    if (outcome.type === 'done' && !terminal?.isAbandoned) {
       terminal?.out(outcome.out);
       terminal?.err(outcome.err);
       // The daemon hangs up, which the client need not wait for.

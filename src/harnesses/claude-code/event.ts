@@ -29,13 +29,18 @@ const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__
 const WRITING_AND_LIST_TOOLS =
   '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
 
-/** The events that Claude Code must send to `keepgreen hook claude-code`. */
-export const CLAUDE_CODE_SUBSCRIPTIONS: readonly Subscription[] = [
-  { event: 'SessionStart' },
+/** The events that come with every step. The fields that the handler reads of them are listed in server/tool.ts too. */
+export const STEP_SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'PreToolUse', matcher: WRITING_TOOLS },
   { event: 'PostToolUse', matcher: WRITING_AND_LIST_TOOLS },
   { event: 'PostToolUseFailure', matcher: WRITING_TOOLS },
   { event: 'PostToolBatch' },
+];
+
+/** The events that Claude Code must send to `keepgreen hook claude-code`. */
+export const CLAUDE_CODE_SUBSCRIPTIONS: readonly Subscription[] = [
+  { event: 'SessionStart' },
+  ...STEP_SUBSCRIPTIONS,
   { event: 'Stop' },
   { event: 'SubagentStart' },
   { event: 'SubagentStop' },

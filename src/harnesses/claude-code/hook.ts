@@ -18,6 +18,7 @@ import { beginToolUse, endSession, idOfInput } from '../shared/tool-use.ts';
 import { type Event, eventSchema } from './event.ts';
 import { copyTodoLists } from './lists.ts';
 import { claudeSandbox, isSandboxed } from './sandbox.ts';
+import { reclaimSession } from './server/handover.ts';
 import { toolUseOf } from './tools.ts';
 import { VerdictTiming } from './verdict-timing.ts';
 
@@ -33,6 +34,8 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
     sandbox: () => claudeSandbox({ cwd, env: caller.env, transcript: event.transcript_path }),
   });
   noteCall(context);
+  if (reclaimSession(caller.env, session_id, { trustedOnly: !!caller.trustedOnly }))
+    noteUnjudgedCommand(context, { builds: false });
   const mainSession = new Session(context.home, session_id);
   const main = mainSession.store;
   switch (name) {

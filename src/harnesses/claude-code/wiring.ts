@@ -4,9 +4,11 @@ import type { Harness, Scope } from '../harness.ts';
 import { dependencyIn, hookCommand, inScope } from '../shared/hook-command.ts';
 import { HOOK_TIMEOUT_SECONDS, type HookGroups, hookGroups, hookSplice } from '../shared/hook-splice.ts';
 import { isPlainJson, readSetting } from '../shared/jsonc.ts';
-import { CLAUDE_CODE_SUBSCRIPTIONS } from './event.ts';
+import { CLAUDE_CODE_SUBSCRIPTIONS, STEP_SUBSCRIPTIONS } from './event.ts';
 import { answerClaudeCode } from './hook.ts';
 import { claudeSandbox } from './sandbox.ts';
+import { unlessServed, type Wiring } from './server/handover.ts';
+import { pluginSplice } from './server/plugin.ts';
 import { claudeFolder } from './settings.ts';
 
 /** The command in settings.example.json. It takes whichever keepgreen the project or the PATH has. */
@@ -29,12 +31,15 @@ export const claudeCode: Harness = {
   userFolder: claudeFolder,
   answer: answerClaudeCode,
   sharesWiringWithWorktrees: true,
-  splice: (scope, folder) =>
-    hookSplice(
+  splice(scope, folder) {
+    const command = hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT));
+    return hookSplice(
       join(folder, FILES[scope]),
-      claudeCodeGroups(hookCommand('claude-code', scope, dependencyIn(PROJECT_ROOT))),
+      hasServer(scope) ? servedGroups(command, { trustedOnly: scope === 'user' }) : commandGroups(command),
       plainGroups(inScope(EXAMPLE_COMMAND, scope)),
-    ),
+    );
+  },
+  serverSplice: (scope, folder) => (hasServer(scope) ? pluginSplice(scope, folder) : undefined),
   sandboxIn: (cwd, env) => claudeSandbox({ cwd, env }),
   hasPlugin(userFolder) {
     const plugins = z.record(z.string(), z.unknown()).catch({});
@@ -55,7 +60,21 @@ export function plainGroups(command: string): HookGroups {
   return hookGroups(CLAUDE_CODE_SUBSCRIPTIONS, command, 'seconds');
 }
 
-export function claudeCodeGroups(command: string): HookGroups {
+/** The command hooks beside a hook server. */
+export function servedGroups(command: string, wiring: Wiring): HookGroups {
+  return {
+    ...commandGroups(command),
+    ...hookGroups([{ event: 'SessionStart' }], `${command} --with-server`, 'seconds'),
+    ...hookGroups(STEP_SUBSCRIPTIONS, unlessServed(command, wiring), 'seconds'),
+  };
+}
+
+/** No server takes over on Windows, but what a team commits is the same on every machine. */
+function hasServer(scope: Scope): boolean {
+  return scope === 'shared' || process.platform !== 'win32';
+}
+
+function commandGroups(command: string): HookGroups {
   const hook = { type: 'command', timeout: HOOK_TIMEOUT_SECONDS } as const;
   return {
     ...plainGroups(command),
