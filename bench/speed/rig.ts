@@ -18,8 +18,7 @@ export class Rig {
   readonly base: string = realpathSync(mkdtempSync(join(tmpdir(), 'keepgreen-bench-')));
   readonly root: string;
   readonly env: Record<string, string | undefined>;
-
-  private readonly program = installedProgram();
+  readonly program: string = installedProgram();
 
   /** Without a `root`, the project is a new folder that `dispose` removes. */
   constructor(root?: string) {

@@ -87,6 +87,9 @@ export function describeStillRunning(running: readonly Running[]): string {
   return `keepgreen: still running ${what}. You can go on: unless all is well, the agent will be woken.`;
 }
 
+export const GAVE_WAY =
+  "keepgreen: the agent's work was not checked, since its tests gave way to other work here. `keepgreen check` runs them.";
+
 export function describeFailedStop(reason: string): string {
   return `keepgreen failed, so the agent's work was not checked: ${reason}`;
 }

@@ -18,10 +18,15 @@ export interface Turn extends Judging {
   hasReached: boolean;
 }
 
-/** Whether `next` is left for later. It is not, while it holds a changed file or no test has reached the change. */
-export function isTooFar(next: Judging, earlier: readonly Turn[], waitMs: number): boolean {
+/** Whether `next` holds no changed file, and other suites have reached all that it is to judge. */
+export function isSecondary(next: Judging, earlier: readonly Turn[]): boolean {
   const paths = new Set(earlier.flatMap(({ files, hasReached }) => (hasReached ? files.map(({ path }) => path) : [])));
-  if (!isFurther(next) || !next.files.every(({ path }) => paths.has(path))) return false;
+  return isFurther(next) && next.files.every(({ path }) => paths.has(path));
+}
+
+/** Whether `next` is left for later. */
+export function isTooFar(next: Judging, earlier: readonly Turn[], waitMs: number): boolean {
+  if (!isSecondary(next, earlier)) return false;
   const spentMs = earlier.filter(isFurther).reduce((sum, { ms }) => sum + ms, 0);
   // The time of a build is not on record.
   return next.suite.hasUnseenSteps ? Number.isFinite(waitMs) : spentMs >= WAITS_FOR_ALL * waitMs;

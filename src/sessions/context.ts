@@ -20,7 +20,9 @@ import { isRunning, OpenCalls } from './open-calls.ts';
 import { Session } from './session.ts';
 
 /** Harnesses end a hook after 600 s, and its verdict with it. The rest is for restoring and recording under load. */
-const CALL_LIMIT_MS = 500_000;
+export const CALL_LIMIT_MS = 500_000;
+/** The same for a stop that nobody waits for, whose hook gets an hour. */
+const LATE_STOP_LIMIT_MS = 3_500_000;
 
 /** Who calls the gate, and from where. Nothing below reads this process's own folder or environment. */
 export interface Caller {
@@ -52,6 +54,8 @@ export interface Caller {
   sandbox?: () => SandboxPolicy | undefined;
   /** Present in a background worker, and in a stop that nobody waits for. It fires when that has to give way. */
   endSignal?: AbortSignal;
+  /** It is a stop that the person need not wait for. */
+  isLateStop?: boolean;
 }
 
 export interface Context extends Caller {
@@ -102,8 +106,8 @@ export function actingFor(context: Context, sessionId: string): Context {
 }
 
 /** When the last test run of a call must be over, however many it takes to prove something. */
-export function deadlineOf({ began }: Context): number {
-  return began + CALL_LIMIT_MS;
+export function deadlineOf({ began, isLateStop }: Context): number {
+  return began + (isLateStop ? LATE_STOP_LIMIT_MS : CALL_LIMIT_MS);
 }
 
 /** The settings in force in `dir`. Invalid ones read as the defaults here; a verdict reports them. */

@@ -10,7 +10,7 @@ import { languageOf, packageOf, RUST_TEST } from './own-tests.ts';
 const GO_TEST = /^func ((?:Test|Example)\w*)\((?!\w+ \*testing\.M)/gm;
 /** A script's step that starts a test tool: its variables, the tool, and its words. */
 const TEST_STEP =
-  /(?:^|&& )(?:cross-env )?((?:\w+=\S+ )*)(?:(?:nyc|c8) (?:-\S+ )*)?(vitest|jest|mocha|node --test)\b([^&]*)/;
+  /(?:^|&& )(?:cross-env )?((?:\w+=\S+ )*)(?:(?:nyc|c8) (?:-\S+ )*)?(vitest|jest|mocha|ava|bun test|node --test)\b([^&]*)/;
 const manifestSchema = z.object({ scripts: z.object({ test: z.string().default('') }).default({ test: '' }) });
 
 /** A shell command for the project's top. `files` are all those of the project. */
@@ -21,7 +21,9 @@ export function handPicked(root: string, testFile: string, files: readonly strin
   switch (languageOf(testFile)) {
     case 'py': {
       const python = existsSync(join(root, '.venv')) ? '.venv/bin/python' : 'python3';
-      return `${python} -m pytest -q ${quote(testFile)}`;
+      const isDjangos = files.includes('manage.py') && !existsSync(join(root, '.venv/bin/pytest'));
+      const module = testFile.replace(/\.py$/, '').replaceAll('/', '.');
+      return isDjangos ? `${python} manage.py test ${quote(module)}` : `${python} -m pytest -q ${quote(testFile)}`;
     }
     case 'go': {
       const run = quote(`^(${namesIn(source, GO_TEST).join('|')})$`);
@@ -57,7 +59,9 @@ function fromTestScript(root: string, testFile: string): string {
     ];
     return within(relativePosix(root, dir), [...program, ...flags, quote(relativePosix(dir, testFile))]);
   }
-  throw new Error('no test script names vitest, jest, mocha or node --test. Give the command with --pick.');
+  throw new Error(
+    'no test script names vitest, jest, mocha, ava, bun test or node --test. Give the command with --pick.',
+  );
 }
 
 /** The plain switches, such as -race, of the first `go test` in the Makefile. */

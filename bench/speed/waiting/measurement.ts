@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { onExit } from 'signal-exit';
 import { outcomeOf } from '../../trial/answers.ts';
+import { HookSession } from '../hook-session.ts';
 import type { Rig } from '../rig.ts';
 import { time } from '../sampling.ts';
 import { type Edit, Editor } from './edits.ts';
@@ -68,10 +69,11 @@ async function work(
   tell: Tell,
 ): Promise<Pick<Measurement, 'steps' | 'megabytes'>> {
   const steps: Step[] = [];
+  const session = new HookSession(rig);
   const measure = async (kind: StepKind, { body, ms: handPickedMs }: Subject, edit: Edit): Promise<void> => {
     await delay(thinkMs);
     let takeBack = (): void => {};
-    const { ms, text } = sendStep(rig, body.path, () => {
+    const { ms, text } = await sendStep(session, join(rig.root, body.path), () => {
       takeBack = editor.edit(body, edit);
     });
     const outcome = outcomeOf(text);
@@ -81,10 +83,10 @@ async function work(
       `${kind} at ${body.path}:${body.from}: ${ms.toFixed(0)} ms, ${isAsExpected ? text.split('\n')[0] : `UNEXPECTED\n${text}`}`,
     );
     if (outcome === 'reverted') takeBack();
-    else if (edit !== 'harmless') sendStep(rig, body.path, takeBack);
+    else if (edit !== 'harmless') await sendStep(session, join(rig.root, body.path), takeBack);
   };
 
-  rig.hook('SessionStart', { source: 'startup' });
+  await session.start();
   for (const subject of subjects.slice(-1)) await measure('cold', subject, 'harmless');
   for (const subject of subjects) {
     await measure('kept', subject, 'harmless');
@@ -92,17 +94,23 @@ async function work(
   }
   // These come last, since nothing is reverted while a hold is open.
   for (const subject of subjects) await measure('held', subject, 'unfinished');
+  await session.end();
   return { steps, megabytes: warmMemory(rig) };
 }
 
 /** The time is that of the three hook events, without the edit itself. */
-function sendStep(rig: Rig, path: string, write: () => void): { ms: number; text: string } {
-  const call = { tool_name: 'Edit', tool_use_id: randomUUID(), tool_input: { file_path: join(rig.root, path) } };
+async function sendStep(session: HookSession, path: string, write: () => void): Promise<{ ms: number; text: string }> {
+  const call = { tool_name: 'Edit', tool_use_id: randomUUID(), tool_input: { file_path: path } };
   const replies: string[] = [];
-  const send = (event: string, fields: object): number => time(() => replies.push(rig.hook(event, fields)));
-  const before = send('PreToolUse', call);
+  let ms = 0;
+  const send = async (event: string, fields: object): Promise<void> => {
+    const began = performance.now();
+    replies.push(await session.send(event, fields));
+    ms += performance.now() - began;
+  };
+  await send('PreToolUse', call);
   write();
-  const after = send('PostToolUse', { ...call, tool_response: {}, duration_ms: 20 });
-  const ms = before + after + send('PostToolBatch', { tool_calls: [call] });
+  await send('PostToolUse', { ...call, tool_response: {}, duration_ms: 20 });
+  await send('PostToolBatch', { tool_calls: [call] });
   return { ms, text: replies.filter(Boolean).join('\n') };
 }

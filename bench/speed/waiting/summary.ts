@@ -5,8 +5,10 @@ import { median } from '../sampling.ts';
 import type { Measurement, Step, StepKind } from './measurement.ts';
 
 const MEDIAN_RATIO = { kept: 0.5, held: 0.5, revert: 1.5 };
-const MAX_EXTRA_MS = 1000;
-const MAX_REVERT_RATIO = 3;
+const WORST_RATIO = { kept: 1.5, held: 1.5, revert: 3 };
+/** A kept edit or a held step may be this much longer, whatever its ratio. */
+const SPARE_MS = 300;
+const NAMING = ['reverted', 'flagged', 'held'];
 const TITLES = { kept: 'A kept edit', held: 'A held step', revert: 'A revert' };
 const HEAD = [
   'project',
@@ -38,6 +40,9 @@ export function summarise(measurements: readonly Measurement[]): string {
 
 export function targetsOf(measurements: readonly Measurement[]): Target[] {
   const steps = measurements.flatMap((one) => one.steps);
+  const [worstNaming = []] = measurements
+    .map((one) => namedFaultsOf(one.steps))
+    .sort((a, b) => shareOf(a) - shareOf(b));
   const expected = steps.filter(({ isAsExpected }) => isAsExpected).length;
   return [
     ...(['kept', 'held', 'revert'] as const).flatMap((kind) => {
@@ -46,23 +51,40 @@ export function targetsOf(measurements: readonly Measurement[]): Target[] {
       const name = `${TITLES[kind]}, median over the projects: at most ${MEDIAN_RATIO[kind]} times`;
       return [{ name, measured: ratio.toFixed(2), isMet: ratio <= MEDIAN_RATIO[kind] }, ...worstOf(measured, kind)];
     }),
+    shareTarget('Kept edits with a final answer at once', 0.8, finalAnswersOf(steps)),
+    shareTarget('Faults named at once', 0.97, namedFaultsOf(steps)),
+    shareTarget('Faults named at once, worst project', 0.9, worstNaming),
     { name: 'Every outcome as expected', measured: `${expected} of ${steps.length}`, isMet: expected === steps.length },
   ];
 }
 
 function worstOf(measurements: readonly Measurement[], kind: keyof typeof TITLES): Target[] {
-  const figureOf = (one: Measurement): number =>
-    kind === 'revert'
-      ? ratioOf(one, kind)
-      : median(stepsOf(one, kind).map(({ ms, handPickedMs }) => ms - handPickedMs));
-  const [worst] = measurements.toSorted((a, b) => figureOf(b) - figureOf(a));
+  const extraMsOf = (one: Measurement): number =>
+    median(stepsOf(one, kind).map(({ ms, handPickedMs }) => ms - handPickedMs));
+  const misses = (one: Measurement): boolean =>
+    ratioOf(one, kind) > WORST_RATIO[kind] && (kind === 'revert' || extraMsOf(one) > SPARE_MS);
+  const [worst] = measurements.toSorted((a, b) => +misses(b) - +misses(a) || ratioOf(b, kind) - ratioOf(a, kind));
   if (!worst) return [];
-  const [goal, measured, limit] =
-    kind === 'revert'
-      ? [`${MAX_REVERT_RATIO} times`, figureOf(worst).toFixed(2), MAX_REVERT_RATIO]
-      : [`${MAX_EXTRA_MS / 1000} s longer`, seconds(figureOf(worst)), MAX_EXTRA_MS];
-  const name = `${TITLES[kind]}, worst project: at most ${goal}`;
-  return [{ name, measured: `${measured} (${worst.name})`, isMet: figureOf(worst) <= limit }];
+  const goal = `${WORST_RATIO[kind]} times${kind === 'revert' ? '' : `, or ${SPARE_MS / 1000} s longer`}`;
+  const measured = `${ratioOf(worst, kind).toFixed(2)}, ${seconds(extraMsOf(worst))} longer (${worst.name})`;
+  return [{ name: `${TITLES[kind]}, worst project: at most ${goal}`, measured, isMet: !misses(worst) }];
+}
+
+function finalAnswersOf(steps: readonly Step[]): boolean[] {
+  return steps.filter(({ kind }) => kind === 'kept').map(({ outcome }) => outcome === 'ok' || outcome === 'kept');
+}
+
+function namedFaultsOf(steps: readonly Step[]): boolean[] {
+  return steps.filter(({ kind }) => kind === 'revert').map(({ outcome }) => NAMING.includes(outcome));
+}
+
+function shareTarget(name: string, least: number, hits: readonly boolean[]): Target {
+  const measured = `${hits.filter(Boolean).length} of ${hits.length}`;
+  return { name: `${name}: at least ${Math.round(100 * least)}%`, measured, isMet: shareOf(hits) >= least };
+}
+
+function shareOf(hits: readonly boolean[]): number {
+  return hits.filter(Boolean).length / hits.length;
 }
 
 function cell(measurement: Measurement, kind: StepKind): string {

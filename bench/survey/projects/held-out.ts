@@ -2,7 +2,7 @@
 
 import { edit, type Project } from '../project.ts';
 
-export const HELD_OUT: readonly (Project & { handPicked: string })[] = [
+export const HELD_OUT: readonly Project[] = [
   {
     name: 'spiral-project/ihatemoney',
     commit: '52e5720',

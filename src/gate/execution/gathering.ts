@@ -1,7 +1,7 @@
 // Runs the suites of a plan, and sums up what they say.
 
 import type { Findings, Note } from '../../model/findings.ts';
-import { isTooFar, type Turn } from '../../selection/further-suites.ts';
+import { isSecondary, isTooFar, type Turn } from '../../selection/further-suites.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { combine, obstructed } from '../decision.ts';
@@ -27,12 +27,15 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
   const suites: TestedSuite[] = [];
   const sideEffects: string[] = [];
   const turns: Turn[] = [];
+  const findingsOfEach: Findings[] = [];
   const waitMs = request.purpose.kind === 'change' ? request.purpose.waitMs : Number.POSITIVE_INFINITY;
   for (const planned of plan.suites) {
     const started = Date.now();
     const asked = { ...request, isTooFar: isTooFar(planned, turns, waitMs) };
     const tested = await testSuite(context, plan, planned, runs, asked).finally(() => runs.tidyAfter(planned));
+    const isMinor = request.purpose.kind === 'change' && isSecondary(planned, turns);
     suites.push(tested);
+    findingsOfEach.push(isMinor ? withoutOldBuildError(tested.findings) : tested.findings);
     const { ran, unreached } = reachOf(tested);
     turns.push({ ...planned, ms: Date.now() - started, hasReached: ran > 0 && unreached.length === 0 });
     if (tested.findings.broken.length === 0 || needsAllFailures(request.purpose)) continue;
@@ -42,7 +45,7 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
 
   const { files, ...sideEvents } = runs.checkDisk();
   const current = new Map(files.map(({ path, after }) => [path, after]));
-  const combined = combine([...plan.obstacles.map(obstructed), ...suites.map(({ findings }) => findings)]);
+  const combined = combine([...plan.obstacles.map(obstructed), ...findingsOfEach]);
   const findings = withReach(toldOnce(combined, plan, request.purpose), plan.relevant, suites.map(reachOf));
   return {
     ...sideEvents,
@@ -54,6 +57,11 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
     sideEffects,
     notes: suites.flatMap(newProbeFailure),
   };
+}
+
+/** It then counts as an old failure, and does not hide what the nearer suites have shown. */
+function withoutOldBuildError(findings: Findings): Findings {
+  return findings.obstacle?.kind === 'unbuilt' ? { ...findings, obstacle: undefined } : findings;
 }
 
 /** A hold is tested as a whole, but the expectations that its earlier steps changed were told then. */

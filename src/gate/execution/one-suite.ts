@@ -97,7 +97,7 @@ async function chooseAndRun(
   const { planned, memory } = open;
   const { suite, runner, workspace } = planned;
   const { purpose } = request;
-  const budgetMs = budgetOf(request, planned, memory.profile);
+  const budgetMs = budgetOf(context, request, planned, memory.profile);
   const related = await selectTests(context, planned, budgetMs);
   const { stepFiles } = plan;
   const { ledger, impacts, beforeStep } = await openLedger(context, open, { stepFiles, related, limitMs: budgetMs });
@@ -216,15 +216,19 @@ function subjectOf(
 }
 
 function budgetOf(
+  { isLateStop }: Context,
   { purpose, deadline }: EvidenceRequest,
   planned: PlannedSuite,
   { wholeMs, slowestMs }: Profile,
 ): number {
   const ownMs = 1000 * Math.min(planned.settings.timeoutSeconds, MAX_TIMEOUT_SECONDS);
   // A suite that has never come to its end needs at least as long as its longest run.
-  const knownMs = 2000 * Math.round((wholeMs || slowestMs) / 1000);
-  // The stop has to do what no background run may.
-  const isPatient = purpose.kind === 'background' || (purpose.kind === 'stop' && mustRunInForeground(planned));
+  const knownMs =
+    1000 * (isLateStop && !wholeMs ? BUDGETS_IN_BACKGROUND : 2) * Math.round((wholeMs || slowestMs) / 1000);
+  // The stop has to do what no background run may. If nobody waits for it, it also gives time to a suite that was never timed.
+  const isPatient =
+    purpose.kind === 'background' ||
+    (purpose.kind === 'stop' && (mustRunInForeground(planned) || (!!isLateStop && slowestMs === 0)));
   const wantedMs = Math.max(
     ownMs,
     purpose.kind === 'change' ? 0 : knownMs,

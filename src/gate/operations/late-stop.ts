@@ -3,12 +3,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Stopping } from '../../model/stopping.ts';
-import { describeFailedStop, describeStillRunning, ENDED_WELL } from '../../report/stop.ts';
+import { describeFailedStop, describeStillRunning, ENDED_WELL, GAVE_WAY } from '../../report/stop.ts';
 import { listRunning } from '../../scheduling/running.ts';
-import type { Context } from '../../sessions/context.ts';
+import { CALL_LIMIT_MS, type Context } from '../../sessions/context.ts';
 import type { Session } from '../../sessions/session.ts';
 import { messageOf } from '../../system/errors.ts';
-import { hasLock, isLocked, lockAll } from '../../workspace/state/file-lock.ts';
+import { hasLock, isLocked, isWanted, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { type StopOptions, stop } from './stop.ts';
 
@@ -35,12 +35,16 @@ export async function stopUntilDismissed(
   const release = await lockAll([store]);
   store.remove(DISMISSED);
   const dismissal = new AbortController();
-  const timer = setInterval(() => store.readBytes(DISMISSED) && dismissal.abort(), POLL_MS);
+  // It keeps another agent waiting no longer than any call may.
+  const isInTheWay = (): boolean => Date.now() > context.began + CALL_LIMIT_MS && isWanted(context.here.store);
+  const timer = setInterval(() => (store.readBytes(DISMISSED) || isInTheWay()) && dismissal.abort(), POLL_MS);
+  const afterError = (error: unknown): Stopping | undefined => {
+    if (!dismissal.signal.aborted) return { outcome: 'stopped', forPerson: describeFailedStop(messageOf(error)) };
+    return store.readBytes(DISMISSED) ? undefined : { outcome: 'stopped', forPerson: GAVE_WAY };
+  };
   try {
-    const stopping = await stop({ ...context, endSignal: dismissal.signal }, options).catch((error: unknown) =>
-      dismissal.signal.aborted
-        ? undefined
-        : { outcome: 'stopped' as const, forPerson: describeFailedStop(messageOf(error)) },
+    const stopping = await stop({ ...context, isLateStop: true, endSignal: dismissal.signal }, options).catch(
+      afterError,
     );
     if (stopping) beforeRelease?.(stopping);
     return stopping;

@@ -17,6 +17,8 @@ export const EXAMPLE_COMMAND = 'PATH="$CLAUDE_PROJECT_DIR/node_modules/.bin:$PAT
 /** Claude Code fills in this spelling for PowerShell too, where the one without braces is empty. */
 const PROJECT_ROOT = `\${CLAUDE_PROJECT_DIR}`;
 
+const LATE_STOP_SECONDS = 3600;
+
 const FILES: Record<Scope, string> = {
   user: 'settings.json',
   personal: 'settings.local.json',
@@ -80,7 +82,7 @@ function commandGroups(command: string): HookGroups {
     ...plainGroups(command),
     Stop: [
       { hooks: [{ ...hook, command: `${command} --stop=wait` }] },
-      { hooks: [{ ...hook, command: `${command} --stop=wake`, asyncRewake: true }] },
+      { hooks: [{ ...hook, command: `${command} --stop=wake`, timeout: LATE_STOP_SECONDS, asyncRewake: true }] },
     ],
   };
 }

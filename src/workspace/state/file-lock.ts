@@ -16,6 +16,8 @@ const POLL_MS = 20;
 const STALE_MS = 120_000;
 /** A holder names itself straight after it takes the lock. */
 const NAMELESS_MS = 3000;
+/** A waiter renews its note, since it may die. */
+const WISH_MS = 2000;
 /** Carried by every process that is started under a lock of ours. One for them all, since a warm runner keeps its own. */
 export const LOCK_MARK: string = randomUUID();
 
@@ -60,6 +62,15 @@ export function isLocked(store: Store): boolean {
   return hasLock(store) && !isAbandoned(store);
 }
 
+/** Whether someone is waiting for it. */
+export function isWanted(store: Store): boolean {
+  return ageOfWish(store) < WISH_MS;
+}
+
+function ageOfWish(store: Store): number {
+  return Date.now() - (statOf(join(store.dir, 'wanted'))?.mtimeMs ?? 0);
+}
+
 /** Also if its holder has died. */
 export function hasLock(store: Store): boolean {
   return statOf(join(store.dir, 'lock')) !== undefined;
@@ -82,6 +93,7 @@ async function lock(store: Store, mark: string): Promise<() => Promise<void>> {
       };
     }
     if (isAbandoned(store)) await takeOver(store);
+    else if (ageOfWish(store) > WISH_MS / 2) store.writeBytes('wanted', '');
   }
   throw new LockBusy(`another call has held this project's lock for ${MAX_WAIT_MS / 60_000} minutes`);
 }
