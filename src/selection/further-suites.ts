@@ -24,12 +24,17 @@ export function isSecondary(next: Judging, earlier: readonly Turn[]): boolean {
   return isFurther(next) && next.files.every(({ path }) => paths.has(path));
 }
 
-/** Whether `next` is left for later. */
-export function isTooFar(next: Judging, earlier: readonly Turn[], waitMs: number): boolean {
-  if (!isSecondary(next, earlier)) return false;
+/** How long the tests of `next` may take. A suite that needs more is left for later. */
+export function timeLeftFor(next: Judging, earlier: readonly Turn[], waitMs: number): number {
+  if (!isSecondary(next, earlier) || !Number.isFinite(waitMs)) return Number.POSITIVE_INFINITY;
   const spentMs = earlier.filter(isFurther).reduce((sum, { ms }) => sum + ms, 0);
   // The time of a build is not on record.
-  return next.suite.hasUnseenSteps ? Number.isFinite(waitMs) : spentMs >= WAITS_FOR_ALL * waitMs;
+  return next.suite.hasUnseenSteps ? 0 : Math.max(0, WAITS_FOR_ALL * waitMs - spentMs);
+}
+
+/** Those that hold a changed file come first. */
+export function nearestSuitesFirst<T extends Judging>(suites: readonly T[]): T[] {
+  return suites.toSorted((a, b) => +isFurther(a) - +isFurther(b));
 }
 
 function isFurther({ suite, files }: Judging): boolean {

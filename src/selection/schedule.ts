@@ -16,6 +16,8 @@ export interface Schedule {
   part?: UnitScope;
   /** The tests of `part` that passed when they last ran. */
   passed?: TestId[];
+  /** What the tests that run now took, as far as that is on record. */
+  ms?: number;
   /** How many tests are owed beyond `part`. */
   deferred?: number;
   /** How many would be, if `part` turned out not to be enough. Absent if the agent can wait for them. */
@@ -219,7 +221,8 @@ function byUnit(items: readonly Item[]): Item[][] {
 
 function partOf(selection: Selection, all: readonly Item[], wanted: readonly Item[]): Schedule {
   const running = new Set(withNeighbours(all, wanted));
-  if (all.every((item) => running.has(item))) return { selection };
+  const ms = costOf(running);
+  if (all.every((item) => running.has(item))) return { selection, ms };
   const units = new Set(wanted.map(({ unit }) => unit));
   const testsWhere = (isWanted: (item: Item) => boolean): TestId[] =>
     all.flatMap((item) =>
@@ -227,6 +230,7 @@ function partOf(selection: Selection, all: readonly Item[], wanted: readonly Ite
     );
   return {
     selection,
+    ms,
     part: {
       kind: 'units',
       units: [...units].map(({ unit }) => unit),

@@ -1,7 +1,7 @@
 // Runs the suites of a plan, and sums up what they say.
 
 import type { Findings, Note } from '../../model/findings.ts';
-import { isSecondary, isTooFar, type Turn } from '../../selection/further-suites.ts';
+import { isSecondary, nearestSuitesFirst, type Turn, timeLeftFor } from '../../selection/further-suites.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { FileChange } from '../../workspace/entry.ts';
 import { combine, obstructed } from '../decision.ts';
@@ -29,9 +29,9 @@ export async function gatherEvidence(context: Context, plan: TestPlan, request: 
   const turns: Turn[] = [];
   const findingsOfEach: Findings[] = [];
   const waitMs = request.purpose.kind === 'change' ? request.purpose.waitMs : Number.POSITIVE_INFINITY;
-  for (const planned of plan.suites) {
+  for (const planned of nearestSuitesFirst(plan.suites)) {
     const started = Date.now();
-    const asked = { ...request, isTooFar: isTooFar(planned, turns, waitMs) };
+    const asked = { ...request, leftMs: timeLeftFor(planned, turns, waitMs) };
     const tested = await testSuite(context, plan, planned, runs, asked).finally(() => runs.tidyAfter(planned));
     const isMinor = request.purpose.kind === 'change' && isSecondary(planned, turns);
     suites.push(tested);

@@ -39,8 +39,8 @@ import type { RunOptions, Runs } from './runs.ts';
 
 export interface EvidenceRequest extends RunOptions {
   purpose: Purpose;
-  /** The agent has waited long enough for other suites. */
-  isTooFar?: boolean;
+  /** The suite is left for later unless its tests need less than this. */
+  leftMs?: number;
 }
 
 export interface TestedSuite extends SuiteEvidence, OpenSuite {
@@ -82,7 +82,7 @@ export async function testSuite(
   if (isSettled || (purpose.kind === 'background' && mustRunInForeground(planned))) return notNeeded(open);
   return (
     forbidden(open) ??
-    leftForLater(open, request) ??
+    leftForLater(open, request, 0) ??
     aloneIfNeeded(context, planned, () => chooseAndRun(context, plan, open, runs, request))
   );
 }
@@ -109,6 +109,8 @@ async function chooseAndRun(
   const mentions = mentionsOf(stepped, (file) => planned.view.read(resolve(suite.root, file)));
   const schedule = chooseTests(purpose, { ledger, impacts, memory, related, hasRecorder, builds, mentions });
   if (schedule.selection.kind === 'none' && purpose.kind !== 'change') return notNeeded(open);
+  const later = leftForLater(open, request, schedule.ms ?? 0);
+  if (later) return later;
 
   const step = purpose.kind === 'change' && purpose.allowsUnfinished ? stepOf(planned) : undefined;
   const subject = subjectOf(context, planned, runs, { step, purpose, memory, ledger, budgetMs });
@@ -142,8 +144,13 @@ function notNeeded(open: OpenSuite): TestedSuite {
 }
 
 /** A hold has to see again all that was red. */
-function leftForLater(open: OpenSuite, { isTooFar, purpose }: EvidenceRequest): TestedSuite | undefined {
-  if (!isTooFar || (needsAllFailures(purpose) && open.memory.red.length > 0)) return undefined;
+function leftForLater(
+  open: OpenSuite,
+  { leftMs, purpose }: EvidenceRequest,
+  neededMs: number,
+): TestedSuite | undefined {
+  if (leftMs === undefined || neededMs < leftMs || (needsAllFailures(purpose) && open.memory.red.length > 0))
+    return undefined;
   const findings = { ...obstructed({ kind: 'deferred' }), isPartial: true };
   return { ...open, findings: withTimeOfDeferred(findings, open.planned) };
 }

@@ -62,11 +62,8 @@ export class Runs {
   async onNewBytes(planned: PlannedSuite, scope: Scope, limitMs: number, first?: FirstRunOptions): Promise<Run> {
     if (this.isOutOfTime() || (!first && this.leftMs <= 0)) return NO_TIME;
     this.watchHead(planned);
-    const request = this.request(
-      `tests${this.logs.length > 0 ? ', again' : ''}: ${planned.suite.command}`,
-      scope,
-      limitMs,
-    );
+    const hasRun = this.finished.has(planned);
+    const request = this.request(`tests${hasRun ? ', again' : ''}: ${planned.suite.command}`, scope, limitMs);
     this.finished.set(planned, this.finished.get(planned));
     const run = await this.counted(
       request,

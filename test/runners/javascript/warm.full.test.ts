@@ -1,6 +1,8 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { createJob } from '../../support/runner.ts';
 import { NEWEST_NODE, npmRelease, pathWithNode } from '../../versions/releases.ts';
 import { createPackage, HEADS } from './support.ts';
 
@@ -46,6 +48,16 @@ describe.each([2, 3, 4, 5])('vitest %i', (major) => {
     expect((await project.observe()).pid).not.toBe(pid);
     project.write('src/price/index.js', 'export default 3;');
     expect(await project.observe()).toEqual({ pid, seen: '3 scratch' });
+  });
+
+  it('outlives the time that it is given to close, when it was started with no test', async () => {
+    const { detect, warmProcesses, observe } = witness('vitest test/ --teardownTimeout=200');
+    const env = major < 5 ? {} : { PATH: pathWithNode(NEWEST_NODE) };
+    await detect()[0].warmUp(createJob({ warmProcesses, env }));
+    const [first] = warmProcesses.values();
+    await delay(1000);
+    await observe();
+    expect([...warmProcesses.values()].map((warm) => warm === first)).toEqual([true]);
   });
 
   it('starts again when the configuration, the environment or the meaning of an import changes', async () => {

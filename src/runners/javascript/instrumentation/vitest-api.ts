@@ -85,6 +85,7 @@ export type Vitest = (StartsRuns | StartsRunsUpTo2) & {
   state: { idMap: Map<string, Task>; filesMap: Map<string, unknown> };
   cancelCurrentRun(reason: string): unknown;
   close(): Promise<void>;
+  exit(): Promise<void>;
 };
 
 interface StartsRuns {

@@ -12,15 +12,17 @@ export function stayIfSound(vitest: Vitest, hasReportedFailure: () => boolean): 
   if (!(SOUND_MAJORS.includes(Number.parseInt(vitest.version ?? '', 10)) && configs.every(startsAfresh))) return;
   const droppers = vitest.projects.flatMap(droppersOf);
   const scriptFilters = noteFilters(vitest);
-  const close = vitest.close.bind(vitest);
-  vitest.close = async () => {
-    vitest.close = close;
+  const { close, exit } = vitest;
+  const stayBefore = (end: () => Promise<void>) => async (): Promise<void> => {
+    Object.assign(vitest, { close, exit });
     for await (const _ of furtherRuns(() => (hasReportedFailure() ? 0 : Number(process.exitCode ?? 0)))) {
       for (const dropStale of droppers) dropStale();
       await runAgain(vitest, scriptFilters());
     }
-    await close();
+    await end.call(vitest);
   };
+  // After a run of no file it goes straight to `exit`, which ends the process if closing takes ten seconds.
+  Object.assign(vitest, { close: stayBefore(close), exit: stayBefore(exit) });
 }
 
 /** A global setup runs once in a process, and the module cache looks at a file once. Both would keep old code. */
