@@ -156,6 +156,30 @@ test.each([
   expect(server.sql('postgres', `select datname from pg_database where datname like '${kept}%'`)).toBe(kept);
 });
 
+test("Django's migrations run once for several edits, and leave no database on the server", async () => {
+  const sql = "create table rates (id serial, label text); insert into rates (label) values ('50%')";
+  const project = django({
+    'rates/__init__.py': '',
+    'rates/migrations/__init__.py': '',
+    'rates/migrations/0001_rates.py': `from django.contrib.postgres.operations import HStoreExtension\nfrom django.db import migrations\n\n\nclass Migration(migrations.Migration):\n    operations = [HStoreExtension(), migrations.RunSQL("${sql}"), migrations.RunPython(lambda *_: open("../migrating.log", "a").write("x"))]\n`,
+    'test_price.py': DJANGO_TEST.replace(
+      'connection.cursor().execute("select 1")',
+      `cursor = connection.cursor()
+        cursor.execute("insert into rates (label) values ('new')")
+        cursor.execute("select * from rates order by id")
+        self.assertEqual(cursor.fetchall(), [(1, "50%"), (2, "new")])
+        cursor.execute("select 'a=>b'::hstore")
+        self.assertEqual(cursor.fetchone(), ({"a": "b"},))`,
+    ),
+    'test_other.py': DJANGO_TEST.replace('price.sale(200)', '100').replace('import price', ''),
+  });
+  project.write('settings.py', `${project.read('settings.py')}INSTALLED_APPS = ["django.contrib.postgres", "rates"]\n`);
+  await project.gate.check();
+  expect((await project.gate.apply(HARMLESS)).text).toContain('OK: tests pass');
+  expect(project.read('../migrating.log')).toBe('x');
+  expect(server.sql('postgres', `select count(*) from pg_database where datname like '%${project.name}%'`)).toBe('2');
+});
+
 test("a plain unittest test that is picked alone does not get Django's real database", async () => {
   const plain = DJANGO_TEST.replace('django.test', 'unittest').replace('select 1', 'drop table if exists orders');
   const project = django({

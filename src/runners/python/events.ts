@@ -29,6 +29,8 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('loaded'), files: z.array(z.string()) }),
   /** A library that was imported ahead had read a variable which the project then set. */
   z.object({ event: z.literal('misled') }),
+  /** Django's migrations did not run: their result was loaded. */
+  z.object({ event: z.literal('restored') }),
   /** The environment has no pytest, and the tests need it. */
   z.object({ event: z.literal('missing') }),
   /** The tool came to its end: the interpreter did not crash. */

@@ -100,7 +100,8 @@ async function attempt(
   const scratch = mkdtempSync(join(job.scratch(), 'python-'));
   const events = join(scratch, 'events.jsonl');
   const path = join(scratch, 'request.json');
-  writeFileSync(path, JSON.stringify({ ...request, done: done.map(pairOf), scratch, events }));
+  const environment = environmentDigest(program.env);
+  writeFileSync(path, JSON.stringify({ ...request, done: done.map(pairOf), scratch, events, environment }));
   let complaint: string | undefined;
   const onLine = (line: string): void => {
     job.log(line);

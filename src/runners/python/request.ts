@@ -4,6 +4,7 @@ import type { ProjectView, Scope, TestId, Unit } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
 import type { Project } from './project.ts';
 import type { Tool } from './recipe.ts';
+import type { Shortcuts } from './shortcuts.ts';
 
 /** What the probes are asked to run. `null` sets no limit. */
 export interface Request {
@@ -21,7 +22,7 @@ export interface Request {
 }
 
 /** What a request says of how its tests are run. */
-export interface RunOptions {
+export interface RunOptions extends Shortcuts {
   /** Asks to record the functions that each test enters, and names the folder for the bytecode that does it. */
   markedBytecode?: string;
   stopsEarly: boolean;
@@ -29,9 +30,9 @@ export interface RunOptions {
   loadsNone: boolean;
   /** Asks which modules were loaded. */
   traces: boolean;
-  /** The file that lists the libraries, and whether the server imports them ahead: see libraries.ts. */
+  /** The files that hold the list of libraries and the migrated database: see shortcuts.ts. */
   libraries: string;
-  preloadsLibraries: boolean;
+  database: string;
 }
 
 export type Pair = [unit: Unit, name: string];

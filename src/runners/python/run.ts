@@ -4,13 +4,13 @@ import { dropMirroredBytecode, dropUserBytecode } from './bytecode.ts';
 import { type Event, hasEvent } from './events.ts';
 import { type Breakdown, settleBreakdown } from './fallback.ts';
 import { findInterpreter } from './interpreter.ts';
-import { libraryList, runSoonest } from './libraries.ts';
 import { type Attempt, bytecodeCache, createProbe, type Probe, startProbe } from './probe.ts';
 import type { Project } from './project.ts';
 import { watchImports } from './reach.ts';
 import { markedBytecode, withTraces } from './recording.ts';
 import { requestFor } from './request.ts';
 import { combine, failUnfinished, resultsOf } from './results.ts';
+import { libraryList, migratedDatabase, type RunWith, runSoonest } from './shortcuts.ts';
 
 const PASSED = 0;
 const FAILED = 1;
@@ -32,7 +32,7 @@ export async function runTests(
   const files = view.files(project.workspace.root).map(({ path }) => path);
   dropUserBytecode(files, job.env);
   dropMirroredBytecode(bytecodeCache(job));
-  const runWith = async (preloadsLibraries: boolean): Promise<{ run: Run; events: Event[] }> => {
+  const runWith: RunWith = async (shortcuts) => {
     const request = {
       ...requestFor(scope, project, files, view),
       stopsEarly: !!job.stopsEarly,
@@ -40,7 +40,8 @@ export async function runTests(
       traces: !!job.traced,
       markedBytecode: job.mayRecordCoverage ? markedBytecode(job) : undefined,
       libraries: libraryList(job),
-      preloadsLibraries,
+      database: migratedDatabase(job),
+      ...shortcuts,
     };
     const probe = createProbe(request, project, interpreter, job);
     const events: Event[] = [];
@@ -55,12 +56,7 @@ export async function runTests(
     if (run.ended === 'unstarted' || run.probeFailure) return { run, events };
     return { run: withTraces(job.traced ? { ...run, unreached: findUnreached(events) } : run, events), events };
   };
-  return runSoonest(
-    scope,
-    job,
-    () => runWith(true).then(({ run, events }) => (hasEvent(events, 'misled') ? undefined : run)),
-    () => runWith(false).then(({ run }) => run),
-  );
+  return runSoonest(scope, job, runWith);
 }
 
 export async function warmUp(project: Project, view: ProjectView, job: Job): Promise<void> {

@@ -12,6 +12,7 @@ from typing import Any
 from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_databases import after_import, use_own_test_databases
 from keepgreen_failure import describe
+from keepgreen_migrated import reuse_migrated_database
 from keepgreen_unittest import Loader, leaves, runner_class
 
 
@@ -24,10 +25,16 @@ def run(channel: Channel) -> int:
             runs.append(test)
             return super().run(test)
 
-    vars(unittest).update(TextTestRunner=Runner, defaultTestLoader=Loader(channel))
+    loader = Loader(channel)
+    vars(unittest).update(TextTestRunner=Runner, defaultTestLoader=loader)
+    # A server that imported it ahead has given it unittest's own.
+    if "django.test.runner" in sys.modules:
+        discover = sys.modules["django.test.runner"].DiscoverRunner
+        discover.test_runner, discover.test_loader = Runner, loader
     # The runner takes the tests one by one, so the databases of parallel workers would be made in vain.
     os.environ["DJANGO_TEST_PROCESSES"] = "1"
     use_own_test_databases()
+    reuse_migrated_database(channel)
     if channel.request["units"] is not None:
         after_import("django.test.runner", cover_plain_tests)
     sys.argv[:] = [script, *args]

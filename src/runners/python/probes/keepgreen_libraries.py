@@ -1,4 +1,4 @@
-"""The installed modules that a whole run loads before its first test. A server can import them ahead: see libraries.ts."""
+"""The installed modules that a whole run loads before its first test. A server can import them ahead: see shortcuts.ts."""
 
 from __future__ import annotations
 
@@ -141,7 +141,8 @@ def noting_reads() -> Iterator[None]:
             value = real(self, variable)
             return value
         finally:
-            if isinstance(variable, str):
+            # Ours differ in each run, and some modules copy all variables.
+            if isinstance(variable, str) and not variable.startswith("KEEPGREEN_"):
                 reads.add((importing(sys._getframe()), variable, value))
 
     environment.__getitem__ = read  # type: ignore[method-assign]

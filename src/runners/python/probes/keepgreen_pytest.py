@@ -11,6 +11,7 @@ from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_databases import use_own_test_databases
 from keepgreen_failure import describe
 from keepgreen_libraries import Libraries
+from keepgreen_migrated import reuse_migrated_database
 from keepgreen_pytest_recorder import Recorder
 from keepgreen_pytest_reporter import Reporter, identify
 from keepgreen_recording import Recording
@@ -47,6 +48,7 @@ def run(channel: Channel) -> int:
     # Named with -p, the plugin is loaded in xdist's workers too. An empty cache leaves --last-failed nothing to skip.
     cache_dir = os.path.join(channel.request["scratch"], "pytest")
     sys.argv[:] = ["pytest", "-p", __name__, "-o", f"cache_dir={cache_dir}", *channel.request["args"]]
+    reuse_migrated_database(channel)
     return int(pytest.main(plugins=[Recorder(Recording(channel))] if channel.records else []))
 
 

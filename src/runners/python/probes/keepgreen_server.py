@@ -29,6 +29,9 @@ def serve(channel: Channel, with_pytest: bool) -> None:
     if not preload(level, channel.request["args"]) and level > NOTHING:
         restart(str(level - 1))
     lists = [channel.request["libraries"]] if channel.request["preloadsLibraries"] else []
+    if lists and not with_pytest:
+        # The list leaves out what our own modules import, and a library that needs one of those would be refused.
+        importlib.import_module("keepgreen_django" if channel.request["tool"] == "django" else "keepgreen_unittest")
     if lists and not Libraries(channel).preload():
         restart(str(level))
     loaded = fingerprint(lists)
