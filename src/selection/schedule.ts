@@ -54,6 +54,8 @@ const PORTION_MS = 5000;
 /** The shares of the wait that go to old failures and, when not all can run, to tests beyond the nearest. */
 const FOR_FAILED = 0.25;
 const FOR_OTHERS = 0.3;
+/** The nearest file may be slow too, and its run and a proof have to fit in an edit's time. */
+const NEAREST_MS = 10_000;
 
 export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Waiting): Schedule {
   if (selection.kind === 'none') return { selection };
@@ -131,8 +133,8 @@ function loadingTestsOf(
     loaders.length > 0
       ? loaders
       : all.filter(({ unit, test }) => test?.status === 'passed' && unit.unit === selection.likely[0]);
-  const [quickest] = candidates.sort((a, b) => costOf([a]) - costOf([b]));
-  return quickest && [quickest];
+  const [first] = candidates.sort((a, b) => costOf([a]) - costOf([b]));
+  return first && [first];
 }
 
 function buildsOf(
@@ -173,7 +175,20 @@ function nearestTo(
   const named = isPlain ? [] : due.filter(({ unit }) => far || unit.unit === likely[0]);
   // A test may reach a function by a route or a command, and never name it.
   const ownTests = best && best.kinship < SAME_NAME ? others.find((file) => file.kinship >= SAME_NAME) : undefined;
-  return [...(named.length > 0 ? named : itemsIn(best?.file)), ...itemsIn(ownTests?.file), ...unknown];
+  const quickestIn = (file?: string): Item[] => quickest(itemsIn(file), NEAREST_MS);
+  return [...(named.length > 0 ? named : quickestIn(best?.file)), ...quickestIn(ownTests?.file), ...unknown];
+}
+
+/** As many as fit in `limitMs`, and at least one. */
+function quickest(items: readonly Item[], limitMs: number): Item[] {
+  const msOf = ({ test }: Item): number => test?.ms ?? 0;
+  let spent = 0;
+  return items
+    .toSorted((a, b) => msOf(a) - msOf(b))
+    .filter((item, index) => {
+      spent += msOf(item);
+      return index === 0 || spent <= limitMs;
+    });
 }
 
 function fileOf({ unit, test }: Item): string {

@@ -39,6 +39,11 @@ test.each([
   ['every test drives a browser', '', /^UNVERIFIED: not run unless testCommand names it: puppeteer/],
   ['only some do', "require('node:test')('plain', () => void require('../label.js'));", /^OK: tests pass \(1 related/],
   [
+    'one only imports it',
+    "require('node:test')('plain', () => void (require('../label.js') || require('puppeteer').TimeoutError));",
+    /^OK: tests pass \(1 related/,
+  ],
+  [
     'one mocks the driver',
     "require('node:test')('plain', (t) => void (require('../label.js') || t.mock.module('puppeteer') || require('./browser')));",
     /^OK: tests pass \(1 related/,

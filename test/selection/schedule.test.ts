@@ -112,3 +112,19 @@ test('a test file is the nearer, the more its name is that of the source', () =>
   const [same, akin, other] = tests.map((path) => kinship('shop/cart/__init__.py', path));
   expect([same > akin, akin > other, other]).toEqual([true, true, 0]);
 });
+
+test('of a slow nearest file, the agent waits for the quickest tests', () => {
+  const file = '/p/test/cart.test.js';
+  const trace = { marks: [LOADS, `${CART} total`] };
+  const tests = [12, 1, 6, 2].map((s) => ({
+    unit: 'cart',
+    name: `${s} s`,
+    file,
+    status: 'passed',
+    ms: 1000 * s,
+    trace,
+  }));
+  const earlier = afterRun(BLANK_LEDGER, { scope: ALL, results: { tests, faults: [] }, isWhole: true });
+  const { part, deferred } = step(earlier, 'a b a', { waitMs: 1000 });
+  expect([part.spared, deferred]).toEqual([[{ unit: 'cart', name: '12 s' }], 1]);
+});

@@ -85,7 +85,8 @@ export async function prove(
   const scope = alone.some(needsCompany) ? narrowToUnits(failing, wide) : narrowest;
   const compared = scope === narrowest ? alone : await compareWithOld(subject, failing, first, scope);
   const regressions = compared.filter(({ category }) => category === 'broken').map(({ failure }) => failure);
-  const steady = await passOnOldAgain(subject, regressions, scope, missesChange(subject, first) ? RE_RUNS_OF_FLAKY : 0);
+  const mayBeChance = scope !== narrowest || missesChange(subject, first);
+  const steady = await passOnOldAgain(subject, regressions, scope, mayBeChance ? RE_RUNS_OF_FLAKY : 0);
   const confirmed = await confirm(subject, steady.failing, scope);
   return [
     ...others,

@@ -8,7 +8,7 @@ import { listRunning } from '../../scheduling/running.ts';
 import { CALL_LIMIT_MS, type Context } from '../../sessions/context.ts';
 import type { Session } from '../../sessions/session.ts';
 import { messageOf } from '../../system/errors.ts';
-import { hasLock, isLocked, isWanted, lockAll } from '../../workspace/state/file-lock.ts';
+import { hasLock, isLocked, keepsOthersWaiting, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { type StopOptions, stop } from './stop.ts';
 
@@ -36,7 +36,7 @@ export async function stopUntilDismissed(
   store.remove(DISMISSED);
   const dismissal = new AbortController();
   // It keeps another agent waiting no longer than any call may.
-  const isInTheWay = (): boolean => Date.now() > context.began + CALL_LIMIT_MS && isWanted(context.here.store);
+  const isInTheWay = (): boolean => Date.now() > context.began + CALL_LIMIT_MS && keepsOthersWaiting();
   const timer = setInterval(() => (store.readBytes(DISMISSED) || isInTheWay()) && dismissal.abort(), POLL_MS);
   const afterError = (error: unknown): Stopping | undefined => {
     if (!dismissal.signal.aborted) return { outcome: 'stopped', forPerson: describeFailedStop(messageOf(error)) };

@@ -114,10 +114,10 @@ function argumentsFor(project: Project, batch: Batch, { stopsEarly }: Job): stri
   ];
 }
 
-function targetFlags(project: Project, { crate, targets }: Batch): string[] {
+function targetFlags(project: Project, { crate, targets, beside }: Batch): string[] {
   if (!crate) return wordsOf(project.targets);
   const mixed = targets.some(({ kind, tested }) => kind === 'doc' || !tested) && targets.length > 1;
-  if (mixed && targets.length === crate.targets.length) return [];
+  if (mixed && !beside && targets.length === crate.targets.length) return [];
   const flags = targets.map(flagOf);
   return targets.some(({ tested }) => tested) ? flags : [...flags, '--no-run'];
 }

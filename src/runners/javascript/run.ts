@@ -5,6 +5,7 @@ import type { Exit, Program } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestId, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { withEventsInTime } from '../shared/events-in-time.ts';
 import { isCutShort, sparedBy, unitsOf } from '../shared/scope.ts';
+import { LEFT_OUT } from '../shared/whole.ts';
 import { plainProgram, scriptProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
 import { type Project, type Site, sharesProcess } from './project.ts';
 import type { Plan, PlannedTest } from './protocol.ts';
@@ -141,7 +142,7 @@ async function tryPlain(project: Project, attempt: Attempt, hasFailed: boolean, 
   // The tool may also have ended on the project's own configuration or setup.
   const mayBeProject = hasFailed && !blamesProbe;
   if (plan.skip.some((path) => isWithin(project.root, path) && project.view.excludes(path))) {
-    const reason = `${probeFailure}, and the plain command would start what excludeTests leaves out; set testCommand`;
+    const reason = `${probeFailure}, and the plain command would start ${LEFT_OUT}; set testCommand`;
     return mayBeProject ? undefined : { ended: 'unstarted', reason };
   }
   const output = await launch(plainProgram(project, job), job);

@@ -5,7 +5,7 @@ import { afterOptions, programName } from '../../commands/options.ts';
 import { innermost, programIndex, roleOf } from '../../commands/programs.ts';
 import { attempt } from '../../system/errors.ts';
 
-export type Tool = 'vitest' | 'jest' | 'mocha' | 'ava' | 'node --test' | 'bun test' | 'deno test';
+export type Tool = 'vitest' | 'jest' | 'mocha' | 'ava' | 'node --test' | 'bun test' | 'deno test' | 'tap';
 
 const MANAGER = /^(npm|pnpm|yarn|bun)$/;
 const SEQUENCER = /^(run-[sp]|npm-run-all2?|concurrently)$/;
@@ -18,6 +18,7 @@ const TOOLS: [RegExp, Tool][] = [
   [/^(node|tsx|borp)$/, 'node --test'],
   [/^bun$/, 'bun test'],
   [/^deno$/, 'deno test'],
+  [/^tap$/, 'tap'],
 ];
 
 /** The test tool that the call starts itself, and not through one of `scriptNames`. */

@@ -26,7 +26,9 @@ export function suiteOfScript(script: TestScript, site: Site): Suite {
   const definition = defineScript(script);
   const call = plainCallOf(script);
   const [tool] = script.tools;
-  if (call && tool) return { ...suiteOfProject({ ...site, tool, call, script }), definition };
+  // Only the shell knows which files a pattern names, and tap can choose only among named ones.
+  const needsShell = tool === 'tap' && call?.argv.some((word) => word.includes('*'));
+  if (call && tool && !needsShell) return { ...suiteOfProject({ ...site, tool, call, script }), definition };
 
   // The user who names a script means its browser tests too.
   const isNamed = script.entry === OWN_CALL;
@@ -62,7 +64,7 @@ export function suiteOfCall(call: Call, view: ProjectView, taskGraph?: TaskGraph
 
 function suiteOfProject(project: Project): Suite {
   const { root, command, tool, taskGraph } = project;
-  if (tool === 'bun test' || tool === 'deno test') return runtimeSuite(project, tool);
+  if (tool === 'bun test' || tool === 'deno test' || tool === 'tap') return runtimeSuite(project, tool);
   return {
     runner: tool,
     root,

@@ -10,7 +10,7 @@ import { watchImports } from './reach.ts';
 import { markedBytecode, withTraces } from './recording.ts';
 import { requestFor } from './request.ts';
 import { combine, failUnfinished, resultsOf } from './results.ts';
-import { libraryList, migratedDatabase, type RunWith, runSoonest } from './shortcuts.ts';
+import { dropDatabaseWithSecret, libraryList, migratedDatabase, type RunWith, runSoonest } from './shortcuts.ts';
 
 const PASSED = 0;
 const FAILED = 1;
@@ -56,7 +56,8 @@ export async function runTests(
     if (run.ended === 'unstarted' || run.probeFailure) return { run, events };
     return { run: withTraces(job.traced ? { ...run, unreached: findUnreached(events) } : run, events), events };
   };
-  return runSoonest(scope, job, runWith);
+  const began = Date.now();
+  return runSoonest(scope, job, runWith).finally(() => dropDatabaseWithSecret(job, began));
 }
 
 export async function warmUp(project: Project, view: ProjectView, job: Job): Promise<void> {

@@ -5,7 +5,8 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { keyOf } from '../../model/failures.ts';
+import { keyOf, passedKeys } from '../../model/failures.ts';
+import { CLOCK_TICK_MS, modifiedAt, readText } from '../../system/files.ts';
 import { readJson } from '../../system/json.ts';
 import { type Job, type Results, type Run, type Scope, WHOLE_SUITE } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
@@ -48,13 +49,17 @@ export async function runSoonest(scope: Scope, job: Job, runWith: RunWith, mayPr
   // A test that bears one shortcut may not bear the other.
   const path = join(job.cache, `agreed${preloadsLibraries ? '-libraries' : ''}${isRestored ? '-database' : ''}.json`);
   const agreed = new Set(readJson(z.array(z.string()), path));
+  const known = agreed.size;
+  // A test that has been mended may fail next for another reason. A proof's pass on the old bytes mends nothing.
+  const mended = isRestored && job.traced && quick.ended === 'finished' ? passedKeys(quick) : [];
+  for (const key of mended) agreed.delete(key);
   const doubted = quick.ended === 'finished' ? failedIn(quick).filter((key) => !agreed.has(key)) : [];
   const run = doubted.length > 0 ? await plain() : quick;
   const failed = new Set(run.ended === 'finished' ? failedIn(run) : []);
   if (run.ended === 'finished' && doubted.every((key) => failed.has(key))) {
     // An edit can make a test that passed rely on what the migrations did to their own process.
     const news = (isRestored ? [...failed] : seenIn(run)).filter((key) => !agreed.has(key));
-    if (news.length > 0) writeFileSync(path, JSON.stringify([...new Set([...agreed, ...news])]));
+    if (news.length > 0 || agreed.size < known) writeFileSync(path, JSON.stringify([...new Set([...agreed, ...news])]));
   } else if (run.ended === 'finished') {
     forgetShortcuts(job);
   } else if (preloadsLibraries) {
@@ -62,6 +67,13 @@ export async function runSoonest(scope: Scope, job: Job, runWith: RunWith, mayPr
     rmSync(libraryList(job), { force: true });
   }
   return run;
+}
+
+/** The file must hold no secret that a migration has stored. */
+export function dropDatabaseWithSecret(job: Job, savedSince: number): void {
+  const path = migratedDatabase(job);
+  const text = modifiedAt(path) >= savedSince - CLOCK_TICK_MS ? readText(path) : '';
+  if (job.maskWith(job.env)(text) !== text) rmSync(path, { force: true });
 }
 
 /** Later runs make them again. */

@@ -119,8 +119,8 @@ function flawOf({ bailedOut, planStart, planEnd, count, level }: Parser): string
   return count === planned ? undefined : `the TAP stream has ${count} of ${planned} planned tests`;
 }
 
-function caseOf({ name, id, ok, skip, todo, diag }: Result, count: number): ReportedTest {
-  const test = { group: '', name: name || `test ${id || count}` };
+function caseOf({ name, id, ok, skip, todo, diag, time }: Result, count: number): ReportedTest {
+  const test = { group: '', name: name || `test ${id || count}`, ...(time ? { ms: time } : {}) };
   const details: [string, unknown][] = Object.entries(diag ?? {});
   const trace = details.flatMap(([, value]) => (typeof value === 'string' ? value.split('\n') : []));
   if (skip || todo) return { ...test, status: 'skipped', trace };

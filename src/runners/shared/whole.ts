@@ -96,10 +96,12 @@ export interface PlainCommand {
   command: string;
 }
 
+export const LEFT_OUT = 'browser tests, or what excludeTests leaves out';
+
 /** Judges a project's own command as a whole, when we could not look into its tool. */
 export async function runPlain({ root, view, command }: PlainCommand, probeFailure: string, job: Job): Promise<Run> {
   if (view.files(root).some(({ path }) => view.excludes(path))) {
-    const reason = `${probeFailure}, and \`${command}\` would start what excludeTests leaves out; set a testCommand`;
+    const reason = `${probeFailure}, and \`${command}\` would start ${LEFT_OUT}; set a testCommand`;
     return { ended: 'unstarted', reason };
   }
   const run = await runWhole({ name: command, cwd: root, ...shellScript(command) }, job);

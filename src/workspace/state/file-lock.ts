@@ -23,6 +23,8 @@ export const LOCK_MARK: string = randomUUID();
 
 const holderSchema = z.object({ pid: z.number(), host: z.string(), mark: z.string() });
 
+const held = new Set<Store>();
+
 export class LockBusy extends Error {}
 
 /** Takes the lock of each store, in one order for everybody, so that two callers cannot deadlock. Gives their release. */
@@ -62,9 +64,9 @@ export function isLocked(store: Store): boolean {
   return hasLock(store) && !isAbandoned(store);
 }
 
-/** Whether someone is waiting for it. */
-export function isWanted(store: Store): boolean {
-  return ageOfWish(store) < WISH_MS;
+/** Whether someone is waiting for a lock that this process holds. */
+export function keepsOthersWaiting(): boolean {
+  return [...held].some((store) => ageOfWish(store) < WISH_MS);
 }
 
 function ageOfWish(store: Store): number {
@@ -87,7 +89,9 @@ async function lock(store: Store, mark: string): Promise<() => Promise<void>> {
     const unlock = await tryLock(store, 'lock', STALE_MS);
     if (unlock) {
       store.write('holder.json', { pid: process.pid, host: hostname(), mark });
+      held.add(store);
       return async () => {
+        held.delete(store);
         store.remove('holder.json');
         await unlock();
       };

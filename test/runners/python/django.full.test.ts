@@ -122,6 +122,14 @@ it.each([
   expect(await site.runPart({ warmProcesses: undefined })).toEqual(['passed', 1]);
 });
 
+it('keeps no copy of a database in which a migration has stored a secret', async () => {
+  const site = await migratedSite();
+  site.replace(MIGRATION, 'as total"', `as total, 'sk-secret' as token"`);
+  const options = { warmProcesses: undefined, maskWith: () => (text) => text.replaceAll('sk-secret', '***') };
+  await site.runPart(options);
+  expect(await site.runPart(options)).toEqual(['passed', 1]);
+});
+
 it('keeps Django imported', async () => {
   const site = await migratedSite({
     'manage.py': `import sys\nopen("ahead.log", "w").write(str("django.db.models" in sys.modules))\n${SITE['manage.py']}`,

@@ -1,4 +1,4 @@
-// bun and Deno bring test runners of their own, which no probe for Node can enter.
+// The tools that are read by their reports. No probe for Node can enter bun or Deno, and tap's protocol says enough.
 
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
@@ -16,8 +16,9 @@ import { toolOf } from '../steps.ts';
 import type { Workspace } from '../workspace.ts';
 import { BUN_TEST_FILE, bunTest } from './bun.ts';
 import { denoTest } from './deno.ts';
+import { tapTest } from './tap.ts';
 
-const TOOLS = { 'bun test': bunTest, 'deno test': denoTest };
+const TOOLS = { 'bun test': bunTest, 'deno test': denoTest, tap: tapTest };
 const denoSchema = z
   .object({
     tasks: z
@@ -31,7 +32,7 @@ const denoSchema = z
 export function runtimeSuite(project: Project, runner: keyof typeof TOOLS): Suite {
   const { root, call, view } = project;
   // The graph knows neither Deno's import maps nor what bun loads ahead.
-  const isTraceable = runner === 'bun test' && !/\bpreload\b/.test(view.read(join(root, 'bunfig.toml')) ?? '');
+  const isTraceable = runner !== 'deno test' && !/\bpreload\b/.test(view.read(join(root, 'bunfig.toml')) ?? '');
   return {
     ...reportingSuite(runner, TOOLS[runner](root, view, call), outline),
     hasFileUnits: true,

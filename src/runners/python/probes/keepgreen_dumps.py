@@ -24,6 +24,9 @@ def can_dump(connection: Any) -> bool:
     if connection.vendor != "postgresql":
         return bool(connection.vendor == "sqlite")
     is_plain = set(connection.settings_dict["OPTIONS"]) <= HARMLESS_OPTIONS
+    # A template may hold the person's data.
+    if connection.settings_dict["TEST"].get("TEMPLATE"):
+        return False
     return is_plain and hasattr(os, "posix_spawnp") and shutil.which("pg_dump") is not None
 
 
