@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { maven } from '../../src/runners/maven/runner.ts';
+import { edit, gatedProject } from '../support/gated.ts';
 import { createProject } from '../support/project.ts';
 import { createJob, unreachedIn, viewOf } from '../support/runner.ts';
 
@@ -123,6 +124,7 @@ test('reports are found in a folder of their own, and what was compiled for a te
   expect(unreachedIn(project, run)).toEqual({
     'price/src/main/java/shop/Old.java': 'no reason',
     'price/src/main/kotlin/Rate.kt': 'no reason',
+    'price/src/main/resources/rate.txt': 'no reason',
     'mail/src/main/java/shop/Mail.java': 'no test uses its module',
   });
 });
@@ -149,4 +151,31 @@ test("under Maven 4's model, a POM that lists no subprojects has those in its fo
     'pom.xml': `<project><modelVersion>4.1.0</modelVersion>${id('shop')}<packaging>pom</packaging></project>`,
   });
   expect(project.suite.root).toBe(project.root);
+});
+
+test('a file that is only copied, or read by the plugin for git, is not reached', async () => {
+  const git = `<plugin><groupId>io.github.git-commit-id</groupId><artifactId>git-commit-id-maven-plugin</artifactId>
+    <version>9.0.2</version><executions><execution><goals><goal>revision</goal></goals></execution></executions></plugin>`;
+  const { gate } = gatedProject(
+    {
+      '.gitignore': 'target\n',
+      'keepgreen.json': '{ "timeoutSeconds": 200 }',
+      'pom.xml': pom(`${id('shop')}
+        <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+        <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency></dependencies>
+        <build><plugins>${git}${plugin('compiler', '3.13.0')}${plugin('surefire', '3.2.5')}</plugins></build>`),
+      'src/main/scss/page.scss': 'p { margin: 4px; }\n',
+      'src/main/resources/used.sql': 'select 4;\n',
+      'src/main/resources/unused.sql': 'select 4;\n',
+      'src/test/java/shop/CartTest.java': spec(
+        'CartTest',
+        '@Test public void adds() throws Exception { getClass().getResourceAsStream("/used.sql").read(); }',
+      ),
+    },
+    { git: true },
+  );
+  const answerTo = async (path) => (await gate.apply(edit(`src/main/${path}`, '4', '5'))).text;
+  expect(await answerTo('scss/page.scss')).toMatch(/^UNVERIFIED: no test loads/);
+  expect(await answerTo('resources/unused.sql')).toMatch(/^UNVERIFIED: no test loads/);
+  expect(await answerTo('resources/used.sql')).toMatch(/^OK: tests pass/);
 });

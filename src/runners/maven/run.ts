@@ -12,6 +12,7 @@ import { FORMATTERS, type Formatter } from './formatters.ts';
 import { boundGoals } from './pom.ts';
 import type { Project } from './project.ts';
 import { findUnreached } from './reach.ts';
+import { followReads } from './reads.ts';
 import { readCases, sourceOf, watchSurefire } from './results.ts';
 
 const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=true', '-DtrimStackTrace=false'];
@@ -26,12 +27,17 @@ const SUREFIRE = /maven-surefire-plugin<.*?<\/plugin>/gs;
 
 export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
   const started = Date.now();
-  const run = await runMaven(project, scope, job);
+  const reads = followReads(project, job.traced ?? []);
+  const log = (line: string): void => {
+    reads.hear(line);
+    job.log(line);
+  };
+  const run = await runMaven(project, scope, { ...job, log });
   if (run.ended === 'unstarted' || run.probeFailure) return run;
   const modules = [...testedUnits(run.tests)];
   const buildMs = run.tests.reduce((rest, { ms = 0 }) => rest - ms, Date.now() - started);
   const units = modules.map((unit) => ({ unit, ms: Math.max(0, buildMs) / modules.length, sparesByFile: true }));
-  return { ...run, units, ...(job.traced && { unreached: findUnreached(project, run.tests, job) }) };
+  return { ...run, units, ...(job.traced && { unreached: findUnreached(project, run.tests, reads, job) }) };
 }
 
 async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> {

@@ -29,7 +29,8 @@ export function mentionsOf(files: readonly ChangedFile[], read: (testFile: strin
   const around = once(() => new Map(changed.map((file) => [file.path, declarationsAround(file)])));
   const call = once(() => {
     const names = [...around().values()].flatMap(({ functions }) => functions.map(literalPattern)).join('|');
-    return names ? new RegExp(`(?<![\\w$])(${names})\\s*[(<]|<(${names})\\b`) : undefined;
+    // A table of cases may name the function in quotes.
+    return names ? new RegExp(`(?<![\\w$])(${names})\\s*[(<]|<(${names})\\b|['"](${names})['"]`) : undefined;
   });
   const words = once(() => [...new Set(changed.flatMap(wordsOf).slice(0, MAX_NAMES))]);
   const countsIn = remembered((file) => words().map((word) => textOf(file).split(word).length - 1));
