@@ -23,7 +23,7 @@ except ImportError:
   'shop/price.py': 'BASE = 0\n\n\ndef start():\n    return 0\n\n\ndef sale(cents):\n    return cents // 2\n',
   'shop/seeds/first.txt': '0',
   'shop/migrations/__init__.py': '',
-  [MIGRATION]: `import glob, os
+  [MIGRATION]: `import glob, os, sqlite3
 from django.conf import settings
 from django.db import migrations
 from shop import price
@@ -31,6 +31,7 @@ from shop import price
 
 def seed(apps, editor):
     print("migrating")
+    sqlite3.connect(":memory:").close()
     seeds = sum(int(open(path).read()) for path in glob.glob("shop/seeds/*"))
     total = price.BASE + price.start() + settings.RATE + seeds + int(os.getenv("RATE", 0))
     editor.execute(f"create table rates as select {total} + 0 as total")

@@ -39,7 +39,8 @@ class Access:
         if not self.is_watching:
             return
         if event == "sqlite3.connect":
-            self.databases.add(str(args[0]))
+            # Nothing else can see one in memory. Wagtail opens one to learn what SQLite can do.
+            self.databases |= {str(args[0])} - {":memory:"}
         elif event in ("open", "os.listdir", "os.scandir") or event in REACHES_OUT:
             is_import = sys._getframe(1).f_code.co_filename.startswith("<frozen importlib")
             if is_import or (event == "open" and is_log(str(args[0]))):
