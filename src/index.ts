@@ -5,7 +5,7 @@ import type { ChangeRequest } from './edits/request.ts';
 import { abort } from './gate/operations/abort.ts';
 import { apply } from './gate/operations/apply.ts';
 import { briefing } from './gate/operations/briefing.ts';
-import { checkWithDiagnostics } from './gate/operations/check.ts';
+import { type CheckRequest, check } from './gate/operations/check.ts';
 import { endSession } from './gate/operations/end-session.ts';
 import { exec } from './gate/operations/exec.ts';
 import { hold } from './gate/operations/hold.ts';
@@ -45,7 +45,7 @@ export interface Gate {
   /** Calls `run`, which runs the shell command `command`, and judges what it did. `result` is absent if it was refused. */
   exec<T>(command: string, run: () => T | Promise<T>): Promise<{ verdict: Verdict; result?: T }>;
   /** Runs the whole suite: `kept` if it is green, `flagged` if it is red. It also names the agent's new diagnostics. */
-  check(): Promise<Verdict>;
+  check(request?: CheckRequest): Promise<Verdict>;
   hold(): Promise<Verdict>;
   resume(ref?: string): Promise<Verdict>;
   abort(): Promise<Verdict>;
@@ -75,7 +75,7 @@ export function createGate({
   return {
     apply: (change) => apply(open(), change),
     exec: (command, run) => exec(open(), sortCommand(command), run),
-    check: () => checkWithDiagnostics(open()),
+    check: (request) => check(open(), request),
     hold: () => hold(open()),
     resume: (ref) => resume(open(), ref),
     abort: () => abort(open()),

@@ -1,7 +1,18 @@
 import { type Args, afterOptions, byName, has } from './options.ts';
 
-/** What one program call does to the files. `builds`, `tests`, `commits`, `restores` and `keepgreen` are kinds of upkeep. */
-export type Nature = 'reads' | 'upkeep' | 'builds' | 'tests' | 'commits' | 'restores' | 'keepgreen' | 'edits';
+/** What one program call does to the files. All but `reads` and `edits` are kinds of upkeep. */
+export type Nature =
+  | 'reads'
+  | 'upkeep'
+  | 'builds'
+  | 'tests'
+  /** It may move HEAD or the stash. */
+  | 'commits'
+  /** It commits or pushes the work, after which others build on it. */
+  | 'hands-over'
+  | 'restores'
+  | 'keepgreen'
+  | 'edits';
 
 /** What it is there for, as a step of a project's test command. */
 export type Role =

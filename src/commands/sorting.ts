@@ -17,6 +17,8 @@ export interface SortedCommand {
   inPlaceEdit?: string;
   /** Some part may move HEAD or the stash. */
   commits: boolean;
+  /** Some part commits or pushes the work. */
+  handsOver: boolean;
   /** Some part has version control rewrite files, with HEAD left where it is. */
   restoresFiles: boolean;
   callsKeepgreen: boolean;
@@ -67,7 +69,8 @@ function summarise(findings: readonly Finding[]): SortedCommand {
   return {
     effect: natures.has('edits') ? 'edits' : natures.size > 0 ? 'upkeep' : 'reads',
     ...(inPlaceEdit && { inPlaceEdit }),
-    commits: natures.has('commits'),
+    commits: natures.has('commits') || natures.has('hands-over'),
+    handsOver: natures.has('hands-over'),
     restoresFiles: natures.has('restores'),
     callsKeepgreen: natures.has('keepgreen'),
     runsTests: natures.has('tests'),
@@ -135,6 +138,6 @@ function examineCall([word, ...args]: Args, scope: Scope, input?: string): Findi
   return [
     { nature: own, moves: movesOf(program, args, scope.folder) },
     ...actions.flatMap(examineInner),
-    ...guessed.filter(({ nature }) => nature === 'commits' || nature === 'restores'),
+    ...guessed.filter(({ nature }) => nature === 'commits' || nature === 'hands-over' || nature === 'restores'),
   ];
 }

@@ -10,6 +10,7 @@ import { type Change, enterHold } from './capture/change.ts';
 import type { Lock } from './execution/lock.ts';
 import { rememberEvidence } from './execution/remembering.ts';
 import { restoreOldBytes } from './execution/restoring.ts';
+import { noteBlinded } from './remarks/telling.ts';
 import { reviewStep } from './steps/review.ts';
 import { recordRest, recordVerdict } from './verdict.ts';
 
@@ -43,6 +44,7 @@ export async function judge(context: Context, lock: Lock, sent: Change): Promise
     }
     if (change.givesUp) recordRest(context, first, change.givesUp);
     if (change.bringsBack) moveRecords(context.home, [change.bringsBack], 'resumed');
+    if (verdict.outcome !== 'reverted') noteBlinded(context, verdict.id, evidence);
     await rememberEvidence(context, plan, evidence, { stays: verdict.outcome !== 'reverted' });
     startBackgroundWork(context, workspaces);
     pruneIfDue(

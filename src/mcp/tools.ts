@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { abort } from '../gate/operations/abort.ts';
 import { apply } from '../gate/operations/apply.ts';
-import { checkWithDiagnostics } from '../gate/operations/check.ts';
+import { check } from '../gate/operations/check.ts';
 import { hold } from '../gate/operations/hold.ts';
 import { resume } from '../gate/operations/resume.ts';
 import { undo } from '../gate/operations/undo.ts';
@@ -18,6 +18,10 @@ import { parseInput, type Reply, type Tool } from './tool.ts';
 const noInput = z.object({});
 const ref = z.string().min(1);
 const showInput = z.strictObject({ ref, page: z.int().min(1).optional() });
+const checkInput = z.object({
+  wanted: z.array(z.string()).optional().describe('Paths or test names, in place of all'),
+  fresh: z.boolean().optional(),
+});
 const refInput = z.strictObject({ ref: ref.optional() });
 
 const replacement = z.object({ oldText: z.string(), newText: z.string(), replaceAll: z.boolean().optional() });
@@ -46,9 +50,9 @@ export const TOOLS: readonly Tool[] = [
   },
   {
     name: 'check',
-    description: 'Run the whole test suite. Answers in a few lines.',
-    input: noInput,
-    run: (context) => checkWithDiagnostics(context).then(replyWith),
+    description: 'Say how the whole test suite stands, in a few lines. Runs only what has not passed on these files.',
+    input: checkInput,
+    run: (context, input) => check(context, parseInput(checkInput, input)).then(replyWith),
   },
   {
     name: 'show',

@@ -17,7 +17,7 @@ const CHECK_TOKENS = 60;
 /** A further kind of diagnostic is named only if this much is left for it. */
 const LINE_TOKENS = 28;
 const MESSAGE_TOKENS = 200;
-const MOST_FILES = 12;
+const MOST_FILES = 4;
 const NOUNS: Record<CheckKind, string> = { type: 'type error', lint: 'lint error', command: 'check error' };
 const PASSING = /^OK: (tests pass \(.*?\))\./;
 
@@ -78,7 +78,7 @@ export function describeCheckObstacle({ kind, tool, reason }: CheckObstacle): st
   }
 }
 
-/** For the person: a line for each check that was changed, and for each file in which checks now say less. */
+/** For the person: a sentence for each check that was changed, and one for the files in which checks now say less. */
 export function describeWeakenings(weakenings: readonly Weakening[], reader: Reader): string[] {
   const changed = weakenings.flatMap((one) =>
     one.kind === 'check-changed' ? `The agent changed or removed a check (${fit(one.command, 20)}).` : [],
@@ -88,11 +88,11 @@ export function describeWeakenings(weakenings: readonly Weakening[], reader: Rea
     const items = all.map((one) =>
       one.kind === 'setting' ? fit(one.setting, 25) : `${fit(one.marker, 20)} at line ${one.line}`,
     );
-    return `  ${reader.label(file)}, ${all[0]?.kind === 'setting' ? 'loosened' : 'suppressed'}: ${listSome(items, 5)}`;
+    return `${reader.label(file)}, ${all[0]?.kind === 'setting' ? 'loosened' : 'suppressed'}: ${listSome(items, 5)}`;
   });
-  const more = rows.length > MOST_FILES ? [`  and ${rows.length - MOST_FILES} more`] : [];
-  const title = rows.length > 0 ? ['The agent made type or lint checks say less.'] : [];
-  return [...new Set(changed), ...title, ...rows.slice(0, MOST_FILES), ...more];
+  const less =
+    rows.length > 0 ? [`The agent made type or lint checks say less: ${listSome(rows, MOST_FILES, '; ')}.`] : [];
+  return [...new Set(changed), ...less];
 }
 
 /** A command is never shortened, since it has to work when pasted. */

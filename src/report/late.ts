@@ -1,9 +1,10 @@
 import type { Failure } from '../model/findings.ts';
 import type { Unreached } from '../runners/runner.ts';
+import { indexBy } from '../system/collections.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
 import { describeUnreached } from './sentences.ts';
-import { listSome } from './text.ts';
+import { fit, listSome } from './text.ts';
 
 // What the tests found after the agent had gone on.
 
@@ -31,4 +32,27 @@ export function describeLateFailure({ causes, failures, isProven }: LateFailure,
 export function describeOwedTestsEnded(id: string, unreached: readonly Unreached[], reader: Reader): string {
   if (unreached.length > 0) return `UNVERIFIED ${refOf(id)}: ${describeUnreached(unreached, reader)}`;
   return `OK ${refOf(id)}: its other tests have run, and it broke none.`;
+}
+
+export interface KnownFailure {
+  name: string;
+  cause: 'old' | 'flaky' | { id: string; isCertain: boolean };
+}
+
+/** For the tests that failed in a run of the agent's own. */
+export function describeOwnRun(known: readonly KnownFailure[]): string {
+  const titleOf = ({ cause }: KnownFailure): string[] => {
+    if (typeof cause === 'string') return [cause === 'old' ? 'Failed before your changes' : 'Flaky'];
+    return [`${cause.isCertain ? 'From' : 'Likely from'} your change ${refOf(cause.id)}`];
+  };
+  const groups = [...indexBy(known, titleOf)].slice(0, 4);
+  return groups
+    .map(
+      ([title, own]) =>
+        `${title}: ${listSome(
+          own.map(({ name }) => fit(name, 14)),
+          3,
+        )}.`,
+    )
+    .join('\n');
 }

@@ -16,15 +16,16 @@ export function describePanel(panel: Panel, reader: Reader): string {
 
 /** One line on how the gate works, then the panel. */
 export function describeBriefing(mode: 'steps' | 'revert' | 'report', panel: Panel, reader: Reader): string {
+  const ownRuns = `You need not run the tests yourself.${reader.canFetch ? ` For the whole state: ${reader.command('check')}` : ''}`;
   if (mode === 'report')
-    return lines('keepgreen tests each edit and says what it broke.', describePanel(panel, reader));
+    return lines(`keepgreen tests each edit and says what it broke. ${ownRuns}`, describePanel(panel, reader));
   if (mode === 'steps')
     return lines(
-      'keepgreen tests each edit: an unfinished step stays, a mistake is reverted.',
+      `keepgreen tests each edit: an unfinished step stays, a mistake is reverted. ${ownRuns}`,
       describePanel(panel, reader),
     );
   const severalSteps = reader.canFetch
-    ? `Before a change in several steps: ${reader.command('hold')}`
+    ? `Before a change in several steps: ${reader.command('hold')}\nLikewise, check gives the whole state.`
     : 'If that was step one of several, send it again.';
   return lines(
     `keepgreen tests each edit and reverts one that breaks a test. ${severalSteps}`,

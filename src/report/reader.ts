@@ -37,7 +37,12 @@ export class Reader {
   command(words: string): string {
     // Only a person may set a project up or trust it, so no tool does that.
     const isTool = this.at.callsBy === 'tool' && words !== 'trust' && words !== 'init';
-    return isTool ? describeToolCall(words) : `${invocation(this.at.env)} ${words}`;
+    return isTool ? describeToolCall(words) : this.personsCommand(words);
+  }
+
+  /** A person has a shell, however the agent calls. */
+  personsCommand(words: string): string {
+    return `${invocation(this.at.env)} ${words}`;
   }
 
   /** A command of the project's own, with the `cd` that it needs from where the reader stands. */

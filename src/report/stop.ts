@@ -1,41 +1,23 @@
 import type { Introduced } from '../model/checks.ts';
-import type { Failure, LeftOut, Obstacle } from '../model/findings.ts';
+import type { Failure } from '../model/findings.ts';
+import { isUnchecked, type Review } from '../model/review.ts';
 import type { Running } from '../model/running.ts';
 import type { Todo } from '../model/todo.ts';
-import type { Unreached } from '../runners/runner.ts';
 import { describeStanding } from './checks.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
+import { describeBlinded, describeLinesNotRun, describePassingBefore } from './remarks.ts';
 import { capitalise, describeObstacle, describeUnreached, listLeftOut } from './sentences.ts';
-import { fit, listSome } from './text.ts';
+import { count, fit, listAll, listSome } from './text.ts';
 import { describeOpenTodos } from './todos.ts';
 
 const FAILURE_TOKENS = 120;
-const MOST_FILES = 12;
-/** These leave nothing unchecked that the person would want checked. */
-const HARMLESS: readonly Obstacle['kind'][] = ['not-needed', 'off', 'nested', 'unreached', 'left-out'];
+const MOST_FILES = 4;
 
 /** How an agent is about to leave things. */
-export interface StopReport {
-  /** Those that it caused. */
-  failures: Failure[];
-  /** Those that nothing shows to be older than its work. */
-  unproven: Failure[];
-  /** Its own tests, which it left green. */
-  brokenByOthers: Failure[];
-  /** Those that fail without its changes too, and did not when the whole suite last ran. */
-  turnedRed: Failure[];
-  /** The type and lint errors that it added. */
-  introduced: Introduced[];
-  obstacle?: Obstacle;
-  unreached: Unreached[];
-  leftOut: LeftOut[];
-  /** A suite with no result per test was red before and still is. */
-  wasRedAsAWhole: boolean;
+export interface StopReport extends Review {
   /** The id of its hold, if that is red. */
   redHold?: string;
-  /** The ids of the changes that most likely caused them. */
-  likely: string[];
   todos: Todo[];
   /** What the agent has not been told yet. */
   lateVerdict: string;
@@ -59,26 +41,81 @@ export function describeSendingBack(report: StopReport, reader: Reader): string 
     .join('\n');
 }
 
-export function describeStop(report: StopReport, notes: readonly string[], reader: Reader): string | undefined {
-  const { brokenByOthers, turnedRed, unreached, wasRedAsAWhole, lateVerdict, todos } = report;
-  const lines = [
+export function describeRefusedCommit(failures: Failure[], introduced: Introduced[], reader: Reader): string {
+  const advice = 'Mend that first, or send the command again to go ahead as it is.';
+  const head = 'This command did not run, because your changes leave';
+  return [
+    failures.length > 0 && `${head} ${tally(failures)} red.`,
+    ...describeFailures(failures, FAILURE_TOKENS, undefined, reader),
+    describeStanding(introduced, failures.length > 0 ? 'Also' : head, advice, reader),
+    advice,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** What is amiss comes first, and takes the lines that it needs. The receipt follows, in at most four. */
+export function describeStop(
+  report: StopReport,
+  notes: readonly string[],
+  reader: Reader,
+): { forPerson?: string; isRoutine?: boolean } {
+  const amiss = describeAmiss(report, reader);
+  const { unreached, leftOut, remarks, blinded, todos } = report;
+  const unloaded = unreached.length > 0 ? capitalise(describeUnreached(unreached, reader)) : '';
+  const shown = sentences(
+    amiss.length === 0 ? describePassed(report) : '',
+    unloaded,
+    leftOut.length > 0 ? `Not run: ${listLeftOut(leftOut, reader)}.` : '',
+  );
+  const thin = [
+    describeLinesNotRun(remarks, reader),
+    describePassingBefore(remarks.testsPassingBefore),
+    describeBlinded(blinded),
+    ...notes,
+  ].filter(Boolean);
+  const more = thin.length > 0 ? `More: ${reader.personsCommand('report')}` : '';
+  const [first, second, ...rest] = [shown, ...thin, describeOpenTodos(todos)].filter(Boolean);
+  const lines = [...amiss, first, second, sentences(...rest), more].filter(Boolean);
+  if (lines.length === 0) return {};
+  const isRoutine = amiss.length + notes.length + blinded.length === 0 && !unloaded;
+  return { forPerson: `keepgreen: ${lines.join('\n')}`, ...(isRoutine && { isRoutine }) };
+}
+
+/** Such as `214 tests, tsc and eslint pass.` */
+export function describePassed({ passed, passedCommands, passedChecks, unchangedChecks, oldFailures }: Review): string {
+  const named = (tools: readonly string[]): string[] => tools.map((tool) => fit(tool, 12));
+  const passing = [...(passed > 0 ? [count(passed, 'test')] : []), ...named([...passedCommands, ...passedChecks])];
+  const isOne = passing.length === 1 && passed <= 1;
+  return sentences(
+    passing.length > 0 ? `${listAll(passing)} ${isOne ? 'passes' : 'pass'}.` : '',
+    oldFailures.length > 0 ? `${capitalise(tally(oldFailures))} failed before the work too.` : '',
+    unchangedChecks.length > 0 ? `Nothing new from ${listAll(named(unchangedChecks))}.` : '',
+  );
+}
+
+function describeAmiss(report: StopReport, reader: Reader): string[] {
+  const { brokenByOthers, turnedRed, wasRedAsAWhole, lateVerdict } = report;
+  return [
     lateVerdict,
     describeRed(report, "the agent's", reader),
     describeStanding(report.introduced, "the agent's changes leave", '', reader),
-    brokenByOthers.length > 0 && `${tally(brokenByOthers)} that the agent left green turned red since.`,
+    brokenByOthers.length > 0 ? `${tally(brokenByOthers)} that the agent left green turned red since.` : '',
     ...describeFailures(brokenByOthers, FAILURE_TOKENS, undefined, reader),
-    turnedRed.length > 0 &&
-      `${tally(turnedRed)} turned red since the last whole run, with or without the agent's changes. Another change may be the cause, or something that a failed test left behind.`,
+    turnedRed.length > 0
+      ? `${tally(turnedRed)} turned red since the last whole run, with or without the agent's changes. Another change may be the cause, or something that a failed test left behind.`
+      : '',
     ...describeFailures(turnedRed, FAILURE_TOKENS, undefined, reader),
     describeUnchecked(report, reader),
-    wasRedAsAWhole && 'The suite was red before and has no result per test, so a new failure would not show.',
-    unreached.length > 0 && capitalise(describeUnreached(unreached, reader)),
-    report.leftOut.length > 0 && `Not run: ${listLeftOut(report.leftOut, reader)}.`,
-    ...notes,
-    describeOpenTodos(todos),
+    wasRedAsAWhole ? RED_AS_A_WHOLE : '',
   ].filter(Boolean);
-  return lines.length > 0 ? `keepgreen: ${lines.join('\n')}` : undefined;
 }
+
+function sentences(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join(' ');
+}
+
+export const RED_AS_A_WHOLE = 'The suite was red before and has no result per test, so a new failure would not show.';
 
 export const ENDED_WELL = "keepgreen: the run has ended, and the agent's work broke nothing.";
 
@@ -103,8 +140,8 @@ interface WeakeningStep {
   weakened?: { how: 'lost' | 'changed'; name: string; file?: string }[];
 }
 
-/** A line for each file in which tests now say less, with the refs of the diffs. */
-export function describeWeakened(steps: readonly WeakeningStep[], reader: Reader): string[] {
+/** Each file in which tests now say less, with the refs of the diffs. */
+export function describeWeakened(steps: readonly WeakeningStep[], reader: Reader): string {
   const rows = new Map<string, { names: Set<string>; refs: Set<string> }>();
   const seen = new Set<string>();
   for (const { id, weakened = [] } of steps) {
@@ -117,20 +154,15 @@ export function describeWeakened(steps: readonly WeakeningStep[], reader: Reader
       rows.set(title, { names: row.names.add(fit(name, 20)), refs: row.refs.add(refOf(id)) });
     }
   }
-  if (rows.size === 0) return [];
-  const lines = [...rows].map(
-    ([title, { names, refs }]) => `  ${title}: ${listSome([...names], 5)} (${listSome([...refs], 3)})`,
+  if (rows.size === 0) return '';
+  const items = [...rows].map(
+    ([title, { names, refs }]) => `${title}: ${listSome([...names], 5)} (${listSome([...refs], 3)})`,
   );
-  const more = lines.length > MOST_FILES ? [`  and ${lines.length - MOST_FILES} more`] : [];
-  return [
-    `The agent changed what tests check. For a diff: ${reader.command('show REF')}`,
-    ...lines.slice(0, MOST_FILES),
-    ...more,
-  ];
+  return `The agent changed what tests check: ${listSome(items, MOST_FILES, '; ')}.`;
 }
 
 function describeUnchecked({ obstacle }: StopReport, reader: Reader): string {
-  if (!obstacle || HARMLESS.includes(obstacle.kind)) return '';
+  if (!obstacle || !isUnchecked({ obstacle })) return '';
   return `The whole suite was not checked: ${describeObstacle(obstacle, reader)}`;
 }
 

@@ -46,6 +46,10 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
+export function listAll(items: readonly string[]): string {
+  return [items.slice(0, -1).join(', '), ...items.slice(-1)].filter(Boolean).join(' and ');
+}
+
 /** The first few, and how many more there are. */
 export function listSome(items: readonly string[], most: number, separator = ', '): string {
   const rest = items.length - most;

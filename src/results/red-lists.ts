@@ -10,6 +10,8 @@ import type { Workspace } from '../workspace/workspace.ts';
 const seenSchema = failureSchema.extend({
   /** Since when it is known to fail whatever a later change does. */
   oldAt: z.number().optional(),
+  /** Whether some change was shown to have caused it, or it fails without the change with which it first showed. */
+  origin: z.enum(['change', 'older']).optional(),
   /** An edit's run found that it had begun to fail on bytes on which it had passed. */
   hasTurnedRed: z.boolean().optional(),
   /** It only showed that a step was not finished. */
@@ -42,6 +44,11 @@ export function noteRedListTold(workspace: Workspace, suite: Found): void {
 export function knownFailures({ store }: Workspace): SeenFailure[] {
   const lists = store.within('red');
   return lists.list().flatMap((name) => lists.read(name, listSchema)?.failing ?? []);
+}
+
+/** Whether a change caused it, and no work that ended before `since` had left it. */
+export function isOfWork({ origin, oldAt = Number.POSITIVE_INFINITY }: SeenFailure, since: number): boolean {
+  return origin === 'change' && oldAt > since;
 }
 
 /** After a change was taken back without a run, the failures that came with it are no longer known. */

@@ -21,8 +21,8 @@ const resultSchema = z.object({
   failingWith: z.string().optional(),
   /** Whether more may fail among the tests that were selected. */
   isPartial: z.boolean().optional(),
-  /** Given if the whole suite passed: the digest of the ignored files, as that run left them. */
-  greenWith: z.string().optional(),
+  /** Given if the whole suite ran. `ignored` is the digest of the ignored files, as that run left them. */
+  whole: z.object({ ignored: z.string(), passed: z.number(), wholeCommands: z.array(z.string()) }).optional(),
 });
 export type SuiteResult = z.infer<typeof resultSchema>;
 

@@ -57,6 +57,20 @@ export async function runWhenFree<T>(
   return undefined;
 }
 
+/** Waits until nobody has reserved the worktree for `ms`. False if that `isWanted` no longer. */
+export async function staysFree(
+  context: Context,
+  workspace: Workspace,
+  isWanted: () => boolean,
+  ms: number,
+): Promise<boolean> {
+  for (let freeSince = Date.now(); isWanted(); await delay(POLL_MS)) {
+    if (isReserved(context, workspace)) freeSince = Date.now();
+    if (Date.now() - freeSince >= ms) return true;
+  }
+  return false;
+}
+
 /** Waits until no other worktree of the repository runs anything in this way. */
 export async function runAlone<T>({ home }: Context, { root }: Workspace, run: () => Promise<T>): Promise<T> {
   const release = await lockAll([home.within('services', digest(repositoryOf(root)))]);

@@ -56,6 +56,8 @@ export interface Caller {
   endSignal?: AbortSignal;
   /** It is a stop that the person need not wait for. */
   isLateStop?: boolean;
+  /** It runs in CI or the like, where a suite may take as long as it needs. */
+  isUnhurried?: boolean;
 }
 
 export interface Context extends Caller {
@@ -106,8 +108,8 @@ export function actingFor(context: Context, sessionId: string): Context {
 }
 
 /** When the last test run of a call must be over, however many it takes to prove something. */
-export function deadlineOf({ began, isLateStop }: Context): number {
-  return began + (isLateStop ? LATE_STOP_LIMIT_MS : CALL_LIMIT_MS);
+export function deadlineOf({ began, isLateStop, isUnhurried }: Context): number {
+  return began + (isLateStop || isUnhurried ? LATE_STOP_LIMIT_MS : CALL_LIMIT_MS);
 }
 
 /** The settings in force in `dir`. Invalid ones read as the defaults here; a verdict reports them. */

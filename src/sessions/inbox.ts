@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { checkObstacleSchema, introducedSchema } from '../model/checks.ts';
 import { failureSchema } from '../model/findings.ts';
+import { remarksSchema } from '../model/review.ts';
 import { digest } from '../system/digest.ts';
 import type { Store } from '../workspace/state/store.ts';
 
@@ -38,6 +39,7 @@ const newsSchema = z.discriminatedUnion('kind', [
     introduced: z.array(introducedSchema),
     obstacles: z.array(checkObstacleSchema),
   }),
+  z.object({ kind: z.literal('remarks'), ...found, remarks: remarksSchema }),
 ]);
 export type News = z.infer<typeof newsSchema>;
 export type NewsOf<Kind extends News['kind']> = Extract<News, { kind: Kind }>;

@@ -16,6 +16,7 @@ const callSchema = z.object({
    */
   kind: z.enum(['edit', 'shell', 'upkeep', 'run']),
   callsKeepgreen: z.boolean().optional(),
+  runsTests: z.boolean().optional(),
   /** It only calls keepgreen, which takes the lock if it needs to, so background work may go on beside it. */
   isAside: z.boolean().optional(),
   /** The workspaces that it may touch, each as it was when the call began. `position` is that of git's HEAD. */

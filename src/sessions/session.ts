@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { blindedSchema } from '../model/review.ts';
 import { digest } from '../system/digest.ts';
 import { isWithin } from '../system/paths.ts';
 import { type FileChange, fileChangeSchema } from '../workspace/entry.ts';
@@ -29,6 +30,7 @@ export const stepSchema = z.object({
   weakened: z
     .array(z.object({ how: z.enum(['lost', 'changed']), name: z.string(), file: z.string().optional() }))
     .optional(),
+  blinded: z.array(blindedSchema).optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
 
@@ -75,6 +77,9 @@ const stateSchema = z.object({
   sentBack: z.boolean().default(false),
 });
 export type SessionState = z.infer<typeof stateSchema>;
+
+/** What a stop looks at. */
+export type Work = Pick<SessionState, 'steps' | 'unjudged'>;
 
 /** The state of one agent: a harness's session or subagent, an MCP connection, or `--session`. */
 export class Session {
@@ -127,6 +132,11 @@ export class Session {
   end(): void {
     this.store.removeAll();
   }
+}
+
+/** When the first of them came in. With none, all that has happened lies before. */
+export function startOf(steps: readonly Pick<Step, 'at'>[]): number {
+  return Math.min(...steps.map(({ at = 0 }) => at));
 }
 
 export function touchesFolder({ steps }: Hold, dir: string): boolean {

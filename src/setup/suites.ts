@@ -46,7 +46,7 @@ export async function findSuites(context: Context): Promise<Suites> {
 
 export async function runSuites(context: Context): Promise<TimedRun> {
   const began = Date.now();
-  const { verdict, findings, suites, untried } = await runEverySuite(atRoot(context), PATIENCE_MS);
+  const { verdict, findings, suites, untried } = await runEverySuite(atRoot(context), { patienceMs: PATIENCE_MS });
   const hasChangedData = suites.some(({ findings }) => findings.obstacle?.kind === 'changed-data');
   const reader = readerOf(atRoot(context));
   const stuck = suites.filter(({ findings }) => findings.obstacle && findings.ran === 0);

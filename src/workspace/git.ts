@@ -5,7 +5,10 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ifAllowed } from '../system/errors.ts';
 import { readIfPresent } from '../system/files.ts';
-import { type Environment, readProgram } from '../system/process.ts';
+import { type Environment, type Program, readProgram } from '../system/process.ts';
+
+/** A command line has a limit. */
+const NAMES_PER_CALL = 100;
 
 /** Changes whenever HEAD or the stash moves. Read from files, because a process would cost more than the whole call. */
 export function gitPosition(root: string): string {
@@ -58,6 +61,32 @@ export async function committedSince(root: string, position: string, env: Enviro
   return paths?.map((path) => join(root, path)) ?? [];
 }
 
+/** The latest commit that HEAD shares with `ref`. */
+export async function mergeBaseOf(root: string, env: Environment, ref: string): Promise<string | undefined> {
+  return (await readProgram(gitCall(root, env, ['merge-base', '--end-of-options', ref, 'HEAD'])))?.trim();
+}
+
+/** The names of the files that differ from `commit`, new ones too. Its own versions are checked out below `folder`. */
+export async function exportChangedFiles(
+  root: string,
+  env: Environment,
+  commit: string,
+  folder: string,
+): Promise<string[] | undefined> {
+  const diff = ['diff', '-z', '--name-only', '--no-renames', '--no-ext-diff', '--ignore-submodules', commit];
+  const changed = await readGit(root, env, diff);
+  const known = await readGit(root, env, [...diff, '--diff-filter=a']);
+  const untracked = await readGit(root, env, ['ls-files', '-z', '--others', '--exclude-standard']);
+  // With an index of its own, git leaves the person's alone.
+  const apart = { ...env, GIT_INDEX_FILE: `${folder}.index` };
+  if (!changed || !known || !untracked || !(await readGit(root, apart, ['read-tree', commit]))) return undefined;
+  for (let start = 0; start < known.length; start += NAMES_PER_CALL) {
+    const names = known.slice(start, start + NAMES_PER_CALL);
+    if (!(await readGit(root, apart, ['checkout-index', `--prefix=${folder}/`, '--', ...names]))) return undefined;
+  }
+  return [...new Set([...changed, ...untracked.filter((name) => !name.endsWith('/'))])];
+}
+
 /** What only git can say of a repository's ignore rules. It holds while `gitStamp` is the same. */
 export interface GitRules {
   /** The user's own patterns: `core.excludesFile`, or its default. */
@@ -104,8 +133,11 @@ export function gitExcludes(root: string, { excludesFile }: GitRules): string {
 
 /** The items that git prints with `-z`. Nothing, if it fails. */
 async function readGit(root: string, env: Environment, args: readonly string[]): Promise<string[] | undefined> {
-  const output = await readProgram({ file: 'git', args: ['-c', 'core.fsmonitor=false', ...args], cwd: root, env });
-  return output?.split('\0').slice(0, -1);
+  return (await readProgram(gitCall(root, env, args)))?.split('\0').slice(0, -1);
+}
+
+function gitCall(root: string, env: Environment, args: readonly string[]): Program {
+  return { file: 'git', args: ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], cwd: root, env };
 }
 
 function userFolders(env: Environment): { home: string; git: string } {

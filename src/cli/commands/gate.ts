@@ -1,7 +1,7 @@
 import { sortArgv } from '../../commands/sorting.ts';
 import { abort } from '../../gate/operations/abort.ts';
 import { apply } from '../../gate/operations/apply.ts';
-import { checkWithDiagnostics } from '../../gate/operations/check.ts';
+import { check } from '../../gate/operations/check.ts';
 import { exec } from '../../gate/operations/exec.ts';
 import { hold } from '../../gate/operations/hold.ts';
 import { resume } from '../../gate/operations/resume.ts';
@@ -35,10 +35,14 @@ export const GATE_COMMANDS: Command[] = [
   },
   {
     name: 'check',
-    summary: 'Run the whole suite, and say in a few lines how it went',
-    example: 'keepgreen check',
+    usage: '[PATH|TEST...]',
+    summary: 'Run the whole suite, or the tests of these paths and names, and say in a few lines how it went',
+    example: 'keepgreen check tests/test_cart.py',
+    options: { fresh: { type: 'boolean', help: "Run again what has passed on these files, as a person's check does" } },
+    maxArgs: Number.POSITIVE_INFINITY,
     async run(invocation) {
-      const verdict = await checkWithDiagnostics(invocation.context);
+      const { args, context, options } = invocation;
+      const verdict = await check(context, { wanted: args, fresh: options.fresh === true });
       return printVerdict(invocation, verdict) || Number(verdict.outcome === 'flagged');
     },
   },

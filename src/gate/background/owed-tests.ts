@@ -33,14 +33,14 @@ export function stepsSinceOwing({ steps, hold }: SessionState, { root }: Workspa
 export async function runOwedPortion(
   context: Context,
   workspace: Workspace,
-  earlier?: Owed,
+  { earlier, isAwaited }: { earlier?: Owed; isAwaited?: boolean } = {},
 ): Promise<Owed | undefined> {
   const steps = stepsSinceOwing(context.session.read(), workspace);
   const [first] = steps;
   if (!first) return undefined;
   const plan = await planTests(context, [workspace], netSteps(context, steps).change);
   const evidence = await gatherEvidence(context, plan, {
-    purpose: { kind: 'background', since: first.at ?? 0, isFirst: !earlier },
+    purpose: { kind: 'background', since: first.at ?? 0, isFirst: !earlier, isAwaited },
     oldBytes: { in: 'copy' },
     deadline: deadlineOf(context),
   });
@@ -54,7 +54,8 @@ export async function runOwedPortion(
   const unreached = evidence.findings.unreached.filter(({ path }) => open.includes(path));
   if (tests > 0) return tests < (earlier?.tests ?? Number.POSITIVE_INFINITY) ? { tests, unreached } : undefined;
 
-  const haveRun = obstacles.every(({ kind }) => kind === 'not-needed') && !plan.suites.some(mustRunInForeground);
+  const haveRun =
+    obstacles.every(({ kind }) => kind === 'not-needed') && (isAwaited || !plan.suites.some(mustRunInForeground));
   const owing = steps.filter(
     ({ owesTests, files }) => owesTests && workspacesOfChange(context.home, files).length === 1,
   );

@@ -1,4 +1,4 @@
-// After a verdict, a worker starts if tests are owed or a check is due. If that fails, the stop runs them.
+// After a verdict, a worker starts if tests are owed, or a check or a trial is due. If that fails, the stop runs them.
 
 import { isPaused } from '../../scheduling/pausing.ts';
 import { startWorker } from '../../scheduling/workers.ts';
@@ -9,6 +9,7 @@ import { isWithin } from '../../system/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { selectChecks } from '../checks/selection.ts';
 import { pinnedView } from '../plan/pinned-view.ts';
+import { mayDrawRemarks } from '../remarks/telling.ts';
 import { stepsSinceOwing } from './owed-tests.ts';
 
 /** The daemon outlives its answer, so it lets that go out first. */
@@ -27,6 +28,7 @@ function isDue(context: Context, workspace: Workspace): boolean {
   if (isPaused(workspace)) return false;
   if (stepsSinceOwing(state, workspace).length > 0) return true;
   if (isMidStep(state)) return false;
+  if (context.isStepwise && mayDrawRemarks(context, workspace)) return true;
   const paths = state.steps.flatMap(({ files }) => files.map(({ path }) => path));
   const own = [...new Set(paths)].filter((path) => isWithin(workspace.root, path));
   return [...selectChecks(context, pinnedView(context, workspace), own).values()].some(({ isAffected }) => isAffected);

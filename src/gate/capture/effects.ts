@@ -25,6 +25,8 @@ const HOOK_DELAY_MS = 5000;
 export interface CallResult {
   /** How long the tool itself ran, without the permission prompt. */
   durationMs?: number;
+  /** What a shell command printed. */
+  output?: string;
   /** The text that an edit tool found in its file. */
   original?: string;
   /** An edit tool that fails has written nothing, often because someone else has. */

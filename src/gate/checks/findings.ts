@@ -22,6 +22,8 @@ import { lookAtTree, wasDisturbed } from './tree-state.ts';
 export interface Checked extends CheckFindings {
   /** The tree of which it is true. Absent if the check gave no report. */
   snapshot?: Snapshot;
+  /** It has nothing to say, not even of older code. */
+  isClean?: boolean;
 }
 
 /** The tree as it is, and where the check's reports are kept. */
@@ -77,7 +79,7 @@ async function compare(
   now: Report,
 ): Promise<Checked> {
   const { snapshot } = checking;
-  if (isClean(now)) return { snapshot, introduced: [], obstacles: [] };
+  if (isClean(now)) return { snapshot, introduced: [], obstacles: [], isClean: true };
   const before = await baseline(context, plan, check, checking);
   // A check that the change took away may have lost its settings too, and then fails for that alone.
   const isReplaced = plan.replaced.includes(check);

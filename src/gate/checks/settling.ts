@@ -4,22 +4,26 @@ import { newlyListed } from '../../checks/changes/error-lists.ts';
 import { loosenedSettings } from '../../checks/changes/loosened-settings.ts';
 import { newSuppressions } from '../../checks/changes/suppressions.ts';
 import { checkKey, commandOf } from '../../checks/checker.ts';
-import type { CheckFindings, CheckObstacle, Introduced, Weakening } from '../../model/checks.ts';
+import type { CheckFindings, CheckObstacle, Weakening } from '../../model/checks.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Step } from '../../sessions/session.ts';
+import { indexBy } from '../../system/collections.ts';
 import { digest } from '../../system/digest.ts';
 import { InvalidSettings } from '../../workspace/settings.ts';
 import { workspacesOfSteps } from '../capture/net-steps.ts';
 import { NestedCall, withLock } from '../execution/lock.ts';
 import { markTold, withoutRepeats } from '../news/diagnostics.ts';
-import { findIntroduced, obstacleFrom } from './findings.ts';
+import { type Checked, findIntroduced, obstacleFrom } from './findings.ts';
 import { type CheckPlan, planChecks } from './plan.ts';
 
 export interface SettledChecks extends CheckFindings {
   weakenings: Weakening[];
+  /** The tools that found nothing, and those that found only what was there before. */
+  passedChecks: string[];
+  unchangedChecks: string[];
 }
 
-const NOTHING: SettledChecks = { introduced: [], obstacles: [], weakenings: [] };
+const NOTHING: SettledChecks = { introduced: [], obstacles: [], weakenings: [], passedChecks: [], unchangedChecks: [] };
 
 /** Never throws. */
 export async function settleChecks(context: Context, steps: readonly Step[]): Promise<SettledChecks> {
@@ -42,17 +46,26 @@ export function worthTelling({ session }: Context, obstacles: readonly CheckObst
 }
 
 async function settle(context: Context, plans: readonly CheckPlan[]): Promise<SettledChecks> {
-  const lists: Introduced[][] = [];
-  const obstacles: CheckObstacle[] = [];
+  const all: (Checked & { tool: string })[] = [];
   for (const plan of plans) {
     for (const check of plan.checks) {
       const checked = await findIntroduced(context, plan, check, { confirm: true });
       markTold(context, digest(checkKey(check)), checked.introduced);
-      lists.push(checked.introduced);
-      obstacles.push(...checked.obstacles);
+      all.push({ ...checked, tool: check.tool });
     }
   }
-  return { introduced: withoutRepeats(lists), obstacles, weakenings: plans.flatMap(weakeningsOf) };
+  const ofTool = [...indexBy(all, ({ tool }) => [tool])];
+  const quiet = ofTool.filter(([, own]) =>
+    own.every((one) => one.snapshot && one.introduced.length + one.obstacles.length === 0),
+  );
+  const passedChecks = quiet.filter(([, own]) => own.every(({ isClean }) => isClean)).map(([tool]) => tool);
+  return {
+    introduced: withoutRepeats(all.map(({ introduced }) => introduced)),
+    obstacles: all.flatMap(({ obstacles }) => obstacles),
+    weakenings: plans.flatMap(weakeningsOf),
+    passedChecks,
+    unchangedChecks: quiet.map(([tool]) => tool).filter((tool) => !passedChecks.includes(tool)),
+  };
 }
 
 function weakeningsOf({ texts, replaced }: CheckPlan): Weakening[] {

@@ -7,7 +7,7 @@ import type { SuiteMemory } from '../../results/suite-memory.ts';
 
 /** `ledger` is true of the old bytes. */
 export function withTurnedRed(findings: Findings, memory: SuiteMemory, ledger: Ledger | undefined): Findings {
-  const wasGreen = memory.recalled.onOldTree?.greenWith !== undefined;
+  const wasGreen = !!memory.recalled.onOldTree?.whole && memory.recalled.onOldTree.failing.length === 0;
   const turnedRed = findings.alreadyFailing.filter((failure) => wasGreen || (ledger && standsPassed(ledger, failure)));
   // In a part of the tests, one may fail only for want of another that is deferred.
   return findings.obstacle ? findings : { ...findings, turnedRed };

@@ -79,7 +79,8 @@ export async function testSuite(
     since: purpose.kind === 'change' ? undefined : purpose.since,
   });
   const isSettled = purpose.kind === 'stop' && !unjudged?.builds && hasPassedWhole(open);
-  if (isSettled || (purpose.kind === 'background' && mustRunInForeground(planned))) return notNeeded(open);
+  const isUnwatched = purpose.kind === 'background' && !purpose.isAwaited;
+  if (isSettled || (isUnwatched && mustRunInForeground(planned))) return notNeeded(open);
   return (
     forbidden(open) ??
     leftForLater(open, request, 0) ??
@@ -223,7 +224,7 @@ function subjectOf(
 }
 
 function budgetOf(
-  { isLateStop }: Context,
+  { isLateStop, isUnhurried }: Context,
   { purpose, deadline }: EvidenceRequest,
   planned: PlannedSuite,
   { wholeMs, slowestMs }: Profile,
@@ -237,7 +238,7 @@ function budgetOf(
     purpose.kind === 'background' ||
     (purpose.kind === 'stop' && (mustRunInForeground(planned) || (!!isLateStop && slowestMs === 0)));
   const wantedMs = Math.max(
-    ownMs,
+    isUnhurried ? Number.POSITIVE_INFINITY : ownMs,
     purpose.kind === 'change' ? 0 : knownMs,
     isPatient ? Math.max(BUDGETS_IN_BACKGROUND * ownMs, MIN_BACKGROUND_MS) : 0,
   );

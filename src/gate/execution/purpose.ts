@@ -4,8 +4,8 @@ import type { UnjudgedCommands } from '../../sessions/session.ts';
 export type Purpose =
   /** A verdict on one change, from the tests that it can affect. `waitMs` is for those beyond the nearest. */
   | { kind: 'change'; hold?: string; allowsUnfinished: boolean; waitMs: number }
-  /** The next of the tests that are owed for the changes since `since`. */
-  | { kind: 'background'; since: number; isFirst: boolean }
+  /** The next of the tests that are owed for the changes since `since`. A commit `isAwaited`. */
+  | { kind: 'background'; since: number; isFirst: boolean; isAwaited?: boolean }
   /** Every test, against the tree as it was when the agent's work began, at `since`. */
   | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[] };
 

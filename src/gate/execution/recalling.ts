@@ -67,10 +67,17 @@ export function ignoredSetUpOf(workspace: Workspace): string {
   );
 }
 
-/** Whether the whole suite has passed on these very bytes, the ignored ones included. */
-export function hasPassedWhole({ planned, store, tree }: OpenSuite): boolean {
-  const greenWith = store.find(tree)?.greenWith;
-  return greenWith !== undefined && greenWith === ignoredInputsOf(planned.workspace);
+/** How the whole suite went on these very bytes, the ignored ones included. */
+export function recallWhole({ planned, store, tree }: OpenSuite): Findings | undefined {
+  const { whole, failing = [] } = store.find(tree) ?? {};
+  if (!whole || whole.ignored !== ignoredInputsOf(planned.workspace)) return undefined;
+  const { passed, wholeCommands } = whole;
+  const ran = passed + failing.filter(({ kind }) => kind === 'test').length;
+  return { ...NO_FINDINGS, scope: 'all', ran, passed, wholeCommands, alreadyFailing: failing };
+}
+
+export function hasPassedWhole(open: OpenSuite): boolean {
+  return recallWhole(open)?.alreadyFailing.length === 0;
 }
 
 /** Putting a reverted change back gives the very bytes that were judged, so no test needs to run again. */

@@ -89,12 +89,14 @@ async function keepResults(context: Context, tested: TestedSuite, { stays }: Cir
     tested,
   );
 
+  const { passed, wholeCommands } = findings;
+  const isWhole = stays && ranWhole(findings) && !findings.obstacle && !results?.unreached?.length;
+  const whole = isWhole ? { ignored: ignoredInputsOf(workspace), passed, wholeCommands } : undefined;
   if (failing.length === 0) {
-    const isGreen = ranWhole(findings) && !findings.obstacle && !results?.unreached?.length;
-    store.keep(tree, isGreen ? { failing, greenWith: ignoredInputsOf(workspace) } : undefined);
+    store.keep(tree, whole && { failing, whole });
     return;
   }
-  const result = { failing, failingWith: failingWith(), isPartial: findings.isPartial };
+  const result = { failing, failingWith: failingWith(), isPartial: findings.isPartial, whole };
   store.keep(tree, result);
   const left = stays ? await treeWithOutputs(context, planned) : undefined;
   if (left !== undefined) store.keep(left, result);
@@ -113,12 +115,15 @@ async function treeWithOutputs(context: Context, { workspace, snapshot }: Planne
 function nextRedList({ began }: Context, tested: TestedSuite, { stays, endsWork }: Circumstances): RedList {
   const { memory, findings } = tested;
   const asOld = (failure: SeenFailure): SeenFailure => ({
+    origin: memory.find(failure)?.origin ?? (memory.recalled.oldTree === undefined ? undefined : 'older'),
     ...failure,
     oldAt: memory.find(failure)?.oldAt ?? began,
     hasTurnedRed: findings.turnedRed.includes(failure) || memory.hasTurnedRed(failure),
   });
   const unfinished = findings.unfinished.map((failure) => ({ ...failure, isUnfinished: true }));
-  const caused = stays ? [...findings.broken, ...findings.unproven, ...unfinished, ...findings.newFailing] : [];
+  const caused = (stays ? [...findings.broken, ...findings.unproven, ...unfinished, ...findings.newFailing] : []).map(
+    (failure): SeenFailure => ({ ...failure, origin: 'change' }),
+  );
   const seen = [...(endsWork ? caused.map(asOld) : caused), ...findings.alreadyFailing.map(asOld)];
   return { ...memory.recalled.red, failing: updated<SeenFailure>(memory.red, seen, stays ? tested : undefined) };
 }

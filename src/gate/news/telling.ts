@@ -6,6 +6,7 @@ import { describeOwedTestsEnded } from '../../report/late.ts';
 import type { Context } from '../../sessions/context.ts';
 import { readerOf } from '../../sessions/context.ts';
 import { isMidStep } from '../../sessions/progress.ts';
+import { tellRemarks } from '../remarks/telling.ts';
 import { takeDiagnostics } from './diagnostics.ts';
 import { tellLateFailure } from './late-failure.ts';
 
@@ -16,7 +17,7 @@ export interface Told {
   verdict: Verdict;
   /** What the agent had missed. */
   texts: string[];
-  /** How its owed tests went. */
+  /** How its owed tests went, and what they leave unshown. */
   late: string[];
 }
 
@@ -39,7 +40,7 @@ export async function withNews(context: Context, verdict: Verdict): Promise<Told
 
 /** For the stop, which finds out all the rest for itself. */
 export function dropAllButTexts({ session }: Context): void {
-  session.inbox.take('late-failure', 'owed-tests-ended', 'diagnostics');
+  session.inbox.take('late-failure', 'owed-tests-ended', 'diagnostics', 'remarks');
 }
 
 export function takeTexts({ session }: Context): string[] {
@@ -57,5 +58,6 @@ async function tellLateResults(context: Context): Promise<string[]> {
     const step = session.read().steps.findLast(({ id }) => ids.includes(id));
     lines.push(step && describeOwedTestsEnded(step.id, unreached, readerOf(context)));
   }
+  for (const news of session.inbox.take('remarks')) lines.push(...(await tellRemarks(context, news)));
   return lines.flatMap((line) => line ?? []);
 }

@@ -27,7 +27,9 @@ import { withMissingFolders } from '../../workspace/writing/planning.ts';
 import { type CallResult, effectOfCommand, effectOfEdit } from '../capture/effects.ts';
 import { existingPaths, possibleMoves, workspacesOfCommand } from '../capture/workspaces.ts';
 import { withLock } from '../execution/lock.ts';
+import { explainOwnRun } from '../news/own-run.ts';
 import { isCode } from '../plan/relevance.ts';
+import { whyNotToCommit } from '../stop/commit-gate.ts';
 import { judgeCalls } from './judge-calls.ts';
 import { noteUnjudgedCommand } from './unjudged.ts';
 
@@ -56,6 +58,10 @@ export async function beginCommand(context: Context, id: string, command: Sorted
     if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
     if (earlier.text) session.inbox.putText(earlier.text);
   }
+  // The gate's own fault must not keep an agent from committing.
+  const objection =
+    command.handsOver && mode !== 'off' && mode !== 'report' && (await whyNotToCommit(context).catch(() => undefined));
+  if (objection) return plainVerdict(changeId, 'rejected', objection);
   // While another agent's change is judged, its old bytes may be on disk, and would be committed.
   if (command.commits && isLocked(here.store)) await withLock(context, [here], () => {});
   if (command.builds || command.inBackground) noteUnjudgedCommand(context, command);
@@ -67,7 +73,17 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   const isAside = callsKeepgreen && !commits && !runsTests && !builds;
   const kind = callsKeepgreen || commits ? 'upkeep' : 'run';
   const areas = [{ root: here.root, position: '' }];
-  calls.save({ id, kind, callsKeepgreen, isAside, sessionId: session.id, areas, files: [], began: Date.now() });
+  calls.save({
+    id,
+    kind,
+    callsKeepgreen,
+    runsTests,
+    isAside,
+    sessionId: session.id,
+    areas,
+    files: [],
+    began: Date.now(),
+  });
   // A background run would get in its way, or lend it a file that is there for the run only.
   if (!isAside) await waitUntilQuiet(here);
   return undefined;
@@ -78,6 +94,7 @@ export async function endCall(context: Context, id: string, result: CallResult =
   const { calls, home, session } = context;
   const call = calls.find(session.id, id);
   if (!call || call.ended !== undefined) return;
+  if (call.runsTests && result.output) await explainOwnRun(context, result.output).catch(() => {});
   if (call.kind === 'upkeep' || call.kind === 'run') return calls.remove(call);
   const ended = Date.now();
   try {
@@ -105,7 +122,7 @@ function hasNewIgnoredCode(workspace: Workspace, since: number): boolean {
 }
 
 async function beginEditingCommand(context: Context, id: string, command: SortedCommand): Promise<void> {
-  const { editedPaths, restoresFiles, callsKeepgreen } = command;
+  const { editedPaths, restoresFiles, callsKeepgreen, runsTests } = command;
   const paths = existingPaths(context, command.paths);
   // A snapshot passes over ignored files, but these are plainly meant.
   const meant = [...existingPaths(context, editedPaths), ...paths.filter((path) => isDotenvName(basename(path)))];
@@ -114,12 +131,15 @@ async function beginEditingCommand(context: Context, id: string, command: Sorted
   const settingsFiles = areas.map(({ root }) => join(root, SETTINGS_FILE));
   const doubt = restoresFiles ? 'version-control' : undefined;
   const moves = possibleMoves(context, command.moves);
-  await begin(context, { id, kind: 'shell', doubt, callsKeepgreen, moves }, areas, [...named, ...settingsFiles]);
+  await begin(context, { id, kind: 'shell', doubt, callsKeepgreen, runsTests, moves }, areas, [
+    ...named,
+    ...settingsFiles,
+  ]);
 }
 
 async function begin(
   context: Context,
-  opening: Pick<Call, 'id' | 'kind' | 'doubt' | 'callsKeepgreen' | 'moves'>,
+  opening: Pick<Call, 'id' | 'kind' | 'doubt' | 'callsKeepgreen' | 'runsTests' | 'moves'>,
   all: Workspace[],
   paths: string[],
 ): Promise<void> {

@@ -10,10 +10,10 @@ import type { Session } from '../../sessions/session.ts';
 import { messageOf } from '../../system/errors.ts';
 import { hasLock, isLocked, keepsOthersWaiting, lockAll } from '../../workspace/state/file-lock.ts';
 import type { Store } from '../../workspace/state/store.ts';
-import { type StopOptions, stop } from './stop.ts';
+import { STOP_WAIT_MS, type StopOptions, stop } from './stop.ts';
 
-/** How long the person waits. */
-export const STOP_WAIT_MS = 5000;
+export { STOP_WAIT_MS };
+
 /** How much longer an outcome is left for the hook that waits. */
 const HANDOVER_MS = 500;
 const POLL_MS = 20;

@@ -5,20 +5,25 @@ import { dropSecretCopies } from '../../history/secret-copies.ts';
 import type { Stopping } from '../../model/stopping.ts';
 import { isOpen } from '../../model/todo.ts';
 import { describeCheckObstacle, describeWeakenings } from '../../report/checks.ts';
-import { isWholeSuite } from '../../report/failures.ts';
 import { describeSendingBack, describeStop, describeWeakened } from '../../report/stop.ts';
 import { noteRedListTold } from '../../results/red-lists.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
+import { keepFinishedWork } from '../../sessions/finished-work.ts';
 import { touchesFolder } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
 import { leaveUnsettled, takeOverUnsettled } from '../../sessions/unsettled.ts';
 import { attempt } from '../../system/errors.ts';
-import { settleChecks, worthTelling } from '../checks/settling.ts';
+import { worthTelling } from '../checks/settling.ts';
 import { dropAllButTexts, takeTexts } from '../news/telling.ts';
-import { blame, likelyCauses } from '../stop/blame.ts';
-import { testWholeSuites, untested } from '../stop/whole-suites.ts';
-import { obstacleOf } from './answer.ts';
+import type { Effort } from '../remarks/remarks.ts';
+import { reviewWork } from '../stop/review.ts';
 import { judgeCalls } from './judge-calls.ts';
+
+/** How long the person waits. */
+export const STOP_WAIT_MS = 5000;
+/** For a trial to end politely, and for the receipt. */
+const WORDING_MS = 1000;
+const LATE_TRIALS_MS = 30_000;
 
 export interface StopOptions {
   /** The harness knows that this stop follows a sending back. The agent is never sent back twice in a row. */
@@ -37,35 +42,23 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   if (session.read().steps.length > 0) attempt(() => takeOverUnsettled(context));
   const state = session.read();
   const { steps, hold, sentBack, unjudged } = state;
-  const { findings, leftOut, turnedRed, settled } = await testWholeSuites(context, state).catch((error: unknown) =>
-    untested(obstacleOf(error)),
-  );
-  const checks = await settleChecks(context, steps);
+  const { review, settled } = await reviewWork(context, state, () => effortAtStop(context));
   if (context.endSignal?.aborted) {
     for (const text of untold) session.inbox.putText(text);
     throw context.endSignal.reason;
   }
 
-  const { failures, unproven, brokenByOthers } = blame(findings, state);
+  const { failures, unproven, turnedRed, introduced, obstacle, unreached } = review;
   const isRed = failures.length + unproven.length > 0;
-  const isCutShort = findings.obstacle !== undefined && !['not-needed', 'unreached'].includes(findings.obstacle.kind);
+  const isCutShort = obstacle !== undefined && !['not-needed', 'unreached'].includes(obstacle.kind);
   const report = {
-    failures,
-    unproven,
-    brokenByOthers,
-    turnedRed: turnedRed.filter((failure) => !failures.includes(failure)),
-    introduced: checks.introduced,
-    obstacle: findings.obstacle,
-    unreached: findings.unreached,
-    leftOut,
-    wasRedAsAWhole: !isRed && isWholeSuite(findings.alreadyFailing),
+    ...review,
     redHold: hold?.colour === 'red' && (isCutShort || isRed) ? hold.id : undefined,
-    likely: likelyCauses([...failures, ...unproven], steps),
     todos: readTodos(session.store).filter(isOpen),
     lateVerdict: untold.join('\n'),
   };
-  if (!isRed && !isCutShort && turnedRed.length === 0) noteOwedTestsPassed(context.home, steps, findings.unreached);
-  const isAmiss = isRed || checks.introduced.length > 0 || report.redHold || late.outcome === 'reverted';
+  if (!isRed && !isCutShort && turnedRed.length === 0) noteOwedTestsPassed(context.home, steps, unreached);
+  const isAmiss = isRed || introduced.length > 0 || report.redHold || late.outcome === 'reverted';
   if (isAmiss && !again && !sentBack) {
     session.update(() => ({ sentBack: true }));
     return { outcome: 'sent-back', forAgent: describeSendingBack(report, readerOf(context)) };
@@ -85,14 +78,20 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
       unjudged: stillRunning,
       toldDiagnostics: {},
     }));
+  attempt(() => keepFinishedWork(context, steps));
   const notes = [
-    ...describeWeakened(steps, readerOf(context)),
-    ...describeWeakenings(checks.weakenings, readerOf(context)),
-    ...new Set(worthTelling(context, checks.obstacles).map(describeCheckObstacle)),
+    describeWeakened(steps, readerOf(context)),
+    ...describeWeakenings(review.weakenings, readerOf(context)),
+    ...new Set(worthTelling(context, review.checkObstacles).map(describeCheckObstacle)),
     ...new Set(steps.flatMap(({ forPerson = [] }) => forPerson)),
-  ];
+  ].filter(Boolean);
   dropSecretCopies(context.home);
-  const forPerson = describeStop(report, notes, readerOf(context));
-  const isRoutine = !!forPerson && !describeStop({ ...report, leftOut: [], todos: [] }, notes, readerOf(context));
-  return { outcome: 'stopped', forPerson, ...(isRoutine && { isRoutine }) };
+  return { outcome: 'stopped', ...describeStop(report, notes, readerOf(context)) };
+}
+
+/** The trials get what is left of the person's wait. Where nobody waits any longer, they get more. */
+function effortAtStop({ began, isLateStop }: Context): Effort {
+  const waitEnds = began + STOP_WAIT_MS - WORDING_MS;
+  const isUnwatched = isLateStop && Date.now() > began + STOP_WAIT_MS;
+  return { deadline: isUnwatched ? Date.now() + LATE_TRIALS_MS : waitEnds, triesHunks: false };
 }

@@ -23,6 +23,11 @@ export function isTestMaterial(root: string, path: string): boolean {
   return !isCode(path) || DATA_FOLDER.test(relativePosix(root, path)) || basename(path) === 'conftest.py';
 }
 
+/** Whether this is there for the tests alone, even if it holds none. */
+export function isTestSupport(root: string, path: string): boolean {
+  return TEST_FOLDER.test(relativePosix(root, path)) || basename(path) === 'conftest.py';
+}
+
 /** Whether this is an input or an expected output of tests, and no part of the product. */
 export function isTestData(root: string, path: string): boolean {
   return !isCode(path) && TEST_FOLDER.test(relativePosix(root, path));

@@ -1,15 +1,15 @@
 // Whose doing the failures at a stop are.
 
 import type { Failure, Findings } from '../../model/findings.ts';
-import type { StopReport } from '../../report/stop.ts';
-import type { SessionState, Step } from '../../sessions/session.ts';
+import type { Review } from '../../model/review.ts';
+import type { Step, Work } from '../../sessions/session.ts';
 
 const MAX_LIKELY = 3;
 
 export function blame(
   findings: Findings,
-  { steps, unjudged }: SessionState,
-): Pick<StopReport, 'failures' | 'unproven' | 'brokenByOthers'> {
+  { steps, unjudged }: Work,
+): Pick<Review, 'failures' | 'unproven' | 'brokenByOthers'> {
   const { broken, newFailing, couldNotRunBefore, alreadyFailing, unproven } = findings;
   const wasLeftRed = ({ name }: Failure): boolean => steps.some(({ red }) => red?.includes(name));
   // The old bytes cannot vouch for the agent's own tests. If it left one green, someone else has broken it since.

@@ -1,24 +1,29 @@
 // Runs every suite that an agent's work can have touched, whole, against the tree without that work.
 
-import type { Failure, Findings, LeftOut, Obstacle } from '../../model/findings.ts';
+import type { Failure, Findings, Obstacle } from '../../model/findings.ts';
 import { NO_FINDINGS, ranWhole } from '../../model/findings.ts';
+import type { Review } from '../../model/review.ts';
 import { suiteKey } from '../../runners/detection.ts';
 import { endWorkers } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { deadlineOf } from '../../sessions/context.ts';
-import type { SessionState } from '../../sessions/session.ts';
+import { startOf, type Work } from '../../sessions/session.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
 import { netSteps, workspacesOfSteps } from '../capture/net-steps.ts';
 import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
+import type { TestedSuite } from '../execution/one-suite.ts';
+import { recallWhole } from '../execution/recalling.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
 import { planAllowedSuites } from '../plan/all-suites.ts';
 import { planReaders } from '../plan/readers.ts';
 import { type PlannedSuite, planTests } from '../plan/test-plan.ts';
+import { findWeakened } from './weakened.ts';
 
-export interface WholeSuites {
+export interface WholeSuites
+  extends Pick<Review, 'leftOut' | 'passed' | 'passedCommands' | 'lost' | 'changedExpectations' | 'blinded'> {
   findings: Findings;
-  leftOut: LeftOut[];
+  suites: PlannedSuite[];
   /** The failures that are there without the work too, and that the person does not know of. */
   turnedRed: Failure[];
   /** Those whose every test is accounted for. */
@@ -26,11 +31,12 @@ export interface WholeSuites {
 }
 
 export function untested(obstacle?: Obstacle): WholeSuites {
-  return { findings: { ...NO_FINDINGS, obstacle }, leftOut: [], turnedRed: [], settled: [] };
+  const ofTests = { passed: 0, passedCommands: [], lost: [], changedExpectations: [], blinded: [], turnedRed: [] };
+  return { ...ofTests, findings: { ...NO_FINDINGS, obstacle }, suites: [], leftOut: [], settled: [] };
 }
 
 /** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
-export async function testWholeSuites(context: Context, { steps, unjudged }: SessionState): Promise<WholeSuites> {
+export async function testWholeSuites(context: Context, { steps, unjudged }: Work): Promise<WholeSuites> {
   const roots = [...workspacesOfSteps(context, steps), ...unjudged].map(({ root }) => root);
   const workspaces = [...new Set(roots)].map((root) => openWorkspace(context.home, root));
   if (workspaces.length === 0) return untested();
@@ -47,7 +53,7 @@ export async function testWholeSuites(context: Context, { steps, unjudged }: Ses
       const planned = new Set(plan.suites.map(suiteKey));
       plan.suites.push(...suites.filter((one) => !planned.has(suiteKey(one))));
     }
-    const since = Math.min(...[...steps, ...unjudged].map(({ at = 0 }) => at));
+    const since = startOf([...steps, ...unjudged]);
     const evidence = await gatherEvidence(context, plan, {
       purpose: { kind: 'stop', since, unjudged },
       oldBytes: { in: 'copy' },
@@ -60,11 +66,24 @@ export async function testWholeSuites(context: Context, { steps, unjudged }: Ses
     const settled = evidence.suites.filter(
       ({ findings }) => ranWhole(findings) || findings.obstacle?.kind === 'not-needed',
     );
+    const isReached = unjudged.length > 0 || evidence.findings.unreached.length < plan.relevant.length;
     return {
+      ...countPasses(isReached ? settled : []),
+      ...findWeakened(context, evidence.suites, steps),
       findings: evidence.findings,
+      suites: plan.suites,
       leftOut: plan.leftOut,
       turnedRed,
       settled: settled.map(({ planned }) => planned),
     };
   });
+}
+
+function countPasses(suites: readonly TestedSuite[]): Pick<Review, 'passed' | 'passedCommands'> {
+  const all = suites.flatMap((tested) => (ranWhole(tested.findings) ? tested.findings : (recallWhole(tested) ?? [])));
+  const byTest = all.filter(({ wholeCommands }) => wholeCommands.length === 0);
+  return {
+    passed: byTest.reduce((sum, { passed }) => sum + passed, 0),
+    passedCommands: all.flatMap(({ wholeCommands, passed, ran }) => (passed === ran ? wholeCommands : [])),
+  };
 }

@@ -1,0 +1,37 @@
+// The whole receipt, on request: of an agent's work, or of a branch.
+
+import { dropSecretCopies } from '../../history/secret-copies.ts';
+import type { Review } from '../../model/review.ts';
+import { type Context, deadlineOf } from '../../sessions/context.ts';
+import { findWork } from '../../sessions/finished-work.ts';
+import type { Step } from '../../sessions/session.ts';
+import { Rejection } from '../../system/rejection.ts';
+import { hashesOf } from '../../workspace/entry.ts';
+import { branchAsStep } from '../capture/branch.ts';
+import { netSteps } from '../capture/net-steps.ts';
+import { reviewWork } from '../stop/review.ts';
+
+/** Other calls wait for the lock meanwhile. A second request goes on with the trials that are left. */
+const TRIALS_MS = 240_000;
+
+export async function reportWork(context: Context): Promise<Review> {
+  const steps = findWork(context);
+  if (steps.length === 0)
+    throw new Rejection('no agent has finished any work here. For a branch, use: keepgreen verify --base REF');
+  if (!hashesOf(netSteps(context, steps).change.files).every((hash) => context.blobs.pathOf(hash)))
+    throw new Rejection('the files from before that work are no longer kept. Use: keepgreen verify --base REF');
+  return review(context, steps);
+}
+
+export async function verifyBranch(context: Context, base: string): Promise<Review> {
+  try {
+    return await review({ ...context, isUnhurried: true }, [await branchAsStep(context, base)]);
+  } finally {
+    dropSecretCopies(context.home);
+  }
+}
+
+async function review(context: Context, steps: Step[]): Promise<Review> {
+  const effort = () => ({ deadline: Math.min(Date.now() + TRIALS_MS, deadlineOf(context)), triesHunks: true });
+  return (await reviewWork(context, { steps, unjudged: [] }, effort)).review;
+}

@@ -1,0 +1,125 @@
+// Runs a suite on variants of the work, always in a copy. What a trial showed is stored, so that the idle time, the
+// stop and `report` each go on where the other ended.
+
+import { z } from 'zod';
+import { RunLog } from '../../history/run-log.ts';
+import { afterChanges } from '../../ledger/debts.ts';
+import { impactOf } from '../../ledger/impact.ts';
+import { findTest, type Ledger } from '../../ledger/ledger.ts';
+import { failuresOf } from '../../model/failures.ts';
+import type { RemarkKind } from '../../model/review.ts';
+import { ResultStore } from '../../results/result-store.ts';
+import { nameOfSuite } from '../../results/suite-results.ts';
+import type { ChangedFile, Results, Scope } from '../../runners/runner.ts';
+import { unitsOf } from '../../runners/shared/scope.ts';
+import type { Context } from '../../sessions/context.ts';
+import { digest } from '../../system/digest.ts';
+import { ABSENT, type FileChange, statOf } from '../../workspace/entry.ts';
+import { openLedger } from '../execution/bookkeeping.ts';
+import { aloneIfNeeded } from '../execution/data-guard.ts';
+import { selectTests } from '../execution/jobs.ts';
+import { runInCopy } from '../execution/project-copy.ts';
+import { type OpenSuite, recallSuite } from '../execution/recalling.ts';
+import { oldBytesShareData } from '../plan/suite-data.ts';
+import type { PlannedSuite } from '../plan/test-plan.ts';
+
+/** A file with other text, or with none. */
+export interface Variant {
+  path: string;
+  text: string | undefined;
+}
+
+interface Trial {
+  kind: RemarkKind;
+  variants: Variant[];
+  scope: Scope;
+}
+
+/** What a trial found, as a list of names. Undefined if it shows nothing. */
+type Found = string[] | undefined;
+
+/** A copy starts cold. */
+const START_MS = 500;
+const SLOWDOWN = 4;
+
+export class Trials {
+  private constructor(
+    private readonly context: Context,
+    private readonly open: OpenSuite,
+    readonly ledger: Ledger,
+    private readonly deadline: number,
+  ) {}
+
+  static async of(context: Context, planned: PlannedSuite, deadline: number): Promise<Trials> {
+    const open = recallSuite(context, planned);
+    const limitMs = 1000 * planned.settings.timeoutSeconds;
+    const related = await selectTests(context, planned, limitMs);
+    const { ledger } = await openLedger(context, open, { stepFiles: [], related, limitMs });
+    return new Trials(context, open, ledger, deadline);
+  }
+
+  get planned(): PlannedSuite {
+    return this.open.planned;
+  }
+
+  /** The tests that can tell the two sides of these files apart. Nothing, if there are none. */
+  async scopeFor(files: ChangedFile[]): Promise<Scope | undefined> {
+    const { context, ledger, planned } = this;
+    const related = await selectTests(context, { ...planned, files }, this.budgetMs);
+    if (!ledger.isComplete && related.kind === 'all') return { kind: 'all' };
+    const impacts = files.map((file) => impactOf(file, ledger, planned.suite, true));
+    const owed = afterChanges(ledger, { impacts, selected: related, related })
+      .units.filter((unit) => [unit, ...unit.tests].some(({ standing }) => standing === 'owed'))
+      .map(({ unit }) => unit);
+    const unrecorded = !ledger.isComplete && related.kind === 'units' ? related.units : [];
+    const units = [...new Set([...owed, ...unrecorded])];
+    return units.length > 0 ? { kind: 'units', units } : undefined;
+  }
+
+  /** Whether every test went as it does in the project itself. */
+  isAsUsual(results: Results): boolean {
+    const red = new Set(this.open.memory.red.map(({ key }) => key));
+    return (
+      results.tests.length > 0 &&
+      failuresOf(results).every(({ key }) => red.has(key)) &&
+      results.tests.every((test) => test.status !== 'skipped' || findTest(this.ledger, test)?.status !== 'passed')
+    );
+  }
+
+  async run({ kind, variants, scope }: Trial, read: (results: Results) => Found): Promise<Found> {
+    const { context, planned, open } = this;
+    const { dir, name } = nameOfSuite(planned.suite);
+    const task = { dir, name: [name, variants.map(({ path, text }) => [path, text && digest(text)]), kind] };
+    const store = new ResultStore(context, planned.workspace, task, z.array(z.string()));
+    const known = store.find(open.tree);
+    const expectedMs = START_MS + this.timeOf(scope);
+    const leftMs = this.deadline - Date.now();
+    if (known || expectedMs > leftMs || open.tree === undefined || oldBytesShareData(planned)) return known;
+
+    const limitMs = Math.min(leftMs, SLOWDOWN * Math.max(this.budgetMs, expectedMs));
+    const files = variants.map((variant) => this.changeTo(variant));
+    const { run } = await aloneIfNeeded(context, planned, () =>
+      runInCopy(context, planned, files, { scope, limitMs, log: new RunLog('') }),
+    );
+    const found = run.ended === 'finished' && !run.probeFailure ? read(run) : undefined;
+    if (found) store.keep(open.tree, found);
+    return found;
+  }
+
+  private get budgetMs(): number {
+    return 1000 * this.planned.settings.timeoutSeconds;
+  }
+
+  private timeOf(scope: Scope): number {
+    const wanted = unitsOf(scope);
+    if (!wanted) return this.open.memory.profile.wholeMs;
+    const units = this.ledger.units.filter(({ unit }) => wanted.includes(unit));
+    return units.flatMap((unit) => [unit, ...unit.tests]).reduce((sum, { ms }) => sum + ms, 0);
+  }
+
+  private changeTo({ path, text }: Variant): FileChange {
+    if (text === undefined) return { path, before: ABSENT, after: ABSENT };
+    const mode = (statOf(path)?.mode ?? 0o644) & 0o777;
+    return { path, before: ABSENT, after: { kind: 'file', hash: this.context.blobs.put(text, path), mode } };
+  }
+}
