@@ -7,11 +7,19 @@ import { Registration } from '../daemon/registration.ts';
 import type { Terminal } from '../system/terminal.ts';
 import { daemonFolderFor } from './route.ts';
 
+interface Served {
+  code: number;
+  isByDaemon: boolean;
+}
+
 /** Has one command line run, and gives its exit code. */
-export async function callGate(
-  argv: readonly string[],
-  terminal: Terminal,
-): Promise<{ code: number; isByDaemon: boolean }> {
+export async function callGate(argv: readonly string[], terminal: Terminal): Promise<Served> {
+  if (!terminal.isInteractive) return serve(argv, terminal);
+  const { withProgress } = await import('./dispatch.ts');
+  return withProgress(argv, terminal, (shown) => serve(argv, shown));
+}
+
+async function serve(argv: readonly string[], terminal: Terminal): Promise<Served> {
   const [changeId, began] = [newChangeId(), Date.now()];
   const outcome = await tryDaemon(argv, changeId, terminal).catch((): Outcome => ({ type: 'lost' }));
   if (outcome.type === 'done') return { code: outcome.code, isByDaemon: true };

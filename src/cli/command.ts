@@ -23,6 +23,8 @@ export interface Command {
   example?: string;
   options?: Record<string, { type: 'string' | 'boolean'; help: string }>;
   maxArgs?: number;
+  /** A person at a terminal sees what is running meanwhile. */
+  showsProgress?: boolean;
   /** Gives the exit code. A `Rejection` becomes exit code 2. */
   run(invocation: Invocation): Promise<number> | number;
 }

@@ -1,9 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Rejection } from '../system/rejection.ts';
+import type { Terminal } from '../system/terminal.ts';
 import type { Invocation } from './command.ts';
-
-const TICK_MS = 1000;
-const CLEAR_LINE = '\r\x1b[K';
 
 /** With `--json`, the standard output is kept for the result. */
 export function say({ json, terminal }: Invocation, text: string): void {
@@ -29,6 +27,11 @@ export function mayAskMore(invocation: Invocation): boolean {
 
 /** `usual` is what a bare Enter says. */
 export function ask({ terminal }: Invocation, question: string, usual: 'yes' | 'no' = 'yes'): Promise<boolean> {
+  const answer = (): Promise<boolean> => readAnswer(terminal, question, usual);
+  return terminal.whileAsking?.(answer) ?? answer();
+}
+
+function readAnswer(terminal: Terminal, question: string, usual: 'yes' | 'no'): Promise<boolean> {
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
     // Ctrl-C and Ctrl-D close the reader with no answer.
@@ -42,23 +45,4 @@ export function ask({ terminal }: Invocation, question: string, usual: 'yes' | '
       reader.off('close', decline).close();
     });
   });
-}
-
-/** Counts the seconds on a terminal while `work` goes on. */
-export async function withProgress<T>(invocation: Invocation, title: string, work: () => Promise<T>): Promise<T> {
-  const { json, terminal } = invocation;
-  if (json || !terminal.isInteractive) {
-    say(invocation, `${title}...`);
-    return work();
-  }
-  const began = Date.now();
-  const draw = (): void => terminal.out(`${CLEAR_LINE}${title}... ${Math.round((Date.now() - began) / 1000)} s`);
-  const ticker = setInterval(draw, TICK_MS);
-  draw();
-  try {
-    return await work();
-  } finally {
-    clearInterval(ticker);
-    terminal.out(CLEAR_LINE);
-  }
 }

@@ -13,6 +13,7 @@ const CHUNK_BYTES = 64 * 1024;
 export class Streams implements Terminal {
   readonly cwd: string = process.cwd();
   readonly env: Terminal['env'] = withCapitalNames(process.env);
+  isAbandoned = false;
   private input?: { text?: string };
   private exitCode?: Promise<number>;
 
@@ -26,7 +27,7 @@ export class Streams implements Terminal {
   }
 
   out(text: string): void {
-    writeAll(STDOUT, text);
+    if (!writeAll(STDOUT, text)) this.isAbandoned = true;
   }
 
   err(text: string): void {
@@ -58,13 +59,20 @@ function readAll(limit: number): string | undefined {
   return undefined;
 }
 
-function writeAll(fd: number, text: string): void {
-  if (text === '') return;
+/** False if nobody reads it any more. */
+function writeAll(fd: number, text: string): boolean {
   // Only Node's own streams encode text for a Windows console.
-  if (process.platform === 'win32' && isDevice(fd))
-    return void process[fd === STDOUT ? 'stdout' : 'stderr'].write(text);
+  if (process.platform === 'win32' && isDevice(fd)) {
+    process[fd === STDOUT ? 'stdout' : 'stderr'].write(text);
+    return true;
+  }
   const bytes = Buffer.from(text);
-  for (let offset = 0; offset < bytes.length; ) offset += transfer(() => writeSync(fd, bytes, offset)) ?? bytes.length;
+  for (let offset = 0; offset < bytes.length; ) {
+    const written = transfer(() => writeSync(fd, bytes, offset));
+    if (written === undefined) return false;
+    offset += written;
+  }
+  return true;
 }
 
 /** Waits for a pipe that does not block. Nothing, if its other end has gone away, as `| head` does. */

@@ -10,10 +10,10 @@ import {
   describeSuites,
 } from '../setup/sentences.ts';
 import { suggestTestCommand } from '../setup/suggestion.ts';
-import { findSuites, NO_RUNNER, runSuites, type SetupFault, type Suites, type TimedRun } from '../setup/suites.ts';
+import { findSuites, NO_RUNNER, runSuites, type SetupFault, type Suites } from '../setup/suites.ts';
 import type { Invocation } from './command.ts';
 import { settleData } from './data-setup.ts';
-import { ask, mayAskMore, say, withProgress } from './dialogue.ts';
+import { ask, mayAskMore, say } from './dialogue.ts';
 
 /** Shows how the project is tested, and gives a command that is to be saved. `--yes` accepts none that is only a guess. */
 export async function chooseTestCommand(invocation: Invocation, found: Suites): Promise<string | undefined> {
@@ -37,8 +37,9 @@ export async function tryTests(invocation: Invocation, found: Suites): Promise<S
   // A file may have been changed by the person's own server, so the tests get another try.
   forgetChangedFiles(invocation.context.here.store);
   await settleData(invocation, { offersRenewal: true });
-  let run = await runTests(invocation);
-  if (run.hasChangedData && (await settleData(invocation, { offersRenewal: false }))) run = await runTests(invocation);
+  let run = await runSuites(invocation.context);
+  if (run.hasChangedData && (await settleData(invocation, { offersRenewal: false })))
+    run = await runSuites(invocation.context);
   // The run may have shown which tools a command calls.
   const cost = run.fault ? '' : `${describeCost(await findSuites(invocation.context), run)}\n`;
   say(invocation, `${run.text}\n${cost}`);
@@ -46,10 +47,6 @@ export async function tryTests(invocation: Invocation, found: Suites): Promise<S
 }
 
 export async function timeChecks(invocation: Invocation): Promise<void> {
-  const trials = await withProgress(invocation, 'Running the checks', () => tryChecks(invocation.context));
+  const trials = await tryChecks(invocation.context);
   say(invocation, `${describeCheckCosts(invocation.context, trials)}\n`);
-}
-
-export function runTests(invocation: Invocation): Promise<TimedRun> {
-  return withProgress(invocation, 'Running the tests', () => runSuites(invocation.context));
 }

@@ -19,6 +19,8 @@ export interface Harness {
   splice(scope: Scope, folder: string): Splice;
   /** A further file, which brings a server that answers its hooks sooner. The gate works without it. */
   serverSplice?(scope: Scope, folder: string): Splice | undefined;
+  /** Present if its settings can name a command whose output it shows all the time. */
+  statusLine?: StatusLine;
   /** Whether the harness loads keepgreen by itself, as a plugin or package that the user installed. */
   hasPlugin?(userFolder: string): boolean;
   /** What to change in this settings file, if it keeps the harness from calling keepgreen. */
@@ -35,6 +37,12 @@ export interface Harness {
 
 /** Which of the two hooks of a stop this is: the one that the person waits for, or the one that may wake the agent. */
 export type StopPart = 'wait' | 'wake';
+
+export interface StatusLine {
+  splice(scope: 'user' | 'personal', folder: string): Splice;
+  /** Whether any of the settings that hold in the project at `root` has a status line that is not ours. */
+  isTaken(root: string, env: Environment): boolean;
+}
 
 export interface Trust {
   /** What the user must do, in words that follow "until you". */

@@ -34,7 +34,7 @@ export function readPanel(context: Context): Panel {
   };
 }
 
-function openHold({ here, session }: Context): Hold | undefined {
+export function openHold({ here, session }: Context): Hold | undefined {
   const isHere = (hold: Hold): boolean => touchesFolder(hold, here.root);
   return session.read().hold ?? (session.isAnonymous ? session.othersHolds().find(isHere) : undefined);
 }

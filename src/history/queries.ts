@@ -1,6 +1,6 @@
 // Past changes, read back.
 
-import type { LogEntry, Shown, Totals } from '../model/history.ts';
+import type { LogEntry, LoggedChange, Shown, Totals } from '../model/history.ts';
 import type { Outcome } from '../model/verdict.ts';
 import { describeDiff, type Line, type Side } from '../report/diff.ts';
 import { type Paint, PLAIN } from '../report/paint.ts';
@@ -50,21 +50,21 @@ async function diffOf(context: Context, { files, place }: ChangeRecord, reader: 
 }
 
 /** The changes of the workspace, newest first. A `check` has a record, but is no change. */
-export function changesIn({ here }: Context): ChangeRecord[] {
-  return [...new History(here.store).recent()].filter(({ source }) => source !== 'check');
+export function changesIn({ here }: Context, limit: number = Number.POSITIVE_INFINITY): ChangeRecord[] {
+  const changes: ChangeRecord[] = [];
+  for (const record of new History(here.store).recent())
+    if (record.source !== 'check' && changes.push(record) >= limit) break;
+  return changes;
 }
 
-export function readLog(context: Context, limit: number): LogEntry[] {
+export function readLog(context: Context, limit: number): LoggedChange[] {
   const reader = readerOf(context);
-  return changesIn(context)
-    .slice(0, limit)
-    .map(({ verdict: { id, outcome }, at, place, files }) => ({
-      id,
-      time: new Date(at).toISOString(),
-      outcome,
-      place,
-      paths: files.filter(isFileChange).map(({ path }) => reader.path(path)),
-    }));
+  return changesIn(context, limit).map((record) => ({ entry: entryOf(record, reader), verdict: record.verdict }));
+}
+
+export function entryOf({ verdict: { id, outcome }, at, place, files }: ChangeRecord, reader: Reader): LogEntry {
+  const paths = files.filter(isFileChange).map(({ path }) => reader.path(path));
+  return { id, time: new Date(at).toISOString(), outcome, place, paths };
 }
 
 export function readTotals(context: Context): Totals {

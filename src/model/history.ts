@@ -18,6 +18,12 @@ export interface LogEntry {
   paths: string[];
 }
 
+/** A change with its verdict, from which a person is told more than a program. */
+export interface LoggedChange {
+  entry: LogEntry;
+  verdict: Verdict;
+}
+
 /** Sums over the changes that the history still holds. */
 export interface Totals {
   changes: number;

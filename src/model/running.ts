@@ -3,3 +3,8 @@ export interface Running {
   kind: 'tests' | 'check';
   command: string;
 }
+
+export interface TimedRunning extends Running {
+  /** For how long it has run. */
+  ms?: number;
+}

@@ -1,15 +1,16 @@
 // The panel, the status and the log as a person reads them.
 
-import type { LogEntry, Totals } from '../model/history.ts';
+import type { LogEntry, LoggedChange, Totals } from '../model/history.ts';
 import type { Panel, PanelChange } from '../model/panel.ts';
 import type { Running } from '../model/running.ts';
-import type { NamedTest } from '../model/verdict.ts';
+import type { NamedTest, Verdict } from '../model/verdict.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
 import { type Reader, refOf } from './reader.ts';
-import { count, listSome, printable } from './text.ts';
+import { count, fit, listSome, printable } from './text.ts';
 import { formatTodos } from './todos.ts';
 
 const MOST_ROWS = 8;
+const TEST_NAME_TOKENS = 14;
 const TITLE_WIDTH = 9;
 const OUTCOME_WIDTH = 'unverified'.length;
 
@@ -55,16 +56,32 @@ export function formatStatus(status: Status, paint: Paint): string {
   return layOut(sections, paint).join('\n');
 }
 
-export function formatLog(entries: readonly LogEntry[], paint: Paint): string {
-  const lines = entries.map(({ id, time, outcome, place, paths }) =>
-    [
-      paint('cyan', id),
-      paint('dim', localTime(time)),
-      paint(OUTCOME_STYLES[outcome], outcome.padEnd(OUTCOME_WIDTH)),
-      formatPaths(paths) + (PLACES[place] && paint('dim', ` (${PLACES[place]})`)),
-    ].join('  '),
-  );
+export function formatLog(changes: readonly LoggedChange[], paint: Paint): string {
+  const lines = changes.map((change) => `${formatRow(change, paint)}  ${summarise(change.verdict)}`.trimEnd());
   return lines.join('\n') || 'No changes yet.';
+}
+
+/** A new change comes with what the agent was told. One whose standing has changed since comes alone. */
+export function formatWatched(change: LoggedChange, { isNew }: { isNew: boolean }, paint: Paint): string {
+  const told = isNew ? change.verdict.text.split('\n').map(printable).filter(Boolean) : [];
+  return [formatRow(change, paint), ...told.map((line) => `    ${line}`)].join('\n');
+}
+
+function formatRow({ entry: { id, time, outcome, place, paths }, verdict }: LoggedChange, paint: Paint): string {
+  const sum = (key: 'added' | 'removed'): number => verdict.files.reduce((total, file) => total + file[key], 0);
+  const details = `+${sum('added')} -${sum('removed')}${PLACES[place] && ` (${PLACES[place]})`}`;
+  return [
+    paint('cyan', refOf(id)),
+    paint('dim', localTime(time)),
+    paint(OUTCOME_STYLES[outcome], outcome.padEnd(OUTCOME_WIDTH)),
+    `${formatPaths(paths)} ${paint('dim', details)}`,
+  ].join('  ');
+}
+
+function summarise({ outcome, tests: { broken, passed } }: Verdict): string {
+  const names = broken.map(({ name }) => fit(name, TEST_NAME_TOKENS));
+  if (names.length > 0) return `broke ${listSome(names, 1)}`;
+  return outcome === 'kept' && passed > 0 ? `${count(passed, 'test')} passed` : '';
 }
 
 function unfinished({ red, hold, shelf }: Pick<Panel, 'red' | 'hold' | 'shelf'>, paint: Paint): Section[] {

@@ -60,7 +60,7 @@ export function splicesOf(context: Context, harness: Harness, scope: Scope): Spl
   return [spliceOf(context, harness, scope), ...(server ? [server] : [])];
 }
 
-function folderOf({ env, here }: Context, harness: Harness, scope: Scope): string {
+export function folderOf({ env, here }: Context, harness: Harness, scope: Scope): string {
   return scope === 'user' ? harness.userFolder(env) : join(here.root, harness.projectFolder);
 }
 

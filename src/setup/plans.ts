@@ -20,11 +20,14 @@ import {
   rivalSplices,
   splicesOf,
 } from './installed.ts';
+import { type StatusLineState, statusLineSplices, statusLineState } from './status-line.ts';
 
 export interface SetupOptions {
   user: boolean;
   /** Names, with commas between. */
   names?: string;
+  /** Add the status line, where a harness has one and the user has none. */
+  statusLine?: boolean;
 }
 
 export interface Plan {
@@ -37,20 +40,36 @@ export interface Part {
   harness: Harness;
   edits: FileEdit[];
   note?: string;
+  /** It could show our status line, and does not. */
+  offersStatusLine?: boolean;
 }
 
-export async function planInit(context: Context, { user, names }: SetupOptions): Promise<Plan> {
+const NO_STATUS_LINE: Partial<Record<StatusLineState, string>> = {
+  taken: 'Your own status line stays. Its script can pass its input on to: keepgreen statusline',
+  tracked: 'It gets no status line, since git tracks the file that would hold it.',
+};
+
+export async function planInit(context: Context, options: SetupOptions): Promise<Plan> {
+  const { user, names } = options;
   if (!user) requireProject(context, ' For every project, add --user.');
   const harnesses = namedHarnesses(names).filter((harness) => names !== undefined || isInstalled(context, harness));
   if (harnesses.length === 0) throw new Rejection(`no harness was found. Name one with --harness: ${harnessNames()}.`);
-  const parts = await Promise.all(harnesses.map((harness) => (user ? wireUser : wireProject)(context, harness)));
+  const parts = await Promise.all(
+    harnesses.map(async (harness) =>
+      withStatusLine(context, await (user ? wireUser : wireProject)(context, harness), options),
+    ),
+  );
   return rehearsed({ parts, trust: user || isTrusted(context.here) ? undefined : 'grant' });
 }
 
 export async function planUninstall(context: Context, { user, names }: SetupOptions): Promise<Plan> {
   if (!user) requireProject(context, ' For the per-user install, add --user.');
   const harnesses = namedHarnesses(names);
-  const parts = await Promise.all(harnesses.map((harness) => (user ? unwireUser : unwireProject)(context, harness)));
+  const parts = await Promise.all(
+    harnesses.map(async (harness) =>
+      withoutStatusLine(context, await (user ? unwireUser : unwireProject)(context, harness), { user }),
+    ),
+  );
   const isLast =
     !user && HARNESSES.every((harness) => harnesses.includes(harness) || !isWiredInProject(context, harness));
   return rehearsed({
@@ -67,6 +86,30 @@ export function changesAnything(plan: Plan): boolean {
 export function carryOut(context: Context, plan: Plan): void {
   for (const edit of editsOf(plan)) makeEdit(context, edit);
   if (plan.trust) setTrusted(context.here, plan.trust === 'grant');
+}
+
+/** Ours makes way for one that the user has set up since. */
+async function withStatusLine(context: Context, part: Part, { user, statusLine }: SetupOptions): Promise<Part> {
+  const scope = user ? 'user' : 'personal';
+  const state = await statusLineState(context, part.harness, scope);
+  const [splice] = statusLineSplices(context, part.harness, scope);
+  if (!state || !splice) return part;
+  if (state !== 'ours' && !(state === 'free' && statusLine)) {
+    const note = [part.note, statusLine && NO_STATUS_LINE[state]].filter(Boolean).join(' ');
+    return { ...part, edits: [...editsToRemove(splice), ...part.edits], note, offersStatusLine: state === 'free' };
+  }
+  // It holds paths of this machine, even where the hooks are elsewhere.
+  const exclusion = user ? undefined : await gitExclusion(context, splice.path);
+  const isOfExclusion = (edit: FileEdit): boolean => edit.splice.summary === exclusion?.summary;
+  const kept = part.edits.filter((edit) => !(isOfExclusion(edit) && edit.action === 'remove'));
+  const excluding = exclusion && !kept.some(isOfExclusion) ? editsToAdd(exclusion) : [];
+  return { ...part, edits: [...kept, ...editsToAdd(splice), ...excluding] };
+}
+
+/** It came last, so it goes first. */
+function withoutStatusLine(context: Context, part: Part, { user }: Pick<SetupOptions, 'user'>): Part {
+  const splices = statusLineSplices(context, part.harness, user ? 'user' : 'personal');
+  return { ...part, edits: [...splices.flatMap(editsToRemove), ...part.edits] };
 }
 
 function wireUser(context: Context, harness: Harness): Part {

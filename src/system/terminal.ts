@@ -12,6 +12,8 @@ export interface Terminal {
   read(limit: number): Promise<string | undefined>;
   out(text: string): void;
   err(text: string): void;
+  /** Present while a line of progress is drawn, which must keep out of a question's way. */
+  whileAsking?<T>(ask: () => Promise<T>): Promise<T>;
   /** Runs the user's own command on the caller's streams, and gives its exit code. */
   run(argv: readonly string[], cwd: string, output: 'stdout' | 'stderr'): Promise<number>;
 }

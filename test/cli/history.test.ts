@@ -99,7 +99,7 @@ test('log and status count changes, and not checks', async () => {
     ],
   });
   expect((await project.run(['log', '--limit', '1'])).text).toMatch(
-    new RegExp(`^${reverted.id} .* reverted +a.txt \\(on the shelf\\)\n$`),
+    new RegExp(`^${reverted.id.slice(0, 8)}  .* reverted +a.txt \\+1 -1 \\(on the shelf\\)  broke sh check.sh\n$`),
   );
   expect(await project.json('status')).toEqual({
     root: project.root,

@@ -38,7 +38,11 @@ export const HISTORY_COMMANDS: Command[] = [
     options: { limit: { type: 'string', help: `List this many (default: ${LOG_LIMIT})` } },
     run(invocation) {
       const changes = readLog(invocation.context, wholeNumber(invocation, 'limit') ?? LOG_LIMIT);
-      return print(invocation, { changes }, formatLog(changes, paintFor(invocation.terminal)));
+      return print(
+        invocation,
+        { changes: changes.map(({ entry }) => entry) },
+        formatLog(changes, paintFor(invocation.terminal)),
+      );
     },
   },
   {

@@ -15,14 +15,15 @@ import {
   describeSuites,
   shorten,
 } from '../../setup/sentences.ts';
-import { findSuites } from '../../setup/suites.ts';
+import { findSuites, runSuites } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
 import { mayRunUnsandboxed, setTrusted, setUnsandboxed } from '../../workspace/workspace.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 import { isAgreed, say } from '../dialogue.ts';
 import { refuseAgent } from '../person-only.ts';
-import { chooseTestCommand, runTests, timeChecks, tryTests } from '../test-setup.ts';
+import { offerStatusLine } from '../status-line-setup.ts';
+import { chooseTestCommand, timeChecks, tryTests } from '../test-setup.ts';
 
 const DECLINED = 1;
 const FAULTY = 1;
@@ -47,7 +48,9 @@ export const SETUP_COMMANDS: Command[] = [
     options: {
       ...PLAN_OPTIONS,
       'test-command': { type: 'string', help: 'Save this as the testCommand of keepgreen.json' },
+      statusline: { type: 'boolean', help: "Show each verdict in Claude Code's status line, unless you have your own" },
     },
+    showsProgress: true,
     run: init,
   },
   {
@@ -74,6 +77,7 @@ export const SETUP_COMMANDS: Command[] = [
     name: 'doctor',
     summary: 'Check the wiring, the tests, the checks and the daemon, and give the fix for each fault',
     example: 'keepgreen doctor',
+    showsProgress: true,
     run: doctor,
   },
 ];
@@ -103,6 +107,7 @@ async function init(invocation: Invocation): Promise<number> {
     for (const harness of harnesses) {
       for (const caution of cautionsOf(context, harness)) say(invocation, `${harness.title}: ${caution}.\n`);
     }
+    await offerStatusLine(invocation, plan, setup);
     const hindrances = harnesses.flatMap((harness) => hindrancesOf(context, harness));
     const outcome = { isForUser: setup.user, fault, hindrances, hasChecks: checks.length > 0 };
     return { text: describeOutcome(context, outcome), isFaulty: fault !== undefined };
@@ -148,7 +153,7 @@ async function trust(invocation: Invocation): Promise<number> {
 }
 
 async function doctor(invocation: Invocation): Promise<number> {
-  const findings = await diagnose(invocation.context, () => runTests(invocation));
+  const findings = await diagnose(invocation.context, () => runSuites(invocation.context));
   const faults = findings.filter(({ fix }) => fix).length;
   const total = faults > 0 ? `${count(faults, 'fault')} found.` : 'All is well.';
   const lines = findings.map((finding) => describeFinding(finding, paintFor(invocation.terminal)));
@@ -172,6 +177,10 @@ async function propose(invocation: Invocation, plan: Plan, finish: () => Summary
   return isFaulty ? FAULTY : EXIT.ok;
 }
 
-function setupOptionsOf({ options: { user, harness } }: Invocation): SetupOptions {
-  return { user: user === true, names: typeof harness === 'string' ? harness : undefined };
+function setupOptionsOf({ options: { user, harness, statusline } }: Invocation): SetupOptions {
+  return {
+    user: user === true,
+    names: typeof harness === 'string' ? harness : undefined,
+    statusLine: statusline === true,
+  };
 }

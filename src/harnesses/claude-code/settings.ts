@@ -1,4 +1,4 @@
-// Claude Code's settings files, as far as they speak of its sandbox.
+// Claude Code's settings files, as far as they speak of its sandbox and its status line.
 
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
@@ -53,6 +53,7 @@ const sandboxSchema = section({
 const settingsSchema = section({
   sandbox: sandboxSchema,
   permissions: section({ deny: texts, additionalDirectories: texts }),
+  statusLine: z.unknown().optional(),
 });
 
 export interface SettingsFile extends z.infer<typeof settingsSchema> {

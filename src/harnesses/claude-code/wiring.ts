@@ -10,6 +10,7 @@ import { claudeSandbox } from './sandbox.ts';
 import { unlessServed, type Wiring } from './server/handover.ts';
 import { pluginSplice } from './server/plugin.ts';
 import { claudeFolder } from './settings.ts';
+import { statusLine } from './status-line.ts';
 
 /** The command in settings.example.json. It takes whichever keepgreen the project or the PATH has. */
 export const EXAMPLE_COMMAND = 'PATH="$CLAUDE_PROJECT_DIR/node_modules/.bin:$PATH" keepgreen hook claude-code';
@@ -42,6 +43,7 @@ export const claudeCode: Harness = {
     );
   },
   serverSplice: (scope, folder) => (hasServer(scope) ? pluginSplice(scope, folder) : undefined),
+  statusLine,
   sandboxIn: (cwd, env) => claudeSandbox({ cwd, env }),
   hasPlugin(userFolder) {
     const plugins = z.record(z.string(), z.unknown()).catch({});

@@ -2,13 +2,15 @@ import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-age
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { gateCalls } from './calls.ts';
 import { type BuiltInTools, takeOverEdits } from './edit-tools.ts';
+import { showInFooter } from './footer.ts';
 import { COMMAND, type Message, messageFor, Session } from './session.ts';
 import { gateStops } from './stop.ts';
 import { addTodoTools } from './todo-tools.ts';
 
 export function installGate(pi: ExtensionAPI, builtIn: BuiltInTools): void {
   // Only once the session has started can we see which tools other extensions have taken.
-  pi.on('session_start', (_event, { cwd }) => {
+  pi.on('session_start', (_event, started) => {
+    const { cwd } = started;
     const isLoadedTwice = pi.getCommands().some(({ name }) => name === COMMAND);
     if (isLoadedTwice) return;
     const session = new Session(pi);
@@ -21,6 +23,7 @@ export function installGate(pi: ExtensionAPI, builtIn: BuiltInTools): void {
     gateCalls(pi, session, takeOverEdits(pi, session, [builtIn.edit(cwd), builtIn.write(cwd)]));
     gateStops(pi, session);
     brief(pi, session);
+    showInFooter(pi, session, started);
     pi.on('session_shutdown', ({ reason }, ctx) => session.close(ctx, { isOver: reason !== 'reload' }));
   });
 }

@@ -37,10 +37,7 @@ export function isPlainJson(file: string): boolean {
 /** Adds `item` to the end of the list at `keys`, making the list and the objects above it where they are missing. */
 export function appendTo(text: string, keys: readonly string[], item: unknown): string {
   let container = nodeAt(text, []);
-  if (!container) {
-    const comments = text.trim() === '' ? text : text + lineEndOf(text);
-    return appendTo(`${comments}{}${lineEndOf(text)}`, keys, item);
-  }
+  if (!container) return appendTo(withRoot(text), keys, item);
   for (const [depth, key] of keys.entries()) {
     expectType(container, 'object', keys.slice(0, depth));
     const child = findNodeAtLocation(container, [key]);
@@ -54,7 +51,15 @@ export function appendTo(text: string, keys: readonly string[], item: unknown): 
   return insert(text, container, '', item);
 }
 
-/** The inverse of `appendTo`. What is left empty goes too, unless `original` had it. */
+/** Adds a top-level value. One that is there already stays. */
+export function addSetting(text: string, key: string, value: unknown): string {
+  const root = nodeAt(text, []);
+  if (!root) return addSetting(withRoot(text), key, value);
+  expectType(root, 'object', []);
+  return findNodeAtLocation(root, [key]) ? text : insert(text, root, `${JSON.stringify(key)}: `, value);
+}
+
+/** The inverse of `appendTo` and `addSetting`. What is left empty goes too, unless `original` had it. */
 export function removeAt(text: string, path: JsonPath, original: string): string {
   const node = nodeAt(text, path);
   if (!node) return text;
@@ -68,6 +73,12 @@ export function removeAt(text: string, path: JsonPath, original: string): string
   return isBlank(original, old)
     ? rest.slice(0, container.offset) + original.slice(old.offset, endOf(old)) + rest.slice(endOf(container))
     : rest;
+}
+
+/** For a text that has comments at most. */
+function withRoot(text: string): string {
+  const comments = text.trim() === '' ? text : text + lineEndOf(text);
+  return `${comments}{}${lineEndOf(text)}`;
 }
 
 function readText(file: string): string {

@@ -1,0 +1,55 @@
+// One line on what the gate is doing, for a person.
+
+import { basename } from 'node:path';
+import type { LogEntry } from '../model/history.ts';
+import type { Live } from '../model/live.ts';
+import type { TimedRunning } from '../model/running.ts';
+import { tally } from './failures.ts';
+import { OUTCOME_STYLES, type Paint } from './paint.ts';
+import { refOf } from './reader.ts';
+import { count, fit, listSome } from './text.ts';
+
+const NAME_TOKENS = 10;
+
+const IDLE_STATES: Record<Exclude<Live['state'], 'on'>, string> = {
+  off: 'off',
+  untrusted: 'off in this project, until: keepgreen trust',
+  paused: 'paused, until: keepgreen pause --end',
+};
+
+export function formatLive({ state, latest, held, red, running }: Live, paint: Paint): string {
+  if (state !== 'on') return `keepgreen: ${paint('yellow', IDLE_STATES[state])}`;
+  const parts = [
+    latest && formatLatest(latest, paint),
+    held !== undefined && paint('yellow', `hold open (${count(held, 'change')})`),
+    red.length > 0 && paint('red', `${tally(red)} red`),
+    running.length > 0 && `running ${formatRuns(running)}`,
+  ].filter(Boolean);
+  return `keepgreen: ${parts.join(' · ') || 'on'}`;
+}
+
+/** For a command that has been at work for `ms`. */
+export function formatProgress(running: readonly TimedRunning[], ms: number): string {
+  return running.length > 0 ? `Running ${formatRuns(running)}` : `Working (${formatDuration(ms)})`;
+}
+
+function formatLatest({ id, outcome, place, paths }: LogEntry, paint: Paint): string {
+  const names = listSome(
+    paths.map((path) => fit(basename(path), NAME_TOKENS)),
+    1,
+  );
+  if (place !== 'disk' && outcome !== 'reverted') return `took back ${names}`;
+  return `${paint(OUTCOME_STYLES[outcome], outcome)} ${names}${outcome === 'kept' ? '' : ` (${refOf(id)})`}`;
+}
+
+function formatRuns(running: readonly TimedRunning[]): string {
+  return listSome(
+    running.map(({ command, ms }) => fit(command, NAME_TOKENS) + (ms === undefined ? '' : ` (${formatDuration(ms)})`)),
+    1,
+  );
+}
+
+function formatDuration(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
