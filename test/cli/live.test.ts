@@ -28,7 +28,8 @@ test("the status line has a session's latest verdict, its hold, what is red and 
   expect([await project.line('one'), await project.line('two')]).toEqual(['keepgreen: kept b.txt', 'keepgreen: on']);
   const { id } = await project.as('one').apply(edit('a.txt', 'two', 'BAD'));
   expect(await project.line('one')).toBe(`keepgreen: reverted a.txt (${id.slice(0, 8)})`);
-  await project.as('one').resume();
+  await project.as('one').hold();
+  await project.as('one').apply(edit('a.txt', 'one', 'BAD'));
   expect(await project.running('make\u001b[2J\ntest', () => project.line('one'))).toMatch(
     /^keepgreen: held a.txt \(\w{8}\) · hold open \(1 change\) · .* red · running make test \(\d+ s\)$/,
   );

@@ -103,3 +103,24 @@ test.each([
   await breakWith('Write', { file_path: 'a.txt' });
   expect(await send('PostToolBatch')).toMatch(isOffered ? / resume \w{8}/ : /Send the same change again/);
 });
+
+test("the stop looks at what a Monitor's command did after its call had ended", async () => {
+  const { send, write } = hookedProject();
+  const call = { tool_name: 'Monitor', tool_input: { command: 'sh watch.sh' }, tool_use_id: 'first' };
+  for (const event of ['PreToolUse', 'PostToolUse']) await send(event, call);
+  await send('PostToolBatch', { tool_calls: [call] });
+  write('a.txt', 'BAD');
+  expect(await send('Stop')).toMatch(/"block".*NOT DONE/);
+});
+
+test.each([
+  ['ToolOfNextYear', true],
+  ['mcp__shell__run', true],
+  ['mcp__docs__search_pages', false],
+  ['Grep', false],
+])('after %s, the stop looks: %s', async (tool_name, looks) => {
+  const { send, write } = hookedProject();
+  write('a.txt', 'BAD');
+  await send('PostToolBatch', { tool_calls: [{ tool_name, tool_input: {} }] });
+  expect((await send('Stop')).includes('NOT DONE')).toBe(looks);
+});

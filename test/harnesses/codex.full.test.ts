@@ -1,5 +1,7 @@
 // The real Codex CLI, against a scripted model.
 
+import * as fs from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCodex } from '../support/codex.ts';
 import { initialisedProject } from './support.ts';
@@ -34,6 +36,7 @@ test('after init, patches and commands are kept or reverted, and the stop gate f
   expect(more).toEqual([]);
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['uno\ntwo\nthree\n', 'BAD\n']);
   expect(project.exists('sub')).toBe(false);
+  expect(fs.readdirSync(join(project.env.KEEPGREEN_HOME, 'sessions'))).toEqual([]);
 });
 
 test('started below the root, a subagent is briefed, and sent back from a red stop', async () => {

@@ -2,13 +2,17 @@ import { z } from 'zod';
 import { hookEventSchema } from '../shared/hook-protocol.ts';
 import type { Subscription } from '../shared/hook-splice.ts';
 
+const toolInput = z.record(z.string(), z.unknown()).catch({});
+
 export const eventSchema = hookEventSchema.extend({
   /** Set inside a subagent. */
   agent_id: z.string().optional(),
   transcript_path: z.string().optional(),
   /** Old versions have none. */
   tool_use_id: z.string().optional(),
-  tool_input: z.record(z.string(), z.unknown()).catch({}),
+  tool_input: toolInput,
+  /** All the calls of a step, also of the tools that no matcher names. */
+  tool_calls: z.array(z.object({ tool_name: z.string(), tool_input: toolInput })).catch([]),
   // Loose, because a replaced output must keep the tool's own shape.
   tool_response: z
     .looseObject({
@@ -25,9 +29,10 @@ export const eventSchema = hookEventSchema.extend({
 });
 export type Event = z.infer<typeof eventSchema>;
 
-const WRITING_TOOLS = '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+)$';
-const WRITING_AND_LIST_TOOLS =
-  '^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.+|TodoWrite|TaskCreate|TaskUpdate)$';
+/** `Delete` and `MCP:` are Cursor's, which runs these hooks too. It translates a name only between two bars. */
+const WRITING = 'Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Monitor|Delete|MCP:.+|mcp__.+';
+const WRITING_TOOLS = `^(${WRITING})$`;
+const WRITING_AND_LIST_TOOLS = `^(${WRITING}|TodoWrite|TaskCreate|TaskUpdate)$`;
 
 /** The events that come with every step. The fields that the handler reads of them are listed in server/tool.ts too. */
 export const STEP_SUBSCRIPTIONS: readonly Subscription[] = [

@@ -10,20 +10,24 @@ import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { isFromCopilot } from '../copilot-cli/event.ts';
 import { answerCopilotCli } from '../copilot-cli/hook.ts';
+import { isFromCursor } from '../cursor/event.ts';
+import { answerCursor } from '../cursor/hook.ts';
 import type { StopPart } from '../harness.ts';
 import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import { compressTestOutput } from '../shared/test-output.ts';
 import { beginToolUse, endSession, idOfInput } from '../shared/tool-use.ts';
+import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { type Event, eventSchema } from './event.ts';
 import { copyTodoLists } from './lists.ts';
 import { claudeSandbox, isSandboxed } from './sandbox.ts';
 import { reclaimSession } from './server/handover.ts';
-import { toolUseOf } from './tools.ts';
+import { isUnknownTool, toolUseOf } from './tools.ts';
 import { VerdictTiming } from './verdict-timing.ts';
 
 export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?: StopPart): Promise<Reply> {
   if (isFromCopilot(input, caller.env)) return stopPart === 'wake' ? undefined : answerCopilotCli(input, caller);
+  if (isFromCursor(input)) return stopPart === 'wake' ? undefined : answerCursor(input, caller);
   const event = eventSchema.parse(input);
   const { hook_event_name: name, session_id, agent_id, cwd } = event;
   const context = openContext({
@@ -51,6 +55,10 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
       return afterTool(context, event, main);
     case 'PostToolBatch':
       new VerdictTiming(main).noteBatch();
+      noteUnknownTools(
+        context,
+        event.tool_calls.filter(isUnknownTool).map(({ tool_name }) => tool_name),
+      );
       // Context only: `decision: "block"` here would end the whole run.
       return addContext(name, (await judgeCalls(context, { toolSaidDone: true })).text);
     case 'Stop':
@@ -86,6 +94,8 @@ async function afterTool(context: Context, event: Event, main: Store): Promise<R
     original: tool_response.originalFile ?? undefined,
     hasFailed: hook_event_name === 'PostToolUseFailure',
   });
+  // Settings that were written by hand may leave out the batch.
+  if (isUnknownTool(event)) noteUnknownTools(context, [event.tool_name]);
   if (hook_event_name === 'PostToolUse') copyTodoLists(event, { agent: context.session.store, session: main });
   const verdict = new VerdictTiming(main).isByCall(context, transcript_path)
     ? await judgeCalls(context, { toolSaidDone: true, keepOpenCalls: true })

@@ -7,7 +7,16 @@ import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
 import { addContext, deny, hookEventSchema, type Reply } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
-import { beginToolUse, commandIn, judgeToolUse, NATIVE_SHELL, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
+import {
+  beginToolUse,
+  commandIn,
+  endSession,
+  judgeToolUse,
+  NATIVE_SHELL,
+  patchedPaths,
+  type ToolUse,
+} from '../shared/tool-use.ts';
+import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { codexSandbox } from './sandbox.ts';
 
 const eventSchema = hookEventSchema.extend({
@@ -40,10 +49,14 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
       return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
     case 'PostToolUse':
       if (event.tool_name === 'update_plan') followList(context, event.tool_input.plan, 'step');
+      if (event.tool_name.startsWith('mcp__')) noteUnknownTools(context, [event.tool_name]);
       return addContext(name, (await judgeToolUse(context, tool_use_id, { toolSaidDone: true })).text);
     case 'Stop':
     case 'SubagentStop':
       return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });
+    case 'SessionEnd':
+      await endSession(context);
+      return undefined;
     default:
       return undefined;
   }

@@ -15,10 +15,11 @@ const WRITING_TOOLS = '^(apply_patch|Bash)$';
 const SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart' },
   { event: 'PreToolUse', matcher: WRITING_TOOLS },
-  { event: 'PostToolUse', matcher: '^(apply_patch|Bash|update_plan)$' },
+  { event: 'PostToolUse', matcher: '^(apply_patch|Bash|update_plan|mcp__.+)$' },
   { event: 'Stop' },
   { event: 'SubagentStart' },
   { event: 'SubagentStop' },
+  { event: 'SessionEnd' },
 ];
 
 export const codex: Harness = {

@@ -18,6 +18,7 @@ import {
   NATIVE_SHELL,
   type ToolUse,
 } from '../shared/tool-use.ts';
+import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { geminiSandbox } from './sandbox.ts';
 
 const eventSchema = hookEventSchema.extend({
@@ -53,6 +54,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
     }
     case 'AfterTool':
       if (event.tool_name === 'write_todos') followList(context, event.tool_input.todos, 'description');
+      if (event.tool_name.startsWith('mcp_')) noteUnknownTools(context, [event.tool_name]);
       return use && afterTool(context, idOfEnded(context, id, use), use);
     case 'AfterAgent':
       return replyToStop(await stop(context, { again: event.stop_hook_active }));

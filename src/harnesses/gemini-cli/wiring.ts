@@ -11,7 +11,7 @@ const WRITING_TOOLS = '^(replace|write_file|run_shell_command)$';
 const SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart' },
   { event: 'BeforeTool', matcher: WRITING_TOOLS },
-  { event: 'AfterTool', matcher: '^(replace|write_file|run_shell_command|write_todos)$' },
+  { event: 'AfterTool', matcher: '^(replace|write_file|run_shell_command|write_todos|mcp_.+)$' },
   { event: 'AfterAgent' },
   { event: 'SessionEnd' },
 ];

@@ -9,6 +9,7 @@ import { COMMIT_RACES_EDITS, describeUnjudgedCall } from '../../report/harnesses
 import type { Context } from '../../sessions/context.ts';
 import { messageOf } from '../../system/errors.ts';
 import { beginToolUse, commandIn, type ToolUse } from '../shared/tool-use.ts';
+import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { expandPath } from './edit-tools.ts';
 import { tellLateVerdicts } from './late-verdicts.ts';
 import { withCompressedOutput, withVerdict } from './results.ts';
@@ -16,6 +17,7 @@ import { parentOf, SCRIPT_TOOL, textsOf, withUnprinted } from './scripts.ts';
 import { type Session, SHELL_TOOLS, tellPerson } from './session.ts';
 
 const GATED_TOOLS = new Set(['edit', 'write', ...SHELL_TOOLS]);
+const KNOWN_TOOLS = new Set([...GATED_TOOLS, SCRIPT_TOOL, 'read', 'grep', 'find', 'ls', 'TodoWrite', 'TodoRead']);
 
 const inputSchema = z.object({ command: z.string(), path: z.string() }).partial();
 
@@ -44,6 +46,7 @@ export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly
   });
 
   pi.on('tool_result', async (event: ToolResultEvent, ctx) => {
+    if (!KNOWN_TOOLS.has(event.toolName)) noteUnknownTools(session.open(ctx), [event.toolName]);
     if (!GATED_TOOLS.has(event.toolName) && !outstanding.has(event.toolCallId)) return undefined;
     const context = session.open(ctx);
     await endCall(context, event.toolCallId);

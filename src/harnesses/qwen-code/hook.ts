@@ -9,6 +9,7 @@ import { followList } from '../shared/followed-todos.ts';
 import { addContext, deny, hookEventSchema, type Reply } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import { beginToolUse, endSession, judgeToolUse, type ToolUse } from '../shared/tool-use.ts';
+import { noteUnknownTools } from '../shared/unknown-tools.ts';
 
 const eventSchema = hookEventSchema.extend({
   agent_id: z.string().optional(),
@@ -47,6 +48,7 @@ export async function answerQwenCode(input: unknown, caller: Caller): Promise<Re
     case 'PostToolUseFailure': {
       const hasFailed = name === 'PostToolUseFailure';
       if (event.tool_name === 'todo_write' && !hasFailed) followList(context, tool_input.todos, 'content');
+      if (event.tool_name.startsWith('mcp__')) noteUnknownTools(context, [event.tool_name]);
       const ending = { toolSaidDone: true, hasFailed, durationMs: event.duration_ms };
       return addContext(name, (await judgeToolUse(context, tool_use_id, ending)).text);
     }

@@ -7,7 +7,7 @@ import { readSetting } from '../shared/jsonc.ts';
 import { answerQwenCode } from './hook.ts';
 
 const WRITING_TOOLS = '^(edit|write_file|notebook_edit|run_shell_command)$';
-const WRITING_AND_LIST_TOOLS = '^(edit|write_file|notebook_edit|run_shell_command|todo_write)$';
+const WRITING_AND_LIST_TOOLS = '^(edit|write_file|notebook_edit|run_shell_command|todo_write|mcp__.+)$';
 
 /** The events that Qwen Code must send to `keepgreen hook qwen-code`. */
 const SUBSCRIPTIONS: readonly Subscription[] = [

@@ -16,7 +16,7 @@ export type ToolUse =
   /** A tool that we do not know, which may write these paths and others. */
   | { kind: 'foreign'; paths: string[] };
 
-type Shell = 'posix' | 'powershell';
+export type Shell = 'posix' | 'powershell';
 
 /** For a harness with one shell tool, whatever it calls it. */
 export const NATIVE_SHELL: Shell = process.platform === 'win32' ? 'powershell' : 'posix';
