@@ -70,6 +70,8 @@ export interface Splice {
   path: string;
   /** What is added, for a person. It also tells the splices of one file apart. */
   summary: string;
+  /** What the harness will ask of the person once it is there. */
+  notice?: string;
   stateIn(text: string): SpliceState;
   /** Whether our part, in whatever form, starts the keepgreen that the project depends on. */
   callsDependency(text: string): boolean;

@@ -183,7 +183,12 @@ function describePart(context: Context, { harness, edits, note }: Part): string 
   const lines = edits.map(
     ({ action, splice }) => `${action} ${splice.summary} ${PREPOSITIONS[action]} ${shorten(context, splice.path)}`,
   );
-  return section(harness.title, [...(lines.length > 0 ? lines : ['nothing to change']), ...(note ? [note] : [])]);
+  const notices = edits.flatMap(({ action, splice }) => (action === 'add' && splice.notice) || []);
+  return section(harness.title, [
+    ...(lines.length > 0 ? lines : ['nothing to change']),
+    ...notices,
+    ...(note ? [note] : []),
+  ]);
 }
 
 function section(title: string, lines: readonly string[]): string {

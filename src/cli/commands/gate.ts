@@ -40,6 +40,7 @@ export const GATE_COMMANDS: Command[] = [
     example: 'keepgreen check tests/test_cart.py',
     options: { fresh: { type: 'boolean', help: "Run again what has passed on these files, as a person's check does" } },
     maxArgs: Number.POSITIVE_INFINITY,
+    showsProgress: true,
     async run(invocation) {
       const { args, context, options } = invocation;
       const verdict = await check(context, { wanted: args, fresh: options.fresh === true });

@@ -14,6 +14,7 @@ export const RECEIPT_COMMANDS: Command[] = [
     summary: "Say what the tests show of the agent's latest work, and where the evidence is thin",
     example: 'keepgreen report --markdown',
     options: MARKDOWN,
+    showsProgress: true,
     run: async (invocation) => printReceipt(invocation, await reportWork(invocation.context)),
   },
   {
@@ -22,6 +23,7 @@ export const RECEIPT_COMMANDS: Command[] = [
     summary: 'Give the same report for a branch. Exit with 1 if it broke something, and with 2 if that cannot be told',
     example: 'keepgreen verify --base origin/main',
     options: { base: { type: 'string', help: 'The branch or commit that the work started from' }, ...MARKDOWN },
+    showsProgress: true,
     async run(invocation) {
       const { base } = invocation.options;
       if (typeof base !== 'string') throw new Rejection('verify needs --base REF, such as --base origin/main.');

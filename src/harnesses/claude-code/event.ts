@@ -24,6 +24,8 @@ export const eventSchema = hookEventSchema.extend({
       backgroundTaskId: z.string().optional(),
     })
     .catch({}),
+  /** Of a call that failed. For a command, it holds the output. */
+  error: z.string().optional().catch(undefined),
   duration_ms: z.number().optional(),
   background_tasks: z.array(z.unknown()).catch([]),
 });

@@ -91,6 +91,7 @@ async function afterTool(context: Context, event: Event, main: Store): Promise<R
   if (tool_response.backgroundTaskId) noteUnjudgedCommand(context, { builds: false });
   await endCall(context, idOf(event), {
     durationMs: duration_ms,
+    output: outputOf(event),
     original: tool_response.originalFile ?? undefined,
     hasFailed: hook_event_name === 'PostToolUseFailure',
   });
@@ -106,6 +107,10 @@ async function afterTool(context: Context, event: Event, main: Store): Promise<R
   });
 }
 
+function outputOf({ error, tool_response: { stdout, stderr } }: Event): string {
+  return error ?? [stdout, stderr].filter(Boolean).join('\n');
+}
+
 function idOf({ tool_use_id, tool_input }: Event): string {
   return tool_use_id ?? idOfInput(tool_input);
 }
@@ -114,9 +119,8 @@ function idOf({ tool_use_id, tool_input }: Event): string {
 async function compressedOutput(context: Context, event: Event): Promise<object | undefined> {
   const use = toolUseOf(event);
   if (use?.kind !== 'command') return undefined;
-  const { stdout, stderr, persistedOutputPath, persistedOutputSize: _, ...rest } = event.tool_response;
-  const output = [stdout, stderr].filter(Boolean).join('\n');
-  const run = { command: use.source, output, failed: false, wholeOutputPath: persistedOutputPath };
+  const { persistedOutputPath, persistedOutputSize: _, ...rest } = event.tool_response;
+  const run = { command: use.source, output: outputOf(event), failed: false, wholeOutputPath: persistedOutputPath };
   const text = await compressTestOutput(context, run);
   return text ? { ...rest, stdout: text, stderr: '' } : undefined;
 }

@@ -23,6 +23,7 @@ const eventSchema = hookEventSchema.extend({
   agent_id: z.string().nullish(),
   transcript_path: z.string().nullish(),
   tool_use_id: z.string().default(''),
+  tool_response: z.string().optional().catch(undefined),
   tool_input: z.object({ command: z.string().default(''), plan: z.unknown().optional() }).catch({ command: '' }),
 });
 type Event = z.infer<typeof eventSchema>;
@@ -47,10 +48,12 @@ export async function answerCodex(input: unknown, caller: Caller): Promise<Reply
       return addContext(name, await briefing(context));
     case 'PreToolUse':
       return deny(await beginToolUse(context, tool_use_id, toolUseOf(event)));
-    case 'PostToolUse':
+    case 'PostToolUse': {
       if (event.tool_name === 'update_plan') followList(context, event.tool_input.plan, 'step');
       if (event.tool_name.startsWith('mcp__')) noteUnknownTools(context, [event.tool_name]);
-      return addContext(name, (await judgeToolUse(context, tool_use_id, { toolSaidDone: true })).text);
+      const ending = { toolSaidDone: true, output: event.tool_response };
+      return addContext(name, (await judgeToolUse(context, tool_use_id, ending)).text);
+    }
     case 'Stop':
     case 'SubagentStop':
       return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });

@@ -75,7 +75,7 @@ async function afterTool(context: Context, event: Event): Promise<Reply> {
   const output = event.tool_result?.text_result_for_llm;
   if (use.kind === 'command' && output !== undefined && !COMMAND_ENDED.test(output))
     noteUnjudgedCommand(context, { builds: false });
-  await endCall(context, idOfEnded(context, idOfInput(event.tool_input), use), { hasFailed });
+  await endCall(context, idOfEnded(context, idOfInput(event.tool_input), use), { hasFailed, output });
   const step = latestStep(context);
   if (isEditing(context, step)) return undefined;
   const replacesResult = use.kind === 'edit' && !hasFailed && step.length === 1;

@@ -49,7 +49,7 @@ async function afterTool(context: Context, event: Event): Promise<Reply> {
   if (event.tool_name.startsWith('MCP:')) noteUnknownTools(context, [event.tool_name]);
   if (event.tool_output?.shell_id !== undefined) noteUnjudgedCommand(context, { builds: false });
   const hasFailed = event.hook_event_name === 'postToolUseFailure';
-  const ending = { toolSaidDone: true, hasFailed, durationMs: event.duration };
+  const ending = { toolSaidDone: true, hasFailed, durationMs: event.duration, output: event.tool_output?.output };
   return tell((await judgeToolUse(context, idOf(event), ending)).text);
 }
 

@@ -22,6 +22,7 @@ import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { geminiSandbox } from './sandbox.ts';
 
 const eventSchema = hookEventSchema.extend({
+  tool_response: z.object({ llmContent: z.string() }).optional().catch(undefined),
   tool_input: z
     .object({
       command: z.string(),
@@ -55,7 +56,7 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
     case 'AfterTool':
       if (event.tool_name === 'write_todos') followList(context, event.tool_input.todos, 'description');
       if (event.tool_name.startsWith('mcp_')) noteUnknownTools(context, [event.tool_name]);
-      return use && afterTool(context, idOfEnded(context, id, use), use);
+      return use && afterTool(context, idOfEnded(context, id, use), use, event.tool_response?.llmContent);
     case 'AfterAgent':
       return replyToStop(await stop(context, { again: event.stop_hook_active }));
     case 'SessionEnd':
@@ -66,8 +67,8 @@ export async function answerGeminiCli(input: unknown, caller: Caller): Promise<R
   }
 }
 
-async function afterTool(context: Context, id: string, use: ToolUse): Promise<Reply> {
-  const { outcome, text } = await judgeToolUse(context, id, { toolSaidDone: use.kind !== 'edit' });
+async function afterTool(context: Context, id: string, use: ToolUse, output: string | undefined): Promise<Reply> {
+  const { outcome, text } = await judgeToolUse(context, id, { toolSaidDone: use.kind !== 'edit', output });
   // Denying a result replaces the tool's "Successfully modified". A command's output is still wanted.
   return outcome === 'reverted' && use.kind === 'edit'
     ? { decision: 'deny', reason: text }

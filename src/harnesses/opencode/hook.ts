@@ -22,7 +22,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
     }
     case 'after': {
       const isCommand = event.tool === 'bash';
-      const { outcome, text } = await judgeToolUse(context, callId, { toolSaidDone: isCommand });
+      const { outcome, text } = await judgeToolUse(context, callId, { toolSaidDone: isCommand, output: event.output });
       return { text, replaces: outcome === 'reverted' && !isCommand };
     }
     case 'todos':
@@ -31,7 +31,7 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
     case 'idle': {
       // The run is over by now, and the person may have ended it, so the agent is not sent back.
       const stopping = await stop(context, { again: true });
-      return stopping.outcome === 'stopped' ? { text: stopping.forPerson } : {};
+      return stopping.outcome === 'stopped' ? { text: stopping.forPerson, isRoutine: stopping.isRoutine } : {};
     }
     case 'end':
       await endSession(context);

@@ -6,7 +6,7 @@ import type { Answer, Event } from './protocol.ts';
 /** The part of `@opencode-ai/plugin` that we use. */
 export interface Host {
   directory: string;
-  client: { tui: { showToast(request: { body: { message: string; variant: 'warning' } }): Promise<unknown> } };
+  client: { tui: { showToast(request: { body: { message: string; variant: 'info' | 'warning' } }): Promise<unknown> } };
   $(strings: TemplateStringsArray, ...values: unknown[]): { json(): Promise<Answer> };
 }
 
@@ -42,10 +42,10 @@ export function hooksFor({ $, client, directory }: Host, flags: readonly string[
     }
   }
 
-  async function tellPerson(message: string | undefined): Promise<void> {
+  async function tellPerson(message: string | undefined, isRoutine = false): Promise<void> {
     if (!message) return;
     if (!process.stderr.isTTY) process.stderr.write(`${message}\n`);
-    await client.tui.showToast({ body: { message, variant: 'warning' } }).catch(() => {});
+    await client.tui.showToast({ body: { message, variant: isRoutine ? 'info' : 'warning' } }).catch(() => {});
   }
 
   return {
@@ -64,13 +64,14 @@ export function hooksFor({ $, client, directory }: Host, flags: readonly string[
     async 'tool.execute.after'({ tool, sessionID, callID, args }, result) {
       if (tool === 'todowrite') await ask('todos', sessionID, { args });
       if (!GATED_TOOLS.has(tool)) return;
-      const { text, replaces } = await ask('after', sessionID, { tool, callId: callID });
+      const output = tool === 'bash' ? result.output : undefined;
+      const { text, replaces } = await ask('after', sessionID, { tool, callId: callID, output });
       if (text) result.output = replaces ? text : `${result.output}\n${text}`;
     },
     async event({ event: { type, properties } }) {
       if (type === 'session.compacted') briefings.delete(properties.sessionID);
       if (type !== 'session.idle') return;
-      const stopped = ask('idle', properties.sessionID).then(({ text }) => tellPerson(text));
+      const stopped = ask('idle', properties.sessionID).then(({ text, isRoutine }) => tellPerson(text, isRoutine));
       stops.set(properties.sessionID, stopped);
     },
     async dispose() {

@@ -8,6 +8,8 @@ export const eventSchema = z.object({
   cwd: z.string(),
   tool: z.string().default(''),
   callId: z.string().default(''),
+  /** What a command printed. */
+  output: z.string().optional(),
   args: z
     .object({
       command: z.string(),
@@ -26,4 +28,6 @@ export interface Answer {
   text?: string;
   /** The tool's own output is no longer true. */
   replaces?: boolean;
+  /** The word for the person is no warning. */
+  isRoutine?: boolean;
 }

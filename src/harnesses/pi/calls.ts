@@ -49,7 +49,7 @@ export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly
     if (!KNOWN_TOOLS.has(event.toolName)) noteUnknownTools(session.open(ctx), [event.toolName]);
     if (!GATED_TOOLS.has(event.toolName) && !outstanding.has(event.toolCallId)) return undefined;
     const context = session.open(ctx);
-    await endCall(context, event.toolCallId);
+    await endCall(context, event.toolCallId, { output: textsOf(event).join('\n') });
     outstanding.delete(event.toolCallId);
     if (parentOf(event)) {
       if (ownTools.includes(event.toolName)) saidToScripts.push(...textsOf(event));

@@ -45,7 +45,7 @@ export function messageFor(content: string, { display }: { display: boolean }): 
   return { customType: 'keepgreen', content, display };
 }
 
-export function tellPerson({ hasUI, ui }: ExtensionContext, text: string): void {
-  if (hasUI) ui.notify(text, 'warning');
+export function tellPerson({ hasUI, ui }: ExtensionContext, text: string, level: 'info' | 'warning' = 'warning'): void {
+  if (hasUI) ui.notify(text, level);
   else process.stderr.write(`${text}\n`);
 }

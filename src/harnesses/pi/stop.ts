@@ -57,7 +57,7 @@ export function gateStops(pi: ExtensionAPI, session: Session): void {
     if (stopping?.outcome === 'sent-back') {
       pi.sendMessage(messageFor(stopping.forAgent, { display: true }), { triggerTurn: true, deliverAs: 'followUp' });
     } else if (stopping?.forPerson) {
-      tellPerson(ctx, stopping.forPerson);
+      tellPerson(ctx, stopping.forPerson, stopping.isRoutine ? 'info' : 'warning');
     }
     return stopping?.outcome === 'sent-back';
   }

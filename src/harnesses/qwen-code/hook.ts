@@ -25,6 +25,8 @@ const eventSchema = hookEventSchema.extend({
     })
     .partial()
     .catch({}),
+  tool_response: z.object({ llmContent: z.string() }).optional().catch(undefined),
+  error: z.string().optional().catch(undefined),
   duration_ms: z.number().optional(),
 });
 type Event = z.infer<typeof eventSchema>;
@@ -49,7 +51,8 @@ export async function answerQwenCode(input: unknown, caller: Caller): Promise<Re
       const hasFailed = name === 'PostToolUseFailure';
       if (event.tool_name === 'todo_write' && !hasFailed) followList(context, tool_input.todos, 'content');
       if (event.tool_name.startsWith('mcp__')) noteUnknownTools(context, [event.tool_name]);
-      const ending = { toolSaidDone: true, hasFailed, durationMs: event.duration_ms };
+      const output = event.error ?? event.tool_response?.llmContent;
+      const ending = { toolSaidDone: true, hasFailed, output, durationMs: event.duration_ms };
       return addContext(name, (await judgeToolUse(context, tool_use_id, ending)).text);
     }
     case 'Stop':

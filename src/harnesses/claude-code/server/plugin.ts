@@ -11,6 +11,8 @@ import { STEP_SUBSCRIPTIONS } from '../event.ts';
 import { HOOK_INPUT, HOOK_TOOL } from './tool.ts';
 
 const NAME = 'keepgreen-hooks';
+const APPROVAL =
+  'It will ask once about the MCP server "hooks". With it each step is quicker, and without it the gate works too.';
 
 /** By event, the hooks that call the server `hooks` of the plugin with this name. */
 export function serverGroups(plugin: string): Record<string, object[]> {
@@ -26,6 +28,7 @@ export function pluginSplice(scope: Scope, folder: string): Splice {
   return {
     path: join(folder, 'skills', NAME, '.claude-plugin', 'plugin.json'),
     summary: "keepgreen's hook server",
+    notice: scope === 'user' ? undefined : APPROVAL,
     stateIn(text) {
       if (text === '') return 'absent';
       // A project's formatter may have been at it.

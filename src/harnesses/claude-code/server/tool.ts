@@ -4,7 +4,16 @@ import { attempt } from '../../../system/errors.ts';
 
 export const HOOK_TOOL = 'hook';
 
-const TEXT_FIELDS = ['hook_event_name', 'session_id', 'agent_id', 'cwd', 'transcript_path', 'tool_name', 'tool_use_id'];
+const TEXT_FIELDS = [
+  'hook_event_name',
+  'session_id',
+  'agent_id',
+  'cwd',
+  'transcript_path',
+  'tool_name',
+  'tool_use_id',
+  'error',
+];
 const JSON_FIELDS = ['tool_input', 'tool_response', 'tool_calls', 'duration_ms'];
 
 /** The `input` of a hook. */
