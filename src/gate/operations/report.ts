@@ -9,6 +9,7 @@ import { Rejection } from '../../system/rejection.ts';
 import { hashesOf } from '../../workspace/entry.ts';
 import { branchAsStep } from '../capture/branch.ts';
 import { netSteps } from '../capture/net-steps.ts';
+import type { Effort } from '../remarks/remarks.ts';
 import { reviewWork } from '../stop/review.ts';
 
 /** Other calls wait for the lock meanwhile. A second request goes on with the trials that are left. */
@@ -32,6 +33,6 @@ export async function verifyBranch(context: Context, base: string): Promise<Revi
 }
 
 async function review(context: Context, steps: Step[]): Promise<Review> {
-  const effort = () => ({ deadline: Math.min(Date.now() + TRIALS_MS, deadlineOf(context)), triesHunks: true });
+  const effort = (): Effort => ({ deadline: Math.min(Date.now() + TRIALS_MS, deadlineOf(context)), triesHunks: true });
   return (await reviewWork(context, { steps, unjudged: [] }, effort)).review;
 }
