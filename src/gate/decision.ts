@@ -41,6 +41,7 @@ export function combine(parts: readonly Findings[]): Findings {
     ran: sum('ran'),
     passed: sum('passed'),
     broken: parts.flatMap((part) => part.broken),
+    differingCall: parts.find((part) => part.differingCall)?.differingCall,
     unproven: parts.flatMap((part) => part.unproven),
     unfinished: parts.flatMap((part) => part.unfinished),
     remaining: parts.find((part) => part.remaining)?.remaining,

@@ -41,8 +41,18 @@ export interface Remaining {
   updateCommand?: SuggestedCommand;
 }
 
+/** A call of a changed function, with its result on the new bytes and on the old. The values are masked. */
+export interface DifferingCall {
+  name: string;
+  args: string[];
+  result: string;
+  oldResult: string;
+}
+
 export interface Findings extends TestSummary {
   broken: Failure[];
+  /** The first that one of the `broken` tests made. */
+  differingCall?: DifferingCall;
   alreadyFailing: Failure[];
   newFailing: Failure[];
   flaky: Failure[];

@@ -8,6 +8,7 @@ import {
   type Verdict,
 } from '../model/verdict.ts';
 import { type Suite, WHOLE_SUITE } from '../runners/runner.ts';
+import { describeDifferingCall } from './differing-call.ts';
 import { describeFailures, isWholeSuite, tally } from './failures.ts';
 import { describeNote, describeProbeFailure, describeRewrites, describeTestNotes } from './notes.ts';
 import { type Reader, refOf } from './reader.ts';
@@ -26,6 +27,11 @@ import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
 import { describeUnfinished } from './unfinished.ts';
 
 const REVERT_TOKENS = 145;
+const CALL_TOKENS = 45;
+/** The failures say more than the call, and keep this much. */
+const LEAST_FAILURE_TOKENS = 60;
+/** The estimate counts our own words too high. Behind a program with a long path, the call needs that room. */
+const OVERCOUNTED_TOKENS = 15;
 const FAILURE_TOKENS = 90;
 const CHECK_TOKENS = 300;
 const MESSAGE_TOKENS = 200;
@@ -161,7 +167,16 @@ function describeRevert(
     note.kind === 'still-shelved' ? `${refOf(note.id)} is still shelved too.` : describeNote(note, reader),
   );
   const room = REVERT_TOKENS - estimateTokens([head, ...asides, wayBack].join('\n'));
-  return [head, ...describeFailures(findings.broken, room, id, reader), ...asides, wayBack];
+  return [head, ...describeBroken(findings, room, id, reader), ...asides, wayBack];
+}
+
+function describeBroken({ broken, differingCall }: Findings, room: number, id: string, reader: Reader): string[] {
+  if (!differingCall) return describeFailures(broken, room, id, reader);
+  const tokens = Math.max(room - CALL_TOKENS, Math.min(room, LEAST_FAILURE_TOKENS));
+  const failures = describeFailures(broken, tokens, id, reader);
+  const left = room + OVERCOUNTED_TOKENS - estimateTokens(`${failures.join('\n')}\n`);
+  const call = describeDifferingCall(differingCall, Math.min(CALL_TOKENS, left));
+  return call ? [...failures, call] : describeFailures(broken, room, id, reader);
 }
 
 function describeStay(

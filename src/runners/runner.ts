@@ -209,7 +209,32 @@ export interface Nearness {
 }
 
 /** A runner may run more than a scope names, but never what the project's own command leaves out. */
-export type Scope = { kind: 'all' } | UnitScope | { kind: 'tests'; tests: TestId[] };
+export type Scope = { kind: 'all' } | UnitScope | TestScope;
+
+export interface TestScope {
+  kind: 'tests';
+  tests: TestId[];
+  /** The functions whose calls are to be noted, where the runner can do that. */
+  observed?: NamedFunction[];
+}
+
+export interface NamedFunction {
+  path: string;
+  name: string;
+}
+
+/** A call that returned a plain value. Values are whole, and written as their language does, with strings as in JSON. */
+export interface ObservedCall {
+  /** How many calls of observed functions its test had begun before. */
+  position: number;
+  /** Tells the function from its namesakes, and is the same on the old bytes and the new. */
+  id: string;
+  name: string;
+  /** Without the receiver of a method. One that is not plain shows only its type. */
+  args: string[];
+  hasPlainArgs: boolean;
+  result: string;
+}
 
 export interface UnitScope {
   kind: 'units';
@@ -310,6 +335,8 @@ export interface TestResult extends TestId {
   ms?: number;
   /** Given if the job `mayRecordCoverage`, unless its unit's trace says it all. */
   trace?: Trace;
+  /** Those of the functions that its scope has `observed`. */
+  calls?: ObservedCall[];
   /** Any line of the test; for a failure, the failing one if that is known. */
   line?: number;
   /** For a failure: one line, with expected and actual. */

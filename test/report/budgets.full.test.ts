@@ -54,6 +54,18 @@ function verdictText(decision, findings, { paths = ['/shop/src/price.py'], progr
 
 describe.each(Object.entries(SPELLINGS))('with names, paths and messages in %s', (_, spell) => {
   const pathOf = (seed) => `/shop/${[1, 2, 3, 4].map((n) => spell(`${seed}/${n}`, 16)).join('/')}.py`;
+  test.each(['keepgreen', LONG_PROGRAM])('a revert with a differing call takes at most 150 tokens (%s)', (program) => {
+    const sizes = SEEDS.flatMap((seed) =>
+      [2, 4, 8, 16, 32, 300].map((length) => {
+        const [name, message, result, oldResult, arg] = [1, 2, 3, 4, 5].map((n) => spell(`${seed}/${n}`, length));
+        const broken = [{ key: 'a', kind: 'test', unit: 'u', name, message, file: '/shop/a.py', line: 5, origins: [] }];
+        const differingCall = { name: 'f', args: [arg], result, oldResult };
+        return countTokens(verdictText({ outcome: 'reverted' }, { broken, differingCall }, { program }));
+      }),
+    );
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(150);
+  });
+
   const failures = (seed) =>
     Array.from({ length: 12 }, (_, n) => ({
       key: String(n),

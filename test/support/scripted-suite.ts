@@ -49,6 +49,7 @@ export function scriptedSuite({ onNew = [], onOld = [], ...more }) {
     budgetMs: 30_000,
     needsAllFailures: false,
     isHeldStep: false,
+    changedFunctions: () => [],
     workLeft: () => [],
     passedBefore: () => false,
     isCompilerError: () => false,

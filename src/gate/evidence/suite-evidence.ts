@@ -13,6 +13,7 @@ import type { Wave } from '../../selection/waves.ts';
 import { firstWave, missesSpared, nextWave } from '../../selection/waves.ts';
 import { obstructed } from '../decision.ts';
 import { changedExpectations, deletedTests, maySkipTests } from '../test-edits/losses.ts';
+import { observe } from './differing-call.ts';
 import { proveHangs } from './hangs.ts';
 import { type Diagnosis, proveEnough } from './proof.ts';
 import type { SuiteUnderTest } from './suite-under-test.ts';
@@ -93,7 +94,8 @@ async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly, recor
   const suspected = unfinishedAmong(subject, failuresOf(run));
   const old = await oldAmong(subject, suspected, scope);
   const unfinished = suspected.filter((failure) => !old.includes(failure));
-  const diagnoses = await categorise(subject, { unfinished, old }, run, scope);
+  const observed = observe(subject);
+  const diagnoses = await categorise(observed.subject, { unfinished, old }, run, scope);
   const having = (wanted: Diagnosis['category']): Failure[] =>
     diagnoses.filter(({ category }) => category === wanted).map(({ failure }) => failure);
   const mayHang = run.ended === 'timeout' && !run.building && having('broken').length === 0;
@@ -105,6 +107,7 @@ async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly, recor
     scope: scope.kind === 'all' ? 'all' : 'related',
     passed: counts.passed + having('flaky').filter(({ kind }) => kind === 'test').length,
     broken,
+    differingCall: observed.differingCallIn(broken),
     unproven: having('unproven'),
     unfinished,
     alreadyFailing: [...having('alreadyFailing'), ...having('couldNotRunBefore')],

@@ -1,6 +1,6 @@
 import type { Failure, Unfinished } from '../../model/findings.ts';
 import type { SuiteMemory } from '../../results/suite-memory.ts';
-import type { FirstRunOptions, Run, Scope, Suite } from '../../runners/runner.ts';
+import type { FirstRunOptions, NamedFunction, Run, Scope, Suite } from '../../runners/runner.ts';
 import type { TestEdits } from '../test-edits/test-edits.ts';
 
 /** One suite, with the means to run it on both sides of a change. */
@@ -20,6 +20,8 @@ export interface SuiteUnderTest {
   isHeldStep: boolean;
   /** Whether what the step breaks counts as tests that it wrote, since it changed only their data. */
   writesOnlyTestData: boolean;
+  /** Those whose calls a revert may show. */
+  changedFunctions(): NamedFunction[];
   /** Those that show no more than that the step has work left, if the mode allows it. */
   workLeft(failures: readonly Failure[]): Unfinished[];
   /** Whether the record has it as a test that passed when it last ran. */

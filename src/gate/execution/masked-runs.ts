@@ -1,6 +1,6 @@
 // Takes secrets out of a run's results. A test whose name holds one goes by its masked name everywhere but in its runner.
 
-import type { Run, Scope, TestId, TestResult } from '../../runners/runner.ts';
+import type { ObservedCall, Run, Scope, TestId, TestResult } from '../../runners/runner.ts';
 import type { Mask } from '../../system/masking.ts';
 
 /** By their masked names. They are never stored, so another process learns them from its own first run. */
@@ -11,7 +11,8 @@ export function masked(run: Run, mask: Mask): Run {
   const maskTest = (test: TestResult): TestResult => {
     const name = mask(test.name);
     if (name !== test.name) realNames.set(name, test.name);
-    return { ...test, name, message: test.message && mask(test.message) };
+    const calls = test.calls?.flatMap((call) => maskedCall(call, mask));
+    return { ...test, name, message: test.message && mask(test.message), ...(calls && { calls }) };
   };
   return {
     ...run,
@@ -19,6 +20,13 @@ export function masked(run: Run, mask: Mask): Run {
     faults: run.faults.map((fault) => ({ ...fault, message: mask(fault.message) })),
     probeFailure: run.probeFailure && mask(run.probeFailure),
   };
+}
+
+/** A text that was made from a secret may hold a piece of it, which no mask knows. Such a call is left out. */
+function maskedCall(call: ObservedCall, mask: Mask): ObservedCall[] {
+  const [args, result] = [call.args.map(mask), mask(call.result)];
+  const takesSecret = args.some((text, index) => text !== call.args[index]);
+  return takesSecret && result === call.result && result.includes('"') ? [] : [{ ...call, args, result }];
 }
 
 export function withRealNames(scope: Scope): Scope {

@@ -12,9 +12,11 @@ import { chooseTests } from '../../selection/choice.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { UnjudgedCommands } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
+import { once } from '../../system/once.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { obstructed } from '../decision.ts';
+import { changedFunctions } from '../evidence/changed-functions.ts';
 import { withRecordedReach } from '../evidence/recorded-reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
 import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
@@ -211,6 +213,7 @@ function subjectOf(
     needsAllFailures: needsAllFailures(purpose),
     isHeldStep: !!step && purpose.kind === 'change' && purpose.hold !== undefined,
     writesOnlyTestData: !!step && writesOnlyTestData(suite.root, files),
+    changedFunctions: once(() => (purpose.kind === 'change' ? changedFunctions(files) : [])),
     workLeft: step ? unfinishedBy(step) : () => [],
     passedBefore: (failure) => findTest(ledger, failure)?.status === 'passed',
     isCompilerError: (failure) => isCompilerError(failure, files, runner.language),

@@ -26,7 +26,7 @@ export interface WrittenPlan extends Plan {
 export function writePlan(
   { root, tool, call, view }: Project,
   job: Job,
-  choices: Pick<Plan, 'skip' | 'spared' | 'only' | 'stay' | 'trace' | 'loadsNone'>,
+  choices: Pick<Plan, 'skip' | 'spared' | 'only' | 'observed' | 'stay' | 'trace' | 'loadsNone'>,
 ): WrittenPlan {
   const stem = join(job.scratch(), randomUUID());
   const plan: Plan = {

@@ -34,6 +34,8 @@ export interface Plan {
   only?: PlannedTest[];
   /** The tests whose bodies are not to run, where the tool can do that. */
   spared?: PlannedTest[];
+  /** The functions whose calls are to be noted. */
+  observed?: { path: string; name: string }[];
   /** Leaves out every test file, known or not. */
   loadsNone?: boolean;
   /** The folder of the built probes. */

@@ -10,6 +10,7 @@ import { plainProgram, scriptProgram, testProgram, type WrittenPlan, writePlan }
 import { type Project, type Site, sharesProcess } from './project.ts';
 import type { Plan, PlannedTest } from './protocol.ts';
 import { findUnreached, planTrace } from './reach.ts';
+import { withCalls } from './results/calls.ts';
 import { type Event, readEvents, whyBlind } from './results/events.ts';
 import { collectResults } from './results/results.ts';
 import { locateSyntaxErrors } from './results/syntax-errors.ts';
@@ -29,7 +30,7 @@ interface Attempt extends Output {
   events: Event[];
 }
 
-type Choices = Pick<Plan, 'skip' | 'spared' | 'only' | 'trace' | 'loadsNone'>;
+type Choices = Pick<Plan, 'skip' | 'spared' | 'only' | 'observed' | 'trace' | 'loadsNone'>;
 
 const COMMAND_NOT_FOUND = 127;
 
@@ -40,6 +41,7 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
     skip: filesToSkip(project, scope),
     spared: spared.map(planned),
     only: scope.kind === 'tests' && !sharesProcess(project) ? scope.tests.map(planned) : undefined,
+    observed: scope.kind === 'tests' ? scope.observed : undefined,
     trace: job.traced && planTrace(project, job.traced),
   };
   const attempt = (await tryWarm(project, choices, job)) ?? (await runCold(project, choices, job));
@@ -57,7 +59,7 @@ export async function runSuite(project: Project, scope: Scope, job: Job): Promis
   const tests = run.tests.filter(
     (test) => test.status !== 'skipped' || (isAsked(test) && !sparedKeys.has(keyOf(test))),
   );
-  return { ...run, tests, faults, ...(unreached && { unreached }) };
+  return { ...run, tests: withCalls(tests, attempt.events), faults, ...(unreached && { unreached }) };
 }
 
 /** The script as a whole, with no probe in it. */

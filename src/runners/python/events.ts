@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
+import { observedCall } from '../shared/observed-calls.ts';
 
 const frame = z.object({ file: z.string(), line: z.number(), function: z.string() });
 const failure = z.object({ message: z.string(), frames: z.array(frame) });
@@ -23,6 +24,7 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('fault'), unit: z.string(), failure }),
   /** What a test entered. `opaque`: it ran code out of sight as well. */
   z.object({ event: z.literal('trace'), ...test, functions, opaque: z.boolean() }),
+  z.object({ event: z.literal('calls'), ...test, calls: z.array(observedCall) }),
   /** What any test may depend on. */
   z.object({ event: z.literal('shared'), functions }),
   /** The files of the modules that one process had loaded at its end. */

@@ -27,7 +27,7 @@ export function markedBytecode({ cache }: Job): string {
   return folder;
 }
 
-/** The results, with what the probe saw each test take and reach. */
+/** The results, with what the probe saw each test take, reach and call. */
 export function withTraces<T extends Results>(results: T, events: readonly Event[]): T {
   const [starts, times, traces] = [new Map<string, number>(), new Map<string, number>(), new Map<string, Trace>()];
   for (const event of events) {
@@ -37,12 +37,17 @@ export function withTraces<T extends Results>(results: T, events: readonly Event
     if (event.event === 'trace')
       traces.set(keyOf(event), { marks: event.functions, isOpaque: event.opaque || traces.has(keyOf(event)) });
   }
+  const observed = indexBy(
+    events.filter((event) => event.event === 'calls'),
+    (event) => [keyOf(event)],
+  );
   return {
     ...results,
     tests: results.tests.map((test) => ({
       ...test,
       ms: Math.max(LEAST_MS, 1000 * (times.get(keyOf(test)) ?? 0)),
       trace: traces.get(keyOf(test)),
+      calls: observed.get(keyOf(test))?.flatMap(({ calls }) => calls),
     })),
     units: collectionTimes(events),
     shared: events.flatMap((event) => (event.event === 'shared' ? event.functions : [])),

@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import { isWithin, relativePosix } from '../../system/paths.ts';
-import type { ProjectView, Scope, TestId, Unit } from '../runner.ts';
+import type { NamedFunction, ProjectView, Scope, TestId, Unit } from '../runner.ts';
 import { unitsOf } from '../shared/scope.ts';
 import type { Project } from './project.ts';
 import type { Tool } from './recipe.ts';
@@ -15,6 +15,7 @@ export interface Request {
   args: string[];
   units: Unit[] | null;
   tests: Pair[] | null;
+  observed: NamedFunction[];
   /** Files and folders that are never loaded. */
   excluded: Unit[];
   /** Whether xdist's workers, if the project asks for them, are worth their start. */
@@ -53,6 +54,7 @@ export function requestFor(scope: Scope, project: Project, files: readonly strin
     args: recipe?.args ?? [],
     units,
     tests: scope.kind === 'tests' ? scope.tests.map(pairOf) : null,
+    observed: (scope.kind === 'tests' && scope.observed) || [],
     excluded: [...excluded, ...nested, ...ofMembers].map((path) => relativePosix(root, path)),
     parallel: units === null || units.length > FEW_UNITS,
   };

@@ -40,7 +40,7 @@ export function scopeOfPart(scope: Scope, parts: readonly Part[], index: number)
   if (scope.kind === 'all' || !unitsOf(scope)) return { kind: 'all' };
   const narrowed: Scope =
     scope.kind === 'tests'
-      ? { kind: 'tests', tests: ownTests(scope.tests) }
+      ? { ...scope, tests: ownTests(scope.tests) }
       : { kind: 'units', units: [...new Set(scope.units.flatMap(own))], spared: ownTests(scope.spared) };
   return unitsOf(narrowed)?.length ? narrowed : undefined;
 }

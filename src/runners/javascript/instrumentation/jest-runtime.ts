@@ -2,6 +2,7 @@
 
 import { currentPlan, isAskedToEnd } from './channel.ts';
 import { overriding, replaceExports, versionOf } from './modules.ts';
+import { beginObserving } from './observing.ts';
 import { beginRecording } from './recording.ts';
 
 type Runtime = new (...args: unknown[]) => { teardown(): unknown };
@@ -10,8 +11,15 @@ interface Transformer {
   _cache?: { transformedFiles?: Map<string, unknown> };
 }
 
+/** A test, or a block around it. The outermost block stands for the file. */
+interface Block {
+  name: string;
+  mode?: string;
+  parent?: Block;
+}
+
 interface TestEnvironment {
-  handleTestEvent?(event: { name: string; test?: { mode?: string } }, ...rest: unknown[]): unknown;
+  handleTestEvent?(event: { name: string; test?: Block }, ...rest: unknown[]): unknown;
 }
 
 /** The part of TypeScript's `LanguageServiceHost` that says what has changed. */
@@ -50,12 +58,18 @@ function recorded(real: Runtime): Runtime {
       const runtime: InstanceType<Runtime> = Reflect.construct(base, args, target);
       const transformers = args as (Transformer | undefined)[];
       transforms.add(transformers.find((one) => one?._cache)?._cache?.transformedFiles);
-      skipOnRequest(args[1] as TestEnvironment);
       const testPath = args.find((arg) => typeof arg === 'string');
       const recording = testPath ? beginRecording({ path: testPath }) : undefined;
+      const observer = beginObserving();
+      const project = (args[0] as { displayName?: { name: string } }).displayName?.name;
+      beforeEachTest(args[1] as TestEnvironment, (test) => {
+        if (isAskedToEnd()) test.mode = 'skip';
+        if (testPath) observer?.beginTest(testPath, [...(project ? [`[${project}]`] : []), ...namesOf(test)]);
+      });
       const { teardown } = runtime;
       runtime.teardown = () => {
         recording?.end({ isTypeChecked, isFollowed: true });
+        observer?.end();
         return teardown.call(runtime);
       };
       return runtime;
@@ -63,10 +77,14 @@ function recorded(real: Runtime): Runtime {
   });
 }
 
-function skipOnRequest(environment: TestEnvironment): void {
+function namesOf({ name, parent }: Block): string[] {
+  return parent ? [...namesOf(parent), name] : [];
+}
+
+function beforeEachTest(environment: TestEnvironment, prepare: (test: Block) => void): void {
   const { handleTestEvent } = environment;
   environment.handleTestEvent = (event, ...rest) => {
-    if (event.name === 'test_start' && event.test && isAskedToEnd()) event.test.mode = 'skip';
+    if (event.name === 'test_start' && event.test) prepare(event.test);
     return handleTestEvent?.call(environment, event, ...rest);
   };
 }

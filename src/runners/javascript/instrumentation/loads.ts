@@ -20,9 +20,10 @@ export function recordLoads(ids: Iterable<string>): void {
 
 /** The flags that make another Node process trace its loads. */
 export function tracerFlags(): string[] {
-  const { trace, recordsBelow, stay, spared, only, tool, probes } = currentPlan();
+  const { trace, recordsBelow, stay, spared, only, observed, tool, probes } = currentPlan();
   const choosesTests = tool === 'node --test' && (spared?.length || only);
-  return trace || recordsBelow || stay || choosesTests ? [`--require=${join(probes, 'javascript-tracer.cjs')}`] : [];
+  const isNeeded = trace || recordsBelow || stay || choosesTests || observed?.length;
+  return isNeeded ? [`--require=${join(probes, 'javascript-tracer.cjs')}`] : [];
 }
 
 export function requiredFiles(): string[] {

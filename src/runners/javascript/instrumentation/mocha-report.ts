@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { TestEvent } from '../results/events.ts';
 import { describeThrown, excuseExitCode, guarded, isAskedToEnd, record } from './channel.ts';
+import { beginObserving } from './observing.ts';
 import type { Recording } from './recording.ts';
 import { takeTurns } from './single-tests.ts';
 
@@ -37,6 +38,7 @@ export function reportRun(root: MochaSuite, recording: Recording | undefined, st
   // Taken before the start, which drops the tests that a `.only` leaves out.
   const all = testsOf(root);
   const open = new Set(all);
+  const observer = beginObserving();
   const runner = start();
   let failed = false;
 
@@ -65,6 +67,7 @@ export function reportRun(root: MochaSuite, recording: Recording | undefined, st
     const [{ file, names }, turn] = [identify(test), turns.get(original(test))];
     recording?.passTo({ path: file, tests: turn && [turn.name] });
     record({ type: 'start', file, names });
+    observer?.beginTest(file, names);
   });
   on('hook', ({ title, parent }) => {
     if (/^"(before|after) all"/.test(title)) recording?.passTo({ path: parent?.root ? undefined : parent?.file });
@@ -80,6 +83,7 @@ export function reportRun(root: MochaSuite, recording: Recording | undefined, st
   });
   on('end', () => {
     recording?.passTo({});
+    observer?.end();
     for (const test of open) settle(test, 'skipped');
     for (const file of new Set(all.map((test) => identify(test).file))) record({ type: 'end', file });
     if (failed) excuseExitCode();

@@ -2,6 +2,7 @@
 
 import { createHook } from 'node:async_hooks';
 import { isMainThread, workerData } from 'node:worker_threads';
+import { beginObserving } from './observing.ts';
 import { beginRecording, type Owner, type Recording } from './recording.ts';
 import { takeTurns } from './single-tests.ts';
 
@@ -57,6 +58,7 @@ function recordUntilExit(path: string): Recording | undefined {
 function followRuns(prototype: NodeTest, path: string, recording: Recording | undefined): void {
   const { run } = prototype;
   const turnOf = takeTurns();
+  const observer = beginObserving();
   let inHand: Owner = { path };
   prototype.run = function (...args) {
     const line = ancestryOf(this);
@@ -69,6 +71,11 @@ function followRuns(prototype: NodeTest, path: string, recording: Recording | un
       inHand = line.some(({ parent }) => (parent?.concurrency ?? 1) > 1) ? { path } : { path, tests: [name] };
       recording?.passTo(inHand);
     }
+    if (isTest(this))
+      observer?.beginTest(
+        path,
+        line.map((test) => test.name),
+      );
     const isAroundSeveral = this.constructor.name === 'TestHook' && !this.hookType?.endsWith('Each');
     if (isAroundSeveral) recording?.passTo({ path });
     const done = run.apply(this, args);

@@ -2,6 +2,7 @@
 
 import { record } from '../instrumentation/channel.ts';
 import { recordLoads, requiredFiles } from '../instrumentation/loads.ts';
+import { beginObserving } from '../instrumentation/observing.ts';
 import { beginRecording } from '../instrumentation/recording.ts';
 import { titlePattern } from '../instrumentation/single-tests.ts';
 import { identify, type ModuleHolder, modulesOf, type Task } from '../instrumentation/vitest-api.ts';
@@ -24,7 +25,13 @@ const { __vitest_index__: api, __vitest_worker__: worker } = globalThis as {
 if (process.env[TAKEN_PLAN]) {
   const titles = titlePattern();
   if (titles && worker?.config) worker.config.testNamePattern ??= new RegExp(titles);
-  api?.beforeEach(({ task }) => record({ type: 'start', ...identify(task) }));
+  const observer = beginObserving();
+  api?.beforeEach(({ task }) => {
+    const { file, names } = identify(task);
+    record({ type: 'start', file, names });
+    observer?.beginTest(file, names);
+  });
+  if (observer) api?.afterAll(() => observer.end());
   if (worker && api) traceFile(api, worker, worker.filepath);
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { readText } from '../../../system/files.ts';
 import { tryParseJson } from '../../../system/json.ts';
+import { observedCall } from '../../shared/observed-calls.ts';
 
 const thrown = z.object({
   name: z.string().optional(),
@@ -48,6 +49,8 @@ const event = z.discriminatedUnion('type', [
     isOpaque: z.boolean(),
     endsFile: z.boolean(),
   }),
+  // An observed function has returned.
+  z.object({ type: z.literal('call'), path: z.string(), test: z.string(), call: observedCall }),
   z.object({ type: z.literal('start'), ...identity }),
   test,
   // The results so far under this name were provisional.

@@ -12,6 +12,7 @@ from keepgreen_databases import use_own_test_databases
 from keepgreen_failure import describe
 from keepgreen_libraries import Libraries
 from keepgreen_migrated import reuse_migrated_database
+from keepgreen_observing import Observer
 from keepgreen_pytest_recorder import Recorder
 from keepgreen_pytest_reporter import Reporter, identify
 from keepgreen_recording import Recording
@@ -74,6 +75,8 @@ def pytest_cmdline_main(config: Any) -> Wrapper:
         config.option.log_file = os.path.join(channel.request["scratch"], "pytest.log")
     config.pluginmanager.register(Narrower(channel))
     config.pluginmanager.register(Reporter(channel))
+    if channel.request["observed"]:
+        config.pluginmanager.register(CallWatch(Observer(channel)))
     yield
 
 
@@ -83,6 +86,18 @@ class LibraryWatch:
 
     def pytest_collection_finish(self) -> None:
         self.libraries.before_tests()
+
+
+class CallWatch:
+    def __init__(self, observer: Observer) -> None:
+        self.observer = observer
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: Any) -> Wrapper:
+        test = identify(item, self.observer.channel)
+        self.observer.begin_test()
+        yield
+        self.observer.end_test(*test)
 
 
 class Narrower:

@@ -12,6 +12,7 @@ from typing import Any, Iterator
 from keepgreen_channel import WHOLE_SUITE, Channel
 from keepgreen_failure import describe
 from keepgreen_libraries import Libraries
+from keepgreen_observing import Observer
 from keepgreen_recording import Recording
 from keepgreen_unittest_reporter import Reporter, identify
 
@@ -27,6 +28,7 @@ def runner_class(channel: Channel) -> type[unittest.TextTestRunner]:
     """Call it before any of the project's code is imported."""
     libraries = Libraries(channel)
     recording = Recording(channel) if channel.records else None
+    observer = Observer(channel)
 
     class Result(Reporter):
         def __init__(self, *args: Any, **options: Any) -> None:
@@ -36,8 +38,10 @@ def runner_class(channel: Channel) -> type[unittest.TextTestRunner]:
             super().startTest(test)
             if recording:
                 recording.begin_test()
+            observer.begin_test()
 
         def stopTest(self, test: unittest.TestCase) -> None:
+            observer.end_test(*identify(test))
             if recording:
                 recording.tally.end_test(*identify(test))
             super().stopTest(test)
