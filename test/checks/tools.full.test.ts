@@ -118,7 +118,7 @@ describe.each(Object.entries(TOOLS))('%s', (title, { file, fault, comment, head 
     );
     const { gate } = project;
     await gate.apply({ path: file, content: source(`${comment} Moved down.`, fault('old')) });
-    expect(await gate.stop()).toEqual({
+    expect(await gate.stop()).toMatchObject({
       outcome: 'stopped',
       forPerson: expect.not.stringMatching(/The check|new \w+ error/),
     });

@@ -142,11 +142,11 @@ test('colour is for a terminal without NO_COLOR, and never for JSON', async () =
   }
 });
 
-test('with nothing to say, the panel is empty and the briefing is one line that teaches hold', async () => {
+test('with nothing to say, the panel is empty and the briefing teaches hold and check', async () => {
   const project = open();
   expect((await project.run(['context'])).text).toBe('');
-  expect(await project.brief()).toMatch(/^keepgreen tests each edit.* hold$/);
-  expect(await project.brief({ callsBy: 'tool' })).toMatch(/keepgreen's hold tool$/);
+  expect(await project.brief()).toMatch(/^keepgreen tests each edit.* hold\nLikewise, check .*$/);
+  expect(await project.brief({ callsBy: 'tool' })).toMatch(/keepgreen's hold tool$/m);
 });
 
 test('there is no briefing where the gate is off or not trusted, and no talk of reverts in report mode', async () => {

@@ -69,7 +69,7 @@ test.each(['node --test && playwright test', 'npx playwright test; node --test']
     const project = withScripts({ test: script });
     const applied = await project.cli(['apply', '--session', 's1'], { input: JSON.stringify(CHANGE) });
     expect(applied.stdout).toMatch(/^OK: tests pass/);
-    expect((await project.hook('Stop')).systemMessage).toBe('keepgreen: Not run: playwright.');
+    expect((await project.hook('Stop')).systemMessage).toMatch(/^keepgreen: .* pass(es)?\. Not run: playwright\.$/m);
     expect(project.exists('../started')).toBe(false);
   },
 );

@@ -22,7 +22,7 @@ async function longStop() {
 test('a stop that nobody waits for goes on past the limit of a call', async () => {
   const { project, stopping } = await longStop();
   project.write(project.outside('go'), '');
-  expect(await stopping).toEqual({ outcome: 'stopped' });
+  expect(await stopping).toMatchObject({ outcome: 'stopped', isRoutine: true });
 });
 
 test('it then gives way to another agent, and says so', async () => {

@@ -48,7 +48,7 @@ test.each([
 test('a background command that outlives one stop is looked after at the next', async () => {
   const project = gatedProject(scripted);
   await project.hook('PreToolUse', { tool_name: 'Bash', tool_use_id: '1', tool_input: { command: './codemod &' } });
-  expect(await project.hook('Stop', { background_tasks: [{ id: 'b1' }] })).toEqual({});
+  expect(await project.hook('Stop', { background_tasks: [{ id: 'b1' }] })).not.toHaveProperty('decision');
   project.write('a.txt', 'BAD\n');
   expect((await project.hook('Stop')).decision).toBe('block');
 });
@@ -58,7 +58,7 @@ test('a failure that was known before the work began sends nobody back, even aft
   await gate.check();
   await gate.apply(node.harmless);
   await gate.exec('npm run build', () => {});
-  expect(await gate.stop()).toEqual({ outcome: 'stopped' });
+  expect((await gate.stop()).forPerson).toBe('keepgreen: 2 tests pass. 1 test failed before the work too.');
 });
 
 test('the kept work stays on disk while an old failure is tried without it', async () => {
@@ -144,7 +144,7 @@ test.each(['tsc --noEmit', 'cargo check', 'go vet ./...', 'npm run typecheck'])(
     const { gate } = gatedProject({ ...node.files, ...node.oldFailure });
     await gate.apply(node.harmless);
     await gate.exec(command, () => {});
-    expect(await gate.stop()).toEqual({ outcome: 'stopped' });
+    expect((await gate.stop()).forPerson).toBe('keepgreen: 2 tests pass. 1 test failed before the work too.');
   },
 );
 

@@ -46,7 +46,7 @@ test('a failure that one worktree has seen needs no proof on the same bytes in a
 test('the stop takes a pass of the same bytes, unless an ignored file has changed since', async () => {
   const { gate, write, runs } = counting();
   await gate.apply(edit('a.txt', 'one', '1'));
-  expect([await gate.stop(), runs()]).toEqual([{ outcome: 'stopped' }, 1]);
+  expect([(await gate.stop()).forPerson, runs()]).toEqual([expect.stringMatching(/ passes\.$/), 1]);
   await gate.apply(edit('a.txt', 'two', '2'));
   write('made/data.txt', 'BAD');
   expect(JSON.stringify(await gate.stop())).toContain('a file is bad');
