@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { userEnv } from '../support/project.ts';
+import { NEWEST_NODE, npmRelease, pathWithNode } from '../versions/releases.ts';
 
 /** Copies the tracked files as they are now. Packages are built there, since other tests are using our own dist/. */
 export async function copyCheckout(target) {
@@ -18,6 +19,13 @@ export function npm(cwd, ...args) {
     env: userEnv,
     extendEnv: false,
   });
+}
+
+/** Runs a shell command with a release of a package manager, such as `npm@12`, and a Node that it supports. */
+export function runWith(manager, command, cwd, env = {}) {
+  const PATH = join(npmRelease(manager), '.bin') + delimiter + pathWithNode(NEWEST_NODE);
+  const quiet = { npm_config_audit: 'false', npm_config_fund: 'false', npm_config_prefer_offline: 'true' };
+  return execa('bash', ['-ec', command], { cwd, env: { ...userEnv, ...quiet, ...env, PATH }, extendEnv: false });
 }
 
 /** Runs an installed keepgreen in `project`. */

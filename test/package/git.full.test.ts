@@ -9,7 +9,7 @@ import { runClaudeCode } from '../support/claude-code.ts';
 import { runPi } from '../support/pi.ts';
 import { temporaryFolder } from '../support/project.ts';
 import { scripted } from '../support/samples.ts';
-import { copyCheckout, npm, runInstalled } from './checkout.ts';
+import { copyCheckout, npm, runInstalled, runWith } from './checkout.ts';
 import { serveRepository } from './git-server.ts';
 
 const repository = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'kg-')));
@@ -44,19 +44,25 @@ test('what npm fetches to build a clone takes less than 125 MB', async () => {
   expect(fs.readFileSync(join(clone, 'package-lock.json'), 'utf8')).toBe(fs.readFileSync('package-lock.json', 'utf8'));
 });
 
-test('installed from git for every project, it reverts a breaking edit', async () => {
-  const prefix = temporaryFolder();
-  await npm(prefix, 'install', '--global', '--prefix', prefix, `git+file://${repository}`);
-  const change = JSON.stringify({ path: 'a.txt', oldText: 'two', newText: 'BAD' });
-  expect((await runInstalled(join(prefix, 'bin/keepgreen'), newcomer(), ['apply'], change)).stdout).toMatch(
-    /^REVERTED/,
-  );
-}, 600_000);
+test.each([10, 11, 12])(
+  "installed by the README's command with npm %i, it reverts a breaking edit",
+  async (major) => {
+    const [command] = /npm install --global .*/.exec(fs.readFileSync('README.md', 'utf8'));
+    const prefix = temporaryFolder();
+    const { stderr } = await runWith(`npm@${major}`, command, repository, { npm_config_prefix: prefix });
+    expect(stderr).not.toMatch(/blocked|allowScripts/);
+    const change = JSON.stringify({ path: 'a.txt', oldText: 'two', newText: 'BAD' });
+    expect((await runInstalled(join(prefix, 'bin/keepgreen'), newcomer(), ['apply'], change)).stdout).toMatch(
+      /^REVERTED/,
+    );
+  },
+  600_000,
+);
 
 test('installed from git into a project, it is wired by portable paths and gates both harnesses', async () => {
   const project = newcomer({}, { folder: 'corner shop' });
   project.write('package.json', '{}');
-  await npm(project.root, 'install', '--save-dev', `git+file://${repository}`);
+  await runWith('npm@12', `npm install --save-dev --allow-git=root git+file://${repository}`, project.root);
   await runInstalled(project.path('node_modules/.bin/keepgreen'), project, [
     'init',
     '--yes',

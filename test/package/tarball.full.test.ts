@@ -3,22 +3,30 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { harnessesOf } from '../setup/at-home.ts';
 import { BREAK_IN_PI, breakInClaudeCode, newcomer } from '../setup/newcomer.ts';
 import { edit } from '../support/gated.ts';
+import { temporaryFolder, userEnv } from '../support/project.ts';
 import { samples, scripted } from '../support/samples.ts';
-import { copyCheckout, npm, runInstalled } from './checkout.ts';
+import { copyCheckout, npm, runInstalled, runWith } from './checkout.ts';
 
 const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'kg-')));
 const consumer = join(base, "Ann's tools");
 const installed = join(consumer, 'node_modules/keepgreen');
+let tarball: string;
 const keepgreen = (...args) => runInstalled(join(consumer, 'node_modules/.bin/keepgreen'), ...args);
 
 beforeAll(async () => {
   const source = join(base, 'source');
   await copyCheckout(source);
   fs.symlinkSync(resolve('node_modules'), join(source, 'node_modules'));
-  const tarball = join(source, (await npm(source, 'pack')).stdout.split('\n').at(-1));
+  await npm(source, 'run', 'prepare');
+  const { steps } = parse(fs.readFileSync('.github/workflows/release.yml', 'utf8')).jobs.release;
+  const env = { ...userEnv, GITHUB_SERVER_URL: 'https://example.com', GITHUB_REPOSITORY: 'someone/keepgreen' };
+  const pack = steps.find(({ name }) => name === 'Pack').run;
+  const { stdout } = await execa('bash', ['-ec', pack], { cwd: source, env, extendEnv: false });
+  tarball = join(source, stdout.split('\n').at(-1));
   fs.mkdirSync(consumer);
   fs.writeFileSync(join(consumer, 'package.json'), '{"type": "module"}');
   await npm(consumer, 'install', tarball);
@@ -36,6 +44,21 @@ test('its program reverts a breaking edit', async () => {
   const project = newcomer({ ...samples.node.files, 'keepgreen.json': '{}' });
   const { stdout, exitCode } = await keepgreen(project, ['apply'], JSON.stringify(samples.node.breaking));
   expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/^REVERTED.*volume_of_a_box/s)]);
+});
+
+test.each([
+  ['npm', 'npm install --save-dev', 'npm@12'],
+  ['pnpm', 'pnpm add --save-dev --store-dir .store', 'pnpm@10'],
+  ['bun', 'bun add --dev --cache-dir .store', undefined],
+])('%s installs it with no script to block, and it reverts a breaking edit', async (_, install, release) => {
+  const cwd = temporaryFolder();
+  fs.writeFileSync(join(cwd, 'package.json'), '{}');
+  const command = `${install} ${tarball} 2>&1`;
+  const { stdout } = await (release ? runWith(release, command, cwd) : execa('bash', ['-c', command], { cwd }));
+  expect(stdout).not.toMatch(/blocked|ignored build/i);
+  const change = JSON.stringify(edit('a.txt', 'two', 'BAD'));
+  const answer = await runInstalled(join(cwd, 'node_modules/.bin/keepgreen'), newcomer(), ['apply'], change);
+  expect(answer.stdout).toMatch(/^REVERTED/);
 });
 
 test('its library reverts a breaking edit, and its types compile with no other package', async () => {
