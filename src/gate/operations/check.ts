@@ -1,5 +1,6 @@
 import { saveRecord } from '../../history/recording.ts';
 import { RunLog } from '../../history/run-log.ts';
+import type { CheckRequest } from '../../model/check-request.ts';
 import type { Findings, Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { composeCheckOfSuites } from '../../report/verdict.ts';
@@ -16,13 +17,6 @@ import { dataOf, whyDataForbids } from '../plan/suite-data.ts';
 import { answer } from './answer.ts';
 
 export { dataOf, planAllSuites, whyDataForbids };
-
-export interface CheckRequest {
-  /** Paths, or parts of the names of tests. With none, every test is meant. */
-  wanted?: readonly string[];
-  /** An agent's check then runs even the tests that have passed on these bytes. A person's always does. */
-  fresh?: boolean;
-}
 
 /**
  * Runs the tests of the project at `cwd`, and names every diagnostic that the agent has added. It is all that a caller with no
