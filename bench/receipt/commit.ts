@@ -4,7 +4,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { changedLines } from '../../src/edits/hunks.ts';
+import { changedLines, linesAt } from '../../src/edits/hunks.ts';
+import { literalPattern } from '../../src/system/patterns.ts';
 import { type Ending, quote, runShell } from '../trial/shell.ts';
 import { isSource, isTest } from '../trial/sources.ts';
 import { withoutAssertions } from './assertions.ts';
@@ -27,15 +28,16 @@ export interface Measured {
   /** Whether the commit's tests fail without its code. The rest is measured only then. */
   isFix: boolean;
   untrueRemarks: string[];
-  /** Given if the tests pass without its code once their assertions are gone. */
+  /** Given if a new test fails without its code, and no longer does once its assertions are gone. */
   isNamedWithoutAssertions?: boolean;
 }
 
 const LIMIT_MS = 600_000;
 const receiptSchema = z.object({
   linesNotRun: z.array(z.object({ file: z.string(), line: z.number() })),
-  testsPassingBefore: z.array(z.object({ name: z.string() })),
+  testsPassingBefore: z.array(z.object({ name: z.string(), file: z.string() })),
 });
+type Test = z.infer<typeof receiptSchema>['testsPassingBefore'][number];
 
 /** Nothing, if the commit's suite is red with the packages that are installed. */
 export async function measureCommit(subject: Subject, commit: string): Promise<Measured | undefined> {
@@ -70,11 +72,14 @@ export async function measureCommit(subject: Subject, commit: string): Promise<M
   const old = await onOldCode();
   if (old.exitCode === 0) return { lines, isFix: false, untrueRemarks: [] };
 
-  const untrueRemarks = testsPassingBefore.map(({ name }) => name).filter((name) => isNamedIn(old.output, name));
-  for (const path of changed.filter(isTest))
-    writeFileSync(join(dir, path), withoutAssertions(path, read(path), addedTo(path)));
-  const isBlunt = (await onOldCode()).exitCode === 0 && (await run(subject.failures)).exitCode === 0;
-  const isNamedWithoutAssertions = isBlunt ? (await verify()).testsPassingBefore.length > 0 : undefined;
+  const untrueRemarks = testsPassingBefore.filter((test) => failsIn(old, test)).map(({ name }) => name);
+  const tests = changed.filter(isTest);
+  const seeing = tests.flatMap((file) => testsAt(file, read(file), addedTo(file))).filter((test) => failsIn(old, test));
+  for (const path of tests) writeFileSync(join(dir, path), withoutAssertions(path, read(path), addedTo(path)));
+  const [bluntOnOld, bluntOnNew] = [await onOldCode(), await run(subject.failures)];
+  const blunted = bluntOnNew.exitCode === 0 ? seeing.filter((test) => !failsIn(bluntOnOld, test)) : [];
+  const remarked = blunted.length > 0 ? (await verify()).testsPassingBefore : undefined;
+  const isNamedWithoutAssertions = remarked?.some(({ name }) => blunted.some((test) => test.name === name));
   return { lines, isFix: true, untrueRemarks, isNamedWithoutAssertions };
 }
 
@@ -102,9 +107,15 @@ function oldText(dir: string, path: string): string {
   return git(dir, 'ls-tree', 'HEAD~', path) ? git(dir, 'show', `HEAD~:${path}`) : '';
 }
 
-function isNamedIn(output: string, name: string): boolean {
+function testsAt(file: string, text: string, lines: readonly number[]): Test[] {
+  const starts = linesAt(text, lines).matchAll(/^\s*(?:(?:async )?def (test\w*)|(?:it|test)\((['"])(.+)\2,)/gm);
+  return [...starts].map(([, python, , javascript]) => ({ file, name: python ?? javascript ?? '' }));
+}
+
+/** Tests of one name may be in several files, and pytest says in which. */
+function failsIn({ output }: Ending, { file, name }: Test): boolean {
+  const isNamed = new RegExp(`${literalPattern(name)}(?!\\w)`);
   return output
-    .split(name)
-    .slice(1)
-    .some((after) => !/^\w/.test(after));
+    .split('\n')
+    .some((line) => isNamed.test(line) && (!line.includes('.py::') || line.includes(`${file}::`)));
 }
