@@ -42,7 +42,7 @@ async function follow(invocation: Invocation, { tellsStatus }: { tellsStatus: bo
     const live = readLive(context);
     // The seconds of a run are no news.
     const running = live.running.map(({ kind, command }) => ({ kind, command }));
-    const text = formatLive({ ...live, latest: undefined, running }, PLAIN);
+    const text = formatLive({ ...live, latest: undefined, receipt: undefined, running }, PLAIN);
     if (text !== status) print(invocation, { status: { text, running } }, text);
     status = text;
   }

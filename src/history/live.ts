@@ -3,6 +3,7 @@ import { knownFailures } from '../results/red-lists.ts';
 import { isPaused } from '../scheduling/pausing.ts';
 import { listRuns } from '../scheduling/running.ts';
 import { type Context, readerOf, settingsIn } from '../sessions/context.ts';
+import { receiptSince } from '../sessions/last-receipt.ts';
 import { isTrusted } from '../workspace/workspace.ts';
 import { openHold } from './panel.ts';
 import { changesIn, entryOf } from './queries.ts';
@@ -21,9 +22,12 @@ export function readLive(context: Context): Live {
   const isOwn = ({ sessionId }: ChangeRecord): boolean =>
     session.isAnonymous || `${sessionId}/`.startsWith(`${session.id}/`);
   const latest = changesIn(context, MOST_SEARCHED).find(isOwn);
+  const { steps } = session.read();
   return {
     state: isPaused(here) ? 'paused' : 'on',
     latest: latest && entryOf(latest, readerOf(context, settings)),
+    isOwing: steps.some(({ id, owesTests }) => id === latest?.verdict.id && owesTests),
+    receipt: steps.length === 0 ? receiptSince(session, latest?.at ?? 0) : undefined,
     held: openHold(context)?.steps.length,
     red: knownFailures(here),
     running: listRuns(here),

@@ -8,6 +8,10 @@ export interface Live {
   state: 'on' | 'off' | 'untrusted' | 'paused';
   /** The agent's latest change. */
   latest?: LogEntry;
+  /** Some of its tests have yet to run. */
+  isOwing?: boolean;
+  /** What a stop has said since. */
+  receipt?: string;
   /** How many changes its open hold has. */
   held?: number;
   /** What failed when it last ran. */

@@ -4,12 +4,14 @@ import { basename } from 'node:path';
 import type { LogEntry } from '../model/history.ts';
 import type { Live } from '../model/live.ts';
 import type { TimedRunning } from '../model/running.ts';
+import type { Verdict } from '../model/verdict.ts';
 import { tally } from './failures.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
 import { refOf } from './reader.ts';
 import { count, fit, listSome } from './text.ts';
 
 const NAME_TOKENS = 10;
+const RECEIPT_TOKENS = 30;
 
 const IDLE_STATES: Record<Exclude<Live['state'], 'on'>, string> = {
   off: 'off',
@@ -17,10 +19,10 @@ const IDLE_STATES: Record<Exclude<Live['state'], 'on'>, string> = {
   paused: 'paused, until: keepgreen pause --end',
 };
 
-export function formatLive({ state, latest, held, red, running }: Live, paint: Paint): string {
+export function formatLive({ state, latest, isOwing, receipt, held, red, running }: Live, paint: Paint): string {
   if (state !== 'on') return `keepgreen: ${paint('yellow', IDLE_STATES[state])}`;
   const parts = [
-    latest && formatLatest(latest, paint),
+    receipt ? formatReceipt(receipt) : latest && formatLatest(latest, !!isOwing, paint),
     held !== undefined && paint('yellow', `hold open (${count(held, 'change')})`),
     red.length > 0 && paint('red', `${tally(red)} red`),
     running.length > 0 && `running ${formatRuns(running)}`,
@@ -28,17 +30,28 @@ export function formatLive({ state, latest, held, red, running }: Live, paint: P
   return `keepgreen: ${parts.join(' · ') || 'on'}`;
 }
 
+/** An answer that the person should read too: their screen shows an edit as made, and nothing of what the agent is told. */
+export function describeSetback({ outcome, text }: Verdict): string | undefined {
+  return outcome === 'reverted' || outcome === 'flagged' || /^LATE /m.test(text) ? `keepgreen: ${text}` : undefined;
+}
+
 /** For a command that has been at work for `ms`. */
 export function formatProgress(running: readonly TimedRunning[], ms: number): string {
   return running.length > 0 ? `Running ${formatRuns(running)}` : `Working (${formatDuration(ms)})`;
 }
 
-function formatLatest({ id, outcome, place, paths }: LogEntry, paint: Paint): string {
+function formatReceipt(receipt: string): string {
+  const [first = '', ...more] = receipt.replace(/^keepgreen: /, '').split('\n');
+  return fit(first, RECEIPT_TOKENS) + (more.length > 0 ? ' More: keepgreen report' : '');
+}
+
+function formatLatest({ id, outcome, place, paths }: LogEntry, isOwing: boolean, paint: Paint): string {
   const names = listSome(
     paths.map((path) => fit(basename(path), NAME_TOKENS)),
     1,
   );
   if (place !== 'disk' && outcome !== 'reverted') return `took back ${names}`;
+  if (isOwing && outcome === 'unverified') return `${paint('yellow', 'tests owed')} for ${names}`;
   return `${paint(OUTCOME_STYLES[outcome], outcome)} ${names}${outcome === 'kept' ? '' : ` (${refOf(id)})`}`;
 }
 

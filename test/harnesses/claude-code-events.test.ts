@@ -124,3 +124,17 @@ test.each([
   await send('PostToolBatch', { tool_calls: [{ tool_name, tool_input: {} }] });
   expect((await send('Stop')).includes('NOT DONE')).toBe(looks);
 });
+
+test('the person is shown a revert and no kept edit, and the status line repeats the receipt', async () => {
+  const { breakWith, cli, hook, send, write } = hookedProject();
+  await breakWith('Write', { file_path: 'a.txt' });
+  expect((await hook('PostToolBatch')).systemMessage).toMatch(/^keepgreen: REVERTED/);
+  const call = { tool_name: 'Write', tool_input: { file_path: 'a.txt' }, tool_use_id: 'good' };
+  await send('PreToolUse', call);
+  write('a.txt', 'fine');
+  await send('PostToolUse', call);
+  expect(Object.keys(await hook('PostToolBatch'))).toEqual(['hookSpecificOutput']);
+  const input = JSON.stringify({ hook_event_name: 'Stop', session_id: 's1', cwd: '.' });
+  await Promise.all(['wait', 'wake'].map((part) => cli(['hook', 'claude-code', `--stop=${part}`], { input })));
+  expect((await cli(['statusline', '--session', 's1'])).stdout).toMatch(/^keepgreen: sh check.sh passes/);
+});

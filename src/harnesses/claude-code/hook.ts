@@ -1,11 +1,14 @@
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
-import { asLate, dismissStop, stopAndHandOver, waitForStop } from '../../gate/operations/late-stop.ts';
+import { asLate, dismissStop, STOP_WAIT_MS, stopAndHandOver, waitForStop } from '../../gate/operations/late-stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { describeSetback } from '../../report/live.ts';
 import { describeRelay } from '../../report/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
+import { keepReceipt } from '../../sessions/last-receipt.ts';
 import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { isFromCopilot } from '../copilot-cli/event.ts';
@@ -22,6 +25,7 @@ import { type Event, eventSchema } from './event.ts';
 import { copyTodoLists } from './lists.ts';
 import { claudeSandbox, isSandboxed } from './sandbox.ts';
 import { reclaimSession } from './server/handover.ts';
+import { showsStatusLine } from './status-line.ts';
 import { isUnknownTool, toolUseOf } from './tools.ts';
 import { VerdictTiming } from './verdict-timing.ts';
 
@@ -53,14 +57,16 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return afterTool(context, event, main);
-    case 'PostToolBatch':
+    case 'PostToolBatch': {
       new VerdictTiming(main).noteBatch();
       noteUnknownTools(
         context,
         event.tool_calls.filter(isUnknownTool).map(({ tool_name }) => tool_name),
       );
+      const verdict = await judgeCalls(context, { toolSaidDone: true });
       // Context only: `decision: "block"` here would end the whole run.
-      return addContext(name, (await judgeCalls(context, { toolSaidDone: true })).text);
+      return withSetback(addContext(name, verdict.text), verdict);
+    }
     case 'Stop':
     case 'SubagentStop':
       new VerdictTiming(main).noteStop(context);
@@ -76,12 +82,20 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
 async function atStop(context: Context, event: Event, part: StopPart | undefined): Promise<Reply> {
   const options = { again: event.stop_hook_active, hasBackgroundTasks: event.background_tasks.length > 0 };
   if (!part) return answerStop(context, { ...options, isSubagent: !!event.agent_id });
-  if (part === 'wait') return replyToStop(await waitForStop(context, options));
+  if (part === 'wait') {
+    const stopping = await waitForStop(context, options);
+    // A stop that goes on has no receipt yet.
+    if (Date.now() < context.began + STOP_WAIT_MS) keepReceipt(context.session, stopping);
+    return replyToStop(stopping);
+  }
   const late = await stopAndHandOver(context, options);
   if (!late) return undefined;
+  keepReceipt(context.session, late);
   // A terminal shows nothing of a hook that has ended in the background, so there the agent has to pass it on.
   const isInTerminal = !context.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
   if (late.outcome === 'sent-back' || !late.forPerson || !isInTerminal) return replyToStop(asLate(late));
+  // The status line has it, which costs the agent no turn.
+  if (late.isRoutine && showsStatusLine(context.env.CLAUDE_PROJECT_DIR ?? context.cwd, context.env)) return undefined;
   const isNews = !late.isRoutine || context.session.isFirstMention(late.forPerson);
   return isNews ? replyToStop({ outcome: 'sent-back', forAgent: describeRelay(late.forPerson) }) : undefined;
 }
@@ -101,10 +115,16 @@ async function afterTool(context: Context, event: Event, main: Store): Promise<R
   const verdict = new VerdictTiming(main).isByCall(context, transcript_path)
     ? await judgeCalls(context, { toolSaidDone: true, keepOpenCalls: true })
     : undefined;
-  return specificTo(hook_event_name, {
+  const reply = specificTo(hook_event_name, {
     additionalContext: verdict?.text,
     updatedToolOutput: await compressedOutput(context, event).catch(() => undefined),
   });
+  return withSetback(reply, verdict);
+}
+
+function withSetback(reply: Reply, verdict: Verdict | undefined): Reply {
+  const systemMessage = verdict && describeSetback(verdict);
+  return systemMessage ? { ...reply, systemMessage } : reply;
 }
 
 function outputOf({ error, tool_response: { stdout, stderr } }: Event): string {

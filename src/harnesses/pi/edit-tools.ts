@@ -3,6 +3,8 @@ import type { ExtensionAPI, ToolDefinition } from '@mariozechner/pi-coding-agent
 import { z } from 'zod';
 import { stage } from '../../gate/operations/apply.ts';
 import { VERDICT_FOLLOWS } from '../../report/harnesses.ts';
+import { attempt } from '../../system/errors.ts';
+import { previewOf } from './edit-preview.ts';
 import type { Session } from './session.ts';
 
 /** All of a tool that we keep. pi draws a tool that has no renderer as it draws its own of that name. */
@@ -28,9 +30,11 @@ export function takeOverEdits(pi: ExtensionAPI, session: Session, tools: readonl
       executionMode: 'sequential',
       async execute(id, input, signal, _onUpdate, ctx) {
         signal?.throwIfAborted();
-        const early = await stage(session.open(ctx), id, inputSchema.parse(input));
+        const context = session.open(ctx);
+        const early = await stage(context, id, inputSchema.parse(input));
         if (early?.outcome === 'rejected') throw new Error(early.text);
-        return { content: [{ type: 'text', text: early?.text ?? VERDICT_FOLLOWS }], details: undefined };
+        const details = tool.name === 'edit' ? attempt(() => previewOf(context, id)) : undefined;
+        return { content: [{ type: 'text', text: early?.text ?? VERDICT_FOLLOWS }], details };
       },
     });
   }

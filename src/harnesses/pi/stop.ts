@@ -8,6 +8,7 @@ import {
   stopUntilDismissed,
 } from '../../gate/operations/late-stop.ts';
 import { describeUnjudgedCall } from '../../report/harnesses.ts';
+import { keepReceipt } from '../../sessions/last-receipt.ts';
 import { attempt, messageOf } from '../../system/errors.ts';
 import { messageFor, type Session, tellPerson } from './session.ts';
 
@@ -52,6 +53,7 @@ export function gateStops(pi: ExtensionAPI, session: Session): void {
     await setImmediate();
     const context = session.open(ctx);
     const outcome = await stopUntilDismissed(context, { again });
+    keepReceipt(context.session, outcome);
     const isLate = ctx.hasUI && Date.now() - context.began >= STOP_WAIT_MS;
     const stopping = outcome && isLate ? asLate(outcome) : outcome;
     if (stopping?.outcome === 'sent-back') {
