@@ -34,6 +34,7 @@ export interface Measured {
 
 const LIMIT_MS = 600_000;
 const receiptSchema = z.object({
+  passed: z.number(),
   linesNotRun: z.array(z.object({ file: z.string(), line: z.number() })),
   testsPassingBefore: z.array(z.object({ name: z.string(), file: z.string() })),
 });
@@ -50,7 +51,9 @@ export async function measureCommit(subject: Subject, commit: string): Promise<M
   const addedTo = (path: string): number[] => changedLines(oldText(dir, path), read(path)).added;
   const verify = async (): Promise<z.infer<typeof receiptSchema>> => {
     const { output } = await run(`${quote(subject.program)} verify --base HEAD~ --json`);
-    return receiptSchema.parse(JSON.parse(output));
+    const receipt = receiptSchema.parse(JSON.parse(output));
+    if (receipt.passed === 0) throw new Error(`verify ran no test at ${commit}: ${output}`);
+    return receipt;
   };
   const onOldCode = (): Promise<Ending> => {
     for (const path of changed.filter(isSource)) writeFileSync(join(dir, path), oldText(dir, path));
