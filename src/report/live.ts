@@ -32,7 +32,10 @@ export function formatLive({ state, latest, isOwing, receipt, held, red, running
 
 /** An answer that the person should read too: their screen shows an edit as made, and nothing of what the agent is told. */
 export function describeSetback({ outcome, text }: Verdict): string | undefined {
-  return outcome === 'reverted' || outcome === 'flagged' || /^LATE /m.test(text) ? `keepgreen: ${text}` : undefined;
+  // A verdict that the agent had missed comes as text only.
+  return outcome === 'reverted' || outcome === 'flagged' || /^(LATE|REVERTED) /m.test(text)
+    ? `keepgreen: ${text}`
+    : undefined;
 }
 
 /** For a command that has been at work for `ms`. */

@@ -1,4 +1,4 @@
-// What the person was told at an agent's last stop. The status line repeats it until the agent changes something.
+// The receipt of an agent's last stop, if nothing was amiss. The status line repeats it until the next change.
 
 import { z } from 'zod';
 import type { Stopping } from '../model/stopping.ts';
@@ -10,7 +10,7 @@ const NAME = 'receipt.json';
 const receiptSchema = z.object({ at: z.number(), text: z.string() });
 
 export function keepReceipt({ store }: Session, stopping: Stopping | undefined): void {
-  if (stopping?.outcome === 'stopped' && stopping.forPerson)
+  if (stopping?.outcome === 'stopped' && stopping.isRoutine)
     attempt(() => store.write(NAME, { at: Date.now(), text: stopping.forPerson }));
 }
 

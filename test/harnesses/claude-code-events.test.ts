@@ -138,3 +138,10 @@ test('the person is shown a revert and no kept edit, and the status line repeats
   await Promise.all(['wait', 'wake'].map((part) => cli(['hook', 'claude-code', `--stop=${part}`], { input })));
   expect((await cli(['statusline', '--session', 's1'])).stdout).toMatch(/^keepgreen: sh check.sh passes/);
 });
+
+test('a step that the person interrupted is judged with their next message', async () => {
+  const { breakWith, send } = hookedProject();
+  await breakWith('Write', { file_path: 'a.txt' });
+  expect(await send('UserPromptSubmit')).toMatch(/"additionalContext":"REVERTED/);
+  expect(await send('UserPromptSubmit')).toBe('{}');
+});

@@ -3,6 +3,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { stateFolder } from '../../src/system/state-folder.ts';
 import { runCodex } from '../support/codex.ts';
 import { initialisedProject } from './support.ts';
 
@@ -36,7 +37,7 @@ test('after init, patches and commands are kept or reverted, and the stop gate f
   expect(more).toEqual([]);
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['uno\ntwo\nthree\n', 'BAD\n']);
   expect(project.exists('sub')).toBe(false);
-  expect(fs.readdirSync(join(project.env.KEEPGREEN_HOME, 'sessions'))).toEqual([]);
+  expect(fs.readdirSync(join(stateFolder(project.env), 'sessions'))).toEqual([]);
 });
 
 test('started below the root, a subagent is briefed, and sent back from a red stop', async () => {

@@ -47,6 +47,7 @@ export const STEP_SUBSCRIPTIONS: readonly Subscription[] = [
 /** The events that Claude Code must send to `keepgreen hook claude-code`. */
 export const CLAUDE_CODE_SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart' },
+  { event: 'UserPromptSubmit' },
   ...STEP_SUBSCRIPTIONS,
   { event: 'Stop' },
   { event: 'SubagentStart' },

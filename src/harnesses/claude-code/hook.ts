@@ -1,7 +1,7 @@
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
-import { asLate, dismissStop, STOP_WAIT_MS, stopAndHandOver, waitForStop } from '../../gate/operations/late-stop.ts';
+import { asLate, dismissStop, stopAndHandOver, waitForStop } from '../../gate/operations/late-stop.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { describeSetback } from '../../report/live.ts';
@@ -51,6 +51,11 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
       return addContext(name, await beginWork(context));
     case 'SubagentStart':
       return addContext(name, await briefing(context));
+    case 'UserPromptSubmit': {
+      // After an interrupt, the agent has not heard the verdict on its last step.
+      const verdict = await judgeCalls(context, { toolSaidDone: true, keepOpenCalls: true });
+      return withSetback(addContext(name, verdict.text), verdict);
+    }
     case 'PreToolUse':
       dismissStop(mainSession);
       return deny(await beginToolUse(context, idOf(event), toolUseOf(event)));
@@ -84,8 +89,7 @@ async function atStop(context: Context, event: Event, part: StopPart | undefined
   if (!part) return answerStop(context, { ...options, isSubagent: !!event.agent_id });
   if (part === 'wait') {
     const stopping = await waitForStop(context, options);
-    // A stop that goes on has no receipt yet.
-    if (Date.now() < context.began + STOP_WAIT_MS) keepReceipt(context.session, stopping);
+    keepReceipt(context.session, stopping);
     return replyToStop(stopping);
   }
   const late = await stopAndHandOver(context, options);

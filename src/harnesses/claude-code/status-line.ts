@@ -11,7 +11,7 @@ import { readSettingsFiles } from './settings.ts';
 
 const KEY = 'statusLine';
 /** No event comes while tests run in the background. */
-const REFRESH_SECONDS = 3;
+const REFRESH_SECONDS = 5;
 /** Nothing but our command as `init` writes it. A script of the user's that calls it among others is theirs. */
 const OUR_COMMAND = /^[^;|&]*\bkeepgreen\.cjs['"]? statusline --color( --trusted-only)?$/;
 

@@ -1,11 +1,19 @@
-// pi draws an edit from a reading of its own, which races with our write. A result that brings its diff puts that right.
+// pi draws an edit from a reading of its own, which races with our write.
 
+import { readFile, stat } from 'node:fs/promises';
 import { structuredPatch } from 'diff';
 import type { Context } from '../../sessions/context.ts';
 import { contentOf, type Entry, isFileChange } from '../../workspace/entry.ts';
 
 const CONTEXT_LINES = 4;
 const MAX_EDIT_LENGTH = 2000;
+const MAX_PREVIEW_BYTES = 4 * 1024 ** 2;
+
+/** Reads as pi has just begun to, and so ends after it. pi takes no diff from a result that is an error, as a revert is. */
+export async function letPreviewRead(path: string): Promise<void> {
+  const stats = await stat(path).catch(() => undefined);
+  if (stats?.isFile() && stats.size < MAX_PREVIEW_BYTES) await readFile(path).catch(() => {});
+}
 
 /** What a staged call did, as the `details` of pi's own edit tool. */
 export function previewOf({ blobs, calls, session }: Context, callId: string): { diff: string } | undefined {

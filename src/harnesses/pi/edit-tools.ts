@@ -1,10 +1,11 @@
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import type { ExtensionAPI, ToolDefinition } from '@mariozechner/pi-coding-agent';
 import { z } from 'zod';
 import { stage } from '../../gate/operations/apply.ts';
 import { VERDICT_FOLLOWS } from '../../report/harnesses.ts';
 import { attempt } from '../../system/errors.ts';
-import { previewOf } from './edit-preview.ts';
+import { letPreviewRead, previewOf } from './edit-preview.ts';
 import type { Session } from './session.ts';
 
 /** All of a tool that we keep. pi draws a tool that has no renderer as it draws its own of that name. */
@@ -30,8 +31,10 @@ export function takeOverEdits(pi: ExtensionAPI, session: Session, tools: readonl
       executionMode: 'sequential',
       async execute(id, input, signal, _onUpdate, ctx) {
         signal?.throwIfAborted();
+        const request = inputSchema.parse(input);
         const context = session.open(ctx);
-        const early = await stage(context, id, inputSchema.parse(input));
+        if (ctx.hasUI) await letPreviewRead(resolve(ctx.cwd, request.path));
+        const early = await stage(context, id, request);
         if (early?.outcome === 'rejected') throw new Error(early.text);
         const details = tool.name === 'edit' ? attempt(() => previewOf(context, id)) : undefined;
         return { content: [{ type: 'text', text: early?.text ?? VERDICT_FOLLOWS }], details };
