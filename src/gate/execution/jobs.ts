@@ -13,7 +13,7 @@ import { refusalOf } from './refusal.ts';
 import { withJob, workplaceOf } from './with-job.ts';
 import { withRun } from './with-run.ts';
 
-export interface RunRequest {
+export interface RunRequest extends Pick<FirstRunOptions, 'stopsEarly'> {
   scope: Scope;
   limitMs: number;
   log: RunLog;
@@ -81,6 +81,12 @@ export function runSuiteOfCopy(
   return withRun(context, planned, { ...request, copy: pathOf(planned.workspace.root) }, (scope, { cache, ...job }) => {
     const copy = { top: planned.workspace.root, root: planned.suite.root, env: job.env, cache, pathOf };
     const env = Object.assign({}, job.env, ...RUNNERS.map((runner) => runner.envInCopy?.(copy)));
-    return suite.run(scope, { ...job, env, cache: job.scratch(), warmProcesses: undefined });
+    return suite.run(scope, {
+      ...job,
+      stopsEarly: request.stopsEarly,
+      env,
+      cache: job.scratch(),
+      warmProcesses: undefined,
+    });
   });
 }

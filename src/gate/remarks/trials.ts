@@ -97,9 +97,11 @@ export class Trials {
     if (known || expectedMs > leftMs || open.tree === undefined || oldBytesShareData(planned)) return known;
 
     const limitMs = Math.min(leftMs, SLOWDOWN * Math.max(this.budgetMs, expectedMs));
+    // Where any new failure settles it, the first will do, unless that may be an old one.
+    const stopsEarly = kind !== 'testsPassingBefore' && open.memory.red.length === 0;
     const files = variants.map((variant) => this.changeTo(variant));
     const { run } = await aloneIfNeeded(context, planned, () =>
-      runInCopy(context, planned, files, { scope, limitMs, log: new RunLog('') }),
+      runInCopy(context, planned, files, { scope, limitMs, stopsEarly, log: new RunLog('') }),
     );
     const found = run.ended === 'finished' && !run.probeFailure ? read(run) : undefined;
     if (found) store.keep(open.tree, found);
