@@ -60,6 +60,17 @@ test('a new test that passes without the change is named, until it asserts what 
   expect(await reportOf(sound)).toMatchObject({ linesNotRun: [], testsPassingBefore: [], changesUnnoticed: [] });
 });
 
+test('a new test is known although an old one in another block has its title', async () => {
+  const { mocha } = samples;
+  const block = (title, call) =>
+    `describe('${title}', () => {\n  it('works', () => void require('../src/flat.cjs').${call});\n});\n`;
+  const project = gatedProject({ ...mocha.files, 'test/blocks.test.js': block('square', 'square(1)') });
+  await project.gate.apply(edit(mocha.source, ...JAVASCRIPT));
+  const content = block('square', 'square(1)') + block('area', 'area(-1, 1)');
+  await project.gate.apply({ path: 'test/blocks.test.js', content });
+  expect(namesOf((await reportOf(project)).testsPassingBefore)).toBe('works');
+});
+
 test('a new test of code that the work left alone draws no remark', async () => {
   const project = gatedProject(pytest.files);
   await project.gate.apply(edit(pytest.source, 'width * height', 'height * width'));

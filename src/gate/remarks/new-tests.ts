@@ -4,6 +4,7 @@ import { impactOf } from '../../ledger/impact.ts';
 import { holdsAny, type Ledger } from '../../ledger/ledger.ts';
 import type { Remarks } from '../../model/review.ts';
 import type { Mark, TestId } from '../../runners/runner.ts';
+import { without } from '../../system/collections.ts';
 import { revise } from '../test-edits/revision.ts';
 import { isRunOf } from '../test-edits/test-names.ts';
 import { type CodeChange, textWithout } from './code-changes.ts';
@@ -24,9 +25,11 @@ export async function findPassingBefore(
   const marks = changed.flatMap(({ functions, marks }) => (functions.length > 0 ? functions : marks));
   const candidates = revise(files, suite.outline)
     .flatMap(({ path, before, after }) =>
-      after.tests
-        .filter(({ name }) => before.tests.every((old) => old.name !== name))
-        .map(({ name }) => ({ name, file: path })),
+      // Tests in different blocks may share a title. They then count together, which the old ones cannot make untrue.
+      [...new Set(without(after.tests, before.tests, ({ name }) => name).map(({ name }) => name))].map((name) => ({
+        name,
+        file: path,
+      })),
     )
     .map((test) => ({ test, runs: passingRunsOf(test, ledger, marks) }))
     .filter(({ runs }) => runs.length > 0);
@@ -51,7 +54,9 @@ function passingRunsOf({ name, file }: NewTest, ledger: Ledger, marks: readonly 
   const enters = holdsAny(ledger, marks);
   const runs = ledger.units.flatMap((unit) =>
     unit.tests
-      .filter((test) => (test.file ?? unit.file ?? file) === file && isRunOf(name, test.name))
+      .filter(
+        (test) => test.status !== 'skipped' && (test.file ?? unit.file ?? file) === file && isRunOf(name, test.name),
+      )
       .map((test) => ({
         ...test,
         unit: unit.unit,
