@@ -32,7 +32,12 @@ export function gateStops(pi: ExtensionAPI, session: Session): void {
 
   // `pi -p` shuts down without waiting for `agent_end`. If it is not idle, it is being killed.
   pi.on('session_shutdown', async (_event, ctx) => {
-    if (!ctx.hasUI && ctx.isIdle()) await work?.done;
+    if (ctx.hasUI || !ctx.isIdle()) return;
+    while (work) {
+      await work.done;
+      // The events of a later prompt may have been queued behind that stop.
+      await setImmediate();
+    }
   });
 
   async function settle(event: AgentEndEvent, ctx: ExtensionContext): Promise<void> {
