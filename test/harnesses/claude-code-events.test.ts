@@ -139,6 +139,19 @@ test('the person is shown a revert and no kept edit, and the status line repeats
   expect((await cli(['statusline', '--session', 's1'])).stdout).toMatch(/^keepgreen: sh check.sh passes/);
 });
 
+test("a receipt that a terminal could not show wakes nobody, and comes with the person's next message", async () => {
+  const { cli, hook, send, write } = hookedProject();
+  const call = { tool_name: 'Write', tool_input: { file_path: 'a.txt' }, tool_use_id: 'good' };
+  await send('PreToolUse', call);
+  write('a.txt', 'fine');
+  await send('PostToolUse', call);
+  const input = JSON.stringify({ hook_event_name: 'Stop', session_id: 's1', cwd: '.' });
+  const env = { CLAUDE_CODE_ENTRYPOINT: 'cli' };
+  expect(await cli(['hook', 'claude-code', '--stop=wake'], { input, env })).toMatchObject({ exitCode: 0, stdout: '' });
+  expect((await hook('UserPromptSubmit')).systemMessage).toBe('keepgreen: sh check.sh passes.');
+  expect(await hook('UserPromptSubmit')).toEqual({});
+});
+
 test('a step that the person interrupted is judged with their next message', async () => {
   const { breakWith, send } = hookedProject();
   await breakWith('Write', { file_path: 'a.txt' });

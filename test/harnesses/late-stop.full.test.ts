@@ -53,7 +53,7 @@ describe.each(Object.entries(HARNESSES))('%s', (_, { open, write }) => {
   test('the person hears how it ended', async () => {
     const { project, session } = await slowStop('fine');
     project.write(project.outside('go'), '');
-    await expect.poll(session.output, PATIENT).toContain('has ended');
+    await expect.poll(session.output, PATIENT).toContain('sh check.sh passes');
   });
 
   test("the agent's next edit does not wait for it, and the next stop takes its work up", async () => {

@@ -8,7 +8,7 @@ import { describeSetback } from '../../report/live.ts';
 import { describeRelay } from '../../report/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
-import { keepReceipt } from '../../sessions/last-receipt.ts';
+import { keepReceipt, takeUnseenReceipt } from '../../sessions/last-receipt.ts';
 import { Session } from '../../sessions/session.ts';
 import type { Store } from '../../workspace/state/store.ts';
 import { isFromCopilot } from '../copilot-cli/event.ts';
@@ -25,7 +25,6 @@ import { type Event, eventSchema } from './event.ts';
 import { copyTodoLists } from './lists.ts';
 import { claudeSandbox, isSandboxed } from './sandbox.ts';
 import { reclaimSession } from './server/handover.ts';
-import { showsStatusLine } from './status-line.ts';
 import { isUnknownTool, toolUseOf } from './tools.ts';
 import { VerdictTiming } from './verdict-timing.ts';
 
@@ -54,7 +53,9 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
     case 'UserPromptSubmit': {
       // After an interrupt, the agent has not heard the verdict on its last step.
       const verdict = await judgeCalls(context, { toolSaidDone: true, keepOpenCalls: true });
-      return withSetback(addContext(name, verdict.text), verdict);
+      const receipt = takeUnseenReceipt(context.session);
+      const reply = addContext(name, verdict.text);
+      return withSetback(receipt ? { ...reply, systemMessage: receipt } : reply, verdict);
     }
     case 'PreToolUse':
       dismissStop(mainSession);
@@ -94,14 +95,12 @@ async function atStop(context: Context, event: Event, part: StopPart | undefined
   }
   const late = await stopAndHandOver(context, options);
   if (!late) return undefined;
-  keepReceipt(context.session, late);
-  // A terminal shows nothing of a hook that has ended in the background, so there the agent has to pass it on.
-  const isInTerminal = !context.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
-  if (late.outcome === 'sent-back' || !late.forPerson || !isInTerminal) return replyToStop(asLate(late));
-  // The status line has it, which costs the agent no turn.
-  if (late.isRoutine && showsStatusLine(context.env.CLAUDE_PROJECT_DIR ?? context.cwd, context.env)) return undefined;
-  const isNews = !late.isRoutine || context.session.isFirstMention(late.forPerson);
-  return isNews ? replyToStop({ outcome: 'sent-back', forAgent: describeRelay(late.forPerson) }) : undefined;
+  // A terminal shows nothing of a hook that has ended in the background.
+  const isUnseen = !context.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
+  keepReceipt(context.session, late, { isUnseen });
+  if (late.outcome === 'sent-back' || !late.forPerson || !isUnseen) return replyToStop(asLate(late));
+  // A receipt can wait for the person's next message. Only what is amiss is worth a turn of the agent's.
+  return late.isRoutine ? undefined : replyToStop({ outcome: 'sent-back', forAgent: describeRelay(late.forPerson) });
 }
 
 async function afterTool(context: Context, event: Event, main: Store): Promise<Reply> {

@@ -43,11 +43,6 @@ function isTaken(root: string, env: Environment): boolean {
   return readSettingsFiles(root, env).some((file) => file.statusLine !== undefined && !ourCommand(file.statusLine));
 }
 
-/** The strongest settings file that has a status line decides. */
-export function showsStatusLine(root: string, env: Environment): boolean {
-  return !!ourCommand(readSettingsFiles(root, env).find((file) => file.statusLine !== undefined)?.statusLine);
-}
-
 function ourCommand(setting: unknown): string | undefined {
   const command = commandSchema.safeParse(setting).data?.command;
   return command && OUR_COMMAND.test(command) ? command : undefined;
