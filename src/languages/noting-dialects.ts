@@ -43,7 +43,8 @@ const JAVASCRIPT: Dialect = {
       !/^(['"]|super\s*\()/.test(node.text)),
   surround(node, { note }) {
     // As a string it is safe from type checkers and bundlers, and needs neither `import` nor `require`.
-    const code = `process[${note}] ??= process.getBuiltinModule("fs").mkdirSync(${note}, { recursive: true }) ?? ""`;
+    // The second call throws if a mock has swallowed the first.
+    const code = `if (!process[${note}]) { const fs = process.getBuiltinModule("fs"); fs.mkdirSync(${note}, { recursive: true }); fs.lutimesSync(${note}, 1, 1); process[${note}] = true }`;
     const noting = `Function(${JSON.stringify(code)})()`;
     if (isShortBody(node)) return [`(${noting}, `, ')'];
     return isBareBranch(node) ? [`{ ${noting}; `, ' }'] : [`${noting}; `, ''];

@@ -82,7 +82,17 @@ export function isUnchecked({ obstacle }: Pick<Review, 'obstacle'>): boolean {
   return !!obstacle && !HARMLESS.includes(obstacle.kind);
 }
 
+export function isSwitchedOff({ obstacle }: Review): boolean {
+  return obstacle?.kind === 'off' || obstacle?.kind === 'nested';
+}
+
 export function outcomeOf(review: Review): 'red' | 'unverified' | 'green' {
   if (review.failures.length + review.introduced.length > 0) return 'red';
-  return review.unproven.length > 0 || isUnchecked(review) || review.wasRedAsAWhole ? 'unverified' : 'green';
+  const hasNotRun =
+    isUnchecked(review) ||
+    isSwitchedOff(review) ||
+    review.checkObstacles.some(
+      ({ kind }) => kind === 'timeout' || kind === 'own-fault' || kind === 'changed-meanwhile',
+    );
+  return hasNotRun || review.unproven.length > 0 || review.wasRedAsAWhole ? 'unverified' : 'green';
 }

@@ -1,7 +1,7 @@
 // The whole receipt of `report` and `verify`: as JSON, as text and as Markdown.
 
 import type { Failure } from '../model/findings.ts';
-import { isUnchecked, outcomeOf, type RemarkKind, type Review } from '../model/review.ts';
+import { isSwitchedOff, isUnchecked, outcomeOf, type RemarkKind, type Review } from '../model/review.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import { describeCheckObstacle } from './checks.ts';
 import { tally } from './failures.ts';
@@ -126,6 +126,7 @@ function gapsOf(review: Review, reader: Reader): string[] {
   const { obstacle, leftOut, checkObstacles, wasRedAsAWhole } = review;
   return [
     obstacle && isUnchecked(review) && describeObstacle(obstacle, reader),
+    isSwitchedOff(review) && 'keepgreen is switched off here, or was called by a test that it is running.',
     wasRedAsAWhole && RED_AS_A_WHOLE,
     ...new Set(leftOut.map(({ root, what }) => `${reader.label(root) || '.'} (${what})`)),
     ...checkObstacles.map(describeCheckObstacle),

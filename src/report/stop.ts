@@ -43,7 +43,7 @@ export function describeSendingBack(report: StopReport, reader: Reader): string 
 
 export function describeRefusedCommit(failures: Failure[], introduced: Introduced[], reader: Reader): string {
   const advice = 'Mend that first, or send the command again to go ahead as it is.';
-  const head = 'This command did not run, because your changes leave';
+  const head = 'This command did not run, because the latest changes leave';
   return [
     failures.length > 0 && `${head} ${tally(failures)} red.`,
     ...describeFailures(failures, FAILURE_TOKENS, undefined, reader),
@@ -74,7 +74,11 @@ export function describeStop(
     describeBlinded(blinded),
     ...notes,
   ].filter(Boolean);
-  const more = thin.length > 0 ? `More: ${reader.personsCommand('report')}` : '';
+  const isUntried = amiss.length === 0 && report.passed > 0 && remarks.incomplete.includes('linesNotRun');
+  const pointer = `More: ${reader.personsCommand('report')}`;
+  const more = isUntried
+    ? `Whether they run each changed line is not known yet. ${pointer}`
+    : thin.length > 0 && pointer;
   const [first, second, ...rest] = [shown, ...thin, describeOpenTodos(todos)].filter(Boolean);
   const lines = [...amiss, first, second, sentences(...rest), more].filter(Boolean);
   if (lines.length === 0) return {};

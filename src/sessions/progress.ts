@@ -178,7 +178,7 @@ function nextSteps(
     ...lost.map(({ name, file }) => ({ how: 'lost' as const, name, file })),
     ...changedExpectations.map(({ name, file }) => ({ how: 'changed' as const, name, file })),
   ];
-  const unreached = owesTests && findings.unreached.map(({ path }) => path);
+  const unreached = findings.unreached.map(({ path }) => path);
   return [...earlier, { id, at, files, positions, red, owesTests, unreached, forPerson, weakened }].slice(-MAX_STEPS);
 }
 

@@ -22,7 +22,7 @@ export const stepSchema = z.object({
   red: z.array(z.string()).optional(),
   /** Some of its tests were cut off, and have not run since. */
   owesTests: z.boolean().optional(),
-  /** If it was left owing tests, the files that its own run did not reach. */
+  /** The files that its own run did not reach. */
   unreached: z.array(z.string()).optional(),
   /** To be told to the person when the agent stops. */
   forPerson: z.array(z.string()).optional(),
@@ -49,7 +49,13 @@ const holdSchema = z.object({
 export type Hold = z.infer<typeof holdSchema>;
 
 /** Builds and background commands in one workspace, which got no verdict. `at` is when the first began. */
-const unjudgedSchema = z.object({ root: z.string(), at: z.number(), builds: z.boolean() });
+const unjudgedSchema = z.object({
+  root: z.string(),
+  at: z.number(),
+  builds: z.boolean(),
+  /** None was a command, so nothing of them goes on in the background. */
+  areOnlyTools: z.boolean().optional(),
+});
 export type UnjudgedCommands = z.infer<typeof unjudgedSchema>;
 
 const stateSchema = z.object({
@@ -75,6 +81,8 @@ const stateSchema = z.object({
   /** What is said only once in a session, and has been. */
   mentioned: z.array(z.string()).default([]),
   sentBack: z.boolean().default(false),
+  /** The id of its workspace's tree when it began, or last stopped. */
+  treeBeforeWork: z.string().optional(),
 });
 export type SessionState = z.infer<typeof stateSchema>;
 

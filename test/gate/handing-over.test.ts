@@ -47,7 +47,7 @@ test('a person gets the report of an agent that has gone, with its work committe
   expect((await project.cli(['report'])).stderr).toContain('no agent has finished');
   const agent = project.as('one');
   await agent.apply(SWAP);
-  expect((await agent.stop()).forPerson).toBe('keepgreen: 2 tests pass.');
+  expect((await agent.stop()).forPerson).toMatch(/^keepgreen: 2 tests pass\.$/m);
   await agent.end();
   project.shell('git commit -qam swap');
   expect((await project.cli(['report'])).stdout).toMatch(
@@ -64,6 +64,30 @@ test.each(['git commit -qam work', 'git push'])('%s is refused once while the wo
     expect.stringMatching(/did not run.*\n.*cube_of_two/),
   ]);
   expect((await gate.exec(command, () => 'ran')).result).toBe('ran');
+});
+
+test('a commit after a red stop is refused too, unless the person has mended the failure', async () => {
+  for (const isMended of [false, true]) {
+    const { gate, replace } = gatedProject({ ...node.files, ...IN_STEPS }, { git: true });
+    await gate.apply(node.redTest);
+    await gate.stop();
+    await gate.stop();
+    if (isMended) replace(node.implement.path, node.implement.oldText, node.implement.newText);
+    expect((await gate.exec('git commit -qam work', () => 'ran')).result).toBe(isMended ? 'ran' : undefined);
+  }
+});
+
+test('a check does not make the stop claim a pass for a file that no test loads', async () => {
+  const { gate } = gatedProject({ ...node.files, 'src/unused.cjs': 'exports.a = 1;\n' });
+  await gate.apply(edit('src/unused.cjs', '1', '2'));
+  await gate.check();
+  expect((await gate.stop()).forPerson).toMatch(/^keepgreen: No test loads src\/unused.cjs\./);
+});
+
+test('verify takes no failure for old where the branch changes the packages', async () => {
+  const project = gatedProject({ ...node.files, ...node.oldFailure }, { git: true });
+  project.write('package-lock.json', '{}');
+  expect((await project.cli(['verify', '--base', 'main'])).exitCode).toBe(2);
 });
 
 test('a commit is not held up by an old failure', async () => {

@@ -84,7 +84,7 @@ test('no line is named where the tests fail in a copy, since they might have run
   const project = gatedProject({ ...pytest.files, 'tests/test_here.py': needsGit }, { git: true });
   await project.gate.apply(GUARD);
   const { linesNotRun, incomplete } = await reportOf(project);
-  expect([linesNotRun, incomplete]).toEqual([[], ['linesNotRun']]);
+  expect([linesNotRun, incomplete]).toEqual([[], ['linesNotRun', 'changesUnnoticed']]);
 });
 
 test('a blinded test is named to the agent and the person, unless it is mended', async () => {

@@ -58,7 +58,7 @@ test('a failure that was known before the work began sends nobody back, even aft
   await gate.check();
   await gate.apply(node.harmless);
   await gate.exec('npm run build', () => {});
-  expect((await gate.stop()).forPerson).toBe('keepgreen: 2 tests pass. 1 test failed before the work too.');
+  expect((await gate.stop()).forPerson).toContain('2 tests pass. 1 test failed before the work too.');
 });
 
 test('the kept work stays on disk while an old failure is tried without it', async () => {
@@ -144,7 +144,7 @@ test.each(['tsc --noEmit', 'cargo check', 'go vet ./...', 'npm run typecheck'])(
     const { gate } = gatedProject({ ...node.files, ...node.oldFailure });
     await gate.apply(node.harmless);
     await gate.exec(command, () => {});
-    expect((await gate.stop()).forPerson).toBe('keepgreen: 2 tests pass. 1 test failed before the work too.');
+    expect((await gate.stop()).forPerson).toContain('2 tests pass. 1 test failed before the work too.');
   },
 );
 

@@ -125,6 +125,18 @@ test.each([
   expect((await send('Stop')).includes('NOT DONE')).toBe(looks);
 });
 
+test('an unknown tool that has changed no file causes no run, even where the suite is red', async () => {
+  const { send, write } = hookedProject();
+  const useTool = () => send('PostToolBatch', { tool_calls: [{ tool_name: 'mcp__chat__post', tool_input: {} }] });
+  write('a.txt', 'BAD');
+  await send('SessionStart');
+  await useTool();
+  expect(await send('Stop')).toBe('{}');
+  write('b.txt', 'new');
+  await useTool();
+  expect(await send('Stop')).toContain('NOT DONE');
+});
+
 test('the person is shown a revert and no kept edit, and the status line repeats the receipt', async () => {
   const { breakWith, cli, hook, send, write } = hookedProject();
   await breakWith('Write', { file_path: 'a.txt' });

@@ -50,7 +50,8 @@ export async function runOwedPortion(
 
   const obstacles = evidence.suites.flatMap(({ findings }) => findings.obstacle ?? []);
   const tests = obstacles.reduce((sum, one) => sum + (one.kind === 'deferred' ? (one.tests ?? 0) : 0), 0);
-  const open = earlier?.unreached.map(({ path }) => path) ?? steps.flatMap((step) => step.unreached ?? []);
+  const open =
+    earlier?.unreached.map(({ path }) => path) ?? steps.flatMap((step) => (step.owesTests && step.unreached) || []);
   const unreached = evidence.findings.unreached.filter(({ path }) => open.includes(path));
   if (tests > 0) return tests < (earlier?.tests ?? Number.POSITIVE_INFINITY) ? { tests, unreached } : undefined;
 

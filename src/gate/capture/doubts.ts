@@ -16,7 +16,11 @@ export function doubtAbout(
   if (files.some(({ before, after }) => before.kind === 'uncopied' || after.kind === 'uncopied')) return 'uncopied';
   if (files.some(({ isMovedIn }) => isMovedIn)) return 'moved-in';
   // The packages that were installed with it would not come back.
-  if (files.some(({ path }) => LOCK_FILES.has(basename(path)))) return 'lock-file';
+  if (files.some(changesPackages)) return 'lock-file';
   if (othersHolds.some((hold) => hold.colour === 'red' && isHere(hold))) return 'other-hold';
   return undefined;
+}
+
+export function changesPackages({ path }: FileChange): boolean {
+  return LOCK_FILES.has(basename(path));
 }

@@ -13,7 +13,7 @@ import { refusalOf } from './refusal.ts';
 import { withJob, workplaceOf } from './with-job.ts';
 import { withRun } from './with-run.ts';
 
-export interface RunRequest extends Pick<FirstRunOptions, 'stopsEarly'> {
+export interface RunRequest extends Pick<FirstRunOptions, 'stopsEarly' | 'traced'> {
   scope: Scope;
   limitMs: number;
   log: RunLog;
@@ -84,6 +84,7 @@ export function runSuiteOfCopy(
     return suite.run(scope, {
       ...job,
       stopsEarly: request.stopsEarly,
+      traced: request.traced?.map(pathOf),
       env,
       cache: job.scratch(),
       warmProcesses: undefined,

@@ -6,6 +6,9 @@ import type { Mask } from '../../system/masking.ts';
 /** By their masked names. They are never stored, so another process learns them from its own first run. */
 const realNames = new Map<string, string>();
 
+/** A long run of base64 or hex, such as a header that was made from a token. */
+const ENCODED = /(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])[a-z\d+/]{20,}/i;
+
 export function masked(run: Run, mask: Mask): Run {
   if (run.ended === 'unstarted') return { ...run, reason: mask(run.reason) };
   const maskTest = (test: TestResult): TestResult => {
@@ -26,7 +29,8 @@ export function masked(run: Run, mask: Mask): Run {
 function maskedCall(call: ObservedCall, mask: Mask): ObservedCall[] {
   const [args, result] = [call.args.map(mask), mask(call.result)];
   const takesSecret = args.some((text, index) => text !== call.args[index]);
-  return takesSecret && result === call.result && result.includes('"') ? [] : [{ ...call, args, result }];
+  const mayHoldPiece = takesSecret && result === call.result && result.includes('"');
+  return mayHoldPiece || [...args, result].some((text) => ENCODED.test(text)) ? [] : [{ ...call, args, result }];
 }
 
 export function withRealNames(scope: Scope): Scope {

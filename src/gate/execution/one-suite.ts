@@ -80,7 +80,9 @@ export async function testSuite(
     stepFiles: plan.stepFiles,
     since: purpose.kind === 'change' ? undefined : purpose.since,
   });
-  const isSettled = purpose.kind === 'stop' && !unjudged?.builds && hasPassedWhole(open);
+  // A stored pass may be that of a `check`, which does not show what the tests reach.
+  const isReached = purpose.kind === 'stop' && planned.files.every(({ path }) => !purpose.unreached.includes(path));
+  const isSettled = isReached && !unjudged?.builds && hasPassedWhole(open);
   const isUnwatched = purpose.kind === 'background' && !purpose.isAwaited;
   if (isSettled || (isUnwatched && mustRunInForeground(planned))) return notNeeded(open);
   return (

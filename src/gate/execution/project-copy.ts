@@ -20,6 +20,8 @@ import { type RunRequest, runSuiteOfCopy } from './jobs.ts';
 
 export interface RunInCopy {
   run: Run;
+  /** Those of the request's `traced` files whose copies no test reached. */
+  unreached?: string[];
   /** What the run left of each of the files in the copy, by the original's path. */
   entries: Map<string, Entry>;
 }
@@ -57,11 +59,15 @@ export async function runInCopy(
     if (!suite) return failed('the copy has no such suite');
 
     // An absolute path that no runner has redirected leads the copy's tests back to the project's own code.
-    const originals = files.map(({ path }) => path).filter((path) => isWithin(root, path) && isCode(path));
+    // Watching for that touches them, which restarts a development server, so a caller that has `traced` goes by that.
+    const watched = request.traced ? [] : files;
+    const originals = watched.map(({ path }) => path).filter((path) => isWithin(root, path) && isCode(path));
     for (const path of originals) removeBytecode(path);
     const readSince = watchReads(originals);
     const run = await runSuiteOfCopy(context, planned, suite, request, pathOf);
     if (readSince().length > 0) return failed("the copy ran the project's own code");
-    return { run, entries: new Map(files.map(({ path }) => [path, readEntry(blobs, pathOf(path))])) };
+    const missed = run.ended === 'unstarted' ? [] : (run.unreached ?? []).map(({ path }) => path);
+    const unreached = request.traced?.filter((path) => missed.includes(pathOf(path)));
+    return { run, unreached, entries: new Map(files.map(({ path }) => [path, readEntry(blobs, pathOf(path))])) };
   });
 }

@@ -6,8 +6,8 @@ export type Purpose =
   | { kind: 'change'; hold?: string; allowsUnfinished: boolean; waitMs: number }
   /** The next of the tests that are owed for the changes since `since`. A commit `isAwaited`. */
   | { kind: 'background'; since: number; isFirst: boolean; isAwaited?: boolean }
-  /** Every test, against the tree as it was when the agent's work began, at `since`. */
-  | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[] };
+  /** Every test, against the tree as it was when the agent's work began, at `since`. Its steps' own runs left some files `unreached`. */
+  | { kind: 'stop'; since: number; unjudged: readonly UnjudgedCommands[]; unreached: readonly string[] };
 
 /** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
 export function needsAllFailures(purpose: Purpose): boolean {

@@ -6,6 +6,7 @@ import { isTrusted } from '../../workspace/workspace.ts';
 import { warmUp } from '../execution/jobs.ts';
 import { recoverIfAbandoned } from '../execution/lock.ts';
 import { planAllowedSuites } from '../plan/all-suites.ts';
+import { noteTreeBeforeWork } from '../stop/known-tree.ts';
 
 /** In a repository of many projects, there is no telling yet which the agent will work on. */
 const MAX_WARMED = 2;
@@ -22,7 +23,8 @@ export async function briefing(context: Context): Promise<string> {
 /** The briefing at the start of a session. While the model thinks, runners start, and run no test. */
 export async function beginWork(context: Context): Promise<string> {
   const text = await briefing(context);
-  // It only saves time, so the first verdict can tell of whatever fails here.
+  // These only save time, so the first verdict can tell of whatever fails here.
+  if (text) await noteTreeBeforeWork(context).catch(() => {});
   if (text && context.warmProcesses) await prepareSuites(context).catch(() => {});
   return text;
 }

@@ -8,6 +8,7 @@ import type { Step } from '../../sessions/session.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { hashesOf } from '../../workspace/entry.ts';
 import { branchAsStep } from '../capture/branch.ts';
+import { changesPackages } from '../capture/doubts.ts';
 import { netSteps } from '../capture/net-steps.ts';
 import type { Effort } from '../remarks/remarks.ts';
 import { reviewWork } from '../stop/review.ts';
@@ -26,7 +27,12 @@ export async function reportWork(context: Context): Promise<Review> {
 
 export async function verifyBranch(context: Context, base: string): Promise<Review> {
   try {
-    return await review({ ...context, isUnhurried: true }, [await branchAsStep(context, base)]);
+    const branch = await branchAsStep(context, base);
+    const found = await review({ ...context, isUnhurried: true }, [branch]);
+    // The base was tried with the branch's packages, so a failure there may still be the branch's doing.
+    return branch.files.some(changesPackages)
+      ? { ...found, unproven: [...found.unproven, ...found.oldFailures], oldFailures: [] }
+      : found;
   } finally {
     dropSecretCopies(context.home);
   }

@@ -16,6 +16,7 @@ import { attempt } from '../../system/errors.ts';
 import { worthTelling } from '../checks/settling.ts';
 import { dropAllButTexts, takeTexts } from '../news/telling.ts';
 import type { Effort } from '../remarks/remarks.ts';
+import { dropHarmlessTools, noteTreeBeforeWork } from '../stop/known-tree.ts';
 import { reviewWork } from '../stop/review.ts';
 import { judgeCalls } from './judge-calls.ts';
 
@@ -38,6 +39,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   // A verdict is never cut short.
   const late = await judgeCalls({ ...context, endSignal: undefined }, { toolSaidDone: true });
   const untold = [...missed, ...(['reverted', 'unchanged'].includes(late.outcome) && late.text ? [late.text] : [])];
+  await dropHarmlessTools(context).catch(() => {});
   // An agent that has only read gives no cause for a run.
   if (session.read().steps.length > 0) attempt(() => takeOverUnsettled(context));
   const state = session.read();
@@ -79,6 +81,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
       toldDiagnostics: {},
     }));
   attempt(() => keepFinishedWork(context, steps));
+  if (steps.length + unjudged.length > 0) await noteTreeBeforeWork(context).catch(() => {});
   const notes = [
     describeWeakened(steps, readerOf(context)),
     ...describeWeakenings(review.weakenings, readerOf(context)),

@@ -7,6 +7,8 @@ import { literalPattern } from '../../system/patterns.ts';
 import { MANIFESTS } from '../../workspace/root.ts';
 
 const TEST_FOLDER = /(^|\/)_*(tests?|specs?|testdata|fixtures?|snapshots?)_*\//;
+/** A product may have a folder of `fixtures` or `snapshots` too, but none of these. */
+const SUPPORT_FOLDER = /(^|\/)(tests?|testdata|__\w+__)\/|^spec\//;
 const DATA_FOLDER = new RegExp(`${TEST_FOLDER.source}|(^|/)_*(resources|templates?)_*/`);
 const MAX_SEARCHED_FILES = 5000;
 
@@ -25,7 +27,7 @@ export function isTestMaterial(root: string, path: string): boolean {
 
 /** Whether this is there for the tests alone, even if it holds none. */
 export function isTestSupport(root: string, path: string): boolean {
-  return TEST_FOLDER.test(relativePosix(root, path)) || basename(path) === 'conftest.py';
+  return SUPPORT_FOLDER.test(relativePosix(root, path)) || basename(path) === 'conftest.py';
 }
 
 /** Whether this is an input or an expected output of tests, and no part of the product. */

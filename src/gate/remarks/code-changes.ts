@@ -5,7 +5,6 @@ import { splitLines, toLf } from '../../edits/lines.ts';
 import { parse } from '../../languages/parsing.ts';
 import { covers } from '../../languages/syntax-node.ts';
 import type { ChangedFile, Outliner } from '../../runners/runner.ts';
-import { isProse } from '../../runners/shared/prose.ts';
 import { isTestSupport } from '../plan/relevance.ts';
 
 export interface CodeChange extends ChangedFile {
@@ -16,7 +15,7 @@ export interface CodeChange extends ChangedFile {
 export function codeChangesOf(files: readonly ChangedFile[], root: string, outline: Outliner): CodeChange[] {
   return files.flatMap((file) => {
     const { path, before = '', after = '' } = file;
-    if (isTestSupport(root, path) || isProse(path)) return [];
+    if (isTestSupport(root, path)) return [];
     const [old, next] = [before, after].map((text) => splitLines(toLf(text)));
     const isCodeIn = (text: string, lines: readonly string[] = []): ((start: number, end: number) => boolean) => {
       const { regions } = outline(path, text);

@@ -25,7 +25,8 @@ export async function findRemarks(context: Context, suites: readonly PlannedSuit
   const newTests: (Remarks['testsPassingBefore'] | undefined)[] = [];
   for (const planned of suites) {
     const { root, outline } = planned.suite;
-    const changes = outline ? codeChangesOf(planned.files, root, outline) : [];
+    if (!outline) continue;
+    const changes = codeChangesOf(planned.files, root, outline);
     if (changes.length === 0) continue;
     const deadline = effort.isInBackground && mustRunInForeground(planned) ? 0 : effort.deadline;
     const trials = await Trials.of(context, planned, deadline);
@@ -34,7 +35,11 @@ export async function findRemarks(context: Context, suites: readonly PlannedSuit
     if (effort.triesHunks) hunks.push(...(await tryHunks(trials, changes)));
   }
 
-  const [allLines, allHunks] = [joinPlaces(lines), joinPlaces(hunks)];
+  // A suite with no result per test is not tried, and may see any line of its files.
+  const untried = suites.filter(({ suite }) => !suite.outline).flatMap(({ files }) => files.map(({ path }) => path));
+  const untold = (places: TriedPlace[]): TriedPlace[] =>
+    places.filter(({ file }) => untried.includes(file)).map(({ file, line }) => ({ file, line }));
+  const [allLines = [], allHunks = []] = [lines, hunks].map((places) => joinPlaces([...places, ...untold(places)]));
   const isUntold = ({ isSeen }: TriedPlace): boolean => isSeen === undefined;
   const gaps: Record<RemarkKind, boolean> = {
     linesNotRun: allLines.some(isUntold),
@@ -46,6 +51,6 @@ export async function findRemarks(context: Context, suites: readonly PlannedSuit
     linesNotRun: unseenAmong(allLines),
     testsPassingBefore: newTests.flatMap((tests) => tests ?? []),
     changesUnnoticed: unseenAmong(allHunks),
-    incomplete: REMARK_KINDS.filter((kind) => gaps[kind]),
+    incomplete: REMARK_KINDS.filter((kind) => gaps[kind] || untried.length > 0),
   };
 }

@@ -5,12 +5,12 @@ import { z } from 'zod';
 import { RunLog } from '../../history/run-log.ts';
 import { afterChanges } from '../../ledger/debts.ts';
 import { impactOf } from '../../ledger/impact.ts';
-import { findTest, type Ledger } from '../../ledger/ledger.ts';
+import { findTest, holdsAny, type Ledger, marksOf, type RecordedTest, type RecordedUnit } from '../../ledger/ledger.ts';
 import { failuresOf } from '../../model/failures.ts';
 import type { RemarkKind } from '../../model/review.ts';
 import { ResultStore } from '../../results/result-store.ts';
 import { nameOfSuite } from '../../results/suite-results.ts';
-import type { ChangedFile, Results, Scope } from '../../runners/runner.ts';
+import type { ChangedFile, Results, Scope, Selection } from '../../runners/runner.ts';
 import { unitsOf } from '../../runners/shared/scope.ts';
 import type { Context } from '../../sessions/context.ts';
 import { digest } from '../../system/digest.ts';
@@ -43,6 +43,9 @@ const START_MS = 500;
 const SLOWDOWN = 4;
 
 export class Trials {
+  /** What the runner selects, by the paths that it was asked about. */
+  private readonly selections = new Map<string, Selection>();
+
   private constructor(
     private readonly context: Context,
     private readonly open: OpenSuite,
@@ -65,7 +68,9 @@ export class Trials {
   /** The tests that can tell the two sides of these files apart. Nothing, if there are none. */
   async scopeFor(files: ChangedFile[]): Promise<Scope | undefined> {
     const { context, ledger, planned } = this;
-    const related = await selectTests(context, { ...planned, files }, this.budgetMs);
+    const key = files.map(({ path }) => path).join('\n');
+    const related = this.selections.get(key) ?? (await selectTests(context, { ...planned, files }, this.budgetMs));
+    this.selections.set(key, related);
     if (!ledger.isComplete && related.kind === 'all') return { kind: 'all' };
     const impacts = files.map((file) => impactOf(file, ledger, planned.suite, true));
     const owed = afterChanges(ledger, { impacts, selected: related, related })
@@ -100,12 +105,31 @@ export class Trials {
     // Where any new failure settles it, the first will do, unless that may be an old one.
     const stopsEarly = kind !== 'testsPassingBefore' && open.memory.red.length === 0;
     const files = variants.map((variant) => this.changeTo(variant));
-    const { run } = await aloneIfNeeded(context, planned, () =>
-      runInCopy(context, planned, files, { scope, limitMs, stopsEarly, log: new RunLog('') }),
+    const traced = variants
+      .filter(({ path, text }) => text !== undefined && planned.runner.sources.test(path))
+      .map(({ path }) => path);
+    const { run, unreached = [] } = await aloneIfNeeded(context, planned, () =>
+      runInCopy(context, planned, files, { scope, limitMs, stopsEarly, traced, log: new RunLog('') }),
     );
-    const found = run.ended === 'finished' && !run.probeFailure ? read(run) : undefined;
+    if (run.ended !== 'finished' || run.probeFailure) return undefined;
+    // An absolute path that no runner has redirected leads the copy's tests back to the project's own code.
+    const isMisled = this.isAsUsual(run) && unreached.some((path) => this.shouldReach(scope, path));
+    const found = isMisled ? undefined : read(run);
     if (found) store.keep(open.tree, found);
     return found;
+  }
+
+  private shouldReach(scope: Scope, path: string): boolean {
+    const { ledger } = this;
+    const holds = holdsAny(ledger, marksOf(ledger, path));
+    return ledger.marks.length === 0 || this.recordOf(scope).some(({ marks }) => holds(marks));
+  }
+
+  private recordOf(scope: Scope): (RecordedUnit | RecordedTest)[] {
+    const wanted = unitsOf(scope);
+    return this.ledger.units
+      .filter(({ unit }) => wanted?.includes(unit) ?? true)
+      .flatMap((unit) => [unit, ...unit.tests]);
   }
 
   private get budgetMs(): number {
@@ -113,10 +137,8 @@ export class Trials {
   }
 
   private timeOf(scope: Scope): number {
-    const wanted = unitsOf(scope);
-    if (!wanted) return this.open.memory.profile.wholeMs;
-    const units = this.ledger.units.filter(({ unit }) => wanted.includes(unit));
-    return units.flatMap((unit) => [unit, ...unit.tests]).reduce((sum, { ms }) => sum + ms, 0);
+    const recorded = this.recordOf(scope).reduce((sum, { ms }) => sum + ms, 0);
+    return unitsOf(scope) ? recorded : this.open.memory.profile.wholeMs;
   }
 
   private changeTo({ path, text }: Variant): FileChange {

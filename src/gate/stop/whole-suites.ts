@@ -55,7 +55,7 @@ export async function testWholeSuites(context: Context, { steps, unjudged }: Wor
     }
     const since = startOf([...steps, ...unjudged]);
     const evidence = await gatherEvidence(context, plan, {
-      purpose: { kind: 'stop', since, unjudged },
+      purpose: { kind: 'stop', since, unjudged, unreached: steps.flatMap((step) => step.unreached ?? []) },
       oldBytes: { in: 'copy' },
       deadline: deadlineOf(context),
     });

@@ -9,7 +9,7 @@ export const WRITING_VERB = /write|edit|create|update|replace|insert|append|patc
 
 /** For tools that the harness's adapter neither judges nor knows to leave the files alone. */
 export function noteUnknownTools(context: Context, names: readonly string[]): void {
-  if (names.some(mayWrite)) noteUnjudgedCommand(context, { builds: false });
+  if (names.some(mayWrite)) noteUnjudgedCommand(context, { builds: false, isTool: true });
 }
 
 /** Our own tools give their verdict themselves. A look-up is no cause for a run, and only its name can tell one. */
