@@ -1,38 +1,40 @@
-// Gates a good edit, a breaking edit and a `sed -i` on a copy of examples/shop.
+// Plays an agent's session on a copy of examples/shop, and prints what keepgreen answers.
+// With --picture, it also draws the session as the README's picture.
 
-import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
-import { execa } from 'execa';
+import { writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { drawTerminal } from './demo/picture.ts';
+import { type Edit, withSession } from './demo/session.ts';
 
-const STEPS: [title: string, command: string][] = [
+const PICTURE = 'docs/demo.svg';
+
+const EDITS: [title: string, edit: Edit][] = [
+  ['The agent starts a rename', { path: 'src/price.js', from: 'function discount', to: 'function discounted' }],
+  ['It finishes the rename', { path: 'src/cart.js', from: 'price.discount', to: 'price.discounted' }],
+  ['It makes a mistake', { path: 'src/price.js', from: 'return cents - ', to: 'return cents + ' }],
   [
-    'A good edit',
-    `echo '{"path": "src/price.js", "oldText": "(cents * percent) / 100", "newText": "Math.round((cents * percent) / 100)"}' | keepgreen apply`,
+    'It adds a case, and no test for it',
+    { path: 'src/price.js', from: '  return', to: '  if (percent > 100) {\n    return 0;\n  }\n  return' },
   ],
-  [
-    'A breaking edit',
-    `echo '{"path": "src/price.js", "oldText": "cents - ", "newText": "cents + "}' | keepgreen apply`,
-  ],
-  ['A breaking sed -i', "keepgreen exec -- sed -i.bak 's/100/10/' src/price.js"],
-  ['The file now', 'cat src/price.js'],
 ];
 
-const scratch = mkdtempSync(join(tmpdir(), 'keepgreen-demo-'));
-try {
-  const [cwd, bin] = [join(scratch, 'shop'), join(scratch, 'bin')];
-  cpSync('examples/shop', cwd, { recursive: true });
-  mkdirSync(bin);
-  symlinkSync(resolve('dist/keepgreen.cjs'), join(bin, 'keepgreen'));
-  const env = {
-    PATH: `${bin}${delimiter}${process.env.PATH}`,
-    KEEPGREEN_HOME: join(scratch, 'state'),
-    KEEPGREEN_DAEMON: '0',
-  };
-  for (const [title, command] of STEPS) {
-    console.log(`\n# ${title}\n$ ${command}`);
-    await execa('sh', ['-c', command], { cwd, env, stdio: 'inherit', reject: false });
+const { values } = parseArgs({ options: { picture: { type: 'boolean' } } });
+const scenes: string[] = [];
+
+await withSession('examples/shop', async (session) => {
+  for (const [title, edit] of EDITS) {
+    show(`# ${title}\n> ${edit.path}: ${quote(edit.from)} becomes ${quote(edit.to)}`, await session.edit(edit));
   }
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
+  show('# It stops, and you get a receipt', await session.stop());
+  if (values.picture) writeFileSync(PICTURE, drawTerminal(scenes.join('\n\n')));
+  show('$ keepgreen report', await session.run(['report']));
+});
+
+function show(action: string, answer: string): void {
+  scenes.push(`${action}\n${answer}`);
+  console.log(`\n${scenes.at(-1)}`);
+}
+
+function quote(code: string): string {
+  return `"${code.replace(/\s+/g, ' ').trim()}"`;
 }

@@ -1,2 +1,4 @@
 /** @type {(cents: number, percent: number) => number} */
-export const discount = (cents, percent) => cents - (cents * percent) / 100;
+export function discount(cents, percent) {
+  return cents - (cents * percent) / 100;
+}
