@@ -1,4 +1,4 @@
-// `npm run bench:checks`: measures the checks on real repositories. docs/checks.md has the method.
+// `npm run bench:checks`: measures the checks on real repositories. README.md here has the method.
 
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';

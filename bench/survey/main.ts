@@ -1,4 +1,4 @@
-// `npm run survey`: whether keepgreen serves real projects as they come. docs/trial.md has the method.
+// `npm run survey`: whether keepgreen serves real projects as they come. README.md here has the method.
 
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,4 +1,4 @@
-// `npm run trial`: measures the gate on a real repository. docs/trial.md has the method.
+// `npm run trial`: measures the gate on a real repository. README.md here has the method.
 
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';

@@ -1,4 +1,4 @@
-// The repositories that `--all` tries. docs/trial.md has the commit of each.
+// The repositories that `--all` tries. README.md here has the commit of each.
 
 export interface Repository {
   name: string;

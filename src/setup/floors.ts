@@ -23,7 +23,7 @@ type VersionReader = (context: Context, dir: string) => string | undefined | Pro
 const ASK_LIMIT_MS = 5000;
 const VERSION = /\d+\.\d+(\.\d+)?/;
 
-/** The same as in docs/versions.md. */
+/** The same as in docs/test-tools.md. */
 export const FLOORS: readonly { tool: string; floor: string; usedBy: RegExp; versionIn: VersionReader }[] = [
   { tool: 'Claude Code', floor: '2.1.118', usedBy: /^claude$/, versionIn: ofProgram('claude') },
   { tool: 'vitest', floor: '1', usedBy: /\bvitest\b/, versionIn: ofNpmPackage('vitest') },

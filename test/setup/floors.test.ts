@@ -9,7 +9,7 @@ import { newcomer } from './newcomer.ts';
 const VENV = { '.venv/bin/python': '' };
 
 test('the manual states every floor', () => {
-  const manual = readFileSync('docs/versions.md', 'utf8');
+  const manual = readFileSync('docs/test-tools.md', 'utf8');
   for (const { tool, floor } of FLOORS) expect(manual).toContain(`| ${tool} | ${floor} |`);
 });
 

@@ -1,4 +1,4 @@
-// The releases that docs/versions.md lists, each under the installed package with the daemon on.
+// The releases that docs/internals/versions.md lists, each under the installed package with the daemon on.
 
 import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
