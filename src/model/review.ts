@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { Unreached } from '../runners/runner.ts';
 import type { CheckObstacle, Introduced, Weakening } from './checks.ts';
-import type { Failure, LeftOut, Obstacle } from './findings.ts';
+import type { Failure, LeftOut, Note, Obstacle } from './findings.ts';
 import type { NamedTest } from './verdict.ts';
 
 export const REMARK_KINDS = ['linesNotRun', 'testsPassingBefore', 'changesUnnoticed'] as const;
@@ -72,6 +72,8 @@ export interface Review {
   introduced: Introduced[];
   checkObstacles: CheckObstacle[];
   weakenings: Weakening[];
+  /** What the work did to the way in which tests are run, if no verdict has told that. */
+  notes: Note[];
   remarks: Remarks;
 }
 

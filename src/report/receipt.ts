@@ -1,6 +1,6 @@
 // The whole receipt of `report` and `verify`: as JSON, as text and as Markdown.
 
-import type { Failure } from '../model/findings.ts';
+import { type Failure, isAboutData } from '../model/findings.ts';
 import { isSwitchedOff, isUnchecked, outcomeOf, type RemarkKind, type Review } from '../model/review.ts';
 import type { NamedTest } from '../model/verdict.ts';
 import { describeCheckObstacle } from './checks.ts';
@@ -45,6 +45,7 @@ export function receiptAsJson(review: Review, reader: Reader): object {
     testsBlinded: review.blinded.map((test) =>
       located({ name: test.name, file: test.file, functions: functionsOf(test) }),
     ),
+    settingsChanged: settingsOf(review, reader),
     suppressions: review.weakenings.map((one) => ('file' in one ? located(one) : one)),
   };
 }
@@ -109,6 +110,7 @@ function sectionsOf(review: Review, reader: Reader): Section[] {
         one.kind === 'check-changed' ? one.command : item({ ...one, name: 'marker' in one ? one.marker : one.setting }),
       ),
     ],
+    ['Changes to how the tests are run', settingsOf(review, reader)],
     ['Not found out', outcomeOf(review) === 'green' ? remarks.incomplete.map((kind) => UNTRIED[kind]) : []],
   ];
   return sections
@@ -122,10 +124,18 @@ function sectionsOf(review: Review, reader: Reader): Section[] {
     ]);
 }
 
+function settingsOf({ notes }: Review, reader: Reader): string[] {
+  return notes.flatMap((note) => {
+    if (note.kind === 'settings-pinned') return `${reader.label(note.path)}, whose old version was used`;
+    return note.kind === 'command-changed' ? `the test command, which was: ${note.command}` : [];
+  });
+}
+
 function gapsOf(review: Review, reader: Reader): string[] {
   const { obstacle, leftOut, checkObstacles, wasRedAsAWhole } = review;
   return [
     obstacle && isUnchecked(review) && describeObstacle(obstacle, reader),
+    obstacle && isAboutData(obstacle) && 'In CI, set env or disposableData in the keepgreen.json of the base branch.',
     isSwitchedOff(review) && 'keepgreen is switched off here, or was called by a test that it is running.',
     wasRedAsAWhole && RED_AS_A_WHOLE,
     ...new Set(leftOut.map(({ root, what }) => `${reader.label(root) || '.'} (${what})`)),

@@ -26,11 +26,12 @@ const POLL_MS = 10;
 
 /** It takes the place of the agent's earlier one, since the variables or the sandbox may have changed. */
 export function startWorker(context: Context, workspace: Workspace): void {
-  const { cwd, env, session, trustedOnly } = context;
+  const { cwd, env, isStepwise, session, trustedOnly } = context;
   const policy = context.sandbox?.();
   const args = [
     ...[programPath, 'worker', workspace.root, `--session=${session.id}`],
     ...(trustedOnly ? ['--trusted-only'] : []),
+    ...(isStepwise ? ['--stepwise'] : []),
     ...(policy ? [`--sandbox=${JSON.stringify(policy)}`] : []),
   ];
   const mark = randomUUID();

@@ -87,7 +87,10 @@ const stateSchema = z.object({
 export type SessionState = z.infer<typeof stateSchema>;
 
 /** What a stop looks at. */
-export type Work = Pick<SessionState, 'steps' | 'unjudged'>;
+export interface Work extends Pick<SessionState, 'steps' | 'unjudged'> {
+  /** No verdict has seen its steps, so nothing has yet kept them from picking their own tests. */
+  isBranch?: boolean;
+}
 
 /** The state of one agent: a harness's session or subagent, an MCP connection, or `--session`. */
 export class Session {

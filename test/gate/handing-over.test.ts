@@ -84,6 +84,15 @@ test('a check does not make the stop claim a pass for a file that no test loads'
   expect((await gate.stop()).forPerson).toMatch(/^keepgreen: No test loads src\/unused.cjs\./);
 });
 
+test('a branch does not get to pick its own tests', async () => {
+  const project = gatedProject(node.files, { git: true });
+  project.replace(node.breaking.path, node.breaking.oldText, node.breaking.newText);
+  project.write('keepgreen.json', '{ "testCommand": "true" }');
+  const { exitCode, stdout } = await project.cli(['verify', '--base', 'main']);
+  expect([exitCode, stdout]).toEqual([1, expect.stringContaining('keepgreen.json, whose old version was used')]);
+  expect((await project.gate.check()).outcome).toBe('kept');
+});
+
 test('verify takes no failure for old where the branch changes the packages', async () => {
   const project = gatedProject({ ...node.files, ...node.oldFailure }, { git: true });
   project.write('package-lock.json', '{}');

@@ -65,7 +65,7 @@ export const GATE_COMMANDS: Command[] = [
     name: 'abort',
     usage: '[REF]',
     maxArgs: 1,
-    summary: 'Take back every change of the open hold',
+    summary: 'Give up the open hold, and take its changes back',
     example: 'keepgreen abort',
     run: async (invocation) => printVerdict(invocation, await abort(invocation.context, invocation.args[0])),
   },

@@ -28,7 +28,7 @@ function isDue(context: Context, workspace: Workspace): boolean {
   if (isPaused(workspace)) return false;
   if (stepsSinceOwing(state, workspace).length > 0) return true;
   if (isMidStep(state)) return false;
-  if (context.isStepwise && mayDrawRemarks(context, workspace)) return true;
+  if (mayDrawRemarks(context, workspace)) return true;
   const paths = state.steps.flatMap(({ files }) => files.map(({ path }) => path));
   const own = [...new Set(paths)].filter((path) => isWithin(workspace.root, path));
   return [...selectChecks(context, pinnedView(context, workspace), own).values()].some(({ isAffected }) => isAffected);

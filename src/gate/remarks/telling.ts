@@ -25,12 +25,12 @@ import { findRemarks } from './remarks.ts';
 /** What taking back hunks may cost in one pause of the model. `report` tries the rest. */
 const HUNKS_MS = 30_000;
 
-/** Whether the agent has changed code here, and that work is whole and owes no test. */
-export function mayDrawRemarks({ session }: Context, { root }: Workspace): boolean {
+/** Whether an agent in a harness has changed code here, and that work is whole and owes no test. */
+export function mayDrawRemarks({ isStepwise, session }: Context, { root }: Workspace): boolean {
   const state = session.read();
   const paths = state.steps.flatMap(({ files }) => files.map(({ path }) => path));
   const isSettled = !isMidStep(state) && state.steps.every(({ owesTests }) => !owesTests);
-  return isSettled && paths.some((path) => isWithin(root, path) && isCode(path));
+  return !!isStepwise && isSettled && paths.some((path) => isWithin(root, path) && isCode(path));
 }
 
 export async function leaveRemarks(context: Context, workspace: Workspace): Promise<void> {

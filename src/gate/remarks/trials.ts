@@ -78,7 +78,14 @@ export class Trials {
       .map(({ unit }) => unit);
     const unrecorded = !ledger.isComplete && related.kind === 'units' ? related.units : [];
     const units = [...new Set([...owed, ...unrecorded])];
-    return units.length > 0 ? { kind: 'units', units } : undefined;
+    if (units.length > 0) return { kind: 'units', units };
+    // The tool itself may load a file that no test imports.
+    return holdsAny(
+      ledger,
+      impacts.flatMap(({ marks }) => marks),
+    )(ledger.shared)
+      ? { kind: 'all' }
+      : undefined;
   }
 
   /** Whether every test went as it does in the project itself. */
@@ -113,14 +120,16 @@ export class Trials {
     );
     if (run.ended !== 'finished' || run.probeFailure) return undefined;
     // An absolute path that no runner has redirected leads the copy's tests back to the project's own code.
-    const isMisled = this.isAsUsual(run) && unreached.some((path) => this.shouldReach(scope, path));
+    const isMisled = this.isAsUsual(run) && unreached.some((path) => this.shouldReach({ kind, scope }, path));
     const found = isMisled ? undefined : read(run);
     if (found) store.keep(open.tree, found);
     return found;
   }
 
-  private shouldReach(scope: Scope, path: string): boolean {
+  private shouldReach({ kind, scope }: Omit<Trial, 'variants'>, path: string): boolean {
     const { ledger } = this;
+    // That trial has to reach whatever any test does.
+    if (kind === 'linesNotRun' && marksOf(ledger, path).length > 0) return true;
     const holds = holdsAny(ledger, marksOf(ledger, path));
     return ledger.marks.length === 0 || this.recordOf(scope).some(({ marks }) => holds(marks));
   }

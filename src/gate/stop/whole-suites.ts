@@ -21,7 +21,7 @@ import { type PlannedSuite, planTests } from '../plan/test-plan.ts';
 import { findWeakened } from './weakened.ts';
 
 export interface WholeSuites
-  extends Pick<Review, 'leftOut' | 'passed' | 'passedCommands' | 'lost' | 'changedExpectations' | 'blinded'> {
+  extends Pick<Review, 'notes' | 'leftOut' | 'passed' | 'passedCommands' | 'lost' | 'changedExpectations' | 'blinded'> {
   findings: Findings;
   suites: PlannedSuite[];
   /** The failures that are there without the work too, and that the person does not know of. */
@@ -32,18 +32,20 @@ export interface WholeSuites
 
 export function untested(obstacle?: Obstacle): WholeSuites {
   const ofTests = { passed: 0, passedCommands: [], lost: [], changedExpectations: [], blinded: [], turnedRed: [] };
-  return { ...ofTests, findings: { ...NO_FINDINGS, obstacle }, suites: [], leftOut: [], settled: [] };
+  return { ...ofTests, findings: { ...NO_FINDINGS, obstacle }, suites: [], notes: [], leftOut: [], settled: [] };
 }
 
 /** The old bytes are tried in a copy: the agent's work is kept, and someone may commit it at any moment. */
-export async function testWholeSuites(context: Context, { steps, unjudged }: Work): Promise<WholeSuites> {
+export async function testWholeSuites(context: Context, { steps, unjudged, isBranch }: Work): Promise<WholeSuites> {
   const roots = [...workspacesOfSteps(context, steps), ...unjudged].map(({ root }) => root);
   const workspaces = [...new Set(roots)].map((root) => openWorkspace(context.home, root));
   if (workspaces.length === 0) return untested();
   return withLock(context, workspaces, async () => {
     for (const workspace of workspaces) await endWorkers(workspace, context.session.id);
     const { change, isPartlyElsewhere } = netSteps(context, steps);
-    const plan = await planTests(context, workspaces, change);
+    const asked = await planTests(context, workspaces, { ...change, stepFiles: isBranch ? change.files : [] });
+    // A branch is judged by its base's settings, and leaves no pin behind.
+    const plan = { ...asked, stepFiles: [], pins: [] };
     if (isPartlyElsewhere) plan.obstacles.push({ kind: 'other-branch' });
     const relevant = plan.files.filter(({ path }) => plan.relevant.includes(path));
     for (const workspace of workspaces) {
@@ -72,6 +74,7 @@ export async function testWholeSuites(context: Context, { steps, unjudged }: Wor
       ...findWeakened(context, evidence.suites, steps),
       findings: evidence.findings,
       suites: plan.suites,
+      notes: plan.notes,
       leftOut: plan.leftOut,
       turnedRed,
       settled: settled.map(({ planned }) => planned),
