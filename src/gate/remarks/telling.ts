@@ -47,8 +47,12 @@ export async function tellRemarks(context: Context, { root, snapshot, remarks }:
   const now = await trySnapshot(context, openWorkspace(context.home, root));
   if (!changesBetween(context.blobs, root, snapshot, now)?.every(({ path }) => isProse(path))) return [];
   const isNew = (...parts: unknown[]): boolean => context.session.isFirstMention(digest(JSON.stringify(parts)));
+  // Its verdict has told the agent of a file that no test loads.
+  const unloaded = context.session.read().steps.flatMap(({ unreached = [] }) => unreached);
   // A line is known by its text, since it may move.
-  const lines = remarks.linesNotRun.filter(({ file, line }) => isNew(file, readText(file).split('\n')[line - 1]));
+  const lines = remarks.linesNotRun
+    .filter(({ file }) => !unloaded.includes(file))
+    .filter(({ file, line }) => isNew(file, readText(file).split('\n')[line - 1]));
   const tests = remarks.testsPassingBefore.filter(({ file, name }) => isNew(file, name));
   return [remarkOnLines(lines, readerOf(context)), remarkOnNewTests(tests)].filter(Boolean);
 }
