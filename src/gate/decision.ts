@@ -56,6 +56,7 @@ export function combine(parts: readonly Findings[]): Findings {
     wholeCommands: parts.flatMap((part) => part.wholeCommands),
     unentered: parts[0]?.unentered.filter((name) => parts.every((part) => part.unentered.includes(name))) ?? [],
     isPartial: parts.some((part) => part.isPartial),
+    leavesOthers: parts.some((part) => part.leavesOthers),
     probeFailure: parts.find((part) => part.probeFailure)?.probeFailure,
     obstacle: firstObstacle(active.length > 0 ? active : parts),
   };

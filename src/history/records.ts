@@ -154,7 +154,7 @@ export function moveRecords(home: Store, ids: readonly string[], place: ChangeRe
 /** The steps that were answered with `SO FAR` now count as kept, unless one of their files is among `gaps`. Gives their ids. */
 export function noteOwedTestsPassed(home: Store, steps: readonly Step[], gaps: readonly { path: string }[]): string[] {
   const isReached = ({ files }: Step): boolean => files.every(({ path }) => gaps.every((gap) => gap.path !== path));
-  // Only a step that was left owing tests has this list.
+  // Only a step that lacked tests has this list. Others were unverified for another reason.
   const ids = steps.filter(isReached).flatMap(({ id, unreached }) => (unreached ? id : []));
   for (const history of ids.length > 0 ? History.all(home) : []) {
     for (const record of ids.flatMap((id) => [...history.recent(id)]))

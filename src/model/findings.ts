@@ -74,6 +74,8 @@ export interface Findings extends TestSummary {
   unentered: string[];
   /** Whether tests that were selected had no run, so that more may be red. */
   isPartial: boolean;
+  /** Whether tests are still owed that are not known to enter the change. */
+  leavesOthers?: boolean;
   /** Why a tool that gives results per test was judged as a whole. */
   probeFailure?: string;
   obstacle?: Obstacle;

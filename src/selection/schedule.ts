@@ -20,6 +20,8 @@ export interface Schedule {
   ms?: number;
   /** How many tests are owed beyond `part`. */
   deferred?: number;
+  /** All that enter the change are in `part`. Others are owed, but the answer does not wait for them. */
+  leavesOthers?: boolean;
   /** How many would be, if `part` turned out not to be enough. Absent if the agent can wait for them. */
   deferredInDoubt?: number;
 }
@@ -79,7 +81,14 @@ export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Wait
   ]);
   const isTooSlow = (items: readonly Item[]): boolean =>
     near.size > 0 && costOf([...items, ...near]) - costOf(near) > waitMs;
+  const inDoubtBeyond = (items: readonly Item[]): number | undefined =>
+    isTooSlow(all) ? countTestsBeyond(withNeighbours(all, items), all) : undefined;
   if (isTooSlow(due)) {
+    const own = isUnknown || needsFailed ? undefined : ownTestsOf(impacts, ledger, due);
+    if (own && !isTooSlow(own)) {
+      const chosen = [...near, ...own];
+      return { ...partOf(selection, all, chosen), leavesOthers: true, deferredInDoubt: inDoubtBeyond(chosen) };
+    }
     const entering = due.filter(enters(ledger, impacts));
     const calling = entering.length > 0 ? entering : due.filter((item) => waiting.mentions.callsChange(fileOf(item)));
     const others = (calling.length > 0 ? calling : due).filter(({ unit }) => !selection.costly?.includes(unit.unit));
@@ -87,8 +96,22 @@ export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Wait
     const deferred = countTestsBeyond(withNeighbours(all, first), due);
     if (deferred > 0) return { ...partOf(selection, all, first), deferred };
   }
-  const deferredInDoubt = isTooSlow(all) ? countTestsBeyond(withNeighbours(all, due), all) : undefined;
-  return { ...partOf(selection, all, due), deferredInDoubt };
+  return { ...partOf(selection, all, due), deferredInDoubt: inDoubtBeyond(due) };
+}
+
+/**
+ * The tests that enter a change which lies wholly inside functions. The other due ones are owed for an earlier change, or run
+ * code out of sight. Nothing, if more are out of sight than enter it, since the record then says too little.
+ */
+function ownTestsOf(impacts: readonly Impact[], ledger: Ledger, due: readonly Item[]): Item[] | undefined {
+  const entersEach = impacts.every((impact) => impact.owes === 'nobody' && due.some(enters(ledger, [impact])));
+  const holds = holdsAny(
+    ledger,
+    impacts.flatMap(({ marks }) => marks),
+  );
+  const own = due.filter(({ unit, test }) => holds(unit.marks) || holds(test?.marks ?? ''));
+  const unseen = due.filter((item) => item.test?.isOpaque && !own.includes(item));
+  return entersEach && own.length > 0 && unseen.length <= own.length ? own : undefined;
 }
 
 /** The next portion of what is owed, and of the tests with the `suspect` keys. */

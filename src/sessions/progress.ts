@@ -160,7 +160,9 @@ function nextSteps(
   { id, at, files, positions, forPerson, findings, hold }: JudgedStep,
 ): Step[] {
   const { broken, unproven, newFailing, couldNotRunBefore, fixed, obstacle, lost, changedExpectations } = findings;
-  const owesTests = obstacle?.kind === 'deferred' || obstacle?.kind === 'timeout' || undefined;
+  const isUnfinished = obstacle?.kind === 'deferred' || obstacle?.kind === 'timeout';
+  const owesTests = isUnfinished || findings.leavesOthers || undefined;
+  const hadFinalAnswer = (owesTests && !isUnfinished) || undefined;
   const hasRun = !obstacle || obstacle.kind === 'not-needed' || obstacle.kind === 'unreached';
   const red = hasRun
     ? [...broken, ...unproven, ...newFailing, ...couldNotRunBefore].map(({ name }) => name)
@@ -178,8 +180,11 @@ function nextSteps(
     ...lost.map(({ name, file }) => ({ how: 'lost' as const, name, file })),
     ...changedExpectations.map(({ name, file }) => ({ how: 'changed' as const, name, file })),
   ];
-  const unreached = findings.unreached.map(({ path }) => path);
-  return [...earlier, { id, at, files, positions, red, owesTests, unreached, forPerson, weakened }].slice(-MAX_STEPS);
+  const unreached = owesTests || findings.unreached.length > 0 ? findings.unreached.map(({ path }) => path) : undefined;
+  return [
+    ...earlier,
+    { id, at, files, positions, red, owesTests, hadFinalAnswer, unreached, forPerson, weakened },
+  ].slice(-MAX_STEPS);
 }
 
 export function newHold({ changeId, session }: Context, colour: Hold['colour']): Hold {

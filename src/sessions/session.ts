@@ -22,7 +22,9 @@ export const stepSchema = z.object({
   red: z.array(z.string()).optional(),
   /** Some of its tests were cut off, and have not run since. */
   owesTests: z.boolean().optional(),
-  /** The files that its own run did not reach. */
+  /** It was told that its tests pass, so those that it owes are news only if they fail. */
+  hadFinalAnswer: z.boolean().optional(),
+  /** The files that its own run did not reach. Absent if there were none, and it owed no test. */
   unreached: z.array(z.string()).optional(),
   /** To be told to the person when the agent stops. */
   forPerson: z.array(z.string()).optional(),

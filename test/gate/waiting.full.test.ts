@@ -255,6 +255,18 @@ test('a file that no test reaches is named though an earlier step owes tests too
   expect(changes.map(({ outcome }) => outcome)).toEqual(['unverified', 'kept']);
 });
 
+test('an edit whose own tests have all run gets a final answer, and what an earlier one owes is still told', async () => {
+  const shop = await recordedShop();
+  shop.write('zone.py', 'def rate():\n    return 1\n');
+  shop.write('test_zone2.py', 'import zone\ndef test_near(): zone.rate()\n');
+  await shop.gate.check();
+  expect((await shop.gate.apply(FAR_FAULT)).text).toMatch(/^SO FAR/);
+  const { text } = await shop.gate.apply(edit('zone.py', '1', '2'));
+  expect(text).toMatch(/^OK: tests pass \(1 related\)/);
+  await idle(shop);
+  expect(text + (await shop.exec('true')).text).toContain('LATE');
+});
+
 test('a late failure is told once, and not again of an earlier step that owed tests too', async () => {
   const shop = await recordedShop();
   shop.write('zone.py', 'def rate():\n    return 1\n');

@@ -64,7 +64,8 @@ export async function runOwedPortion(
   context.session.update((state) => afterOwedTests(state, ids));
   if (!haveRun || plan.suites.length === 0 || ids.length === 0) return undefined;
   const passed = noteOwedTestsPassed(context.home, owing, unreached);
-  const told = unreached.length > 0 ? ids.filter((id) => !passed.includes(id)) : ids;
+  const awaited = owing.filter(({ hadFinalAnswer }) => !hadFinalAnswer).map(({ id }) => id);
+  const told = unreached.length > 0 ? awaited.filter((id) => !passed.includes(id)) : awaited;
   context.session.inbox.put({ kind: 'owed-tests-ended', ids: told, unreached }, workspace.root);
   return undefined;
 }

@@ -75,7 +75,11 @@ async function runWaves(subject: SuiteUnderTest, schedule: Schedule, opened: Led
     deferred && kind !== 'timeout' && kind !== 'unstarted'
       ? { isPartial: true, obstacle: { kind: 'deferred', tests: deferred } }
       : {};
-  return { ...latest, ledger, findings: { ...findings, ...owing, flaky: [...flaky.values()] } };
+  return {
+    ...latest,
+    ledger,
+    findings: { ...findings, ...owing, leavesOthers: schedule.leavesOthers, flaky: [...flaky.values()] },
+  };
 }
 
 async function runWave(subject: SuiteUnderTest, { kind, scope, stopsEarly, records }: Wave): Promise<SuiteEvidence> {
