@@ -15,6 +15,8 @@ export interface Impact {
   functions: Mark[];
   /** Who else is owed: the units that import the file, or all that its runner selects for it. */
   owes: 'nobody' | 'importers' | 'selected';
+  /** Whether it changed only the bodies of `functions`, and no test can depend on those without entering them. */
+  isInBodies?: boolean;
   holdsTests?: boolean;
   /** Whether it may bring units that no import leads to. */
   mayAddUnits?: boolean;
@@ -45,12 +47,13 @@ export function impactOf(file: ChangedFile, ledger: Ledger, suite: Suite, isJudg
   const areFollowed = recorder.mayRename
     ? functions.every((mark) => marks.includes(mark))
     : marks.includes(`${path} ${LOADED}`);
-  if (earlier && earlier.frame === later?.frame && areFollowed && !isShared(inBodies))
-    return { ...known, marks: inBodies, owes: 'nobody' };
+  const isInBodies = !!earlier && earlier.frame === later?.frame && areFollowed && !isShared(functions);
+  // A library may read the file as text on behalf of all tests, as Hypothesis does in search of constants.
+  if (isInBodies && !isShared(inBodies)) return { ...known, isInBodies, marks: inBodies, owes: 'nobody' };
 
   // Where units share a process, only the first that needs a module is seen to load it.
   const isLoaded = marks.includes(`${path} ${LOADED}`);
-  if (isShared(marks) || (isLoaded && !recorder.isolatesUnits)) return { ...known, owes: 'selected' };
+  if (isShared(marks) || (isLoaded && !recorder.isolatesUnits)) return { ...known, isInBodies, owes: 'selected' };
   return { ...known, owes: 'importers' };
 }
 

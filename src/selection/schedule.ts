@@ -100,16 +100,12 @@ export function scheduleStep(ledger: Ledger, selection: Selection, waiting: Wait
 }
 
 /**
- * The tests that enter a change which lies wholly inside functions. The other due ones are owed for an earlier change, or run
- * code out of sight. Nothing, if more are out of sight than enter it, since the record then says too little.
+ * The tests that enter a change which lies wholly inside functions. The other due ones are owed for an earlier change, read
+ * the file as text, or run code out of sight. Nothing, if more are out of sight than enter it, since the record then says too little.
  */
 function ownTestsOf(impacts: readonly Impact[], ledger: Ledger, due: readonly Item[]): Item[] | undefined {
-  const entersEach = impacts.every((impact) => impact.owes === 'nobody' && due.some(enters(ledger, [impact])));
-  const holds = holdsAny(
-    ledger,
-    impacts.flatMap(({ marks }) => marks),
-  );
-  const own = due.filter(({ unit, test }) => holds(unit.marks) || holds(test?.marks ?? ''));
+  const entersEach = impacts.every((impact) => impact.isInBodies && due.some(enters(ledger, [impact])));
+  const own = due.filter(enters(ledger, impacts));
   const unseen = due.filter((item) => item.test?.isOpaque && !own.includes(item));
   return entersEach && own.length > 0 && unseen.length <= own.length ? own : undefined;
 }
