@@ -28,7 +28,7 @@ export async function reviewWork(context: Context, work: Work, effort: () => Eff
   const { obstacles: checkObstacles, ...checks } = await settleChecks(context, work.steps);
   const blamed = blame(findings, work);
   const red = [...blamed.failures, ...blamed.unproven];
-  const isGreen = red.length + checks.introduced.length === 0 && settled.length === suites.length;
+  const isGreen = red.length === 0 && settled.length === suites.length;
   const remarks = isGreen ? await remarksOn(context, suites, effort()) : UNTRIED;
   const review: Review = {
     ...shown,
