@@ -32,6 +32,8 @@ async function answerEvent(event: Event, caller: Caller): Promise<Reply> {
   const { hook_event_name: name, session_id, agent_id, cwd } = event;
   // A subagent sends `Stop` too, but can be sent back only at `SubagentStop`.
   if (name === 'Stop' && agent_id) return undefined;
+  // It comes only through Claude Code's wiring, and would make that one take the session's start a second time.
+  if (name === 'UserPromptSubmit') return undefined;
   const context = openContext({ ...caller, harness: 'copilot-cli', cwd, sessionId: agent_id ?? session_id });
   noteCall(context);
   if (!takeEvent(context, [caller.harness, caller.trustedOnly].join(), event.timestamp)) return undefined;
