@@ -17,11 +17,7 @@ export interface NotingSource {
 const BODY = /block$|_body$|^(else|except|finally|catch)_clause$|_case$/;
 const MAX_INDENT = 400;
 
-export function canNoteStatements(path: string): boolean {
-  return (grammarOf(path) ?? '') in DIALECTS;
-}
-
-/** The source in which each statement that has one of `lines` leaves a note in `folder`. Nothing, if it does not parse. */
+/** The source in which each statement that has one of `lines` leaves a note in `folder`. Nothing, if it does not parse or has no dialect. */
 export function withNotingStatements(
   { path, text }: { path: string; text: string },
   lines: readonly number[],

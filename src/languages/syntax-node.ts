@@ -70,6 +70,13 @@ export class SyntaxNode {
     return found;
   }
 
+  /** Its text, with a NUL in place of each outermost node below it that `isLeftOut`. */
+  textWithout(isLeftOut: (node: SyntaxNode) => boolean): string {
+    const inner = this.all((part) => !isLeftOut(part)).filter((part) => part !== this && isLeftOut(part));
+    const starts = [this.start, ...inner.map(({ end }) => end)];
+    return starts.map((start, index) => this.source.text.slice(start, inner[index]?.start ?? this.end)).join('\0');
+  }
+
   /** The outermost nodes of these types below it. */
   find(...types: string[]): SyntaxNode[] {
     const isWanted = (node: SyntaxNode): boolean => node !== this && types.includes(node.type);

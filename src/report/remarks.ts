@@ -1,7 +1,7 @@
 // Where the evidence is thin: for the agent in a few tokens, and for the person.
 
 import type { BlindedTest, Remarks } from '../model/review.ts';
-import type { Place } from '../runners/runner.ts';
+import { type Place, splitMark } from '../runners/runner.ts';
 import { indexBy } from '../system/collections.ts';
 import type { Reader } from './reader.ts';
 import { count, fit, fitPath, listSome } from './text.ts';
@@ -44,7 +44,7 @@ export function describeBlinded(tests: readonly BlindedTest[]): string {
 }
 
 export function functionsOf({ marks }: BlindedTest): string[] {
-  return [...new Set(marks.map((mark) => mark.slice(mark.lastIndexOf(' ') + 1)))];
+  return [...new Set(marks.map((mark) => splitMark(mark).name))];
 }
 
 /** Such as `src/cart.ts:31-33`. */

@@ -169,6 +169,11 @@ export const LOADED = '<module>';
 /** Any byte of the file may matter. */
 export const READ = '*';
 
+export function splitMark(mark: Mark): { path: string; name: string } {
+  const space = mark.lastIndexOf(' ');
+  return { path: mark.slice(0, space), name: mark.slice(space + 1) };
+}
+
 /** What some part of a run reached. */
 export interface Trace {
   marks: Mark[];

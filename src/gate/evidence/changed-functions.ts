@@ -23,10 +23,7 @@ function functionsIn(path: string, text: string): Map<string, SyntaxNode[]> {
 
 /** Less the named functions in it, which count for themselves. */
 function ownText(node: SyntaxNode): string {
-  const inner = node.all((part) => !isNamed(part)).filter((part) => part !== node && isNamed(part));
-  const starts = [node.start, ...inner.map(({ end }) => end)];
-  const { text } = node;
-  return starts.map((start, at) => text.slice(start - node.start, (inner[at]?.start ?? node.end) - node.start)).join();
+  return node.textWithout(isNamed);
 }
 
 function isNamed(node: SyntaxNode): boolean {

@@ -23,11 +23,7 @@ export async function explainOwnRun(context: Context, output: string): Promise<v
   if (known.length > 0) session.inbox.putText(describeOwnRun(known));
 }
 
-export function whatIsKnown(
-  red: readonly SeenFailure[],
-  flaky: readonly string[],
-  steps: readonly Step[],
-): KnownFailure[] {
+function whatIsKnown(red: readonly SeenFailure[], flaky: readonly string[], steps: readonly Step[]): KnownFailure[] {
   const since = startOf(steps);
   const failing = red.flatMap((failure): KnownFailure[] => {
     const { name, kind, origin, oldAt = Number.POSITIVE_INFINITY } = failure;

@@ -2,7 +2,8 @@
 
 import { holdsAny, type Ledger, positionsIn, type RecordedTest, type RecordedUnit } from '../../ledger/ledger.ts';
 import type { BlindedTest } from '../../model/review.ts';
-import { LOADED, type Mark, READ } from '../../runners/runner.ts';
+import { LOADED, type Mark, READ, splitMark } from '../../runners/runner.ts';
+import { remembered } from '../../system/collections.ts';
 import { isTestSupport } from '../plan/relevance.ts';
 
 export interface StepOfTests {
@@ -16,7 +17,7 @@ export interface StepOfTests {
 export function findBlinded(before: Ledger, after: Ledger, step: StepOfTests): BlindedTest[] {
   const testFiles = new Set(after.units.flatMap((unit) => [unit, ...unit.tests]).map(({ file }) => file));
   const isOfProduct = (mark: Mark): boolean => {
-    const [path, name] = [mark.slice(0, mark.lastIndexOf(' ')), functionOf(mark)];
+    const { path, name } = splitMark(mark);
     return name !== LOADED && name !== READ && !testFiles.has(path) && !isTestSupport(step.root, path);
   };
   const entered = ({ marks }: Ledger, unit: RecordedUnit, test: RecordedTest): Mark[] =>
@@ -25,6 +26,11 @@ export function findBlinded(before: Ledger, after: Ledger, step: StepOfTests): B
       .filter(isOfProduct);
   const isTraced = (test: RecordedTest): boolean =>
     test.status === 'passed' && test.standing === 'current' && !test.isOpaque;
+  // What is computed once and kept is entered by whichever test comes first, so another one now has its mark.
+  const isNowAnothers = remembered((mark) => {
+    const holds = holdsAny(after, [mark]);
+    return after.units.some(({ tests }) => tests.some(({ marks }) => holds(marks)));
+  });
 
   return after.units.flatMap((unit) => {
     const oldUnit = before.units.find((one) => one.unit === unit.unit);
@@ -34,9 +40,6 @@ export function findBlinded(before: Ledger, after: Ledger, step: StepOfTests): B
       if (!old || !isTraced(old) || (old.marks === test.marks && oldUnit.marks === unit.marks)) return [];
       const now = entered(after, unit, test);
       const marks = [...new Set(entered(before, oldUnit, old))].filter((mark) => !now.includes(mark));
-      // What is computed once and kept is entered by whichever test comes first, so another one now has its mark.
-      const isNowAnothers = (mark: Mark): boolean =>
-        after.units.flatMap((one) => one.tests).some((other) => holdsAny(after, [mark])(other.marks));
       const isBlinded = step.changesCode
         ? step.wasEdited(test) && now.length === 0
         : step.wasEdited(test) || now.length === 0 || !marks.every(isNowAnothers);
@@ -52,8 +55,4 @@ export function isStillBlinded({ unit, name, marks }: BlindedTest, ledger: Ledge
   const recorded = ledger.units.find((one) => one.unit === unit);
   const test = recorded?.tests.find((one) => one.name === name);
   return !!recorded && !!test && !marks.every((mark) => holdsAny(ledger, [mark])(recorded.marks + test.marks));
-}
-
-function functionOf(mark: Mark): string {
-  return mark.slice(mark.lastIndexOf(' ') + 1);
 }

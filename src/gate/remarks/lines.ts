@@ -1,7 +1,7 @@
 // Which changed statements no test runs.
 
 import { existsSync } from 'node:fs';
-import { canNoteStatements, withNotingStatements } from '../../languages/statements.ts';
+import { withNotingStatements } from '../../languages/statements.ts';
 import { covers } from '../../languages/syntax-node.ts';
 import { workplaceOf } from '../execution/with-job.ts';
 import type { CodeChange } from './code-changes.ts';
@@ -14,7 +14,7 @@ export async function examineLines(trials: Trials, changes: readonly CodeChange[
   const folder = workplaceOf(trials.planned).cache.within('notes');
   const sources = changes.flatMap((change) => {
     const { path, after: text, hunks } = change;
-    if (text === undefined || !runner.sources.test(path) || !canNoteStatements(path)) return [];
+    if (text === undefined || !runner.sources.test(path)) return [];
     const tests = suite.outline?.(path, text).regions ?? [];
     const lines = hunks
       .flatMap(({ newStart, newEnd }) => Array.from({ length: newEnd - newStart }, (_, at) => newStart + at + 1))

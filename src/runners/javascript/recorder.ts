@@ -21,11 +21,7 @@ function digestsOf(path: string, text: string): SourceDigests | undefined {
   if (!syntax) return undefined;
 
   /** The text of `node`, less the bodies of the named functions in it. */
-  const shellOf = (node: SyntaxNode): string => {
-    const inner = node.all((part) => !nameOfBody(part)).filter((part) => part !== node && nameOfBody(part));
-    const starts = [node.start, ...inner.map(({ end }) => end)];
-    return starts.map((start, index) => text.slice(start, inner[index]?.start ?? node.end)).join('\0');
-  };
+  const shellOf = (node: SyntaxNode): string => node.textWithout((part) => !!nameOfBody(part));
   const bodies = new Map<string, string>();
   for (const node of syntax.top.all()) {
     const name = nameOfBody(node);
