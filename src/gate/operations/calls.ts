@@ -13,7 +13,7 @@ import type { Call } from '../../sessions/open-calls.ts';
 import { takeSnapshot } from '../../sessions/snapshots.ts';
 import { isDotenvName } from '../../system/dotenv.ts';
 import { messageOf } from '../../system/errors.ts';
-import { modifiedAt } from '../../system/files.ts';
+import { CLOCK_TICK_MS, modifiedAt } from '../../system/files.ts';
 import { relativePosix } from '../../system/paths.ts';
 import { noteAttributes, withAttributesBefore } from '../../workspace/attributes.ts';
 import { isFileChange, readEntry, statOf } from '../../workspace/entry.ts';
@@ -107,7 +107,7 @@ export async function endCall(context: Context, id: string, result: CallResult =
       calls.save({ ...call, ...effect, ended: Date.now() });
       // A generator whose output git ignores gets no verdict, and yet changes what the tests load.
       const mayGenerate = call.kind === 'shell' && !effect.files.some(isFileChange);
-      if (mayGenerate && workspaces.some((workspace) => hasNewIgnoredCode(workspace, call.began)))
+      if (mayGenerate && workspaces.some((workspace) => hasNewIgnoredCode(workspace, call.began - CLOCK_TICK_MS)))
         noteUnjudgedCommand({ ...context, began: call.began }, { builds: true });
     });
   } catch (error) {
