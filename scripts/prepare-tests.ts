@@ -38,6 +38,7 @@ const CONDA_TOOLS = {
   conda: ['cargo-nextest', 'deno', 'just', 'go-task'],
   // It runs on Maven's Java.
   gradle: ['--no-deps', 'gradle'],
+  llvm: ['llvm-tools=22.1'],
 };
 const PYTHON_PACKAGES = [
   'pytest>=8',
