@@ -1,12 +1,12 @@
 // One real commit: what `verify` says of it, beside what the project's own tools say.
 
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { quoteWord } from '../../src/commands/syntax.ts';
 import { changedLines, linesAt } from '../../src/edits/hunks.ts';
 import { literalPattern } from '../../src/system/patterns.ts';
-import { type Ending, quote, runShell } from '../trial/shell.ts';
+import { type Ending, git, runShell } from '../trial/shell.ts';
 import { isSource, isTest } from '../trial/sources.ts';
 import { withoutAssertions } from './assertions.ts';
 import { readLcov } from './lcov.ts';
@@ -50,7 +50,7 @@ export async function measureCommit(subject: Subject, commit: string): Promise<M
   const read = (path: string): string => readFileSync(join(dir, path), 'utf8');
   const addedTo = (path: string): number[] => changedLines(oldText(dir, path), read(path)).added;
   const verify = async (): Promise<z.infer<typeof receiptSchema>> => {
-    const { output } = await run(`${quote(subject.program)} verify --base HEAD~ --json`);
+    const { output } = await run(`${quoteWord(subject.program)} verify --base HEAD~ --json`);
     const receipt = receiptSchema.parse(JSON.parse(output));
     if (receipt.passed === 0) throw new Error(`verify ran no test at ${commit}: ${output}`);
     return receipt;
@@ -100,10 +100,6 @@ export function commitsWithTests(dir: string): string[] {
       diff.match(RegExp(`^\\${sign}\\s*((async )?def test|(it|test)\\()`, 'gm'))?.length ?? 0;
     return countOf('+') > countOf('-');
   });
-}
-
-export function git(cwd: string, ...args: string[]): string {
-  return execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
 }
 
 function oldText(dir: string, path: string): string {

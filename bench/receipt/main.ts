@@ -6,7 +6,8 @@ import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installedProgram } from '../installed.ts';
 import { environmentFor } from '../prepared.ts';
-import { commitsWithTests, git, type Measured, measureCommit } from './commit.ts';
+import { git } from '../trial/shell.ts';
+import { commitsWithTests, type Measured, measureCommit } from './commit.ts';
 
 const USAGE = 'npm run bench:receipt -- CLONE --coverage COMMAND --failures COMMAND [--commits N] [--program PATH]';
 /** Older commits often need other packages. */

@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import { createInterface, type Interface } from 'node:readline';
 import { execa, type ResultPromise } from 'execa';
 import { z } from 'zod';
+import { quoteWord } from '../../src/commands/syntax.ts';
 import { unlessServed } from '../../src/harnesses/claude-code/server/handover.ts';
 import { HOOK_TOOL } from '../../src/harnesses/claude-code/server/tool.ts';
 import { readReply } from '../trial/answers.ts';
-import { quote } from '../trial/shell.ts';
 import type { Rig } from './rig.ts';
 
 const ID = 'bench';
@@ -23,7 +23,7 @@ export class HookSession {
   constructor(rig: Rig) {
     const env = { ...rig.env, CLAUDE_PID: String(process.pid), CLAUDE_CODE_SESSION_ID: ID };
     this.place = { cwd: rig.root, env, extendEnv: false };
-    this.command = [process.execPath, rig.program, 'hook', 'claude-code'].map(quote).join(' ');
+    this.command = [process.execPath, rig.program, 'hook', 'claude-code'].map(quoteWord).join(' ');
     const server = execa(process.execPath, [join(dirname(rig.program), 'hook-server.cjs')], this.place);
     this.server = server;
     this.replies = createInterface({ input: server.stdout });

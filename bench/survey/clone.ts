@@ -1,14 +1,14 @@
 // A prepared clone is surveyed in place, where its installs and build caches work.
 
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { git } from '../trial/shell.ts';
 import type { Edit, Project } from './project.ts';
 
 /** Throws unless the clone is as the survey needs it. */
 export function requirePrepared(dir: string, { commit, harmless, fault, unloaded }: Project): void {
   if (!existsSync(join(dir, '.git'))) throw new Error(`${dir} is not a clone.`);
-  const [head = ''] = git(dir, 'rev-parse', 'HEAD');
+  const head = git(dir, 'rev-parse', 'HEAD');
   if (!head.startsWith(commit)) throw new Error(`Expected ${dir} at ${commit}, and it is at ${head.slice(0, 10)}.`);
   const [changed] = changedFiles(dir);
   if (changed) throw new Error(`${join(dir, changed)} has uncommitted changes.`);
@@ -20,7 +20,7 @@ export function requirePrepared(dir: string, { commit, harmless, fault, unloaded
 /** Gives a function that puts the tracked files back, and removes every path that is new. */
 export function noteState(dir: string): () => void {
   const known = new Set(untrackedPaths(dir));
-  const exclude = resolve(dir, git(dir, 'rev-parse', '--git-path', 'info/exclude').join().trim());
+  const exclude = resolve(dir, git(dir, 'rev-parse', '--git-path', 'info/exclude').trim());
   const excluded = existsSync(exclude) ? readFileSync(exclude) : undefined;
   return () => {
     const changed = changedFiles(dir);
@@ -41,14 +41,17 @@ export function textAfter(dir: string, { path, from, to }: Edit): string {
 }
 
 function changedFiles(dir: string): string[] {
-  return git(dir, 'diff', '--name-only', '-z', 'HEAD');
+  return listed(dir, 'diff', '--name-only', '-z', 'HEAD');
 }
 
 /** Ignored ones too. A folder with no tracked file is one path. */
 function untrackedPaths(dir: string): string[] {
-  return git(dir, 'ls-files', '-z', '--others', '--directory');
+  return listed(dir, 'ls-files', '-z', '--others', '--directory');
 }
 
-function git(cwd: string, ...args: string[]): string[] {
-  return execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).split('\0').filter(Boolean);
+/** For a git command with `-z`. */
+function listed(cwd: string, ...args: string[]): string[] {
+  return git(cwd, ...args)
+    .split('\0')
+    .filter(Boolean);
 }

@@ -1,9 +1,9 @@
 // Draws seeded faults, and spells each as an edit and as a shell command.
 
+import { quoteWord } from '../../src/commands/syntax.ts';
 import type { Checkout, FileChange } from './checkout.ts';
 import { type FaultKind, type Mutation, mutationsOf } from './mutations.ts';
 import { shuffle } from './random.ts';
-import { quote } from './shell.ts';
 import { isSource } from './sources.ts';
 
 export interface Fault extends Mutation {
@@ -64,8 +64,8 @@ export function asEdit({ path, source, line, text }: Fault): object {
 export function asCommand({ index, path, line, text }: Fault): string {
   if (index % 4 === 1) {
     const script = text === null ? `${line}d` : `${line}s/.*/${text.replace(/[\\/&]/g, '\\$&')}/`;
-    return `sed -i ${quote(script)} ${quote(path)}`;
+    return `sed -i ${quoteWord(script)} ${quoteWord(path)}`;
   }
   const script = text === null ? '$_ = ""' : `s/.*/${text.replace(/[\\/$@]/g, '\\$&')}/`;
-  return `perl -pi -e ${quote(`${script} if $. == ${line}`)} ${quote(path)}`;
+  return `perl -pi -e ${quoteWord(`${script} if $. == ${line}`)} ${quoteWord(path)}`;
 }

@@ -2,6 +2,7 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { messageOf } from '../../src/system/errors.ts';
 import { type Options, parseRequest, USAGE } from './options.ts';
 import { loadTaskResults, type TaskResult } from './recordings/results.ts';
 import { runRecordings } from './recordings/run.ts';
@@ -21,7 +22,7 @@ try {
   else if (request.files.every((file) => file.endsWith('.jsonl'))) reportTasks(request.files.flatMap(loadTaskResults));
   else report(request.files.map(load));
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
+  console.error(messageOf(error));
   process.exitCode = EXIT.failed;
 }
 

@@ -1,7 +1,6 @@
 // Small faults in one line of source, found by pattern in Rust, Python, JavaScript, TypeScript and Go.
 
-export const FAULT_KINDS = ['operator', 'constant', 'removed line', 'broken import'] as const;
-export type FaultKind = (typeof FAULT_KINDS)[number];
+export type FaultKind = 'operator' | 'constant' | 'removed line' | 'broken import';
 
 export interface Mutation {
   kind: FaultKind;

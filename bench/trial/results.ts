@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 
-export const MISS_KINDS = [
+const MISS_KINDS = [
   'wrong revert',
   'untrue pass',
   'inexact tree',

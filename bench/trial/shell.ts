@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { execa } from 'execa';
 import { onExit } from 'signal-exit';
 
@@ -43,6 +44,6 @@ export async function runShell(command: string, cwd: string, limitMs: number, en
   return { exitCode: exitCode ?? null, output: stdout, ms: Math.round(performance.now() - started) };
 }
 
-export function quote(word: string): string {
-  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+export function git(cwd: string, ...args: string[]): string {
+  return execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
 }

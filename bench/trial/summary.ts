@@ -1,5 +1,6 @@
 // Markdown tables over the results of one or more repositories.
 
+import { median } from '../speed/sampling.ts';
 import { outcomeOf } from './answers.ts';
 import { isWrongValue } from './mutations.ts';
 import type { Call, FaultResult, Miss, Results } from './results.ts';
@@ -137,13 +138,11 @@ function namingTargets(results: readonly Results[]): Target[] {
     .sort((a, b) => a.share - b.share);
   const [worst] = shares;
   if (!worst) return [];
-  const shareAt = (index: number): number => shares[index]?.share ?? 0;
-  const middle = (shares.length - 1) / 2;
-  const median = (shareAt(Math.floor(middle)) + shareAt(Math.ceil(middle))) / 2;
+  const typical = median(shares.map(({ share }) => share));
   const percent = (share: number): string => `${Math.floor(100 * share)}%`;
   const name = 'Faults named before the agent goes on';
   return [
-    { name: `${name}: 97%, median over the projects`, measured: percent(median), isMet: median >= 0.97 },
+    { name: `${name}: 97%, median over the projects`, measured: percent(typical), isMet: typical >= 0.97 },
     {
       name: `${name}: 90%, worst project`,
       measured: `${percent(worst.share)} (${worst.name})`,
@@ -194,8 +193,8 @@ export function seconds(times: readonly number[]): string {
 
 function spread(values: readonly number[], format: (value: number) => string = String): string {
   const sorted = values.toSorted((a, b) => a - b);
-  const [median, most] = [sorted[Math.floor(sorted.length / 2)], sorted.at(-1)];
-  return median === undefined || most === undefined ? '-' : `${format(median)} (${format(most)})`;
+  const [middle, most] = [sorted[Math.floor(sorted.length / 2)], sorted.at(-1)];
+  return middle === undefined || most === undefined ? '-' : `${format(middle)} (${format(most)})`;
 }
 
 export function table(title: string, head: string[], rows: (string | number)[][]): string {

@@ -3,8 +3,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { z } from 'zod';
+import { quoteWord } from '../../../src/commands/syntax.ts';
 import { ancestors, relativePosix } from '../../../src/system/paths.ts';
-import { quote } from '../../trial/shell.ts';
 import { languageOf, packageOf, RUST_TEST } from './own-tests.ts';
 
 const GO_TEST = /^func ((?:Test|Example)\w*)\((?!\w+ \*testing\.M)/gm;
@@ -23,16 +23,24 @@ export function handPicked(root: string, testFile: string, files: readonly strin
       const python = existsSync(join(root, '.venv')) ? '.venv/bin/python' : 'python3';
       const isDjangos = files.includes('manage.py') && !existsSync(join(root, '.venv/bin/pytest'));
       const module = testFile.replace(/\.py$/, '').replaceAll('/', '.');
-      return isDjangos ? `${python} manage.py test ${quote(module)}` : `${python} -m pytest -q ${quote(testFile)}`;
+      return isDjangos
+        ? `${python} manage.py test ${quoteWord(module)}`
+        : `${python} -m pytest -q ${quoteWord(testFile)}`;
     }
     case 'go': {
-      const run = quote(`^(${namesIn(source, GO_TEST).join('|')})$`);
-      return within(home, ['go test', ...goFlags(join(root, home)), '-run', run, quote(`./${posix.dirname(inHome)}`)]);
+      const run = quoteWord(`^(${namesIn(source, GO_TEST).join('|')})$`);
+      return within(home, [
+        'go test',
+        ...goFlags(join(root, home)),
+        '-run',
+        run,
+        quoteWord(`./${posix.dirname(inHome)}`),
+      ]);
     }
     case 'rs': {
       const { dir, name } = posix.parse(inHome);
       const library = existsSync(join(root, home, 'src/lib.rs')) ? '--lib' : '--bins';
-      const target = dir === 'tests' ? ['--test', quote(name)] : [library, '--', ...namesIn(source, RUST_TEST)];
+      const target = dir === 'tests' ? ['--test', quoteWord(name)] : [library, '--', ...namesIn(source, RUST_TEST)];
       return within(home, ['cargo test', ...target]);
     }
     default:
@@ -54,10 +62,10 @@ function fromTestScript(root: string, testFile: string): string {
       (word, at) => word.startsWith('-') || (/^-[^=]+$/.test(words[at - 1] ?? '') && !/\*|\/$/.test(word)),
     );
     const program = [
-      variables + (installed ? quote(relativePosix(dir, installed)) : tool),
+      variables + (installed ? quoteWord(relativePosix(dir, installed)) : tool),
       ...(tool === 'vitest' ? ['run'] : []),
     ];
-    return within(relativePosix(root, dir), [...program, ...flags, quote(relativePosix(dir, testFile))]);
+    return within(relativePosix(root, dir), [...program, ...flags, quoteWord(relativePosix(dir, testFile))]);
   }
   throw new Error(
     'no test script names vitest, jest, mocha, ava, bun test or node --test. Give the command with --pick.',
@@ -76,5 +84,5 @@ function namesIn(source: string, test: RegExp): string[] {
 }
 
 function within(dir: string, words: readonly string[]): string {
-  return [...(dir ? ['cd', quote(dir), '&&'] : []), ...words].join(' ');
+  return [...(dir ? ['cd', quoteWord(dir), '&&'] : []), ...words].join(' ');
 }

@@ -1,9 +1,10 @@
 // Draws the functions to measure, and times the hand-picked command on each. The gate is not running yet.
 
 import { setTimeout as delay } from 'node:timers/promises';
+import { quoteWord } from '../../../src/commands/syntax.ts';
 import { isWrongValue, mutationsOf } from '../../trial/mutations.ts';
 import { shuffle } from '../../trial/random.ts';
-import { type Ending, quote, runShell } from '../../trial/shell.ts';
+import { type Ending, runShell } from '../../trial/shell.ts';
 import { isSource } from '../../trial/sources.ts';
 import { causeOf, readTruth } from '../../trial/truth.ts';
 import type { Rig } from '../rig.ts';
@@ -52,7 +53,7 @@ export async function drawSubjects(rig: Rig, editor: Editor, { seed, functions, 
     if (subjects.length === functions || runs.misses === functions * DRAWS_PER_FUNCTION) break;
     const subject = await runs.try(
       body,
-      pick?.replaceAll('{}', quote(testFile)) ?? handPicked(rig.root, testFile, files),
+      pick?.replaceAll('{}', quoteWord(testFile)) ?? handPicked(rig.root, testFile, files),
     );
     if (subject) subjects.push(subject);
   }
