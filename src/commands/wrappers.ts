@@ -31,6 +31,11 @@ export function guessInner(args: Args): Inner[] {
   return valuesOf(args, /^(-c|--command|--run)$/).map((script) => ({ script }));
 }
 
+/** Whether it is the script that puts a Python environment's programs first on the PATH. */
+export function isActivation(path: string): boolean {
+  return /(^|\/)bin\/activate$/.test(path);
+}
+
 const VERSION_CONTROL_OR_SHELL = /^(git|gh|hg|jj|svn|sh|bash|zsh)$/;
 
 type Wrapper = (args: Args, input?: string) => Inner[] | undefined;
@@ -86,7 +91,7 @@ const WRAPPERS = byName<Wrapper>({
   },
   'node tsx ts-node': (args) =>
     args.includes('--test') ? undefined : installedProgram(afterOptions(args, NODE_OPTIONS)),
-  'source .': ([file = '']) => (/(^|\/)(bin\/activate|\.cargo\/env|nvm\.sh)$/.test(file) ? [] : undefined),
+  'source .': ([file = '']) => (isActivation(file) || /(^|\/)(\.cargo\/env|nvm\.sh)$/.test(file) ? [] : undefined),
 });
 
 function after(valued: string): Wrapper {

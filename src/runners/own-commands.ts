@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import { meaningOfCall, roleOf } from '../commands/programs.ts';
 import { parseScript, quoteWord } from '../commands/syntax.ts';
+import { isActivation } from '../commands/wrappers.ts';
 import { isWithin } from '../system/paths.ts';
 import { runReporting } from './command/reporting.ts';
 import { commandSuite } from './command/runner.ts';
@@ -12,7 +13,7 @@ import { runRecipe } from './make/runner.ts';
 import type { Call, ProjectView, Runner, Suite } from './runner.ts';
 import { browserToolsIn } from './shared/browsers.ts';
 import { selectAll } from './shared/whole.ts';
-import { isActivation, textsOf } from './watching/learnt.ts';
+import { textsOf } from './watching/learnt.ts';
 import { CHECKS_AND_INSTALLS, type Script } from './watching/script.ts';
 import { watchedSuite } from './watching/suite.ts';
 

@@ -7,6 +7,7 @@ import { probePath } from '../../system/installation.ts';
 import { ancestors } from '../../system/paths.ts';
 import { type Environment, type Program, shellScript } from '../../system/process.ts';
 import type { Job } from '../runner.ts';
+import { scriptWithoutWatchOrUpdate } from '../shared/watch-options.ts';
 import { readPackage } from './manifest.ts';
 import { nodeTestProgramOf } from './node-test-programs.ts';
 import type { Project, Site } from './project.ts';
@@ -14,10 +15,6 @@ import { OFFERED_PLAN, type Plan } from './protocol.ts';
 import { defineScript, inlineScript, OWN_CALL, readTestScript, type TestScript, withOwnCall } from './test-script.ts';
 
 const PRELOAD = `--require ${JSON.stringify(probePath('javascript-preload.cjs'))}`;
-
-/** The options with which the tools that we know watch, or write snapshots. jest's `-w 2` counts workers. */
-const WATCH_OR_UPDATE =
-  / (-u|-w(?! \d)|--(watch(-?all)?|update(-?snapshots?)?|test-update-snapshots))([= ](true|false|all|new|none))?(?=[\s;&|)]|$)/gi;
 
 export interface WrittenPlan extends Plan {
   path: string;
@@ -56,8 +53,8 @@ export function testProgram(project: Project, job: Job, plan: WrittenPlan): Prog
 export function plainProgram(project: Project, job: Job): Program {
   const { root, call, script } = project;
   const written = script?.owner.scripts[script.entry] ?? typed({ env: {}, argv: call.argv });
-  const text = written.replace(WATCH_OR_UPDATE, '').replace(/\b(vitest(?:\.mjs)?) (watch|dev)\b/, '$1 run');
-  // All that tells a tool not to watch, and not to write snapshots.
+  const text = scriptWithoutWatchOrUpdate(written);
+  // In CI, most tools neither watch nor write snapshots.
   const env = { ...job.env, CI: job.env.CI || 'true' };
   if (script && text === written) return scriptProgram(script, project, env);
   return inShell(root, script ? env : { ...env, ...call.env }, text);

@@ -2,14 +2,13 @@
 
 import { delimiter } from 'node:path';
 import type { Job } from '../runner.ts';
+import { argvWithoutWatchOrUpdate } from '../shared/watch-options.ts';
 import { jobFor, type LearntCall } from './learnt.ts';
 import type { Answer } from './protocol.ts';
 
-const WATCH_OR_UPDATE = /^(-u|--(watch(-?all)?|update|(test-)?update-?snapshots?|snapshot-update))$/i;
-
 /** Its failures are on record already, so the command goes on. */
 export async function runAsWritten(call: LearntCall, job: Job): Promise<Answer> {
-  const [file = '', ...args] = call.argv.filter((word) => !WATCH_OR_UPDATE.test(word));
+  const [file = '', ...args] = argvWithoutWatchOrUpdate(call.argv);
   const { env: given } = jobFor(call, job);
   // The job's own entries guard a kept test database.
   const PYTHONPATH = [job.env.PYTHONPATH, call.env.PYTHONPATH].filter(Boolean).join(delimiter) || undefined;

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { type Answer, QUESTIONS, type Question } from './protocol.ts';
 
 const MAX_PAUSE_MS = 20;
+const STDOUT = 1;
 
 /** Waits for the answer, which for a test tool comes when its tests have run. Exits if the step is not to run. */
 export function ask(argv: string[], env: Question['env']): 'watch' | 'run' {
@@ -22,6 +23,7 @@ export function ask(argv: string[], env: Question['env']): 'watch' | 'run' {
   }
   const answer = JSON.parse(readFileSync(`${stem}.answer`, 'utf8')) as Answer;
   if (answer.action !== 'end') return answer.action;
-  if (answer.output) writeFileSync(process.stdout.fd, answer.output);
+  // `process.stdout` would make a pipe non-blocking, and a long output would then be cut off.
+  if (answer.output) writeFileSync(STDOUT, answer.output);
   return process.exit(answer.isSuccess ? 0 : 1);
 }

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { roleOf } from '../../commands/programs.ts';
 import { parseActions } from '../../commands/steps.ts';
 import { parseScript } from '../../commands/syntax.ts';
+import { isActivation } from '../../commands/wrappers.ts';
 import { reachable } from '../../system/collections.ts';
 import { digest } from '../../system/digest.ts';
 import { attempt } from '../../system/errors.ts';
@@ -43,8 +44,8 @@ const learntSchema = z.object({
   isWhole: z.boolean(),
   /** Its later steps fail without what the test tools print or write. */
   needsRealRuns: z.boolean(),
-  /** It did not come to a good end, and so may have more calls. */
-  isUnfinished: z.boolean().optional(),
+  /** The next run has to be of the command itself: it may have more calls, or its failure has to show again. */
+  mustWatchAgain: z.boolean().optional(),
   /** The browser tools whose steps were left out. Its text may not show them. */
   skippedTools: paths.optional(),
   /** The folders in which it ran scripts. */
@@ -58,7 +59,7 @@ const MAX_INPUT_BYTES = 64 * 1024;
 /** With one of these, the calls may depend on which files there are. */
 const LISTS_FILES = /[*`]|\$\(|\b(for|find|xargs)\b/;
 
-/** It may be outdated. */
+/** What was learnt last. `isCurrent` tells whether it still holds. */
 export function recall(script: Script): Learnt | undefined {
   return script.view.memory.read(nameOf(script), learntSchema);
 }
@@ -68,7 +69,7 @@ export function remember(script: Script, learnt: Learnt): void {
 }
 
 export function isCurrent(script: Script, learnt: Learnt, job: Job): boolean {
-  return !learnt.isUnfinished && learnt.inputs === digestOfInputs(script, learnt.folders, job);
+  return !learnt.mustWatchAgain && learnt.inputs === digestOfInputs(script, learnt.folders, job);
 }
 
 /** All that the command is known to read before it decides what to call. */
@@ -105,11 +106,6 @@ export function textsOf({
       .flatMap(({ argv }) => argv.map((word) => resolve(root, word)).filter(isInput))
       .map((path) => view.read(path) ?? '');
   return [...reachable([definition], namedIn)];
-}
-
-/** Of a Python environment, whose programs then come before the stand-ins. */
-export function isActivation(path: string): boolean {
-  return /\bbin\/activate$/.test(path);
 }
 
 export function jobFor({ unset }: LearntCall, job: Job): Job {

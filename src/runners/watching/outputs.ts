@@ -2,9 +2,10 @@
 
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { digest } from '../../system/digest.ts';
 import { attempt } from '../../system/errors.ts';
-import { entriesOf } from '../../system/files.ts';
+import { CLOCK_TICK_MS, entriesOf } from '../../system/files.ts';
 import { cargo } from '../cargo/ecosystem.ts';
 import { javascript } from '../javascript/ecosystem.ts';
 import { python } from '../python/ecosystem.ts';
@@ -21,8 +22,16 @@ const ECOSYSTEMS = [cargo, javascript, python];
 const UNSEARCHED = new Set(['.git', ...ECOSYSTEMS.flatMap(({ generatedFolders = [] }) => generatedFolders)]);
 const MARKERS = new Set(ECOSYSTEMS.flatMap(({ generatedMarkers = [] }) => generatedMarkers));
 
+/** The function that it returns gives the files below `dir` that have been written since. */
+export async function watchWrites(dir: string): Promise<() => Written[]> {
+  const since = Date.now();
+  // A file that is written at once could be dated before `since`.
+  await delay(2 * CLOCK_TICK_MS);
+  return () => writtenSince(dir, since);
+}
+
 /** By the change time, which a copy that keeps its dates does not hide. A log shows nothing of what a step is for. */
-export function writtenSince(dir: string, since: number): Written[] {
+function writtenSince(dir: string, since: number): Written[] {
   const entries = entriesOf(dir);
   if (entries.some(({ name }) => MARKERS.has(name))) return [];
   return entries.flatMap((entry) => {

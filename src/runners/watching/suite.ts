@@ -62,17 +62,18 @@ async function watchAndLearn(
     new Watching(script, { calls, hasCalls, needsRealRuns }, scope, job).run();
   const first = await watch(!!known?.needsRealRuns);
   // Only a run with the tools' own output shows whose fault the failure is. That would start the excluded tests too.
-  const mayRetry = first.failedAfterCall && calls.length === 0 && !known?.isUnfinished && !known?.needsRealRuns;
+  const mayRetry = first.failedAfterCall && calls.length === 0 && !known?.mustWatchAgain && !known?.needsRealRuns;
   const second = mayRetry && !view.files(root).some(({ path }) => view.excludes(path)) ? await watch(true) : undefined;
   const { run: result, learnt, hasEndedWell } = second?.hasEndedWell ? second : first;
 
   // A failure of the command has to show again in each run of its proof. For the whole suite it would anyway.
-  const isProof = !!known?.isUnfinished && !job.traced;
+  const isProof = !!known?.mustWatchAgain && !job.traced;
   const hasAllCalls =
     hasEndedWell || (result.ended === 'finished' && result.faults.some(({ unit }) => unit === LATER_STEPS));
-  const isUnfinished = result.ended === 'finished' ? !!unitsOf(scope) && (!hasAllCalls || isProof) : calls.length === 0;
-  if (hasEndedWell || learnt.calls.length > 0) remember(script, { ...learnt, isUnfinished });
-  else remember(script, { ...(known ?? learnt), isUnfinished: !known?.isWhole });
+  const mustWatchAgain =
+    result.ended === 'finished' ? !!unitsOf(scope) && (!hasAllCalls || isProof) : calls.length === 0;
+  if (hasEndedWell || learnt.calls.length > 0) remember(script, { ...learnt, mustWatchAgain });
+  else remember(script, { ...(known ?? learnt), mustWatchAgain: !known?.isWhole });
   return result;
 }
 
@@ -112,7 +113,7 @@ function callsOf(script: Script, learnt?: Learnt): KnownCall[] {
       const suite = script.suiteOf(call);
       return suite ? withSuite(script, call, suite) : [];
     });
-  const suites = learnt && !learnt.isUnfinished ? [script.plain ?? []].flat() : script.expected;
+  const suites = learnt && !learnt.mustWatchAgain ? [script.plain ?? []].flat() : script.expected;
   return suites.map((suite) => withSuite(script, { ...UNSEEN, dir: suite.root }, suite));
 }
 

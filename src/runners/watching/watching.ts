@@ -18,7 +18,7 @@ import { type Step, withAnswers } from './answering.ts';
 import { runAsWritten } from './as-written.ts';
 import { CallRuns, type KnownCall, withoutSuite, withSuite } from './calls.ts';
 import { digestOfInputs, type Learnt, type LearntCall, leavesRunning } from './learnt.ts';
-import { stateOf, type Written, writtenSince } from './outputs.ts';
+import { stateOf, type Written, watchWrites } from './outputs.ts';
 import type { Answer } from './protocol.ts';
 import type { Script } from './script.ts';
 import { isWorthWatching, mayTest, needsCommand, removedBy, type SortedStep, sortStep } from './steps.ts';
@@ -58,7 +58,7 @@ export class Watching {
   private hasOthersTests = false;
   private hasSkipped = false;
   private latest: Promise<unknown> = Promise.resolve();
-  private since = 0;
+  private writtenSince: () => Written[] = () => [];
   private readSince: () => string[] = () => [];
 
   constructor(
@@ -75,7 +75,7 @@ export class Watching {
 
   async run(): Promise<Watched> {
     const { script, job } = this;
-    this.lookAfresh();
+    await this.lookAfresh();
     const env = { ...job.env, ...script.variables };
     const whole = await withAnswers({ ...job, env }, script.start, (step) => this.answer(step));
     const failure = whole.ended === 'finished' ? failureOf(whole) : undefined;
@@ -115,7 +115,7 @@ export class Watching {
   private async takeOver(step: Step, suite: Suite): Promise<Answer> {
     const { runs, job, built } = this;
     for (const path of this.readSince()) built.add(path);
-    this.written.push(...writtenSince(this.script.view.top, this.since));
+    this.written.push(...this.writtenSince());
     const index = this.count++;
     const call = this.learnCall(step, suite, runs.calls[index]);
     runs.calls[index] = call;
@@ -129,7 +129,7 @@ export class Watching {
     };
     await runs.run(index, isPrepared ? { ...job, warmProcesses: undefined } : job, withBuilt);
     const answer = this.earlier.needsRealRuns && !runs.isOver ? await runAsWritten(call, job) : SKIPPED;
-    this.lookAfresh();
+    await this.lookAfresh();
     // The command then tidies up as it does after failed tests.
     return runs.isOver ? { action: 'end', isSuccess: false } : answer;
   }
@@ -156,9 +156,9 @@ export class Watching {
   }
 
   /** What is read or written from here on is the doing of the command's own steps. */
-  private lookAfresh(): void {
+  private async lookAfresh(): Promise<void> {
     this.readSince = watchReads(this.sources);
-    this.since = Date.now();
+    this.writtenSince = await watchWrites(this.script.view.top);
   }
 
   private async conclude(whole: Run, failure?: Fault): Promise<Run> {
