@@ -9,19 +9,19 @@ export interface Unwanted {
 
 const ONLY_INFORMS = /^(--version|--help|-h|--init)$/;
 
-export function without(args: readonly string[], { flags, valued }: Unwanted): string[] {
+export function withoutOptions(args: readonly string[], { flags, valued }: Unwanted): string[] {
   const isValue = (index: number): boolean => !!valued?.test(args[index - 1] ?? '');
   return args.filter((arg, index) => !flags?.test(nameOf(arg)) && !valued?.test(nameOf(arg)) && !isValue(index));
 }
 
-/** As `without`, and nothing for a call that asks for help, or has an argument that `refused` matches. */
+/** As `withoutOptions`, and nothing for a call that asks for help, or has an argument that `refused` matches. */
 export function checkingArgs(args: readonly string[], unwanted: Unwanted & { refused?: RegExp }): string[] | undefined {
-  return has(args, ONLY_INFORMS) || (unwanted.refused && has(args, unwanted.refused))
+  return hasOption(args, ONLY_INFORMS) || (unwanted.refused && hasOption(args, unwanted.refused))
     ? undefined
-    : without(args, unwanted);
+    : withoutOptions(args, unwanted);
 }
 
-export function has(args: readonly string[], option: RegExp): boolean {
+export function hasOption(args: readonly string[], option: RegExp): boolean {
   return args.some((arg) => option.test(nameOf(arg)));
 }
 

@@ -2,12 +2,12 @@ import { closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckObstacle, Diagnostic } from '../model/checks.ts';
+import { COMMAND_NOT_FOUND } from '../runners/shared/whole.ts';
 import { type Environment, shellScript } from '../system/process.ts';
 import type { Check, Output, Report } from './checker.ts';
 import { environmentOf, type Site } from './environment.ts';
 
 const MAX_OUTPUT_BYTES = 128 * 1024 ** 2;
-const NOT_FOUND = 127;
 const NOT_INSTALLED =
   /No module named '?(mypy|pyright|ruff|alembic)|no such (sub)?command|is not installed|no such tool|could not determine executable|npx canceled/;
 
@@ -56,7 +56,7 @@ async function call(check: Check, site: Site, args: readonly string[], env: Envi
   const [stdout, stderr] = [takeText(out), takeText(err)];
   if (exit.ended === 'aborted') throw new NoReport('timeout', 'it ran out of time');
   if (exit.ended === 'unstarted') throw new NoReport('missing', exit.reason);
-  const isMissing = exit.code === NOT_FOUND || (exit.code !== 0 && stdout === '' && NOT_INSTALLED.test(stderr));
+  const isMissing = exit.code === COMMAND_NOT_FOUND || (exit.code !== 0 && stdout === '' && NOT_INSTALLED.test(stderr));
   if (isMissing) throw new NoReport('missing', site.mask(reasonIn(stderr)));
   return { code: exit.code, stdout, stderr };
 }

@@ -8,6 +8,10 @@ export function firstText(dir: string, view: ProjectView, names: readonly string
   return names.map((name) => view.read(join(dir, name))).find((text) => text !== undefined);
 }
 
+export function hasFile(dir: string, view: ProjectView, names: readonly string[]): boolean {
+  return firstText(dir, view, names) !== undefined;
+}
+
 /** Whether a TOML or INI file has this section, or one below it. */
 export function hasSection(dir: string, view: ProjectView, file: string, section: string): boolean {
   const text = `\n${view.read(join(dir, file)) ?? ''}`;

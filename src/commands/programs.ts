@@ -33,7 +33,7 @@ export function meaningOfCall(argv: Args): Meaning {
   if (word === undefined || args.some((arg) => ASKS_ABOUT_ITSELF.test(arg))) return applyRule('reads', []);
   const program = programName(word);
   const meaning = meaningOf(program, args);
-  // A shell, whose own steps have the say.
+  // What a shell does depends on the script that it runs.
   return meaning.role === 'other' && /^(sh|bash|dash|zsh|source|\.)$/.test(program)
     ? { ...meaning, role: 'scripts' }
     : meaning;
@@ -47,9 +47,8 @@ export function roleOf(argv: Args): Role {
 export function programIndex(argv: Args): number {
   const inner = innermost(argv);
   const [word = '', ...args] = inner;
-  const [action, ...rest] = afterOptions(args, PACKAGE_MANAGER_OPTIONS);
-  const call =
-    action === 'run' ? afterOptions(rest, PACKAGE_MANAGER_OPTIONS) : afterOptions(args, PACKAGE_MANAGER_OPTIONS);
+  const words = afterOptions(args, PACKAGE_MANAGER_OPTIONS);
+  const call = words[0] === 'run' ? afterOptions(words.slice(1), PACKAGE_MANAGER_OPTIONS) : words;
   return /^(pnpm|yarn|bun)$/.test(programName(word))
     ? argv.length - call.length + programIndex(call)
     : argv.length - inner.length;

@@ -1,6 +1,6 @@
 // The functions of a file, in any language that has a grammar.
 
-import type { SyntaxNode } from './syntax-node.ts';
+import { covers, type SyntaxNode } from './syntax-node.ts';
 
 const FUNCTION =
   /^((generator_)?function_(declaration|expression|definition|item|signature_item)|generator_function|arrow_function|method(_definition|_declaration|_elem)?|(abstract_)?method_signature|singleton_method|constructor_declaration)$/;
@@ -10,6 +10,10 @@ const SEVERAL_VALUES = /^(expression_list|tuple|argument_list)$/;
 
 export function isFunction({ type }: SyntaxNode): boolean {
   return FUNCTION.test(type);
+}
+
+export function isFunctionBody({ role, parent }: SyntaxNode): boolean {
+  return role === 'body' && !!parent && isFunction(parent);
 }
 
 /** Its own name, or that of what it is given to. A constructor in JavaScript has its class's, as V8 has it. */
@@ -43,7 +47,7 @@ export function resultCountOf(node: SyntaxNode): number {
 
 /** The names of the functions around these lines, the innermost first. */
 export function functionsAt(top: SyntaxNode, lines: readonly number[]): string[] {
-  const isAround = ({ span: { from, to } }: SyntaxNode): boolean => lines.some((line) => from <= line && line <= to);
+  const isAround = ({ span }: SyntaxNode): boolean => lines.some((line) => covers([span], line));
   const around = top.all(isAround).filter((node) => isFunction(node) && isAround(node));
   return [...new Set(around.reverse().flatMap((node) => nameOfFunction(node) ?? []))];
 }

@@ -1,5 +1,6 @@
 // What a statement is in each language, and the code that notes that it has run.
 
+import type { Insertion } from './insertions.ts';
 import type { SyntaxNode } from './syntax-node.ts';
 
 type Around = [before: string, after: string];
@@ -11,8 +12,6 @@ export interface Dialect {
   /** What the file needs once, and where. */
   prepare?(top: SyntaxNode, name: string): Insertion[];
 }
-
-export type Insertion = [offset: number, text: string];
 
 const PYTHON: Dialect = {
   isStatement: (node) =>

@@ -4,7 +4,8 @@
 import { join } from 'node:path';
 import { digest } from '../system/digest.ts';
 import { grammarOf } from './grammars.ts';
-import { DIALECTS, type Insertion } from './noting-dialects.ts';
+import { type Insertion, withInsertions } from './insertions.ts';
+import { DIALECTS } from './noting-dialects.ts';
 import { parse } from './parsing.ts';
 import { covers, type SyntaxNode } from './syntax-node.ts';
 
@@ -46,7 +47,7 @@ export function withNotingStatements(
     ...((noting.length > 0 && dialect.prepare?.(syntax.top, name)) || []),
   ];
   return {
-    text: inserted(text, insertions),
+    text: withInsertions(text, insertions),
     notes: new Map([...starts].sort((a, b) => a - b).map((line) => [line, noteAt(line)])),
   };
 }
@@ -61,10 +62,4 @@ function startOfStatementAt(statements: readonly SyntaxNode[], line: number): nu
   return words.some(({ text, type }) => /\w/.test(text) && !type.endsWith('comment'))
     ? innermost?.span.from
     : undefined;
-}
-
-function inserted(text: string, insertions: readonly Insertion[]): string {
-  const sorted = insertions.toSorted(([a], [b]) => a - b);
-  const parts = sorted.map(([offset, addition], index) => text.slice(sorted[index - 1]?.[0] ?? 0, offset) + addition);
-  return parts.join('') + text.slice(sorted.at(-1)?.[0] ?? 0);
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Weakening } from '../../model/checks.ts';
 import type { ChangedFile } from '../../runners/runner.ts';
+import { without } from '../../system/collections.ts';
 import { CHECKERS } from '../list.ts';
 import { readValues, type SettingValue } from './settings-values.ts';
 
@@ -29,7 +30,8 @@ export function loosenedSettings(files: readonly ChangedFile[]): Weakening[] {
 }
 
 function loosenedBetween(old: readonly SettingValue[], fresh: readonly SettingValue[]): string[] {
-  const [added, removed] = [lacking(fresh, old), lacking(old, fresh)];
+  const keyOf = ({ key, value }: SettingValue): string => `${key}\0${value}`;
+  const [added, removed] = [without(fresh, old, keyOf), without(old, fresh, keyOf)];
   const isLoosening = ({ key, value }: SettingValue): boolean => {
     if (isExcusing(key, value)) return levelOf(value) !== 0;
     const replaced = removed.find((one) => one.key === key && levelOf(one.value) >= 0);
@@ -45,16 +47,6 @@ function loosenedBetween(old: readonly SettingValue[], fresh: readonly SettingVa
     ...added.filter(isLoosening).map((one) => `${shortKey(one)} ${one.value}`),
     ...removed.filter(isLoss).map((one) => `${shortKey(one)} ${one.value} removed`),
   ];
-}
-
-/** The items of `values` that `others` lacks. Two alike are two. */
-function lacking(values: readonly SettingValue[], others: readonly SettingValue[]): SettingValue[] {
-  const left = [...others];
-  return values.filter(({ key, value }) => {
-    const index = left.findIndex((other) => other.key === key && other.value === value);
-    if (index >= 0) left.splice(index, 1);
-    return index < 0;
-  });
 }
 
 /** A rule may have such a word in its name, and is read by its level all the same. */

@@ -4,6 +4,7 @@ import { readPackage } from '../../runners/javascript/manifest.ts';
 import { scriptsNamedIn } from '../../runners/javascript/test-script.ts';
 import { findWorkspace } from '../../runners/javascript/workspace.ts';
 import type { ProjectView } from '../../runners/runner.ts';
+import { remembered } from '../../system/collections.ts';
 import { once } from '../../system/once.ts';
 import { ancestors, isWithin } from '../../system/paths.ts';
 import type { Check, Checker } from '../checker.ts';
@@ -27,7 +28,7 @@ interface Candidates {
 }
 
 export class ProjectChecks {
-  private readonly known = new Map<string, Candidates>();
+  private readonly candidatesIn = remembered((dir) => findCandidates(dir, this.view));
 
   constructor(private readonly view: ProjectView) {}
 
@@ -43,12 +44,6 @@ export class ProjectChecks {
     for (const other of [...others, ...guesses])
       if (!checks.some(({ checker }) => checker === other.checker)) checks.push(other);
     return checks;
-  }
-
-  private candidatesIn(dir: string): Candidates {
-    const candidates = this.known.get(dir) ?? findCandidates(dir, this.view);
-    this.known.set(dir, candidates);
-    return candidates;
   }
 }
 

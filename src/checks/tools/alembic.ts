@@ -1,4 +1,4 @@
-// Alembic's word on whether the models are ahead of their migrations.
+// Asks Alembic whether the models are ahead of their migrations.
 
 import { join, resolve } from 'node:path';
 import { quotePath } from '../../commands/syntax.ts';

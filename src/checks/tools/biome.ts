@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { Diagnostic } from '../../model/checks.ts';
 import type { Checker } from '../checker.ts';
-import { checkingArgs, has } from '../options.ts';
+import { checkingArgs, hasOption } from '../options.ts';
 import { linesOf, reportOf } from '../output.ts';
-import { dependsOn, firstText } from '../settings-files.ts';
+import { dependsOn, hasFile } from '../settings-files.ts';
 
 const ANNOTATION =
   /^::(?<level>error|warning) title=(?<code>[^,]*),file=(?<file>[^,]*),line=(?<line>\d+).*?::(?<text>.*)/;
@@ -25,7 +25,7 @@ export const biome: Checker = {
       : undefined,
 
   fromSettings: (dir, view) =>
-    firstText(dir, view, ['biome.json', 'biome.jsonc']) !== undefined && dependsOn(dir, view, '@biomejs/biome')
+    hasFile(dir, view, ['biome.json', 'biome.jsonc']) && dependsOn(dir, view, '@biomejs/biome')
       ? ['biome', 'lint', '.']
       : undefined,
 
@@ -34,7 +34,7 @@ export const biome: Checker = {
     const output = await call([...args, '--reporter=github', '--max-diagnostics=none']);
     const diagnostics = linesOf(output).flatMap((annotation): Diagnostic[] => {
       const { level, code = '', file = '', line, text = '' } = ANNOTATION.exec(annotation)?.groups ?? {};
-      if (!level || (level === 'warning' && !has(args, /^--error-on-warnings$/))) return [];
+      if (!level || (level === 'warning' && !hasOption(args, /^--error-on-warnings$/))) return [];
       const place = { file: resolve(dir, decode(file)), code };
       return [
         code === 'format'

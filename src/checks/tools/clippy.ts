@@ -7,7 +7,7 @@ import { ancestors } from '../../system/paths.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs, withOptions } from '../options.ts';
 import { reportOf } from '../output.ts';
-import { firstText } from '../settings-files.ts';
+import { hasFile } from '../settings-files.ts';
 
 const spanSchema = z.object({
   file_name: z.string(),
@@ -46,7 +46,7 @@ export const clippy: Checker = {
     const manifest = view.read(join(dir, 'Cargo.toml'));
     if (manifest === undefined) return undefined;
     const hasLints = /^\[(workspace\.)?lints\.clippy|^clippy\.[\w-]+\s*=/m.test(manifest);
-    if (!hasLints && firstText(dir, view, ['clippy.toml', '.clippy.toml']) === undefined) return undefined;
+    if (!hasLints && !hasFile(dir, view, ['clippy.toml', '.clippy.toml'])) return undefined;
     return ['cargo', 'clippy', ...(/^\[workspace/m.test(manifest) ? ['--workspace'] : [])];
   },
 

@@ -1,6 +1,5 @@
-import type { Checker } from '../checker.ts';
-import { commandOf } from '../checker.ts';
-import { without } from '../options.ts';
+import { type Checker, commandOf } from '../checker.ts';
+import { withoutOptions } from '../options.ts';
 import { linesOf, placedDiagnostics, reportOf } from '../output.ts';
 
 /** The options with which most tools rewrite files. */
@@ -15,7 +14,7 @@ export const command: Checker = {
   kind: 'command',
   programs: /./,
   sources: /./,
-  accept: (args) => without(args, { flags: REWRITING }),
+  accept: (args) => withoutOptions(args, { flags: REWRITING }),
   writesFiles: (check) => FORMATTER.test(commandOf(check)),
 
   async run({ args }, { dir, call }) {

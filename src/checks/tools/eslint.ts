@@ -6,9 +6,9 @@ import { readPackage } from '../../runners/javascript/manifest.ts';
 import { readText } from '../../system/files.ts';
 import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';
-import { checkingArgs, has } from '../options.ts';
+import { checkingArgs, hasOption } from '../options.ts';
 import { jsonIn, reportOf } from '../output.ts';
-import { dependsOn, firstText } from '../settings-files.ts';
+import { dependsOn, hasFile } from '../settings-files.ts';
 
 const SETTINGS = [
   ...['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((ending) => `eslint.config.${ending}`),
@@ -52,13 +52,13 @@ export const eslint: Checker = {
     }),
 
   fromSettings: (dir, view) =>
-    firstText(dir, view, SETTINGS) !== undefined && dependsOn(dir, view, 'eslint') ? ['eslint', '.'] : undefined,
+    hasFile(dir, view, SETTINGS) && dependsOn(dir, view, 'eslint') ? ['eslint', '.'] : undefined,
 
   async run({ args }, { dir, cache, call }) {
-    const caching = !has(args, /^(-c|--config)$/) && looksAtSingleFiles(dir) ? ['--cache'] : [];
+    const caching = !hasOption(args, /^(-c|--config)$/) && looksAtSingleFiles(dir) ? ['--cache'] : [];
     // Without `--cache` it deletes the cache file, which must not be the project's.
     const output = await call(['--format', 'json', ...caching, '--cache-location', quotePath(`${cache}/`), ...args]);
-    const least = has(args, /^--max-warnings$/) ? 1 : ERROR;
+    const least = hasOption(args, /^--max-warnings$/) ? 1 : ERROR;
     const results = tryParseJson(resultsSchema, jsonIn(output.stdout)) ?? [];
     const diagnosticsOf = (file: string, messages: readonly Message[]): Diagnostic[] =>
       messages

@@ -4,9 +4,9 @@ import type { Diagnostic } from '../../model/checks.ts';
 import { tryParseJson } from '../../system/json.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { Checker } from '../checker.ts';
-import { checkingArgs, has, withOptions } from '../options.ts';
+import { checkingArgs, hasOption, withOptions } from '../options.ts';
 import { placedDiagnostics, reportOf } from '../output.ts';
-import { firstText } from '../settings-files.ts';
+import { firstText, hasFile } from '../settings-files.ts';
 import { goVet } from './go-vet.ts';
 
 const SETTINGS = ['yml', 'yaml', 'toml', 'json'].map((ending) => `.golangci.${ending}`);
@@ -36,15 +36,13 @@ export const golangciLint: Checker = {
       : undefined,
 
   fromSettings: (dir, view) =>
-    firstText(dir, view, SETTINGS) !== undefined && firstText(dir, view, ['go.mod']) !== undefined
-      ? ['golangci-lint', 'run']
-      : undefined,
+    hasFile(dir, view, SETTINGS) && hasFile(dir, view, ['go.mod']) ? ['golangci-lint', 'run'] : undefined,
 
   usualArgs: ['run'],
 
   // The reports that its settings name are written beside the one that we ask for.
   writesFiles: ({ dir, args }, view) =>
-    has(args, /^(-c|--config)$/) ||
+    hasOption(args, /^(-c|--config)$/) ||
     ancestors(dir, view.top).some((folder) => /\bformats\b/.test(firstText(folder, view, SETTINGS) ?? '')),
 
   async run({ args }, { dir, cache, call }) {

@@ -1,11 +1,10 @@
+// Asks Django whether the models are ahead of their migrations.
 import { quotePath } from '../../commands/syntax.ts';
 import { isSite } from '../../runners/python/django.ts';
 import { MANAGE } from '../../runners/python/manifest.ts';
 import { probePath } from '../../system/installation.ts';
 import type { Checker } from '../checker.ts';
 import { linesOf, reportOf } from '../output.ts';
-
-// Django's word on whether the models are ahead of their migrations.
 
 export const PYTHON: string = process.platform === 'win32' ? 'python' : 'python3';
 

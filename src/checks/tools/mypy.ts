@@ -1,11 +1,11 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { quotePath } from '../../commands/syntax.ts';
 import type { Diagnostic } from '../../model/checks.ts';
 import { iniSection, tomlTable } from '../../runners/python/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
+import { untilNextSecond } from '../../runners/shared/timestamps.ts';
 import { tryParseJson } from '../../system/json.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { Checker, CheckJob, Report } from '../checker.ts';
@@ -56,7 +56,7 @@ export const mypy: Checker = {
 
   async run({ args }, job) {
     // Its cache trusts a file's size and whole second, so no later write may share a second with what it reads now.
-    await delay(1020 - (Date.now() % 1000));
+    await untilNextSecond();
     const ownCache = join(job.cache, 'mypy');
     const own = ['--cache-dir', quotePath(ownCache), '--no-pretty', ...args];
     const report = await reportWith(own, job);

@@ -4,7 +4,7 @@ import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs } from '../options.ts';
 import { jsonIn, reportOf } from '../output.ts';
-import { dependsOn, firstText } from '../settings-files.ts';
+import { dependsOn, hasFile } from '../settings-files.ts';
 
 const SETTINGS = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts'];
 
@@ -34,7 +34,7 @@ export const oxlint: Checker = {
     }),
 
   fromSettings: (dir, view) =>
-    firstText(dir, view, SETTINGS) !== undefined && dependsOn(dir, view, 'oxlint') ? ['oxlint'] : undefined,
+    hasFile(dir, view, SETTINGS) && dependsOn(dir, view, 'oxlint') ? ['oxlint'] : undefined,
 
   async run({ args }, { dir, call }) {
     const output = await call(['--format', 'json', ...args]);

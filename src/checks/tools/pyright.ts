@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { tryParseJson } from '../../system/json.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { Checker } from '../checker.ts';
-import { checkingArgs, has } from '../options.ts';
+import { checkingArgs, hasOption } from '../options.ts';
 import { jsonIn, reportOf } from '../output.ts';
-import { firstText, hasSection } from '../settings-files.ts';
+import { hasFile, hasSection } from '../settings-files.ts';
 
 const resultSchema = z.object({
   generalDiagnostics: z.array(
@@ -39,13 +39,13 @@ export const pyright: Checker = {
 
   fromSettings(dir, view) {
     if (hasSection(dir, view, 'pyproject.toml', 'tool.basedpyright')) return ['basedpyright'];
-    const hasOwnFile = firstText(dir, view, ['pyrightconfig.json']) !== undefined;
+    const hasOwnFile = hasFile(dir, view, ['pyrightconfig.json']);
     return hasOwnFile || hasSection(dir, view, 'pyproject.toml', 'tool.pyright') ? ['pyright'] : undefined;
   },
 
   // basedpyright takes the errors that are gone out of its baseline.
   writesFiles: ({ dir, args }, view) =>
-    has(args, /^--baselinefile$/) ||
+    hasOption(args, /^--baselinefile$/) ||
     ancestors(dir, view.top).some(
       (folder) =>
         existsSync(join(folder, '.basedpyright')) ||
@@ -57,7 +57,7 @@ export const pyright: Checker = {
   async run({ args }, { dir, call }) {
     // The wrapper from PyPI would ask the network for a newer release.
     const output = await call(['--outputjson', ...args], { PYRIGHT_PYTHON_IGNORE_WARNINGS: '1' });
-    const counted = has(args, /^--warnings$/) ? ['error', 'warning'] : ['error'];
+    const counted = hasOption(args, /^--warnings$/) ? ['error', 'warning'] : ['error'];
     const diagnostics = (tryParseJson(resultSchema, jsonIn(output.stdout))?.generalDiagnostics ?? [])
       .filter(({ severity }) => counted.includes(severity))
       .map(({ file, range, rule, message }) => ({

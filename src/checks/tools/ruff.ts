@@ -4,7 +4,7 @@ import { tryParseJson } from '../../system/json.ts';
 import type { Checker } from '../checker.ts';
 import { checkingArgs, withOptions } from '../options.ts';
 import { jsonIn, reportOf } from '../output.ts';
-import { firstText, hasSection } from '../settings-files.ts';
+import { hasFile, hasSection } from '../settings-files.ts';
 
 const resultsSchema = z.array(
   z.object({
@@ -36,8 +36,7 @@ export const ruff: Checker = {
       : undefined,
 
   fromSettings: (dir, view) =>
-    firstText(dir, view, ['ruff.toml', '.ruff.toml']) !== undefined ||
-    hasSection(dir, view, 'pyproject.toml', 'tool.ruff')
+    hasFile(dir, view, ['ruff.toml', '.ruff.toml']) || hasSection(dir, view, 'pyproject.toml', 'tool.ruff')
       ? ['ruff', 'check']
       : undefined,
 

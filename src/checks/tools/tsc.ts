@@ -6,7 +6,7 @@ import type { Diagnostic } from '../../model/checks.ts';
 import { readPackage } from '../../runners/javascript/manifest.ts';
 import type { ProjectView } from '../../runners/runner.ts';
 import type { Checker } from '../checker.ts';
-import { checkingArgs, has } from '../options.ts';
+import { checkingArgs, hasOption } from '../options.ts';
 import { linesOf, reportOf } from '../output.ts';
 import { dependsOn } from '../settings-files.ts';
 
@@ -37,7 +37,7 @@ export const tsc: Checker = {
       flags: /^(-w|--watch|--preserveWatchOutput|--pretty)$/,
       valued: /^(--tsBuildInfoFile|--generateTrace)$/,
     });
-    return kept && (has(kept, BUILD) || has(kept, /^--noEmit$/) ? kept : [...kept, '--noEmit']);
+    return kept && (hasOption(kept, BUILD) || hasOption(kept, /^--noEmit$/) ? kept : [...kept, '--noEmit']);
   },
 
   fromSettings(dir, view) {
@@ -51,11 +51,11 @@ export const tsc: Checker = {
   },
 
   // A project is checked against the declarations that its references emit.
-  writesFiles: ({ args }) => has(args, BUILD),
+  writesFiles: ({ args }) => hasOption(args, BUILD),
 
   async run({ args }, { dir, cache, call }) {
     const incremental = ['--incremental', '--tsBuildInfoFile', quotePath(join(cache, 'tsbuildinfo'))];
-    const own = has(args, BUILD) ? [] : [...incremental, '--emitDeclarationOnly', 'false'];
+    const own = hasOption(args, BUILD) ? [] : [...incremental, '--emitDeclarationOnly', 'false'];
     const callWith = (options: string[]) => call([...args, ...options, '--pretty', 'false']);
     const first = await callWith(own);
     // vue-tsc 3 crashes when it is incremental.

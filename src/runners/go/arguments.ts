@@ -5,6 +5,8 @@ export interface Arguments {
   skip?: string;
   /** Passed on as they are. */
   flags: string[];
+  /** `-args` and all that follows it, which is for the test program. */
+  programArgs: string[];
 }
 
 const TAKES_VALUE = new Set(
@@ -18,7 +20,7 @@ const DROPPED = /^(?:failfast|count|json|v|bench|trace|\w+profile)$/;
 const UNSUPPORTED = /^(?:C|c|o|overlay|fuzz|list)$/;
 
 export function parseArguments(words: readonly string[]): Arguments | undefined {
-  const parsed: Arguments = { patterns: [], flags: [] };
+  const parsed: Arguments = { patterns: [], flags: [], programArgs: [] };
   const rest = [...words];
   let patternsEnded = false;
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
@@ -30,7 +32,7 @@ export function parseArguments(words: readonly string[]): Arguments | undefined 
     if (UNSUPPORTED.test(name)) return undefined;
     patternsEnded = parsed.patterns.length > 0;
     const value = inline ?? (TAKES_VALUE.has(name) ? rest.shift() : undefined);
-    if (name === 'args') parsed.flags.push(word, ...rest.splice(0));
+    if (name === 'args') parsed.programArgs.push(word, ...rest.splice(0));
     else if (name === 'run' || name === 'skip') parsed[name] = value;
     else if (!DROPPED.test(name)) parsed.flags.push(value === undefined ? word : `-${name}=${value}`);
   }

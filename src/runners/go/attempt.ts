@@ -31,13 +31,12 @@ export async function runAttempt(
   job: Job,
   isEnough: (transcript: Transcript) => boolean,
 ): Promise<{ exit: Exit; transcript: Transcript }> {
-  const { root, program, flags } = project;
+  const { root, program, flags, programArgs } = project;
   const { patterns, hidden, marked } = attempt;
   const unit = patterns.length === 1 ? patterns.find((pattern) => !pattern.includes('...')) : undefined;
   const linked = marked && unit ? borrowProgram(project, unit, marked, job) : undefined;
   const transcript = new Transcript();
-  const own = flags.includes('-args') ? flags.indexOf('-args') : flags.length;
-  // Of two equal flags the last counts, and all that follows -args is for the test program.
+  // Of two equal flags the last counts.
   const args = [
     'test',
     ...(marked || hidden.length > 0 ? [`-overlay=${writeOverlay(attempt, job)}`] : []),
@@ -47,9 +46,9 @@ export async function runAttempt(
     '-json',
     ...patterns,
     // Go's coverage tool reads the files on disk, whatever the overlay says.
-    ...flags.slice(0, own).filter((flag) => !marked || !/^--?cover/.test(flag)),
+    ...flags.filter((flag) => !marked || !/^--?cover/.test(flag)),
     ...flagsFor(project, attempt, job),
-    ...flags.slice(own),
+    ...programArgs,
   ];
   const enough = new AbortController();
   const exit = await job.launcher.run(

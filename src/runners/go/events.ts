@@ -85,6 +85,11 @@ export class Transcript {
     return this.packages.size === 0 && this.builds.size === 0 && this.remarks.some((line) => UNREAD_RESULT.test(line));
   }
 
+  /** All that the go command, the compiler and vet said. */
+  get toolOutput(): string[] {
+    return [this.remarks, ...this.builds.values()].flat();
+  }
+
   /** What was said about the build that kept a package from being tested. */
   buildOutput({ name, failedBuild }: PackageLog): string[] {
     const reported = this.builds.get(failedBuild ?? '');

@@ -39,8 +39,7 @@ export function findProject(start: string, view: ProjectView): Project | undefin
   const dir = (view.ownCall && ancestors(start, view.top).find(isModule)) ?? start;
   const { root, dirs } = findWorkspace(dir, view) ?? { root: dir, dirs: [dir] };
   const modules = dirs.flatMap((moduleDir) => readModule(moduleDir, view));
-  const everything = modules.map((module) => `${unitOf(root, module.dir)}/...`);
-  const call = view.ownCall ?? { env: {}, argv: ['go', 'test', ...everything], dir: root };
+  const call = view.ownCall ?? { env: {}, argv: ['go', 'test', ...patternsOfAll(root, modules)], dir: root };
   const [program = 'go', , ...words] = call.argv;
   const parsed = modules.length > 0 ? parseArguments(words) : undefined;
   if (!parsed) return undefined;
@@ -69,15 +68,12 @@ export function folderOf({ modules, replacements }: Project, importPath: string)
 }
 
 /** Whether the package in `dir` is one of the project's own, and not of a nested or vendored module. */
-export function holds(project: Project, dir: string): boolean {
-  return covers(
-    { ...project, patterns: project.modules.map((module) => `${unitOf(project.root, module.dir)}/...`) },
-    dir,
-  );
+export function ownsPackage(project: Project, dir: string): boolean {
+  return testsPackage({ ...project, patterns: patternsOfAll(project.root, project.modules) }, dir);
 }
 
 /** Whether the project's own command tests the package in `dir`. */
-export function covers(project: Project, dir: string): boolean {
+export function testsPackage(project: Project, dir: string): boolean {
   const { root, view, modules, patterns } = project;
   const moduleDir = ancestors(dir).find((folder) => view.read(join(folder, 'go.mod')) !== undefined);
   const module = modules.find((candidate) => candidate.dir === moduleDir);
@@ -94,7 +90,7 @@ export function covers(project: Project, dir: string): boolean {
   });
 }
 
-/** Whether `covers` can tell what each of the project's patterns stands for. */
+/** Whether `testsPackage` can tell what each of the project's patterns stands for. */
 export function hasPlainPatterns(project: Project): boolean {
   return project.patterns
     .map((pattern) => pattern.replace(/\/\.\.\.$/, ''))
@@ -104,6 +100,10 @@ export function hasPlainPatterns(project: Project): boolean {
 /** Whether the project's command or GOFLAGS has this flag, which one of ours would override. */
 export function setsFlag({ flags, env }: Project, job: Pick<Job, 'env'>, name: string): boolean {
   return [...flags, env.GOFLAGS, job.env.GOFLAGS].some((words) => words?.includes(`-${name}`));
+}
+
+function patternsOfAll(root: string, modules: readonly Module[]): string[] {
+  return modules.map(({ dir }) => `${unitOf(root, dir)}/...`);
 }
 
 function findWorkspace(dir: string, view: ProjectView): { root: string; dirs: string[] } | undefined {

@@ -43,8 +43,7 @@ function isUnconditional(path: string, view: ProjectView): boolean {
 
 async function listBuilt(project: Project, units: readonly Unit[], job: Job): Promise<Set<string> | undefined> {
   const { root, view, program, flags, env } = project;
-  const own = flags.includes('-args') ? flags.slice(0, flags.indexOf('-args')) : flags;
-  const choosing = own.filter((flag) => CHOOSES_FILES.test(flag));
+  const choosing = flags.filter((flag) => CHOOSES_FILES.test(flag));
   // To stamp a program, Go would have git read the changed files, which would pass for a test's reading.
   const args = ['list', '-buildvcs=false', '-e', '-deps', '-test', '-f', LISTING, ...choosing, ...units];
   const listed = await job.launcher.read({ file: program, args, cwd: root, env: { ...job.env, ...env } }, job.signal);

@@ -17,7 +17,7 @@ import { type Attempt, runAttempt } from './attempt.ts';
 import { readBuildFailure } from './build-errors.ts';
 import type { PackageLog, Transcript } from './events.ts';
 import { isTestFile } from './outline.ts';
-import { covers, hasPlainPatterns, type Project, unitOfPackage } from './project.ts';
+import { hasPlainPatterns, type Project, testsPackage, unitOfPackage } from './project.ts';
 import { watchBuild } from './reach.ts';
 import { markedBuildFor, mayBlameMarks, withTraces } from './recording/recording.ts';
 import { readPackage } from './results.ts';
@@ -75,21 +75,21 @@ async function runAttempts(project: Project, first: Attempt, job: Job): Promise<
     const final = finalFaults(project, attempt, transcript, job);
     if (final.length > 0) return { ended: 'finished', tests: [], faults: final };
 
-    const logs = [...transcript.packages];
+    const logs = [...transcript.packages.values()];
     if (attempt === first) units.push(...unitTimes(project, transcript, Date.now() - started));
-    for (const [, log] of logs) {
-      const progress = readProgress(project, { log, transcript, attempt });
+    for (const log of logs) {
+      const progress = readProgress(project, attempt, transcript, log);
       for (const test of progress.tests) tests.set(`${test.unit} ${test.name}`, test);
       faults.push(...progress.faults);
       if (progress.next && restarts < MAX_RESTARTS) queue.push({ attempt: progress.next, restarts: restarts + 1 });
     }
     if (exit.ended === 'aborted') {
-      const building = !logs.some(([, { state }]) => state === 'running');
+      const building = !logs.some(({ state }) => state === 'running');
       return { ended: 'timeout', building, ...results() };
     }
     if (isCutShort({ tests: tests.values() }, job)) break;
     const noPackages = transcript.remarks.includes('no packages to test');
-    if (exit.code !== 0 && !noPackages && logs.every(([, { state }]) => state === 'passed' || state === 'testless')) {
+    if (exit.code !== 0 && !noPackages && logs.every(({ state }) => state === 'passed' || state === 'testless')) {
       faults.push(...readBuildFailure(project, WHOLE_SUITE, transcript.remarks, []).faults);
     }
   }
@@ -105,7 +105,7 @@ function firstAttempt(project: Project, scope: Scope): Attempt {
     return { patterns: project.patterns, done: [], hidden: hiddenAmong(view.files(root).map(({ path }) => path)) };
   }
   const filesOf = (unit: Unit): string[] => goFilesIn(resolve(root, unit));
-  const patterns = named.filter((unit) => filesOf(unit).length > 0 && covers(project, resolve(root, unit)));
+  const patterns = named.filter((unit) => filesOf(unit).length > 0 && testsPackage(project, resolve(root, unit)));
   const only = testsToRun(project, scope, patterns);
   return {
     patterns,
@@ -119,14 +119,11 @@ function firstAttempt(project: Project, scope: Scope): Attempt {
 /** The faults so far, if the job needs no test after one of them. */
 function finalFaults(project: Project, attempt: Attempt, transcript: Transcript, { endsAt }: Job): Fault[] {
   const unbuilt = [...transcript.packages.values()].filter(({ state }) => state === 'unbuilt');
-  const faults = endsAt ? unbuilt.flatMap((log) => readProgress(project, { log, transcript, attempt }).faults) : [];
+  const faults = endsAt ? unbuilt.flatMap((log) => readProgress(project, attempt, transcript, log).faults) : [];
   return faults.filter((fault) => endsAt?.(fault));
 }
 
-function readProgress(
-  project: Project,
-  { log, transcript, attempt }: { log: PackageLog; transcript: Transcript; attempt: Attempt },
-): Progress {
+function readProgress(project: Project, attempt: Attempt, transcript: Transcript, log: PackageLog): Progress {
   const unit = unitOfPackage(project, log.name);
   const again = { ...attempt, patterns: [unit] };
   if (log.state === 'unbuilt') {
@@ -146,10 +143,9 @@ function readProgress(
 }
 
 /** What the machine lacks, if that and not the code kept the tests from starting. */
-function whyUnstarted({ remarks, builds }: Transcript): string | undefined {
-  const said = [remarks, ...builds.values()].flat();
-  if (said.some((line) => TOO_OLD.test(line))) return 'the project needs a newer Go; install it';
-  return said.some((line) => OFFLINE.test(line))
+function whyUnstarted({ toolOutput }: Transcript): string | undefined {
+  if (toolOutput.some((line) => TOO_OLD.test(line))) return 'the project needs a newer Go; install it';
+  return toolOutput.some((line) => OFFLINE.test(line))
     ? 'go cannot fetch the dependencies; run `go mod download`'
     : undefined;
 }

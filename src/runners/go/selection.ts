@@ -7,7 +7,7 @@ import type { ChangedFile, Selection } from '../runner.ts';
 import { rememberByStamp, selectImporters } from '../shared/import-graph.ts';
 import { isProse } from '../shared/prose.ts';
 import { isTestFile } from './outline.ts';
-import { covers, folderOf, hasPlainPatterns, holds, type Project, unitOf } from './project.ts';
+import { folderOf, hasPlainPatterns, ownsPackage, type Project, testsPackage, unitOf } from './project.ts';
 import { importsIn, REACHES_OUT, READS_DISK, STARTS_PROGRAM } from './source-text.ts';
 
 interface Source {
@@ -44,7 +44,7 @@ export function selectPackages(project: Project, changed: readonly ChangedFile[]
     starts.flatMap((nodes) => nodes ?? []).map((path) => ({ path })),
     (node) => {
       const dir = node.slice(0, -TESTS.length);
-      return node.endsWith(TESTS) && covers(project, dir) ? unitOf(project.root, dir) : undefined;
+      return node.endsWith(TESTS) && testsPackage(project, dir) ? unitOf(project.root, dir) : undefined;
     },
   );
   const compiling = changed.flatMap(({ path }) => (isCode(project, path) ? unitOf(root, dirname(path)) : []));
@@ -59,7 +59,9 @@ function nodesUsing(project: Project, path: string, sources: Map<string, Source>
   const embedders = nodesWhere(({ embeds }, dir) => embeds && isWithin(dir, path));
   // Code of a nested or vendored module arrives under an import path that we do not follow.
   if (isCode(project, path))
-    return covers(project, dirname(path)) || holds(project, dirname(path)) ? [nodeOf(path), ...embedders] : undefined;
+    return testsPackage(project, dirname(path)) || ownsPackage(project, dirname(path))
+      ? [nodeOf(path), ...embedders]
+      : undefined;
   const holder = testdataHolder(project, path);
   if (holder === undefined && !isProse(path)) return undefined;
   // A shared testdata folder may be read through a library, from any package below its holder.

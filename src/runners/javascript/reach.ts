@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { modifiedAt } from '../../system/files.ts';
+import { once } from '../../system/once.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import type { ProjectView, Results, Unreached } from '../runner.ts';
 import { FROM_OTHER_CHECKOUT } from '../shared/unreached.ts';
@@ -34,8 +35,7 @@ export function findUnreached(project: Project, trace: Trace, events: readonly E
   const [loaded, typed, read] = [seen('loaded'), seen('typed'), seen('read')];
   const testFiles = new Set([...results.tests, ...results.faults].flatMap(({ file }) => file ?? []));
   const ran = new Set(results.tests.flatMap(({ file, status }) => (status === 'skipped' ? [] : (file ?? []))));
-  let known: Surroundings | undefined;
-  const around = (): Surroundings => (known ??= surroundingsOf(project, ran));
+  const around = once(() => surroundingsOf(project, ran));
 
   // The record does not say who loaded a file. That matters only if some test file ran no test.
   const isLoaded = (path: string): boolean =>

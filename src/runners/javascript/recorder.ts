@@ -1,4 +1,4 @@
-import { isFunction, nameOfFunction } from '../../languages/functions.ts';
+import { isFunctionBody, nameOfFunction } from '../../languages/functions.ts';
 import { parse } from '../../languages/parsing.ts';
 import type { SyntaxNode } from '../../languages/syntax-node.ts';
 import { digest } from '../../system/digest.ts';
@@ -11,8 +11,8 @@ export const recorderOfOneProcess: Recorder = { ...recorder, isolatesUnits: fals
 export const recorderOfBun: Recorder = { digestsOf, isolatesUnits: false, missesReads: true };
 
 /** The name of the function whose body it is. */
-export function nameOfBody({ role, parent }: SyntaxNode): string | undefined {
-  return role === 'body' && parent && isFunction(parent) ? nameOfFunction(parent) : undefined;
+export function nameOfBody(node: SyntaxNode): string | undefined {
+  return node.parent && isFunctionBody(node) ? nameOfFunction(node.parent) : undefined;
 }
 
 /** A function with no name counts as a part of whatever holds it. */
@@ -21,12 +21,12 @@ function digestsOf(path: string, text: string): SourceDigests | undefined {
   if (!syntax) return undefined;
 
   /** The text of `node`, less the bodies of the named functions in it. */
-  const shellOf = (node: SyntaxNode): string => node.textWithout((part) => !!nameOfBody(part));
+  const frameOf = (node: SyntaxNode): string => node.textWithout((part) => !!nameOfBody(part));
   const bodies = new Map<string, string>();
   for (const node of syntax.top.all()) {
     const name = nameOfBody(node);
-    if (name) bodies.set(name, digest((bodies.get(name) ?? '') + shellOf(node)));
+    if (name) bodies.set(name, digest((bodies.get(name) ?? '') + frameOf(node)));
   }
   // Past an error, the parser may take any code for a function's.
-  return { frame: digest(syntax.errors > 0 ? text : shellOf(syntax.top)), bodies: [...bodies] };
+  return { frame: digest(syntax.errors > 0 ? text : frameOf(syntax.top)), bodies: [...bodies] };
 }

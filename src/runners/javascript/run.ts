@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
 import { keyOf } from '../../model/failures.ts';
 import { isWithin } from '../../system/paths.ts';
-import type { Exit, Program } from '../../system/process.ts';
-import { type Job, type Run, type Scope, type TestId, type TestResult, WHOLE_SUITE } from '../runner.ts';
+import type { Program } from '../../system/process.ts';
+import type { Job, Run, Scope, TestId } from '../runner.ts';
 import { withEventsInTime } from '../shared/events-in-time.ts';
-import { isCutShort, sparedBy, unitsOf } from '../shared/scope.ts';
+import { sparedBy, unitsOf } from '../shared/scope.ts';
 import { LEFT_OUT } from '../shared/whole.ts';
-import { plainProgram, scriptProgram, testProgram, type WrittenPlan, writePlan } from './launch.ts';
+import { plainProgram, scriptProgram, testProgram, writePlan } from './launch.ts';
 import { type Project, type Site, sharesProcess } from './project.ts';
 import type { Plan, PlannedTest } from './protocol.ts';
 import { findUnreached, planTrace } from './reach.ts';
 import { withCalls } from './results/calls.ts';
+import { type Attempt, conclude, isOfTestCode, judgeWhole, type Output } from './results/conclusion.ts';
 import { type Event, readEvents, whyBlind } from './results/events.ts';
-import { collectResults } from './results/results.ts';
 import { locateSyntaxErrors } from './results/syntax-errors.ts';
 import { withTraces } from './results/traces.ts';
 import { openTranscript, type Transcript } from './results/transcript.ts';
@@ -20,19 +20,7 @@ import { scanFile } from './selection/scan.ts';
 import type { TestScript } from './test-script.ts';
 import { runWarmTool } from './warm.ts';
 
-interface Output {
-  exit: Exit;
-  transcript: Transcript;
-}
-
-interface Attempt extends Output {
-  plan: WrittenPlan;
-  events: Event[];
-}
-
 type Choices = Pick<Plan, 'skip' | 'spared' | 'only' | 'observed' | 'trace' | 'loadsNone'>;
-
-const COMMAND_NOT_FOUND = 127;
 
 export async function runSuite(project: Project, scope: Scope, job: Job): Promise<Run> {
   const spared = canSpareTests(project) ? sparedBy(scope) : [];
@@ -122,10 +110,6 @@ function withEvents<Result>(
   );
 }
 
-function isOfTestCode(event: Event): boolean {
-  return event.type === 'loading' || 'file' in event;
-}
-
 async function launch(program: Program, job: Job, hasTestInHand = (): boolean => true): Promise<Output> {
   const transcript = openTranscript(program.cwd, job);
   const exit = await job.launcher.run(program, { signal: job.signal, onLine: transcript.read, hasTestInHand });
@@ -160,52 +144,4 @@ function gistOf(transcript: Transcript): string {
 
 function withFailure(run: Run, probeFailure: string): Run {
   return run.ended === 'unstarted' ? run : { ...run, probeFailure };
-}
-
-function judgeWhole(project: Site, output: Output): Run {
-  const { exit, transcript } = output;
-  const only = (result: Omit<TestResult, 'unit' | 'name'>): { tests: TestResult[]; faults: [] } => ({
-    tests: [{ unit: WHOLE_SUITE, name: project.command, ...result }],
-    faults: [],
-  });
-  const reason = whyUnstarted(project, output);
-  if (reason) return { ended: 'unstarted', reason };
-  if (exit.ended !== 'exited') return { ended: 'timeout', building: false, ...only({ status: 'running' }) };
-  if (exit.code === 0 && transcript.ranNothing()) return { ended: 'finished', tests: [], faults: [] };
-  if (exit.code === 0) return { ended: 'finished', ...only({ status: 'passed' }) };
-  const { message, places } = transcript.explain();
-  return { ended: 'finished', ...only({ status: 'failed', message, origin: places[0] }) };
-}
-
-function conclude(project: Project, attempt: Attempt, job: Job): Run {
-  const { exit, events, transcript } = attempt;
-  const reason = events.length === 0 && whyUnstarted(project, attempt);
-  if (reason) return { ended: 'unstarted', reason };
-  const folders = { root: project.root, top: project.workspace.root.dir };
-
-  if (exit.ended !== 'exited') {
-    const building = !events.some(isOfTestCode);
-    return { ended: 'timeout', building, ...collectResults(events, folders, 'timeout') };
-  }
-
-  // A test that was running when the tool stopped early did not take its process down.
-  const soFar = job.stopsEarly && collectResults(events, folders, 'timeout');
-  if (soFar && isCutShort(soFar, job)) return { ended: 'finished', ...soFar };
-
-  const { tests, faults } = collectResults(events, folders, 'finished');
-  const isExplained = faults.some(({ unit }) => unit === WHOLE_SUITE) || events.some(({ type }) => type === 'excused');
-  if (exit.code === 0 || isExplained || (transcript.foundNoTests() && tests.length === 0)) {
-    return { ended: 'finished', tests, faults };
-  }
-  return { ended: 'finished', tests, faults: [...faults, { unit: WHOLE_SUITE, ...transcript.explain() }] };
-}
-
-function whyUnstarted({ workspace: { manager } }: Site, { exit, transcript }: Output): string | undefined {
-  if (exit.ended === 'unstarted')
-    return exit.reason.startsWith(`${manager} `)
-      ? `${exit.reason}; install ${manager}`
-      : `${exit.reason}; run ${manager} install`;
-  if (exit.ended === 'aborted' || exit.code === 0) return undefined;
-  const missing = transcript.missingProgram() ?? (exit.code === COMMAND_NOT_FOUND ? 'the test tool' : undefined);
-  return missing && `${missing} is not installed; run ${manager} install`;
 }

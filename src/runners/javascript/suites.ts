@@ -43,7 +43,7 @@ export function suiteOfScript(script: TestScript, site: Site): Suite {
     skippedTools: isNamed ? undefined : (skippedToolsOf(script) ?? (inFiles.length > 0 ? inFiles : undefined)),
     view,
     start: (job) => runScript(script, site, job),
-    // All that tells an unknown tool not to watch, and not to write snapshots.
+    // Only this can tell an unknown tool not to watch, and not to write snapshots.
     variables: { CI: view.env.CI || 'true' },
     skips: isNamed ? CHECKS_AND_INSTALLS : [...CHECKS_AND_INSTALLS, 'browser'],
     suiteOf,

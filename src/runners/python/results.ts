@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { keyOf } from '../../model/failures.ts';
 import { type Fault, type Results, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import type { Event, EventOf, Failure } from './events.ts';
 
@@ -10,7 +11,7 @@ export function resultsOf(events: readonly Event[], root: string): Results {
   for (const event of events) {
     if (event.event === 'fault' && !faults.has(event.unit)) faults.set(event.unit, faultOf(event, root));
     if (event.event !== 'start' && event.event !== 'result') continue;
-    const key = `${event.unit}\0${event.name}`;
+    const key = keyOf(event);
     if (event.event === 'start') starts.set(key, event);
     const start = starts.get(key);
     // A test that runs twice has failed if it failed once.

@@ -77,10 +77,7 @@ async function runRest(probe: Probe, start: Start, earlier: Results): Promise<Ru
     };
   }
   const latest = resultsOf(events, probe.request.root);
-  if (exit.ended === 'aborted') {
-    const results = combine(earlier, latest);
-    return { ended: 'timeout', building: false, ...results };
-  }
+  if (exit.ended === 'aborted') return { ended: 'timeout', building: false, ...combine(earlier, latest) };
   if (hasEvent(events, 'unreadable')) return { run: withFault(earlier, UNREADABLE), cause: UNREADABLE };
   const cause = complaint?.startsWith('Fatal') ? complaint : 'Python exited in the middle of this test';
   const results = combine(earlier, failUnfinished(latest, cause));

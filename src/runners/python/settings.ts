@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import picomatch from 'picomatch';
+import { valuesOf } from '../../commands/options.ts';
 import { ancestors } from '../../system/paths.ts';
 import type { ProjectView } from '../runner.ts';
 import { iniSection, readPyproject, type Table, tomlTable } from './manifest.ts';
@@ -38,7 +39,7 @@ export function readSettings(root: string, recipe: Recipe | undefined, view: Pro
   const named = [...args, ...wordsOf(options.testpaths)].flatMap((word) => /^[^-][^:]*\.py(?=::|$)/.exec(word) ?? []);
   const matchesFile = picomatch([...files, ...named].map((glob) => basename(glob)));
   const prefixes = wordsOf(options.python_functions ?? 'test');
-  const matchesDoctest = picomatch(['test*.txt', ...valuesOf('--doctest-glob', args)]);
+  const matchesDoctest = picomatch(['test*.txt', ...valuesOf(args, /^--doctest-glob$/)]);
   return {
     dir,
     text: DEFINING.flatMap((key) => (key in options ? `${key} = ${wordsOf(options[key]).join(' ')}` : [])).join('\n'),
@@ -76,11 +77,4 @@ function wordsOf(value: unknown): string[] {
   if (Array.isArray(value)) return value.map(String);
   const words = typeof value === 'string' ? (value.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []) : [];
   return words.map((word) => word.replace(/(["'])(.*?)\1/g, '$2')).filter(Boolean);
-}
-
-function valuesOf(option: string, args: readonly string[]): string[] {
-  return args.flatMap((arg, index) => {
-    if (args[index - 1] === option) return arg;
-    return arg.startsWith(`${option}=`) ? arg.slice(option.length + 1) : [];
-  });
 }

@@ -1,8 +1,17 @@
 // What the runners of all reporting tools do alike: select, go on past a file that does not load, and show reach.
 
 import { join } from 'node:path';
-import type { ChangedFile, Job, Outliner, Run, Scope, Selection, Suite } from '../runner.ts';
-import { type Fault, WHOLE_SUITE } from '../runner.ts';
+import {
+  type ChangedFile,
+  type Fault,
+  type Job,
+  type Outliner,
+  type Run,
+  type Scope,
+  type Selection,
+  type Suite,
+  WHOLE_SUITE,
+} from '../runner.ts';
 import { likeliest } from '../shared/import-graph.ts';
 import { unitsOf } from '../shared/scope.ts';
 import { watchReach } from './reach.ts';

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { CLOCK_TICK_MS } from '../../system/files.ts';
 
 const SECOND_MS = 1000;
-/** The kernel stamps files from a clock that moves in ticks of up to 10 ms. */
-const TICK_MS = 12;
 
 /**
  * Waits until a file that is written next counts as newer than what a build in `root` has just produced.
@@ -12,8 +11,12 @@ const TICK_MS = 12;
  */
 export async function outlastTimestamps(root: string): Promise<void> {
   // The make that comes with macOS compares whole seconds, whatever the file system keeps.
-  if (process.platform === 'darwin' || keepsWholeSeconds(root))
-    await delay(TICK_MS + SECOND_MS - (Date.now() % SECOND_MS));
+  if (process.platform === 'darwin' || keepsWholeSeconds(root)) await untilNextSecond();
+}
+
+/** Waits until the clock that dates files has surely reached its next whole second. */
+export function untilNextSecond(): Promise<void> {
+  return delay(2 * CLOCK_TICK_MS + SECOND_MS - (Date.now() % SECOND_MS));
 }
 
 function keepsWholeSeconds(dir: string): boolean {

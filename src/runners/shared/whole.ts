@@ -10,7 +10,8 @@ export interface WholeCommand extends Omit<Program, 'env'> {
   name: string;
 }
 
-const COMMAND_NOT_FOUND = 127;
+/** The exit code of a shell that did not find a program. */
+export const COMMAND_NOT_FOUND = 127;
 /** Said by the top shell or by make. From inside a project's script, the same words may well be a broken edit. */
 const NOT_FOUND =
   /^(?:\S*\/)?(?:(?:ba|da|z)?sh|g?make(?:\[\d+\])?): (?:(?:line )?\d+: )?(\S+): (?:(?:[Cc]ommand )?not found|No such file)/;

@@ -16,6 +16,8 @@ export interface GoFunction {
 export interface GoFile {
   packageClause: SyntaxNode;
   functions: GoFunction[];
+  /** The text outside the bodies of its functions. */
+  frame: string;
 }
 
 export const recorder: Recorder = { digestsOf, isolatesUnits: true };
@@ -23,19 +25,15 @@ export const recorder: Recorder = { digestsOf, isolatesUnits: true };
 /** Undefined for a file that cannot be marked: the parser refuses it, or it goes through cgo. */
 export function readGoFile(path: string, text: string): GoFile | undefined {
   const syntax = !importsIn(text).includes('C') && parse(path, text);
-  const declarations = syntax && syntax.errors === 0 ? syntax.top.children : [];
+  if (!syntax || syntax.errors > 0) return undefined;
+  const declarations = syntax.top.children;
   const packageClause = declarations.find(({ type }) => type === 'package_clause');
   const functions = declarations.flatMap((node) => {
     const body = /^(?:function|method)_declaration$/.test(node.type) && node.field('body');
     return body ? { name: nameOf(node), node, body } : [];
   });
-  return packageClause && { packageClause, functions };
-}
-
-/** The text outside the bodies of its functions. */
-export function frameOf(text: string, { functions }: GoFile): string {
-  const starts = [0, ...functions.map(({ body }) => body.end)];
-  return starts.map((start, index) => text.slice(start, functions[index]?.body.start)).join('\0');
+  const bodies = new Set(functions.map(({ body }) => body));
+  return packageClause && { packageClause, functions, frame: syntax.top.textWithout((node) => bodies.has(node)) };
 }
 
 function digestsOf(path: string, text: string): SourceDigests | undefined {
@@ -43,7 +41,7 @@ function digestsOf(path: string, text: string): SourceDigests | undefined {
   if (!file) return undefined;
   const bodies = new Map<string, string>();
   for (const { name, body } of file.functions) bodies.set(name, digest((bodies.get(name) ?? '') + body.text));
-  return { frame: digest(frameOf(text, file)), bodies: [...bodies] };
+  return { frame: digest(file.frame), bodies: [...bodies] };
 }
 
 function nameOf(node: SyntaxNode): string {

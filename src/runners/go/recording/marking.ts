@@ -1,11 +1,12 @@
 // Rewrites a Go file so that it tells the probe what is entered, and when each test begins and ends. No line moves.
 
 import { z } from 'zod';
+import { type Insertion, withInsertions } from '../../../languages/insertions.ts';
 import type { SyntaxNode } from '../../../languages/syntax-node.ts';
 import { LOADED } from '../../runner.ts';
 import { isTestFile } from '../outline.ts';
 import { importsIn, REACHES_OUT, READS_DISK, STARTS_PROGRAM } from '../source-text.ts';
-import { frameOf, type GoFunction, readGoFile } from './functions.ts';
+import { type GoFunction, readGoFile } from './functions.ts';
 
 /** What a position of a marked file stands for. */
 export const entrySchema = z.object({
@@ -26,8 +27,6 @@ export interface Marked {
 export const OURS = 'keepgreenProbe';
 /** The span of `TestMain`, which is no test. */
 export const MAIN = '(main)';
-
-type Insertion = [at: number, text: string];
 
 const TEST = /^(?:Test|Fuzz|Example)(?!\p{Ll})/u;
 const HANDLE = /^\(\s*(\w*)\s*\*\s*(?:\w+\.)?([TFM])\s*,?\s*\)$/;
@@ -57,12 +56,12 @@ export function markFile(path: string, source: string, id: string): Marked | und
     isOpaque: isOpaque(code),
     countsAllocations: COUNTS_ALLOCATIONS.test(code),
   });
-  const entries = [
-    entryOf(LOADED, frameOf(source, file)),
-    ...file.functions.map(({ name, body }) => entryOf(name, body.text)),
-  ];
+  const entries = [entryOf(LOADED, file.frame), ...file.functions.map(({ name, body }) => entryOf(name, body.text))];
   // Without the first line, the compiler and vet would name the overlay's file.
-  return { text: `//line ${path}:1:1\n${insert(source, insertions)}\n${declarations(id, entries.length)}`, entries };
+  return {
+    text: `//line ${path}:1:1\n${withInsertions(source, insertions)}\n${declarations(id, entries.length)}`,
+    entries,
+  };
 }
 
 /** Gives the test of whether a part of the file may start a program of the project, or read its code. */
@@ -140,12 +139,6 @@ func ${ours('Exit')}(exit func(int)) func(int) {
 	return func(code int) { ${ours('Note')}("-${MAIN}"); exit(code) }
 }
 `;
-}
-
-function insert(source: string, insertions: readonly Insertion[]): string {
-  const sorted = insertions.toSorted(([a], [b]) => a - b);
-  const pieces = sorted.map(([at, text], index) => source.slice(sorted[index - 1]?.[0] ?? 0, at) + text);
-  return pieces.join('') + source.slice(sorted.at(-1)?.[0]);
 }
 
 function isBodyOfClosure({ role, parent }: SyntaxNode): boolean {

@@ -7,7 +7,7 @@ import type { Job, Results, Scope, Trace, Unit } from '../../runner.ts';
 import { unitsOf } from '../../shared/scope.ts';
 import type { Transcript } from '../events.ts';
 import { isTestFile } from '../outline.ts';
-import { covers, hasPlainPatterns, type Project, setsFlag, unitOf } from '../project.ts';
+import { hasPlainPatterns, type Project, setsFlag, testsPackage, unitOf } from '../project.ts';
 import { topOf } from '../source-text.ts';
 import { logNameOf, type MarkedBuild, markPackages } from './marked-build.ts';
 import { OURS } from './marking.ts';
@@ -31,8 +31,8 @@ export function markedBuildFor(
 }
 
 /** Whether a build may have failed for the marks alone. */
-export function mayBlameMarks({ remarks, builds }: Transcript): boolean {
-  return [remarks, ...builds.values()].flat().some((line) => MAY_BE_OURS.test(line));
+export function mayBlameMarks({ toolOutput }: Transcript): boolean {
+  return toolOutput.some((line) => MAY_BE_OURS.test(line));
 }
 
 export function tracingEnvironment(job: Job): Record<string, string> {
@@ -70,5 +70,5 @@ export function withTraces<T extends Results>(results: T, build: MarkedBuild, jo
 function allUnits(project: Project): Unit[] {
   const { root, view } = project;
   const dirs = new Set(view.files(root).flatMap(({ path }) => (isTestFile(path) ? dirname(path) : [])));
-  return [...dirs].filter((dir) => covers(project, dir)).map((dir) => unitOf(root, dir));
+  return [...dirs].filter((dir) => testsPackage(project, dir)).map((dir) => unitOf(root, dir));
 }

@@ -1,4 +1,5 @@
-// Writes values as text through V8's debugger, which lists properties without calling a getter or a proxy's trap.
+// Writes values as text through V8's debugger, which lists properties without calling their getters or a proxy's trap.
+// To describe an object, V8 does look up `splice`, and an error's `stack` and `message`.
 
 import type { Runtime } from 'node:inspector';
 

@@ -61,21 +61,15 @@ function followRuns(prototype: NodeTest, path: string, recording: Recording | un
   const observer = beginObserving();
   let inHand: Owner = { path };
   prototype.run = function (...args) {
-    const line = ancestryOf(this);
-    if (isTest(this) && line.filter(isTest).length === 1) {
-      const { name, isSpared } = turnOf(
-        path,
-        line.map((test) => test.name),
-      );
+    const ancestry = ancestryOf(this);
+    const names = ancestry.map(({ name }) => name);
+    if (isTest(this) && ancestry.filter(isTest).length === 1) {
+      const { name, isSpared } = turnOf(path, names);
       if (isSpared) Object.assign(this, { skipped: true, fn: () => {} });
-      inHand = line.some(({ parent }) => (parent?.concurrency ?? 1) > 1) ? { path } : { path, tests: [name] };
+      inHand = ancestry.some(({ parent }) => (parent?.concurrency ?? 1) > 1) ? { path } : { path, tests: [name] };
       recording?.passTo(inHand);
     }
-    if (isTest(this))
-      observer?.beginTest(
-        path,
-        line.map((test) => test.name),
-      );
+    if (isTest(this)) observer?.beginTest(path, names);
     const isAroundSeveral = this.constructor.name === 'TestHook' && !this.hookType?.endsWith('Each');
     if (isAroundSeveral) recording?.passTo({ path });
     const done = run.apply(this, args);

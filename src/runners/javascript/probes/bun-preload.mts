@@ -2,6 +2,7 @@
 
 import { appendFileSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { type Insertion, withInsertions } from '../../../languages/insertions.ts';
 import { literalPattern } from '../../../system/patterns.ts';
 import { LOADED } from '../../runner.ts';
 import { type Body, BUN_PLAN, type BunPlan, type Entered } from '../runtimes/bun-protocol.ts';
@@ -49,17 +50,15 @@ function markedText(path: string): string {
   if (text.length !== length) return text;
   const numberOf = (name: string): number => marks.push(`${path} ${name}`) - 1;
   entered.add(numberOf(LOADED));
-  const insertionsOf = ([name, start, end]: Body): { at: number; code: string }[] => {
+  const insertionsOf = ([name, start, end]: Body): Insertion[] => {
     const call = `globalThis.${NOTE}?.(${numberOf(name)})`;
-    if (text[start] === '{') return [{ at: start + 1, code: `${call};` }];
+    if (text[start] === '{') return [[start + 1, `${call};`]];
     return [
-      { at: start, code: `(${call},` },
-      { at: end, code: ')' },
+      [start, `(${call},`],
+      [end, ')'],
     ];
   };
-  const insertions = bodies.flatMap(insertionsOf).sort((a, b) => a.at - b.at);
-  const pieces = insertions.map(({ at, code }, index) => text.slice(insertions[index - 1]?.at, at) + code);
-  return pieces.join('') + text.slice(insertions.at(-1)?.at);
+  return withInsertions(text, bodies.flatMap(insertionsOf));
 }
 
 /** bun allows JSX in any JavaScript. */

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { covers } from '../../../languages/syntax-node.ts';
+import { readText } from '../../../system/files.ts';
 import { relativePosix } from '../../../system/paths.ts';
 import { type Fault, type Results, type TestResult, WHOLE_SUITE } from '../../runner.ts';
 import { explainLines } from '../../shared/output.ts';
@@ -95,11 +96,7 @@ function concludeProcess(progress: Progress, { file, failure }: Event & { type: 
     const { message } = explainLines(folders.top, failure.split('\n'));
     const places = placesOf({ message: '', stack: failure }, folders.root, folders.top);
     progress.faults.push({ ...faultIn(file, folders), message, places });
-  } else if (
-    outcomes.length === 0 &&
-    !progress.hasEnded &&
-    outline(file, readFileSync(file, 'utf8')).tests.length > 0
-  ) {
+  } else if (outcomes.length === 0 && !progress.hasEnded && outline(file, readText(file)).tests.length > 0) {
     progress.faults.push({ ...faultIn(file, folders), message: 'the process exited before its tests ran', places: [] });
   } else if (outcomes.length === 0 && progress.faults.length === 0) {
     // A file of bare assertions is one test.
@@ -134,9 +131,9 @@ function toResult(outcome: Outcome, index: number, { root, top }: Folders): Test
 
 /** A frame in a hook or a helper is no line of the test. Under a compiler, the tool's own line may not be either. */
 function chooseLine({ file, names, line }: Outcome, frames: readonly number[]): number | undefined {
-  const { tests } = outline(file, existsSync(file) ? readFileSync(file, 'utf8') : '');
+  const { tests } = outline(file, readText(file));
   const named = tests.filter(({ name }) => name === names.at(-1));
   const candidates = named.length > 0 ? named : tests;
-  const failing = frames.find((frame) => candidates.some(({ from, to }) => from <= frame && frame <= to));
+  const failing = frames.find((frame) => covers(candidates, frame));
   return failing ?? (named.length === 1 ? undefined : line) ?? named[0]?.from ?? frames.at(-1);
 }

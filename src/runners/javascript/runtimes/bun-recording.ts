@@ -3,11 +3,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isFunction } from '../../../languages/functions.ts';
+import { isFunctionBody } from '../../../languages/functions.ts';
 import { parse } from '../../../languages/parsing.ts';
 import type { SyntaxNode } from '../../../languages/syntax-node.ts';
 import { indexBy } from '../../../system/collections.ts';
-import { readIfPresent, readText } from '../../../system/files.ts';
+import { readText } from '../../../system/files.ts';
 import { probePath } from '../../../system/installation.ts';
 import { tryParseJson } from '../../../system/json.ts';
 import { relativePosix } from '../../../system/paths.ts';
@@ -85,21 +85,17 @@ function readSources({ unitOf }: ReportingTool, files: readonly SourceFile[], jo
 
 /** bun takes whatever a plugin gives it for an ES module, so CommonJS is left alone. */
 function readSource({ path, stamp }: SourceFile, holdsTests: boolean): Source {
-  const text = readIfPresent(path)?.toString() ?? '';
+  const text = readText(path);
   const source = { stamp, startsPrograms: STARTS_PROGRAMS.test(text) };
   const syntax = holdsTests ? undefined : parse(path, text);
   if (!syntax || syntax.errors > 0 || !syntax.top.children.some(({ type }) => type === 'export_statement'))
     return source;
   const bodies = syntax.top.all().flatMap((node): Body[] => {
     // A closure may be called long after the function that made it, so it counts as entering that too.
-    const names = isBody(node) ? namesAround(node) : [];
+    const names = isFunctionBody(node) ? namesAround(node) : [];
     return names.map((name) => [name, node.start, node.end]);
   });
   return { ...source, marked: { length: text.length, bodies } };
-}
-
-function isBody({ role, parent }: SyntaxNode): boolean {
-  return role === 'body' && !!parent && isFunction(parent);
 }
 
 function namesAround(node: SyntaxNode | undefined): string[] {
