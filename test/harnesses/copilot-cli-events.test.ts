@@ -36,6 +36,16 @@ test('a command that another hook has rewritten is judged', async () => {
   expect((await project.send('PostToolUse', 2, bash('rtk prettier --write .'))).stdout).toContain('REVERTED');
 });
 
+test('the stop tests what an unknown tool has changed, and a search causes no run', async () => {
+  const project = hookedProject();
+  await project.send('SessionStart', 1);
+  project.write('a.txt', 'BAD');
+  await project.send('PostToolUse', 2, { tool_name: 'Grep', tool_input: { pattern: 'BAD' } });
+  expect((await project.send('Stop', 3)).stdout).toBe('');
+  await project.send('PostToolUse', 4, { tool_name: 'files-save', tool_input: {} });
+  expect((await project.send('Stop', 5)).stdout).toContain('NOT DONE');
+});
+
 test('a state folder that cannot be made denies no call', async () => {
   const project = hookedProject();
   const env = { KEEPGREEN_HOME: project.path('a.txt/state'), KEEPGREEN_DAEMON: '0' };

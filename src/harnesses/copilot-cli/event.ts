@@ -22,6 +22,12 @@ export const eventSchema = hookEventSchema.extend({
 });
 export type Event = z.infer<typeof eventSchema>;
 
+/** These change no file of the project, or have agents do it whose calls we see. */
+const HARMLESS_TOOLS = new Set([
+  ...['Read', 'Grep', 'Glob', 'WebFetch', 'WebSearch', 'AskUserQuestion', 'TodoWrite', 'Agent', 'Task'],
+  ...['task', 'write_agent', 'task_complete', 'report_intent', 'skill', 'sql', 'stop_bash', 'exit_plan_mode'],
+]);
+
 /** Whether Copilot CLI has sent this to a hook that was written for Claude Code. */
 export function isFromCopilot(event: unknown, env: Environment): boolean {
   // It sets this for hooks alone, so a Claude Code that was started in its shell does not inherit it.
@@ -30,6 +36,10 @@ export function isFromCopilot(event: unknown, env: Environment): boolean {
   if ('tool_result' in event || 'stop_reason' in event) return true;
   const input = 'tool_input' in event ? event.tool_input : undefined;
   return typeof input === 'string' || (input instanceof Object && ('old_str' in input || 'file_text' in input));
+}
+
+export function isUnknownTool(event: Event): boolean {
+  return !HARMLESS_TOOLS.has(event.tool_name) && !toolUseOf(event);
 }
 
 export function toolUseOf({ tool_name, tool_input: input }: Event): ToolUse | undefined {

@@ -10,7 +10,8 @@ import { messageOf } from '../../system/errors.ts';
 import { deny, type Reply } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import { beginToolUse, endSession, idOfEnded, idOfInput } from '../shared/tool-use.ts';
-import { type Event, eventSchema, toolUseOf } from './event.ts';
+import { noteUnknownTools } from '../shared/unknown-tools.ts';
+import { type Event, eventSchema, isUnknownTool, toolUseOf } from './event.ts';
 import { takeEvent } from './repeats.ts';
 import { announcedAt, isEditing, latestStep, saveStep } from './step.ts';
 
@@ -29,30 +30,36 @@ export async function answerCopilotCli(input: unknown, caller: Caller): Promise<
 }
 
 async function answerEvent(event: Event, caller: Caller): Promise<Reply> {
-  const { hook_event_name: name, session_id, agent_id, cwd } = event;
-  // A subagent sends `Stop` too, but can be sent back only at `SubagentStop`.
-  if (name === 'Stop' && agent_id) return undefined;
-  // It comes only through Claude Code's wiring, and would make that one take the session's start a second time.
-  if (name === 'UserPromptSubmit') return undefined;
+  const answer = answererOf(event);
+  if (!answer) return undefined;
+  const { session_id, agent_id, cwd } = event;
   const context = openContext({ ...caller, harness: 'copilot-cli', cwd, sessionId: agent_id ?? session_id });
   noteCall(context);
-  if (!takeEvent(context, [caller.harness, caller.trustedOnly].join(), event.timestamp)) return undefined;
-  switch (name) {
+  return takeEvent(context, [caller.harness, caller.trustedOnly].join(), event.timestamp) ? answer(context) : undefined;
+}
+
+/** An event that has no answer here must not be taken, since that would decide which wiring answers the next. */
+function answererOf(event: Event): ((context: Context) => Promise<Reply>) | undefined {
+  const isSubagent = !!event.agent_id;
+  const atStop = (context: Context): Promise<Reply> =>
+    answerStop(context, { again: event.stop_hook_active, isSubagent });
+  switch (event.hook_event_name) {
     case 'SessionStart':
-      return tell(await beginWork(context));
+      return (context) => beginWork(context).then(tell);
     case 'SubagentStart':
-      return tell(await briefing(context));
+      return (context) => briefing(context).then(tell);
     case 'PreToolUse':
-      return deny(await beforeTool(context, event));
+      return (context) => beforeTool(context, event).then(deny);
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      return afterTool(context, event);
+      return (context) => afterTool(context, event);
     case 'Stop':
+      // A subagent sends this too, but can be sent back only at `SubagentStop`.
+      return isSubagent ? undefined : atStop;
     case 'SubagentStop':
-      return answerStop(context, { again: event.stop_hook_active, isSubagent: !!agent_id });
+      return atStop;
     case 'SessionEnd':
-      await endSession(context);
-      return undefined;
+      return (context) => endSession(context).then(() => undefined);
     default:
       return undefined;
   }
@@ -71,6 +78,7 @@ async function beforeTool(context: Context, event: Event): Promise<string | unde
 
 /** The last editing call of a step to end carries the verdict on all of them. */
 async function afterTool(context: Context, event: Event): Promise<Reply> {
+  if (isUnknownTool(event)) noteUnknownTools(context, [event.tool_name]);
   const use = toolUseOf(event);
   if (!use) return undefined;
   const hasFailed = event.hook_event_name === 'PostToolUseFailure';
@@ -87,7 +95,7 @@ async function afterTool(context: Context, event: Event): Promise<Reply> {
     : tell(text);
 }
 
-/** It does not read the context inside `hookSpecificOutput`. */
+/** Copilot CLI does not read the context inside `hookSpecificOutput`. */
 function tell(text: string): Reply {
   return text ? { additionalContext: text } : undefined;
 }

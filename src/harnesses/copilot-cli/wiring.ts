@@ -19,8 +19,9 @@ const WRITING_TOOLS = '^(Edit|Write|Bash|[Pp]ower[Ss]hell)$';
 const SUBSCRIPTIONS: readonly Subscription[] = [
   { event: 'SessionStart' },
   { event: 'PreToolUse', matcher: WRITING_TOOLS },
-  { event: 'PostToolUse', matcher: WRITING_TOOLS },
-  { event: 'PostToolUseFailure', matcher: WRITING_TOOLS },
+  // No pattern tells the name of an MCP tool from the others, so these come for every tool.
+  { event: 'PostToolUse' },
+  { event: 'PostToolUseFailure' },
   { event: 'Stop' },
   { event: 'SubagentStart' },
   { event: 'SubagentStop' },

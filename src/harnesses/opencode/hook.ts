@@ -5,6 +5,7 @@ import { type Caller, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
 import { beginToolUse, endSession, judgeToolUse, patchedPaths, type ToolUse } from '../shared/tool-use.ts';
+import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { type Answer, type Event, eventSchema } from './protocol.ts';
 
 export async function answerOpenCode(input: unknown, caller: Caller): Promise<Answer> {
@@ -25,6 +26,9 @@ export async function answerOpenCode(input: unknown, caller: Caller): Promise<An
       const { outcome, text } = await judgeToolUse(context, callId, { toolSaidDone: isCommand, output: event.output });
       return { text, replaces: outcome === 'reverted' && !isCommand };
     }
+    case 'unknown':
+      noteUnknownTools(context, [event.tool]);
+      return {};
     case 'todos':
       followList(context, args.todos, 'content');
       return {};

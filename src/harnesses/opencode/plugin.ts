@@ -25,6 +25,11 @@ interface Call {
 }
 
 const GATED_TOOLS = new Set(['edit', 'write', 'apply_patch', 'bash']);
+/** These change no file of the project, or have agents do it whose calls we see. */
+const HARMLESS_TOOLS = new Set([
+  ...['read', 'list', 'glob', 'grep', 'lsp', 'webfetch', 'websearch', 'codesearch', 'todoread'],
+  ...['task', 'skill', 'question', 'invalid', 'plan_enter', 'plan_exit'],
+]);
 
 /** `flags` are those of `keepgreen hook`. */
 export function hooksFor({ $, client, directory }: Host, flags: readonly string[]): Hooks {
@@ -62,11 +67,15 @@ export function hooksFor({ $, client, directory }: Host, flags: readonly string[
       if (refusal) throw new Error(refusal);
     },
     async 'tool.execute.after'({ tool, sessionID, callID, args }, result) {
-      if (tool === 'todowrite') await ask('todos', sessionID, { args });
-      if (!GATED_TOOLS.has(tool)) return;
-      const output = tool === 'bash' ? result.output : undefined;
-      const { text, replaces } = await ask('after', sessionID, { tool, callId: callID, output });
-      if (text) result.output = replaces ? text : `${result.output}\n${text}`;
+      if (GATED_TOOLS.has(tool)) {
+        const output = tool === 'bash' ? result.output : undefined;
+        const { text, replaces } = await ask('after', sessionID, { tool, callId: callID, output });
+        if (text) result.output = replaces ? text : `${result.output}\n${text}`;
+      } else if (tool === 'todowrite') {
+        await ask('todos', sessionID, { args });
+      } else if (!HARMLESS_TOOLS.has(tool)) {
+        await ask('unknown', sessionID, { tool });
+      }
     },
     async event({ event: { type, properties } }) {
       if (type === 'session.compacted') briefings.delete(properties.sessionID);

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 
 export const eventSchema = z.object({
-  name: z.enum(['start', 'before', 'after', 'todos', 'idle', 'end']),
+  name: z.enum(['start', 'before', 'after', 'unknown', 'todos', 'idle', 'end']),
   session: z.string(),
   cwd: z.string(),
   tool: z.string().default(''),
