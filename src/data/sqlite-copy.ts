@@ -1,7 +1,7 @@
 // Copies a SQLite database with its journals, and puts it back.
 
 import * as fs from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ifPresent } from '../system/errors.ts';
 
 /** The `-shm` file is only an index of the `-wal`, and changes with every read. */
@@ -39,12 +39,11 @@ export function equalsCopy(path: string, folder: string): boolean {
   return ENDINGS.every((ending) => haveSameBytes(path + ending, copyIn(folder, path) + ending));
 }
 
-/** It writes into the files that are there, so that a server which has them open sees the old rows again. */
-export function restoreDatabase(path: string, folder: string): void {
-  fs.mkdirSync(join(path, '..'), { recursive: true });
+/** Writes into the files that are there, so that a server which has them open sees the rows of `copy`. */
+export function overwriteDatabase(path: string, copy: string): void {
+  fs.mkdirSync(dirname(path), { recursive: true });
   for (const ending of ENDINGS) {
-    const copy = copyIn(folder, path) + ending;
-    if (fs.existsSync(copy)) fs.copyFileSync(copy, path + ending);
+    if (fs.existsSync(copy + ending)) fs.copyFileSync(copy + ending, path + ending);
     else ifPresent(() => fs.truncateSync(path + ending));
   }
   // With a blank header, the next reader rebuilds the index. Shortening the file would crash one that has it mapped.

@@ -7,7 +7,7 @@ import type { ChangedDatabase } from '../model/findings.ts';
 import { digest } from '../system/digest.ts';
 import type { Store } from '../workspace/state/store.ts';
 import { noteChangedFiles } from './changed-files.ts';
-import { copyDatabase, copyIn, equalsCopy, restoreDatabase, stampOfDatabase } from './sqlite-copy.ts';
+import { copyDatabase, copyIn, equalsCopy, overwriteDatabase, stampOfDatabase } from './sqlite-copy.ts';
 
 const INDEX = 'index.json';
 
@@ -39,7 +39,7 @@ export class SqliteGuard {
   putBack(): void {
     this.settle((path, copy, aside) => {
       copyDatabase(path, aside);
-      restoreDatabase(path, copy);
+      overwriteDatabase(path, copyIn(copy, path));
       return true;
     });
   }

@@ -1,12 +1,12 @@
 // What `init` has to ask about a project's data, and the databases that it makes.
 
-import { copyFileSync, existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync } from 'node:fs';
+
 import { POSTGRESQL } from '../data/address.ts';
 import type { DataProject } from '../data/project.ts';
 import { type Proposal, proposeDatabase } from '../data/proposal.ts';
 import { findDataUse } from '../data/sharing.ts';
-import { copyDatabase } from '../data/sqlite-copy.ts';
+import { copyDatabase, copyIn, overwriteDatabase } from '../data/sqlite-copy.ts';
 import { dataOf, planAllSuites, whyDataForbids } from '../gate/operations/check.ts';
 import type { DataObstacle } from '../model/findings.ts';
 import type { Context } from '../sessions/context.ts';
@@ -67,7 +67,7 @@ async function copySqlite(context: Context, { from, to }: { from: string; to: st
   for (const edit of exclusion ? editsToAdd(exclusion) : []) makeEdit(context, edit);
   await withScratch(context.home, async ({ dir }) => {
     copyDatabase(from, dir);
-    for (const name of readdirSync(dir)) copyFileSync(join(dir, name), to + name.slice(basename(from).length));
+    overwriteDatabase(to, copyIn(dir, from));
   });
 }
 
