@@ -11,7 +11,7 @@ import {
 import type { Verdict } from '../model/verdict.ts';
 import { indexBy } from '../system/collections.ts';
 import type { Reader } from './reader.ts';
-import { count, estimateTokens, fit, fitPath, fitQuoted, listSome, printable } from './text.ts';
+import { count, estimateTokens, fit, fitPath, fitQuoted, joinLines, listSome, printable } from './text.ts';
 
 const CHECK_TOKENS = 60;
 /** A further kind of diagnostic is named only if this much is left for it. */
@@ -23,7 +23,7 @@ const PASSING = /^OK: (tests pass \(.*?\))\./;
 
 export function withCheckNews(verdict: Verdict, { introduced, obstacles }: CheckFindings, reader: Reader): Verdict {
   const missing = obstacles.map(describeCheckObstacle);
-  if (introduced.length === 0) return { ...verdict, text: [verdict.text, ...missing].filter(Boolean).join('\n') };
+  if (introduced.length === 0) return { ...verdict, text: joinLines(verdict.text, ...missing) };
   const tally = tallyIntroduced(introduced);
   const head = `CHECKS: ${tally}.`;
   const opening = PASSING.test(verdict.text)
@@ -37,9 +37,7 @@ export function withCheckNews(verdict: Verdict, { introduced, obstacles }: Check
   }));
   return {
     ...verdict,
-    text: [...opening, ...examplesOf(introduced, head, reader), ...mendsOf(introduced, reader), ...missing]
-      .filter(Boolean)
-      .join('\n'),
+    text: joinLines(...opening, ...examplesOf(introduced, head, reader), ...mendsOf(introduced, reader), ...missing),
     checks: { introduced: inJson },
   };
 }
@@ -53,9 +51,7 @@ export function describeStanding(
 ): string {
   if (introduced.length === 0) return '';
   const finding = `${head} ${tallyIntroduced(introduced)}.`;
-  return [finding, ...examplesOf(introduced, `${finding}\n${beside}`, reader), ...mendsOf(introduced, reader)].join(
-    '\n',
-  );
+  return joinLines(finding, ...examplesOf(introduced, `${finding}\n${beside}`, reader), ...mendsOf(introduced, reader));
 }
 
 export function describeCheckObstacle({ kind, tool, reason }: CheckObstacle): string {

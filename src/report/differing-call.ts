@@ -1,4 +1,5 @@
 import type { DifferingCall } from '../model/findings.ts';
+import { escapeToAscii } from '../system/excerpt.ts';
 import { estimateTokens } from './text.ts';
 
 /** The characters for each result, and for all arguments together, from generous to tight. */
@@ -14,21 +15,17 @@ export function describeDifferingCall(call: DifferingCall, tokens: number): stri
     // Two long results would look the same, unless they are cut around the place where they part.
     const fits = Math.max(result.length, oldResult.length) <= width;
     const from = fits || common < width / 2 ? 0 : common - Math.floor(width / 3);
-    const args = excerpt(charactersOf(call.args.join(', ')), 0, width);
-    return `${ascii(call.name)}(${args}) returned ${excerpt(result, from, width)}, was ${excerpt(oldResult, from, width)}`;
+    const args = cutOut(charactersOf(call.args.join(', ')), 0, width);
+    return `${escapeToAscii(call.name)}(${args}) returned ${cutOut(result, from, width)}, was ${cutOut(oldResult, from, width)}`;
   }).find((line) => estimateTokens(line) <= tokens);
 }
 
-function excerpt(characters: readonly string[], from: number, width: number): string {
+function cutOut(characters: readonly string[], from: number, width: number): string {
   const [head, tail] = [from > 0 ? '...' : '', from + width < characters.length ? '...' : ''];
   return head + characters.slice(from, from + width).join('') + tail;
 }
 
 /** An escape counts as one, so that no cut falls inside it. */
 function charactersOf(text: string): string[] {
-  return ascii(text).match(CHARACTER) ?? [];
-}
-
-function ascii(text: string): string {
-  return text.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return escapeToAscii(text).match(CHARACTER) ?? [];
 }

@@ -1,4 +1,4 @@
-import type { Failure } from '../model/findings.ts';
+import type { Failure, Findings } from '../model/findings.ts';
 import { WHOLE_SUITE } from '../runners/runner.ts';
 import { type Reader, refOf } from './reader.ts';
 import { count, estimateTokens, fit, fitPath } from './text.ts';
@@ -43,6 +43,11 @@ export function tally(failures: readonly Failure[]): string {
   const tests = failures.filter(({ kind }) => kind !== 'build').length;
   if (tests === failures.length) return count(tests, 'test');
   return tests === 0 ? 'the build' : `the build and ${count(tests, 'test')}`;
+}
+
+/** A count from a run that ended early is a lower bound. */
+export function tallyIn({ isPartial }: Findings, failures: readonly Failure[]): string {
+  return isPartial ? tally(failures).replace(/\d/, 'at least $&') : tally(failures);
 }
 
 export function isWholeSuite(failures: readonly Failure[]): boolean {

@@ -3,7 +3,7 @@
 import type { Place } from '../runners/runner.ts';
 import type { Explanation } from '../runners/shared/output.ts';
 import type { Reader } from './reader.ts';
-import { count, fit, listSome } from './text.ts';
+import { count, fit, joinLines, listSome } from './text.ts';
 
 export const VERDICT_FOLLOWS = 'Written. One verdict follows for all the calls of this step.';
 
@@ -26,13 +26,11 @@ export interface TestOutput {
 export function describeTestOutput({ path, lineCount, lastLines, problem }: TestOutput, reader: Reader): string {
   const label = ({ file, line }: Place): string => `${reader.label(file)}${line ? `:${line}` : ''}`;
   const [first, ...others] = new Set(problem?.places.map(label));
-  return [
+  return joinLines(
     `keepgreen shortened this output. All ${count(lineCount, 'line')}: ${path}`,
     problem && `First problem${first ? ` at ${first}` : ''}: ${fit(problem.message, 80)}`,
     others.length > 0 && `Others at ${listSome(others, 5)}`,
     'It ends:',
     ...lastLines.map((line) => fit(line, 40)),
-  ]
-    .filter(Boolean)
-    .join('\n');
+  );
 }

@@ -1,12 +1,12 @@
+// What the tests found after the agent had gone on.
+
 import type { Failure } from '../model/findings.ts';
 import type { Unreached } from '../runners/runner.ts';
 import { indexBy } from '../system/collections.ts';
 import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
 import { describeUnreached } from './sentences.ts';
-import { fit, listSome } from './text.ts';
-
-// What the tests found after the agent had gone on.
+import { listFitted, listSome } from './text.ts';
 
 const FAILURE_TOKENS = 90;
 
@@ -46,13 +46,6 @@ export function describeOwnRun(known: readonly KnownFailure[]): string {
     return [`${cause.isCertain ? 'From' : 'Likely from'} your change ${refOf(cause.id)}`];
   };
   const groups = [...indexBy(known, titleOf)].slice(0, 4);
-  return groups
-    .map(
-      ([title, own]) =>
-        `${title}: ${listSome(
-          own.map(({ name }) => fit(name, 14)),
-          3,
-        )}.`,
-    )
-    .join('\n');
+  const namesOf = (tests: readonly KnownFailure[]): string[] => tests.map(({ name }) => name);
+  return groups.map(([title, own]) => `${title}: ${listFitted(namesOf(own), 14, 3)}.`).join('\n');
 }

@@ -8,7 +8,7 @@ import type { Verdict } from '../model/verdict.ts';
 import { tally } from './failures.ts';
 import { OUTCOME_STYLES, type Paint } from './paint.ts';
 import { refOf } from './reader.ts';
-import { count, fit, listSome } from './text.ts';
+import { count, fit, listFitted, listSome } from './text.ts';
 
 const NAME_TOKENS = 10;
 const RECEIPT_TOKENS = 30;
@@ -49,10 +49,8 @@ function formatReceipt(receipt: string): string {
 }
 
 function formatLatest({ id, outcome, place, paths }: LogEntry, isOwing: boolean, paint: Paint): string {
-  const names = listSome(
-    paths.map((path) => fit(basename(path), NAME_TOKENS)),
-    1,
-  );
+  const basenames = paths.map((path) => basename(path));
+  const names = listFitted(basenames, NAME_TOKENS, 1);
   if (place !== 'disk' && outcome !== 'reverted') return `took back ${names}`;
   if (isOwing && outcome === 'unverified') return `${paint('yellow', 'tests owed')} for ${names}`;
   return `${paint(OUTCOME_STYLES[outcome], outcome)} ${names}${outcome === 'kept' ? '' : ` (${refOf(id)})`}`;

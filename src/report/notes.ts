@@ -3,18 +3,11 @@ import type { Findings, Note } from '../model/findings.ts';
 import type { FileMagnitude, NamedTest } from '../model/verdict.ts';
 import { type Reader, refOf } from './reader.ts';
 import { labels } from './sentences.ts';
-import { fit, listSome } from './text.ts';
+import { fit, listFitted, listSome } from './text.ts';
 
 export function describeTestNotes({ fixed, flaky, lost, changedExpectations, unentered }: Findings): string[] {
   return [
-    ...(unentered.length > 0
-      ? [
-          `No test enters ${listSome(
-            unentered.map((name) => fit(name, 12)),
-            3,
-          )}.`,
-        ]
-      : []),
+    ...(unentered.length > 0 ? [`No test enters ${listFitted(unentered, 12, 3)}.`] : []),
     ...named('Fixed', fixed),
     ...named('Flaky, passed on a re-run', flaky),
     ...named('Lost (deleted or skipped)', lost),

@@ -2,7 +2,7 @@
 
 import type { Panel, PanelChange } from '../model/panel.ts';
 import { type Reader, refOf } from './reader.ts';
-import { count, estimateTokens, fit, fitPath, listSome } from './text.ts';
+import { count, estimateTokens, fit, fitPath, joinLines, listSome } from './text.ts';
 
 const PANEL_TOKENS = 190;
 const ITEM_TOKENS = 14;
@@ -18,16 +18,16 @@ export function describePanel(panel: Panel, reader: Reader): string {
 export function describeBriefing(mode: 'steps' | 'revert' | 'report', panel: Panel, reader: Reader): string {
   const ownRuns = `You need not run the tests yourself.${reader.canFetch ? ` For the whole state: ${reader.command('check')}` : ''}`;
   if (mode === 'report')
-    return lines(`keepgreen tests each edit and says what it broke. ${ownRuns}`, describePanel(panel, reader));
+    return joinLines(`keepgreen tests each edit and says what it broke. ${ownRuns}`, describePanel(panel, reader));
   if (mode === 'steps')
-    return lines(
+    return joinLines(
       `keepgreen tests each edit: an unfinished step stays, a mistake is reverted. ${ownRuns}`,
       describePanel(panel, reader),
     );
   const severalSteps = reader.canFetch
     ? `Before a change in several steps: ${reader.command('hold')}\nLikewise, check gives the whole state.`
     : 'If that was step one of several, send it again.';
-  return lines(
+  return joinLines(
     `keepgreen tests each edit and reverts one that breaks a test. ${severalSteps}`,
     // The program's path can be long, and has just been spelled out.
     fitPanel(panel, reader, 'show REF, in place of hold.'),
@@ -36,8 +36,8 @@ export function describeBriefing(mode: 'steps' | 'revert' | 'report', panel: Pan
 
 function fitPanel(panel: Panel, reader: Reader, showCommand: string): string {
   const legend = describeLegend(panel, reader, showCommand);
-  const candidates = DETAILS.map((most) => lines(...describeState(panel, most), legend));
-  return candidates.find((text) => estimateTokens(text) <= PANEL_TOKENS) ?? lines(...describeState(panel, 1));
+  const candidates = DETAILS.map((most) => joinLines(...describeState(panel, most), legend));
+  return candidates.find((text) => estimateTokens(text) <= PANEL_TOKENS) ?? joinLines(...describeState(panel, 1));
 }
 
 function describeState({ red, hold, shelf, recent, todos }: Panel, most: number): string[] {
@@ -60,10 +60,6 @@ function describeLegend({ shelf, recent }: Panel, reader: Reader, showCommand: s
   if (shelf.length + recent.length === 0) return '';
   const isShelved = shelf.length > 0;
   return reader.canFetch
-    ? lines(`Diff and log: ${showCommand}`, isShelved ? 'Likewise, resume REF puts a shelved change back.' : '')
-    : lines('Refs are labels only.', isShelved ? 'To put a shelved change back, send it again.' : '');
-}
-
-function lines(...texts: string[]): string {
-  return texts.filter(Boolean).join('\n');
+    ? joinLines(`Diff and log: ${showCommand}`, isShelved ? 'Likewise, resume REF puts a shelved change back.' : '')
+    : joinLines('Refs are labels only.', isShelved ? 'To put a shelved change back, send it again.' : '');
 }

@@ -4,6 +4,7 @@ import { quoteWord } from '../commands/syntax.ts';
 import type { SuggestedCommand } from '../runners/runner.ts';
 import { ifPresent } from '../system/errors.ts';
 import { programPath } from '../system/installation.ts';
+import { once } from '../system/once.ts';
 import { isWithin, relativePosix } from '../system/paths.ts';
 import type { Environment } from '../system/process.ts';
 import { printable } from './text.ts';
@@ -17,6 +18,9 @@ export interface Surroundings {
 
 /** How paths and commands are spelled for one reader. */
 export class Reader {
+  /** Finding it takes a search of PATH, and one answer may offer several commands. */
+  private readonly program: () => string = once(() => invocation(this.at.env));
+
   constructor(private readonly at: Surroundings) {}
 
   get canFetch(): boolean {
@@ -42,7 +46,7 @@ export class Reader {
 
   /** A person has a shell, however the agent calls. */
   personsCommand(words: string): string {
-    return `${invocation(this.at.env)} ${words}`;
+    return `${this.program()} ${words}`;
   }
 
   /** A command of the project's own, with the `cd` that it needs from where the reader stands. */
@@ -60,6 +64,7 @@ export function refOf(id: string): string {
   return id.slice(0, 8);
 }
 
+/** How a shell with this PATH starts this very keepgreen. */
 export function invocation({ PATH = '' }: Environment): string {
   // npm and npx put node_modules/.bin on our PATH, and not on the agent's.
   const folders = PATH.split(delimiter).filter((dir) => dir !== '' && !/node_modules[/\\]\.bin$/.test(dir));

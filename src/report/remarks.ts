@@ -4,7 +4,7 @@ import type { BlindedTest, Remarks } from '../model/review.ts';
 import { type Place, splitMark } from '../runners/runner.ts';
 import { indexBy } from '../system/collections.ts';
 import type { Reader } from './reader.ts';
-import { count, fit, fitPath, listSome } from './text.ts';
+import { count, fit, fitPath, listFitted, listSome } from './text.ts';
 
 type NewTests = Remarks['testsPassingBefore'];
 
@@ -30,11 +30,8 @@ export function describeLinesNotRun({ linesNotRun, linesExamined }: Remarks, rea
 
 export function describePassingBefore(tests: NewTests): string {
   if (tests.length === 0) return '';
-  const names = listSome(
-    tests.map(({ name }) => fit(name, 20)),
-    3,
-  );
-  return `${count(tests.length, 'new test')} ${tests.length === 1 ? 'passes' : 'pass'} without the change too: ${names}.`;
+  const names = tests.map(({ name }) => name);
+  return `${count(tests.length, 'new test')} ${tests.length === 1 ? 'passes' : 'pass'} without the change too: ${listFitted(names, 20, 3)}.`;
 }
 
 export function describeBlinded(tests: readonly BlindedTest[]): string {

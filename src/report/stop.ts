@@ -8,11 +8,16 @@ import { describeFailures, tally } from './failures.ts';
 import { type Reader, refOf } from './reader.ts';
 import { describeBlinded, describeLinesNotRun, describePassingBefore } from './remarks.ts';
 import { capitalise, describeObstacle, describeUnreached, listLeftOut } from './sentences.ts';
-import { count, fit, listAll, listSome } from './text.ts';
+import { count, fit, joinLines, listAll, listSome } from './text.ts';
 import { describeOpenTodos } from './todos.ts';
 
 const FAILURE_TOKENS = 120;
 const MOST_FILES = 4;
+
+export const RED_AS_A_WHOLE = 'The suite was red before and has no result per test, so a new failure would not show.';
+export const ENDED_WELL = "keepgreen: the run has ended, and the agent's work broke nothing.";
+export const GAVE_WAY =
+  "keepgreen: the agent's work was not checked, since its tests gave way to other work here. `keepgreen check` runs them.";
 
 /** How an agent is about to leave things. */
 export interface StopReport extends Review {
@@ -29,29 +34,25 @@ export function describeSendingBack(report: StopReport, reader: Reader): string 
   const red = describeRed(report, 'your', reader);
   const advice = red ? `Fix that, or tell the user why it stays red.${giveUp}` : 'Fix that, or tell the user why not.';
   const diagnostics = describeStanding(report.introduced, red ? 'Also' : 'NOT DONE:', red ? '' : advice, reader);
-  return [
+  return joinLines(
     lateVerdict,
     red && `NOT DONE: ${red}`,
     diagnostics,
     describeUnchecked(report, reader),
     (red || diagnostics) && advice,
     describeOpenTodos(report.todos),
-  ]
-    .filter(Boolean)
-    .join('\n');
+  );
 }
 
 export function describeRefusedCommit(failures: Failure[], introduced: Introduced[], reader: Reader): string {
   const advice = 'Mend that first, or send the command again to go ahead as it is.';
   const head = 'This command did not run, because the latest changes leave';
-  return [
+  return joinLines(
     failures.length > 0 && `${head} ${tally(failures)} red.`,
     ...describeFailures(failures, FAILURE_TOKENS, undefined, reader),
     describeStanding(introduced, failures.length > 0 ? 'Also' : head, advice, reader),
     advice,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  );
 }
 
 /** What is amiss comes first, and takes the lines that it needs. The receipt follows, in at most four. */
@@ -119,17 +120,10 @@ function sentences(...texts: (string | undefined)[]): string {
   return texts.filter(Boolean).join(' ');
 }
 
-export const RED_AS_A_WHOLE = 'The suite was red before and has no result per test, so a new failure would not show.';
-
-export const ENDED_WELL = "keepgreen: the run has ended, and the agent's work broke nothing.";
-
 export function describeStillRunning(running: readonly Running[]): string {
   const what = listSome([...new Set(running.map(({ command }) => fit(command, 12)))], 3) || 'the tests';
   return `keepgreen: still running ${what}. You can go on: unless all is well, the agent will be woken.`;
 }
-
-export const GAVE_WAY =
-  "keepgreen: the agent's work was not checked, since its tests gave way to other work here. `keepgreen check` runs them.";
 
 export function describeFailedStop(reason: string): string {
   return `keepgreen failed, so the agent's work was not checked: ${reason}`;

@@ -56,6 +56,17 @@ export function listSome(items: readonly string[], most: number, separator = ', 
   return items.slice(0, most).join(separator) + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+/** The same for names of any length, each of which is cut to `tokens`. */
+export function listFitted(names: readonly string[], tokens: number, most: number, separator?: string): string {
+  const fitted = names.map((name) => fit(name, tokens));
+  return listSome(fitted, most, separator);
+}
+
+/** Leaves out the lines that are empty or absent. */
+export function joinLines(...lines: (string | false | undefined)[]): string {
+  return lines.filter(Boolean).join('\n');
+}
+
 function piecesOf(text: string): string[] {
   return text.match(PIECE) ?? [];
 }

@@ -1,7 +1,7 @@
 import type { Findings, Note } from '../model/findings.ts';
 import type { Place } from '../runners/runner.ts';
 import type { Reader } from './reader.ts';
-import { count, fit, fitPath, listSome } from './text.ts';
+import { count, fit, fitPath, listFitted, listSome } from './text.ts';
 
 const MOST_PLACES = 6;
 
@@ -55,8 +55,5 @@ export function describeUnfinished(
 }
 
 function listNames(names: readonly string[]): string {
-  return listSome(
-    names.map((name) => fit(name, 12)),
-    3,
-  );
+  return listFitted(names, 12, 3);
 }

@@ -2,11 +2,10 @@ import { planAllSuites, runEverySuite, type SuiteRun } from '../gate/operations/
 import { type Findings, isAboutData, type LeftOut } from '../model/findings.ts';
 import type { Verdict } from '../model/verdict.ts';
 import { isWholeSuite } from '../report/failures.ts';
+import { nameOfSuite } from '../report/test-run.ts';
 import { listSome } from '../report/text.ts';
-import { nameOfSuite } from '../report/verdict.ts';
 import type { Suite } from '../runners/runner.ts';
-import type { Context } from '../sessions/context.ts';
-import { readerOf } from '../sessions/context.ts';
+import { type Context, readerOf } from '../sessions/context.ts';
 import type { Settings } from '../workspace/settings.ts';
 
 export interface Suites {

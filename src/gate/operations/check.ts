@@ -3,7 +3,7 @@ import { RunLog } from '../../history/run-log.ts';
 import type { CheckRequest } from '../../model/check-request.ts';
 import type { Findings, Obstacle } from '../../model/findings.ts';
 import type { Verdict } from '../../model/verdict.ts';
-import { composeCheckOfSuites } from '../../report/verdict.ts';
+import { composeCheckOfSuites } from '../../report/test-run.ts';
 import type { Suite } from '../../runners/runner.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { runChecks } from '../checks/running.ts';
