@@ -11,25 +11,18 @@ import { installedVersion, packageRoot } from '../system/installation.ts';
 import { InvalidSettings } from '../workspace/settings.ts';
 import { pinnedEntries } from '../workspace/state/pins.ts';
 import { isTrusted, mayRunUnsandboxed } from '../workspace/workspace.ts';
+import type { Finding, Observation } from './finding.ts';
 import { examineVersions, type ToolUse, toolsOf } from './floors.ts';
 import { examineHarnesses } from './harness-findings.ts';
 import { hasProjectWiring, isInProject, isWiredForUser, isWiredInProject } from './installed.ts';
 import { findSandboxFault } from './sandbox-faults.ts';
 import { command, describeCheck, describeSuite, describeTrial, shorten } from './sentences.ts';
-import { findSuites, NO_RUNNER, type TimedRun } from './suites.ts';
+import { findSuites, NO_RUNNER, runSuites, type TimedRun } from './suites.ts';
 
-export interface Finding {
-  subject: string;
-  text: string;
-  /** Present for a fault. */
-  fix?: string;
-}
-
-export type Remark = Omit<Finding, 'subject'>;
-
-/** `runTests` is called only in a project where the user has switched the gate on. */
-export async function diagnose(context: Context, runTests: () => Promise<TimedRun>): Promise<Finding[]> {
-  const about = (subject: string, remarks: Remark[]): Finding[] => remarks.map((remark) => ({ subject, ...remark }));
+/** Tests and checks are run only in a project that the user has trusted. */
+export async function diagnose(context: Context): Promise<Finding[]> {
+  const about = (subject: string, observations: Observation[]): Finding[] =>
+    observations.map((observation) => ({ subject, ...observation }));
   return [
     { subject: 'keepgreen', text: `${installedVersion()} in ${packageRoot}, on Node ${process.versions.node}` },
     ...examineHarnesses(context),
@@ -37,7 +30,7 @@ export async function diagnose(context: Context, runTests: () => Promise<TimedRu
       ? [
           ...about('settings', examinePins(context)),
           ...about('sandbox', await examineSandbox(context)),
-          ...about('tests', await examineTests(context, runTests)),
+          ...about('tests', await examineTests(context)),
           ...about('checks', await examineChecks(context)),
         ]
       : []),
@@ -46,14 +39,14 @@ export async function diagnose(context: Context, runTests: () => Promise<TimedRu
   ];
 }
 
-function examinePins(context: Context): Remark[] {
+function examinePins(context: Context): Observation[] {
   return [...pinnedEntries(context.here, context.blobs).keys()].map((path) => ({
     text: `an agent changed ${shorten(context, path)}, and the gate still reads the old version`,
     fix: `look at the change, and accept it with ${command(context, 'trust')}`,
   }));
 }
 
-async function examineSandbox(context: Context): Promise<Remark[]> {
+async function examineSandbox(context: Context): Promise<Observation[]> {
   if (mayRunUnsandboxed(context.here))
     return [{ text: `you have waived it, until ${command(context, 'trust --revoke')}` }];
   const fault = await findSandboxFault(
@@ -68,7 +61,7 @@ function isCalling(context: Context, harness: Harness): boolean {
   return lastCallsOf(context, harness.name).here !== undefined || !!attempt(() => hasProjectWiring(context, harness));
 }
 
-async function examineTests(context: Context, runTests: () => Promise<TimedRun>): Promise<Remark[]> {
+async function examineTests(context: Context): Promise<Observation[]> {
   try {
     const { suites, settings } = await findSuites(context);
     if (settings.mode === 'off') return [{ text: 'the gate is off', fix: 'take "mode": "off" out of keepgreen.json' }];
@@ -76,14 +69,14 @@ async function examineTests(context: Context, runTests: () => Promise<TimedRun>)
     const found = suites.map((suite) => ({ text: describeSuite(context, suite) }));
     if (!isTrusted(context.here))
       return [...found, { text: `not run, since that waits for ${command(context, 'trust')}` }];
-    return [...found, assessRun(await runTests(), settings.timeoutSeconds)];
+    return [...found, assessRun(await runSuites(context), settings.timeoutSeconds)];
   } catch (error) {
     if (error instanceof InvalidSettings) return [{ text: messageOf(error), fix: 'correct keepgreen.json' }];
     throw error;
   }
 }
 
-async function examineChecks(context: Context): Promise<Remark[]> {
+async function examineChecks(context: Context): Promise<Observation[]> {
   try {
     if (!isTrusted(context.here))
       return (await listChecks(context)).map((check) => ({ text: `${describeCheck(context, check)}: not run` }));
@@ -111,13 +104,13 @@ async function toolsInUse(context: Context): Promise<ToolUse[]> {
   }
 }
 
-function assessRun({ text: outcome, seconds, fault }: TimedRun, budget: number): Remark {
+function assessRun({ text: outcome, seconds, fault }: TimedRun, budget: number): Observation {
   if (fault) return { text: `${fault.text}\n${outcome}`, fix: fault.fix };
   const text = `ran in ${seconds.toFixed(1)} s of a budget of ${budget} s. ${outcome}`;
   return seconds > budget ? { text, fix: 'set timeoutSeconds or excludeTests in keepgreen.json' } : { text };
 }
 
-function assessDaemon(context: Context, state: DaemonState): Remark {
+function assessDaemon(context: Context, state: DaemonState): Observation {
   if (state.running) return { text: `running as process ${state.pid}, version ${state.version}` };
   if (state.switchedOff) return { text: 'switched off, so each call starts cold' };
   if (!state.failure) return { text: 'not running; the next call starts it' };

@@ -1,4 +1,4 @@
-// Puts splices into files and takes them out. A receipt remembers what was there, so that nothing is left behind.
+// Puts splices into files and takes them out. A backup holds what was there, so that `uninstall` leaves nothing behind.
 
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
@@ -19,13 +19,13 @@ export interface FileEdit {
   splice: Splice;
 }
 
-const receiptSchema = z.object({
+const backupSchema = z.object({
   /** Absent if we made the file. */
   original: z.string().optional(),
   /** Deepest first. */
   madeFolders: z.array(z.string()),
 });
-type Receipt = z.infer<typeof receiptSchema>;
+type Backup = z.infer<typeof backupSchema>;
 
 const NEW_FILE_MODE = 0o644;
 
@@ -60,8 +60,8 @@ export function makeEdit(context: Context, edit: FileEdit): void {
   const { action, splice } = edit;
   onFile(splice, (text, path) => {
     const name = `receipts/${digest(JSON.stringify([path, splice.summary]))}.json`;
-    if (action === 'add') context.home.write(name, receiptFor(path, text));
-    const { original, madeFolders = [] } = context.home.read(name, receiptSchema) ?? {};
+    if (action === 'add') context.home.write(name, backupOf(path, text));
+    const { original, madeFolders = [] } = context.home.read(name, backupSchema) ?? {};
     const next = textAfter(edit, text ?? '', original ?? '');
     writeText(context, path, next === '' && original === undefined ? undefined : next);
     if (action !== 'remove') return;
@@ -75,7 +75,7 @@ function textAfter({ action, splice }: FileEdit, text: string, original: string)
   return action === 'remove' ? without : splice.addTo(without);
 }
 
-function receiptFor(path: string, original: string | undefined): Receipt {
+function backupOf(path: string, original: string | undefined): Backup {
   return { original, madeFolders: ancestors(dirname(path)).filter((dir) => !fs.existsSync(dir)) };
 }
 

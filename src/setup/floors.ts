@@ -10,7 +10,7 @@ import { entriesOf, readText } from '../system/files.ts';
 import { tryParseJson } from '../system/json.ts';
 import { ancestors } from '../system/paths.ts';
 import { readProgram } from '../system/process.ts';
-import type { Remark } from './doctor.ts';
+import type { Observation } from './finding.ts';
 
 /** A harness's program, a suite's runner or a check's command, and the folder that it runs in. */
 export interface ToolUse {
@@ -44,17 +44,17 @@ export function toolsOf(suites: readonly Suite[], checks: readonly ListedCheck[]
 }
 
 /** A fault for each tool in use that is too old. One whose release cannot be told is taken to be new enough. */
-export async function examineVersions(context: Context, uses: readonly ToolUse[]): Promise<Remark[]> {
-  const remarks = new Map<string, Remark>();
+export async function examineVersions(context: Context, uses: readonly ToolUse[]): Promise<Observation[]> {
+  const observations = new Map<string, Observation>();
   for (const { tool, floor, usedBy, versionIn } of FLOORS) {
     for (const dir of new Set(uses.filter(({ words }) => usedBy.test(words)).map((use) => use.dir))) {
       const version = await versionIn(context, dir);
       if (!version || version.localeCompare(floor, 'en', { numeric: true }) >= 0) continue;
       const text = `${tool} ${version} is older than keepgreen fully supports`;
-      remarks.set(text, { text, fix: `upgrade to ${tool} ${floor} or later` });
+      observations.set(text, { text, fix: `upgrade to ${tool} ${floor} or later` });
     }
   }
-  return [...remarks.values()];
+  return [...observations.values()];
 }
 
 function ofProgram(file: string): VersionReader {

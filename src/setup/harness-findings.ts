@@ -9,8 +9,8 @@ import { lastCallsOf } from '../sessions/last-calls.ts';
 import { isOnPath } from '../system/files.ts';
 import { Rejection } from '../system/rejection.ts';
 import { isTrusted } from '../workspace/workspace.ts';
-import type { Finding, Remark } from './doctor.ts';
 import { stateOf } from './file-edits.ts';
+import type { Finding, Observation } from './finding.ts';
 import {
   cautionsOf,
   harnessNames,
@@ -31,17 +31,23 @@ import { command, describeLastCalls, shorten } from './sentences.ts';
 /** A harness that is not wired is a fault only if none is. */
 export function examineHarnesses(context: Context): Finding[] {
   const installed = HARNESSES.filter((harness) => isInstalled(context, harness));
-  const examined = installed.map((harness) => ({ harness, remarks: examineWiring(context, harness) }));
+  const examined = installed.map((harness) => ({ harness, observations: examineWiring(context, harness) }));
   const init = command(context, isInProject(context) ? 'init' : 'init --user');
   if (installed.length === 0)
     return [{ subject: 'harness', text: 'none was found', fix: `${init} --harness NAME (${harnessNames()})` }];
-  const unwired = { text: 'not wired', fix: examined.some(({ remarks }) => remarks.length > 0) ? undefined : init };
-  return examined.flatMap(({ harness, remarks }) =>
-    (remarks.length > 0 ? remarks : [unwired]).map((remark) => ({ subject: harness.title, ...remark })),
+  const unwired = {
+    text: 'not wired',
+    fix: examined.some(({ observations }) => observations.length > 0) ? undefined : init,
+  };
+  return examined.flatMap(({ harness, observations }) =>
+    (observations.length > 0 ? observations : [unwired]).map((observation) => ({
+      subject: harness.title,
+      ...observation,
+    })),
   );
 }
 
-function examineWiring(context: Context, harness: Harness): Remark[] {
+function examineWiring(context: Context, harness: Harness): Observation[] {
   try {
     const ways = [
       ...(isPlugin(context, harness) ? [{ text: 'loads keepgreen as a plugin' }] : []),
@@ -50,7 +56,7 @@ function examineWiring(context: Context, harness: Harness): Remark[] {
     ];
     if (ways.length === 0) ways.push(...examineBorrowedWiring(context, harness));
     if (ways.length === 0) return [];
-    const faults: Remark[] = hindrancesOf(context, harness).map((fix) => ({
+    const faults: Observation[] = hindrancesOf(context, harness).map((fix) => ({
       text: 'its settings keep it from calling keepgreen',
       fix,
     }));
@@ -69,13 +75,13 @@ function examineWiring(context: Context, harness: Harness): Remark[] {
   }
 }
 
-function examineBorrowedWiring(context: Context, harness: Harness): Remark[] {
+function examineBorrowedWiring(context: Context, harness: Harness): Observation[] {
   const [inherited, other] = [inheritedWiring(context, harness), harness.alsoRunsWiringOf];
   if (inherited) return examineSplice(context, inherited, `init --cwd ${quoteWord(dirname(dirname(inherited.path)))}`);
   return other && isWiredInProject(context, other) ? [{ text: `runs this project's hooks for ${other.title}` }] : [];
 }
 
-function examineProjectWiring(context: Context, harness: Harness): Remark[] {
+function examineProjectWiring(context: Context, harness: Harness): Observation[] {
   const scope = projectScope(context, harness);
   const splice = spliceOf(context, harness, scope);
   if (scope === 'shared' && !hasDependency(context))
@@ -88,7 +94,7 @@ function examineProjectWiring(context: Context, harness: Harness): Remark[] {
   return [splice, ...rivalSplices(context, harness, scope)].flatMap((one) => examineSplice(context, one, 'init'));
 }
 
-function examineSplice(context: Context, splice: Splice, repair: string): Remark[] {
+function examineSplice(context: Context, splice: Splice, repair: string): Observation[] {
   const path = shorten(context, splice.path);
   switch (stateOf(splice)) {
     case 'absent':

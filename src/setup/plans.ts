@@ -88,7 +88,7 @@ export function carryOut(context: Context, plan: Plan): void {
   if (plan.trust) setTrusted(context.here, plan.trust === 'grant');
 }
 
-/** Ours makes way for one that the user has set up since. */
+/** Our status line is taken out if the user has set up their own since. */
 async function withStatusLine(context: Context, part: Part, { user, statusLine }: SetupOptions): Promise<Part> {
   const scope = user ? 'user' : 'personal';
   const state = await statusLineState(context, part.harness, scope);
@@ -98,7 +98,7 @@ async function withStatusLine(context: Context, part: Part, { user, statusLine }
     const note = [part.note, statusLine && NO_STATUS_LINE[state]].filter(Boolean).join(' ');
     return { ...part, edits: [...editsToRemove(splice), ...part.edits], note, offersStatusLine: state === 'free' };
   }
-  // It holds paths of this machine, even where the hooks are elsewhere.
+  // The status line's command holds paths of this machine, even where the hooks are elsewhere.
   const exclusion = user ? undefined : await gitExclusion(context, splice.path);
   const isOfExclusion = (edit: FileEdit): boolean => edit.splice.summary === exclusion?.summary;
   const kept = part.edits.filter((edit) => !(isOfExclusion(edit) && edit.action === 'remove'));
@@ -106,7 +106,7 @@ async function withStatusLine(context: Context, part: Part, { user, statusLine }
   return { ...part, edits: [...kept, ...editsToAdd(splice), ...excluding] };
 }
 
-/** It came last, so it goes first. */
+/** `init` adds the status line last, so it is taken out first. */
 function withoutStatusLine(context: Context, part: Part, { user }: Pick<SetupOptions, 'user'>): Part {
   const splices = statusLineSplices(context, part.harness, user ? 'user' : 'personal');
   return { ...part, edits: [...splices.flatMap(editsToRemove), ...part.edits] };
@@ -146,10 +146,11 @@ function unwireUser(context: Context, harness: Harness): Part {
 }
 
 async function unwireProject(context: Context, harness: Harness): Promise<Part> {
-  // In the opposite order to `init`, so that each receipt finds things as it left them.
+  const scope = projectScope(context, harness);
+  // In the opposite order to `init`, so that each file is found as its edit left it.
   const splices = [
-    ...splicesOf(context, harness, projectScope(context, harness)).reverse(),
-    ...rivalSplices(context, harness, projectScope(context, harness)),
+    ...splicesOf(context, harness, scope).reverse(),
+    ...rivalSplices(context, harness, scope),
     ...(await exclusionsOf(context, harness)).reverse(),
   ];
   const note = isWiredForUser(context, harness) ? 'It stays wired for your user: see uninstall --user.' : undefined;

@@ -10,20 +10,18 @@ const STOP_TEXTS = {
   finishing: 'The daemon will stop once its calls are answered.',
 };
 
-export const DAEMON_COMMANDS: Command[] = [
-  {
-    name: 'daemon',
-    usage: 'start|stop',
-    summary: "Start this project's daemon ahead of the first call, or stop it with its test runners",
-    example: 'keepgreen daemon stop',
-    maxArgs: 1,
-    run(invocation) {
-      if (invocation.args[0] === 'start') return start(invocation);
-      if (invocation.args[0] === 'stop') return stop(invocation);
-      throw new Rejection('daemon needs "start" or "stop".');
-    },
+export const DAEMON_COMMAND: Command = {
+  name: 'daemon',
+  usage: 'start|stop',
+  summary: "Start this project's daemon ahead of the first call, or stop it with its test runners",
+  example: 'keepgreen daemon stop',
+  maxArgs: 1,
+  run(invocation) {
+    if (invocation.args[0] === 'start') return start(invocation);
+    if (invocation.args[0] === 'stop') return stop(invocation);
+    throw new Rejection('daemon needs "start" or "stop".');
   },
-];
+};
 
 async function start(invocation: Invocation): Promise<number> {
   const state = await startDaemon(invocation.context);

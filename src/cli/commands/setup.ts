@@ -1,29 +1,17 @@
 import { listChecks } from '../../gate/operations/try-checks.ts';
-import { paintFor } from '../../report/paint.ts';
-import { count } from '../../report/text.ts';
-import { diagnose } from '../../setup/doctor.ts';
 import { examineVersions, toolsOf } from '../../setup/floors.ts';
-import { cautionsOf, harnessNames, hindrancesOf, requireProject } from '../../setup/installed.ts';
+import { cautionsOf, harnessNames, hindrancesOf } from '../../setup/installed.ts';
 import { carryOut, changesAnything, type Plan, planInit, planUninstall, type SetupOptions } from '../../setup/plans.ts';
 import { findSandboxFault } from '../../setup/sandbox-faults.ts';
 import { saveSetting } from '../../setup/saved-settings.ts';
-import {
-  describeChecks,
-  describeFinding,
-  describeOutcome,
-  describePlan,
-  describeSuites,
-  shorten,
-} from '../../setup/sentences.ts';
-import { findSuites, runSuites } from '../../setup/suites.ts';
+import { describeChecks, describeOutcome, describePlan } from '../../setup/sentences.ts';
+import { findSuites } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
-import { pinnedEntries, releasePins } from '../../workspace/state/pins.ts';
-import { mayRunUnsandboxed, setTrusted, setUnsandboxed } from '../../workspace/workspace.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
-import { isAgreed, say } from '../dialogue.ts';
+import { isAgreed, say } from '../init/dialogue.ts';
+import { offerStatusLine } from '../init/status-line.ts';
+import { chooseTestCommand, timeChecks, tryTests } from '../init/tests.ts';
 import { refuseAgent } from '../person-only.ts';
-import { offerStatusLine } from '../status-line-setup.ts';
-import { chooseTestCommand, timeChecks, tryTests } from '../test-setup.ts';
 
 const DECLINED = 1;
 const FAULTY = 1;
@@ -59,26 +47,6 @@ export const SETUP_COMMANDS: Command[] = [
     example: 'keepgreen uninstall --dry-run',
     options: PLAN_OPTIONS,
     run: uninstall,
-  },
-  {
-    name: 'trust',
-    summary: "Let keepgreen run this project's tests, and accept an agent's change to how they run",
-    example: 'keepgreen trust',
-    options: {
-      revoke: { type: 'boolean', help: 'Stop trusting this project' },
-      unsandboxed: {
-        type: 'boolean',
-        help: "Run its tests and checks with your rights, even if the agent's shell is sandboxed",
-      },
-    },
-    run: trust,
-  },
-  {
-    name: 'doctor',
-    summary: 'Check the wiring, the tests, the checks and the daemon, and give the fix for each fault',
-    example: 'keepgreen doctor',
-    showsProgress: true,
-    run: doctor,
   },
 ];
 
@@ -121,44 +89,6 @@ async function uninstall(invocation: Invocation): Promise<number> {
   return propose(invocation, plan, () => ({
     text: changesAnything(plan) ? 'Done. Restart any agent that is running.' : 'There is nothing to take out.',
   }));
-}
-
-async function trust(invocation: Invocation): Promise<number> {
-  const { context, options } = invocation;
-  const { blobs, here } = context;
-  refuseAgent(invocation, 'trust');
-  requireProject(context);
-  if (options.revoke) {
-    setTrusted(here, false);
-    setUnsandboxed(here, false);
-    return print(
-      invocation,
-      { root: here.root, trusted: false },
-      `A per-user install now runs no tests in ${here.root}`,
-    );
-  }
-  const accepted = [...pinnedEntries(here, blobs).keys()];
-  releasePins(here);
-  const found = await findSuites(context);
-  setTrusted(here, true);
-  if (options.unsandboxed) setUnsandboxed(here, true);
-  const lines = [
-    `Trusted ${here.root}`,
-    mayRunUnsandboxed(here) && "Its tests and checks run outside any agent's sandbox, until: keepgreen trust --revoke",
-    ...accepted.map((path) => `Accepted the agent's change to ${shorten(context, path)}.`),
-    describeSuites(context, found),
-    describeChecks(context, await listChecks(context)),
-  ].filter(Boolean);
-  return print(invocation, { root: here.root, trusted: true, accepted }, lines.join('\n'));
-}
-
-async function doctor(invocation: Invocation): Promise<number> {
-  const findings = await diagnose(invocation.context, () => runSuites(invocation.context));
-  const faults = findings.filter(({ fix }) => fix).length;
-  const total = faults > 0 ? `${count(faults, 'fault')} found.` : 'All is well.';
-  const lines = findings.map((finding) => describeFinding(finding, paintFor(invocation.terminal)));
-  print(invocation, { faults, findings }, [...lines, '', total].join('\n'));
-  return faults > 0 ? FAULTY : EXIT.ok;
 }
 
 /** Carries out a plan that has been shown, if the person wants it. */

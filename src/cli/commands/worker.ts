@@ -1,7 +1,6 @@
 import { runWorker } from '../../gate/operations/worker.ts';
 import { sandboxPolicySchema } from '../../system/sandbox/policy.ts';
-import type { Command } from '../command.ts';
-import { EXIT, TRUSTED_ONLY } from '../command.ts';
+import { type Command, EXIT, TRUSTED_ONLY } from '../command.ts';
 
 /** The hidden command that a worker runs. See scheduling/workers.ts. */
 export const WORKER_COMMAND: Command = {

@@ -1,8 +1,8 @@
 // The part of `init` that offers the status line. `--yes` does not answer it.
 
-import { carryOut, type Plan, planInit, type SetupOptions } from '../setup/plans.ts';
-import { command } from '../setup/sentences.ts';
-import type { Invocation } from './command.ts';
+import { carryOut, type Plan, planInit, type SetupOptions } from '../../setup/plans.ts';
+import { command } from '../../setup/sentences.ts';
+import type { Invocation } from '../command.ts';
 import { ask, mayAskMore, say } from './dialogue.ts';
 
 /** For after `plan` has been carried out. */

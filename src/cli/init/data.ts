@@ -1,9 +1,9 @@
 // The part of `init` that asks which data the tests may use. `--yes` answers none of it.
 
-import { createDatabase, type DataQuestion, findDataQuestions } from '../setup/own-databases.ts';
-import { saveSetting } from '../setup/saved-settings.ts';
-import { describeDataAnswers, describeDataQuestion, describeMaking, listProposals } from '../setup/sentences.ts';
-import type { Invocation } from './command.ts';
+import { createDatabase, type DataQuestion, findDataQuestions } from '../../setup/own-databases.ts';
+import { saveSetting } from '../../setup/saved-settings.ts';
+import { describeDataAnswers, describeDataQuestion, describeMaking, listProposals } from '../../setup/sentences.ts';
+import type { Invocation } from '../command.ts';
 import { ask, mayAskMore, say } from './dialogue.ts';
 
 /** Whether any setting was saved. Without a terminal, it says what to write. */

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
-import { Rejection } from '../system/rejection.ts';
-import type { Terminal } from '../system/terminal.ts';
-import type { Invocation } from './command.ts';
+import { Rejection } from '../../system/rejection.ts';
+import type { Terminal } from '../../system/terminal.ts';
+import type { Invocation } from '../command.ts';
 
 /** With `--json`, the standard output is kept for the result. */
 export function say({ json, terminal }: Invocation, text: string): void {

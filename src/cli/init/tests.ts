@@ -1,18 +1,18 @@
-// The part of `init` and `doctor` that finds the tests and the checks, and tries them while the person watches.
+// The part of `init` that finds the tests and the checks, and tries them while the person watches.
 
-import { forgetChangedFiles } from '../data/changed-files.ts';
-import { tryChecks } from '../gate/operations/try-checks.ts';
+import { forgetChangedFiles } from '../../data/changed-files.ts';
+import { tryChecks } from '../../gate/operations/try-checks.ts';
 import {
   describeCheckCosts,
   describeCost,
   describeSaving,
   describeSuggestion,
   describeSuites,
-} from '../setup/sentences.ts';
-import { suggestTestCommand } from '../setup/suggestion.ts';
-import { findSuites, NO_RUNNER, runSuites, type SetupFault, type Suites } from '../setup/suites.ts';
-import type { Invocation } from './command.ts';
-import { settleData } from './data-setup.ts';
+} from '../../setup/sentences.ts';
+import { suggestTestCommand } from '../../setup/suggestion.ts';
+import { findSuites, NO_RUNNER, runSuites, type SetupFault, type Suites } from '../../setup/suites.ts';
+import type { Invocation } from '../command.ts';
+import { settleData } from './data.ts';
 import { ask, mayAskMore, say } from './dialogue.ts';
 
 /** Shows how the project is tested, and gives a command that is to be saved. `--yes` accepts none that is only a guess. */
