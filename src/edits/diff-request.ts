@@ -1,4 +1,5 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from 'diff';
+import { messageOf } from '../system/errors.ts';
 import { excerpt } from '../system/excerpt.ts';
 import { Rejection } from '../system/rejection.ts';
 import { toLf } from './lines.ts';
@@ -22,7 +23,7 @@ function parseFiles(text: string): StructuredPatch[] {
   try {
     return parsePatch(isAllCrlf ? toLf(text) : text);
   } catch (error) {
-    throw new Rejection(`The diff is malformed: ${excerpt(error instanceof Error ? error.message : '', 120)}`);
+    throw new Rejection(`The diff is malformed: ${excerpt(messageOf(error), 120)}`);
   }
 }
 

@@ -4,12 +4,10 @@ import { byteLines, splitLines, withoutLineEnd } from './lines.ts';
 
 /** The numbers, from 1, of the lines that left `before` and of those that are new in `after`. Line ends aside. */
 export function changedLines(before: string, after: string): { removed: number[]; added: number[] } {
-  const regions = alignLines(bareLines(before), bareLines(after));
-  const numbers = (start: number, end: number): number[] =>
-    Array.from({ length: end - start }, (_, n) => start + n + 1);
+  const stretches = changedStretches(before, after);
   return {
-    removed: regions.flatMap(({ oldStart, oldEnd }) => numbers(oldStart, oldEnd)),
-    added: regions.flatMap(({ newStart, newEnd }) => numbers(newStart, newEnd)),
+    removed: stretches.flatMap(({ removed, removedFrom }) => removed.map((_, index) => removedFrom + index)),
+    added: stretches.flatMap(({ added, addedFrom }) => added.map((_, index) => addedFrom + index)),
   };
 }
 

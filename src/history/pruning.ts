@@ -7,9 +7,10 @@ import { modifiedAt } from '../system/files.ts';
 import { isSecretFile } from '../system/secret-files.ts';
 import { hashesOf, statOf } from '../workspace/entry.ts';
 import { FIRST_SCAN_FILE, isRemoved } from '../workspace/snapshots/tree.ts';
-import { Blobs } from '../workspace/state/blobs.ts';
+import { Blobs, TREE_FILE } from '../workspace/state/blobs.ts';
 import { isLocked } from '../workspace/state/file-lock.ts';
 import type { Store } from '../workspace/state/store.ts';
+import { JOURNAL_FILE } from '../workspace/writing/journal.ts';
 import { type ChangeRecord, History, isOnRecentShelf, SHELF_LIFE_MS } from './records.ts';
 
 const MINUTE_MS = 60_000;
@@ -31,8 +32,8 @@ const PRUNE_AFTER_BYTES = BUDGET_BYTES / 8;
 /** The file `grown` gets a byte for each unit recorded. Appending needs no lock, and its size is the sum. */
 const GROWTH_UNIT_BYTES = 4096;
 /** What a workspace's next call makes again. */
-const REBUILT_PARTS = ['red', 'cache', 'tree.json', 'attributes.json'];
-const JOURNAL = 'journal.json';
+const REBUILT_PARTS = ['red', 'cache', TREE_FILE, 'attributes.json'];
+
 const REFERENCE = /"(hash|snapshot|listing)":"([\da-f]{32})"/g;
 const LISTED_FILE = /\["([^"]*)",\{"entry":\{"kind":"file","hash":"\w+"/g;
 
@@ -87,7 +88,8 @@ export function prune(home: Store, now: number, own: readonly Store[] = []): voi
   const records = workspaces.flatMap((store) => claimsOfRecords(store, now, busy.includes(store), live));
   const dropped = overBudget(rank(records, home), live, blobs);
   // Added last, or the caller's own change would cost the budget nothing.
-  for (const store of workspaces) for (const [, , hash = ''] of referencesIn(store.readBytes(JOURNAL))) live.add(hash);
+  for (const store of workspaces)
+    for (const [, , hash = ''] of referencesIn(store.readBytes(JOURNAL_FILE))) live.add(hash);
   const lastClaimed = new Map<string, number>();
   for (const { at, hashes, drop } of dropped) {
     drop?.();
@@ -129,7 +131,7 @@ function neededBlobs(home: Store, blobs: Blobs): Set<string> {
   };
   const markAll = (store: Store, withContent: boolean): void => {
     for (const name of store.list())
-      if (name.endsWith('.json') && name !== JOURNAL) mark(store.readBytes(name), withContent);
+      if (name.endsWith('.json') && name !== JOURNAL_FILE) mark(store.readBytes(name), withContent);
   };
   const workspaces = home.within('workspaces').children();
   for (const store of [home.within('calls'), ...workspaces]) markAll(store, true);

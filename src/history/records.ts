@@ -130,9 +130,14 @@ export function isOnRecentShelf({ place, at }: ChangeRecord, now: number): boole
   return place === 'shelf' && now - at <= SHELF_LIFE_MS;
 }
 
+/** The changes, in any workspace, whose id starts with `ref`. */
+export function changesWithRef(home: Store, ref: string): ChangeRecord[] {
+  return History.all(home).flatMap((history) => [...history.recent(ref.toLowerCase())]);
+}
+
 /** The one change, in any workspace, whose id starts with `ref`. */
 export function findChange(home: Store, ref: string): ChangeRecord {
-  const matches = ref ? History.all(home).flatMap((history) => [...history.recent(ref.toLowerCase())]) : [];
+  const matches = ref ? changesWithRef(home, ref) : [];
   const [match] = matches;
   if (!match) throw new Rejection(`no change has the ref ${JSON.stringify(ref.slice(0, 40))}.`);
   if (matches.length === 1) return match;

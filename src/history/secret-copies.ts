@@ -8,10 +8,12 @@ import { CLOCK_TICK_MS } from '../system/files.ts';
 import { isSecretFile } from '../system/secret-files.ts';
 import { hashesOf, statOf } from '../workspace/entry.ts';
 import { Blobs } from '../workspace/state/blobs.ts';
-import { isLocked } from '../workspace/state/file-lock.ts';
+import { isLocked, lockedSince } from '../workspace/state/file-lock.ts';
+import { PINS_FILE } from '../workspace/state/pins.ts';
 import { removeAbandonedFolders } from '../workspace/state/scratch.ts';
 import type { Store } from '../workspace/state/store.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
+import { JOURNAL_FILE } from '../workspace/writing/journal.ts';
 import { type ChangeRecord, History, isOnRecentShelf } from './records.ts';
 
 /** Has the root of each record with a secret file, under its id, so that the other records need not be read. */
@@ -36,14 +38,14 @@ function dropBlobs(home: Store, now: number): void {
   const hashes = secrets.list();
   if (hashes.length === 0) return;
   const workspaces = home.within('workspaces').children();
-  const storedAt = (store: Store, name: string): number => statOf(join(store.dir, name))?.mtimeMs ?? 0;
+  const storedAt = (hash: string): number => statOf(join(secrets.dir, hash))?.mtimeMs ?? 0;
   // A call refers to a blob only some time after it has stored it, but does both under a lock.
-  const lockedAt = workspaces.filter(isLocked).map((store) => storedAt(store, 'holder.json') - CLOCK_TICK_MS);
-  const candidates = new Map(hashes.map((hash) => [hash, storedAt(secrets, hash)]));
+  const lockedAt = workspaces.filter(isLocked).map((store) => lockedSince(store) - CLOCK_TICK_MS);
+  const candidates = new Map(hashes.map((hash) => [hash, storedAt(hash)]));
   const calls = home.within('calls');
   const inUse = [
     ...calls.list().map((name) => calls.readBytes(name)),
-    ...workspaces.flatMap((store) => ['journal.json', 'pins.json'].map((name) => store.readBytes(name))),
+    ...workspaces.flatMap((store) => [JOURNAL_FILE, PINS_FILE].map((name) => store.readBytes(name))),
     ...home
       .within('sessions')
       .children()
@@ -51,7 +53,7 @@ function dropBlobs(home: Store, now: number): void {
     ...recordsInReach(home, now).flatMap(({ files }) => hashesOf(files)),
   ].join();
   for (const [hash, at] of candidates) {
-    const isIdle = at === storedAt(secrets, hash) && lockedAt.every((since) => at < since);
+    const isIdle = at === storedAt(hash) && lockedAt.every((since) => at < since);
     if (isIdle && !inUse.includes(hash)) secrets.remove(hash);
   }
 }

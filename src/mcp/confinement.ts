@@ -3,7 +3,7 @@
 import { homedir } from 'node:os';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { parseRequests } from '../edits/request.ts';
-import { History } from '../history/records.ts';
+import { changesWithRef } from '../history/records.ts';
 import { refOf } from '../report/reader.ts';
 import { listSome } from '../report/text.ts';
 import type { Context } from '../sessions/context.ts';
@@ -33,8 +33,7 @@ export function confineChange({ cwd, here }: Context, change: unknown): void {
 /** The full id behind a ref. The changes of other projects do not exist here. */
 export function confineRef({ here, home }: Context, ref: string): string {
   const isOwn = (path: string): boolean => isInside(here.root, locate(path, { followLink: false }));
-  const ids = History.all(home)
-    .flatMap((history) => [...history.recent(ref.toLowerCase())])
+  const ids = changesWithRef(home, ref)
     .filter(({ root, files }) => isWithin(here.root, root) && files.every(({ path }) => isOwn(path)))
     .map(({ verdict }) => verdict.id);
   const [id, ...others] = ids;

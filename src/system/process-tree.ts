@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { attempt, hasCode } from './errors.ts';
 import { nap } from './nap.ts';
 
 /** Every process that we start inherits marks in this variable, so it is found even after it leaves its process group. */
@@ -33,7 +34,7 @@ const HAS_PROC = process.platform === 'linux';
 const PASSED_OVER: Partial<Record<NodeJS.Signals, RegExp>> = { SIGINT: /^(bwrap$|npm )/, SIGTERM: /^bwrap$/ };
 
 export class ProcessTree {
-  /** Without a `leader`, which leads a process group, only the mark counts. `older` ids need no look. */
+  /** `leader` leads a process group. Without one, only the mark counts. The processes in `older` ran before it began. */
   constructor(
     private readonly mark: string,
     private readonly leader?: number,
@@ -129,11 +130,7 @@ function* until(holds: () => boolean, deadline: number): Ending {
 }
 
 function readProc(pid: number, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
-  } catch {
-    return '';
-  }
+  return attempt(() => readFileSync(`/proc/${pid}/${name}`, 'latin1')) ?? '';
 }
 
 /** Whether the process exists. */
@@ -141,6 +138,6 @@ function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, signal);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
+    return hasCode(error, 'EPERM');
   }
 }

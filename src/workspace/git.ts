@@ -13,19 +13,19 @@ const NAMES_PER_CALL = 100;
 /** Changes whenever HEAD or the stash moves. Read from files, because a process would cost more than the whole call. */
 export function gitPosition(root: string): string {
   const { own, common } = gitFolders(root);
-  const head = readText(join(own, 'HEAD'));
+  const head = readTrimmed(join(own, 'HEAD'));
   const branch = head.startsWith('ref: ') ? head.slice('ref: '.length) : undefined;
   const packed = (name: string): string | undefined =>
-    readText(join(common, 'packed-refs'))
+    readTrimmed(join(common, 'packed-refs'))
       .split('\n')
       .find((line) => line.endsWith(` ${name}`))
       ?.split(' ')[0];
-  const commit = branch && (readText(join(common, branch)) || packed(branch));
+  const commit = branch && (readTrimmed(join(common, branch)) || packed(branch));
   return [
     head,
     commit,
-    readText(join(common, 'refs', 'stash')),
-    readText(join(common, 'reftable', 'tables.list')),
+    readTrimmed(join(common, 'refs', 'stash')),
+    readTrimmed(join(common, 'reftable', 'tables.list')),
   ].join(' ');
 }
 
@@ -43,7 +43,7 @@ export function repositoryOf(root: string): string {
 export function mainCheckoutOf(root: string): string | undefined {
   const { own, common } = gitFolders(root);
   const isListed =
-    dirname(own) === join(common, 'worktrees') && resolve(own, readText(join(own, 'gitdir'))) === join(root, '.git');
+    dirname(own) === join(common, 'worktrees') && resolve(own, readTrimmed(join(own, 'gitdir'))) === join(root, '.git');
   return isListed && basename(common) === '.git' ? dirname(common) : undefined;
 }
 
@@ -128,7 +128,7 @@ export function gitStamp(root: string, env: Environment, excludesFile = ''): str
 
 /** The patterns that hold beside the `.gitignore` files, the weakest first. */
 export function gitExcludes(root: string, { excludesFile }: GitRules): string {
-  return [excludesFile ?? [], join(gitFolders(root).common, 'info', 'exclude')].flat().map(readText).join('\n');
+  return [excludesFile ?? [], join(gitFolders(root).common, 'info', 'exclude')].flat().map(readTrimmed).join('\n');
 }
 
 /** The items that git prints with `-z`. Nothing, if it fails. */
@@ -147,11 +147,11 @@ function userFolders(env: Environment): { home: string; git: string } {
 
 /** In a worktree or a submodule, `.git` is a file that points to the real folder. */
 function gitFolders(root: string): { own: string; common: string } {
-  const own = resolve(root, readText(join(root, '.git')).replace('gitdir: ', '') || '.git');
-  return { own, common: resolve(own, readText(join(own, 'commondir'))) };
+  const own = resolve(root, readTrimmed(join(root, '.git')).replace('gitdir: ', '') || '.git');
+  return { own, common: resolve(own, readTrimmed(join(own, 'commondir'))) };
 }
 
-function readText(path: string): string {
+function readTrimmed(path: string): string {
   return (
     ifAllowed(() => readIfPresent(path))
       ?.toString()

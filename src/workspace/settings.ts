@@ -1,5 +1,6 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
+import { attempt } from '../system/errors.ts';
 
 export const SETTINGS_FILE = 'keepgreen.json';
 /** Harnesses give a hook 600 s, in which a failure must also be proven. */
@@ -83,11 +84,7 @@ export function parseSettings(text: string): Settings {
 }
 
 export function settingsOrDefaults(text: string): Settings {
-  try {
-    return parseSettings(text);
-  } catch {
-    return DEFAULT_SETTINGS;
-  }
+  return attempt(() => parseSettings(text)) ?? DEFAULT_SETTINGS;
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {

@@ -37,7 +37,7 @@ export class Connection {
     readonly address: Address,
   ) {}
 
-  /** Waits for as long as the daemon's heart beats. One that falls silent is killed, since it may hold the lock. */
+  /** Waits for as long as the daemon sends heartbeats. One that falls silent is killed, since it may hold the lock. */
   ask(request: Request, onRequest?: (request: DaemonRequest) => void): Promise<Outcome> {
     this.send(request);
     return new Promise((resolve) => {

@@ -21,7 +21,7 @@ export interface Limits {
 /** The life of a daemon: it registers, serves calls, retires, and leaves when the last of them is answered. */
 export class Daemon {
   private readonly address: Address;
-  private readonly server: Server = createServer((socket) => void this.welcome(socket));
+  private readonly server: Server = createServer((socket) => void this.accept(socket));
   private readonly clients = new Set<RemoteClient>();
   private readonly settings = new ProcessSettings();
   private calls = 0;
@@ -57,7 +57,7 @@ export class Daemon {
     await stopWarm(this.settings.warmProcesses);
   }
 
-  private async welcome(socket: Socket): Promise<void> {
+  private async accept(socket: Socket): Promise<void> {
     const client = new RemoteClient(socket);
     this.clients.add(client);
     socket.on('close', () => this.clients.delete(client));

@@ -16,7 +16,7 @@ import { answerCopilotCli } from '../copilot-cli/hook.ts';
 import { isFromCursor } from '../cursor/event.ts';
 import { answerCursor } from '../cursor/hook.ts';
 import type { StopPart } from '../harness.ts';
-import { addContext, deny, type Reply, replyToStop, specificTo } from '../shared/hook-protocol.ts';
+import { addContext, deny, type Reply, replyToStop, sessionIdOf, specificTo } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import { compressTestOutput } from '../shared/test-output.ts';
 import { beginToolUse, endSession, idOfInput } from '../shared/tool-use.ts';
@@ -32,11 +32,11 @@ export async function answerClaudeCode(input: unknown, caller: Caller, stopPart?
   if (isFromCopilot(input, caller.env)) return stopPart === 'wake' ? undefined : answerCopilotCli(input, caller);
   if (isFromCursor(input)) return stopPart === 'wake' ? undefined : answerCursor(input, caller);
   const event = eventSchema.parse(input);
-  const { hook_event_name: name, session_id, agent_id, cwd } = event;
+  const { hook_event_name: name, session_id, cwd } = event;
   const context = openContext({
     ...caller,
     cwd,
-    sessionId: agent_id ? `${session_id}/${agent_id}` : session_id,
+    sessionId: sessionIdOf(event),
     callsBy: isSandboxed(caller.env.CLAUDE_PROJECT_DIR ?? cwd, caller.env) ? 'nothing' : 'shell',
     sandbox: () => claudeSandbox({ cwd, env: caller.env, transcript: event.transcript_path }),
   });

@@ -15,11 +15,12 @@ export class VerdictTiming {
 
   /** To be asked when a call has ended. */
   isByCall(context: Context, transcriptPath: string | undefined): boolean {
-    if (!this.known) {
-      const earlier = readEarlierCalls(transcriptPath);
-      if (unjudgedCalls(context).some((id) => earlier.includes(id))) this.store.write(NAME, 'by-call');
-    }
-    return this.known === 'by-call';
+    const { known } = this;
+    if (known) return known === 'by-call';
+    const earlier = readEarlierCalls(transcriptPath);
+    const hasMissedBatch = unjudgedCalls(context).some((id) => earlier.includes(id));
+    if (hasMissedBatch) this.store.write(NAME, 'by-call');
+    return hasMissedBatch;
   }
 
   noteBatch(): void {

@@ -5,7 +5,7 @@ import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
-import { addContext, deny, hookEventSchema, type Reply } from '../shared/hook-protocol.ts';
+import { addContext, deny, hookEventSchema, type Reply, sessionIdOf } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import {
   beginToolUse,
@@ -30,13 +30,13 @@ type Event = z.infer<typeof eventSchema>;
 
 export async function answerCodex(input: unknown, caller: Caller): Promise<Reply> {
   const event = eventSchema.parse(input);
-  const { hook_event_name: name, session_id, agent_id, cwd, tool_use_id } = event;
-  const session = agent_id ? `${session_id}/${agent_id}` : session_id;
+  const { hook_event_name: name, agent_id, cwd, tool_use_id } = event;
+
   // The agent's shell is sandboxed, and a keepgreen command there could not write our state.
   const context = openContext({
     ...caller,
     cwd,
-    sessionId: session,
+    sessionId: sessionIdOf(event),
     callsBy: 'nothing',
     sandbox: () => codexSandbox(cwd, event.transcript_path ?? undefined),
   });

@@ -11,10 +11,10 @@ import { messageOf } from '../../system/errors.ts';
 import { beginToolUse, commandIn, type ToolUse } from '../shared/tool-use.ts';
 import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { expandPath } from './edit-tools.ts';
-import { tellLateVerdicts } from './late-verdicts.ts';
+import { tellMissedVerdicts } from './missed-verdicts.ts';
 import { withCompressedOutput, withVerdict } from './results.ts';
 import { parentOf, SCRIPT_TOOL, textsOf, withUnprinted } from './scripts.ts';
-import { type Session, SHELL_TOOLS, tellPerson } from './session.ts';
+import { type PiSession, SHELL_TOOLS, tellPerson } from './session.ts';
 
 const GATED_TOOLS = new Set(['edit', 'write', ...SHELL_TOOLS]);
 const KNOWN_TOOLS = new Set([...GATED_TOOLS, SCRIPT_TOOL, 'read', 'grep', 'find', 'ls', 'TodoWrite', 'TodoRead']);
@@ -22,7 +22,7 @@ const KNOWN_TOOLS = new Set([...GATED_TOOLS, SCRIPT_TOOL, 'read', 'grep', 'find'
 const inputSchema = z.object({ command: z.string(), path: z.string() }).partial();
 
 /** `ownTools` write through the gate. What the other tools do is judged by its effect. */
-export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly string[]): void {
+export function gateCalls(pi: ExtensionAPI, session: PiSession, ownTools: readonly string[]): void {
   let outstanding = new Set<string>();
   const saidToScripts: string[] = [];
 
@@ -64,7 +64,7 @@ export function gateCalls(pi: ExtensionAPI, session: Session, ownTools: readonly
     return verdict ? withVerdict(result, verdict) : result;
   });
 
-  tellLateVerdicts(pi, session);
+  tellMissedVerdicts(pi, session);
 }
 
 async function begin(context: Context, event: ToolCallEvent, outstanding: Set<string>): Promise<string | undefined> {

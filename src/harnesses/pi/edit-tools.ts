@@ -6,7 +6,7 @@ import { stage } from '../../gate/operations/apply.ts';
 import { VERDICT_FOLLOWS } from '../../report/harnesses.ts';
 import { attempt } from '../../system/errors.ts';
 import { letPreviewRead, previewOf } from './edit-preview.ts';
-import type { Session } from './session.ts';
+import type { PiSession } from './session.ts';
 
 /** All of a tool that we keep. pi draws a tool that has no renderer as it draws its own of that name. */
 export type BuiltInTool = Pick<
@@ -18,7 +18,7 @@ export type BuiltInTools = Record<'edit' | 'write', (cwd: string) => BuiltInTool
 const inputSchema = z.looseObject({ path: z.string().transform(expandPath) });
 
 /** Has the gate write for each of pi's tools that no other extension has replaced. Gives their names. */
-export function takeOverEdits(pi: ExtensionAPI, session: Session, tools: readonly BuiltInTool[]): string[] {
+export function takeOverEdits(pi: ExtensionAPI, session: PiSession, tools: readonly BuiltInTool[]): string[] {
   const active = pi.getActiveTools();
   const free = pi
     .getAllTools()

@@ -3,7 +3,7 @@ import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { gateCalls } from './calls.ts';
 import { type BuiltInTools, takeOverEdits } from './edit-tools.ts';
 import { showInFooter } from './footer.ts';
-import { COMMAND, type Message, messageFor, Session } from './session.ts';
+import { COMMAND, type Message, messageFor, PiSession } from './session.ts';
 import { gateStops } from './stop.ts';
 import { addTodoTools } from './todo-tools.ts';
 
@@ -13,7 +13,7 @@ export function installGate(pi: ExtensionAPI, builtIn: BuiltInTools): void {
     const { cwd } = started;
     const isLoadedTwice = pi.getCommands().some(({ name }) => name === COMMAND);
     if (isLoadedTwice) return;
-    const session = new Session(pi);
+    const session = new PiSession(pi);
     pi.registerCommand(COMMAND, {
       description: 'Show what keepgreen tells the agent',
       handler: async (_args, ctx) =>
@@ -28,7 +28,7 @@ export function installGate(pi: ExtensionAPI, builtIn: BuiltInTools): void {
   });
 }
 
-function brief(pi: ExtensionAPI, session: Session): void {
+function brief(pi: ExtensionAPI, session: PiSession): void {
   let isBriefed = false;
   const compose = async (ctx: ExtensionContext): Promise<Message | undefined> => {
     isBriefed = true;

@@ -4,12 +4,12 @@ import { formatLive } from '../../report/live.ts';
 import { paintFor } from '../../report/paint.ts';
 import { attempt } from '../../system/errors.ts';
 import { findWorkspaceRoot } from '../../workspace/root.ts';
-import { COMMAND, type Session } from './session.ts';
+import { COMMAND, type PiSession } from './session.ts';
 
 const REFRESH_MS = 1000;
 
 /** Keeps the status line in pi's footer. It goes by the clock, since a worker's runs send pi no event. */
-export function showInFooter(pi: ExtensionAPI, session: Session, ctx: ExtensionContext): void {
+export function showInFooter(pi: ExtensionAPI, session: PiSession, ctx: ExtensionContext): void {
   if (!ctx.hasUI || !findWorkspaceRoot(ctx.cwd)) return;
   const paint = paintFor({ isInteractive: process.stdout.isTTY, env: process.env });
   let shown = '';

@@ -12,7 +12,7 @@ export const COMMAND = 'keepgreen';
 export const SHELL_TOOLS: readonly string[] = ['bash', 'powershell'];
 
 /** The gate inside pi's process, which lives long enough to keep runners warm. */
-export class Session {
+export class PiSession {
   private readonly warmProcesses: WarmProcesses = new Map();
 
   constructor(private readonly pi: ExtensionAPI) {}

@@ -10,9 +10,9 @@ import {
 import { describeUnjudgedCall } from '../../report/harnesses.ts';
 import { keepReceipt } from '../../sessions/last-receipt.ts';
 import { attempt, messageOf } from '../../system/errors.ts';
-import { messageFor, type Session, tellPerson } from './session.ts';
+import { messageFor, type PiSession, tellPerson } from './session.ts';
 
-export function gateStops(pi: ExtensionAPI, session: Session): void {
+export function gateStops(pi: ExtensionAPI, session: PiSession): void {
   let work: { done: Promise<void>; finish(): void } | undefined;
   let wasSentBack = false;
 

@@ -4,9 +4,9 @@ import { formatTodos, TODO_READ_DESCRIPTION, TODO_WRITE_DESCRIPTION } from '../.
 import { todoListSchema } from '../../sessions/todo-list.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
 import { replaceTodos } from '../../sessions/todos.ts';
-import type { Session } from './session.ts';
+import type { PiSession } from './session.ts';
 
-export function addTodoTools(pi: ExtensionAPI, session: Session): void {
+export function addTodoTools(pi: ExtensionAPI, session: PiSession): void {
   pi.registerTool({
     name: 'TodoWrite',
     label: 'todos',

@@ -6,7 +6,7 @@ import { beginWork } from '../../gate/operations/briefing.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { followList } from '../shared/followed-todos.ts';
-import { addContext, deny, hookEventSchema, type Reply } from '../shared/hook-protocol.ts';
+import { addContext, deny, hookEventSchema, type Reply, sessionIdOf } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
 import { beginToolUse, endSession, judgeToolUse, type ToolUse } from '../shared/tool-use.ts';
 import { noteUnknownTools } from '../shared/unknown-tools.ts';
@@ -35,8 +35,8 @@ const EDIT_TOOLS = new Set(['edit', 'write_file', 'notebook_edit']);
 
 export async function answerQwenCode(input: unknown, caller: Caller): Promise<Reply> {
   const event = eventSchema.parse(input);
-  const { hook_event_name: name, session_id, agent_id, cwd, tool_use_id, tool_input } = event;
-  const sessionId = agent_id ? `${session_id}/${agent_id}` : session_id;
+  const { hook_event_name: name, agent_id, cwd, tool_use_id, tool_input } = event;
+  const sessionId = sessionIdOf(event);
   const context = openContext({ ...caller, cwd, sessionId });
   noteCall(context);
   switch (name) {

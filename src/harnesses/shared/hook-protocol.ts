@@ -11,6 +11,11 @@ export const hookEventSchema = z.object({
   stop_hook_active: z.boolean().default(false),
 });
 
+/** A subagent is a session of its own, whose id starts with that of its parent. */
+export function sessionIdOf({ session_id, agent_id }: { session_id: string; agent_id?: string | null }): string {
+  return agent_id ? `${session_id}/${agent_id}` : session_id;
+}
+
 /** Nothing is printed for `undefined`. */
 export type Reply = object | undefined;
 

@@ -23,14 +23,14 @@ export function valueAt(text: string, path: JsonPath): unknown {
 
 /** A top-level value of a settings file, as far as it can be read. */
 export function readSetting(file: string, key: string): unknown {
-  const settings = parse(readText(file)) as Record<string, unknown> | undefined;
+  const settings = parse(readWithoutBom(file)) as Record<string, unknown> | undefined;
   return settings?.[key];
 }
 
 /** Whether a file does without comments and trailing commas. */
 export function isPlainJson(file: string): boolean {
   const errors: ParseError[] = [];
-  parse(readText(file), errors, { disallowComments: true, allowEmptyContent: true });
+  parse(readWithoutBom(file), errors, { disallowComments: true, allowEmptyContent: true });
   return errors.length === 0;
 }
 
@@ -81,7 +81,7 @@ function withRoot(text: string): string {
   return `${comments}{}${lineEndOf(text)}`;
 }
 
-function readText(file: string): string {
+function readWithoutBom(file: string): string {
   return (
     readIfPresent(file)
       ?.toString()

@@ -34,7 +34,9 @@ export function inBubblewrap({ file, args, cwd, env }: Program, sandbox: Sandbox
 }
 
 function mountsOf(all: readonly PathRule[]): string[] {
-  const rules = [...all, ...all.flatMap((rule) => pinsFor(rule, all))].sort((a, b) => a.path.length - b.path.length);
+  const rules = [...all, ...all.flatMap((rule) => ancestorMountsOf(rule, all))].sort(
+    (a, b) => a.path.length - b.path.length,
+  );
   const hiddenFolders: string[] = [];
   const mounts = rules.flatMap(({ path, access }) => {
     const stats = attempt(() => statSync(path));
@@ -48,7 +50,7 @@ function mountsOf(all: readonly PathRule[]): string[] {
 }
 
 /** A protected path could be moved away with a folder above it. A mount cannot be moved. */
-function pinsFor({ path, access }: PathRule, rules: readonly PathRule[]): PathRule[] {
+function ancestorMountsOf({ path, access }: PathRule, rules: readonly PathRule[]): PathRule[] {
   const isLoose = (dir: string): boolean => accessAt(rules, dir) === 'write' && !rules.some((one) => one.path === dir);
   const loose = access === 'write' ? [] : ancestors(dirname(path)).filter(isLoose);
   return loose.map((dir) => ({ path: dir, access: 'write' }));

@@ -2,6 +2,8 @@ import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { digest } from '../../system/digest.ts';
+import { CLOCK_TICK_MS } from '../../system/files.ts';
+import { isWithin } from '../../system/paths.ts';
 import { isSecretFile } from '../../system/secret-files.ts';
 import { MAX_FILE_BYTES, readEntry } from '../entry.ts';
 import type { Blobs } from '../state/blobs.ts';
@@ -11,11 +13,13 @@ import { namesIn, rulesIn, stampOf, statIfAllowed, walkFiles } from './plain-wal
 import { type Item, idOfListing, type Listing, parseListing, type Snapshot, saveListing } from './snapshot.ts';
 import type { Watcher } from './watcher.ts';
 
-export const MAX_PATHS = 250_000;
+const MAX_PATHS = 250_000;
 const MAX_COPIED_BYTES = 2 * 1024 ** 3;
 /** Past this much, a scan makes sure that the tree is within the limits before it copies more. */
 const MEASURE_FROM_BYTES = 32 * 1024 ** 2;
 const PAUSE_EVERY_MS = 50;
+/** Some file systems keep times in whole seconds. */
+const SECOND_MS = 1000;
 
 export class TreeTooLarge extends Error {}
 
@@ -119,7 +123,7 @@ export class Scan {
   private measure(): void {
     let [files, bytes] = [0, 0];
     for (const { path, stats } of walkFiles(this.root.dir, this.root.rules)) {
-      if (path.startsWith(this.skipped)) continue;
+      if (isWithin(this.skipped, path)) continue;
       bytes += copiedSize(stats);
       if (bytes > MAX_COPIED_BYTES) throw new TreeTooLarge('the project has over 2 GB of files');
       if (++files > MAX_PATHS) throw new TreeTooLarge(`the project has over ${MAX_PATHS} files`);
@@ -133,8 +137,8 @@ export class Scan {
     this.bytesUntilMeasuring -= copiedSize(stats);
     if (this.bytesUntilMeasuring < 0) this.measure();
     // A second write within one tick of the file system's clock would leave the stamp as it is.
-    const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
-    const isSettled = Date.now() - stats.ctimeMs > tickMs;
+    const tickMs = stats.ctimeMs % SECOND_MS === 0 ? SECOND_MS : CLOCK_TICK_MS;
+    const isSettled = Date.now() - stats.ctimeMs > 2 * tickMs;
     const blobs = isSecretFile(path) ? { put: digest } : this.blobs;
     return { entry: readEntry(blobs, path, stats), stamp: isSettled ? stamp : undefined };
   }

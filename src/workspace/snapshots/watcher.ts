@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type FSWatcher, readFileSync, type Stats, statfsSync, unlinkSync, watch, writeFileSync } from 'node:fs';
+import { type FSWatcher, type Stats, statfsSync, unlinkSync, watch, writeFileSync } from 'node:fs';
+import { readText } from '../../system/files.ts';
 import { ancestors } from '../../system/paths.ts';
 import { native } from '../native-path.ts';
 import type { Store } from '../state/store.ts';
@@ -97,9 +98,5 @@ function stampOf(stats: Stats | undefined): string {
 }
 
 function queueLength(): number {
-  try {
-    return Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'));
-  } catch {
-    return DEFAULT_QUEUE_LENGTH;
-  }
+  return Number(readText('/proc/sys/fs/inotify/max_queued_events')) || DEFAULT_QUEUE_LENGTH;
 }

@@ -17,10 +17,11 @@ const STALE_MS = 120_000;
 /** A holder names itself straight after it takes the lock. */
 const NAMELESS_MS = 3000;
 /** A waiter renews its note, since it may die. */
-const WISH_MS = 2000;
+const WAITER_NOTE_MS = 2000;
 /** Carried by every process that is started under a lock of ours. One for them all, since a warm runner keeps its own. */
 export const LOCK_MARK: string = randomUUID();
 
+const HOLDER_FILE = 'holder.json';
 const holderSchema = z.object({ pid: z.number(), host: z.string(), mark: z.string() });
 
 const held = new Set<Store>();
@@ -32,8 +33,7 @@ export async function lockAll(stores: readonly Store[]): Promise<() => Promise<v
   const releases: (() => Promise<void>)[] = [];
   const release = async (): Promise<void> => void (await Promise.allSettled(releases.map((one) => one())));
   try {
-    for (const store of stores.toSorted((a, b) => (a.dir < b.dir ? -1 : 1)))
-      releases.push(await lock(store, LOCK_MARK));
+    for (const store of stores.toSorted((a, b) => (a.dir < b.dir ? -1 : 1))) releases.push(await lock(store));
   } catch (error) {
     await release();
     throw error;
@@ -64,13 +64,14 @@ export function isLocked(store: Store): boolean {
   return hasLock(store) && !isAbandoned(store);
 }
 
-/** Whether someone is waiting for a lock that this process holds. */
-export function keepsOthersWaiting(): boolean {
-  return [...held].some((store) => ageOfWish(store) < WISH_MS);
+/** When the holder took the lock, by the clock that dates files. 0 until it has named itself. */
+export function lockedSince(store: Store): number {
+  return statOf(join(store.dir, HOLDER_FILE))?.mtimeMs ?? 0;
 }
 
-function ageOfWish(store: Store): number {
-  return Date.now() - (statOf(join(store.dir, 'wanted'))?.mtimeMs ?? 0);
+/** Whether someone is waiting for a lock that this process holds. */
+export function keepsOthersWaiting(): boolean {
+  return [...held].some((store) => ageOfWaiterNote(store) < WAITER_NOTE_MS);
 }
 
 /** Also if its holder has died. */
@@ -80,34 +81,42 @@ export function hasLock(store: Store): boolean {
 
 /** Whether the holder of this lock started the process whose marks these are. Waiting for it would never end. */
 export function isHeldByAncestor(store: Store, marks = ''): boolean {
-  const holder = marks ? store.read('holder.json', holderSchema) : undefined;
+  const holder = marks ? holderOf(store) : undefined;
   return holder !== undefined && marks.includes(holder.mark);
 }
 
-async function lock(store: Store, mark: string): Promise<() => Promise<void>> {
+async function lock(store: Store): Promise<() => Promise<void>> {
   for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline; await delay(POLL_MS)) {
     const unlock = await tryLock(store, 'lock', STALE_MS);
     if (unlock) {
-      store.write('holder.json', { pid: process.pid, host: hostname(), mark });
+      store.write(HOLDER_FILE, { pid: process.pid, host: hostname(), mark: LOCK_MARK });
       held.add(store);
       return async () => {
         held.delete(store);
-        store.remove('holder.json');
+        store.remove(HOLDER_FILE);
         await unlock();
       };
     }
     if (isAbandoned(store)) await takeOver(store);
-    else if (ageOfWish(store) > WISH_MS / 2) store.writeBytes('wanted', '');
+    else if (ageOfWaiterNote(store) > WAITER_NOTE_MS / 2) store.writeBytes('wanted', '');
   }
   throw new LockBusy(`another call has held this project's lock for ${MAX_WAIT_MS / 60_000} minutes`);
 }
 
+function holderOf(store: Store): z.infer<typeof holderSchema> | undefined {
+  return store.read(HOLDER_FILE, holderSchema);
+}
+
+function ageOfWaiterNote(store: Store): number {
+  return Date.now() - (statOf(join(store.dir, 'wanted'))?.mtimeMs ?? 0);
+}
+
 function isAbandoned(store: Store): boolean {
-  const holder = store.read('holder.json', holderSchema);
+  const holder = holderOf(store);
   if (holder) {
     // It may have let go and exited since we read its name, and the lock is then its successor's.
     const isDead = holder.host === hostname() && !isAlive(holder.pid);
-    return isDead && store.read('holder.json', holderSchema)?.mark === holder.mark;
+    return isDead && holderOf(store)?.mark === holder.mark;
   }
   return Date.now() - (statOf(store.reserve('lock'))?.mtimeMs ?? Date.now()) > NAMELESS_MS;
 }
@@ -117,9 +126,9 @@ async function takeOver(store: Store): Promise<void> {
   const unlock = await tryLock(store, 'takeover', NAMELESS_MS);
   if (!unlock) return;
   if (isAbandoned(store)) {
-    const holder = store.read('holder.json', holderSchema);
+    const holder = holderOf(store);
     if (holder) await carryOut(new ProcessTree(holder.mark).end(BRIEF_GRACE));
-    store.remove('holder.json');
+    store.remove(HOLDER_FILE);
     store.remove('lock');
   }
   await unlock();

@@ -1,4 +1,4 @@
-// When the agent rewrites its own judge, the gate goes on reading the version that it replaced,
+// When the agent changes how the tests are run, the gate goes on reading the version that it replaced,
 // until a person edits the file or runs `keepgreen trust`.
 
 import { z } from 'zod';
@@ -6,7 +6,7 @@ import { changedSince, type Entry, type FileChange, fileChangeSchema, isRealChan
 import type { Workspace } from '../workspace.ts';
 import type { Blobs } from './blobs.ts';
 
-const NAME = 'pins.json';
+export const PINS_FILE = 'pins.json';
 
 /** What to read in place of each pinned file. `step` is a change that is on disk but not yet judged. */
 export function pinnedEntries(
@@ -31,7 +31,7 @@ export function updatePins(workspace: Workspace, step: readonly FileChange[], pi
   const old = readPins(workspace);
   const untouched = old.filter((pin) => !step.some(({ path }) => path === pin.path));
   if (pins.length > 0 || untouched.length < old.length)
-    workspace.store.write(NAME, [...untouched, ...pins.filter(isRealChange)]);
+    workspace.store.write(PINS_FILE, [...untouched, ...pins.filter(isRealChange)]);
 }
 
 /** Keeps the pins on the files of a step that is not judged, such as an undo. */
@@ -45,9 +45,9 @@ export function movePins(workspace: Workspace, blobs: Blobs, step: readonly File
 }
 
 export function releasePins(workspace: Workspace): void {
-  workspace.store.remove(NAME);
+  workspace.store.remove(PINS_FILE);
 }
 
 function readPins({ store }: Workspace): FileChange[] {
-  return store.read(NAME, z.array(fileChangeSchema)) ?? [];
+  return store.read(PINS_FILE, z.array(fileChangeSchema)) ?? [];
 }

@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { ifPresent } from '../../system/errors.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { flush } from '../../system/flush.ts';
+import { readJson } from '../../system/json.ts';
 import { ancestors } from '../../system/paths.ts';
 
 /** A private folder of keepgreen's own state, outside any project. Every write is atomic. */
@@ -45,12 +46,7 @@ export class Store {
 
   /** A damaged file reads as absent: it must not stop every later call. */
   read<T>(name: string, schema: z.ZodType<T>): T | undefined {
-    const bytes = this.readBytes(name);
-    try {
-      return bytes && schema.parse(JSON.parse(bytes.toString()));
-    } catch {
-      return undefined;
-    }
+    return readJson(schema, join(this.dir, name));
   }
 
   /** Reads and removes a file. Of several who try, one gets it. */

@@ -20,7 +20,7 @@ import type { Store } from '../state/store.ts';
 import { ChangedMeanwhile, flushFiles, hasDraft, removeDraft, writeFiles } from './disk.ts';
 import { replay } from './replay.ts';
 
-const NAME = 'journal.json';
+export const JOURNAL_FILE = 'journal.json';
 /** Past this, a file is being saved without pause, or a folder that is not empty has its place. */
 const WRITE_TRIES = 5;
 
@@ -68,7 +68,7 @@ export class Journal {
   ): Promise<T> {
     const journal = new Journal(stores, blobs, owner);
     const left = new Map(
-      stores.flatMap((store) => store.read(NAME, entrySchema) ?? []).map((entry) => [entry.change, entry]),
+      stores.flatMap((store) => store.read(JOURNAL_FILE, entrySchema) ?? []).map((entry) => [entry.change, entry]),
     );
     let written: FileChange[] | undefined;
     for (const entry of left.values()) {
@@ -148,7 +148,7 @@ export class Journal {
       this.note('trying', files);
       // From here on, the state has the only copy of the change.
       this.blobs.flush(hashesOf(files));
-      for (const store of this.stores) store.flush([NAME]);
+      for (const store of this.stores) store.flush([JOURNAL_FILE]);
       writeFiles(this.blobs, reverse(files));
       return undefined;
     } catch (error) {
@@ -225,7 +225,7 @@ export class Journal {
 
   private note(phase: JournalEntry['phase'], files: FileChange[], earlier?: FileChange[]): void {
     const entry = { ...this.owner, phase, files, earlier };
-    for (const store of this.stores) store.write(NAME, entry);
+    for (const store of this.stores) store.write(JOURNAL_FILE, entry);
     this.noted = entry;
   }
 
@@ -236,14 +236,14 @@ export class Journal {
   }
 
   private clear(): void {
-    for (const store of this.stores) store.remove(NAME);
+    for (const store of this.stores) store.remove(JOURNAL_FILE);
     this.noted = undefined;
   }
 }
 
 /** The id of the change that is being written or judged in this workspace, or was when its call died. */
 export function pendingChange(store: Store): string | undefined {
-  return store.read(NAME, entrySchema)?.change;
+  return store.read(JOURNAL_FILE, entrySchema)?.change;
 }
 
 /** The files of a change that is under way or was interrupted, in whichever workspace. */
@@ -251,6 +251,6 @@ export function journalledFiles(home: Store, change: string): FileChange[] {
   const entries = home
     .within('workspaces')
     .children()
-    .map((store) => store.read(NAME, entrySchema));
+    .map((store) => store.read(JOURNAL_FILE, entrySchema));
   return entries.find((entry) => entry?.change === change)?.files ?? [];
 }

@@ -54,7 +54,8 @@ export function serveHooks({ runHook, ...wiring }: HookServerOptions): void {
     const cancelled = method === 'notifications/cancelled' ? underWay.get(params?.requestId) : undefined;
     if (cancelled) cancelled.isAbandoned = true;
     if (id === undefined || method === undefined) return;
-    const result = method === 'tools/call' && params?.name === HOOK_TOOL ? await callTool(message) : greet(message);
+    const result =
+      method === 'tools/call' && params?.name === HOOK_TOOL ? await callTool(message) : resultOfOtherMethod(message);
     const reply = result ? { result } : { error: { code: METHOD_NOT_FOUND, message: `There is no ${method} here.` } };
     process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...reply })}\n`);
   }
@@ -65,7 +66,7 @@ export function serveHooks({ runHook, ...wiring }: HookServerOptions): void {
     .on('close', () => process.exit(0));
 }
 
-function greet({ method, params }: Message): object | undefined {
+function resultOfOtherMethod({ method, params }: Message): object | undefined {
   switch (method) {
     case 'initialize':
       return {
