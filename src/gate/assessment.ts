@@ -7,7 +7,7 @@ import { type Evidence, gatherEvidence } from './execution/gathering.ts';
 import type { Lock } from './execution/lock.ts';
 import type { Purpose } from './execution/purpose.ts';
 import { findingsOfRevert } from './execution/recalling.ts';
-import { planTests, type TestPlan } from './plan/test-plan.ts';
+import { planTests, type TestPlan, timeoutMsOf } from './plan/test-plan.ts';
 
 /** What the tests say of a change, and what follows from that. Nothing has been done about it yet. */
 export interface Assessment {
@@ -49,7 +49,7 @@ export async function assess(
     allowsUnfinished: isSteps && !strictly,
     waitMs: 1000 * (waitSeconds ?? Number.POSITIVE_INFINITY),
   };
-  const budgetMs = 1000 * Math.max(0, ...plan.suites.map(({ settings }) => settings.timeoutSeconds));
+  const budgetMs = Math.max(0, ...plan.suites.map(timeoutMsOf));
   const known =
     change.repeats && hold?.steps.length === 0 ? findingsOfRevert(context, plan, change.repeats) : undefined;
   const evidence: Evidence = known

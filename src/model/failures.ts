@@ -29,6 +29,11 @@ export function passedKeys({ tests }: Results): Set<string> {
   return new Set(tests.filter(({ status }) => status === 'passed').map(keyOf));
 }
 
+/** The files in which these failures show, or in which they arose. */
+export function filesOfFailures(failures: readonly Failure[]): Set<string> {
+  return new Set(failures.flatMap(({ file, origins }) => [file ?? [], origins.map((origin) => origin.file)].flat()));
+}
+
 /** The least that shows these failures again, within the scope that first showed them. */
 export function narrowTo(failures: readonly Failure[], scope: Scope): Scope {
   if (failures.some(({ unit }) => unit === WHOLE_SUITE)) return scope;

@@ -2,8 +2,7 @@
 
 import { z } from 'zod';
 import { failureSchema } from '../model/findings.ts';
-import type { Found } from '../runners/detection.ts';
-import { suiteKey } from '../runners/detection.ts';
+import { type Found, suiteKey } from '../runners/detection.ts';
 import { digest } from '../system/digest.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 

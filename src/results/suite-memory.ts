@@ -3,8 +3,7 @@
 import { isSameFailure, passedKeys } from '../model/failures.ts';
 import type { Failure } from '../model/findings.ts';
 import type { NamedTest } from '../model/verdict.ts';
-import type { Results } from '../runners/runner.ts';
-import { WHOLE_SUITE } from '../runners/runner.ts';
+import { type Results, WHOLE_SUITE } from '../runners/runner.ts';
 import type { TreeId } from '../workspace/snapshots/snapshot.ts';
 import type { Profile } from './profiles.ts';
 import type { RedList, SeenFailure } from './red-lists.ts';

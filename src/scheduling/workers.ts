@@ -68,8 +68,8 @@ export async function endWorkers(workspace: Workspace, sessionId?: string): Prom
   if (!isLocked(turnOf(workspace))) await waitUntilQuiet(workspace);
 }
 
-/** For the worker itself, as it leaves. */
-export function leave(context: Context, workspace: Workspace): void {
+/** For the worker itself, as it ends. */
+export function removeOwnEntry(context: Context, workspace: Workspace): void {
   if (isStillWanted({ ...context, began: Date.now() }, workspace))
     entriesIn(workspace).remove(digest(context.session.id));
 }

@@ -1,30 +1,21 @@
 // The one function that chooses tests. The ledger narrows what an edit waits for, and excuses nothing at the stop.
 
-import type { Impact } from '../ledger/impact.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { SuiteMemory } from '../results/suite-memory.ts';
 import type { Selection } from '../runners/runner.ts';
 import { widened } from '../runners/shared/import-graph.ts';
-import type { Mentions } from '../runners/shared/mentions.ts';
-import type { Schedule } from './schedule.ts';
-import { scheduleOwed, scheduleStep } from './schedule.ts';
+import { type Schedule, type StepToTest, scheduleOwed, scheduleStep } from './schedule.ts';
 
 /** Why tests are run. */
 export type Occasion =
   /** `waitMs` is for the tests beyond the nearest. */
   { kind: 'change'; hold?: string; waitMs: number } | { kind: 'background'; isFirst: boolean } | { kind: 'stop' };
 
-export interface Knowledge {
+export interface Knowledge extends StepToTest {
   ledger: Ledger;
-  /** Those of the step's files. */
-  impacts: Impact[];
   memory: SuiteMemory;
   /** What the runner selects for the changed files. */
   related: Selection;
-  hasRecorder: boolean;
-  mentions: Mentions;
-  /** In a compiled language, whose build the step may break. */
-  builds?: 'own' | 'all';
 }
 
 export function chooseTests(occasion: Occasion, { ledger, memory, related, ...step }: Knowledge): Schedule {

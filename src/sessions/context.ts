@@ -21,8 +21,8 @@ import { Session } from './session.ts';
 
 /** Harnesses end a hook after 600 s, and its verdict with it. The rest is for restoring and recording under load. */
 export const CALL_LIMIT_MS = 500_000;
-/** The same for a stop that nobody waits for, whose hook gets an hour. */
-const LATE_STOP_LIMIT_MS = 3_500_000;
+/** The same for a `longCall`. The hook of a late stop gets an hour. */
+const LONG_CALL_LIMIT_MS = 3_500_000;
 
 /** Who calls the gate, and from where. Nothing below reads this process's own folder or environment. */
 export interface Caller {
@@ -54,10 +54,6 @@ export interface Caller {
   sandbox?: () => SandboxPolicy | undefined;
   /** Present in a background worker, and in a stop that nobody waits for. It fires when that has to give way. */
   endSignal?: AbortSignal;
-  /** It is a stop that the person need not wait for. */
-  isLateStop?: boolean;
-  /** It runs in CI or the like, where a suite may take as long as it needs. */
-  isUnhurried?: boolean;
 }
 
 export interface Context extends Caller {
@@ -70,6 +66,8 @@ export interface Context extends Caller {
   /** The workspace of `cwd`. */
   here: Workspace;
   session: Session;
+  /** Given for a call that nobody waits for. `verify` runs in CI or the like, where a suite may take as long as it needs. */
+  longCall?: 'late-stop' | 'verify';
 }
 
 export function openContext(caller: Caller): Context {
@@ -108,8 +106,8 @@ export function actingFor(context: Context, sessionId: string): Context {
 }
 
 /** When the last test run of a call must be over, however many it takes to prove something. */
-export function deadlineOf({ began, isLateStop, isUnhurried }: Context): number {
-  return began + (isLateStop || isUnhurried ? LATE_STOP_LIMIT_MS : CALL_LIMIT_MS);
+export function deadlineOf({ began, longCall }: Context): number {
+  return began + (longCall ? LONG_CALL_LIMIT_MS : CALL_LIMIT_MS);
 }
 
 /** The settings in force in `dir`. Invalid ones read as the defaults here; a verdict reports them. */

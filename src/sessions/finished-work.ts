@@ -6,19 +6,18 @@ import { digest } from '../system/digest.ts';
 import { modifiedAt } from '../system/files.ts';
 import { isSecretFile } from '../system/secret-files.ts';
 import type { Store } from '../workspace/state/store.ts';
-import { workspacesOfChange } from '../workspace/workspace.ts';
 import type { Context } from './context.ts';
 import { type Step, stepSchema } from './session.ts';
+import { workspacesOfSteps } from './steps.ts';
 
 const MAX_KEPT = 20;
 
-export function keepFinishedWork({ home, session }: Context, all: readonly Step[]): void {
+export function keepFinishedWork(context: Context, all: readonly Step[]): void {
   // No copy of a secret file is kept past the stop.
   const steps = all.map((step) => ({ ...step, files: step.files.filter(({ path }) => !isSecretFile(path)) }));
-  const files = steps.flatMap((step) => step.files);
-  for (const workspace of workspacesOfChange(home, files)) {
+  for (const workspace of workspacesOfSteps(context, steps)) {
     const store = workspace.store.within('finished');
-    store.write(digest(session.id), steps);
+    store.write(digest(context.session.id), steps);
     for (const name of newestFirst(store).slice(MAX_KEPT)) store.remove(name);
   }
 }

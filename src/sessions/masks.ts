@@ -1,7 +1,6 @@
 import { createMask, type Mask } from '../system/masking.ts';
 import type { Environment } from '../system/process.ts';
-import type { DotenvFile } from '../workspace/variables.ts';
-import { dotenvFilesOf } from '../workspace/variables.ts';
+import { type DotenvFile, dotenvFilesOf } from '../workspace/variables.ts';
 
 /** For the output of a program that runs in `dir`, below `top`. */
 export function maskFor({ top, dir }: { top: string; dir: string }, ...environments: Environment[]): Mask {

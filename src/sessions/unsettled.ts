@@ -3,18 +3,16 @@
 import { z } from 'zod';
 import { isSame, readEntry } from '../workspace/entry.ts';
 import { withBriefLock } from '../workspace/state/file-lock.ts';
-import { type Workspace, workspacesOfChange } from '../workspace/workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { Context } from './context.ts';
 import { type Step, stepSchema } from './session.ts';
+import { filesOfSteps, workspacesOfSteps } from './steps.ts';
 
 const FILE = 'unsettled.json';
 
-export function leaveUnsettled({ home, session }: Context): void {
-  const { steps } = session.read();
-  const [workspace] = workspacesOfChange(
-    home,
-    steps.flatMap(({ files }) => files),
-  );
+export function leaveUnsettled(context: Context): void {
+  const { steps } = context.session.read();
+  const [workspace] = workspacesOfSteps(context, steps);
   if (workspace) exchange(workspace, (earlier) => [...earlier, ...steps]);
 }
 
@@ -22,7 +20,7 @@ export function leaveUnsettled({ home, session }: Context): void {
 export function takeOverUnsettled({ blobs, here, session }: Context): void {
   if (here.store.sizeOf(FILE) === 0) return;
   exchange(here, (left) => {
-    const files = [...left, ...session.read().steps].flatMap((step) => step.files);
+    const files = filesOfSteps([...left, ...session.read().steps]);
     const latest = new Map(files.map(({ path, after }) => [path, after]));
     const stands = new Set([...latest].flatMap(([path, after]) => (isSame(after, readEntry(blobs, path)) ? path : [])));
     const standing = left

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { nameChangesOf } from '../../src/gate/steps/names.ts';
 import { searchIn } from '../../src/gate/steps/search.ts';
 import { unfinishedBy } from '../../src/gate/steps/unfinished.ts';
 import { language as go } from '../../src/runners/go/language.ts';
@@ -226,7 +227,13 @@ test.each([
 function workLeftBy(file, language, others = {}) {
   const texts = { ...others, [file.path]: file.after };
   const view = { top: '/p', files: () => Object.keys(texts).map((path) => ({ path })), read: (path) => texts[path] };
-  return unfinishedBy({ files: [file], language, outline, search: searchIn(view, /./) });
+  return unfinishedBy({
+    files: [file],
+    language,
+    outline,
+    search: searchIn(view, /./),
+    nameChanges: () => nameChangesOf([file]),
+  });
 }
 
 function failureIn(path, message, kind = 'test') {

@@ -2,8 +2,7 @@
 
 import { noteOwedTestsPassed } from '../../history/records.ts';
 import type { Unreached } from '../../runners/runner.ts';
-import type { Context } from '../../sessions/context.ts';
-import { deadlineOf } from '../../sessions/context.ts';
+import { type Context, deadlineOf } from '../../sessions/context.ts';
 import { afterOwedTests } from '../../sessions/progress.ts';
 import type { SessionState, Step } from '../../sessions/session.ts';
 import { isWithin } from '../../system/paths.ts';

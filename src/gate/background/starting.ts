@@ -4,6 +4,7 @@ import { isPaused } from '../../scheduling/pausing.ts';
 import { startWorker } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { isMidStep } from '../../sessions/progress.ts';
+import { pathsOfSteps } from '../../sessions/steps.ts';
 import { attempt } from '../../system/errors.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -29,7 +30,6 @@ function isDue(context: Context, workspace: Workspace): boolean {
   if (stepsSinceOwing(state, workspace).length > 0) return true;
   if (isMidStep(state)) return false;
   if (mayDrawRemarks(context, workspace)) return true;
-  const paths = state.steps.flatMap(({ files }) => files.map(({ path }) => path));
-  const own = [...new Set(paths)].filter((path) => isWithin(workspace.root, path));
+  const own = pathsOfSteps(state.steps).filter((path) => isWithin(workspace.root, path));
   return [...selectChecks(context, pinnedView(context, workspace), own).values()].some(({ isAffected }) => isAffected);
 }

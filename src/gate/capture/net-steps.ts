@@ -4,7 +4,6 @@ import type { Context } from '../../sessions/context.ts';
 import type { Step } from '../../sessions/session.ts';
 import { isWithin } from '../../system/paths.ts';
 import { gitPosition, headAt } from '../../workspace/git.ts';
-import { type Workspace, workspacesOfChange } from '../../workspace/workspace.ts';
 import { netChange, takeBack } from '../../workspace/writing/replay.ts';
 import type { ChangeUnderTest } from './change.ts';
 
@@ -28,11 +27,4 @@ export function netSteps({ blobs }: Context, steps: readonly Step[]): NetSteps {
     change: { ...netChange(blobs, own), stepFiles: [] },
     isPartlyElsewhere: own.flat().length < all.flat().length,
   };
-}
-
-export function workspacesOfSteps({ home }: Context, steps: readonly Step[]): Workspace[] {
-  return workspacesOfChange(
-    home,
-    steps.flatMap(({ files }) => files),
-  );
 }

@@ -2,18 +2,15 @@
 
 import { z } from 'zod';
 import { introducedIn, isClean, isIncomplete } from '../../checks/changes/comparison.ts';
-import type { Check, Report } from '../../checks/checker.ts';
-import { checkKey } from '../../checks/checker.ts';
+import { type Check, checkKey, type Report } from '../../checks/checker.ts';
 import { NoReport } from '../../checks/run.ts';
-import type { CheckFindings, CheckObstacle } from '../../model/checks.ts';
-import { diagnosticSchema } from '../../model/checks.ts';
+import { type CheckFindings, type CheckObstacle, diagnosticSchema } from '../../model/checks.ts';
 import { ignoredInputsOf } from '../../results/inputs.ts';
 import { ResultStore } from '../../results/result-store.ts';
 import type { Context } from '../../sessions/context.ts';
 import { messageOf } from '../../system/errors.ts';
 import { reverse } from '../../workspace/entry.ts';
-import type { Snapshot } from '../../workspace/snapshots/snapshot.ts';
-import { treeIdOf } from '../../workspace/snapshots/snapshot.ts';
+import { type Snapshot, treeIdOf } from '../../workspace/snapshots/snapshot.ts';
 import { isCode } from '../plan/relevance.ts';
 import type { CheckPlan } from './plan.ts';
 import { checkCopy, checkNow } from './sites.ts';

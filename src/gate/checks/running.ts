@@ -2,8 +2,7 @@
 
 import { basename } from 'node:path';
 import { unrelatedFiles } from '../../checks/changes/related-files.ts';
-import type { Check } from '../../checks/checker.ts';
-import { checkKey } from '../../checks/checker.ts';
+import { type Check, checkKey } from '../../checks/checker.ts';
 import { installsOf } from '../../results/inputs.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import type { Context } from '../../sessions/context.ts';
@@ -11,10 +10,8 @@ import type { NewsOf } from '../../sessions/inbox.ts';
 import { isMidStep } from '../../sessions/progress.ts';
 import { digest } from '../../system/digest.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Checked } from './findings.ts';
-import { findIntroduced } from './findings.ts';
-import type { CheckPlan } from './plan.ts';
-import { planChecks } from './plan.ts';
+import { type Checked, findIntroduced } from './findings.ts';
+import { type CheckPlan, planChecks } from './plan.ts';
 import { reads } from './selection.ts';
 
 /** Runs the checks on what the agent has changed in this workspace. */

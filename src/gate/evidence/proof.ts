@@ -110,7 +110,7 @@ async function reproduce(
   );
   if (isSteady) return { scope: narrow, failing: unexplained, others: [] };
   const times = unexplained.every(recurrence) ? 0 : 2;
-  return { scope: wide, ...(await repeat(subject, unexplained, wide, times)) };
+  return { scope: wide, ...(await failAgain(subject, unexplained, wide, times)) };
 }
 
 async function compareWithOld(
@@ -148,40 +148,56 @@ function missesChange({ paths }: SuiteUnderTest, { unreached = [], faults }: Res
 }
 
 /** A test that mostly fails may have passed on the old bytes by chance. */
-async function passOnOldAgain(
+function passOnOldAgain(
   subject: SuiteUnderTest,
   failures: Failure[],
   scope: Scope,
   times: number,
 ): Promise<Repetition> {
-  if (failures.length === 0 || times === 0) return { failing: failures, others: [] };
-  const { run } = await subject.runOld(scope);
-  const recurrence = recurrencesIn(run);
-  const isSteady = (failure: Failure): boolean => run.ended === 'finished' && !recurrence(failure);
-  const gone = failures
-    .filter((failure) => !isSteady(failure))
-    .map((failure): Diagnosis => ({ failure, category: recurrence(failure) ? 'flaky' : 'unproven' }));
-  const rest = await passOnOldAgain(subject, failures.filter(isSteady), scope, times - 1);
-  return { failing: rest.failing, others: [...gone, ...rest.others] };
+  return sift(failures, times, async () => {
+    const { run } = await subject.runOld(scope);
+    const recurrence = recurrencesIn(run);
+    return (failure) => {
+      if (recurrence(failure)) return 'flaky';
+      return run.ended === 'finished' ? undefined : 'unproven';
+    };
+  });
 }
 
 /** An outage that ended before the old bytes were tried looks like a regression until then. A compiler has none. */
 async function confirm(subject: SuiteUnderTest, regressions: Failure[], scope: Scope): Promise<Repetition> {
-  const first = await repeat(subject, regressions, scope, regressions.some(subject.isCompilerError) ? 0 : 1);
+  const first = await failAgain(subject, regressions, scope, regressions.some(subject.isCompilerError) ? 0 : 1);
   const areAllFlaky = first.failing.every(({ key }) => subject.memory.profile.flaky.includes(key));
-  const rest = await repeat(subject, first.failing, scope, areAllFlaky ? RE_RUNS_OF_FLAKY - 1 : 0);
+  const rest = await failAgain(subject, first.failing, scope, areAllFlaky ? RE_RUNS_OF_FLAKY - 1 : 0);
   return { failing: rest.failing, others: [...first.others, ...rest.others] };
 }
 
-async function repeat(subject: SuiteUnderTest, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
-  if (failures.length === 0 || times === 0) return { failing: failures, others: [] };
-  const run = await subject.run(scope);
-  const recurrence = recurrencesIn(run);
-  const gone = failures
-    .filter((failure) => !recurrence(failure))
-    .map((failure): Diagnosis => ({ failure, category: passesIn(run, failure) ? 'flaky' : 'unproven' }));
-  const rest = await repeat(subject, failures.filter(recurrence), scope, times - 1);
-  return { failing: rest.failing, others: [...gone, ...rest.others] };
+function failAgain(subject: SuiteUnderTest, failures: Failure[], scope: Scope, times: number): Promise<Repetition> {
+  return sift(failures, times, async () => {
+    const run = await subject.run(scope);
+    const recurrence = recurrencesIn(run);
+    return (failure) => {
+      if (recurrence(failure)) return undefined;
+      return passesIn(run, failure) ? 'flaky' : 'unproven';
+    };
+  });
+}
+
+/** Runs again up to `times`, while any failure is left. After each run, those that it gives a category drop out. */
+async function sift(
+  failures: Failure[],
+  times: number,
+  runAgain: () => Promise<(failure: Failure) => 'flaky' | 'unproven' | undefined>,
+): Promise<Repetition> {
+  let failing = failures;
+  const others: Diagnosis[] = [];
+  for (let done = 0; done < times && failing.length > 0; done++) {
+    const categorise = await runAgain();
+    const judged = failing.map((failure) => ({ failure, category: categorise(failure) }));
+    others.push(...judged.flatMap(({ failure, category }) => (category ? { failure, category } : [])));
+    failing = judged.flatMap(({ failure, category }) => (category ? [] : failure));
+  }
+  return { failing, others };
 }
 
 /** Finds a failure again in `run`. A test whose name is random is known by the line that it fails at. */

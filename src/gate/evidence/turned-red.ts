@@ -1,7 +1,6 @@
 // A test that passed on the old bytes, and fails on them now, is not "already failing". Its surroundings have changed.
 
-import type { Ledger } from '../../ledger/ledger.ts';
-import { findTest } from '../../ledger/ledger.ts';
+import { findTest, type Ledger } from '../../ledger/ledger.ts';
 import type { Failure, Findings } from '../../model/findings.ts';
 import type { SuiteMemory } from '../../results/suite-memory.ts';
 

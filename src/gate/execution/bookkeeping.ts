@@ -4,7 +4,6 @@ import { afterChanges, inOtherEnvironment } from '../../ledger/debts.ts';
 import { type Impact, impactOf } from '../../ledger/impact.ts';
 import { BLANK_LEDGER, type Ledger } from '../../ledger/ledger.ts';
 import { readLedger, writeLedger } from '../../results/ledgers.ts';
-import type { Profile } from '../../results/profiles.ts';
 import { nameOfSuite } from '../../results/suite-results.ts';
 import type { ChangedFile, Selection, Suite } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';
@@ -22,7 +21,7 @@ export interface Opening {
   stepFiles: readonly FileChange[];
   /** What the runner selects for the planned files. */
   related: Selection;
-  limitMs: number;
+  limitMs?: number;
 }
 
 export interface OpenLedger {
@@ -33,13 +32,10 @@ export interface OpenLedger {
   beforeStep?: Ledger;
 }
 
-export async function openLedger(
-  context: Context,
-  { planned, memory, store }: OpenSuite,
-  opening: Opening,
-): Promise<OpenLedger> {
+export async function openLedger(context: Context, open: OpenSuite, opening: Opening): Promise<OpenLedger> {
+  const { planned, memory, store } = open;
   const { suite, workspace, snapshot, files } = planned;
-  const { stepFiles, related, limitMs } = opening;
+  const { stepFiles, related } = opening;
   const stored = snapshot && readLedger(context.home, workspace, nameOfSuite(suite));
   const since = stored && changesBetween(context.blobs, workspace.root, stored.snapshot, snapshot);
   const isUsable = stored && since && since.length <= MAX_CHANGED_FILES;
@@ -51,14 +47,14 @@ export async function openLedger(
       ({ path, before, after }) => path === file.path && isSame(before, file.before) && isSame(after, file.after),
     );
   const others = (isUsable ? since : []).filter((file) => !isOwn(file) && !memory.profile.outputs.includes(file.path));
-  const recorded = mayRecord(context, memory.profile) ? suite : { ...suite, recorder: undefined };
+  const recorded = mayRecord(context, open) ? suite : { ...suite, recorder: undefined };
   const impactsOf = (changes: readonly FileChange[], isJudged: boolean): Impact[] =>
     changes.map((file) => impactOf(withText(context, file), earlier, asSeenFrom(planned, file, recorded), isJudged));
   const impacts = impactsOf(own, true);
   const all = [...impacts, ...impactsOf(others, false)];
 
   const untraced = all.filter(({ owes }) => owes !== 'nobody').map(({ file }) => file);
-  const selected = await selectFor(context, planned, untraced, { related, limitMs });
+  const selected = await selectFor(context, planned, untraced, opening);
   const ledger = afterChanges(earlier, { impacts: all, selected, related });
   const isMoved = isUsable && stored.environment !== store.environment;
   return {
@@ -75,8 +71,8 @@ export function storeLedger({ home }: Context, { planned, store }: OpenSuite, le
     writeLedger(home, workspace, nameOfSuite(suite), { snapshot, environment: store.environment, ledger });
 }
 
-export function mayRecord({ env }: Context, { isTooSlowToRecord }: Profile): boolean {
-  return env.KEEPGREEN_COVERAGE !== '0' && !isTooSlowToRecord;
+export function mayRecord({ env }: Context, { planned, memory }: OpenSuite): boolean {
+  return !!planned.suite.recorder && env.KEEPGREEN_COVERAGE !== '0' && !memory.profile.isTooSlowToRecord;
 }
 
 /** A link gives a file a name that the record may know it by. */
@@ -89,7 +85,7 @@ async function selectFor(
   context: Context,
   planned: PlannedSuite,
   files: ChangedFile[],
-  { related, limitMs }: Pick<Opening, 'related' | 'limitMs'>,
+  { related, limitMs }: Opening,
 ): Promise<Selection> {
   if (files.length === 0) return { kind: 'none' };
   const pathsOf = (list: readonly ChangedFile[]): string => list.map(({ path }) => path).join('\n');

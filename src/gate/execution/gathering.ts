@@ -8,7 +8,7 @@ import { combine, obstructed } from '../decision.ts';
 import { type SuiteReach, withReach } from '../evidence/reach.ts';
 import type { TestPlan } from '../plan/test-plan.ts';
 import { type EvidenceRequest, othersChanged, type TestedSuite, testSuite } from './one-suite.ts';
-import { needsAllFailures, type Purpose } from './purpose.ts';
+import { isInHold, needsAllFailures, type Purpose } from './purpose.ts';
 import { Runs, type SideEvents } from './runs.ts';
 
 export interface Evidence extends Omit<SideEvents, 'files'> {
@@ -66,7 +66,7 @@ function withoutOldBuildError(findings: Findings): Findings {
 
 /** A hold is tested as a whole, but the expectations that its earlier steps changed were told then. */
 function toldOnce(findings: Findings, { stepFiles }: TestPlan, purpose: Purpose): Findings {
-  if (purpose.kind !== 'change' || purpose.hold === undefined) return findings;
+  if (!isInHold(purpose)) return findings;
   const changedExpectations = findings.changedExpectations.filter(({ file }) =>
     stepFiles.some(({ path }) => path === file),
   );

@@ -7,7 +7,7 @@ import { watchReads } from '../../runners/shared/access-times.ts';
 import type { Context } from '../../sessions/context.ts';
 import { isCode } from '../plan/relevance.ts';
 import { mustRunInForeground } from '../plan/suite-data.ts';
-import type { PlannedSuite } from '../plan/test-plan.ts';
+import { type PlannedSuite, timeoutMsOf } from '../plan/test-plan.ts';
 import { withOwnDatabases } from './data-guard.ts';
 import { refusalOf } from './refusal.ts';
 import { withJob, workplaceOf } from './with-job.ts';
@@ -19,7 +19,11 @@ export interface RunRequest extends Pick<FirstRunOptions, 'stopsEarly' | 'traced
   log: RunLog;
 }
 
-export async function selectTests(context: Context, planned: PlannedSuite, limitMs: number): Promise<Selection> {
+export async function selectTests(
+  context: Context,
+  planned: PlannedSuite,
+  limitMs: number = timeoutMsOf(planned),
+): Promise<Selection> {
   const { suite, files, snapshot, view } = planned;
   // Selection follows the names that code uses, and a link gives a file a name that the change does not show.
   const isTraceable = snapshot && files.every(({ path }) => view.aliasesOf(path).length === 0);
@@ -38,12 +42,12 @@ export function runSuite(
 }
 
 /** It runs no test, but it does load the tool's settings, which are code. */
-export async function warmUp(context: Context, planned: PlannedSuite, limitMs: number): Promise<void> {
+export async function warmUp(context: Context, planned: PlannedSuite): Promise<void> {
   if (mustRunInForeground(planned) || (await refusalOf(context, planned.workspace))) return;
   await withJob(
     context,
     workplaceOf(planned),
-    limitMs,
+    timeoutMsOf(planned),
     async (job) => job.warmProcesses && planned.suite.warmUp?.({ ...job, env: withOwnDatabases(planned, job.env) }),
   );
 }

@@ -65,6 +65,6 @@ function tellOfInterrupted(context: Context, { change: id, session: sessionId, f
   if (session.id !== context.session.id) session.inbox.putText(verdict.text);
 }
 
-export function covers({ workspaces }: Lock, files: readonly FileChange[]): boolean {
+export function mayWrite({ workspaces }: Lock, files: readonly FileChange[]): boolean {
   return files.every(({ path }) => workspaces.some(({ root }) => isWithin(root, path)));
 }

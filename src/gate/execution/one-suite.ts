@@ -2,42 +2,31 @@
 
 import { resolve } from 'node:path';
 import type { Impact } from '../../ledger/impact.ts';
-import { findTest, type Ledger } from '../../ledger/ledger.ts';
 import type { Findings } from '../../model/findings.ts';
-import type { Profile } from '../../results/profiles.ts';
-import type { SuiteMemory } from '../../results/suite-memory.ts';
 import { mentionsOf } from '../../runners/shared/mentions.ts';
 import { isProse } from '../../runners/shared/prose.ts';
 import { chooseTests } from '../../selection/choice.ts';
 import type { Context } from '../../sessions/context.ts';
-import type { UnjudgedCommands } from '../../sessions/session.ts';
 import { trySnapshot } from '../../sessions/snapshots.ts';
-import { once } from '../../system/once.ts';
-import { MAX_TIMEOUT_SECONDS } from '../../workspace/settings.ts';
 import { compareSnapshots } from '../../workspace/snapshots/snapshot.ts';
 import { obstructed } from '../decision.ts';
-import { changedFunctions } from '../evidence/changed-functions.ts';
 import { withRecordedReach } from '../evidence/recorded-reach.ts';
 import { gatherSuiteEvidence, type SuiteEvidence } from '../evidence/suite-evidence.ts';
-import type { OldRun, SuiteUnderTest } from '../evidence/suite-under-test.ts';
 import { withTurnedRed } from '../evidence/turned-red.ts';
 import { loadsNone } from '../evidence/unloaded-assets.ts';
 import { isCode } from '../plan/relevance.ts';
-import { mustRunInForeground, oldBytesShareData, whyDataForbids } from '../plan/suite-data.ts';
+import { mustRunInForeground, whyDataForbids } from '../plan/suite-data.ts';
 import type { PlannedSuite, TestPlan } from '../plan/test-plan.ts';
 import { nameChangesOf } from '../steps/names.ts';
 import { findRemaining } from '../steps/remaining.ts';
-import { searchIn } from '../steps/search.ts';
-import { writesOnlyTestData } from '../steps/test-data.ts';
-import { isCompilerError, type StepInProject, unfinishedBy } from '../steps/unfinished.ts';
-import { TestEdits } from '../test-edits/test-edits.ts';
-import { mayRecord, openLedger } from './bookkeeping.ts';
+import { openLedger } from './bookkeeping.ts';
+import { budgetOf } from './budget.ts';
 import { aloneIfNeeded } from './data-guard.ts';
 import { selectTests } from './jobs.ts';
-import { needsAllFailures, type Purpose } from './purpose.ts';
-import type { OpenSuite } from './recalling.ts';
-import { hasPassedWhole, recallSuite } from './recalling.ts';
+import { needsAllFailures, type Purpose, unjudgedIn } from './purpose.ts';
+import { type OpenSuite, recallSuite, recallWhole } from './recalling.ts';
 import type { RunOptions, Runs } from './runs.ts';
+import { stepOf, subjectOf } from './subject.ts';
 
 export interface EvidenceRequest extends RunOptions {
   purpose: Purpose;
@@ -48,23 +37,9 @@ export interface EvidenceRequest extends RunOptions {
 export interface TestedSuite extends SuiteEvidence, OpenSuite {
   /** Files that changed in two runs in a row, so that the tests themselves must write them. */
   outputs?: string[];
+  /** How the whole suite passed on these bytes earlier, if that spared it a run. */
+  storedPass?: Findings;
 }
-
-/** Nobody waits for a background run, but one that hangs must not hold a core or a database for long. */
-const BUDGETS_IN_BACKGROUND = 4;
-const MIN_BACKGROUND_MS = 20_000;
-
-/** Nothing records what a build or a background command replaced. */
-const UNKNOWN_OLD_BYTES: OldRun = {
-  run: { ended: 'unstarted', reason: 'the old bytes are not known' },
-  ms: 0,
-  inCopy: true,
-};
-
-const UNSAFE_OLD_BYTES: OldRun = {
-  ...UNKNOWN_OLD_BYTES,
-  run: { ended: 'unstarted', reason: "on the old bytes, the tests may use the user's database" },
-};
 
 export async function testSuite(
   context: Context,
@@ -74,7 +49,7 @@ export async function testSuite(
   request: EvidenceRequest,
 ): Promise<TestedSuite> {
   const { purpose } = request;
-  const unjudged = unjudgedIn(purpose, planned);
+  const unjudged = unjudgedIn(purpose, planned.workspace);
   const open = recallSuite(context, planned, {
     files: unjudged ? undefined : plan.files,
     stepFiles: plan.stepFiles,
@@ -82,9 +57,10 @@ export async function testSuite(
   });
   // A stored pass may be that of a `check`, which does not show what the tests reach.
   const isReached = purpose.kind === 'stop' && planned.files.every(({ path }) => !purpose.unreached.includes(path));
-  const isSettled = isReached && !unjudged?.builds && hasPassedWhole(open);
+  const stored = isReached && !unjudged?.builds ? recallWhole(open) : undefined;
+  if (stored?.alreadyFailing.length === 0) return { ...notNeeded(open), storedPass: stored };
   const isUnwatched = purpose.kind === 'background' && !purpose.isAwaited;
-  if (isSettled || (isUnwatched && mustRunInForeground(planned))) return notNeeded(open);
+  if (isUnwatched && mustRunInForeground(planned)) return notNeeded(open);
   return (
     forbidden(open) ??
     leftForLater(open, request, 0) ??
@@ -118,7 +94,7 @@ async function chooseAndRun(
   if (later) return later;
 
   const step = purpose.kind === 'change' && purpose.allowsUnfinished ? stepOf(planned) : undefined;
-  const subject = subjectOf(context, planned, runs, { step, purpose, memory, ledger, budgetMs });
+  const subject = subjectOf(context, open, runs, { step, purpose, ledger, budgetMs });
   const gather = async (): Promise<TestedSuite> => {
     const evidence = await gatherSuiteEvidence(subject, schedule, ledger);
     const { findings, ...rest } = withRecordedReach(evidence, impacts, schedule.selection, suite);
@@ -178,78 +154,6 @@ export async function othersChanged(
     .map(({ path }) => path);
 }
 
-/** Nothing for a suite in which every failure counts as a mistake. */
-function stepOf({
-  files,
-  suite: { outline },
-  runner: { language, code },
-  view,
-}: PlannedSuite): StepInProject | undefined {
-  return language && outline && { files, language, outline, search: searchIn(view, code) };
-}
-
-interface Circumstances {
-  /** Given if the change may be unfinished. */
-  step?: StepInProject;
-  purpose: Purpose;
-  memory: SuiteMemory;
-  ledger: Ledger;
-  budgetMs: number;
-}
-
-function subjectOf(
-  context: Context,
-  planned: PlannedSuite,
-  runs: Runs,
-  { step, purpose, memory, ledger, budgetMs }: Circumstances,
-): SuiteUnderTest {
-  const { suite, runner, commandChanged, files } = planned;
-  return {
-    suite,
-    paths: files.map(({ path }) => path),
-    budgetMs,
-    commandChanged,
-    memory,
-    records: !!suite.recorder && mayRecord(context, memory.profile),
-    testEdits: new TestEdits(files, suite),
-    needsAllFailures: needsAllFailures(purpose),
-    isHeldStep: !!step && purpose.kind === 'change' && purpose.hold !== undefined,
-    writesOnlyTestData: !!step && writesOnlyTestData(suite.root, files),
-    changedFunctions: once(() => (purpose.kind === 'change' ? changedFunctions(files) : [])),
-    workLeft: step ? unfinishedBy(step) : () => [],
-    passedBefore: (failure) => findTest(ledger, failure)?.status === 'passed',
-    isCompilerError: (failure) => isCompilerError(failure, files, runner.language),
-    firstRun: (scope, options) => runs.onNewBytes(planned, scope, budgetMs, options),
-    run: (scope, limitMs = budgetMs) => runs.onNewBytes(planned, scope, limitMs),
-    async runOld(scope, limitMs = budgetMs) {
-      if (unjudgedIn(purpose, planned)) return UNKNOWN_OLD_BYTES;
-      return oldBytesShareData(planned) ? UNSAFE_OLD_BYTES : runs.onOldBytes(planned, scope, limitMs);
-    },
-  };
-}
-
-function budgetOf(
-  { isLateStop, isUnhurried }: Context,
-  { purpose, deadline }: EvidenceRequest,
-  planned: PlannedSuite,
-  { wholeMs, slowestMs }: Profile,
-): number {
-  const ownMs = 1000 * Math.min(planned.settings.timeoutSeconds, MAX_TIMEOUT_SECONDS);
-  // A suite that has never come to its end needs at least as long as its longest run.
-  const knownMs =
-    1000 * (isLateStop && !wholeMs ? BUDGETS_IN_BACKGROUND : 2) * Math.round((wholeMs || slowestMs) / 1000);
-  // The stop has to do what no background run may. If nobody waits for it, it also gives time to a suite that was never timed.
-  const isPatient =
-    purpose.kind === 'background' ||
-    (purpose.kind === 'stop' && (mustRunInForeground(planned) || (!!isLateStop && slowestMs === 0)));
-  const wantedMs = Math.max(
-    isUnhurried ? Number.POSITIVE_INFINITY : ownMs,
-    purpose.kind === 'change' ? 0 : knownMs,
-    isPatient ? Math.max(BUDGETS_IN_BACKGROUND * ownMs, MIN_BACKGROUND_MS) : 0,
-  );
-  return Math.min(wantedMs, 1000 * Math.max(1, Math.ceil((deadline - Date.now()) / 1000)));
-}
-
 function buildsFor({ runner }: PlannedSuite, impacts: readonly Impact[]): 'own' | 'all' | undefined {
   if (!runner.language?.isCompiled) return undefined;
   const outsideBodies = impacts.filter(({ owes }) => owes !== 'nobody').map(({ file }) => file);
@@ -261,10 +165,6 @@ function withTimeOfDeferred(findings: Findings, planned: PlannedSuite): Findings
   const { obstacle } = findings;
   const waits = obstacle?.kind === 'deferred' && mustRunInForeground(planned);
   return waits ? { ...findings, obstacle: { ...obstacle, untilStop: true } } : findings;
-}
-
-function unjudgedIn(purpose: Purpose, { workspace }: PlannedSuite): UnjudgedCommands | undefined {
-  return purpose.kind === 'stop' ? purpose.unjudged.find(({ root }) => root === workspace.root) : undefined;
 }
 
 function isPass({ obstacle, passed, ran }: Findings): boolean {

@@ -11,5 +11,14 @@ export type Purpose =
 
 /** One broken test settles a revert. A hold and the stop gate have to name all that is red. */
 export function needsAllFailures(purpose: Purpose): boolean {
-  return purpose.kind === 'stop' || (purpose.kind === 'change' && purpose.hold !== undefined);
+  return purpose.kind === 'stop' || isInHold(purpose);
+}
+
+export function isInHold(purpose: Purpose): boolean {
+  return purpose.kind === 'change' && purpose.hold !== undefined;
+}
+
+/** The commands that ran in this workspace and got no verdict. Only a stop looks at them. */
+export function unjudgedIn(purpose: Purpose, workspace: { root: string }): UnjudgedCommands | undefined {
+  return purpose.kind === 'stop' ? purpose.unjudged.find(({ root }) => root === workspace.root) : undefined;
 }

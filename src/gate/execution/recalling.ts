@@ -1,21 +1,18 @@
 // Looks up what is known of a suite, by the bytes on each side of a change.
 
 import type { ChangeRecord } from '../../history/records.ts';
-import type { Findings } from '../../model/findings.ts';
-import { NO_FINDINGS } from '../../model/findings.ts';
+import { type Findings, NO_FINDINGS } from '../../model/findings.ts';
 import { digestOfFiles, ignoredInputsOf, listIgnoredFiles } from '../../results/inputs.ts';
 import { readProfile } from '../../results/profiles.ts';
 import { readRedList } from '../../results/red-lists.ts';
 import type { ResultStore } from '../../results/result-store.ts';
 import { SuiteMemory } from '../../results/suite-memory.ts';
-import type { SuiteResult } from '../../results/suite-results.ts';
-import { resultsOfSuite } from '../../results/suite-results.ts';
+import { resultsOfSuite, type SuiteResult } from '../../results/suite-results.ts';
 import type { Context } from '../../sessions/context.ts';
 import { once } from '../../system/once.ts';
 import { isSecretFile } from '../../system/secret-files.ts';
 import type { FileChange } from '../../workspace/entry.ts';
-import type { TreeId } from '../../workspace/snapshots/snapshot.ts';
-import { treeIdOf } from '../../workspace/snapshots/snapshot.ts';
+import { type TreeId, treeIdOf } from '../../workspace/snapshots/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { ChangeUnderTest } from '../capture/change.ts';
 import { isCode } from '../plan/relevance.ts';
@@ -74,10 +71,6 @@ export function recallWhole({ planned, store, tree }: OpenSuite): Findings | und
   const { passed, wholeCommands } = whole;
   const ran = passed + failing.filter(({ kind }) => kind === 'test').length;
   return { ...NO_FINDINGS, scope: 'all', ran, passed, wholeCommands, alreadyFailing: failing };
-}
-
-export function hasPassedWhole(open: OpenSuite): boolean {
-  return recallWhole(open)?.alreadyFailing.length === 0;
 }
 
 /** Putting a reverted change back gives the very bytes that were judged, so no test needs to run again. */

@@ -13,9 +13,9 @@ const ALL: Scope = { kind: 'all' };
 
 /** Runs every test of a suite, and starts its ledger afresh. */
 export async function recordWhole(context: Context, open: OpenSuite, request: Omit<RunRequest, 'scope'>): Promise<Run> {
-  const { planned, memory } = open;
+  const { planned } = open;
   const { suite } = planned;
-  const records = !!suite.recorder && mayRecord(context, memory.profile);
+  const records = mayRecord(context, open);
   const plain = (scope: Scope): Promise<Run> => runSuite(context, planned, suite, { ...request, scope });
   const run = await runSuite(context, planned, suite, { ...request, scope: ALL }, { mayRecordCoverage: records });
   if (run.ended === 'unstarted') return run;

@@ -1,11 +1,9 @@
 // Stores what the runs showed: as results of their trees, in the worktree's red list, and in the suite's profile.
 
-import type { Failure } from '../../model/findings.ts';
-import { ranWhole } from '../../model/findings.ts';
+import { type Failure, ranWhole } from '../../model/findings.ts';
 import { ignoredInputsOf } from '../../results/inputs.ts';
 import { updateProfile } from '../../results/profiles.ts';
-import type { RedList, SeenFailure } from '../../results/red-lists.ts';
-import { writeRedList } from '../../results/red-lists.ts';
+import { type RedList, type SeenFailure, writeRedList } from '../../results/red-lists.ts';
 import type { ResultFailure } from '../../results/suite-results.ts';
 import { WHOLE_SUITE } from '../../runners/runner.ts';
 import type { Context } from '../../sessions/context.ts';

@@ -27,7 +27,7 @@ export async function findWanted(
   const parts: WantedPart[] = [];
   const matched = new Set<string>();
   for (const planned of suites) {
-    const found: Found[] = [];
+    const found: Match[] = [];
     for (const word of words) {
       const path = resolve(context.cwd, word);
       const one = statOf(path) ? await testsOfPath(context, planned, path) : testsNamed(context, planned, word);
@@ -43,20 +43,20 @@ export async function findWanted(
   return parts;
 }
 
-type Found = Selection | Scope;
+type Match = Selection | Scope;
 
 /** A test file stands for its tests, and any other file for the tests that can reach it. */
-async function testsOfPath(context: Context, planned: PlannedSuite, path: string): Promise<Found> {
-  const { suite, view, settings } = planned;
+async function testsOfPath(context: Context, planned: PlannedSuite, path: string): Promise<Match> {
+  const { suite, view } = planned;
   if (isWithin(path, suite.root)) return { kind: 'all' };
   if (!isWithin(suite.root, path)) return { kind: 'none' };
   const below = view.files(suite.root).filter((file) => isWithin(path, file.path));
   const files = below.map((file) => ({ path: file.path, before: '', after: view.read(file.path) ?? '' }));
-  return selectTests(context, { ...planned, files }, 1000 * settings.timeoutSeconds);
+  return selectTests(context, { ...planned, files });
 }
 
 /** Until a suite has run whole, a name that is not on record may be that of any test. */
-function testsNamed({ home }: Context, { workspace, suite }: PlannedSuite, word: string): Found {
+function testsNamed({ home }: Context, { workspace, suite }: PlannedSuite, word: string): Match {
   const ledger = readLedger(home, workspace, nameOfSuite(suite))?.ledger;
   const tests = (ledger?.units ?? [])
     .flatMap(({ unit, tests }) => tests.map(({ name }): TestId => ({ unit, name })))
@@ -65,7 +65,7 @@ function testsNamed({ home }: Context, { workspace, suite }: PlannedSuite, word:
   return ledger?.isComplete ? { kind: 'none' } : { kind: 'all' };
 }
 
-function joined(found: readonly Found[]): Scope | undefined {
+function joined(found: readonly Match[]): Scope | undefined {
   if (found.some(({ kind }) => kind === 'all')) return { kind: 'all' };
   const tests = found.flatMap((one) => (one.kind === 'tests' ? one.tests : []));
   const units = found.flatMap((one) => (one.kind === 'units' ? one.units : []));

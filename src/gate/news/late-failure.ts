@@ -4,22 +4,18 @@ import { BLANK_LEDGER, findTest, type Ledger } from '../../ledger/ledger.ts';
 import type { Failure } from '../../model/findings.ts';
 import { describeLateFailure } from '../../report/late.ts';
 import { readLedger } from '../../results/ledgers.ts';
-import { isProse } from '../../runners/shared/prose.ts';
 import { hasWorkers } from '../../scheduling/workers.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import type { NewsOf } from '../../sessions/inbox.ts';
 import { afterOwedTests } from '../../sessions/progress.ts';
-import { trySnapshot } from '../../sessions/snapshots.ts';
-import { changesBetween, type Snapshot } from '../../workspace/snapshots/snapshot.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
 import { startBackgroundWork } from '../background/starting.ts';
+import { matchingDisk } from './matching-disk.ts';
 
 /** What the agent is to read, if the tests are known to fail on the bytes that are on disk now. */
 export async function tellLateFailure(context: Context, news: NewsOf<'late-failure'>): Promise<string | undefined> {
   const workspace = openWorkspace(context.home, news.root);
-  const now = await trySnapshot(context, workspace);
-  const isCurrent = (snapshot?: Snapshot): boolean =>
-    snapshot === now || !!changesBetween(context.blobs, news.root, snapshot, now)?.every(({ path }) => isProse(path));
+  const isCurrent = await matchingDisk(context, workspace);
   const stored = readLedger(context.home, workspace, news.suite);
   const ledger = stored && isCurrent(stored.snapshot) ? stored.ledger : BLANK_LEDGER;
   const failures = isCurrent(news.snapshot) ? news.failures : news.failures.filter((one) => stillFails(ledger, one));

@@ -3,12 +3,11 @@
 import type { Verdict } from '../../model/verdict.ts';
 import { withCheckNews } from '../../report/checks.ts';
 import { describeOwedTestsEnded } from '../../report/late.ts';
-import type { Context } from '../../sessions/context.ts';
-import { readerOf } from '../../sessions/context.ts';
+import { type Context, readerOf } from '../../sessions/context.ts';
 import { isMidStep } from '../../sessions/progress.ts';
-import { tellRemarks } from '../remarks/telling.ts';
 import { takeDiagnostics } from './diagnostics.ts';
 import { tellLateFailure } from './late-failure.ts';
+import { tellRemarks } from './remarks.ts';
 
 const MAX_TEXTS = 5;
 

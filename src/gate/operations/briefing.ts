@@ -31,7 +31,7 @@ export async function beginWork(context: Context): Promise<string> {
 
 async function prepareSuites(context: Context): Promise<void> {
   const warmed = (await planAllowedSuites(context)).slice(0, MAX_WARMED);
-  for (const planned of warmed) warmUp(context, planned, 1000 * planned.settings.timeoutSeconds).catch(() => {});
+  for (const planned of warmed) warmUp(context, planned).catch(() => {});
 }
 
 /** Where the work stands, with a change that a crash interrupted in its place. */

@@ -1,8 +1,8 @@
 import { dropSecretCopies } from '../../history/secret-copies.ts';
 import { endWorkers } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
+import { workspacesOfSteps } from '../../sessions/steps.ts';
 import { leaveUnsettled } from '../../sessions/unsettled.ts';
-import { workspacesOfSteps } from '../capture/net-steps.ts';
 import { endStop } from './late-stop.ts';
 
 /** Drops all that is kept about an agent that has gone, and ends its background work. Its shelved changes stay. */

@@ -43,7 +43,7 @@ export async function stopUntilDismissed(
     return store.readBytes(DISMISSED) ? undefined : { outcome: 'stopped', forPerson: GAVE_WAY };
   };
   try {
-    const stopping = await stop({ ...context, isLateStop: true, endSignal: dismissal.signal }, options).catch(
+    const stopping = await stop({ ...context, longCall: 'late-stop', endSignal: dismissal.signal }, options).catch(
       afterError,
     );
     if (stopping) beforeRelease?.(stopping);

@@ -28,7 +28,7 @@ export async function reportWork(context: Context): Promise<Review> {
 export async function verifyBranch(context: Context, base: string): Promise<Review> {
   try {
     const branch = await branchAsStep(context, base);
-    const found = await review({ ...context, isUnhurried: true }, { steps: [branch], unjudged: [], isBranch: true });
+    const found = await review({ ...context, longCall: 'verify' }, { steps: [branch], unjudged: [], isBranch: true });
     // The base was tried with the branch's packages, so a failure there may still be the branch's doing.
     return branch.files.some(changesPackages)
       ? { ...found, unproven: [...found.unproven, ...found.oldFailures], oldFailures: [] }

@@ -93,8 +93,8 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
 }
 
 /** The trials get what is left of the person's wait. Where nobody waits any longer, they get more. */
-function effortAtStop({ began, isLateStop }: Context): Effort {
+function effortAtStop({ began, longCall }: Context): Effort {
   const waitEnds = began + STOP_WAIT_MS - WORDING_MS;
-  const isUnwatched = isLateStop && Date.now() > began + STOP_WAIT_MS;
+  const isUnwatched = longCall === 'late-stop' && Date.now() > began + STOP_WAIT_MS;
   return { deadline: isUnwatched ? Date.now() + LATE_TRIALS_MS : waitEnds, triesHunks: false };
 }

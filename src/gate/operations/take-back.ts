@@ -8,12 +8,12 @@ import { forgetFailures } from '../../results/red-lists.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { afterTakingBack } from '../../sessions/progress.ts';
 import type { Step } from '../../sessions/session.ts';
+import { filesOfSteps, workspacesOfSteps } from '../../sessions/steps.ts';
 import { takeOverUnsettled } from '../../sessions/unsettled.ts';
 import { Rejection } from '../../system/rejection.ts';
 import { isSecretFile } from '../../system/secret-files.ts';
 import { reverse } from '../../workspace/entry.ts';
 import { movePins } from '../../workspace/state/pins.ts';
-import { workspacesOfChange } from '../../workspace/workspace.ts';
 import { takeBack } from '../../workspace/writing/replay.ts';
 import { withLock } from '../execution/lock.ts';
 import { pathsLeft } from '../steps/takeable.ts';
@@ -27,16 +27,13 @@ export function takeBackSteps(
   choose: () => Promise<Step[]>,
 ): Promise<Verdict> {
   const { blobs, changeId: id, home, session } = context;
-  const workspaces = workspacesOfChange(
-    home,
-    steps.flatMap((step) => step.files),
-  );
+  const workspaces = workspacesOfSteps(context, steps);
   return withLock(context, workspaces, async ({ journal }) => {
     const taken = await choose();
     const reader = readerOf(context);
-    const dropped = taken
-      .flatMap((step) => step.files)
-      .filter(({ path, before }) => isSecretFile(path) && before.kind === 'file' && !blobs.find(before.hash));
+    const dropped = filesOfSteps(taken).filter(
+      ({ path, before }) => isSecretFile(path) && before.kind === 'file' && !blobs.find(before.hash),
+    );
     if (dropped.length > 0)
       throw new Rejection(
         describeDroppedSecrets(

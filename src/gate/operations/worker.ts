@@ -1,9 +1,8 @@
 // What a worker does while the model thinks. It never reverts, and leaves what it finds in the agent's inbox.
 
-import type { WarmProcesses } from '../../runners/shared/warm-process.ts';
-import { stopWarm } from '../../runners/shared/warm-process.ts';
+import { stopWarm, type WarmProcesses } from '../../runners/shared/warm-process.ts';
 import { runWhenFree, staysFree } from '../../scheduling/scheduler.ts';
-import { isStillWanted, leave } from '../../scheduling/workers.ts';
+import { isStillWanted, removeOwnEntry } from '../../scheduling/workers.ts';
 import type { Context } from '../../sessions/context.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
 import { runOwedPortion } from '../background/owed-tests.ts';
@@ -28,6 +27,6 @@ export async function runWorker(caller: Context, root: string): Promise<void> {
       await whenFree((context) => leaveRemarks(context, workspace));
   } finally {
     await stopWarm(warmProcesses);
-    leave(caller, workspace);
+    removeOwnEntry(caller, workspace);
   }
 }

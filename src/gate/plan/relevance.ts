@@ -10,7 +10,8 @@ const TEST_FOLDER = /(^|\/)_*(tests?|specs?|testdata|fixtures?|snapshots?)_*\//;
 /** A product may have a folder of `fixtures` or `snapshots` too, but none of these. */
 const SUPPORT_FOLDER = /(^|\/)(tests?|testdata|__\w+__)\/|^spec\//;
 const DATA_FOLDER = new RegExp(`${TEST_FOLDER.source}|(^|/)_*(resources|templates?)_*/`);
-const MAX_SEARCHED_FILES = 5000;
+/** No search reads more files of a project than this. */
+export const MAX_SEARCHED_FILES = 5000;
 
 export function isCode(path: string): boolean {
   return RUNNERS.some(({ code }) => code.test(path));

@@ -10,14 +10,13 @@ import { indexBy, remembered } from '../../system/collections.ts';
 import { ancestors, isWithin, relativePosix } from '../../system/paths.ts';
 import { MANIFESTS } from '../../workspace/root.ts';
 import { isEndToEndFile, isLeftOutSample } from './left-out.ts';
-import { isCode } from './relevance.ts';
+import { isCode, MAX_SEARCHED_FILES } from './relevance.ts';
 import { type Removal, removedNames, removedTexts } from './removals.ts';
 
 const TEST_FILE = /[._](test|spec)\.\w+$|(^|\/)(test_[^/]*$|_*tests?_*\/)/;
 const BROWSER_IMPORT = /["'](@playwright\/test|@wdio\/globals|testcafe)["']|^from playwright\b/m;
 const MAX_REMOVALS = 20;
 const MAX_NOTES = 3;
-const MAX_SEARCHED_FILES = 5000;
 
 /** What a file is to this search. Tests that run speak for themselves. */
 type Role = 'product' | 'run-test' | 'unrun-test' | 'sample';

@@ -85,6 +85,10 @@ export function whyNoTestsMayRun(
   return trustedOnly && !isTrusted(workspace) ? { kind: 'untrusted' } : undefined;
 }
 
+export function timeoutMsOf({ settings }: PlannedSuite): number {
+  return 1000 * settings.timeoutSeconds;
+}
+
 interface WorkspacePlan extends Pick<TestPlan, 'suites' | 'leftOut' | 'relevant' | 'settings' | 'notes'> {
   obstacle?: Obstacle;
   pins: TestPlan['pins'][number];

@@ -26,7 +26,7 @@ export function codeChangesOf(files: readonly ChangedFile[], root: string, outli
     const hunks = alignLines(old ?? [], next ?? []).filter(
       ({ oldStart, oldEnd, newStart, newEnd }) => wasCode(oldStart, oldEnd) || isCode(newStart, newEnd),
     );
-    return hunks.length > 0 && !saysTheSame(path, before, after) ? { ...file, hunks } : [];
+    return hunks.length > 0 && !isSameCode(path, before, after) ? { ...file, hunks } : [];
   });
 }
 
@@ -39,7 +39,7 @@ export function textWithout({ before, after = '' }: ChangedFile, hunks: readonly
 }
 
 /** Whether two texts differ only in comments and layout. */
-export function saysTheSame(path: string, first: string, second: string): boolean {
+export function isSameCode(path: string, first: string, second: string): boolean {
   const wordsOf = (text: string): string =>
     parse(path, text)
       ?.top.all(({ type }) => !/comment$|string/.test(type))

@@ -1,7 +1,7 @@
 // Which changed hunks can be taken back with no test failing.
 
 import type { Results } from '../../runners/runner.ts';
-import { type CodeChange, saysTheSame, textWithout } from './code-changes.ts';
+import { type CodeChange, isSameCode, textWithout } from './code-changes.ts';
 import type { TriedPlace } from './places.ts';
 import type { Trials } from './trials.ts';
 
@@ -12,7 +12,7 @@ export async function tryHunks(trials: Trials, changes: readonly CodeChange[]): 
     const { path, after } = change;
     for (const hunk of change.hunks) {
       const text = textWithout(change, [hunk]);
-      if (saysTheSame(path, text ?? '', after ?? '')) continue;
+      if (isSameCode(path, text ?? '', after ?? '')) continue;
       const scope = await trials.scopeFor([{ path, before: text, after }]);
       const noticing = scope
         ? await trials.run({ kind: 'changesUnnoticed', variants: [{ path, text }], scope }, (results) =>

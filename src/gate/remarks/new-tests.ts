@@ -5,7 +5,7 @@ import { holdsAny, type Ledger } from '../../ledger/ledger.ts';
 import type { Remarks } from '../../model/review.ts';
 import type { Mark, TestId } from '../../runners/runner.ts';
 import { without } from '../../system/collections.ts';
-import { revise } from '../test-edits/revision.ts';
+import { testEditsOf } from '../test-edits/test-edits.ts';
 import { isRunOf } from '../test-edits/test-names.ts';
 import { type CodeChange, textWithout } from './code-changes.ts';
 import type { Trials } from './trials.ts';
@@ -18,13 +18,13 @@ export async function findPassingBefore(
   changes: readonly CodeChange[],
 ): Promise<NewTest[] | undefined> {
   const { ledger, planned } = trials;
-  const { files, suite } = planned;
+  const { suite } = planned;
   if (changes.length === 0 || !suite.outline) return [];
   const changed = changes.map((file) => impactOf(file, ledger, suite, true));
   // Where functions were edited, it is not enough to load their file.
   const marks = changed.flatMap(({ functions, marks }) => (functions.length > 0 ? functions : marks));
-  const candidates = revise(files, suite.outline)
-    .flatMap(({ path, before, after }) =>
+  const candidates = testEditsOf(planned)
+    .revisions.flatMap(({ path, before, after }) =>
       // Tests in different blocks may share a title. They then count together, which the old ones cannot make untrue.
       [...new Set(without(after.tests, before.tests, ({ name }) => name).map(({ name }) => name))].map((name) => ({
         name,

@@ -21,7 +21,7 @@ import { selectTests } from '../execution/jobs.ts';
 import { runInCopy } from '../execution/project-copy.ts';
 import { type OpenSuite, recallSuite } from '../execution/recalling.ts';
 import { oldBytesShareData } from '../plan/suite-data.ts';
-import type { PlannedSuite } from '../plan/test-plan.ts';
+import { type PlannedSuite, timeoutMsOf } from '../plan/test-plan.ts';
 
 /** A file with other text, or with none. */
 export interface Variant {
@@ -36,7 +36,7 @@ interface Trial {
 }
 
 /** What a trial found, as a list of names. Undefined if it shows nothing. */
-type Found = string[] | undefined;
+type TrialResult = string[] | undefined;
 
 /** A copy starts cold. */
 const START_MS = 500;
@@ -55,9 +55,8 @@ export class Trials {
 
   static async of(context: Context, planned: PlannedSuite, deadline: number): Promise<Trials> {
     const open = recallSuite(context, planned);
-    const limitMs = 1000 * planned.settings.timeoutSeconds;
-    const related = await selectTests(context, planned, limitMs);
-    const { ledger } = await openLedger(context, open, { stepFiles: [], related, limitMs });
+    const related = await selectTests(context, planned);
+    const { ledger } = await openLedger(context, open, { stepFiles: [], related });
     return new Trials(context, open, ledger, deadline);
   }
 
@@ -69,7 +68,7 @@ export class Trials {
   async scopeFor(files: ChangedFile[]): Promise<Scope | undefined> {
     const { context, ledger, planned } = this;
     const key = files.map(({ path }) => path).join('\n');
-    const related = this.selections.get(key) ?? (await selectTests(context, { ...planned, files }, this.budgetMs));
+    const related = this.selections.get(key) ?? (await selectTests(context, { ...planned, files }));
     this.selections.set(key, related);
     if (!ledger.isComplete && related.kind === 'all') return { kind: 'all' };
     const impacts = files.map((file) => impactOf(file, ledger, planned.suite, true));
@@ -98,7 +97,7 @@ export class Trials {
     );
   }
 
-  async run({ kind, variants, scope }: Trial, read: (results: Results) => Found): Promise<Found> {
+  async run({ kind, variants, scope }: Trial, read: (results: Results) => TrialResult): Promise<TrialResult> {
     const { context, planned, open } = this;
     const { dir, name } = nameOfSuite(planned.suite);
     const task = { dir, name: [name, variants.map(({ path, text }) => [path, text && digest(text)]), kind] };
@@ -108,7 +107,7 @@ export class Trials {
     const leftMs = this.deadline - Date.now();
     if (known || expectedMs > leftMs || open.tree === undefined || oldBytesShareData(planned)) return known;
 
-    const limitMs = Math.min(leftMs, SLOWDOWN * Math.max(this.budgetMs, expectedMs));
+    const limitMs = Math.min(leftMs, SLOWDOWN * Math.max(timeoutMsOf(planned), expectedMs));
     // Where any new failure settles it, the first will do, unless that may be an old one.
     const stopsEarly = kind !== 'testsPassingBefore' && open.memory.red.length === 0;
     const files = variants.map((variant) => this.changeTo(variant));
@@ -139,10 +138,6 @@ export class Trials {
     return this.ledger.units
       .filter(({ unit }) => wanted?.includes(unit) ?? true)
       .flatMap((unit) => [unit, ...unit.tests]);
-  }
-
-  private get budgetMs(): number {
-    return 1000 * this.planned.settings.timeoutSeconds;
   }
 
   private timeOf(scope: Scope): number {

@@ -11,8 +11,9 @@ import { netChange, replay } from '../../workspace/writing/replay.ts';
 import { type Assessment, assess } from '../assessment.ts';
 import { aloneIfNeeded } from '../execution/data-guard.ts';
 import { runSuite } from '../execution/jobs.ts';
-import { covers, type Lock } from '../execution/lock.ts';
-import { TestEdits } from '../test-edits/test-edits.ts';
+import { type Lock, mayWrite } from '../execution/lock.ts';
+import { timeoutMsOf } from '../plan/test-plan.ts';
+import { testEditsOf } from '../test-edits/test-edits.ts';
 
 /** How far back the shelf is searched. */
 const RECENT_CHANGES = 20;
@@ -60,7 +61,7 @@ export async function withShelvedChange(
 }
 
 function editsTests({ plan }: Assessment): boolean {
-  return plan.suites.some(({ files, suite }) => new TestEdits(files, suite).mayAddCases);
+  return plan.suites.some((planned) => testEditsOf(planned).mayAddCases);
 }
 
 /** Most reverts are mistakes of their own. One short run shows that, where a verdict on both changes would take many. */
@@ -69,7 +70,7 @@ async function mendsRegressions(context: Context, { evidence }: Assessment): Pro
     const run = await aloneIfNeeded(context, planned, () =>
       runSuite(context, planned, planned.suite, {
         scope: narrowTo(findings.broken, { kind: 'all' }),
-        limitMs: Math.min(1000 * planned.settings.timeoutSeconds, deadlineOf(context) - Date.now()),
+        limitMs: Math.min(timeoutMsOf(planned), deadlineOf(context) - Date.now()),
         log: new RunLog('tests, with a shelved change'),
       }),
     );
@@ -95,7 +96,7 @@ function shelvedThatBroke(
     .shelved.slice(0, RECENT_CHANGES)
     .filter(({ isPassedOver }) => isTestEdit || !isPassedOver)
     .flatMap(({ id }) => lock.workspaces.flatMap(({ store }) => [...new History(store).recent(id)]))
-    .filter(({ place, files, failures }) => place === 'shelf' && covers(lock, files) && failures.some(isInRedUnit));
+    .filter(({ place, files, failures }) => place === 'shelf' && mayWrite(lock, files) && failures.some(isInRedUnit));
   for (const shelved of candidates) {
     const { files, conflicts } = replay(blobs, [shelved.files]);
     if (files.length > 0 && conflicts.length === 0) return { shelved, files };

@@ -5,7 +5,7 @@ import type { Failure } from '../../model/findings.ts';
 import { readRedList } from '../../results/red-lists.ts';
 import type { Context } from '../../sessions/context.ts';
 import type { Hold, Step } from '../../sessions/session.ts';
-import { workspacesOfChange } from '../../workspace/workspace.ts';
+import { pathsOfSteps, workspacesOfSteps } from '../../sessions/steps.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
 import { selectTests } from '../execution/jobs.ts';
 import { type PlannedSuite, planTests, type TestPlan } from '../plan/test-plan.ts';
@@ -17,15 +17,14 @@ const MAX_SELECTED_FILES = 200;
 
 /** What `abort` takes back. A hold that was opened beforehand marks a stretch of work, all of which goes. */
 export async function stepsToAbort(context: Context, hold: Hold): Promise<Step[]> {
-  const { blobs, home } = context;
   const takeable = await takeableSteps(context, hold.steps);
   const [opening] = hold.steps;
   if (opening?.id !== hold.id) return takeable;
 
   const changes = hold.steps.map(({ files }) => files);
-  const workspaces = workspacesOfChange(home, changes.flat());
+  const workspaces = workspacesOfSteps(context, hold.steps);
   // Settings that are no longer valid must not keep a hold from being given up.
-  const plan = await planTests(context, workspaces, { ...netChange(blobs, changes), stepFiles: [] }).catch(
+  const plan = await planTests(context, workspaces, { ...netChange(context.blobs, changes), stepFiles: [] }).catch(
     () => undefined,
   );
   if (!plan) return takeable;
@@ -37,7 +36,7 @@ export async function stepsToAbort(context: Context, hold: Hold): Promise<Step[]
     (planned) => readRedList(planned.workspace, planned)?.failing.filter(({ key }) => keys.has(key)) ?? [],
   );
   if (suites.every(({ failures }) => failures.length === 0)) return takeable;
-  const opened = pathsOf([opening]);
+  const opened = new Set(pathsOfSteps([opening]));
   const involved = involvedFiles(suites, opened);
   // A change that was put back from the shelf returns there whole.
   return narrowSteps(takeable, (path) => involved.has(path) || (!hold.automatic && opened.has(path)));
@@ -52,7 +51,8 @@ export async function stepsToGiveUp(
 ): Promise<Step[][]> {
   const takeable = await takeableSteps(context, steps);
   const suites = await selectForEachFile(context, plan, failuresIn);
-  const [least, most] = [involvedFiles(suites, pathsOf(steps.slice(0, 1))), involvedFiles(suites, pathsOf(steps))];
+  const least = involvedFiles(suites, new Set(pathsOfSteps(steps.slice(0, 1))));
+  const most = involvedFiles(suites, new Set(pathsOfSteps(steps)));
   return (most.size > least.size ? [least, most] : [least]).map((paths) =>
     narrowSteps(takeable, (path) => paths.has(path)),
   );
@@ -66,20 +66,12 @@ async function selectForEachFile(
   const suites: SuiteInHold[] = [];
   for (const planned of plan.suites) {
     const files: SuiteInHold['files'] = [];
-    const limitMs = 1000 * planned.settings.timeoutSeconds;
+    const isWorthIt = planned.files.length <= MAX_SELECTED_FILES;
     for (const file of planned.files) {
-      const isWorthIt = planned.files.length <= MAX_SELECTED_FILES;
       const alone = { ...planned, files: [file] };
-      files.push({
-        file,
-        selection: isWorthIt ? await selectTests(context, alone, limitMs) : { kind: 'all', likely: [] },
-      });
+      files.push({ file, selection: isWorthIt ? await selectTests(context, alone) : { kind: 'all', likely: [] } });
     }
     suites.push({ files, failures: failuresIn(planned) });
   }
   return suites;
-}
-
-function pathsOf(steps: readonly Step[]): Set<string> {
-  return new Set(steps.flatMap(({ files }) => files.map(({ path }) => path)));
 }

@@ -1,5 +1,6 @@
 // Which files of a hold have a part in its failures.
 
+import { filesOfFailures } from '../../model/failures.ts';
 import type { Failure } from '../../model/findings.ts';
 import { type ChangedFile, type Selection, type Unit, WHOLE_SUITE } from '../../runners/runner.ts';
 import { reachable } from '../../system/collections.ts';
@@ -18,7 +19,7 @@ export interface SuiteInHold {
  */
 export function involvedFiles(suites: readonly SuiteInHold[], suspects: ReadonlySet<string>): Set<string> {
   const reached = suites.flatMap(({ failures, files }) => {
-    const places = new Set(failures.flatMap(({ file, origins }) => [file, ...origins.map((origin) => origin.file)]));
+    const places = filesOfFailures(failures);
     const isFailing = (units: readonly Unit[]): boolean =>
       failures.some(({ unit }) => units.some((one) => one === unit || one === WHOLE_SUITE || unit === WHOLE_SUITE));
     return files

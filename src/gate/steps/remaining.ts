@@ -3,19 +3,19 @@
 import type { Remaining, Unfinished } from '../../model/findings.ts';
 import type { Place, Suite } from '../../runners/runner.ts';
 import { undeclaredNames } from './missing-names.ts';
-import { identifiersIn, nameChangesOf } from './names.ts';
+import { identifiersIn } from './names.ts';
 import { fieldsPattern, wordsPattern } from './search.ts';
 import type { StepInProject } from './unfinished.ts';
 
 export function findRemaining(
-  { files, language, search }: StepInProject,
+  { files, language, search, nameChanges }: StepInProject,
   suite: Suite,
   unfinished: readonly Unfinished[],
 ): Remaining {
   const updateCommand = unfinished.some(({ left }) => left === 'snapshot-test')
     ? language.snapshots?.update(suite)
     : undefined;
-  const { onlyRenames, removed, newSignatures, nowAsync, renamedFields, written } = nameChangesOf(files);
+  const { onlyRenames, removed, newSignatures, nowAsync, renamedFields, written } = nameChanges();
   // Other things may have the same name, so only a name that a failure gives is looked for.
   const mentioned = new Set(unfinished.flatMap(({ message = '' }) => identifiersIn(message)));
   const isMentioned = (name: string): boolean => identifiersIn(name).every((word) => mentioned.has(word));

@@ -8,7 +8,7 @@ import { isFileChange } from '../../workspace/entry.ts';
 import { netChange } from '../../workspace/writing/replay.ts';
 import { type Assessment, assess } from '../assessment.ts';
 import { decide } from '../decision.ts';
-import { covers, type Lock } from '../execution/lock.ts';
+import { type Lock, mayWrite } from '../execution/lock.ts';
 import type { TestedSuite } from '../execution/one-suite.ts';
 import type { PlannedSuite } from '../plan/test-plan.ts';
 import { withShelvedChange } from './comeback.ts';
@@ -65,7 +65,7 @@ async function mistakeInHold(context: Context, lock: Lock, step: Assessment): Pr
 /** A hold that goes nowhere is judged as one change. Its steps stayed without proof, but a revert needs it. */
 async function givenUp(context: Context, lock: Lock, step: Assessment, hold: Hold): Promise<Assessment | undefined> {
   const { change, plan, evidence } = step;
-  if (plan.doubt || evidence.doubt || !covers(lock, plan.files)) return undefined;
+  if (plan.doubt || evidence.doubt || !mayWrite(lock, plan.files)) return undefined;
   const steps = [...hold.steps, { id: context.changeId, files: evidence.stepFiles, positions: change.positions }];
   const failuresIn = (planned: PlannedSuite): Failure[] =>
     evidence.suites.flatMap((tested) => (tested.planned === planned ? redIn(tested.findings) : []));

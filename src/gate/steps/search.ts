@@ -4,6 +4,7 @@ import type { Place, ProjectView } from '../../runners/runner.ts';
 import { remembered } from '../../system/collections.ts';
 import { once } from '../../system/once.ts';
 import { literalPattern } from '../../system/patterns.ts';
+import { MAX_SEARCHED_FILES } from '../plan/relevance.ts';
 import { COMMENT } from './names.ts';
 
 export interface Search {
@@ -12,8 +13,6 @@ export interface Search {
   /** Comments aside. */
   linesWith(pattern: RegExp): Place[];
 }
-
-const MAX_SEARCHED_FILES = 5000;
 
 export function searchIn(view: Pick<ProjectView, 'top' | 'files' | 'read'>, code: RegExp): Search {
   const paths = once(() => {

@@ -6,7 +6,7 @@ import type { Failure, Unfinished } from '../../model/findings.ts';
 import type { ChangedFile, Language, Outliner } from '../../runners/runner.ts';
 import { once } from '../../system/once.ts';
 import { onlyUses, undeclaredNames } from './missing-names.ts';
-import { identifiersIn, type NameChanges, nameChangesOf } from './names.ts';
+import { identifiersIn, type NameChanges } from './names.ts';
 import { rewritesIn, StaleTests } from './rewritten-texts.ts';
 import { fieldsPattern, type Search } from './search.ts';
 
@@ -16,6 +16,8 @@ export interface StepInProject {
   language: Language;
   outline: Outliner;
   search: Search;
+  /** Those of `files`. They are worked out only once a test has failed. */
+  nameChanges(): NameChanges;
 }
 
 /** Where a missing name or argument raises no error, it turns into one of these values. */
@@ -29,9 +31,8 @@ const MAX_REWRITES = 30;
 
 /** Gives, of the failures of one run, those that show no mistake, each with what the step has left to do. */
 export function unfinishedBy(step: StepInProject): (failures: readonly Failure[]) => Unfinished[] {
-  const { files, language, outline, search } = step;
-  const namesOnce = once(() => nameChangesOf(files));
-  const isMeant = once(() => changesOnlyShapes(namesOnce(), search));
+  const { files, language, outline, search, nameChanges } = step;
+  const isMeant = once(() => changesOnlyShapes(nameChanges(), search));
   const rewrites = once(() =>
     files
       .flatMap(rewritesIn)
@@ -43,7 +44,7 @@ export function unfinishedBy(step: StepInProject): (failures: readonly Failure[]
   const workLeft = (failure: Failure): Partial<Unfinished> => {
     if (failure.kind === 'test' && language.snapshots?.failure.test(failure.message ?? ''))
       return { left: 'snapshot-test' };
-    const names = namesOnce();
+    const names = nameChanges();
     if (names.changesNames && isAboutNames(failure, names, language)) return { left: 'names' };
     const stale = rewrites().find((one) => one.explain(failure));
     if (stale) return { left: 'text', expected: { text: stale.rewrite.was, places: stale.placesFor(failure) } };

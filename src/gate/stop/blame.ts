@@ -1,5 +1,6 @@
 // Whose doing the failures at a stop are.
 
+import { filesOfFailures } from '../../model/failures.ts';
 import type { Failure, Findings } from '../../model/findings.ts';
 import type { Review } from '../../model/review.ts';
 import type { Step, Work } from '../../sessions/session.ts';
@@ -29,7 +30,7 @@ export function blame(
 
 /** The latest steps that touched a file where a failure shows, or else simply the latest. */
 export function likelyCauses(failures: readonly Failure[], steps: readonly Step[]): string[] {
-  const places = new Set(failures.flatMap(({ file, origins }) => [file, ...origins.map((origin) => origin.file)]));
+  const places = filesOfFailures(failures);
   const near = steps.filter(({ files }) => files.some(({ path }) => places.has(path)));
   return (near.length > 0 ? near : steps)
     .slice(-MAX_LIKELY)

@@ -9,14 +9,14 @@ import type { Step } from '../../sessions/session.ts';
 import type { TestedSuite } from '../execution/one-suite.ts';
 import { isStillBlinded } from '../remarks/blinded.ts';
 import { changedExpectations, deletedTests } from '../test-edits/losses.ts';
-import { TestEdits } from '../test-edits/test-edits.ts';
+import { testEditsOf } from '../test-edits/test-edits.ts';
 
 export function findWeakened(
   { home }: Context,
   suites: readonly TestedSuite[],
   steps: readonly Step[],
 ): Pick<Review, 'lost' | 'changedExpectations' | 'blinded'> {
-  const revisions = suites.flatMap(({ planned }) => new TestEdits(planned.files, planned.suite).revisions);
+  const revisions = suites.flatMap(({ planned }) => testEditsOf(planned).revisions);
   // Only a run shows that a test is skipped, and a suite that has passed on these bytes is not run again.
   const skipped = suites.flatMap(({ findings }) => findings.lost);
   const told = steps.flatMap(({ weakened = [] }) => weakened.filter(({ how }) => how === 'lost'));

@@ -1,19 +1,17 @@
 // Runs every suite that an agent's work can have touched, whole, against the tree without that work.
 
-import type { Failure, Findings, Obstacle } from '../../model/findings.ts';
-import { NO_FINDINGS, ranWhole } from '../../model/findings.ts';
+import { type Failure, type Findings, NO_FINDINGS, type Obstacle, ranWhole } from '../../model/findings.ts';
 import type { Review } from '../../model/review.ts';
 import { suiteKey } from '../../runners/detection.ts';
 import { endWorkers } from '../../scheduling/workers.ts';
-import type { Context } from '../../sessions/context.ts';
-import { deadlineOf } from '../../sessions/context.ts';
+import { type Context, deadlineOf } from '../../sessions/context.ts';
 import { startOf, type Work } from '../../sessions/session.ts';
+import { workspacesOfSteps } from '../../sessions/steps.ts';
 import { openWorkspace } from '../../workspace/workspace.ts';
-import { netSteps, workspacesOfSteps } from '../capture/net-steps.ts';
+import { netSteps } from '../capture/net-steps.ts';
 import { gatherEvidence } from '../execution/gathering.ts';
 import { withLock } from '../execution/lock.ts';
 import type { TestedSuite } from '../execution/one-suite.ts';
-import { recallWhole } from '../execution/recalling.ts';
 import { rememberEvidence } from '../execution/remembering.ts';
 import { planAllowedSuites } from '../plan/all-suites.ts';
 import { planReaders } from '../plan/readers.ts';
@@ -83,7 +81,7 @@ export async function testWholeSuites(context: Context, { steps, unjudged, isBra
 }
 
 function countPasses(suites: readonly TestedSuite[]): Pick<Review, 'passed' | 'passedCommands'> {
-  const all = suites.flatMap((tested) => (ranWhole(tested.findings) ? tested.findings : (recallWhole(tested) ?? [])));
+  const all = suites.flatMap(({ findings, storedPass }) => (ranWhole(findings) ? findings : (storedPass ?? [])));
   const byTest = all.filter(({ wholeCommands }) => wholeCommands.length === 0);
   return {
     passed: byTest.reduce((sum, { passed }) => sum + passed, 0),

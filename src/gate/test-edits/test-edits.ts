@@ -1,6 +1,6 @@
 import { covers } from '../../languages/syntax-node.ts';
 import type { Failure } from '../../model/findings.ts';
-import type { ChangedFile, Outliner, Place, TestId } from '../../runners/runner.ts';
+import type { ChangedFile, Outliner, Place, Suite, TestId } from '../../runners/runner.ts';
 import { isTestMaterial } from '../plan/relevance.ts';
 import { isRewritten, type Revision, revise, type TestBlock, touchesTests } from './revision.ts';
 import { rewritesWhatItUses, wordsOf } from './shared-code.ts';
@@ -77,6 +77,15 @@ export class TestEdits {
       tests.some((test) => covers([test], line) && isRewritten(test, revision))
     );
   }
+}
+
+const known = new WeakMap<object, TestEdits>();
+
+/** The edits of a planned suite, which are read once however many parts of a verdict ask. */
+export function testEditsOf(planned: { files: readonly ChangedFile[]; suite: Suite }): TestEdits {
+  const edits = known.get(planned) ?? new TestEdits(planned.files, planned.suite);
+  known.set(planned, edits);
+  return edits;
 }
 
 function testOf({ line, name }: Failure, { after: { tests } }: Revision): TestBlock | undefined {
