@@ -204,6 +204,15 @@ test.each([
   expect(expected.places.map(({ file }) => file)).toEqual(files);
 });
 
+test('a project that lies in a folder named e2e still has a product', () => {
+  const spec = "it('shows it', () => {\n  find('Log in');\n});\n";
+  const change = { path: '/e2e/p/a.js', before: "label = 'Log in';", after: "label = 'Sign in';" };
+  const others = { '/e2e/p/a.test.js': spec, '/e2e/p/b.test.js': spec, '/e2e/p/b.js': "title = 'Log in';" };
+  const workLeft = workLeftBy(change, javascript, others, '/e2e/p');
+  const [{ expected }] = workLeft([{ ...failureIn('/e2e/p/a.test.js', 'not found'), line: 2 }]);
+  expect(expected.places.map(({ file }) => file)).toEqual(['/e2e/p/a.test.js']);
+});
+
 const PAGE = 'function A() {\n  return (\n    <div>\n      <p>Hi</p>\n    </div>\n  );\n}\n';
 
 test.each([
@@ -224,9 +233,9 @@ test.each([
   );
 });
 
-function workLeftBy(file, language, others = {}) {
+function workLeftBy(file, language, others = {}, top = '/p') {
   const texts = { ...others, [file.path]: file.after };
-  const view = { top: '/p', files: () => Object.keys(texts).map((path) => ({ path })), read: (path) => texts[path] };
+  const view = { top, files: () => Object.keys(texts).map((path) => ({ path })), read: (path) => texts[path] };
   return unfinishedBy({
     files: [file],
     language,

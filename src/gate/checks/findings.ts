@@ -44,8 +44,8 @@ export async function findIntroduced(
   { confirm }: { confirm: boolean },
 ): Promise<Checked> {
   try {
-    const tree = await lookAtTree(context, plan.view.workspace);
     const { workspace } = plan.view;
+    const tree = await lookAtTree(context, workspace);
     // Generated types, which git ignores, decide a report too.
     const name = [checkKey(check), ignoredInputsOf(workspace, isCode)];
     const reports = new ResultStore(context, workspace, { dir: check.dir, name }, reportSchema);
@@ -87,8 +87,12 @@ async function compare(
     .map((diagnostic) => ({ ...diagnostic, tool: check.tool, kind: check.checker.kind, mend }));
   const isInDoubt = introduced.length === 0 && !isReplaced && (!before || isIncomplete(before));
   const kind = isIncomplete(now) ? 'blind' : 'no-baseline';
-  const reason = now.diagnostics[0]?.message ?? now.failure ?? '';
-  return { snapshot, introduced, obstacles: isInDoubt ? [{ kind, tool: check.tool, reason }] : [] };
+  return { snapshot, introduced, obstacles: isInDoubt ? [{ kind, tool: check.tool, reason: reasonIn(now) }] : [] };
+}
+
+/** What a report says first, as the reason why it cannot vouch for a change. */
+export function reasonIn({ diagnostics, failure }: Report): string {
+  return diagnostics[0]?.message ?? failure ?? '';
 }
 
 /** Nothing if the tree before cannot be checked. */

@@ -59,7 +59,8 @@ export async function runInCopy(
     if (!suite) return failed('the copy has no such suite');
 
     // An absolute path that no runner has redirected leads the copy's tests back to the project's own code.
-    // Watching for that touches them, which restarts a development server, so a caller that has `traced` goes by that.
+    // Watching for that touches the originals, which restarts a development server. A caller that asks for `traced`
+    // files learns the same from `unreached`, so nothing is watched for it.
     const watched = request.traced ? [] : files;
     const originals = watched.map(({ path }) => path).filter((path) => isWithin(root, path) && isCode(path));
     for (const path of originals) removeBytecode(path);

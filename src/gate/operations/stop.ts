@@ -2,6 +2,7 @@
 
 import { noteOwedTestsPassed } from '../../history/records.ts';
 import { dropSecretCopies } from '../../history/secret-copies.ts';
+import type { Review } from '../../model/review.ts';
 import type { Stopping } from '../../model/stopping.ts';
 import { isOpen } from '../../model/todo.ts';
 import { describeCheckObstacle, describeWeakenings } from '../../report/checks.ts';
@@ -9,7 +10,7 @@ import { describeSendingBack, describeStop, describeWeakened } from '../../repor
 import { noteRedListTold } from '../../results/red-lists.ts';
 import { type Context, readerOf } from '../../sessions/context.ts';
 import { keepFinishedWork } from '../../sessions/finished-work.ts';
-import { touchesFolder } from '../../sessions/session.ts';
+import { type SessionState, type Step, touchesFolder } from '../../sessions/session.ts';
 import { readTodos } from '../../sessions/todo-storage.ts';
 import { leaveUnsettled, takeOverUnsettled } from '../../sessions/unsettled.ts';
 import { attempt } from '../../system/errors.ts';
@@ -43,7 +44,7 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
   // An agent that has only read gives no cause for a run.
   if (session.read().steps.length > 0) attempt(() => takeOverUnsettled(context));
   const state = session.read();
-  const { steps, hold, sentBack, unjudged } = state;
+  const { steps, hold, sentBack } = state;
   const { review, settled } = await reviewWork(context, state, () => effortAtStop(context));
   if (context.endSignal?.aborted) {
     for (const text of untold) session.inbox.putText(text);
@@ -66,6 +67,19 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     return { outcome: 'sent-back', forAgent: describeSendingBack(report, readerOf(context)) };
   }
   for (const planned of settled) attempt(() => noteRedListTold(planned.workspace, planned));
+  await closeWork(context, state, { hasBackgroundTasks });
+  const notes = notesForPerson(context, review, steps);
+  dropSecretCopies(context.home);
+  return { outcome: 'stopped', ...describeStop(report, notes, readerOf(context)) };
+}
+
+/** Leaves the session ready for the agent's next piece of work. */
+async function closeWork(
+  context: Context,
+  { steps, hold, sentBack, unjudged }: SessionState,
+  { hasBackgroundTasks }: Pick<StopOptions, 'hasBackgroundTasks'>,
+): Promise<void> {
+  const { session } = context;
   // What another agent's hold keeps red may hide a regression, so the stop that follows that hold looks at this work too.
   const isUnderHold = session
     .othersHolds()
@@ -82,14 +96,16 @@ export async function stop(context: Context, { again, hasBackgroundTasks }: Stop
     }));
   attempt(() => keepFinishedWork(context, steps));
   if (steps.length + unjudged.length > 0) await noteTreeBeforeWork(context).catch(() => {});
-  const notes = [
-    describeWeakened(steps, readerOf(context)),
-    ...describeWeakenings(review.weakenings, readerOf(context)),
+}
+
+function notesForPerson(context: Context, review: Review, steps: readonly Step[]): string[] {
+  const reader = readerOf(context);
+  return [
+    describeWeakened(steps, reader),
+    ...describeWeakenings(review.weakenings, reader),
     ...new Set(worthTelling(context, review.checkObstacles).map(describeCheckObstacle)),
     ...new Set(steps.flatMap(({ forPerson = [] }) => forPerson)),
   ].filter(Boolean);
-  dropSecretCopies(context.home);
-  return { outcome: 'stopped', ...describeStop(report, notes, readerOf(context)) };
 }
 
 /** The trials get what is left of the person's wait. Where nobody waits any longer, they get more. */

@@ -10,7 +10,7 @@ import { trySnapshot } from '../../sessions/snapshots.ts';
 import { MANIFESTS } from '../../workspace/root.ts';
 import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import type { WorkspaceView } from '../../workspace/view.ts';
-import { obstacleFrom } from '../checks/findings.ts';
+import { obstacleFrom, reasonIn } from '../checks/findings.ts';
 import { selectChecks } from '../checks/selection.ts';
 import { checkNow } from '../checks/sites.ts';
 import { lookAtTree } from '../checks/tree-state.ts';
@@ -53,10 +53,10 @@ async function tryCheck(
 ): Promise<Pick<CheckTrial, 'diagnostics' | 'obstacle'>> {
   try {
     const report = await checkNow(context, view, check, (await lookAtTree(context, context.here)).snapshot);
-    const reason = report.diagnostics[0]?.message ?? report.failure ?? '';
+
     return {
       diagnostics: report.diagnostics.length,
-      obstacle: isIncomplete(report) ? { kind: 'blind', tool: check.tool, reason } : undefined,
+      obstacle: isIncomplete(report) ? { kind: 'blind', tool: check.tool, reason: reasonIn(report) } : undefined,
     };
   } catch (error) {
     return { diagnostics: 0, obstacle: obstacleFrom(error, check) };

@@ -4,6 +4,7 @@ import { basename, extname } from 'node:path';
 import { changedLines } from '../../edits/hunks.ts';
 import { textsIn } from '../../languages/texts.ts';
 import type { ChangedFile } from '../../runners/runner.ts';
+import { relativePosix } from '../../system/paths.ts';
 import { literalPattern } from '../../system/patterns.ts';
 
 export interface Removal {
@@ -34,16 +35,16 @@ const IMPORT = [
 ];
 const MIN_LENGTH = 4;
 
-/** Strings, routes, test ids and the texts of tags. */
-export function removedTexts({ path, before = '', after }: ChangedFile): Removal[] {
+/** Strings, routes, test ids and the texts of tags. `root` is that of the file's project. */
+export function removedTexts({ path, before = '', after }: ChangedFile, root: string): Removal[] {
   const lines = new Set(changedLines(before, after ?? '').removed);
   const texts = (lines.size > 0 ? textsIn(path, before) : [])
     .filter(({ text, line, isPattern }) => lines.has(line) && text.length >= MIN_LENGTH && !isPattern)
     .map(({ text }) => (ROUTE.test(text) ? route(text) : literal(text)))
     .filter((removal) => !removal.isOfferedBy(path, after ?? ''));
-  const page = after === undefined && routeOfPage(path);
+  const page = after === undefined && routeOfPage(path, root);
   // Links to a page that is gone do not bring it back.
-  return page ? [{ ...route(page), isOfferedBy: (other) => routeOfPage(other) === page }, ...texts] : texts;
+  return page ? [{ ...route(page), isOfferedBy: (other) => routeOfPage(other, root) === page }, ...texts] : texts;
 }
 
 /** Exported functions, classes and the like. `modules` are the words by which an import may name the file. */
@@ -83,8 +84,8 @@ function route(text: string): Removal {
 }
 
 /** A folder in brackets only groups pages. */
-function routeOfPage(path: string): string | undefined {
-  const [, ofApp, ofPages] = PAGE.exec(path.replaceAll('\\', '/')) ?? [];
+function routeOfPage(path: string, root: string): string | undefined {
+  const [, ofApp, ofPages] = PAGE.exec(`/${relativePosix(root, path)}`) ?? [];
   return (ofApp ?? ofPages)?.replace(/\/\([^/]*\)/g, '');
 }
 

@@ -35,7 +35,7 @@ export function findStaleTexts(files: readonly ChangedFile[], view: ProjectView)
 
   const edited = files.filter(({ path }) => !isProse(path) && !roleOf(path).endsWith('test'));
   const notes = [...indexBy(edited, ({ path }) => [projectOf(path)])].flatMap(([root, own]) => {
-    const texts = own.flatMap(removedTexts);
+    const texts = own.flatMap((file) => removedTexts(file, root));
     const names = own.flatMap((file) => removedNames(file, modulesOf(file.path, root, view)));
     if (texts.length + names.length === 0) return [];
     const all = view.files(view.top).flatMap(({ path }) => (isProse(path) ? [] : path));

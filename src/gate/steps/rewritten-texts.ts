@@ -7,6 +7,7 @@ import type { Failure } from '../../model/findings.ts';
 import type { ChangedFile, Outliner, Place } from '../../runners/runner.ts';
 import { remembered, without } from '../../system/collections.ts';
 import { once } from '../../system/once.ts';
+import { relativePosix } from '../../system/paths.ts';
 import { literalPattern } from '../../system/patterns.ts';
 import { isEndToEndFile } from '../plan/left-out.ts';
 import type { Search } from './search.ts';
@@ -52,8 +53,8 @@ export class StaleTests {
     const { rewrite, search, outline } = this;
     const offers = (file: string): boolean => {
       const source = search.read(file);
-      if (!source.includes(rewrite.was) || isEndToEndFile(file) || outline(file, source).regions.length > 0)
-        return false;
+      if (!source.includes(rewrite.was)) return false;
+      if (isEndToEndFile(relativePosix(search.top, file)) || outline(file, source).regions.length > 0) return false;
       return textsIn(file, source).some(({ text }) => has(text, rewrite.was) && !rewrite.is.includes(text));
     };
     return search.paths().some(offers) ? undefined : search.paths().flatMap(this.inFile);

@@ -8,6 +8,8 @@ import { MAX_SEARCHED_FILES } from '../plan/relevance.ts';
 import { COMMENT } from './names.ts';
 
 export interface Search {
+  /** The workspace's root. */
+  top: string;
   paths(): string[];
   read(path: string): string;
   /** Comments aside. */
@@ -28,7 +30,7 @@ export function searchIn(view: Pick<ProjectView, 'top' | 'files' | 'read'>, code
           .split('\n')
           .flatMap((text, index) => (pattern.test(text) && !COMMENT.test(text) ? { file, line: index + 1 } : [])),
       );
-  return { paths, read, linesWith };
+  return { top: view.top, paths, read, linesWith };
 }
 
 export function wordsPattern(words: readonly string[]): RegExp {
