@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { userEnv } from '../support/project.ts';
+import { registryEnv } from '../support/project.ts';
 import { NEWEST_NODE, npmRelease, pathWithNode } from '../versions/releases.ts';
 
 /** Copies the tracked files as they are now. Packages are built there, since other tests are using our own dist/. */
@@ -16,7 +16,7 @@ export async function copyCheckout(target) {
 export function npm(cwd, ...args) {
   return execa('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
     cwd,
-    env: userEnv,
+    env: registryEnv,
     extendEnv: false,
   });
 }
@@ -25,7 +25,7 @@ export function npm(cwd, ...args) {
 export function runWith(manager, command, cwd, env = {}) {
   const PATH = join(npmRelease(manager), '.bin') + delimiter + pathWithNode(NEWEST_NODE);
   const quiet = { npm_config_audit: 'false', npm_config_fund: 'false', npm_config_prefer_offline: 'true' };
-  return execa('bash', ['-ec', command], { cwd, env: { ...userEnv, ...quiet, ...env, PATH }, extendEnv: false });
+  return execa('bash', ['-ec', command], { cwd, env: { ...registryEnv, ...quiet, ...env, PATH }, extendEnv: false });
 }
 
 /** Runs an installed keepgreen in `project`. */

@@ -1,12 +1,15 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 
 /** The environment of a user's shell: without what vitest and npm set for this process. */
 export const userEnv = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(VITEST|npm_|NODE_ENV$|NODE_TEST|TEST$|CI$|KEEPGREEN)/.test(name)),
 );
+
+/** The same for a program that reaches a package registry. */
+export const registryEnv = { ...userEnv, NODE_EXTRA_CA_CERTS: inject('certificates') };
 
 /** A folder that is removed when the test ends. */
 export function temporaryFolder() {

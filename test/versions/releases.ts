@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { userEnv } from '../support/project.ts';
+import { registryEnv, userEnv } from '../support/project.ts';
 
 export const OLDEST_NODE = 20;
 export const NEWEST_NODE = 26;
@@ -18,7 +18,7 @@ export function pathWithNode(major) {
 export function npmRelease(spec, ...companions) {
   const dir = installOnce([spec, ...companions].join('+'), (prefix) => {
     // npm leaves out the native builds of a package that does not support the Node which it runs on.
-    const env = spec.startsWith('node-') ? userEnv : { ...userEnv, PATH: pathWithNode(NEWEST_NODE) };
+    const env = spec.startsWith('node-') ? registryEnv : { ...registryEnv, PATH: pathWithNode(NEWEST_NODE) };
     execFileSync(
       'npm',
       ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', prefix, spec, ...companions],
