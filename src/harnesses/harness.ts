@@ -17,8 +17,8 @@ export interface Harness {
   answer?(event: unknown, caller: Caller, stopPart?: StopPart): Promise<object | undefined>;
   /** What makes the harness call keepgreen, in its settings folder `folder`. */
   splice(scope: Scope, folder: string): Splice;
-  /** A further file, which brings a server that answers its hooks sooner. The gate works without it. */
-  serverSplice?(scope: Scope, folder: string): Splice | undefined;
+  /** Files that are added and removed with that one. */
+  furtherSplices?(scope: Scope, folder: string): Splice[];
   /** Present if its settings can name a command whose output it shows all the time. */
   statusLine?: StatusLine;
   /** Whether the harness loads keepgreen by itself, as a plugin or package that the user installed. */

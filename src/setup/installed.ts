@@ -54,10 +54,9 @@ export function spliceOf(context: Context, harness: Harness, scope: Scope): Spli
   return harness.splice(scope, folderOf(context, harness, scope));
 }
 
-/** The wiring, and the file of its hook server if it has one. */
 export function splicesOf(context: Context, harness: Harness, scope: Scope): Splice[] {
-  const server = harness.serverSplice?.(scope, folderOf(context, harness, scope));
-  return [spliceOf(context, harness, scope), ...(server ? [server] : [])];
+  const further = harness.furtherSplices?.(scope, folderOf(context, harness, scope)) ?? [];
+  return [spliceOf(context, harness, scope), ...further];
 }
 
 export function folderOf({ env, here }: Context, harness: Harness, scope: Scope): string {

@@ -39,10 +39,10 @@ export const claudeCode: Harness = {
     return hookSplice(
       join(folder, FILES[scope]),
       hasServer(scope) ? servedGroups(command, { trustedOnly: scope === 'user' }) : commandGroups(command),
-      plainGroups(inScope(EXAMPLE_COMMAND, scope)),
+      { example: plainGroups(inScope(EXAMPLE_COMMAND, scope)) },
     );
   },
-  serverSplice: (scope, folder) => (hasServer(scope) ? pluginSplice(scope, folder) : undefined),
+  furtherSplices: (scope, folder) => (hasServer(scope) ? [pluginSplice(scope, folder)] : []),
   statusLine,
   sandboxIn: (cwd, env) => claudeSandbox({ cwd, env }),
   hasPlugin(userFolder) {

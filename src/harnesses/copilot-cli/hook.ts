@@ -1,19 +1,18 @@
-import { sortCommand } from '../../commands/sorting.ts';
 import { beginWork, briefing } from '../../gate/operations/briefing.ts';
 import { endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
 import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
-import { COMMIT_RACES_EDITS, describeUnjudgedCall } from '../../report/harnesses.ts';
+import { describeUnjudgedCall } from '../../report/harnesses.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import { messageOf } from '../../system/errors.ts';
+import { announce, announcedCalls, mayStillWrite } from '../shared/announced-calls.ts';
 import { deny, type Reply } from '../shared/hook-protocol.ts';
 import { answerStop } from '../shared/stop-event.ts';
-import { beginToolUse, endSession, idOfEnded, idOfInput } from '../shared/tool-use.ts';
+import { endSession, idOfEnded, idOfInput } from '../shared/tool-use.ts';
 import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { type Event, eventSchema, isUnknownTool, toolUseOf } from './event.ts';
 import { takeEvent } from './repeats.ts';
-import { announcedAt, isEditing, latestStep, saveStep } from './step.ts';
 
 /** The end of the result of a command that is over. One that outlasts the agent's patience goes on in the background. */
 const COMMAND_ENDED = /exit code -?\d+>\s*$/;
@@ -67,13 +66,7 @@ function answererOf(event: Event): ((context: Context) => Promise<Reply>) | unde
 
 async function beforeTool(context: Context, event: Event): Promise<string | undefined> {
   const use = toolUseOf(event);
-  if (!use) return undefined;
-  const earlier = announcedAt(context, event.timestamp);
-  if (use.kind === 'command' && sortCommand(use.source).commits && isEditing(context, earlier))
-    return COMMIT_RACES_EDITS;
-  const id = idOfInput(event.tool_input);
-  saveStep(context, event.timestamp, [...earlier, id]);
-  return beginToolUse(context, id, use);
+  return use && announce(context, event.timestamp?.getTime(), idOfInput(event.tool_input), use);
 }
 
 /** The last editing call of a step to end carries the verdict on all of them. */
@@ -86,8 +79,8 @@ async function afterTool(context: Context, event: Event): Promise<Reply> {
   if (use.kind === 'command' && output !== undefined && !COMMAND_ENDED.test(output))
     noteUnjudgedCommand(context, { builds: false });
   await endCall(context, idOfEnded(context, idOfInput(event.tool_input), use), { hasFailed, output });
-  const step = latestStep(context);
-  if (isEditing(context, step)) return undefined;
+  const step = announcedCalls(context);
+  if (mayStillWrite(context, step)) return undefined;
   const replacesResult = use.kind === 'edit' && !hasFailed && step.length === 1;
   const { outcome, text } = await judgeCalls(context, { toolSaidDone: !replacesResult, keepOpenCalls: true });
   return outcome === 'reverted' && replacesResult

@@ -8,7 +8,7 @@ import { describeRelay } from '../../report/stop.ts';
 import { actingFor, type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
 import type { Reply } from '../shared/hook-protocol.ts';
-import { beginToolUse, endSession, idOfInput, judgeToolUse } from '../shared/tool-use.ts';
+import { beginToolUse, dropUnendedCalls, endSession, idOfInput, judgeToolUse } from '../shared/tool-use.ts';
 import { noteUnknownTools } from '../shared/unknown-tools.ts';
 import { type Event, eventSchema, toolUseOf } from './event.ts';
 
@@ -54,16 +54,14 @@ async function afterTool(context: Context, event: Event): Promise<Reply> {
 }
 
 async function atStop(context: Context): Promise<Reply> {
-  const { calls, session } = context;
-  // Cursor does not load Claude Code's hook for a call that failed, so such a command is still open.
-  if (calls.all().some(({ sessionId, kind, ended }) => sessionId === session.id && kind === 'shell' && !ended))
-    noteUnjudgedCommand(context, { builds: false });
+  // Cursor does not load Claude Code's hook for a call that failed.
+  dropUnendedCalls(context);
   // Its `loop_count` runs through a whole conversation. The gate knows for itself whom it has just sent back.
   const stopping = await stop(context, { again: false });
   if (stopping.outcome === 'sent-back') return { followup_message: stopping.forAgent };
   // A stop hook cannot speak to the person, so the agent passes on what is worth a turn.
   const { forPerson, isRoutine } = stopping;
-  const isNews = forPerson && !isRoutine && session.isFirstMention(forPerson);
+  const isNews = forPerson && !isRoutine && context.session.isFirstMention(forPerson);
   return isNews ? { followup_message: describeRelay(forPerson) } : undefined;
 }
 

@@ -26,8 +26,20 @@ const groupSchema = z.object({
 });
 const eventsSchema = z.record(z.string(), z.array(groupSchema.catch({ hooks: [] })).catch([])).catch({});
 
-/** `groups` holds our hook for each event. `example` is how the docs have people write them. */
-export function hookSplice(path: string, groups: HookGroups, example: HookGroups = {}): Splice {
+interface Layout {
+  /** How the docs have people write our hooks. */
+  example?: HookGroups;
+  /** The keys that lead to the object of events. */
+  eventsAt?: string[];
+}
+
+/** `groups` holds our hook for each event. */
+export function hookSplice(
+  path: string,
+  groups: HookGroups,
+  { example = {}, eventsAt = ['hooks'] }: Layout = {},
+): Splice {
+  const findOurs = (text: string): OurHook[] => findOursIn(text, eventsAt);
   return {
     path,
     summary: "keepgreen's hooks",
@@ -41,18 +53,25 @@ export function hookSplice(path: string, groups: HookGroups, example: HookGroups
       return isFound(example) ? 'by-hand' : 'stale';
     },
     callsDependency: (text) => findOurs(text).some(({ command }) => STARTS_DEPENDENCY.test(command)),
-    addTo: (text) => listed(groups).reduce((sofar, [event, group]) => appendTo(sofar, ['hooks', event], group), text),
+    addTo: (text) =>
+      listed(groups).reduce((sofar, [event, group]) => appendTo(sofar, [...eventsAt, event], group), text),
     // Last first, so that the indexes of the others hold.
     removeFrom: (text, original) => findOurs(text).reduceRight((sofar, { at }) => removeAt(sofar, at, original), text),
   };
 }
 
-/** `at` is the hook's whole group, unless the user has put hooks of their own in it. */
-function findOurs(text: string): { at: JsonPath; command: string; signature: string }[] {
-  return Object.entries(eventsSchema.parse(valueAt(text, ['hooks']))).flatMap(([event, groups]) =>
+interface OurHook {
+  /** Its whole group, unless the user has put hooks of their own in that. */
+  at: JsonPath;
+  command: string;
+  signature: string;
+}
+
+function findOursIn(text: string, eventsAt: string[]): OurHook[] {
+  return Object.entries(eventsSchema.parse(valueAt(text, eventsAt))).flatMap(([event, groups]) =>
     groups.flatMap(({ matcher, hooks }, group) =>
       hooks.flatMap(({ command }, hook) => {
-        const at = ['hooks', event, group, ...(hooks.length > 1 ? ['hooks', hook] : [])];
+        const at = [...eventsAt, event, group, ...(hooks.length > 1 ? ['hooks', hook] : [])];
         return OUR_COMMAND.test(command) ? [{ at, command, signature: signatureOf(event, matcher, command) }] : [];
       }),
     ),

@@ -10,6 +10,8 @@ interface Lines {
   line: string;
 }
 
+export const SCRIPT_MARK = '// Added by keepgreen init. keepgreen uninstall takes it out.';
+
 /** One marked line, at the end of a file. */
 export function lineSplice({ path, summary, mark, line }: Lines): Splice {
   const find = (text: string): string | undefined =>
@@ -51,7 +53,7 @@ export function loaderSplice(scope: Scope, { path, summary, module, name }: Load
   return lineSplice({
     path,
     summary,
-    mark: '// Added by keepgreen init. keepgreen uninstall takes it out.',
+    mark: SCRIPT_MARK,
     line: `export { ${name} } from ${JSON.stringify(from)};`,
   });
 }

@@ -2,9 +2,10 @@ import { respellPowerShell } from '../../commands/powershell.ts';
 import { sortCommand } from '../../commands/sorting.ts';
 import { beginCommand, beginEdit, type CallResult, endCall } from '../../gate/operations/calls.ts';
 import { judgeCalls } from '../../gate/operations/judge-calls.ts';
+import { noteUnjudgedCommand } from '../../gate/operations/unjudged.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import type { Context } from '../../sessions/context.ts';
-import { isRunning } from '../../sessions/open-calls.ts';
+import { type Call, isRunning } from '../../sessions/open-calls.ts';
 import { digest } from '../../system/digest.ts';
 
 export { endSession } from '../../gate/operations/end-session.ts';
@@ -68,6 +69,17 @@ export async function judgeToolUse(
 ): Promise<Verdict> {
   await endCall(context, id, result);
   return judgeCalls(context, { toolSaidDone, keepOpenCalls: true });
+}
+
+/**
+ * For a harness that tells of no call that failed. What such a command changed cannot be told from what the person
+ * has saved since, so it gets no verdict, and the stop looks.
+ */
+export function dropUnendedCalls(context: Context, isOver = (_call: Call): boolean => true): void {
+  const { calls, session } = context;
+  const unended = calls.all().filter((call) => call.sessionId === session.id && !call.ended && isOver(call));
+  if (unended.some(({ kind }) => kind === 'shell')) noteUnjudgedCommand(context, { builds: false });
+  for (const call of unended) calls.remove(call);
 }
 
 const HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
