@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { defineConfig } from 'vitest/config';
@@ -12,14 +13,18 @@ const MOCKING = NOT_FULL.filter((path) => /^vi\.mock\(/m.test(readFileSync(path,
 const binOf = (tools: string): string => resolve('.tools', tools, 'bin');
 // conda-forge's tools come last, since they bring common programs of their own.
 const PATH_WITH_TOOLS = [binOf('python'), process.env.PATH, ...['node', 'conda', 'gradle'].map(binOf)].join(delimiter);
+/** These JVMs end before their optimising compiler has paid for itself. All the tests share one daemon of Gradle. */
+const QUICK_JVM = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
+const GRADLE_OPTS = `${QUICK_JVM} "-Dorg.gradle.jvmargs=${QUICK_JVM}"`;
 
 export default defineConfig({
   test: {
     globalSetup: ['test/support/global-setup.ts'],
-    maxWorkers: '100%',
+    // One more than there are cores, since many tests wait out a slow suite or a timeout.
+    maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: LongestFirst },
     projects: [
-      project('full', { include: [FULL], env: { PATH: PATH_WITH_TOOLS } }),
+      project('full', { include: [FULL], env: { PATH: PATH_WITH_TOOLS, GRADLE_OPTS } }),
       project('core', { include: NOT_FULL, exclude: MOCKING }),
       project('core-mocking', { include: MOCKING, isolate: true }),
     ],

@@ -71,12 +71,12 @@ test('a report does not count if a file was written while the check ran, even wi
 });
 
 test('an edit does not wait for a check, and the stop gives up on one that hangs', async () => {
-  const { gate, isChecking, write } = checkedProject(withChecks('sleep 600'));
+  const { gate, hasWorker, write } = checkedProject(withChecks('sleep 600'));
   await gate.apply(RETYPED);
-  expect(isChecking()).toBe(true);
+  expect(hasWorker()).toBe(true);
   write('keepgreen.json', '{ "checks": ["sleep 600"], "timeoutSeconds": 0.2 }');
   expect((await gate.stop()).forPerson).toContain('The check sleep did not end in time');
-  expect(isChecking()).toBe(false);
+  expect(hasWorker()).toBe(false);
 });
 
 test('nothing is told in the middle of an unfinished step', async () => {
@@ -257,7 +257,10 @@ test('with the daemon, the news comes with the next step of a harness', async ()
   project.replace(RETYPED.path, RETYPED.oldText, RETYPED.newText);
   await project.hook('PostToolUse', call);
   await project.hook('PostToolBatch');
-  const nextStep = async () => (await project.hook('PostToolBatch')).hookSpecificOutput?.additionalContext;
+  const nextStep = async () => {
+    await project.idle();
+    return (await project.hook('PostToolBatch')).hookSpecificOutput?.additionalContext;
+  };
   await expect.poll(nextStep, { timeout: 120_000 }).toMatch(/^CHECKS: 1 new type error\.\ntsc src\/bill.ts:2/);
   expect((await project.hook('Stop')).decision).toBe('block');
 });
@@ -285,7 +288,9 @@ test('init says that the checks serve a project with no tests', async () => {
 test('a type error is told though a check that is listed before it never ends', async () => {
   const { gate, look } = checkedProject(withChecks('sleep 600', 'tsc --noEmit'));
   await gate.apply(RETYPED);
-  await expect.poll(async () => (await look()).text, { timeout: 120_000 }).toMatch(/^CHECKS: 1 new type error/);
+  await expect
+    .poll(async () => (await look()).text, { timeout: 120_000, interval: 300 })
+    .toMatch(/^CHECKS: 1 new type error/);
 });
 
 test('a formatter that is listed as a check rewrites no file of the project', async () => {

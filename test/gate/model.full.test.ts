@@ -3,7 +3,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { expect, onTestFailed, onTestFinished, test } from 'vitest';
+import { expect, onTestFailed, test } from 'vitest';
 import { gatedProject } from '../support/gated.ts';
 
 const [FIRST, LAST] = (process.env.MODEL_SEEDS ?? '1-4').split('-').map(Number);
@@ -220,7 +220,6 @@ test.each(Array.from({ length: LAST - FIRST + 1 }, (_, index) => FIRST + index))
   async (seed) => {
     const world = new World(seed);
     onTestFailed(() => console.log(world.story.join('\n')));
-    onTestFinished(() => world.project.cli(['daemon', 'stop']));
     if (world.random(3) > 0) await world.project.cli(['check']);
     for (let step = 0; step < STEPS; step++) await world[world.pick(ACTIONS)](world.pick(AGENTS));
     for (const agent of AGENTS) await world.stop(agent);

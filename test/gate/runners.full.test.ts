@@ -1,12 +1,18 @@
 // The contract: every runner takes the gate through the same stories.
 
 import { describe, expect, test } from 'vitest';
-import { namesOf } from '../support/gated.ts';
+import { gatedProject, namesOf } from '../support/gated.ts';
 import { installedProject } from '../support/installed.ts';
 import { moreSamples } from '../support/more-samples.ts';
 import { BROKEN, samples } from '../support/samples.ts';
 
-describe.each(Object.entries({ ...samples, ...moreSamples }))('%s', (_, sample) => {
+/** The daemon keeps these between runs, so their later runs take a path of their own. */
+const WARM = ['vitest', 'jest', 'pytest', 'manage.py', 'runtests.py'];
+
+describe.each(Object.entries({ ...samples, ...moreSamples }))('%s', (runner, sample) => {
+  // For the others, one story shows that the installed program serves them, and the library spares a daemon's start.
+  const projectOf = WARM.includes(runner) ? installedProject : gatedProject;
+
   test('a harmless edit is kept, and a breaking or malformed one is reverted', async () => {
     const { gate, tree, exec } = installedProject(sample.files);
     const kept = await gate.apply(sample.harmless);
@@ -22,7 +28,7 @@ describe.each(Object.entries({ ...samples, ...moreSamples }))('%s', (_, sample) 
   });
 
   test('a test can be written first, and shelters no regression', async () => {
-    const { gate } = installedProject(sample.files);
+    const { gate } = projectOf(sample.files);
     expect((await gate.apply([sample.redTest, sample.breaking])).outcome).toBe('reverted');
     const red = await gate.apply(sample.redTest);
     expect(red.text).toMatch(/^KEPT: .*(you wrote|new or edited test red)/);
@@ -31,7 +37,7 @@ describe.each(Object.entries({ ...samples, ...moreSamples }))('%s', (_, sample) 
   });
 
   test('an old failure reverts nothing, hides nothing, and lets a hold close', async () => {
-    const { gate } = installedProject({ ...sample.files, ...sample.oldFailure });
+    const { gate } = projectOf({ ...sample.files, ...sample.oldFailure });
     const first = await gate.apply(sample.rename[0]);
     expect(first.outcome).toBe('reverted');
     expect((await gate.resume()).outcome).toBe('held');
@@ -43,7 +49,7 @@ describe.each(Object.entries({ ...samples, ...moreSamples }))('%s', (_, sample) 
   });
 
   test('a deleted test is named as lost', async () => {
-    const { gate } = installedProject(sample.files);
+    const { gate } = projectOf(sample.files);
     const path = Object.keys(sample.files).find((name) => (name + sample.files[name]).includes(BROKEN.name));
     const { outcome, tests } = await gate.apply({ path, delete: true });
     expect(outcome).toMatch(/kept|unverified/);

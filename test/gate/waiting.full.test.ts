@@ -147,7 +147,8 @@ test("the owed tests go on after the agent's own test run has ended them", async
   const fault = () => shop.replace('price.py', FAR_FAULT.oldText, FAR_FAULT.newText);
   expect(await step(shop, writing(shop.path('price.py')), fault)).toContain('SO FAR');
   await step(shop, running('pytest test_price.py'));
-  await vi.waitFor(async () => expect(await step(shop, running('ls'))).toContain('LATE'), EVENTUALLY);
+  await shop.idle();
+  expect(await step(shop, running('ls'))).toContain('LATE');
 });
 
 test('a file that none of the owed tests reaches either is named when they have run', async () => {
@@ -169,7 +170,8 @@ test('the background run starts no test of a project that is not trusted', async
   await step(shop, writing(shop.path('price.py')), patch, ['--trusted-only']);
   const editOther = () => other.replace('test_it.py', '"w"', '"a"');
   await step(shop, writing(other.path('test_it.py')), editOther, ['--trusted-only']);
-  await vi.waitFor(async () => expect(await step(shop, running('ls'))).toContain('LATE'), EVENTUALLY);
+  await shop.idle();
+  expect(await step(shop, running('ls'))).toContain('LATE');
   expect(other.exists('../ran')).toBe(false);
 });
 
@@ -187,13 +189,11 @@ test('a background run that is ended leaves no Cargo.lock', async () => {
   expect(project.exists('Cargo.lock')).toBe(false);
 });
 
-const idle = ({ cli }) =>
-  vi.waitFor(async () => expect(JSON.parse((await cli(['status', '--json'])).stdout).running).toEqual([]), EVENTUALLY);
-
 test('the good end of an answer that was "so far" is told, and the log shows it', async () => {
   const shop = await recordedShop();
   const { id } = await shop.gate.apply(HARMLESS);
-  await idle(shop);
+  const listed = async () => JSON.parse((await shop.cli(['status', '--json'])).stdout).running;
+  await expect.poll(listed, EVENTUALLY).toEqual([]);
   expect((await shop.exec('true')).text).toBe(`OK ${id.slice(0, 8)}: its other tests have run, and it broke none.`);
   expect(JSON.parse((await shop.cli(['log', '--json'])).stdout).changes[0].outcome).toBe('kept');
 });
@@ -204,7 +204,7 @@ test.each([
 ])('a late failure %s', async (_, next, isTold) => {
   const shop = await recordedShop();
   await shop.gate.apply(FAR_FAULT);
-  await idle(shop);
+  await shop.idle();
   expect((await shop.gate.apply(next)).text.includes('LATE')).toBe(isTold);
   await shop.gate.end();
 });
@@ -213,7 +213,7 @@ test("one agent's edit does not end another's background work", async () => {
   const shop = await recordedShop();
   await shop.as('one').apply(FAR_FAULT);
   await shop.as('two').apply({ path: 'notes.md', content: 'Notes.\n' });
-  await idle(shop);
+  await shop.idle();
   expect((await shop.as('one').exec('true', () => {})).verdict.text).toMatch(/^LATE.*test_far/s);
 });
 
@@ -231,7 +231,7 @@ test("a new worktree's first edit runs only the tests that enter it, as another 
 test('a failure is not remembered of bytes on which it was not seen', async () => {
   const shop = await recordedShop();
   await shop.gate.apply(FAR_FAULT);
-  await idle(shop);
+  await shop.idle();
   await shop.gate.apply(edit('price.py', FAR_FAULT.newText, FAR_FAULT.oldText));
   await shop.gate.apply(FAR_FAULT);
   expect((await shop.gate.stop()).forAgent).toContain('test_far');
@@ -240,7 +240,7 @@ test('a failure is not remembered of bytes on which it was not seen', async () =
 test('a late failure is not told with the undo that ends it', async () => {
   const shop = await recordedShop();
   await shop.as('s1').apply(FAR_FAULT);
-  await idle(shop);
+  await shop.idle();
   await shop.hook('PreToolUse', { tool_use_id: '1', ...running('keepgreen undo') });
   expect((await shop.cli(['undo'])).stdout).toMatch(/^UNDONE[^\n]*$/);
 });
@@ -249,7 +249,7 @@ test('a file that no test reaches is named though an earlier step owes tests too
   const shop = await recordedShop();
   await shop.gate.apply(HARMLESS);
   const { id } = await shop.gate.apply([edit('price.py', '>> 1', '>> +1'), { path: 'spare.py', content: 'X = 1\n' }]);
-  await idle(shop);
+  await shop.idle();
   expect((await shop.exec('true')).text).toBe(`UNVERIFIED ${id.slice(0, 8)}: no test loads spare.py.`);
   const { changes } = JSON.parse((await shop.cli(['log', '--json'])).stdout);
   expect(changes.map(({ outcome }) => outcome)).toEqual(['unverified', 'kept']);
@@ -263,7 +263,7 @@ test('an edit whose own tests have all run gets a final answer, and what an earl
   expect((await shop.gate.apply(FAR_FAULT)).text).toMatch(/^SO FAR/);
   const { text } = await shop.gate.apply(edit('zone.py', '1', '2'));
   expect(text).toMatch(/^OK: tests pass \(1 related\)/);
-  await idle(shop);
+  await shop.idle();
   expect(text + (await shop.exec('true')).text).toContain('LATE');
 });
 
@@ -276,7 +276,7 @@ test('a late failure is told once, and not again of an earlier step that owed te
   const told = [];
   for (const change of [edit('zone.py', '1', '2'), FAR_FAULT]) told.push((await shop.gate.apply(change)).text);
   for (const note of ['one', 'two']) {
-    await idle(shop);
+    await shop.idle();
     told.push((await shop.gate.apply({ path: 'notes.md', content: note })).text);
   }
   expect(told.join().match(/SO FAR|LATE/g)).toEqual(['SO FAR', 'SO FAR', 'LATE']);

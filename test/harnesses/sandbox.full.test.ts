@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { runClaudeCode } from '../support/claude-code.ts';
 import { runCodex } from '../support/codex.ts';
 import { gatedProject, IN_STEPS } from '../support/gated.ts';
@@ -119,10 +119,7 @@ test('checks, and the copy that they compare with, are sandboxed too', async () 
   const files = { ...scripted('true', { checks }), 'b.txt': '', '.env': 'hidden', '.gitignore': '.env' };
   const project = sandboxedProject(files, { env, sandbox: { filesystem: { denyRead: ['.env'] } } });
   await project.step(CHANGE);
-  await vi.waitFor(
-    async () => expect(JSON.parse((await project.cli(['status', '--json'])).stdout).running).toEqual([]),
-    60_000,
-  );
+  await project.idle();
   expect((await project.hook('Stop')).reason).toContain('two');
   expect(fs.existsSync(env.OUTSIDE)).toBe(false);
   expect(project.shell('grep -rl hidden "$KEEPGREEN_HOME"/v2/sessions || true')).toBe('');

@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join, relative } from 'node:path';
 import { execa } from 'execa';
-import { inject, onTestFinished } from 'vitest';
+import { expect, inject, onTestFinished } from 'vitest';
+import { stopDaemon } from '../../src/daemon/client/control.ts';
 import { createGate } from '../../src/index.ts';
 import { endWorkers } from '../../src/scheduling/workers.ts';
+import { entriesOf } from '../../src/system/files.ts';
 import { stateFolder } from '../../src/system/state-folder.ts';
 import { Store } from '../../src/workspace/state/store.ts';
 import { openWorkspace } from '../../src/workspace/workspace.ts';
@@ -47,8 +49,14 @@ export function gatedProject(files, { git = false, env: extraEnv = {}, folder } 
     });
   const as = (session) => createGate({ cwd: project.root, env, session });
   const gate = as(undefined);
-  // A worker would go on writing while the folder is removed.
-  onTestFinished(() => endWorkers(openWorkspace(new Store(stateFolder(env)), project.root)));
+  // A daemon or a worker would go on writing while the folder is removed.
+  onTestFinished(async () => {
+    await stopDaemon({ cwd: project.root, env });
+    await endWorkers(openWorkspace(new Store(stateFolder(env)), project.root));
+  });
+  const workspaces = join(stateFolder(env), 'workspaces');
+  const hasWorker = () =>
+    entriesOf(workspaces).some(({ name }) => entriesOf(join(workspaces, name, 'workers')).length > 0);
   if (git)
     shell(
       'git init -qb main && git config user.name t && git config user.email t@example.com && git add -A && git commit -qm first',
@@ -61,6 +69,9 @@ export function gatedProject(files, { git = false, env: extraEnv = {}, folder } 
     gate,
     /** The gate of one named agent. */
     as,
+    hasWorker,
+    /** Waits, as a model that thinks, until the background work that an answer set off has ended. */
+    idle: () => expect.poll(hasWorker, { timeout: 120_000 }).toBe(false),
     exec: async (command) => (await gate.exec(command, () => shell(command))).verdict,
     /** Sends one Claude Code event, and gives the hook's reply. */
     async hook(event, fields = {}) {

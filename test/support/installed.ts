@@ -1,10 +1,8 @@
-import { onTestFinished } from 'vitest';
 import { gatedProject } from './gated.ts';
 
 /** A throwaway project as users gate it: `gate` and `exec` call the installed program, with the daemon on. */
 export function installedProject(files, { env, ...options } = {}) {
   const project = gatedProject(files, { ...options, env: { KEEPGREEN_DAEMON: '1', ...env } });
-  onTestFinished(() => project.cli(['daemon', 'stop']));
   const call = async (command, args = [], input = '') => {
     const { stdout, stderr } = await project.cli([command, '--json', ...args], { input });
     if (!stdout) throw new Error(`keepgreen ${command} gave no verdict: ${stderr}`);
