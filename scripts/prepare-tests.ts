@@ -38,6 +38,8 @@ const CONDA_TOOLS = {
   conda: ['cargo-nextest', 'deno', 'just', 'go-task'],
   // It runs on Maven's Java.
   gradle: ['--no-deps', 'gradle'],
+  // Release 9 cannot start without its registry of modules.
+  bazel: ['bazel=7'],
   llvm: ['llvm-tools=22.1'],
 };
 const PYTHON_PACKAGES = [

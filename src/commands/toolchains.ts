@@ -89,6 +89,7 @@ export const TOOLCHAINS: Record<string, Rule> = {
   ),
   'make gmake just': withRole('scripts', (args) => sortTasks(operands(args, '-C -f -I --directory --file'))),
   'mvn ./mvnw gradle ./gradlew': (args) => sortTasks(operands(args, '-pl -f -P -p -x --tests')),
+  'bazel bazelisk': subcommands({ test: testRun, build: 'builds', 'query cquery info version': 'reads' }),
   dotnet: subcommands({ test: 'tests', build: 'builds', restore: install }),
   'bundle composer gem apt apt-get brew conda micromamba': subcommands({ 'install update add': install }),
 };

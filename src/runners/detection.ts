@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ancestors } from '../system/paths.ts';
+import { bazel } from './bazel/runner.ts';
 import { filesSuite } from './command/files.ts';
 import { FILES, folderOf, loneCallOf } from './command/reading.ts';
 import { command } from './command/runner.ts';
@@ -12,6 +13,12 @@ import type { ProjectView, Runner, Suite } from './runner.ts';
 /** Runners with a result per test. A `testCommand` goes before them, and Make after. */
 const LANGUAGES: readonly Runner[] = RUNNERS.filter((runner) => runner !== command && runner !== make);
 const WITH_RECIPES: readonly Runner[] = LANGUAGES.map(followingRecipes);
+/** Many projects offer a Bazel build beside the one that their people use. */
+const BY_PRECEDENCE: readonly (readonly Runner[])[] = [
+  WITH_RECIPES.filter(({ name }) => name !== bazel.name),
+  WITH_RECIPES.filter(({ name }) => name === bazel.name),
+  [make],
+];
 
 export interface Found {
   runner: Runner;
@@ -48,7 +55,7 @@ export class Detector {
 
   private detectedIn(dirs: readonly string[]): Found[] {
     const inFolder = (dir: string): Found[] =>
-      firstFound([WITH_RECIPES, [make]], (runners) => runners.flatMap((runner) => this.detect(runner, dir))) ?? [];
+      firstFound(BY_PRECEDENCE, (runners) => runners.flatMap((runner) => this.detect(runner, dir))) ?? [];
     return firstFound(dirs, inFolder) ?? [];
   }
 

@@ -1,5 +1,6 @@
 // For the thin client, the build puts each `ecosystem.ts` in the place of its `runner.ts`.
 
+import { bazel } from './bazel/runner.ts';
 import { cargo } from './cargo/runner.ts';
 import { cmake } from './cmake/runner.ts';
 import { command } from './command/runner.ts';
@@ -25,6 +26,7 @@ export const RUNNERS: readonly Runner[] = [
   ruby,
   php,
   cmake,
+  bazel,
   make,
 ];
 

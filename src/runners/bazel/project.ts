@@ -1,0 +1,53 @@
+// The project's own call of Bazel, taken apart so that it can be given other targets.
+
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { SimpleCommand } from '../../commands/syntax.ts';
+import { launch, type Output } from '../reporting/run.ts';
+import type { Job, ProjectView } from '../runner.ts';
+
+export interface Project {
+  root: string;
+  view: ProjectView;
+  /** The program, and the options before `test`. */
+  start: SimpleCommand;
+  options: string[];
+  /** One that begins with `-` takes targets away. */
+  patterns: string[];
+}
+
+export const OUTPUT_BASE_OF_COPY = 'KEEPGREEN_BAZEL_OUTPUT_BASE';
+
+const PATTERN = /^-?(\/\/|@|:)|^[^-].*(\.\.\.|:all)$|^\.\.\./;
+/** Bazel shares it with the person's own builds. One that we have started ends after ten idle minutes. */
+const SERVER = /^bazel\(/;
+const IDLE_LIMIT = '--max_idle_secs=600';
+
+export function projectOf(root: string, view: ProjectView, { env, argv }: SimpleCommand): Project {
+  const at = argv.indexOf('test');
+  const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const words = argv.slice(at + 1, end);
+  return {
+    root,
+    view,
+    start: { env, argv: argv.slice(0, at) },
+    options: words.filter((word) => !PATTERN.test(word)),
+    patterns: [...words.filter((word) => PATTERN.test(word)), ...argv.slice(end + 1)],
+  };
+}
+
+export function callBazel({ root, start }: Project, args: readonly string[], job: Job): Promise<Output> {
+  // Each new copy would leave a server, and a folder of outputs that nobody removes.
+  const base = job.env[OUTPUT_BASE_OF_COPY];
+  const startup = base ? ['--max_idle_secs=3', `--output_base=${base}`] : [IDLE_LIMIT];
+  const argv = [...start.argv, ...startup, ...args, '--keep_going', '--color=no', '--curses=no'];
+  return launch(root, { ...start, argv }, job, { spares: SERVER });
+}
+
+/** A list of targets can be too long for a command line. */
+export function inFile(text: string, job: Job): string {
+  const path = join(job.scratch(), randomUUID());
+  writeFileSync(path, text);
+  return path;
+}
