@@ -161,12 +161,16 @@ export function noteOwedTestsPassed(home: Store, steps: readonly Step[], gaps: r
   const isReached = ({ files }: Step): boolean => files.every(({ path }) => gaps.every((gap) => gap.path !== path));
   // Only a step that lacked tests has this list. Others were unverified for another reason.
   const ids = steps.filter(isReached).flatMap(({ id, unreached }) => (unreached ? id : []));
+  noteLateOutcome(home, ids, 'kept');
+  return ids;
+}
+
+/** For changes that were `unverified`, and whose tests have run since. */
+export function noteLateOutcome(home: Store, ids: readonly string[], outcome: 'kept' | 'flagged'): void {
   for (const history of ids.length > 0 ? History.all(home) : []) {
     for (const record of ids.flatMap((id) => [...history.recent(id)]))
-      if (record.verdict.outcome === 'unverified')
-        history.save({ ...record, verdict: { ...record.verdict, outcome: 'kept' } });
+      if (record.verdict.outcome === 'unverified') history.save({ ...record, verdict: { ...record.verdict, outcome } });
   }
-  return ids;
 }
 
 /** Notes that these steps, or parts of them, were shelved under a new id. Gives the records that lost a file. */

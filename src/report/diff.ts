@@ -61,7 +61,7 @@ function describeHidden(path: string, before: Side, after: Side, storedAt: strin
     Object.keys(own).flatMap((name) =>
       own[name] !== other[name] && VARIABLE.test(name) ? `${sign}${name}=[hidden]` : [],
     );
-  const where = storedAt ? `; a person can read the new bytes in ${storedAt}` : '';
+  const where = storedAt ? `; a person can read the new version in ${storedAt}` : '';
   return [`(not shown, as the file may hold secrets${where})`, ...only('-', old, next), ...only('+', next, old)];
 }
 

@@ -8,10 +8,10 @@ import { count, fit, joinLines, listSome } from './text.ts';
 export const VERDICT_FOLLOWS = 'Written. One verdict follows for all the calls of this step.';
 
 export const COMMIT_RACES_EDITS =
-  'This command did not run: it would have started before the edits sent with it were judged. Send it again.';
+  'This command did not run: it would have started before the edits sent with it were tested. Send it again.';
 
 export function describeUnjudgedCall(reason: string): string {
-  return `keepgreen: this call is not judged: ${reason}`;
+  return `keepgreen: this call is not tested: ${reason}`;
 }
 
 /** What matters of a test run in the agent's shell. */

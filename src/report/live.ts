@@ -1,4 +1,4 @@
-// One line on what the gate is doing, for a person.
+// One line on what keepgreen is doing, for a person.
 
 import { basename } from 'node:path';
 import type { LogEntry } from '../model/history.ts';
@@ -52,7 +52,7 @@ function formatLatest({ id, outcome, place, paths }: LogEntry, isOwing: boolean,
   const basenames = paths.map((path) => basename(path));
   const names = listFitted(basenames, NAME_TOKENS, 1);
   if (place !== 'disk' && outcome !== 'reverted') return `took back ${names}`;
-  if (isOwing && outcome === 'unverified') return `${paint('yellow', 'tests owed')} for ${names}`;
+  if (isOwing && outcome === 'unverified') return `${paint('yellow', 'tests to run')} for ${names}`;
   return `${paint(OUTCOME_STYLES[outcome], outcome)} ${names}${outcome === 'kept' ? '' : ` (${refOf(id)})`}`;
 }
 

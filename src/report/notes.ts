@@ -68,7 +68,7 @@ export function describeForPerson(notes: readonly Note[], reader: Reader): strin
 }
 
 export function describeProbeFailure(reason: string): string {
-  return `keepgreen cannot read this tool's results (${fit(reason, 30)}), so the suite is judged as a whole.`;
+  return `keepgreen cannot read this tool's results (${fit(reason, 30)}), so the whole suite counts as one test.`;
 }
 
 function named(title: string, tests: readonly NamedTest[]): string[] {

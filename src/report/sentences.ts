@@ -25,7 +25,7 @@ export const DOUBTS: Record<Doubt, string> = {
   'head-moved': 'HEAD or the stash moved with it',
   'version-control': 'version control wrote files in the same command',
   'lock-file': 'a lock file changed with it',
-  'outdated-database': "the gate's own database may lack a migration, until the user runs keepgreen init",
+  'outdated-database': "keepgreen's own database may lack a migration, until the user runs keepgreen init",
   'long-command': 'the command ran over 10 s, so the change may not be all its own',
   overlap: "it overlapped another agent's call",
   'other-hold': "another agent's hold is red",
@@ -33,7 +33,7 @@ export const DOUBTS: Record<Doubt, string> = {
   'ignored-files': 'it removed ignored files, which cannot be restored',
   'moved-in': 'it moved in a file that may have no other copy',
   unproven: 'nothing proves that it passed before',
-  unwritable: 'the old bytes cannot be written',
+  unwritable: 'the earlier version cannot be written',
 };
 
 /** Why, and what to do. Nothing where the magnitude alone is the answer. */
@@ -151,7 +151,7 @@ export function describeTakenBack(
 }
 
 export function describeDroppedSecrets(paths: readonly string[], reader: Reader): string {
-  return `the old bytes of ${labels(paths, reader)} may hold secrets, and so are no longer kept.`;
+  return `the earlier version of ${labels(paths, reader)} may hold secrets, and so is no longer kept.`;
 }
 
 export function describeOnlyCopies(paths: readonly string[], reader: Reader): string {
@@ -171,7 +171,7 @@ export function describeRecovery(id: string, isOnDisk: boolean, paths: readonly 
 
 export function describeLeftOffDisk(id: string, reason: string, reader: Reader): string {
   const wayBack = reader.canFetch ? reader.command(`resume ${refOf(id)}`) : 'send it again.';
-  return `UNVERIFIED ${refOf(id)}: the old bytes were being tried, and your change could not be written back: ${sentence(reason)} It is NOT on disk, but shelved. Once that is put right: ${wayBack}`;
+  return `UNVERIFIED ${refOf(id)}: the earlier version was being tested, and your change could not be written back: ${sentence(reason)} It is NOT on disk, but shelved. Once that is put right: ${wayBack}`;
 }
 
 export function labels(paths: readonly string[], reader: Reader): string {

@@ -66,11 +66,8 @@ export class Inbox {
     return this.store
       .list()
       .sort()
-      .flatMap((name) => {
-        const news = this.store.read(name, newsSchema);
-        if (!isWanted(news)) return [];
-        this.store.remove(name);
-        return [news];
-      });
+      .filter((name) => isWanted(this.store.read(name, newsSchema)))
+      .map((name) => this.store.take(name, newsSchema))
+      .filter(isWanted);
   }
 }

@@ -12,7 +12,8 @@ import { maskFor } from './masks.ts';
 /** The rejection with the nearest line quoted, unless its file may hold secrets. */
 export async function withSafeQuote(context: Context, mismatch: Mismatch): Promise<Rejection> {
   const masks = await Promise.all(mismatch.sources.map((path) => maskForQuoting(context, path)));
-  return masks[0] && !masks.includes(undefined) ? new Rejection(masks[0](mismatch.quoting)) : mismatch;
+  if (masks.length === 0 || !masks.every((mask) => mask !== undefined)) return mismatch;
+  return new Rejection(masks.reduce((text, mask) => mask(text), mismatch.quoting));
 }
 
 /** What text of this file must pass through. Nothing may be quoted of one that is ignored, or is named like a store of keys. */

@@ -41,7 +41,7 @@ export async function diagnose(context: Context): Promise<Finding[]> {
 
 function examinePins(context: Context): Observation[] {
   return [...pinnedEntries(context.here, context.blobs).keys()].map((path) => ({
-    text: `an agent changed ${shorten(context, path)}, and the gate still reads the old version`,
+    text: `an agent changed ${shorten(context, path)}, and keepgreen still reads the old version`,
     fix: `look at the change, and accept it with ${command(context, 'trust')}`,
   }));
 }
@@ -64,7 +64,7 @@ function isCalling(context: Context, harness: Harness): boolean {
 async function examineTests(context: Context): Promise<Observation[]> {
   try {
     const { suites, settings } = await findSuites(context);
-    if (settings.mode === 'off') return [{ text: 'the gate is off', fix: 'take "mode": "off" out of keepgreen.json' }];
+    if (settings.mode === 'off') return [{ text: 'keepgreen is off', fix: 'take "mode": "off" out of keepgreen.json' }];
     if (suites.length === 0) return [NO_RUNNER];
     const found = suites.map((suite) => ({ text: describeSuite(context, suite) }));
     if (!isTrusted(context.here))

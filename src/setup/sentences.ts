@@ -140,7 +140,7 @@ interface InitOutcome {
 }
 
 export function describeOutcome(context: Context, { isForUser, fault, hindrances, hasChecks }: InitOutcome): string {
-  const remaining = hindrances.length > 0 ? section('Wired, but the gate is not on until you:', hindrances) : '';
+  const remaining = hindrances.length > 0 ? section('Wired, but keepgreen is not on until you:', hindrances) : '';
   if (fault) {
     const served = hasChecks ? ' The checks run all the same.' : '';
     return `Wired, but ${fault.text}.${served}\nFix: ${fault.fix}\n${remaining}`.trim();
@@ -148,7 +148,7 @@ export function describeOutcome(context: Context, { isForUser, fault, hindrances
   if (remaining) return remaining;
   return isForUser
     ? `Done. Tests run only in projects where you have run: ${command(context, 'trust')}`
-    : `Done. Start your agent in ${context.here.root}\nTo switch the gate off: ${command(context, 'uninstall')}`;
+    : `Done. Start your agent in ${context.here.root}\nTo switch keepgreen off: ${command(context, 'uninstall')}`;
 }
 
 export function describeFinding({ subject, text, fix }: Finding, paint: Paint): string {

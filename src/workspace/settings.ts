@@ -43,7 +43,7 @@ export const settingsSchema = z.strictObject({
     .nonnegative()
     .optional()
     .describe('How long the agent waits for tests beyond the nearest. Unlimited, but for "steps" mode.'),
-  ignore: z.array(z.string()).default([]).describe('Paths that are neither watched nor judged, as in .gitignore.'),
+  ignore: z.array(z.string()).default([]).describe('Paths that are neither watched nor tested, as in .gitignore.'),
   excludeTests: z.array(z.string()).default([]).describe('Test files that are never run, as in .gitignore.'),
   shellEdits: z
     .enum(['judge', 'block'])

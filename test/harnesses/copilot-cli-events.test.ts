@@ -50,7 +50,7 @@ test('a state folder that cannot be made denies no call', async () => {
   const project = hookedProject();
   const env = { KEEPGREEN_HOME: project.path('a.txt/state'), KEEPGREEN_DAEMON: '0' };
   const { exitCode, stdout } = await project.send('PreToolUse', 1, write('c.txt'), env);
-  expect([exitCode, JSON.parse(stdout)]).toEqual([0, { additionalContext: expect.stringContaining('not judged') }]);
+  expect([exitCode, JSON.parse(stdout)]).toEqual([0, { additionalContext: expect.stringContaining('not tested') }]);
 });
 
 test('committed wiring denies no call before the dependencies are installed', async () => {

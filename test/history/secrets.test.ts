@@ -67,7 +67,7 @@ test('a kept change of .env can be undone after a stop, and its copies go with t
   await agent.resume();
   await agent.end();
   expect(copiesIn(project)).toEqual([]);
-  expect((await project.gate.undo(first.id)).text).toMatch(/^REJECTED: the old bytes of \.env .* no longer kept/);
+  expect((await project.gate.undo(first.id)).text).toMatch(/^REJECTED: the earlier version of \.env .* no longer kept/);
 });
 
 test('a reverted secret stays retrievable for as long as the shelf does', async () => {
@@ -77,7 +77,7 @@ test('a reverted secret stays retrievable for as long as the shelf does', async 
   await agent.end();
   const { home } = openContext({ cwd: project.root, env: project.env });
   dropSecretCopies(home, Date.now() + 13 * DAY_MS);
-  const [, stored = ''] = /new bytes in (.*)\)/.exec((await project.gate.show(id)).text) ?? [];
+  const [, stored = ''] = /new version in (.*)\)/.exec((await project.gate.show(id)).text) ?? [];
   expect(readFileSync(stored, 'utf8')).toBe(DOTENV);
   dropSecretCopies(home, Date.now() + 15 * DAY_MS);
   expect(copiesIn(project)).toEqual([]);

@@ -54,8 +54,8 @@ test('targets are selected by the graph, and judged one by one', async () => {
   // `verify` tries the base in a copy.
   project.replace('cart/total.sh', '*', '-');
   const verified = await project.cli(['verify', '--base', 'HEAD', '--json']);
-  const { failures, alreadyFailing } = JSON.parse(verified.stdout);
-  expect([failures, alreadyFailing].map(namesOf)).toEqual(['//cart:total_test', '//mail:old_test']);
+  const { failures, unproven } = JSON.parse(verified.stdout);
+  expect([failures, unproven].map(namesOf)).toEqual(['//cart:total_test', '']);
   shell('git restore .');
 
   expect((await gate.apply(edit('cart/total.sh', '$1 * $2', '$2 * $1'))).text).toMatch(/^OK: tests pass \(1 related/);

@@ -59,7 +59,7 @@ test('doctor notices a harness that is wired twice', async () => {
 
 test('init and doctor both say that Claude Code does not load settings with comments', async () => {
   const project = newcomer({ [LOCAL]: '{ /* mine */ }' });
-  expect((await project.run(INIT)).text).toMatch(/the gate is not on until you:\s+take the comments/);
+  expect((await project.run(INIT)).text).toMatch(/keepgreen is not on until you:\s+take the comments/);
   expect(await faultsOf(project)).toContain('take the comments');
 });
 

@@ -44,7 +44,7 @@ export const HARNESS_COMMANDS: Command[] = [
         if (reply) terminal.out(`${JSON.stringify(reply)}\n`);
         return EXIT.ok;
       } catch (error) {
-        terminal.err(`keepgreen: this event was not judged: ${messageOf(error)}\n`);
+        terminal.err(`keepgreen: this event was not handled: ${messageOf(error)}\n`);
         return HOOK_FAILED;
       }
     },
@@ -52,7 +52,7 @@ export const HARNESS_COMMANDS: Command[] = [
 
   {
     name: 'mcp',
-    summary: "Serve the gate's tools to an MCP client on standard input and output",
+    summary: "Serve keepgreen's tools to an MCP client on standard input and output",
     example: 'keepgreen mcp --cwd ~/shop',
     async run({ caller }) {
       const { serve } = await import('../../mcp/server.ts');

@@ -21,11 +21,11 @@ export const LIVE_COMMANDS: Command[] = [
   },
   {
     name: 'statusline',
-    summary: "Say in one line what the gate is doing, for Claude Code's status line",
+    summary: "Say in one line what keepgreen is doing, for Claude Code's status line",
     example: 'keepgreen statusline',
     options: {
       color: { type: 'boolean', help: 'Use colour, although the output is no terminal' },
-      'trusted-only': { type: 'boolean', help: 'Say that the gate is off, unless the project is trusted' },
+      'trusted-only': { type: 'boolean', help: 'Say that keepgreen is off, unless the project is trusted' },
     },
     async run(invocation) {
       const { caller, options, terminal } = invocation;

@@ -31,7 +31,7 @@ const PLAN_OPTIONS: Command['options'] = {
 export const SETUP_COMMANDS: Command[] = [
   {
     name: 'init',
-    summary: 'Switch the gate on in the harnesses that you have, and run the tests once',
+    summary: 'Switch keepgreen on in the harnesses that you have, and run the tests once',
     example: 'keepgreen init --harness claude-code --yes',
     options: {
       ...PLAN_OPTIONS,

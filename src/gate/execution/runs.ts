@@ -119,7 +119,7 @@ export class Runs {
     limitMs: number,
   ): Promise<Run | undefined> {
     const { result, doubt, conflicts } = await journal.withOldBytes(this.files, async (rewrite) => {
-      const request = this.request(`tests, on the old bytes: ${planned.oldSuite.command}`, scope, limitMs);
+      const request = this.request(`tests, without the change: ${planned.oldSuite.command}`, scope, limitMs);
       const run = await runSuite(this.context, planned, planned.oldSuite, request);
       rewrite(await this.rewritesByTheProject(planned, reverse(this.files), request));
       return run;

@@ -27,14 +27,14 @@ interface Terms {
 
 /** Nothing records what a build or a background command replaced. */
 const UNKNOWN_OLD_BYTES: OldRun = {
-  run: { ended: 'unstarted', reason: 'the old bytes are not known' },
+  run: { ended: 'unstarted', reason: 'the earlier version of the files is not known' },
   ms: 0,
   inCopy: true,
 };
 
 const UNSAFE_OLD_BYTES: OldRun = {
   ...UNKNOWN_OLD_BYTES,
-  run: { ended: 'unstarted', reason: "on the old bytes, the tests may use the user's database" },
+  run: { ended: 'unstarted', reason: "without the change, the tests may use the user's database" },
 };
 
 export function subjectOf(

@@ -1,5 +1,6 @@
 // Whether a late failure is still true when the agent's next answer goes out.
 
+import { noteLateOutcome } from '../../history/records.ts';
 import { BLANK_LEDGER, findTest, type Ledger } from '../../ledger/ledger.ts';
 import type { Failure } from '../../model/findings.ts';
 import { describeLateFailure } from '../../report/late.ts';
@@ -24,6 +25,7 @@ export async function tellLateFailure(context: Context, news: NewsOf<'late-failu
     return undefined;
   }
   context.session.update((state) => afterOwedTests(state, news.tested));
+  if (news.isProven && news.causes.length === 1) noteLateOutcome(context.home, news.causes, 'flagged');
   return describeLateFailure({ ...news, failures }, readerOf(context));
 }
 

@@ -42,7 +42,7 @@ export function hooksFor({ $, client, directory }: Host, flags: readonly string[
     try {
       return await $`node ${programPath} hook opencode ${flags} < ${event}`.json();
     } catch (error) {
-      await tellPerson(`keepgreen: this event was not judged: ${String(error)}`);
+      await tellPerson(`keepgreen: this event was not handled: ${String(error)}`);
       return {};
     }
   }

@@ -51,14 +51,14 @@ export class Store {
 
   /** Reads and removes a file. Of several who try, one gets it. */
   take<T>(name: string, schema: z.ZodType<T>): T | undefined {
-    const value = this.read(name, schema);
-    return (
-      value &&
-      ifPresent(() => {
-        fs.unlinkSync(join(this.dir, name));
-        return value;
-      })
-    );
+    // Under a name of our own, so that what is written meanwhile is not removed unread.
+    const taken = `${name}.${process.pid}.draft`;
+    return ifPresent(() => {
+      fs.renameSync(join(this.dir, name), join(this.dir, taken));
+      const value = this.read(taken, schema);
+      this.remove(taken);
+      return value;
+    });
   }
 
   writeBytes(name: string, bytes: Buffer | string): void {

@@ -12,7 +12,7 @@ import { HOOK_INPUT, HOOK_TOOL } from './tool.ts';
 
 const NAME = 'keepgreen-hooks';
 const APPROVAL =
-  'It will ask once about the MCP server "hooks". With it each step is quicker, and without it the gate works too.';
+  'It will ask once about the MCP server "hooks". With it each step is quicker, and without it keepgreen works too.';
 
 /** By event, the hooks that call the server `hooks` of the plugin with this name. */
 export function serverGroups(plugin: string): Record<string, object[]> {

@@ -43,7 +43,7 @@ export function serveHooks({ runHook, ...wiring }: HookServerOptions): void {
     try {
       return (await runHook(terminal)) === 0 ? resultOf(output.out) : resultOf(output.err, { isError: true });
     } catch (error) {
-      return resultOf(`keepgreen: this event was not judged: ${messageOf(error)}`, { isError: true });
+      return resultOf(`keepgreen: this event was not handled: ${messageOf(error)}`, { isError: true });
     } finally {
       underWay.delete(id);
     }
