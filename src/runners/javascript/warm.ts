@@ -37,7 +37,8 @@ export async function runWarmTool(
     endMark: RUN_OVER,
   };
   const run = request ? await runWarm(warmProcesses, request, watch) : undefined;
-  if (run?.stays && run.exit.ended === 'exited' && run.exit.code === 0) return run.exit;
+  // Each run of mocha has a process of its own, so its failure says nothing against the next.
+  if (run?.stays && run.exit.ended === 'exited' && (run.exit.code === 0 || project.tool === 'mocha')) return run.exit;
   await stopWarm(warmProcesses, [key]);
   if (!run || run.stays) return undefined;
   // A first run that exits was a cold one.
@@ -45,32 +46,53 @@ export async function runWarmTool(
 }
 
 const SETTINGS_FILE = /^(\.env.*|\..*rc(\..*)?|package\.json|[jt]sconfig.*\.json|.*[.-]lock(\..*)?|.*\.config\..*)$/;
-const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', 'vitest', 'jest'];
-/**
- * All that the tool reads once and then remembers: a warm one serves only while this stays the same.
- * The names of the files and the targets of links are part of it, since they decide what an import means.
- * Undefined when there is no telling.
- */
+const INSTALL_RECORDS = [
+  '.package-lock.json',
+  '.modules.yaml',
+  '.yarn-integrity',
+  '.yarn-state.yml',
+  'vitest',
+  'jest',
+  'mocha',
+];
+
+/** All that the tool reads once and then remembers: a warm one serves only while this stays the same. Undefined when there is no telling. */
 function identityOf(project: Project, job: Job): string | undefined {
   if (!mayStay(project) || project.taskGraph) return undefined;
-  const graph = openGraph(project);
-  const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
-  if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
-
-  const files = [...graph.files.keys()].sort();
   const folders = ancestors(project.root, project.workspace.root.dir);
   // Listed from the disk, since git ignores `.env`.
   const nearby = folders.flatMap((dir) => readdirSync(dir).map((name) => join(dir, name)));
-  const stamps = [
+  const installs = folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name)));
+  const modules = project.tool === 'mocha' ? [] : whatModulesRestOn(project);
+  return (
+    modules &&
+    JSON.stringify([environmentDigest(job.env), stampsOf([...nearby.filter(isSettings), ...installs]), modules])
+  );
+}
+
+/** For a tool that keeps modules. The names of the files and the targets of links decide what an import means. */
+function whatModulesRestOn(project: Project): string[] | undefined {
+  const graph = openGraph(project);
+  const loaded = [...reachableFrom(findConfigs(project, graph), graph)];
+  if (loaded.some((path) => graph.moduleOf(path).opaque)) return undefined;
+  const files = [...graph.files.keys()].sort();
+  const stamps = stampsOf([
     ...loaded.filter((path) => graph.files.has(path)),
     ...extendedTsconfigs(files, project.view.read),
-    ...[...files, ...nearby].filter((path) => SETTINGS_FILE.test(basename(path))),
-    ...folders.flatMap((dir) => INSTALL_RECORDS.map((name) => join(dir, 'node_modules', name))),
-  ].map((path) => `${path} ${statIfPresent(path)?.ctimeMs}`);
+    ...files.filter(isSettings),
+  ]);
   const links = [...graph.files.values()].flatMap(({ path, isLink }) =>
-    isLink ? ifPresent(() => readlinkSync(path)) : [],
+    isLink ? (ifPresent(() => readlinkSync(path)) ?? '') : [],
   );
-  return JSON.stringify([environmentDigest(job.env), stamps, files, links]);
+  return [...stamps, ...files, ...links];
+}
+
+function isSettings(path: string): boolean {
+  return SETTINGS_FILE.test(basename(path));
+}
+
+function stampsOf(paths: readonly string[]): string[] {
+  return paths.map((path) => `${path} ${statIfPresent(path)?.ctimeMs}`);
 }
 
 /** A wrapper that reads files would do so only the first time. */
@@ -80,5 +102,5 @@ function mayStay({ tool, call }: Project): boolean {
   const first = programName(
     isNode ? (call.argv.find((word, at) => at > 0 && word.includes('node_modules')) ?? '') : program,
   );
-  return /^(vitest|jest)$/.test(tool) && /^(vitest|jest|cross-env|npm|pnpm|yarn|npx|bunx?)$/.test(first);
+  return /^(vitest|jest|mocha)$/.test(tool) && /^(vitest|jest|mocha|cross-env|npm|pnpm|yarn|npx|bunx?)$/.test(first);
 }

@@ -6,6 +6,7 @@ import { currentPlan, describeThrown, isAskedToEnd, record, recordCrashes, takeP
 import { changeOwnFlags } from './flags.ts';
 import { beginTests, recordReads, traceImports, traceRequires } from './loads.ts';
 import { type MochaRunner, type MochaSuite, reportRun } from './mocha-report.ts';
+import { stayIfSound } from './mocha-warm.ts';
 import { majorOf } from './modules.ts';
 import { beginRecording } from './recording.ts';
 
@@ -23,8 +24,10 @@ const OLDEST_WITH_NEGATED_FLAGS = 6;
 
 /** `home` is mocha's package. Its program may hand over to a second process, so the plan is taken only on loading. */
 export function instrumentMocha(home: string): void {
+  if (stayIfSound()) return;
   const isOld = majorOf(home) < OLDEST_WITH_NEGATED_FLAGS;
-  const negated = ['--no-watch', '--no-parallel', '--no-forbid-only', '--no-fail-zero', '--no-bail'];
+  // Mocha would take `--no-watch` for an option of Node's, and start a second process to pass it on.
+  const negated = ['--no-w', '--no-parallel', '--no-forbid-only', '--no-fail-zero', '--no-bail'];
   changeOwnFlags({
     switches: /^(-[wbp]|--(watch|bail|parallel|forbid-only|fail-zero))$/,
     add: isOld ? [] : currentPlan().stopsEarly ? negated.with(-1, '--bail') : negated,

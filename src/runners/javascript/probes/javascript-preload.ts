@@ -8,6 +8,7 @@ import { currentPlan, guarded, record } from '../instrumentation/channel.ts';
 import { dropThresholds } from '../instrumentation/coverage.ts';
 import { instrumentJest } from '../instrumentation/jest.ts';
 import { instrumentMocha } from '../instrumentation/mocha.ts';
+import { isStartedAhead, waitForPlan } from '../instrumentation/mocha-warm.ts';
 import { majorOf } from '../instrumentation/modules.ts';
 import { instrumentBorp, instrumentNodeTest } from '../instrumentation/node-test.ts';
 import { instrumentOldJest } from '../instrumentation/old-jest.ts';
@@ -17,6 +18,7 @@ import { OFFERED_PLAN } from '../protocol.ts';
 
 const OLDEST_PROBED_JEST = 27;
 
+if (isMainThread && isStartedAhead()) waitForPlan(mochaHomeOf(ownProgram()) ?? '');
 // A process that outlives the run may start others after the plan is gone.
 if (isMainThread && existsSync(process.env[OFFERED_PLAN] ?? '')) guarded(instrument)(ownProgram());
 
@@ -54,8 +56,12 @@ function toolOf(program: string): (() => void) | undefined {
   if (jestHome) return majorOf(jestHome) < OLDEST_PROBED_JEST ? instrumentOldJest : () => instrumentJest(program);
   const avaHome = /^(.*\/ava)\/entrypoints\/cli\.m?js$/.exec(program)?.[1];
   if (avaHome) return () => instrumentAva(avaHome);
-  const mochaHome = /^(.*\/mocha)\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/.exec(program)?.[1];
+  const mochaHome = mochaHomeOf(program);
   return mochaHome ? () => instrumentMocha(mochaHome) : undefined;
+}
+
+function mochaHomeOf(program: string): string | undefined {
+  return /^(.*\/mocha)\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/.exec(program)?.[1];
 }
 
 function ownProgram(): string {
