@@ -80,7 +80,7 @@ async function buildProbes(): Promise<void> {
   const probe: BuildOptions = { outdir: 'dist/probes', entryNames: '[name]', packages: 'external' };
   await bundle({ ...probe, ...cjs, entryPoints: ending('.ts') });
   await bundle({ ...probe, ...esm, entryPoints: ending('.mts'), outExtension: { '.js': '.mjs' } });
-  for (const path of ['.py', '.go', '.rb', '.gradle', '.sh'].flatMap(ending))
+  for (const path of ['.py', '.go', '.rb', '.gradle', '.java', '.sh'].flatMap(ending))
     publish(join('dist/probes', basename(path)), readFileSync(path));
 }
 

@@ -179,3 +179,43 @@ test('a file that is only copied, or read by the plugin for git, is not reached'
   expect(await answerTo('resources/unused.sql')).toMatch(/^UNVERIFIED: no test loads/);
   expect(await answerTo('resources/used.sql')).toMatch(/^OK: tests pass/);
 });
+
+test('a recorded run shows what each class enters, beside options of the project', async () => {
+  const project = open({
+    'cart/pom.xml': configured('cart', 'surefire', '<argLine>-Dshop.rate=20</argLine>', USES_PRICE),
+    [PRICE]: `package shop;
+      class Price {
+        static final int RATE = rate();
+        static int rate() { return Integer.getInteger("shop.rate"); }
+        static int share(int people) { return 900 / people; }
+        static int round() { return 1; }
+        static int open() { return 1; }
+        static Runnable later() { return () -> round(); }
+        static void idle() {}
+      }`,
+    [CART_TEST]: spec(
+      'CartTest',
+      '@Test(expected = ArithmeticException.class) public void nobody() { Price.share(0); }',
+    ),
+    'cart/src/test/java/shop/TillTest.java': spec(
+      'TillTest',
+      '@BeforeClass public static void start() { Price.open(); }\n@Test public void rounds() { Price.later().run(); }',
+    ),
+    'cart/src/test/java/shop/StyleTest.java': spec(
+      'StyleTest',
+      '@Test public void reads() { new java.io.File("Price.java").length(); }',
+    ),
+  });
+  const job = createJob({ mayRecordCoverage: true });
+  const run = await project.suite.run({ kind: 'all' }, job);
+  const ofPrice = (marks) =>
+    marks.flatMap((mark) => (mark.startsWith(project.path(PRICE)) ? mark.split(' ').at(-1) : [])).sort();
+  const rows = run.tests.map(({ name, status, trace }) => [name, status, ofPrice(trace.marks), trace.isOpaque]);
+  expect(rows.sort()).toEqual([
+    ['shop.CartTest#nobody', 'passed', ['share'], false],
+    ['shop.StyleTest#reads', 'passed', [], true],
+    ['shop.TillTest#rounds', 'passed', ['later', 'round'], false],
+  ]);
+  expect(ofPrice(run.shared)).toEqual(['<clinit>', '<module>', 'open', 'rate']);
+  expect(ofPrice(run.listed)).toContain('idle');
+});

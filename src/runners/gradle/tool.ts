@@ -5,6 +5,7 @@ import { type SimpleCommand, typed } from '../../commands/syntax.ts';
 import { indexBy } from '../../system/collections.ts';
 import { probePath } from '../../system/installation.ts';
 import { relativePosix } from '../../system/paths.ts';
+import { startRecording } from '../maven/recording/recording.ts';
 import { conclude, faultOf, launch, readJUnitIn, resultOf } from '../reporting/run.ts';
 import { type ReportingTool, unitOfFile } from '../reporting/tool.ts';
 import type { Fault, ProjectView, TestResult } from '../runner.ts';
@@ -33,9 +34,11 @@ export function gradleTool(root: string, view: ProjectView, call: SimpleCommand)
     configuration: /\/(gradlew(\.bat)?|gradle\.properties|gradle\/.*|[^/]*\.gradle(\.kts)?)$/,
     unitOf: unitOfFile(root, TEST_SOURCE),
     async start({ only, without }, job) {
+      const recording = await startRecording(root, view, { ...job.env, ...call.env }, job);
       const argv = [
         ...call.argv,
         ...OURS,
+        ...listProperty('keepgreenJvmOptions', recording ? [recording.option] : []),
         ...listProperty('keepgreenOnly', filterFor(call, only)),
         ...listProperty(
           'keepgreenWithout',
@@ -46,7 +49,7 @@ export function gradleTool(root: string, view: ProjectView, call: SimpleCommand)
           formattersOf(root, view).map(({ gradle }) => gradle.taskClass),
         ),
       ];
-      const output = await launch(root, { ...call, argv }, job, {
+      const output = await launch(root, { argv, env: { ...call.env, ...recording?.env } }, job, {
         spares: DAEMONS,
         hasTestInHand: (lines) => lines.some((line) => REPORTS.test(line)),
       });
@@ -59,7 +62,8 @@ export function gradleTool(root: string, view: ProjectView, call: SimpleCommand)
       const sourceOf = sourceFinder(root, view);
       const tests = (readJUnitIn(...folders) ?? []).map((entry) => testOf(root, entry, sourceOf));
       const faults = hasPassed ? [] : buildFaults(tool, lines);
-      return conclude(tool, output, hasPassed || faults.length > 0 ? { tests, faults } : undefined, job);
+      const run = await conclude(tool, output, hasPassed || faults.length > 0 ? { tests, faults } : undefined, job);
+      return recording?.addTo(run) ?? run;
     },
   };
   return tool;

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { typed } from '../../commands/syntax.ts';
 import { isWithin } from '../../system/paths.ts';
+import type { Environment } from '../../system/process.ts';
 import { type Job, type Run, type Scope, type TestResult, WHOLE_SUITE } from '../runner.ts';
 import { sparedBy, unitsOf } from '../shared/scope.ts';
 import { outlastTimestamps } from '../shared/timestamps.ts';
@@ -9,10 +10,12 @@ import { testedUnits } from '../shared/unreached.ts';
 import { runPlain } from '../shared/whole.ts';
 import { BuildLog } from './build-log.ts';
 import { FORMATTERS, type Formatter } from './formatters.ts';
+import { offlineIfBuilt } from './offline.ts';
 import { boundGoals } from './pom.ts';
 import type { Project } from './project.ts';
 import { findUnreached } from './reach.ts';
 import { followReads } from './reads.ts';
+import { type Recording, startRecording } from './recording/recording.ts';
 import { readCases, sourceOf, watchSurefire } from './results.ts';
 
 const GO_ON = ['--batch-mode', '--fail-at-end', '-Dmaven.test.failure.ignore=true', '-DtrimStackTrace=false'];
@@ -23,7 +26,14 @@ const CHOOSES = /^(?:-pl|--projects|-Dtest=)/;
 const QUICK_START = '-XX:TieredStopAtLevel=1';
 /** Nobody reads the coverage of a few classes, and measuring it slows the loading of every library. */
 const WITHOUT_COVERAGE = '-Djacoco.skip=true';
+/** Meant for a debugger, it adds options to the tests' JVM, where `argLine` would replace the project's own. */
+const JVM_OPTIONS = 'maven.surefire.debug';
 const SUREFIRE = /maven-surefire-plugin<.*?<\/plugin>/gs;
+
+interface Start {
+  flags: string[];
+  recording?: Recording;
+}
 
 export async function runModules(project: Project, scope: Scope, job: Job): Promise<Run> {
   const started = Date.now();
@@ -32,7 +42,11 @@ export async function runModules(project: Project, scope: Scope, job: Job): Prom
     reads.hear(line);
     job.log(line);
   };
-  const run = await runMaven(project, scope, { ...job, log });
+  const run = await offlineIfBuilt(project, isFewClasses(scope), job, async (flags) => {
+    const recording = await startRecording(project.root, project.view, { ...job.env, ...project.call.env }, job);
+    const plain = await runMaven(project, scope, { flags, recording }, { ...job, log });
+    return recording?.addTo(plain) ?? plain;
+  });
   if (run.ended === 'unstarted' || run.probeFailure) return run;
   const modules = [...testedUnits(run.tests)];
   const buildMs = run.tests.reduce((rest, { ms = 0 }) => rest - ms, Date.now() - started);
@@ -40,13 +54,15 @@ export async function runModules(project: Project, scope: Scope, job: Job): Prom
   return { ...run, units, ...(job.traced && { unreached: findUnreached(project, run.tests, reads, job) }) };
 }
 
-async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> {
+async function runMaven(project: Project, scope: Scope, { flags, recording }: Start, job: Job): Promise<Run> {
   const { root, call, modules } = project;
   const [file = 'mvn', ...own] = call.argv.filter((word) => word !== '-q' && word !== '--quiet');
   const narrowing = own.some((word) => CHOOSES.test(word)) ? [] : flagsFor(project, scope);
-  const isFewClasses = scope.kind === 'tests' || sparedBy(scope).length > 0;
-  const skipping = [...skippedFormatters(project), ...(isFewClasses ? [WITHOUT_COVERAGE] : [])];
-  const args = [...own, ...GO_ON, ...skipping, ...narrowing, ...exclusions(project, scope, job)];
+  const skipping = [...skippedFormatters(project), ...(isFewClasses(scope) ? [WITHOUT_COVERAGE] : [])];
+  const jvmOptions = [isFewClasses(scope) && QUICK_START, recording && `"${recording.option}"`].filter(Boolean);
+  const forTests =
+    jvmOptions.length > 0 && !setsItself(project, JVM_OPTIONS) ? [`-D${JVM_OPTIONS}=${jvmOptions.join(' ')}`] : [];
+  const args = [...own, ...GO_ON, ...flags, ...forTests, ...skipping, ...narrowing, ...exclusions(project, scope, job)];
   const watched = modules.map((module) => ({
     module,
     readReports: watchSurefire(project, module),
@@ -56,11 +72,9 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
     job.log(line);
     log.read(line);
   };
-  const env = { ...job.env, ...call.env };
-  // Surefire's `argLine` would replace the project's own options, where this variable adds to them.
-  const options = isFewClasses ? 'JDK_JAVA_OPTIONS' : 'MAVEN_OPTS';
+  const env: Environment = { ...job.env, ...call.env, ...recording?.env };
   const exit = await job.launcher.run(
-    { file, args, cwd: root, env: { ...env, [options]: `${QUICK_START} ${env[options] ?? ''}`.trim() } },
+    { file, args, cwd: root, env: { ...env, MAVEN_OPTS: `${QUICK_START} ${env.MAVEN_OPTS ?? ''}`.trim() } },
     { signal: job.signal, onLine, hasTestInHand: () => log.running.size > 0 },
   );
   await outlastTimestamps(root);
@@ -96,6 +110,10 @@ async function runMaven(project: Project, scope: Scope, job: Job): Promise<Run> 
   return { ended: 'finished', tests, faults: [...faults, ...died, ...diedUnseen] };
 }
 
+function isFewClasses(scope: Scope): boolean {
+  return scope.kind === 'tests' || sparedBy(scope).length > 0;
+}
+
 /** Each is a check. In a test run it would fail the build before any test. */
 function skippedFormatters({ modules, view }: Project): string[] {
   const isBound = (formatter: Formatter): boolean =>
@@ -126,16 +144,13 @@ function flagsFor({ modules }: Project, scope: Scope): string[] {
 
 /** The classes that are spared, or that `excludeTests` names. Leaving out can only narrow the project's own choice. */
 function exclusions(project: Project, scope: Scope, job: Job): string[] {
-  const { root, view, modules, call } = project;
+  const { root, view, modules } = project;
   const excluded = view.files(root).flatMap(({ path }) => {
     const name = /\/src\/test\/\w+\/(.+)\.(?:java|kt)$/.exec(path.replaceAll('\\', '/'))?.[1];
     return name && view.excludes(path) ? name : [];
   });
   const poms = modules.map(({ dir }) => view.read(join(dir, 'pom.xml')) ?? '');
-  const hasOwnFile = [...call.argv, ...poms, view.read(join(root, '.mvn', 'maven.config'))].some((text) =>
-    text?.includes('excludesFile'),
-  );
-  const classes = [...excluded, ...(hasOwnFile ? [] : sparedClasses(project, scope))];
+  const classes = [...excluded, ...(setsItself(project, 'excludesFile') ? [] : sparedClasses(project, scope))];
   if (classes.length === 0) return [];
   // Any list takes the place of Surefire's own, which leaves out nested classes.
   const hasOwnList = poms.some((pom) => pom.match(SUREFIRE)?.some((plugin) => plugin.includes('<excludes>')));
@@ -143,6 +158,11 @@ function exclusions(project: Project, scope: Scope, job: Job): string[] {
   const list = join(job.scratch(), 'excludes');
   writeFileSync(list, patterns.join('\n'));
   return [`-Dsurefire.excludesFile=${list}`];
+}
+
+function setsItself({ root, view, modules, call }: Project, setting: string): boolean {
+  const files = [join(root, '.mvn', 'maven.config'), ...modules.map(({ dir }) => join(dir, 'pom.xml'))];
+  return [...call.argv, ...files.map((path) => view.read(path))].some((text) => text?.includes(setting));
 }
 
 /** The list holds for every module, so a class stays in if another module has one of its name. */

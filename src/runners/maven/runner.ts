@@ -4,6 +4,7 @@ import { maven as ecosystem } from './ecosystem.ts';
 import { language } from './language.ts';
 import { outline } from './outline.ts';
 import { findProject } from './project.ts';
+import { recorder } from './recording/functions.ts';
 import { runModules } from './run.ts';
 import { selectModules } from './selection.ts';
 
@@ -22,6 +23,7 @@ export const maven: Runner = {
         command: typed(project.call),
         definition: typed(project.call),
         outline,
+        recorder,
         select: async (changed) => selectModules(project, changed),
         run: (scope, job) => runModules(project, scope, job),
       },

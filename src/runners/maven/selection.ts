@@ -13,8 +13,10 @@ export function selectModules(project: Project, changed: readonly ChangedFile[])
   const known = owners.filter((owner) => owner !== undefined);
   const units = withDependents(project, known).map(({ unit }) => unit);
   const borrows = ({ dir }: Module): boolean => FOREIGN_FOLDER.test(project.view.read(join(dir, 'pom.xml')) ?? '');
-  // Starting Maven costs too much to run likely modules apart, so none is named.
   const narrower =
     known.length === owners.length && !project.modules.some(borrows) && units.length < project.modules.length;
-  return narrower ? { kind: 'units', units, likely: [] } : { kind: 'all', likely: [] };
+  // Starting Maven costs too much to run likely modules apart. A class that was quick among others may be slow without
+  // them, when it has to start a Spring context itself.
+  const nearness = { likely: [], costly: project.modules.map(({ unit }) => unit) };
+  return narrower ? { kind: 'units', units, ...nearness } : { kind: 'all', ...nearness };
 }
