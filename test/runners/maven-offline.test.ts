@@ -6,15 +6,16 @@ import { createProject } from '../support/project.ts';
 import { createJob, viewOf } from '../support/runner.ts';
 
 const PASSED = { ended: 'finished', tests: [{ unit: '.', name: 'CartTest#adds', status: 'passed' }], faults: [] };
+const [ALL, PART] = [{ kind: 'all' }, { kind: 'units', units: ['.'] }];
 const failed = (places) => ({ ended: 'finished', tests: [], faults: [{ unit: '.', message: 'failed', places }] });
 
 function open() {
   const project = createProject({ 'pom.xml': '<project><version>1</version></project>', 'target/classes/a': '' });
   const job = createJob();
   /** Tells how Maven was started each time. */
-  const starts = async ({ isPart = true, offline = PASSED } = {}) => {
+  const starts = async (scope, offline = PASSED) => {
     const seen = [];
-    await offlineIfBuilt(findProject(project.root, viewOf(project)), isPart, job, async (flags) => {
+    await offlineIfBuilt(findProject(project.root, viewOf(project)), scope, job, async (flags) => {
       seen.push(flags[0] ?? 'online');
       return flags.length > 0 ? offline : PASSED;
     });
@@ -23,19 +24,20 @@ function open() {
   return { ...project, starts };
 }
 
-test('a part runs offline once the same POM was built into the same folder, and a whole run never does', async () => {
+test('a part runs offline once a whole run has built the same POM into the same folder', async () => {
   const { starts, replace, path } = open();
-  expect([await starts(), await starts(), await starts({ isPart: false })]).toEqual(['online', '--offline', 'online']);
+  expect([await starts(PART), await starts(PART), await starts(ALL)]).toEqual(['online', 'online', 'online']);
+  expect([await starts(PART), await starts(ALL)]).toEqual(['--offline', 'online']);
   replace('pom.xml', '1', '2');
-  expect([await starts(), await starts()]).toEqual(['online', '--offline']);
+  expect([await starts(PART), await starts(ALL), await starts(PART)]).toEqual(['online', 'online', '--offline']);
   renameSync(path('target'), path('gone'));
   mkdirSync(path('target'));
-  expect(await starts()).toBe('online');
+  expect(await starts(PART)).toBe('online');
 });
 
-test('a build that fails offline at no place in the code runs online from then on', async () => {
+test('a build that fails offline at no place in the code is run online', async () => {
   const { starts } = open();
-  await starts();
-  expect(await starts({ offline: failed([{ file: 'Cart.java', line: 1 }]) })).toBe('--offline');
-  expect([await starts({ offline: failed([]) }), await starts()]).toEqual(['--offline online', 'online']);
+  await starts(ALL);
+  expect(await starts(PART, failed([{ file: 'Cart.java', line: 1 }]))).toBe('--offline');
+  expect([await starts(PART, failed([])), await starts(PART)]).toEqual(['--offline online', 'online']);
 });

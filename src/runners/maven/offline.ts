@@ -1,32 +1,31 @@
-// Offline, Maven asks no repository for news, and plugins that need one pass. Listing the dependencies for a bill of
-// materials can take longer than all the rest of a run.
+// Offline, Maven asks no repository for news, and a plugin that needs one may leave its last output in place. Writing a bill
+// of materials can take longer than all the rest of a run.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../system/digest.ts';
 import { readText, statIfPresent } from '../../system/files.ts';
-import type { Job, Run } from '../runner.ts';
+import type { Job, Run, Scope } from '../runner.ts';
 import type { Project } from './project.ts';
 
-/** `mayBeOffline`, it starts offline if an online run has built the same POMs into the folders that are still there. */
+/** A part of the suite starts offline if a whole run has built the same POMs into the folders that are still there. */
 export async function offlineIfBuilt(
   project: Project,
-  mayBeOffline: boolean,
+  scope: Scope,
   job: Job,
   start: (flags: string[]) => Promise<Run>,
 ): Promise<Run> {
-  const [built, refused] = [join(job.cache, 'built-online'), join(job.cache, 'failed-offline')];
-  const stamp = stampOf(project);
-  const keepsBuild = !project.call.argv.includes('clean');
-  const triesOffline = mayBeOffline && keepsBuild && readText(built) === stamp && readText(refused) !== stamp;
-  if (triesOffline) {
+  const note = join(job.cache, 'built-online');
+  if (scope.kind !== 'all' && readText(note) === stampOf(project)) {
     const run = await start(['--offline']);
     if (!hasUnexplainedEnd(run)) return run;
+    rmSync(note, { force: true });
   }
   const run = await start([]);
-  if (run.ended === 'finished' && run.tests.length > 0 && !hasUnexplainedEnd(run)) {
+  const keepsBuild = !project.call.argv.includes('clean');
+  if (scope.kind === 'all' && keepsBuild && run.ended === 'finished' && run.faults.length === 0) {
     mkdirSync(job.cache, { recursive: true });
-    writeFileSync(triesOffline ? refused : built, stampOf(project));
+    writeFileSync(note, stampOf(project));
   }
   return run;
 }

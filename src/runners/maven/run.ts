@@ -42,7 +42,7 @@ export async function runModules(project: Project, scope: Scope, job: Job): Prom
     reads.hear(line);
     job.log(line);
   };
-  const run = await offlineIfBuilt(project, isFewClasses(scope), job, async (flags) => {
+  const run = await offlineIfBuilt(project, scope, job, async (flags) => {
     const recording = await startRecording(project.root, project.view, { ...job.env, ...project.call.env }, job);
     const plain = await runMaven(project, scope, { flags, recording }, { ...job, log });
     return recording?.addTo(plain) ?? plain;
@@ -58,8 +58,9 @@ async function runMaven(project: Project, scope: Scope, { flags, recording }: St
   const { root, call, modules } = project;
   const [file = 'mvn', ...own] = call.argv.filter((word) => word !== '-q' && word !== '--quiet');
   const narrowing = own.some((word) => CHOOSES.test(word)) ? [] : flagsFor(project, scope);
-  const skipping = [...skippedFormatters(project), ...(isFewClasses(scope) ? [WITHOUT_COVERAGE] : [])];
-  const jvmOptions = [isFewClasses(scope) && QUICK_START, recording && `"${recording.option}"`].filter(Boolean);
+  const isFewClasses = scope.kind === 'tests' || sparedBy(scope).length > 0;
+  const skipping = [...skippedFormatters(project), ...(isFewClasses ? [WITHOUT_COVERAGE] : [])];
+  const jvmOptions = [isFewClasses && QUICK_START, recording && `"${recording.option}"`].filter(Boolean);
   const forTests =
     jvmOptions.length > 0 && !setsItself(project, JVM_OPTIONS) ? [`-D${JVM_OPTIONS}=${jvmOptions.join(' ')}`] : [];
   const args = [...own, ...GO_ON, ...flags, ...forTests, ...skipping, ...narrowing, ...exclusions(project, scope, job)];
@@ -108,10 +109,6 @@ async function runMaven(project: Project, scope: Scope, { flags, recording }: St
   const diedUnseen =
     hasDied && died.length === 0 ? [{ unit: WHOLE_SUITE, message: 'the JVM exited outside any test', places: [] }] : [];
   return { ended: 'finished', tests, faults: [...faults, ...died, ...diedUnseen] };
-}
-
-function isFewClasses(scope: Scope): boolean {
-  return scope.kind === 'tests' || sparedBy(scope).length > 0;
 }
 
 /** Each is a check. In a test run it would fail the build before any test. */
