@@ -40,7 +40,6 @@ const CONDA_TOOLS = {
   gradle: ['--no-deps', 'gradle'],
   // Release 9 cannot start without its registry of modules.
   bazel: ['bazel=7'],
-  llvm: ['llvm-tools=22.1'],
 };
 const PYTHON_PACKAGES = [
   'pytest>=8',
