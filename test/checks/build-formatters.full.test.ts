@@ -57,7 +57,7 @@ test.each([
   ['Maven', MAVEN],
   ['Gradle', GRADLE],
 ])('under %s, a space hides no test, and the commands that are named mend it', async (_, build) => {
-  const project = checkedProject({ ...FILES, ...build });
+  const project = checkedProject({ ...FILES, ...build }, { env: { MAVEN_OPTS: '-XX:TieredStopAtLevel=1' } });
   expect((await project.gate.apply(edit(PRICE, 'cents / 2;', 'cents /2; '))).text).toMatch(/^OK: tests pass/);
   const { forAgent } = await project.gate.stop();
   // The two formatters say the same of one file, which counts once.

@@ -34,6 +34,27 @@ function createWitness(script, files = {}, major = 4) {
 const INLINING = `const price = () => process['getBuiltin' + 'Module']('fs').readFileSync('n.txt', 'utf8');
 export default { plugins: [{ name: 'vite:inline', transform: (code) => code.replace('PRICE', price()) }] };`;
 
+/** Each module gives 1, and 2 after its change. git ignores `target`. */
+const BEHIND_A_MODULE = {
+  data: { module: "export { default } from './n.json';", files: { 'src/n.json': '1' }, change: ['src/n.json', '2'] },
+  text: { module: "export { default } from './t.js?raw';", files: { 'src/t.js': '1' }, change: ['src/t.js', '2'] },
+  lateImport: {
+    module: "export default (await import('./n.js')).n;",
+    files: { 'src/n.js': 'export const n = 1' },
+    change: ['src/n.js', 'export const n = 2'],
+  },
+  globMatch: {
+    module: "export default Object.keys(import.meta.glob('../target/many/*')).length;",
+    files: { 'target/many/a.js': '' },
+    change: ['target/many/b.js', ''],
+  },
+  importTakenOver: {
+    module: "export { default } from '../target/n';",
+    files: { 'target/n/index.js': 'export default 1' },
+    change: ['target/n.js', 'export default 2'],
+  },
+};
+
 describe.each([2, 3, 4, 5])('vitest %i', (major) => {
   const witness = (script, files) => createWitness(script, files, major);
 
@@ -74,42 +95,29 @@ describe.each([2, 3, 4, 5])('vitest %i', (major) => {
     expect((await project.observe({ REGION: 'north' })).seen).toBe('1 two north');
   });
 
-  it.each([
-    ['a data file', "export { default } from './n.json';", { 'src/n.json': '1' }, 'src/n.json', '2'],
-    ['text', "export { default } from './n.js?raw';", { 'src/n.js': '1' }, 'src/n.js', '2'],
-    [
-      'a late import',
-      "export default (await import('./n.js')).n;",
-      { 'src/n.js': 'export const n = 1' },
-      'src/n.js',
-      'export const n = 2',
-    ],
-    [
-      'an ignored file that takes an import over',
-      "export { default } from '../target/n';",
-      { 'target/n/index.js': 'export default 1' },
-      'target/n.js',
-      'export default 2',
-    ],
-    [
-      'an ignored match of a glob',
-      "export default Object.keys(import.meta.glob('../target/*')).length;",
-      { 'target/a.js': '' },
-      'target/b.js',
-      '',
-    ],
-    [
-      'a file that a plugin inlines',
-      'export default PRICE;',
-      { 'vitest.config.mjs': INLINING, 'n.txt': '1' },
-      'n.txt',
-      '2',
-    ],
-  ])('sees %s behind a module that has not changed', async (_, cart, files, changed, text) => {
-    const project = witness('vitest test/', { 'src/cart.js': cart, ...files });
+  it('sees what has changed behind a module that has not', async () => {
+    const cases = Object.entries(BEHIND_A_MODULE);
+    const files = cases.map(([name, { module, files }]) => ({ [`src/${name}.js`]: module, ...files }));
+    const imports = cases.map(([name]) => `import ${name} from './${name}.js';`).join('');
+    const values = cases.map(([name]) => `'${name}=' + ${name}`);
+    const cart = { 'src/cart.js': `${imports} export default [${values}].join();` };
+    const project = witness('vitest test/', Object.assign(cart, ...files));
+    const { pid } = await project.observe();
+    let seen = cases.map(([name]) => `${name}=1`).join();
+    expect(await project.observe()).toEqual({ pid, seen });
+    for (const [name, { change }] of cases) {
+      project.write(...change);
+      seen = seen.replace(`${name}=1`, `${name}=2`);
+      expect(await project.observe()).toEqual({ pid, seen });
+    }
+  });
+
+  it('sees a file that a plugin inlines into a module that has not changed', async () => {
+    const files = { 'src/cart.js': 'export default PRICE;', 'vitest.config.mjs': INLINING, 'n.txt': '1' };
+    const project = witness('vitest test/', files);
     const { pid } = await project.observe();
     expect(await project.observe()).toEqual({ pid, seen: '1' });
-    project.write(changed, text);
+    project.write('n.txt', '2');
     expect(await project.observe()).toEqual({ pid, seen: '2' });
   });
 
