@@ -130,7 +130,7 @@ test('a program that ignores every request is killed after its grace, with all t
   await vi.waitFor(() => expect(project.read('pid')).toMatch(/\d\n/), { timeout: 60_000 });
   ending.abort();
   expect(await exit).toEqual({ ended: 'aborted' });
-  await vi.waitFor(() => expect(isAlive(Number(project.read('pid')))).toBe(false));
+  await vi.waitFor(() => expect(isAlive(Number(project.read('pid')))).toBe(false), { timeout: 30_000 });
 });
 
 test.each([

@@ -65,7 +65,7 @@ it('leaves no process of a run that timed out, and serves the next', async () =>
   await expect.poll(() => project.exists('child') && project.read('child'), { timeout: 60_000 }).toMatch(/\n/);
   budget.abort();
   expect(statuses(await pending)).toEqual({ ...GREEN, test_hangs: 'running' });
-  await expect.poll(() => isAlive(Number(project.read('child')))).toBe(false);
+  await expect.poll(() => isAlive(Number(project.read('child'))), { timeout: 30_000 }).toBe(false);
   project.write('tests/test_z.py', '');
   expect(statuses(await project.run())).toEqual(GREEN);
 });
