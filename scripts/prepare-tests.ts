@@ -64,33 +64,39 @@ if (missing.length > 0) {
   process.exit(1);
 }
 
-await installOnce(VENV, PYTHON_PACKAGES.join(), [
-  ['python3', '-m', 'venv', '--clear', VENV],
-  [`${VENV}/bin/python`, '-m', 'pip', 'install', '--quiet', ...PYTHON_PACKAGES],
-]);
-for (const folder of NPM_FOLDERS) {
-  await installOnce(`${folder}/node_modules`, readFileSync(`${folder}/package-lock.json`, 'utf8'), [
+await Promise.all([installPython(), ...NPM_FOLDERS.map(installFolder), installNodeTools(), installCondaTools()]);
+
+function installPython(): Promise<void> {
+  return installOnce(VENV, PYTHON_PACKAGES.join(), [
+    ['python3', '-m', 'venv', '--clear', VENV],
+    [`${VENV}/bin/python`, '-m', 'pip', 'install', '--quiet', ...PYTHON_PACKAGES],
+  ]);
+}
+
+function installFolder(folder: string): Promise<void> {
+  return installOnce(`${folder}/node_modules`, readFileSync(`${folder}/package-lock.json`, 'utf8'), [
     // Not `npm ci`, which refuses a lock file that lacks other platforms' builds.
     ['npm', 'install', '--no-save', '--ignore-scripts', '--prefix', folder],
   ]);
 }
-await installOnce(NODE_TOOLS, NODE_PACKAGES.join(), [
-  ['npm', 'install', '--no-save', '--ignore-scripts', '--prefix', NODE_TOOLS, ...NODE_PACKAGES],
-  ['mkdir', '-p', `${NODE_TOOLS}/bin`],
-  [
-    'ln',
-    '-sf',
-    `../node_modules/${BUN}/bin/bun`,
-    '../node_modules/.bin/turbo',
-    '../node_modules/.bin/nx',
-    `${NODE_TOOLS}/bin`,
-  ],
-]);
-for (const [name, packages] of Object.entries(CONDA_TOOLS)) {
-  const folder = resolve('.tools', name);
-  await installOnce(folder, packages.join(), [
-    ['micromamba', 'create', '-qy', '-p', folder, '-c', 'conda-forge', ...packages],
+
+function installNodeTools(): Promise<void> {
+  const programs = [`${BUN}/bin/bun`, '.bin/turbo', '.bin/nx'].map((path) => `../node_modules/${path}`);
+  return installOnce(NODE_TOOLS, NODE_PACKAGES.join(), [
+    ['npm', 'install', '--no-save', '--ignore-scripts', '--prefix', NODE_TOOLS, ...NODE_PACKAGES],
+    ['mkdir', '-p', `${NODE_TOOLS}/bin`],
+    ['ln', '-sf', ...programs, `${NODE_TOOLS}/bin`],
   ]);
+}
+
+/** One after the other, since they lock the same cache of packages. */
+async function installCondaTools(): Promise<void> {
+  for (const [name, packages] of Object.entries(CONDA_TOOLS)) {
+    const folder = resolve('.tools', name);
+    await installOnce(folder, packages.join(), [
+      ['micromamba', 'create', '-qy', '-p', folder, '-c', 'conda-forge', ...packages],
+    ]);
+  }
 }
 
 /** Runs `commands`, unless `folder` already holds what is `wanted`. */
