@@ -18,7 +18,7 @@ test('after init, calls are kept or reverted, and an early commit and a red stop
       shell('cd .. # elsewhere', "sed -i 's/three/BAD/' a.txt; exit 3"),
       (verdict) => shell(resumeCommandIn(verdict)),
       submit,
-      shell("sed -i 's/BAD/tres/' a.txt"),
+      [shell("sed -i 's/BAD/tres/' a.txt"), submit],
       submit,
     ],
   });
@@ -32,6 +32,7 @@ test('after init, calls are kept or reverted, and an early commit and a red stop
   expect(resumed.text).toContain('HELD');
   expect(sentBack.text).toContain('NOT DONE');
   expect([mended.text, rest]).toEqual([expect.stringContaining('KEPT: sh check.sh passes'), []]);
+  expect(mended.text).toContain('Send it again');
   expect(project.shell('git log --format=%s')).toBe('first\n');
   expect([project.read('a.txt'), project.exists('c.txt')]).toEqual(['uno\ntwo\ntres\n', false]);
 });

@@ -17,7 +17,7 @@ test('after init, calls are kept or reverted, and the stop finds what a failed c
     script: [
       { name: 'Read', input: { file_path } },
       { name: 'Edit', input: { file_path, old_str: 'one', new_str: 'uno' } },
-      shell('touch ../x; exit 3'),
+      [shell('echo new >> b.txt'), shell('touch ../x; exit 3')],
       { name: 'Create', input: { file_path: project.path('c.txt'), content: 'BAD' } },
       shell("sed -i 's/three/BAD/' a.txt"),
       (verdict) => shell(resumeCommandIn(verdict)),
@@ -31,6 +31,7 @@ test('after init, calls are kept or reverted, and the stop finds what a failed c
   expect(JSON.stringify(requests[0])).toContain('keepgreen tests each edit');
   expect(kept.text).toContain('KEPT: sh check.sh passes');
   expect(created.text).toContain('REVERTED');
+  expect(created.text).toMatch(/KEPT: .* b\.txt/);
   expect(sed.text).toContain('REVERTED');
   expect(resumed.text).toContain('HELD');
   expect(mended.text).toContain('KEPT: sh check.sh passes');

@@ -3,6 +3,7 @@
 import * as fs from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { projectOf } from '../../src/runners/bazel/project.ts';
 import { edit, gatedProject, namesOf } from '../support/gated.ts';
 import { userEnv } from '../support/project.ts';
 
@@ -25,7 +26,8 @@ checked = rule(_checked, attrs = {"src": attr.label(allow_single_file = True)})\
   BUILD: '',
   'cart/BUILD': `load("//:rules.bzl", "checked", "script_test")
 checked(name = "built", src = "total.sh")
-script_test(name = "total_test", src = "total_test.sh", data = [":built"])
+script_test(name = "total_test", src = "total_test.sh", data = [":built"] + select({":never": ["unused.sh"], "//conditions:default": []}))
+config_setting(name = "never", values = {"define": "never=1"})
 script_test(name = "by_hand", src = "never_test.sh", data = [":built"], tags = ["manual"])\n`,
   'cart/total.sh': 'total() { echo $(($1 * $2)); }\n',
   'cart/unused.sh': 'unused=1\n',
@@ -73,4 +75,12 @@ test('targets are selected by the graph, and judged one by one', async () => {
   expect((await gate.stop()).forAgent).toMatch(/^NOT DONE(?!.*old_test)[\s\S]*total_test/);
   expect(read('cart/total.sh')).toContain('$2 * $1');
   expect(fs.readdirSync(project.root).filter((name) => name.startsWith('bazel-'))).toEqual([]);
+});
+
+test.each([
+  ['bazel test cart:total_test --test_output errors', ['--test_output', 'errors'], ['cart:total_test']],
+  ['bazel test --platforms //p:linux --define a=b:c ...', ['--platforms', '//p:linux', '--define', 'a=b:c'], ['...']],
+  ['bazel --batch test -- //... -//e2e/...', [], ['//...', '-//e2e/...']],
+])('`%s` is split into options and targets', (command, options, patterns) => {
+  expect(projectOf('/', {}, { env: {}, argv: command.split(' ') })).toMatchObject({ options, patterns });
 });

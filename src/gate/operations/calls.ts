@@ -49,15 +49,9 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   if (command.inPlaceEdit && shellEdits === 'block' && mode !== 'off') {
     return plainVerdict(changeId, 'rejected', describeBlockedEdit(command.inPlaceEdit));
   }
-  if (command.commits || command.callsKeepgreen) {
-    // Once committed, the edits of this step could no longer be taken back.
-    const earlier = await judgeCalls(
-      { ...context, changeId: randomUUID(), isAnsweredLater: true },
-      { toolSaidDone: true, keepOpenCalls: true },
-    );
-    if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
-    if (earlier.text) session.inbox.putText(earlier.text);
-  }
+  // Once committed, the edits of this step could no longer be taken back.
+  const revert = (command.commits || command.callsKeepgreen) && (await judgeEarlierCalls(context));
+  if (revert) return revert;
   // The gate's own fault must not keep an agent from committing.
   const objection =
     command.handsOver && mode !== 'off' && mode !== 'report' && (await whyNotToCommit(context).catch(() => undefined));
@@ -86,6 +80,17 @@ export async function beginCommand(context: Context, id: string, command: Sorted
   });
   // A background run would get in its way, or lend it a file that is there for the run only.
   if (!isAside) await waitUntilQuiet(here);
+  return undefined;
+}
+
+/** Before a call that must not share a verdict with those that have ended. Gives a revert, after which it must not run. */
+export async function judgeEarlierCalls(context: Context): Promise<Verdict | undefined> {
+  const earlier = await judgeCalls(
+    { ...context, changeId: randomUUID(), isAnsweredLater: true },
+    { toolSaidDone: true, keepOpenCalls: true },
+  );
+  if (earlier.outcome === 'reverted') return { ...earlier, text: describeWithheldCommand(earlier.text) };
+  if (earlier.text) context.session.inbox.putText(earlier.text);
   return undefined;
 }
 

@@ -4,7 +4,7 @@ import { beginWork } from '../../gate/operations/briefing.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, type Context, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
-import { announce, endAnnounced } from '../shared/announced-calls.ts';
+import { announce, endAnnounced, refusalBesideEdits } from '../shared/announced-calls.ts';
 import type { Reply } from '../shared/hook-protocol.ts';
 import { endSession } from '../shared/tool-use.ts';
 import { noteUnknownTools } from '../shared/unknown-tools.ts';
@@ -29,7 +29,9 @@ function tellLater({ session }: Context, text: string | undefined): void {
 async function beforeTool(context: Context, call: ToolCall, step: number | undefined): Promise<Reply> {
   const use = toolUseOf(call);
   const isStop = call.name === 'submit_and_exit';
-  const reason = await (isStop ? objection(context) : use && announce(context, step, call.id, use));
+  const reason = isStop
+    ? (refusalBesideEdits(context, step) ?? (await objection(context)))
+    : use && (await announce(context, step, call.id, use));
   // `cancel` would end the whole task. A call that has lost its input fails by itself.
   return reason ? { overrideInput: {}, contextModification: reason } : undefined;
 }

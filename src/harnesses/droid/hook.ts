@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { beginWork } from '../../gate/operations/briefing.ts';
+import { judgeEarlierCalls } from '../../gate/operations/calls.ts';
 import { stop } from '../../gate/operations/stop.ts';
 import { type Caller, openContext } from '../../sessions/context.ts';
 import { noteCall } from '../../sessions/last-calls.ts';
@@ -45,7 +46,9 @@ export async function answerDroid(input: unknown, caller: Caller): Promise<Reply
       const step = stepOf(event);
       // An edit runs alone, while commands that follow each other are announced together.
       dropUnendedCalls(context, ({ id, kind }) => use?.kind === 'edit' || kind === 'edit' || !id.startsWith(step));
-      return deny(use && (await announce(context, step, step + idOfInput(event.tool_input), use)));
+      // The verdict on a command may still be waiting for one that has failed.
+      const revert = await judgeEarlierCalls(context);
+      return deny(revert?.text ?? (use && (await announce(context, step, step + idOfInput(event.tool_input), use))));
     }
     case 'PostToolUse': {
       if (!use) noteUnknownTools(context, [event.tool_name]);

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { attempt } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
 import { homeFolder } from '../../system/state-folder.ts';
 import type { Harness } from '../harness.ts';
 import { hookCommand, NEAREST_DEPENDENCY } from '../shared/hook-command.ts';
@@ -35,15 +37,16 @@ export const droid: Harness = {
   splice(scope, folder) {
     const groups = hookGroups(SUBSCRIPTIONS, hookCommand('droid', scope, NEAREST_DEPENDENCY), 'seconds');
     const settings = join(folder, SETTINGS);
+    const inHookFile = hookSplice(hookFileIn(folder) ?? join(folder, HOOK_FILES[0]), groups, { eventsAt: [] });
+    const isThere = attempt(() => inHookFile.stateIn(readText(inHookFile.path))) !== 'absent';
     // Ours go where the user's own are, so that they replace none of those.
-    if (readSetting(settings, 'hooks')) return hookSplice(settings, groups);
-    return hookSplice(hookFileIn(folder) ?? join(folder, HOOK_FILES[0]), groups, { eventsAt: [] });
+    return !isThere && readSetting(settings, 'hooks') ? hookSplice(settings, groups) : inHookFile;
   },
   hindrance(file, { holdsWiring }) {
     const inSettings = readSetting(file, 'hooks');
     if (readSetting(file, 'hooksDisabled') === true || disabledSchema.safeParse(inSettings).success)
       return `take "hooksDisabled" out of ${file}`;
-    const other = holdsWiring && inSettings ? hookFileIn(join(file, '..')) : undefined;
+    const other = holdsWiring && inSettings ? hookFileIn(dirname(file)) : undefined;
     const isReplaced = other && SUBSCRIPTIONS.some(({ event }) => readSetting(other, event));
     return isReplaced ? `move the "hooks" of ${file} into ${other}, which overrides them` : undefined;
   },

@@ -19,13 +19,20 @@ const stepSchema = z.object({ at: z.string().or(z.number()).optional(), calls: z
 
 /** Notes the files before the call. Gives the reason if it must not run. */
 export async function announce(context: Context, at: StepId, id: string, use: ToolUse): Promise<string | undefined> {
-  const { store } = context.session;
-  const step = store.read(NAME, stepSchema);
-  const earlier = at !== undefined && step?.at === at ? step.calls : [];
-  if (use.kind === 'command' && sortCommand(use.source).commits && mayStillWrite(context, earlier))
-    return COMMIT_RACES_EDITS;
-  store.update(NAME, { at, calls: [...earlier, id] });
+  const refusal = use.kind === 'command' && sortCommand(use.source).commits && refusalBesideEdits(context, at);
+  if (refusal) return refusal;
+  context.session.store.update(NAME, { at, calls: [...announcedAt(context, at), id] });
   return beginToolUse(context, id, use);
+}
+
+/** For a call that hands the work over, which must wait for the verdict on the others of its step. */
+export function refusalBesideEdits(context: Context, at: StepId): string | undefined {
+  return mayStillWrite(context, announcedAt(context, at)) ? COMMIT_RACES_EDITS : undefined;
+}
+
+function announcedAt({ session }: Context, at: StepId): string[] {
+  const step = session.store.read(NAME, stepSchema);
+  return at !== undefined && step?.at === at ? step.calls : [];
 }
 
 /** Ends the call. The last of a step to end carries the verdict on all of them. */

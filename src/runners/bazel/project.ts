@@ -19,7 +19,9 @@ export interface Project {
 
 export const OUTPUT_BASE_OF_COPY = 'KEEPGREEN_BAZEL_OUTPUT_BASE';
 
-const PATTERN = /^-?(\/\/|@|:)|^[^-].*(\.\.\.|:all)$|^\.\.\./;
+const PATTERN = /^(?!-)[^=]*(:|\/\/|\.\.\.)[^=]*$/;
+/** The options whose value is a label, and may stand as a word of its own. */
+const TAKES_LABEL = /^--(\w*platforms?|extra_\w+|run_under|\w+_top|remote_\w*(cache|executor)|[@/].*)$/;
 /** Bazel shares it with the person's own builds. One that we have started ends after ten idle minutes. */
 const SERVER = /^bazel\(/;
 const IDLE_LIMIT = '--max_idle_secs=600';
@@ -28,12 +30,14 @@ export function projectOf(root: string, view: ProjectView, { env, argv }: Simple
   const at = argv.indexOf('test');
   const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const words = argv.slice(at + 1, end);
+  const isPattern = (word: string, index: number): boolean =>
+    PATTERN.test(word) && !TAKES_LABEL.test(words[index - 1] ?? '');
   return {
     root,
     view,
     start: { env, argv: argv.slice(0, at) },
-    options: words.filter((word) => !PATTERN.test(word)),
-    patterns: [...words.filter((word) => PATTERN.test(word)), ...argv.slice(end + 1)],
+    options: words.filter((word, index) => !isPattern(word, index)),
+    patterns: [...words.filter(isPattern), ...argv.slice(end + 1)],
   };
 }
 

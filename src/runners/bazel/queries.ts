@@ -8,6 +8,10 @@ import { callBazel, inFile, type Project } from './project.ts';
 /** The files that make the graph, and are not in it. */
 export const CONFIGURATION: RegExp = /\/(BUILD|WORKSPACE|\.bazel\w+|[^/]*\.(bzl|bazel|bazelrc)|MODULE\.bazel\.lock)$/;
 
+/** A query follows every branch of the graph, and would download what no test needs. */
+const WITHOUT_FETCHING = ['query', '--nofetch'];
+/** In whole, or in part: a file may be in no target. */
+const ANSWERED = [0, 1, 3];
 const ALL: Selection = { kind: 'all', likely: [] };
 
 export async function selectTargets(project: Project, changed: readonly ChangedFile[], job: Job): Promise<Selection> {
@@ -17,7 +21,7 @@ export async function selectTargets(project: Project, changed: readonly ChangedF
   // A pattern leaves out the tests that are tagged `manual`, which a list of names would not.
   const text = String.raw`let all = tests(set() ${terms.join(' ')}) in
     ($all intersect rdeps($all, ${fileSet(project, paths)})) except attr(tags, "[\[ ]manual[,\]]", $all)`;
-  const units = paths.length > 0 ? await query(project, text, job) : [];
+  const units = (paths.length > 0 && (await query(project, WITHOUT_FETCHING, text, job))) || [];
   const likely = units.filter((unit) => paths.some((path) => dirname(path) === dirname(pathOf(project, unit))));
   return units.length > 0 ? { kind: 'units', units, likely } : ALL;
 }
@@ -30,28 +34,36 @@ export async function filesUsedBy(
   job: Job,
 ): Promise<string[]> {
   if (targets.length === 0 || paths.length === 0) return [];
-  const labels = await query(project, `${fileSet(project, paths)} intersect deps(${setOf(targets)})`, job);
-  return labels.map((label) => pathOf(project, label));
+  const text = `${fileSet(project, paths)} intersect deps(${setOf(targets)})`;
+  // Unlike `query`, it follows only those branches of a `select` that the tests were built with.
+  const labels = await query(project, ['cquery', ...project.options], text, job);
+  return (labels ?? []).map((label) => pathOf(project, label.replace(/ \(\w+\)$/, '')));
 }
 
 /** The files that a target names itself. */
 export async function ownFilesOf(project: Project, target: Unit, job: Job): Promise<string[]> {
-  const labels = await query(project, `kind("source file", deps(${setOf([target])}, 1))`, job);
-  return labels.map((label) => pathOf(project, label));
+  const labels = await query(project, WITHOUT_FETCHING, `kind("source file", deps(${setOf([target])}, 1))`, job);
+  return (labels ?? []).map((label) => pathOf(project, label));
 }
 
 /** The tests that are built from a file that `excludeTests` names. None may be missed, so this one may fetch. */
-export async function excludedTargets(project: Project, job: Job): Promise<Unit[]> {
+export async function excludedTargets(project: Project, job: Job): Promise<Unit[] | undefined> {
   const { root, view } = project;
   const paths = view.files(root).flatMap(({ path }) => (view.excludes(path) ? path : []));
-  return paths.length > 0 ? query(project, `tests(rdeps(//..., ${fileSet(project, paths)}))`, job, '--fetch') : [];
+  return paths.length > 0 ? query(project, ['query'], `tests(rdeps(//..., ${fileSet(project, paths)}))`, job) : [];
 }
 
-/** Gives labels of the project's own. A query follows every branch of the graph, and would download what no test needs. */
-async function query(project: Project, text: string, job: Job, fetching = '--nofetch'): Promise<string[]> {
-  const args = ['query', fetching, '--output=label', `--query_file=${inFile(text, job)}`];
-  const { lines } = await callBazel(project, args, { ...job, log: () => {} });
-  return lines.filter((line) => line.startsWith('//'));
+/** The labels of the project's own among the answer. Undefined if there was no answer. */
+async function query(
+  project: Project,
+  words: readonly string[],
+  text: string,
+  job: Job,
+): Promise<string[] | undefined> {
+  const args = [...words, '--output=label', `--query_file=${inFile(text, job)}`];
+  const { exit, lines } = await callBazel(project, args, { ...job, log: () => {} });
+  const hasAnswered = exit.ended === 'exited' && ANSWERED.includes(exit.code);
+  return hasAnswered ? lines.filter((line) => line.startsWith('//')) : undefined;
 }
 
 function fileSet({ root }: Project, paths: readonly string[]): string {

@@ -14,15 +14,15 @@ const BUILD_FAILED = 1;
 /** All passed, the build failed, a test failed, or there was no test. Any other code says nothing of the project's code. */
 const RESULT_CODES = [0, BUILD_FAILED, 3, 4];
 const UNKNOWN_TARGET = /^ERROR: Skipping '.*': no such (target|package)/;
+const CANNOT_FETCH = /Error downloading|Failed to download|Error accessing registry/;
 const OWN_LINE = /^(ERROR|WARNING|INFO|DEBUG|FAILED|Loading|Analyzing):|^Target |^\[\d/;
 const LOG_END = /^={20,}$/;
 
 export async function runTargets(project: Project, scope: Scope, job: Job): Promise<Run> {
   const chosen = unitsOf(scope);
-  const patterns = [
-    ...(chosen ?? project.patterns),
-    ...(await excludedTargets(project, job)).map((unit) => `-${unit}`),
-  ];
+  const excluded = await excludedTargets(project, job);
+  if (!excluded) return { ended: 'unstarted', reason: '`bazel query` did not find the targets of excludeTests' };
+  const patterns = [...(chosen ?? project.patterns), ...excluded.map((unit) => `-${unit}`)];
   const events = inFile('', job);
   const args = [
     'test',
@@ -31,8 +31,9 @@ export async function runTargets(project: Project, scope: Scope, job: Job): Prom
     `--build_event_json_file=${events}`,
     '--test_output=errors',
     '--experimental_convenience_symlinks=ignore',
-    // A proof rests on fresh runs.
-    ...(chosen && !job.traced ? ['--nocache_test_results'] : []),
+    '--skip_incompatible_explicit_targets',
+    // Only the run that looks for failures is traced. The others are a proof's, which rests on fresh runs.
+    ...(job.traced ? [] : ['--nocache_test_results']),
     // Or they could not be pruned.
     ...(job.env[OUTPUT_BASE_OF_COPY] ? ['--experimental_writable_outputs'] : []),
   ];
@@ -42,6 +43,8 @@ export async function runTargets(project: Project, scope: Scope, job: Job): Prom
   if (exit.ended === 'aborted') return { ended: 'timeout', building: true, tests: [], faults: [] };
   if (!RESULT_CODES.includes(exit.code))
     return { ended: 'unstarted', reason: `Bazel says: ${explainLines(project.root, lines).message}` };
+  if (exit.code === BUILD_FAILED && lines.some((line) => CANNOT_FETCH.test(line)))
+    return { ended: 'unstarted', reason: 'Bazel cannot fetch what it needs; run `bazel test` once' };
 
   const { passed, failed, unbuilt } = readEvents(readText(events));
   const tests = passed.map((unit): TestResult => ({ unit, name: unit, status: 'passed' }));

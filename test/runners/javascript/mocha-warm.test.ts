@@ -31,7 +31,10 @@ test('a mocha that was started ahead tests the bytes on disk, whatever its setti
 });
 
 test("none is started ahead where Node's own options load the project's code", async () => {
-  const { warmProcesses, observe } = createWitness('NODE_OPTIONS="$NODE_OPTIONS -r ./setup.cjs" mocha');
+  const { detect, warmProcesses, observe } = createWitness('NODE_OPTIONS="$NODE_OPTIONS -r ./setup.cjs" mocha');
+  const start = createJob({ warmProcesses });
+  await detect()[0].warmUp(start);
+  expect(start.lines.join()).not.toContain('tells');
   expect([(await observe(2))[1], (await observe(3))[1], warmProcesses.size]).toEqual(['2', '3', 0]);
 });
 

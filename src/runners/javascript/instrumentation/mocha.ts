@@ -25,6 +25,8 @@ const OLDEST_WITH_NEGATED_FLAGS = 6;
 /** `home` is mocha's package. Its program may hand over to a second process, so the plan is taken only on loading. */
 export function instrumentMocha(home: string): void {
   if (stayIfSound()) return;
+  // Even with no test file, its global fixtures would run.
+  if (currentPlan().loadsNone) process.exit();
   const isOld = majorOf(home) < OLDEST_WITH_NEGATED_FLAGS;
   // Mocha would take `--no-watch` for an option of Node's, and start a second process to pass it on.
   const negated = ['--no-w', '--no-parallel', '--no-forbid-only', '--no-fail-zero', '--no-bail'];
