@@ -5,6 +5,8 @@ import { existsSync, rmSync } from 'node:fs';
 
 /** npm hands its own flags down to scripts, and these must not apply to the build's packages. */
 const IN_THIS_FOLDER = '--global=false --location=project --dry-run=false';
+// npm 11.19 refuses this one in a project.
+delete process.env.npm_config_allow_scripts;
 
 // pi installs with --omit=dev, and `npm install --global` fetches nothing into its clone.
 const lacksBuildTools = !existsSync('node_modules/tsx');

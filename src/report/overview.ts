@@ -80,7 +80,7 @@ function formatRow({ entry: { id, time, outcome, place, paths }, verdict }: Logg
 
 function summarise({ outcome, tests: { broken, passed } }: Verdict): string {
   const names = broken.map(({ name }) => fit(name, TEST_NAME_TOKENS));
-  if (names.length > 0) return `broke ${listSome(names, 1)}`;
+  if (names.length > 0) return `${outcome === 'held' ? 'still red:' : 'broke'} ${listSome(names, 1)}`;
   return outcome === 'kept' && passed > 0 ? `${count(passed, 'test')} passed` : '';
 }
 

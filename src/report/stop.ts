@@ -78,7 +78,7 @@ export function describeStop(
   const isUntried = amiss.length === 0 && report.passed > 0 && remarks.incomplete.includes('linesNotRun');
   const pointer = `More: ${reader.personsCommand('report')}`;
   const more = isUntried
-    ? `Whether they run each changed line is not known yet. ${pointer}`
+    ? `Whether tests run each changed line is not known yet. ${pointer}`
     : thin.length > 0 && pointer;
   const [first, second, ...rest] = [shown, ...thin, describeOpenTodos(todos)].filter(Boolean);
   const lines = [...amiss, first, second, sentences(...rest), more].filter(Boolean);

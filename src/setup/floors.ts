@@ -20,11 +20,20 @@ export interface ToolUse {
 
 type VersionReader = (context: Context, dir: string) => string | undefined | Promise<string | undefined>;
 
+interface Floor {
+  tool: string;
+  floor: string;
+  usedBy: RegExp;
+  versionIn: VersionReader;
+  /** An older release does not know the options that it is given. */
+  isNeeded?: boolean;
+}
+
 const ASK_LIMIT_MS = 5000;
 const VERSION = /\d+\.\d+(\.\d+)?/;
 
 /** The same as in docs/test-tools.md. */
-export const FLOORS: readonly { tool: string; floor: string; usedBy: RegExp; versionIn: VersionReader }[] = [
+export const FLOORS: readonly Floor[] = [
   { tool: 'Claude Code', floor: '2.1.118', usedBy: /^claude$/, versionIn: ofProgram('claude') },
   { tool: 'vitest', floor: '1', usedBy: /\bvitest\b/, versionIn: ofNpmPackage('vitest') },
   { tool: 'jest', floor: '27', usedBy: /\bjest\b/, versionIn: ofNpmPackage('jest') },
@@ -32,8 +41,20 @@ export const FLOORS: readonly { tool: string; floor: string; usedBy: RegExp; ver
   { tool: 'TypeScript', floor: '4', usedBy: /\btsc\b/, versionIn: ofNpmPackage('typescript') },
   { tool: 'Python', floor: '3.8', usedBy: /^(pytest|unittest|django)$/i, versionIn: ofPython },
   { tool: 'pytest', floor: '7', usedBy: /^pytest$/, versionIn: ofPythonPackage('pytest') },
-  { tool: 'mypy', floor: '1.11', usedBy: /\bmypy\b/, versionIn: ofPythonPackage('mypy', ofProgram('mypy')) },
-  { tool: 'golangci-lint', floor: '2', usedBy: /\bgolangci-lint\b/, versionIn: ofProgram('golangci-lint') },
+  {
+    tool: 'mypy',
+    floor: '1.11',
+    usedBy: /\bmypy\b/,
+    versionIn: ofPythonPackage('mypy', ofProgram('mypy')),
+    isNeeded: true,
+  },
+  {
+    tool: 'golangci-lint',
+    floor: '2',
+    usedBy: /\bgolangci-lint\b/,
+    versionIn: ofProgram('golangci-lint'),
+    isNeeded: true,
+  },
 ];
 
 export function toolsOf(suites: readonly Suite[], checks: readonly ListedCheck[]): ToolUse[] {
@@ -46,11 +67,11 @@ export function toolsOf(suites: readonly Suite[], checks: readonly ListedCheck[]
 /** A fault for each tool in use that is too old. One whose release cannot be told is taken to be new enough. */
 export async function examineVersions(context: Context, uses: readonly ToolUse[]): Promise<Observation[]> {
   const observations = new Map<string, Observation>();
-  for (const { tool, floor, usedBy, versionIn } of FLOORS) {
+  for (const { tool, floor, usedBy, versionIn, isNeeded } of FLOORS) {
     for (const dir of new Set(uses.filter(({ words }) => usedBy.test(words)).map((use) => use.dir))) {
       const version = await versionIn(context, dir);
       if (!version || version.localeCompare(floor, 'en', { numeric: true }) >= 0) continue;
-      const text = `${tool} ${version} is older than keepgreen fully supports`;
+      const text = `${tool} ${version} is older than keepgreen fully supports${isNeeded ? ', so this check cannot run' : ''}`;
       observations.set(text, { text, fix: `upgrade to ${tool} ${floor} or later` });
     }
   }

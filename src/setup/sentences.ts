@@ -101,8 +101,8 @@ export function describeCost({ suites, settings }: Suites, { verdict, seconds, i
   ];
   if (seconds > settings.timeoutSeconds)
     lines.push(
-      `That is over the budget of ${settings.timeoutSeconds} s, after which an edit${selects ? ' that needs so many tests' : ''} stays unverified.`,
-      'Set timeoutSeconds, excludeTests or a quicker testCommand in keepgreen.json.',
+      `An edit's tests get ${settings.timeoutSeconds} s, so an edit${selects ? ' that needs them all' : ''} stays unverified until the stop.`,
+      `Set timeoutSeconds to ${Math.ceil(2 * seconds)}, or set excludeTests or a quicker testCommand, in keepgreen.json.`,
     );
   if (verdict.outcome === 'flagged') lines.push('Tests that already fail never revert an edit.');
   return lines.join('\n');

@@ -18,6 +18,16 @@ test('the first call starts a private daemon, which serves the next and stops wh
   expect(await cli(['daemon', 'stop'])).toMatchObject({ exitCode: 0, stdout: '', stderr: '' });
 });
 
+test('uninstall stops it, and says what stays', async () => {
+  const { apply, cli, outside, registration } = servedProject();
+  const atHome = { env: { HOME: outside('home') }, reject: true };
+  await cli(['init', '--yes', '--harness', 'qwen-code'], atHome);
+  await apply(GOOD);
+  const { pid } = registration.address();
+  expect((await cli(['uninstall', '--yes'], atHome)).stdout).toContain('keepgreen.json stays');
+  await untilGone(pid);
+});
+
 test('calls that come at once end up with one daemon', async () => {
   const { cli, registration } = servedProject();
   const calls = await Promise.all(['a', 'b', 'c'].map((name) => cli(['hold', '--session', name])));

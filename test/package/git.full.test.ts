@@ -44,12 +44,13 @@ test('what npm fetches to build a clone takes less than 125 MB', async () => {
   expect(fs.readFileSync(join(clone, 'package-lock.json'), 'utf8')).toBe(fs.readFileSync('package-lock.json', 'utf8'));
 });
 
-test.each([10, 11, 12])(
-  "installed by the README's command with npm %i, it reverts a breaking edit",
-  async (major) => {
+// 11.19 is stricter about --allow-scripts than the releases after it.
+test.each(['10', '11.19', '12'])(
+  "installed by the README's command with npm %s, it reverts a breaking edit",
+  async (release) => {
     const [command] = /npm install --global .*/.exec(fs.readFileSync('README.md', 'utf8'));
     const prefix = temporaryFolder();
-    const { stderr } = await runWith(`npm@${major}`, command, repository, { npm_config_prefix: prefix });
+    const { stderr } = await runWith(`npm@${release}`, command, repository, { npm_config_prefix: prefix });
     expect(stderr).not.toMatch(/blocked|allowScripts/);
     const change = JSON.stringify({ path: 'a.txt', oldText: 'two', newText: 'BAD' });
     expect((await runInstalled(join(prefix, 'bin/keepgreen'), newcomer(), ['apply'], change)).stdout).toMatch(

@@ -3,6 +3,7 @@ import { count } from '../../report/text.ts';
 import { diagnose } from '../../setup/doctor.ts';
 import { describeFinding } from '../../setup/sentences.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
+import { say } from '../init/dialogue.ts';
 
 const FAULTY = 1;
 
@@ -15,6 +16,9 @@ export const DOCTOR_COMMAND: Command = {
 };
 
 async function doctor(invocation: Invocation): Promise<number> {
+  // A terminal shows the progress.
+  if (!invocation.terminal.isInteractive)
+    say(invocation, 'Running the tests and checks once. This takes as long as they do.\n');
   const findings = await diagnose(invocation.context);
   const faults = findings.filter(({ fix }) => fix).length;
   const total = faults > 0 ? `${count(faults, 'fault')} found.` : 'All is well.';

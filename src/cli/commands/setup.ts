@@ -1,3 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { stopDaemon } from '../../daemon/client/control.ts';
+import { endBackgroundWork } from '../../gate/operations/pause.ts';
 import { listChecks } from '../../gate/operations/try-checks.ts';
 import { examineVersions, toolsOf } from '../../setup/floors.ts';
 import { cautionsOf, harnessNames, hindrancesOf } from '../../setup/installed.ts';
@@ -7,6 +11,7 @@ import { saveSetting } from '../../setup/saved-settings.ts';
 import { describeChecks, describeOutcome, describePlan } from '../../setup/sentences.ts';
 import { findSuites } from '../../setup/suites.ts';
 import { Rejection } from '../../system/rejection.ts';
+import { SETTINGS_FILE } from '../../workspace/settings.ts';
 import { type Command, EXIT, type Invocation, print } from '../command.ts';
 import { isAgreed, say } from '../init/dialogue.ts';
 import { offerStatusLine } from '../init/status-line.ts';
@@ -83,12 +88,20 @@ async function init(invocation: Invocation): Promise<number> {
 }
 
 async function uninstall(invocation: Invocation): Promise<number> {
+  const { context } = invocation;
   refuseAgent(invocation, 'uninstall');
-  const plan = await planUninstall(invocation.context, setupOptionsOf(invocation));
-  say(invocation, describePlan(invocation.context, plan));
-  return propose(invocation, plan, () => ({
-    text: changesAnything(plan) ? 'Done. Restart any agent that is running.' : 'There is nothing to take out.',
-  }));
+  const plan = await planUninstall(context, setupOptionsOf(invocation));
+  say(invocation, describePlan(context, plan));
+  return propose(invocation, plan, async () => {
+    if (plan.trust === 'revoke') {
+      await stopDaemon(context);
+      await endBackgroundWork(context);
+    }
+    if (!changesAnything(plan)) return { text: 'There is nothing to take out.' };
+    const hasSettings = plan.trust === 'revoke' && existsSync(join(context.here.root, SETTINGS_FILE));
+    if (hasSettings) say(invocation, `${SETTINGS_FILE} stays, and so does any database that it names.`);
+    return { text: 'Done. Restart any agent that is running.' };
+  });
 }
 
 /** Carries out a plan that has been shown, if the person wants it. */

@@ -28,11 +28,13 @@ export function blame(
   };
 }
 
-/** The latest steps that touched a file where a failure shows, or else simply the latest. */
+/** The steps that first left these tests red. If that was not seen, the latest that touched a file where one shows, or simply the latest. */
 export function likelyCauses(failures: readonly Failure[], steps: readonly Step[]): string[] {
+  const firsts = failures.map(({ name }) => steps.find(({ red }) => red?.includes(name)));
+  const seen = firsts.includes(undefined) ? [] : steps.filter((step) => firsts.includes(step));
   const places = filesOfFailures(failures);
   const near = steps.filter(({ files }) => files.some(({ path }) => places.has(path)));
-  return (near.length > 0 ? near : steps)
+  return ([seen, near].find((some) => some.length > 0) ?? steps)
     .slice(-MAX_LIKELY)
     .reverse()
     .map(({ id }) => id);
