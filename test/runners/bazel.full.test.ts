@@ -46,7 +46,9 @@ test('targets are selected by the graph, and judged one by one', async () => {
   write(
     '.bazelrc',
     `startup --output_base=${project.outside('outputs')} --host_jvm_args=-XX:TieredStopAtLevel=1
-     common --noenable_bzlmod --experimental_repository_disable_download --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1\n`,
+     common --noenable_bzlmod --experimental_repository_disable_download --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1
+     # Its sandbox hides /tmp, where Bazel itself may be installed.
+     build --spawn_strategy=local\n`,
   );
   shell('chmod +x */*_test.sh && git add -A && git commit -qm second');
   onTestFinished(() => void shell('bazel clean --expunge'));
