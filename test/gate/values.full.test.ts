@@ -57,6 +57,17 @@ describe('in JavaScript', () => {
     );
   });
 
+  test('no values are shown where the debugger itself would run a getter of the project', async () => {
+    const files = inPackage(
+      'mocha',
+      'exports.discount = function (price, percent) { return price - percent; };',
+      `let reads = 0;
+      const price = lib.discount.call({ get splice() { return reads++; } }, 1000, 100);
+      assert.deepEqual([reads, price], [0, 900]);`,
+    );
+    expect(await breakAndRead(files, edit('price.js', '- percent', '+ percent'))).toBeUndefined();
+  });
+
   test('mocha masks a secret, and does not pair a result with a call that threw', async () => {
     const files = inPackage(
       'mocha',

@@ -1,7 +1,7 @@
 // Notes the arguments and results of the changed functions. It uses breakpoints, so that no code is changed.
 
 import { type Debugger, type Runtime, Session } from 'node:inspector';
-import { normalize } from 'node:path';
+import { isAbsolute, normalize, sep } from 'node:path';
 import type { ObservedCall } from '../../runner.ts';
 import { nameOfTest } from '../protocol.ts';
 import { currentPlan, record } from './channel.ts';
@@ -25,6 +25,8 @@ interface OpenCall {
 /** A pause takes about a millisecond, and listing a property a hundredth of that. */
 const MAX_PAUSES = 120;
 const MAX_PROPERTIES = 10_000;
+/** The debugger reads these of any object that it describes, and a pause describes `this`. */
+const GETTER_THAT_V8_CALLS = /(\bget\s+|defineProperty\(.*)["']?(splice|stack|message)\b/;
 
 /** Nothing, if the plan names no function. */
 export function beginObserving(): Observer | undefined {
@@ -79,6 +81,10 @@ export class Observer {
   private setBreakpoints(script: Debugger.ScriptParsedEventDataType): void {
     const { scriptId, url } = script;
     const file = normalize(pathOfId(url));
+    if (this.hasGetterThatV8Calls(scriptId, file)) {
+      this.isSpent = true;
+      return;
+    }
     const names = currentPlan().observed?.flatMap(({ path, name }) => (path === file ? name : [])) ?? [];
     if (names.length === 0) return;
     const code = this.ask<Debugger.GetScriptSourceReturnType>('Debugger.getScriptSource', { scriptId }).scriptSource;
@@ -105,6 +111,12 @@ export class Observer {
         this.ask<Debugger.SetBreakpointReturnType>('Debugger.setBreakpoint', { location }).breakpointId,
       );
     }
+  }
+
+  private hasGetterThatV8Calls(scriptId: string, file: string): boolean {
+    if (!isAbsolute(file) || file.includes(`${sep}node_modules${sep}`)) return false;
+    const search = { scriptId, query: GETTER_THAT_V8_CALLS.source, isRegex: true, caseSensitive: true };
+    return this.ask<Debugger.SearchInContentReturnType>('Debugger.searchInContent', search).result.length > 0;
   }
 
   /** The program goes on when this returns, since the session is in its own thread. */
