@@ -68,7 +68,7 @@ export function taskTargetsOf(results: Tasks): Target[] {
     },
     atMost('No "tests pass" for a step that no test reached', unreachedPassesIn(green), 0),
     atMost('No task with a revert for unresolved names', withRevertForNames(green), 0),
-    atMost('At most 0.05 extra calls per task', extraCallsOf(green), 0.05),
+    atMost('At most 0.02 extra calls per task', extraCallsOf(green), 0.02),
     atMost('At most 1 hold cut short in 100 tasks', cutShortIn(green), 0.01),
   ];
 }
