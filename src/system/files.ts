@@ -27,7 +27,7 @@ export function entriesOf(dir: string): Dirent[] {
 
 /** Empty for a file that is absent or cannot be read. */
 export function readText(path: string): string {
-  return attempt(() => readFileSync(path, 'utf8')) ?? '';
+  return attempt(() => readIfPresent(path)?.toString()) ?? '';
 }
 
 /** 0 for a file that is absent. */

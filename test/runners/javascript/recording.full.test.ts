@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { edit, gatedProject } from '../../support/gated.ts';
 import { recordSuite } from '../../support/recorded-suite.ts';
 import { createPackage, HEADS, statuses } from './support.ts';
 
@@ -144,4 +145,17 @@ it('tells test files apart however many one jest process runs', async () => {
   const runFor = await recordSuite(project, () => project.detect()[0]);
   for (const n of [10, 16, 22])
     expect(statuses(await runFor('src/shop.js', `1${n}`, `2${n}`))).toEqual({ [n]: 'passed' });
+});
+
+it("under bun, keepgreen's own reading of a file for the record does not pass for a test's", async () => {
+  const { gate } = gatedProject({
+    'package.json': '{ "scripts": { "test": "bun test" } }',
+    '.gitignore': 'node_modules\n',
+    'cart.ts': 'export const total = () => 1;\n',
+    'page.ts': 'export const title = () => 1;\n',
+    // An import that cannot be followed selects this test for any change.
+    'cart.test.ts': `import { expect, test } from 'bun:test';
+      test('adds up', async () => expect((await import(['.', 'cart'].join('/'))).total()).toBe(1));\n`,
+  });
+  expect((await gate.apply(edit('page.ts', '1', '2'))).text).toMatch(/^UNVERIFIED: no test loads page\.ts/);
 });
