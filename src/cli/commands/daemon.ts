@@ -34,7 +34,13 @@ async function start(invocation: Invocation): Promise<number> {
 }
 
 async function stop(invocation: Invocation): Promise<number> {
-  const daemon = await stopDaemon(invocation.context);
-  await endBackgroundWork(invocation.context);
+  const daemon = await stopProcesses(invocation);
   return print(invocation, { daemon }, STOP_TEXTS[daemon]);
+}
+
+/** Ends the project's daemon and its workers. Gives what became of the daemon. */
+export async function stopProcesses({ context }: Invocation): ReturnType<typeof stopDaemon> {
+  const daemon = await stopDaemon(context);
+  await endBackgroundWork(context);
+  return daemon;
 }

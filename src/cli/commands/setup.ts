@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { stopDaemon } from '../../daemon/client/control.ts';
-import { endBackgroundWork } from '../../gate/operations/pause.ts';
 import { listChecks } from '../../gate/operations/try-checks.ts';
 import { examineVersions, toolsOf } from '../../setup/floors.ts';
 import { cautionsOf, harnessNames, hindrancesOf } from '../../setup/installed.ts';
@@ -17,6 +15,7 @@ import { isAgreed, say } from '../init/dialogue.ts';
 import { offerStatusLine } from '../init/status-line.ts';
 import { chooseTestCommand, timeChecks, tryTests } from '../init/tests.ts';
 import { refuseAgent } from '../person-only.ts';
+import { stopProcesses } from './daemon.ts';
 
 const DECLINED = 1;
 const FAULTY = 1;
@@ -93,10 +92,7 @@ async function uninstall(invocation: Invocation): Promise<number> {
   const plan = await planUninstall(context, setupOptionsOf(invocation));
   say(invocation, describePlan(context, plan));
   return propose(invocation, plan, async () => {
-    if (plan.trust === 'revoke') {
-      await stopDaemon(context);
-      await endBackgroundWork(context);
-    }
+    if (plan.trust === 'revoke') await stopProcesses(invocation);
     if (!changesAnything(plan)) return { text: 'There is nothing to take out.' };
     const hasSettings = plan.trust === 'revoke' && existsSync(join(context.here.root, SETTINGS_FILE));
     if (hasSettings) say(invocation, `${SETTINGS_FILE} stays, and so does any database that it names.`);

@@ -29,8 +29,8 @@ function whatIsKnown(red: readonly SeenFailure[], flaky: readonly string[], step
     const { name, kind, origin, oldAt = Number.POSITIVE_INFINITY } = failure;
     if (kind === 'build') return [];
     if (!isOfWork(failure, since)) return origin === 'older' || oldAt < since ? [{ name, cause: 'old' }] : [];
-    const step = steps.find((one) => one.red?.includes(name));
-    return [{ name, cause: { id: step?.id ?? likelyCauses([failure], steps)[0] ?? '', isCertain: !!step } }];
+    const [id = ''] = likelyCauses([failure], steps);
+    return [{ name, cause: { id, isCertain: steps.some((step) => step.red?.includes(name)) } }];
   });
   const others = flaky.filter((key) => red.every((failure) => failure.key !== key));
   return [

@@ -1,10 +1,10 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { ancestors, relativePosix } from '../../system/paths.ts';
 import { testRecipe } from '../make/recipe.ts';
 import { type Layout, outlineByIndent } from '../reporting/outline.ts';
 import { reportingSuite } from '../reporting/suite.ts';
 import type { Outline, ProjectView, Runner, Suite } from '../runner.ts';
-import { NO_OUTLINE } from '../shared/outlining.ts';
+import { NO_OUTLINE, outlineAsOneTest } from '../shared/outlining.ts';
 import { ctest, TEST_SOURCE } from './ctest.ts';
 import { cmake as ecosystem } from './ecosystem.ts';
 
@@ -42,6 +42,5 @@ function detect(dir: string, view: ProjectView): Suite[] {
 function outline(path: string, source: string): Outline {
   const cases = outlineByIndent(source, LAYOUT);
   if (cases.tests.length > 0 || !/\bmain\s*\(/.test(source)) return cases;
-  const whole = { from: 1, to: source.trimEnd().split('\n').length };
-  return { tests: [{ ...whole, name: basename(path).replace(/\..*/, '') }], regions: [whole], shared: [] };
+  return outlineAsOneTest(path, source);
 }

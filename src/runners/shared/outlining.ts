@@ -1,5 +1,6 @@
 // Turns a syntax tree into an outline. Each language only says what its statements are.
 
+import { basename } from 'node:path';
 import type { Span, SyntaxNode } from '../../languages/syntax-node.ts';
 import type { Outline, Outliner, SharedCode, WrittenTest } from '../runner.ts';
 
@@ -27,6 +28,12 @@ export function rememberOutlines(outline: Outliner): Outliner {
     known.set(path, entry);
     return entry.outline;
   };
+}
+
+/** For a file that is one test, named as the file is. */
+export function outlineAsOneTest(path: string, source: string): Outline {
+  const whole = { from: 1, to: source.trimEnd().split('\n').length };
+  return { tests: [{ ...whole, name: basename(path).replace(/\..*/, '') }], regions: [whole], shared: [] };
 }
 
 /** The tests among `statements`, and the code that they share. `spanOf` may add the attributes before a statement. */
